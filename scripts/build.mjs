@@ -1,0 +1,23 @@
+// Compiles src/ to dist/. Code that runs inside a page is bundled, since a page cannot import files.
+import { spawnSync } from 'node:child_process';
+import { chmodSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const tsc = join(dirname(fileURLToPath(import.meta.resolve('typescript/package.json'))), 'bin', 'tsc');
+
+rmSync(join(root, 'dist'), { recursive: true, force: true });
+await build({
+  absWorkingDir: root,
+  entryPoints: { agent: 'src/in-page/agent.ts' },
+  outdir: 'dist/in-page',
+  bundle: true,
+  minify: true,
+  format: 'iife',
+  target: 'es2022',
+});
+const { status } = spawnSync(process.execPath, [tsc], { cwd: root, stdio: 'inherit' });
+chmodSync(join(root, 'dist/cli/main.js'), 0o755);
+process.exitCode = status ?? 1;

@@ -1,0 +1,36 @@
+/** A fault that the user can mend. Its message is shown as it is, with no stack trace. */
+export class UivError extends Error {
+  constructor(
+    message: string,
+    /** What to do about it, as a sentence. */
+    readonly mend?: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Bad flags or a bad scenario: nothing is started, and the exit code is 2. */
+export class InputError extends UivError {}
+
+export type InfraRule =
+  | 'infra/start'
+  | 'infra/browser'
+  | 'infra/no-routes'
+  | 'infra/time-limit'
+  | 'infra/interrupted'
+  | 'infra/internal';
+
+/** The run cannot gather evidence. It becomes an `infra` finding, and the verdict `inconclusive`. */
+export class InfraError extends UivError {
+  constructor(
+    readonly rule: InfraRule,
+    message: string,
+    mend?: string,
+    /** The end of a process's output, where that explains the fault. */
+    readonly output?: string,
+  ) {
+    super(message, mend);
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,0 +1,24 @@
+import type { Engine } from './scenario.js';
+
+/** Where something was seen: one page of the plan, on whichever app. */
+export interface Place {
+  route: string;
+  /** Such as `1280x720`. */
+  viewport: string;
+  browser: Engine;
+  device?: string;
+  as?: string;
+  flow?: string;
+  step?: string;
+}
+
+/** In CSS pixels, from the top left corner of the screenshot. */
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export const placeKey = ({ route, viewport, browser, device, as, flow, step }: Place): string =>
+  JSON.stringify([route, viewport, browser, device, as, flow, step]);

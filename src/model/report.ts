@@ -1,0 +1,132 @@
+// The one model behind every report format. It is report.json, field for field.
+import type { AppInfo } from './app.js';
+import type { Box, Place } from './place.js';
+import type { Engine } from './scenario.js';
+
+export type Verdict = 'pass' | 'warn' | 'fail' | 'inconclusive' | 'skipped';
+export type Severity = 'block' | 'warn' | 'info';
+export type Priority = 'P0' | 'P1' | 'P2' | 'P3';
+export type Change = 'new' | 'existing' | 'fixed';
+
+export const LONGEST_MESSAGE = 300;
+
+/** An element that a finding is about, with where it stands in each screenshot. */
+export interface ElementRef {
+  /** As a person would say it: `button "Subscribe"`. */
+  name: string;
+  /** ` >>> ` steps into a shadow root or a frame. */
+  selector?: string;
+  html?: string;
+  source?: Box;
+  target?: Box;
+}
+
+export interface Occurrence extends Place {
+  /** How often it happened on this page. */
+  count: number;
+  /** The first few. */
+  elements?: ElementRef[];
+}
+
+export interface Finding {
+  /** Stable across runs. */
+  id: string;
+  /** `check/name`. */
+  rule: string;
+  severity: Severity;
+  priority: Priority;
+  /** `new` too where there is no reference. */
+  change: Change;
+  message: string;
+  /** What to do about it. */
+  fix?: string;
+  helpUrl?: string;
+  /** Evidence by name, such as `stack`, `location`, `url`, `status` or `output`. Strings may span lines. */
+  details?: Record<string, string | number>;
+  /** Empty for a finding about the run itself. */
+  occurrences: Occurrence[];
+}
+
+export interface VisualMeasures {
+  /** The share that is gated: it leaves out content that only moved up or down. */
+  changedPercent: number;
+  rawPercent: number;
+  changedPixels: number;
+  thresholdPercent: number;
+  regions: Box[];
+}
+
+export interface Measures {
+  httpStatus?: number;
+  loadMs?: number;
+  a11yScore?: number;
+  sourceA11yScore?: number;
+  visual?: VisualMeasures;
+}
+
+export interface Picture {
+  /** Relative to the run folder, with forward slashes. */
+  path: string;
+  /** In CSS pixels. */
+  width: number;
+  height: number;
+}
+
+export interface PageResult extends Place {
+  /** `checked`: loaded and judged, whatever was found. `failed`: it would not load. `skipped`: never reached. */
+  status: 'checked' | 'failed' | 'skipped';
+  /** The severity of its worst finding. */
+  worst?: Severity;
+  title?: string;
+  measures: Measures;
+  /** There is no diff where the other two are equal. */
+  screenshots: { source?: Picture; target?: Picture; diff?: Picture };
+}
+
+export interface CheckResult {
+  name: string;
+  /** `skipped`: it judged no page, and `reason` says why. */
+  status: 'pass' | 'warn' | 'fail' | 'skipped';
+  reason?: string;
+  /** How many pages it judged. */
+  pages: number;
+  findings: Record<Severity, number>;
+}
+
+/** Something that this run gives no evidence about. */
+export interface Unchecked {
+  what: string;
+  reason: string;
+  places: Place[];
+}
+
+export interface Environment {
+  uiv: string;
+  node: string;
+  platform: string;
+  browsers: { name: Engine; version: string }[];
+}
+
+export interface Summary {
+  pages: Record<PageResult['status'], number>;
+  findings: Record<Severity, number>;
+  /** The share of pages with no blocking finding. Absent when none was reached. */
+  passRatePercent?: number;
+}
+
+export interface Report {
+  format: 1;
+  verdict: Verdict;
+  name: string;
+  startedAt: string;
+  durationMs: number;
+  environment: Environment;
+  apps: AppInfo[];
+  summary: Summary;
+  checks: CheckResult[];
+  /** In plan order. */
+  pages: PageResult[];
+  /** Worst first. */
+  findings: Finding[];
+  unchecked: Unchecked[];
+}

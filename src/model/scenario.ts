@@ -1,0 +1,167 @@
+// A scenario after validation: shorthands expanded, flags and defaults applied, paths absolute.
+
+export type Side = 'source' | 'target';
+export type Engine = 'chromium' | 'firefox' | 'webkit';
+export type RoutePriority = 'critical' | 'high' | 'medium' | 'low';
+
+export const FRAMEWORK_NAMES = [
+  'next',
+  'vite',
+  'cra',
+  'nuxt',
+  'angular',
+  'remix',
+  'gatsby',
+  'astro',
+  'sveltekit',
+  'express',
+  'django',
+  'flask',
+  'spring',
+  'rails',
+  'laravel',
+  'go',
+] as const;
+export type FrameworkName = (typeof FRAMEWORK_NAMES)[number];
+
+export const CHECK_NAMES = ['load', 'console', 'network', 'layout', 'a11y', 'visual'] as const;
+export type CheckName = (typeof CHECK_NAMES)[number];
+
+export const REPORT_FORMATS = ['html', 'markdown', 'json'] as const;
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+/** With `static` uiv serves a folder; with `dir` it starts a command there; with neither the app is already up. */
+export interface AppSettings {
+  /** Where the app answers. Its path is the base of every route. */
+  url?: string;
+  dir?: string;
+  static?: string;
+  spa: boolean;
+  framework?: FrameworkName;
+  install: boolean;
+  build?: string;
+  start?: string;
+  port?: number;
+  env: Record<string, string>;
+  /** The path or URL that is asked until the app answers. */
+  ready?: string;
+  reuse: boolean;
+  remote: boolean;
+  insecure: boolean;
+}
+
+export interface Viewport {
+  width: number;
+  height: number;
+}
+
+export interface BrowserSettings {
+  name: Engine;
+  executablePath?: string;
+}
+
+export interface VisualSettings {
+  thresholdPercent: number;
+  /** The difference in one colour channel, 0 to 255, up to which two pixels count as equal. */
+  tolerance: number;
+  fullPage: boolean;
+  mask: string[];
+}
+
+export interface A11ySettings {
+  level: 'A' | 'AA' | 'AAA';
+  bestPractices: boolean;
+  minScore?: number;
+  skipRules: string[];
+  exclude: string[];
+}
+
+export interface RouteExpectation {
+  status?: number;
+  title?: string;
+  text: string[];
+  visible: string[];
+}
+
+export interface Route {
+  /** As the scenario spells it, with a leading slash and its parameters filled in. */
+  path: string;
+  /** The same page's path on the source, where the migration renamed it. */
+  sourcePath?: string;
+  priority: RoutePriority;
+  expect?: RouteExpectation;
+  waitFor?: string;
+  /** What the route sets itself. Its masks add to the file's; the rest replaces. */
+  visual?: Partial<VisualSettings>;
+}
+
+export interface Emulation {
+  colorScheme?: 'light' | 'dark';
+  locale?: string;
+  timezone?: string;
+  /** Milliseconds since 1970, at which the page's clock starts. */
+  clockMs?: number;
+}
+
+export interface NetworkMock {
+  /** A glob over the whole URL, or over its path when it starts with a slash. */
+  url: string;
+  method?: string;
+  status: number;
+  headers: Record<string, string>;
+  body: string;
+}
+
+export interface NetworkSettings {
+  thirdParty: 'allow' | 'block';
+  block: string[];
+  mock: NetworkMock[];
+}
+
+export interface CheckSettings {
+  /** `load` is always among them: without it nothing shows that a page was there. */
+  enabled: CheckName[];
+  visual: VisualSettings;
+  a11y: A11ySettings;
+}
+
+export interface Gate {
+  failOn: 'block' | 'warn';
+  only: 'new' | 'all';
+  allowInconclusive: boolean;
+}
+
+export interface Timeouts {
+  startMs: number;
+  navigationMs: number;
+  stepMs: number;
+  jobMs: number;
+  runMs?: number;
+}
+
+export interface Scenario {
+  name: string;
+  /** Absent when flags alone describe the run. */
+  file?: string;
+  target: AppSettings;
+  source?: AppSettings;
+  /** Empty when the scenario lists none. */
+  routes: Route[];
+  /** The globs of `--route`. With any, only matching routes are checked. */
+  routeFilter: string[];
+  viewports: Viewport[];
+  browsers: BrowserSettings[];
+  headless: boolean;
+  emulate: Emulation;
+  network: NetworkSettings;
+  checks: CheckSettings;
+  gate: Gate;
+  timeouts: Timeouts;
+  workers: number;
+  retries: number;
+  report: { dir: string; formats: ReportFormat[] };
+}
+
+export const viewportLabel = ({ width, height }: Viewport): string => `${width}x${height}`;
+
+export const isMobile = ({ width }: Viewport): boolean => width < 768;

@@ -1,0 +1,26 @@
+/** Cuts to a length, ellipsis included, and never through a surrogate pair. */
+export function truncate(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+export const quote = (text: string, length = 60): string => `"${truncate(oneLine(text), length)}"`;
+
+export const plural = (count: number, noun: string, many = `${noun}s`): string =>
+  `${count} ${count === 1 ? noun : many}`;
+
+/** `a, b, c and 2 more`. */
+export function listSome(items: string[], most = 3): string {
+  const shown = items.slice(0, most);
+  if (items.length > most) return `${shown.join(', ')} and ${items.length - most} more`;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
+export const formatDuration = (ms: number): string =>
+  ms < 1000
+    ? `${Math.round(ms)} ms`
+    : ms < 120_000
+      ? `${Number((ms / 1000).toFixed(1))} s`
+      : `${Number((ms / 60_000).toFixed(1))} min`;
