@@ -1,0 +1,105 @@
+import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { InfraError } from '../model/error.js';
+import type { BrowserSettings, Engine } from '../model/scenario.js';
+import { candidates, homeOf, isSupported, placesOnPath, SUPPORTED_ENGINES, thisHost } from './find-places.js';
+import type { Host, SupportedEngine } from './find-places.js';
+
+export interface FoundBrowser {
+  engine: Engine;
+  executablePath: string;
+  headlessShell: boolean;
+  /** `executablePath`, the variable's name, `PATH`, `its usual place` or `Puppeteer's cache`. */
+  foundBy: string;
+}
+
+export const ENGINE_LABELS: Record<Engine, string> = {
+  chromium: 'Chromium',
+  firefox: 'Firefox',
+  webkit: 'WebKit',
+};
+
+export const variableOf = (engine: Engine): string => `UIV_${engine.toUpperCase()}`;
+
+/** The browser to run, or undefined when there is none. Starts no process. */
+export async function findBrowser(
+  settings: BrowserSettings,
+  { headless, env = process.env }: { headless: boolean; env?: NodeJS.ProcessEnv },
+): Promise<FoundBrowser | undefined> {
+  const engine = requireSupported(settings.name);
+  const host = thisHost(env);
+  const setting = settings.executablePath ? 'executablePath' : variableOf(engine);
+  const named = settings.executablePath || env[setting]?.trim();
+  if (named) return namedBrowser(engine, setting, named, headless, host);
+
+  for (const candidate of candidates(engine, host)) {
+    const { executablePath, headlessShell } = candidate;
+    if (headlessShell && !headless) continue;
+    if (isProgram(executablePath) && !isEmptySnapStub(executablePath)) return { engine, ...candidate };
+  }
+  return undefined;
+}
+
+export function requireSupported(engine: Engine): SupportedEngine {
+  if (isSupported(engine)) return engine;
+  throw new InfraError(
+    'infra/browser',
+    `uiv cannot drive ${ENGINE_LABELS[engine]}.`,
+    `Use ${SUPPORTED_ENGINES.join(' or ')}.`,
+  );
+}
+
+export const findOnPath = (command: string, host: Host, windowsExtensions?: string[]): string | undefined =>
+  placesOnPath(command, host, windowsExtensions).find(isProgram);
+
+function namedBrowser(
+  engine: Engine,
+  setting: string,
+  value: string,
+  headless: boolean,
+  host: Host,
+): FoundBrowser {
+  const executablePath = resolveProgram(value, host);
+  const refuse = (fault: string, wanted: string): InfraError =>
+    new InfraError(
+      'infra/browser',
+      `${setting} names ${value}, which ${fault}.`,
+      `Point ${setting} at ${wanted}, or remove it to let uiv find one.`,
+    );
+  if (!existsSync(executablePath)) throw refuse('does not exist', "the browser's executable");
+  if (!isProgram(executablePath)) {
+    const fault = statSync(executablePath).isDirectory() ? 'is a folder' : 'is not executable';
+    throw refuse(fault, "the browser's executable");
+  }
+  const headlessShell = [executablePath, realpathSync(executablePath)].some((path) =>
+    /headless[-_]shell/i.test(basename(path)),
+  );
+  if (headlessShell && !headless)
+    throw refuse('is a headless shell and cannot show a window', 'a full browser');
+  return { engine, executablePath, headlessShell, foundBy: setting };
+}
+
+/** Takes a program as people name one: a path, `~/…`, a command, or a macOS `.app`. */
+function resolveProgram(value: string, host: Host): string {
+  const command = /[\\/]/.test(value) ? undefined : findOnPath(value, host);
+  const path = command ?? resolve(/^~[\\/]/.test(value) ? join(homeOf(host), value.slice(2)) : value);
+  const inApp = join(path, 'Contents', 'MacOS', basename(path, '.app'));
+  return path.endsWith('.app') && existsSync(inApp) ? inApp : path;
+}
+
+function isProgram(path: string): boolean {
+  try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Ubuntu's `chromium-browser` is a script that, without the snap, only asks for it. */
+function isEmptySnapStub(path: string): boolean {
+  if (basename(path) !== 'chromium-browser' || statSync(path).size > 64_000) return false;
+  const snap = /\/snap\/bin\/[\w.-]+/.exec(readFileSync(path, 'utf8'))?.[0];
+  return snap !== undefined && !existsSync(snap);
+}

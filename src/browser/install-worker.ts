@@ -1,0 +1,27 @@
+// The thread in which install-download.ts runs Puppeteer's download.
+import { existsSync } from 'node:fs';
+import { parentPort, workerData } from 'node:worker_threads';
+import { install } from '@puppeteer/browsers';
+import type { Browser } from '@puppeteer/browsers';
+
+export type Download = 'chrome' | 'chrome-headless-shell';
+
+export interface DownloadOrder {
+  browser: Download;
+  buildId: string;
+  baseUrl?: string;
+  cacheDir: string;
+}
+
+export type DownloadMessage = { bytes: number; totalBytes: number } | { buildDir: string };
+
+const order = workerData as DownloadOrder;
+const send = (message: DownloadMessage): void => parentPort?.postMessage(message);
+
+const installed = await install({
+  ...order,
+  browser: order.browser as Browser,
+  downloadProgressCallback: (bytes, totalBytes) => send({ bytes, totalBytes }),
+});
+if (!existsSync(installed.executablePath)) throw new Error(`The archive holds no ${order.browser}.`);
+send({ buildDir: installed.path });

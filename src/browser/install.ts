@@ -1,0 +1,57 @@
+import type { Engine } from '../model/scenario.js';
+import { InfraError } from '../model/error.js';
+import { ENGINE_LABELS, requireSupported, variableOf } from './find.js';
+import type { SupportedEngine } from './find-places.js';
+import { aptCommand, installWithApt } from './install-apt.js';
+import { download } from './install-download.js';
+import type { Download } from './install-worker.js';
+import type { InstallOptions } from './install-process.js';
+
+interface Source {
+  /** The first of these that apt has is installed. */
+  packages: string[];
+  download: Download;
+}
+
+const SOURCES: Record<SupportedEngine, Record<'headless' | 'windowed', Source>> = {
+  chromium: {
+    headless: { packages: ['chromium-headless-shell', 'chromium'], download: 'chrome-headless-shell' },
+    windowed: { packages: ['chromium'], download: 'chrome' },
+  },
+};
+
+/** It has the metrics of Arial, Times and Courier, so pages wrap as they do for their visitors. */
+const FONTS = 'fonts-liberation';
+
+/**
+ * Installs from apt where it can, since that brings the browser's libraries too, else downloads.
+ * On a terminal sudo may ask for a password there. An abort rejects with the signal's reason.
+ */
+export async function installBrowser(
+  engine: Engine,
+  options: InstallOptions & { headless: boolean },
+): Promise<void> {
+  const source = SOURCES[requireSupported(engine)][options.headless ? 'headless' : 'windowed'];
+  const outcome = await installWithApt({ oneOf: source.packages, also: [FONTS] }, options);
+  if (outcome === 'installed') return;
+
+  const byHand =
+    outcome === 'not-root'
+      ? `run \`${aptCommand([...source.packages.slice(0, 1), FONTS])}\` as root`
+      : `install ${ENGINE_LABELS[engine]} yourself (set ${variableOf(engine)} if uiv does not find it)`;
+  if (outcome === 'not-root')
+    options.onOutput('apt needs root, which is not available: downloading instead.');
+  await download(source.download, byHand, options);
+}
+
+export async function installFonts(options: InstallOptions): Promise<void> {
+  const outcome = await installWithApt({ oneOf: [FONTS], also: [] }, options);
+  if (outcome === 'installed') return;
+  throw new InfraError(
+    'infra/browser',
+    'uiv cannot install fonts here.',
+    outcome === 'not-root'
+      ? `Run \`${aptCommand([FONTS])}\` as root.`
+      : "Install the Liberation fonts with your system's package manager.",
+  );
+}
