@@ -1,0 +1,79 @@
+import { isSupported, SUPPORTED_ENGINES } from '../browser/find-places.js';
+import { InfraError } from '../model/error.js';
+import type { Engine } from '../model/scenario.js';
+import { listSome, quote } from '../model/text.js';
+import { examineBrowser, examineFonts } from './doctor-browser.js';
+import { blocks } from './doctor-item.js';
+import type { Item } from './doctor-item.js';
+import {
+  examineAxe,
+  examineNode,
+  examineOdiff,
+  examinePackageManagers,
+  examineSharp,
+} from './doctor-tools.js';
+
+const OUTPUT_LINES = 8;
+
+/** Prints the findings on stdout, and an installation's progress on stderr. Gives the exit code. */
+export async function doctorCommand({ install }: { install?: true | string[] }): Promise<number> {
+  const names = (Array.isArray(install) ? install : [])
+    .flatMap((list) => list.toLowerCase().split(','))
+    .map((name) => name.trim())
+    .filter(Boolean);
+  const unknown = names.filter((name) => !isSupported(name));
+  if (unknown.length > 0) {
+    const shown = listSome(unknown.map((name) => quote(name)));
+    process.stderr.write(`--install does not know ${shown}. It takes: ${SUPPORTED_ENGINES.join(', ')}.\n`);
+    return 2;
+  }
+  const engines: Engine[] = names.length > 0 ? [...new Set(names.filter(isSupported))] : ['chromium'];
+
+  // In turn, since one installation may mend a later item: a browser from apt brings fonts.
+  const examinations: (() => Item | Promise<Item>)[] = [
+    examineNode,
+    ...engines.map((engine) => () => examineBrowser(engine)),
+    ...(process.platform === 'linux' ? [examineFonts] : []),
+    examineOdiff,
+    examineSharp,
+    examineAxe,
+    examinePackageManagers,
+  ];
+  const items: Item[] = [];
+  for (const examine of examinations) {
+    const item = await examine();
+    items.push(install ? await mend(item, examine) : item);
+  }
+
+  const faults = items.filter(blocks).map(({ name }) => name);
+  const verdict =
+    faults.length > 0 ? `uiv cannot run: mend ${listSome(faults, faults.length)}.` : 'uiv is ready.';
+  process.stdout.write(`${[...formatItems(items), '', verdict].join('\n')}\n`);
+  return faults.length > 0 ? 3 : 0;
+}
+
+async function mend(item: Item, examine: () => Item | Promise<Item>): Promise<Item> {
+  if (!item.install) return item;
+  process.stderr.write(`Installing ${item.name}\n`);
+  try {
+    await item.install({ onOutput: (line) => void process.stderr.write(`  ${line}\n`) });
+  } catch (error) {
+    if (!(error instanceof InfraError)) throw error;
+    return { ...item, detail: error.message, output: error.output, mend: error.mend };
+  }
+  return examine();
+}
+
+function formatItems(items: Item[]): string[] {
+  const nameWidth = Math.max(...items.map(({ name }) => name.length)) + 2;
+  return items.flatMap(({ name, status, detail, output = '', mend }) => {
+    const head = `${status.padEnd(9)}${name.padEnd(nameWidth)}`;
+    const quoted = output
+      .split('\n')
+      .filter((line) => line.trim())
+      .slice(-OUTPUT_LINES)
+      .map((line) => `| ${line}`);
+    const below = [...quoted, ...(mend ? [mend] : [])];
+    return [head + detail, ...below.map((line) => ' '.repeat(head.length) + line)];
+  });
+}
