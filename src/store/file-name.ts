@@ -1,0 +1,24 @@
+import { createHash } from 'node:crypto';
+import { placeKey, type Place } from '../model/place.js';
+
+const slug = (text: string, length: number): string =>
+  text
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .replace(/^-/, '')
+    .slice(0, length)
+    .replace(/-$/, '');
+
+/**
+ * A file name with no extension, such as `products-42_1280x720_chromium_5c1f0e7a93bd`. The words are for
+ * people, and lose whatever some disk would not keep apart. The hash is what tells two places apart.
+ */
+export function fileNameOf(place: Place): string {
+  const { route, viewport, browser, device, as, flow, step } = place;
+  const page = slug(route, 32) || (route === '/' ? 'home' : 'page');
+  const context = slug([flow, step, as].join(' '), 20);
+  const hash = createHash('sha256').update(placeKey(place)).digest('hex').slice(0, 12);
+  return [page, context, slug(device ?? viewport, 14), browser, hash].filter(Boolean).join('_');
+}

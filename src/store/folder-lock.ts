@@ -1,0 +1,61 @@
+// The lock is a local socket that listens, since the system lets go of one however its process ends.
+// A file with a process id would outlive a kill, travel in CI artifacts, and match a reused id.
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { realpath, rm } from 'node:fs/promises';
+import { connect, createServer, type Server } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { InputError } from '../model/error.js';
+import { codeOf } from './folder-entries.js';
+
+/** Some versions of Node pad an abstract socket's name to this length and some do not. */
+const SOCKET_NAME_BYTES = 108;
+
+async function listen(address: string): Promise<Server | 'taken' | 'unsupported'> {
+  const server = createServer((socket) => socket.destroy()).unref();
+  try {
+    await once(server.listen({ path: address, exclusive: true }), 'listening');
+    return server;
+  } catch (error) {
+    return codeOf(error) === 'EADDRINUSE' ? 'taken' : 'unsupported';
+  }
+}
+
+async function answers(address: string): Promise<boolean> {
+  const socket = connect(address);
+  try {
+    await once(socket, 'connect');
+    return true;
+  } catch (error) {
+    return codeOf(error) !== 'ECONNREFUSED' && codeOf(error) !== 'ENOENT';
+  } finally {
+    socket.destroy();
+  }
+}
+
+async function acquire(name: string, platform: NodeJS.Platform): ReturnType<typeof listen> {
+  if (platform === 'win32') return listen(`\\\\.\\pipe\\${name}`);
+  if (platform === 'linux') return listen(`\0${name}`.padEnd(SOCKET_NAME_BYTES, '-'));
+  // Elsewhere a socket is a file, which a killed process leaves behind.
+  const file = join(tmpdir(), name);
+  const first = await listen(file);
+  if (first !== 'taken' || (await answers(file))) return first;
+  await rm(file, { force: true });
+  return listen(file);
+}
+
+/** Keeps other runs on this machine out of a folder, and returns the way to let them in again. */
+export async function lockFolder(dir: string, platform = process.platform): Promise<() => Promise<void>> {
+  const hash = createHash('sha256').update(await realpath(dir));
+  const lock = await acquire(`uiv-${hash.digest('hex').slice(0, 24)}`, platform);
+  if (lock === 'taken') {
+    throw new InputError(
+      `Another uiv run is using the run folder ${dir}.`,
+      'Wait for it to end, or give this run a folder of its own with --out.',
+    );
+  }
+  // A sandbox that forbids local sockets costs the lock, not the run.
+  if (lock === 'unsupported') return () => Promise.resolve();
+  return () => new Promise((resolve) => lock.close(() => resolve()));
+}

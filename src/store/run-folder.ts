@@ -1,0 +1,145 @@
+import { existsSync, mkdirSync, readdirSync, rmdirSync, unlinkSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { InputError, UivError, messageOf } from '../model/error.js';
+import { codeOf, isInside, kindOf, parentsOf } from './folder-entries.js';
+import { lockFolder } from './folder-lock.js';
+import { gitIgnorer, isEditedIgnoreFile } from './git-ignore.js';
+import { MANIFEST, readManifest, record, startManifest, type Manifest } from './manifest.js';
+
+export interface RunFolder {
+  /** Absolute. */
+  dir: string;
+  /**
+   * Claims a file for this run (forward-slash relative name), makes its parent folder, and returns the
+   * absolute path, for those who write it themselves.
+   */
+  claim(name: string): string;
+  write(name: string, data: string | Uint8Array): Promise<void>;
+  /** Lets the next run in. The files stay. */
+  close(): Promise<void>;
+}
+
+// The names that are known before a run starts, so that a clash costs the user no wait.
+const NEEDED_FILES = ['report.json', 'report.html', 'report.md', 'logs/source.log', 'logs/target.log'];
+const NEEDED_FOLDERS = [
+  'logs',
+  'captures',
+  'screenshots',
+  'screenshots/source',
+  'screenshots/target',
+  'screenshots/diff',
+];
+
+const MOVE_IT = 'Move or rename it, or name another folder with --out.';
+
+const REASONS: Record<string, string> = {
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+  EBUSY: 'another program holds one of its files',
+  EEXIST: 'a file has that name',
+  ENOTDIR: 'part of that path is a file',
+};
+
+function explain(dir: string, error: unknown): UivError {
+  if (error instanceof UivError) return error;
+  return new InputError(
+    `Cannot write to the run folder ${dir}: ${REASONS[codeOf(error) ?? ''] ?? messageOf(error)}.`,
+    'Name a folder that you can write to, with --out or report.dir.',
+  );
+}
+
+function requireFolderOrNothing(dir: string, name: string): void {
+  if (['absent', 'folder'].includes(kindOf(dir, name))) return;
+  throw new InputError(`uiv needs a folder at ${join(dir, name)}, but that is a file or a link.`, MOVE_IT);
+}
+
+function requireOwnOrNothing(dir: string, name: string, own: Set<string>): void {
+  const kind = kindOf(dir, name);
+  if (kind === 'absent' || (kind === 'file' && own.has(name))) return;
+  throw new InputError(`uiv needs the name ${join(dir, name)}, but did not write what is there.`, MOVE_IT);
+}
+
+function clear(dir: string, { files, folders }: Manifest): void {
+  for (const name of files) {
+    if (kindOf(dir, name) === 'file' && !isEditedIgnoreFile(dir, name, files)) unlinkSync(join(dir, name));
+  }
+  for (const name of [...folders].sort((a, b) => b.length - a.length)) {
+    const path = join(dir, name);
+    if (kindOf(dir, name) === 'folder' && readdirSync(path).length === 0) rmdirSync(path);
+  }
+}
+
+function beginRun(dir: string, unlock: () => Promise<void>): RunFolder {
+  const claimed = new Set<string>();
+  const ignore = gitIgnorer(dir);
+  let closed = false;
+  startManifest(dir);
+  ignore(MANIFEST);
+
+  function claimNew(name: string): void {
+    for (const parent of parentsOf(name)) {
+      requireFolderOrNothing(dir, parent);
+      if (existsSync(join(dir, parent))) continue;
+      record(dir, { folder: parent });
+      mkdirSync(join(dir, parent));
+    }
+    requireOwnOrNothing(dir, name, claimed);
+    record(dir, { file: name });
+    ignore(name);
+    claimed.add(name);
+  }
+
+  function claim(name: string): string {
+    if (!isInside(name)) throw new Error(`${JSON.stringify(name)} is not a name inside the run folder`);
+    if (closed) throw new Error(`${name} was claimed after the run folder was closed`);
+    try {
+      if (claimed.has(name)) requireOwnOrNothing(dir, name, claimed);
+      else claimNew(name);
+    } catch (error) {
+      throw explain(dir, error);
+    }
+    return join(dir, name);
+  }
+
+  return {
+    dir,
+    claim,
+    async write(name, data) {
+      await writeFile(claim(name), data).catch((error: unknown) => {
+        throw explain(dir, error);
+      });
+    },
+    async close() {
+      if (closed) return;
+      closed = true;
+      try {
+        // Otherwise the next run would delete a file that the user gives such a name.
+        for (const name of claimed) if (!existsSync(join(dir, name))) record(dir, { released: name });
+      } catch {
+        // The folder is gone or the disk is full. Neither should replace the run's own outcome.
+      }
+      await unlock();
+    },
+  };
+}
+
+/** Takes a folder for one run, and clears what the previous run wrote there. A refusal changes nothing. */
+export async function openRunFolder(path: string): Promise<RunFolder> {
+  const dir = resolve(path);
+  let unlock: (() => Promise<void>) | undefined;
+  try {
+    mkdirSync(dir, { recursive: true });
+    unlock = await lockFolder(dir);
+    const previous = readManifest(dir);
+    for (const name of NEEDED_FOLDERS) requireFolderOrNothing(dir, name);
+    for (const name of NEEDED_FILES) requireOwnOrNothing(dir, name, previous.files);
+    clear(dir, previous);
+    return beginRun(dir, unlock);
+  } catch (error) {
+    await unlock?.();
+    throw explain(dir, error);
+  }
+}
