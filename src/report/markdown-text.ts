@@ -1,0 +1,31 @@
+import { oneLine } from '../model/text.js';
+import { plainLines, plainText } from './plain-text.js';
+
+/** A run of characters that a code span can hold anywhere, a table included, or else one other character. */
+const TOKEN = /[^\s`|<>"'()[\],]+|./gs;
+
+/** Mentions, issue references, addresses and emoji. GitHub and GitLab act on them in all but code. */
+const LIVE = /@|[#!%&]\d|\bGH-\d|:\/\/|www\.|:[\w+-]+:/i;
+
+const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
+
+const escape = (text: string): string =>
+  text.replace(/[\\`*_[\]|~$#<>&{}]/g, (character) => ENTITIES[character] ?? `\\${character}`);
+
+/** Text as one line of Markdown that renders as that text. A template must put something before it. */
+export const markdownText = (text: string): string =>
+  plainText(oneLine(plainText(text))).replace(TOKEN, (token) =>
+    LIVE.test(token) ? `\`${token}\`` : escape(token),
+  );
+
+/** A code block within a list item, fenced by more backticks than the text has in a row. */
+export function markdownBlock(text: string): string {
+  const lines = plainLines(text);
+  const runs = lines.join('\n').match(/`+/g) ?? [];
+  const fence = '`'.repeat(Math.max(2, ...runs.map((run) => run.length)) + 1);
+  return [`${fence}text`, ...lines, fence].map((line) => `  ${line}`).join('\n');
+}
+
+/** A web address as the destination of a link, which nothing in it can end. */
+export const markdownUrl = (url: string): string =>
+  url.replace(/[()[\]<>\\`|]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`);

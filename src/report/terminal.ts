@@ -1,0 +1,119 @@
+import stringWidth from 'string-width';
+import { LONGEST_MESSAGE, type Finding, type Report } from '../model/report.js';
+import { listSome, truncate } from '../model/text.js';
+import { BORDER_COLUMNS, drawBox, wrap, type Paint } from './box.js';
+import { plainLines, plainText } from './plain-text.js';
+import * as words from './wording.js';
+
+const MOST_FINDINGS = 5;
+const MOST_OUTPUT_LINES = 8;
+const NARROWEST_COLUMNS = 24;
+const WIDEST_COLUMNS = 100;
+
+const COLOUR_CODES = {
+  pass: 32,
+  warn: 33,
+  fail: 31,
+  block: 31,
+  inconclusive: 35,
+  info: 36,
+  skipped: 2,
+  quiet: 2,
+  strong: 1,
+};
+const MARKS = { pass: '✓', warn: '!', fail: '✗', block: '✗', inconclusive: '?', info: 'i', skipped: '-' };
+
+type Tone = keyof typeof COLOUR_CODES;
+
+interface Pen {
+  paint(tone: Tone): Paint;
+  /** Makes text safe and wraps it, with `lead` before its first line and the others indented to match. */
+  lines(lead: string, text: string, tone?: Tone): string[];
+}
+
+function penFor(colour: boolean, width: number): Pen {
+  const paint: Pen['paint'] = (tone) => (text) =>
+    colour ? `\x1b[${COLOUR_CODES[tone]}m${text}\x1b[0m` : text;
+  const lines: Pen['lines'] = (lead, text, tone) => {
+    const indent = stringWidth(lead);
+    // On a narrow terminal a long lead would leave no room beside it.
+    if (indent > width / 2 && lead.trim()) return [lead.trimEnd(), ...lines('  ', text, tone)];
+    return wrap(plainText(text), width - indent).map(
+      (line, index) => (index === 0 ? lead : ' '.repeat(indent)) + (tone ? paint(tone)(line) : line),
+    );
+  };
+  return { paint, lines };
+}
+
+function checkLines({ checks }: Report, pen: Pen): string[] {
+  const nameColumns = Math.max(...checks.map(({ name }) => name.length));
+  return checks.flatMap((check) => {
+    const paint = pen.paint(check.status);
+    const name = plainText(check.name).padEnd(nameColumns);
+    const lead = `${paint(MARKS[check.status])} ${name}  ${paint(check.status.padEnd('skipped'.length))}  `;
+    return pen.lines(lead, words.describeCheck(check), 'quiet');
+  });
+}
+
+function findingLines(finding: Finding, pen: Pen): string[] {
+  const { severity, rule, message, occurrences, details, fix } = finding;
+  const mark = `${pen.paint(severity)(MARKS[severity])} `;
+  const lines = pen.lines(mark, `${rule}: ${truncate(message, LONGEST_MESSAGE)}`);
+  if (occurrences.length > 0)
+    lines.push(...pen.lines('  ', `on ${words.describePlaces(occurrences)}`, 'quiet'));
+  if (!words.isInfra(finding)) return lines;
+
+  const output = plainLines(String(details?.output ?? '')).filter((line) => line.trim() !== '');
+  for (const line of output.slice(-MOST_OUTPUT_LINES))
+    lines.push(...pen.lines('  > ', truncate(line, 200), 'quiet'));
+  for (const [index, line] of (fix ? plainLines(truncate(fix, 1000)) : []).entries()) {
+    lines.push(...pen.lines(index === 0 ? `  ${pen.paint('strong')('Fix:')} ` : '       ', line));
+  }
+  return lines;
+}
+
+function worstFindingLines({ findings, verdict }: Report, pen: Pen): string[] {
+  // A fault of the run leads, since it may explain the others. A skipped run has only a note to say why.
+  const notable = findings
+    .filter(({ severity }) => severity !== 'info' || verdict === 'skipped')
+    .sort((a, b) => Number(words.isInfra(b)) - Number(words.isInfra(a)));
+  const rest = words.describeCounts(words.countSeverities(notable.slice(MOST_FINDINGS)));
+  return [
+    ...notable.slice(0, MOST_FINDINGS).flatMap((finding) => findingLines(finding, pen)),
+    ...(rest ? pen.lines('', `More in the report: ${rest}.`, 'quiet') : []),
+  ];
+}
+
+function uncheckedLines({ unchecked }: Report, pen: Pen): string[] {
+  const whats = [...new Set(unchecked.map(({ what }) => truncate(what, 80)))];
+  return whats.length > 0 ? pen.lines('', `Not checked: ${listSome(whats)}`) : [];
+}
+
+/** The box that ends a run, with no newline after it. */
+export function renderSummary(
+  report: Report,
+  { reportPath, colour, columns }: { reportPath: string; colour: boolean; columns: number },
+): string {
+  // Some terminals report no width at all.
+  const width = Math.min(Math.max(columns || 80, NARROWEST_COLUMNS), WIDEST_COLUMNS) - BORDER_COLUMNS;
+  const pen = penFor(colour, width);
+  const paint = pen.paint(report.verdict);
+  const verdict = pen.paint('strong')(paint(`${MARKS[report.verdict]} ${report.verdict.toUpperCase()}`));
+  const path = `Report: ${plainText(reportPath)}`;
+  // A path broken over two lines cannot be clicked or copied, so a long one goes below the box.
+  const pathFits = stringWidth(path) <= width;
+  const box = drawBox(
+    [
+      [
+        ...pen.lines(`${verdict}  `, truncate(report.name, 200), 'strong'),
+        ...pen.lines('', words.describeRun(report)),
+      ],
+      checkLines(report, pen),
+      worstFindingLines(report, pen),
+      uncheckedLines(report, pen),
+      pathFits ? [path] : [],
+    ],
+    paint,
+  );
+  return [...box, ...(pathFits ? [] : [path])].join('\n');
+}

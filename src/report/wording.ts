@@ -1,0 +1,81 @@
+// The words that every format shares, so that they all say the same of one run.
+import type { Place } from '../model/place.js';
+import type { CheckResult, Finding, Priority, Report, Severity, Verdict } from '../model/report.js';
+import { formatDuration, listSome, plural, truncate } from '../model/text.js';
+
+export const VERDICT_LABELS: Record<Verdict, string> = {
+  pass: 'Passed',
+  warn: 'Passed with warnings',
+  fail: 'Failed',
+  inconclusive: 'Inconclusive',
+  skipped: 'Skipped',
+};
+
+export const SEVERITY_LABELS: Record<Severity, string> = { block: 'Blocks', warn: 'Warning', info: 'Note' };
+
+export const PRIORITY_LABELS: Record<Priority, string> = {
+  P0: 'Security',
+  P1: 'Crash, server error or cannot start',
+  P2: 'Wrong behaviour or broken contract',
+  P3: 'Minor',
+};
+
+export const isInfra = ({ rule }: Finding): boolean => rule.startsWith('infra/');
+
+export const priorityLabel = (finding: Finding): string =>
+  isInfra(finding) ? `${finding.priority}/INFRA` : finding.priority;
+
+/** A run that only warns of its own faults, as --allow-inconclusive has it, did not pass anything. */
+export const verdictLabel = ({ verdict, summary }: Report): string =>
+  verdict === 'warn' && summary.pages.checked === 0 ? 'Warnings' : VERDICT_LABELS[verdict];
+
+export function countSeverities(findings: Finding[]): Record<Severity, number> {
+  const counts = { block: 0, warn: 0, info: 0 };
+  for (const { severity } of findings) counts[severity] += 1;
+  return counts;
+}
+
+/** `2 blocking, 1 warning, 3 notes`, and nothing for none. */
+export const describeCounts = ({ block, warn, info }: Record<Severity, number>): string =>
+  [block && `${block} blocking`, warn && plural(warn, 'warning'), info && plural(info, 'note')]
+    .filter(Boolean)
+    .join(', ');
+
+/** `Findings: 1 warning. 12 pages checked, 2 not reached (8 s).` */
+export function describeRun({ summary, durationMs }: Report): string {
+  const { checked, failed, skipped } = summary.pages;
+  const counts = describeCounts(summary.findings);
+  const pages = [
+    checked ? `${plural(checked, 'page')} checked` : 'No page checked',
+    failed && `${failed} would not load`,
+    skipped && `${skipped} not reached`,
+  ];
+  const findings = counts ? `Findings: ${counts}` : 'No findings';
+  return `${findings}. ${pages.filter(Boolean).join(', ')} (${formatDuration(durationMs)}).`;
+}
+
+export const describeCheck = ({ status, reason, pages, findings }: CheckResult): string =>
+  status === 'skipped'
+    ? truncate(reason ?? 'It judged no page.', 200)
+    : describeCounts(findings) || `${plural(pages, 'page')}, no findings`;
+
+/** All of a place but its route: `375x667, firefox, as shopper`. The default engine goes unsaid. */
+export const describeSetting = ({ viewport, browser, device, as, flow, step }: Place): string =>
+  [
+    device ?? viewport,
+    browser !== 'chromium' && browser,
+    as && `as ${as}`,
+    flow && `flow ${flow}`,
+    step && `step ${step}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+
+/** `/cart and /pricing (375x667)`, in a bounded length however many places there are. */
+export function describePlaces(places: Place[], mostRoutes = 3): string {
+  const routes = [...new Set(places.map(({ route }) => route))].map((route) => truncate(route, 100));
+  const settings = [...new Set(places.map(describeSetting))].map((setting) => truncate(setting, 100));
+  if (routes.length === 0) return '';
+  const more = settings.length > 3 ? ` and ${settings.length - 3} more` : '';
+  return `${listSome(routes, mostRoutes)} (${settings.slice(0, 3).join('; ')}${more})`;
+}

@@ -1,0 +1,67 @@
+import { describe, expect, it } from 'vitest';
+import { markdownBlock, markdownText } from '../../src/report/markdown-text.js';
+import { renderMarkdown } from '../../src/report/markdown.js';
+import { AWKWARD_TEXT, CI_COMMAND, UNSAFE_CHARACTER, finding, report, reportOf } from './reports.js';
+
+describe('report.md', () => {
+  it('lists findings by priority, with their evidence, and what went unchecked', async () => {
+    const text = await renderMarkdown(report({ findings: report().findings.toReversed() }));
+    expect(text).toMatch(/^# ❌ Failed: Shop/);
+    expect(text).toMatch(
+      /## P1.*TypeError.*renderCart.*## P2.*aria-label.*## P3.*margin-top.*## Not checked.*time limit/s,
+    );
+    expect(text).toContain('| console | ❌ fail | 1 blocking |');
+    expect(text).not.toMatch(/## P0|Left out/);
+  });
+
+  it('fits a comment by leaving out the mildest findings, and counts them', async () => {
+    const many = (count, fields) => Array.from({ length: count }, () => finding(fields));
+    const findings = [
+      ...many(3, { priority: 'P3', message: 'kept' }),
+      ...many(3000, { severity: 'warn', priority: 'P1', message: '語'.repeat(100) }),
+      ...many(2, { severity: 'info' }),
+    ];
+    const text = await renderMarkdown(report({ findings }));
+    expect(Buffer.byteLength(text)).toBeLessThanOrEqual(65_536);
+    expect(Buffer.byteLength(text)).toBeGreaterThan(60_000);
+    expect(text.match(/kept/g)).toHaveLength(3);
+    const shown = text.match(/\*\*Warning\*\*/g).length;
+    expect(text).toContain(`Left out to fit a comment: ${3000 - shown} warnings, 2 notes.`);
+    expect(text).toContain('## Not checked');
+  });
+
+  it.each(['<', '\0', '`', 'a\n'])('fits a comment when every field is a flood of %j', async (unit) => {
+    const flooded = reportOf(unit.repeat(70_000));
+    const text = await renderMarkdown({ ...flooded, unchecked: Array(50).fill(flooded.unchecked[0]) });
+    expect(text.length).toBeLessThanOrEqual(65_536);
+    expect(text).toContain('console/error');
+    expect(text).toMatch(/Left out: \d+ more/);
+  });
+
+  it('shows page text as text', async () => {
+    const text = await renderMarkdown(reportOf(AWKWARD_TEXT));
+    expect(text).not.toMatch(UNSAFE_CHARACTER);
+    expect(text).not.toMatch(CI_COMMAND);
+    const prose = text.replace(/^ {2}(`{3,})text\n.*?\n {2}\1$/gms, '').replace(/\\.|`[^`\n]*`/g, '');
+    expect(prose).toContain('&lt;script&gt;');
+    expect(prose).not.toMatch(/[<>@`[\]]|#12|\*\*bold|^\s*# heading/m);
+    expect(prose.match(/^\| visual.*/m)[0].split('|')).toHaveLength(5);
+  });
+
+  it('lets nothing in an address end its link', async () => {
+    const findings = [finding({ helpUrl: 'https://a.test/x)[y](z' })];
+    expect(await renderMarkdown(report({ findings }))).toContain('(https://a.test/x%29%5By%5D%28z)');
+  });
+
+  it.each([
+    ['ask @org/team about #12', 'ask `@org/team` about `#12`'],
+    ['GET "http://a.test/a_b" :tada:', 'GET "`http://a.test/a_b`" `:tada:`'],
+    ['a|b\n*c* &amp; $x$', 'a\\|b \\*c\\* &amp;amp; \\$x\\$'],
+  ])('writes %j as %j', (text, expected) => {
+    expect(markdownText(text)).toBe(expected);
+  });
+
+  it('fences a block with more backticks than it holds', () => {
+    expect(markdownBlock('a\n````\nb')).toBe('  `````text\n  a\n  ````\n  b\n  `````');
+  });
+});
