@@ -106,7 +106,8 @@ export function renderSummary(
     [
       [
         ...pen.lines(`${verdict}  `, truncate(report.name, 200), 'strong'),
-        ...pen.lines('', words.describeRun(report)),
+        ...pen.lines('', words.describePages(report)),
+        ...pen.lines('', words.describeFindings(report)),
       ],
       checkLines(report, pen),
       worstFindingLines(report, pen),

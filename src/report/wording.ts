@@ -41,18 +41,21 @@ export const describeCounts = ({ block, warn, info }: Record<Severity, number>):
     .filter(Boolean)
     .join(', ');
 
-/** `Findings: 1 warning. 12 pages checked, 2 not reached (8 s).` */
-export function describeRun({ summary, durationMs }: Report): string {
+/** `12 pages checked, 2 not reached (8 s).` */
+export function describePages({ summary, durationMs }: Report): string {
   const { checked, failed, skipped } = summary.pages;
-  const counts = describeCounts(summary.findings);
   const pages = [
     checked ? `${plural(checked, 'page')} checked` : 'No page checked',
     failed && `${failed} would not load`,
     skipped && `${skipped} not reached`,
   ];
-  const findings = counts ? `Findings: ${counts}` : 'No findings';
-  return `${findings}. ${pages.filter(Boolean).join(', ')} (${formatDuration(durationMs)}).`;
+  return `${pages.filter(Boolean).join(', ')} (${formatDuration(durationMs)}).`;
 }
+
+export const describeFindings = ({ summary }: Report): string =>
+  `Findings: ${describeCounts(summary.findings) || 'none'}.`;
+
+export const describeRun = (report: Report): string => `${describePages(report)} ${describeFindings(report)}`;
 
 export const describeCheck = ({ status, reason, pages, findings }: CheckResult): string =>
   status === 'skipped'
