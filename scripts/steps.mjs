@@ -47,8 +47,9 @@ function npm(args, options) {
 export const modulesAreLinked = () =>
   lstatSync(join(root, 'node_modules'), { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 
+const packagesOf = (file) => JSON.parse(readFileSync(join(root, file), 'utf8')).packages;
+
 function modulesMatchLockfile() {
-  const packagesOf = (file) => JSON.parse(readFileSync(join(root, file), 'utf8')).packages;
   try {
     // npm writes this record last, so an installation that was cut short has none.
     const installed = packagesOf('node_modules/.package-lock.json');
@@ -61,7 +62,19 @@ function modulesMatchLockfile() {
   }
 }
 
+/** npm leaves out of a lockfile the optional packages that its registry lacks, and `npm ci` then refuses it. */
+function lockfileLacksOptionals() {
+  if (!existsSync(join(root, 'package-lock.json'))) return true;
+  const locked = packagesOf('package-lock.json');
+  const names = new Set(Object.keys(locked).map((path) => path.split('node_modules/').at(-1)));
+  return Object.values(locked).some(({ optionalDependencies = {} }) =>
+    Object.keys(optionalDependencies).some((name) => !names.has(name)),
+  );
+}
+
 export function installDependencies() {
+  // Both keep to the locked versions, and neither writes the lockfile.
+  const command = lockfileLacksOptionals() ? ['install', '--no-save'] : ['ci'];
   console.error('Installing dependencies');
   // The flags undo what an outer `npm install -g`, `npm pack --dry-run` or NODE_ENV hands down.
   const flags = [
@@ -71,7 +84,7 @@ export function installDependencies() {
     '--location=project',
     '--dry-run=false',
   ];
-  return npm(['ci', ...flags, '--prefix=.', '--no-audit', '--no-fund'], {
+  return npm([...command, ...flags, '--prefix=.', '--no-audit', '--no-fund'], {
     stdio: ON_STDERR,
     env: { ...process.env, UIV_SKIP_PREPARE: '1' },
   });
