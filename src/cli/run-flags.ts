@@ -1,0 +1,45 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { CHECK_NAMES } from '../model/scenario.js';
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function once(value: string, earlier?: string): string {
+  if (earlier === undefined || earlier === value) return value;
+  throw new InvalidArgumentError('It is given twice, with different values.');
+}
+
+/** Makes `command.opts()` a RunFlags. The values are checked with the scenario, so that all problems show at once. */
+export function addRunFlags(command: Command): Command {
+  const given = new Set<string>();
+  for (const name of ['headless', 'no-headless']) {
+    command.on(`option:${name}`, () => {
+      if (given.add(name).size < 2) return;
+      command.error('--headless and --no-headless contradict each other. Leave out one of the two.', {
+        exitCode: 2,
+      });
+    });
+  }
+  return command
+    .option('--url, --target-url <url>', 'the app to check, already running', once)
+    .option('--source-url <url>', 'the app to compare it with, already running', once)
+    .option('--port <port>', "the target's port")
+    .option('--source-port <port>', "the source's port")
+    .option('--remote', 'allow URLs that are not on this machine')
+    .option('--out <dir>', 'the folder for reports and screenshots (default: .uiv)')
+    .option('--route <glob>', 'check only the routes that match; may be repeated', collect)
+    .option('--only <checks>', `run only these, a comma list of: ${CHECK_NAMES.join(', ')}`, collect)
+    .option('--skip <checks>', 'leave out these checks, a comma list', collect)
+    .option('--visual', 'compare screenshots at desktop, tablet and mobile size')
+    .option('--a11y', 'check accessibility, even where the scenario turns it off')
+    .option(
+      '--threshold <share>',
+      'how much of a page may change: strict, normal, relaxed, loose or a percentage',
+    )
+    .option('--headless', 'hide the browser (default)')
+    .option('--no-headless', 'show the browser')
+    .option('--fail-on <severity>', 'the lowest severity that fails the run: block (default) or warn')
+    .option('--allow-inconclusive', 'exit 0 when the run could not gather evidence')
+    .option('--workers <count>', 'how many pages to visit at once (default: by core count)')
+    .option('--json', 'print the JSON report, and nothing else, on stdout')
+    .option('--yes', 'install a missing browser without asking');
+}

@@ -1,0 +1,26 @@
+import { InputError } from '../model/error.js';
+import type { Scenario } from '../model/scenario.js';
+import { plural } from '../model/text.js';
+import { loadScenario } from '../scenario/load.js';
+
+/** Reports on every file, valid ones on stdout and problems on stderr, and gives the exit code. */
+export async function validateCommand(files: string[]): Promise<number> {
+  let exitCode = 0;
+  for (const file of files) {
+    try {
+      process.stdout.write(`${file}: valid (${summary(await loadScenario(file))})\n`);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      process.stderr.write(`${error.message}\n`);
+      exitCode = 2;
+    }
+  }
+  return exitCode;
+}
+
+const summary = ({ source, routes, viewports }: Scenario): string =>
+  [
+    source ? 'source and target' : 'target alone',
+    routes.length > 0 ? plural(routes.length, 'route') : 'no routes listed',
+    plural(viewports.length, 'viewport'),
+  ].join(', ');

@@ -1,0 +1,143 @@
+// Flags are written into the scenario's tree, so that one validation serves both and its errors name the flag.
+import { CHECK_NAMES } from '../model/scenario.js';
+import { normalise } from './normalise.js';
+import { didYouMean, problemAt, shown, type Problem } from './problems.js';
+import { SCENARIO_SCHEMA, schemaOfKey } from './schema.js';
+import { childOf, emptyMap, type MapNode, type ScalarNode, type TreeNode } from './tree.js';
+
+/** The flags of `uiv run`, as they were typed. They beat the file. */
+export interface RunFlags {
+  targetUrl?: string;
+  sourceUrl?: string;
+  port?: string | number;
+  sourcePort?: string | number;
+  remote?: boolean;
+  out?: string;
+  route?: string[];
+  /** Check names; an item may be a comma list. */
+  only?: string | string[];
+  skip?: string | string[];
+  visual?: boolean;
+  a11y?: boolean;
+  threshold?: string | number;
+  headless?: boolean;
+  failOn?: string;
+  allowInconclusive?: boolean;
+  workers?: string | number;
+  json?: boolean;
+  yes?: boolean;
+}
+
+type Flag = `--${string}`;
+type FlagValue = string | number | boolean | string[] | undefined;
+
+/** What still holds for an app once a flag says that it is already up elsewhere. */
+const KEYS_OF_A_RUNNING_APP = new Set(['remote', 'insecure']);
+
+export function applyFlags(root: MapNode, flags: RunFlags, problems: Problem[]): void {
+  applyAppFlags(root, flags, problems);
+  applyCheckFlags(root, flags, problems);
+  set(root, '--out', 'report.dir', flags.out);
+  set(root, '--threshold', 'checks.visual.threshold', flags.threshold);
+  set(root, '--fail-on', 'gate.failOn', flags.failOn);
+  set(root, '--workers', 'workers', flags.workers);
+  if (flags.visual) set(root, '--visual', 'viewports', ['desktop', 'tablet', 'mobile']);
+}
+
+/** The globs of `--route`, which may leave out the leading slash as routes may. */
+export function readRouteFilter({ route = [] }: RunFlags, problems: Problem[]): string[] {
+  const globs = route.map((glob) => glob.trim());
+  if (globs.includes(''))
+    problems.push(problemAt('--route', '--route is empty', 'Give it a glob, such as "/docs/**".'));
+  return globs.map((glob) => (/^([/!]|\*\*|\{\/)/.test(glob) ? glob : `/${glob}`));
+}
+
+function applyAppFlags(root: MapNode, flags: RunFlags, problems: Problem[]): void {
+  const sides = [
+    ['target', '--target-url', flags.targetUrl, '--port', flags.port],
+    ['source', '--source-url', flags.sourceUrl, '--source-port', flags.sourcePort],
+  ] as const;
+  for (const [side, urlFlag, url, portFlag, port] of sides) {
+    const app = childOf(root, side);
+    if (url !== undefined && app?.kind === 'map') {
+      app.entries = new Map([...app.entries].filter(([key]) => KEYS_OF_A_RUNNING_APP.has(key)));
+    }
+    set(root, urlFlag, `${side}.url`, url);
+    if (childOf(root, side)) {
+      set(root, portFlag, `${side}.port`, port);
+      if (flags.remote) set(root, '--remote', `${side}.remote`, true);
+    } else if (port !== undefined) {
+      const mend = `Add \`${side}\` to the scenario, or pass ${urlFlag} in its place.`;
+      problems.push(problemAt(portFlag, `${portFlag} is given, but there is no ${side} app`, mend));
+    }
+  }
+}
+
+function applyCheckFlags(root: MapNode, flags: RunFlags, problems: Problem[]): void {
+  const only = checkNames('--only', flags.only, problems);
+  const skip = checkNames('--skip', flags.skip, problems);
+  const needs: [Flag, string[]][] = [
+    ['--only', only],
+    ['--visual', flags.visual ? ['visual'] : []],
+    ['--threshold', flags.threshold === undefined ? [] : ['visual']],
+    ['--a11y', flags.a11y ? ['a11y'] : []],
+  ];
+  for (const name of CHECK_NAMES) {
+    const neededBy = needs.find(([, names]) => names.includes(name))?.[0];
+    const enabled = `checks.${name}.enabled`;
+    if (!skip.includes(name)) {
+      if (neededBy) set(root, neededBy, enabled, true);
+      else if (flags.only !== undefined && name !== 'load') set(root, '--only', enabled, false);
+    } else if (name === 'load') {
+      const mend = 'Without it nothing shows that a page was there.';
+      problems.push(problemAt('--skip', '--skip: the load check cannot be turned off', mend));
+    } else if (neededBy) {
+      const statement = `${neededBy} needs the ${name} check, which --skip turns off`;
+      problems.push(problemAt('--skip', statement, 'Leave out one of the two.'));
+    } else set(root, '--skip', enabled, false);
+  }
+}
+
+function checkNames(flag: Flag, value: RunFlags['only'], problems: Problem[]): string[] {
+  if (value === undefined) return [];
+  const known: readonly string[] = CHECK_NAMES;
+  const usualMend = `The checks are ${known.join(', ')}.`;
+  const names = String(value)
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  if (names.length === 0) problems.push(problemAt(flag, `${flag} names no check`, usualMend));
+  for (const name of names.filter((candidate) => !known.includes(candidate))) {
+    problems.push(
+      problemAt(flag, `${flag}: "${shown(name)}" is not a check`, didYouMean(name, known) ?? usualMend),
+    );
+  }
+  return names;
+}
+
+function set(root: MapNode, flag: Flag, path: string, value: FlagValue): void {
+  if (value === undefined) return;
+  const scalar = (item: string | number | boolean): ScalarNode => ({
+    kind: 'scalar',
+    origin: flag,
+    text: String(item),
+    quoted: typeof item === 'string',
+  });
+  const keys = path.split('.');
+  let [parent, schema]: [TreeNode, typeof SCENARIO_SCHEMA] = [root, SCENARIO_SCHEMA];
+  for (const [index, key] of keys.entries()) {
+    // The file has something else here, which validation reports.
+    if (parent.kind !== 'map') return;
+    schema = schemaOfKey(schema, key) ?? {};
+    let node: TreeNode = childOf(parent, key) ?? emptyMap(flag);
+    if (index === keys.length - 1) {
+      node = normalise(
+        Array.isArray(value) ? { kind: 'list', origin: flag, items: value.map(scalar) } : scalar(value),
+        schema,
+        {},
+      );
+    }
+    parent.entries.set(key, { keyOrigin: flag, node });
+    parent = node;
+  }
+}

@@ -1,0 +1,93 @@
+import { basename, extname, resolve } from 'node:path';
+import { InputError } from '../model/error.js';
+import type { Scenario } from '../model/scenario.js';
+import { fieldOf } from './field.js';
+import { applyFlags, readRouteFilter, type RunFlags } from './flags.js';
+import { normalise } from './normalise.js';
+import { inputError, problemWith, type Problem } from './problems.js';
+import { SCENARIO_SCHEMA } from './schema.js';
+import { readApp } from './sections/app.js';
+import { readBrowsers } from './sections/browsers.js';
+import { readChecks } from './sections/checks.js';
+import { readEmulation } from './sections/emulate.js';
+import { defaultWorkers, readTimeouts } from './sections/limits.js';
+import { readNetwork } from './sections/network.js';
+import { readReport } from './sections/report.js';
+import { readRoutes } from './sections/routes.js';
+import { readViewports } from './sections/viewports.js';
+import { readSourceFile, type SourceFile } from './source-file.js';
+import { childOf, emptyMap, type MapNode } from './tree.js';
+import { validate } from './validate.js';
+import { parseTree } from './yaml-tree.js';
+
+export interface LoadOptions {
+  flags?: RunFlags;
+  /** Where `${NAME}` is looked up. Default: the process's environment. */
+  env?: NodeJS.ProcessEnv;
+  cwd?: string;
+}
+
+const FORMAT_VERSION = 1;
+
+/**
+ * Reads a scenario file, or with no file the flags alone.
+ * Throws an InputError that lists every problem, a line each.
+ */
+export async function loadScenario(name: string | undefined, options: LoadOptions = {}): Promise<Scenario> {
+  const { flags = {}, env = process.env } = options;
+  const cwd = resolve(options.cwd ?? '.');
+  if (name === undefined && flags.targetUrl === undefined) {
+    throw new InputError(
+      'There is no app to check. Name a scenario file, or pass --target-url, as in `uiv run --target-url http://localhost:3000`.',
+    );
+  }
+
+  const problems: Problem[] = [];
+  const file = name === undefined ? undefined : await readSourceFile(name, cwd);
+  const root = file ? readRoot(file, env, problems) : emptyMap('--target-url');
+  applyFlags(root, flags, problems);
+  const input = validate(root, problems);
+  const field = fieldOf({ file, cwd, problems }, root);
+
+  const target = input.target && readApp(input.target, field.at('target'));
+  const sections = {
+    source: input.source && readApp(input.source, field.at('source')),
+    routes: readRoutes(input.routes, field.at('routes')),
+    routeFilter: readRouteFilter(flags, problems),
+    viewports: readViewports(input.viewports, field.at('viewports')),
+    browsers: readBrowsers(input.browsers, field.at('browsers')),
+    headless: flags.headless ?? true,
+    emulate: readEmulation(input.emulate, field.at('emulate')),
+    network: readNetwork(input.network, field.at('network')),
+    checks: await readChecks(input.checks, field.at('checks')),
+    gate: {
+      failOn: 'block',
+      only: 'new',
+      ...input.gate,
+      allowInconclusive: flags.allowInconclusive ?? false,
+    },
+    timeouts: readTimeouts(input.timeouts, field.at('timeouts')),
+    workers: input.workers ?? defaultWorkers(),
+    retries: input.retries ?? 1,
+    report: readReport(input.report, field.at('report'), cwd),
+  } satisfies Partial<Scenario>;
+  if (!target || problems.length > 0) throw inputError(problems, file);
+
+  const defaultName = file ? basename(file.path, extname(file.path)) : new URL(target.url ?? '').host;
+  return { name: input.name ?? defaultName, file: file?.path, target, ...sections };
+}
+
+function readRoot(file: SourceFile, env: NodeJS.ProcessEnv, problems: Problem[]): MapNode {
+  const root = normalise(parseTree(file, problems), SCENARIO_SCHEMA, env);
+  if (root.kind !== 'map' || root.fault) {
+    const mend = 'Write a colon and a space after each key, as in `target: http://localhost:3000`.';
+    throw inputError([problemWith(root, { complaint: 'is not a mapping of keys to values', mend })], file);
+  }
+  // A newer format's keys would each be an error, and hide the one that matters.
+  const version = childOf(root, 'version');
+  if (version?.kind === 'scalar' && typeof version.value === 'number' && version.value > FORMAT_VERSION) {
+    const complaint = `is newer than the scenario format that this uiv reads, version ${FORMAT_VERSION}`;
+    throw inputError([problemWith(version, { complaint, mend: 'Upgrade uiv.' })], file);
+  }
+  return root;
+}

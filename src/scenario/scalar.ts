@@ -1,0 +1,78 @@
+// The schema decides a scalar's type, not YAML: `title: 1.10` stays "1.10", and `port: ${PORT}` is a number.
+import { CORE_SCHEMA } from 'js-yaml';
+import { lastOfRef, type Schema } from './canonical-schema.js';
+import { expandVariables } from './environment.js';
+import { shown } from './problems.js';
+import { dereference } from './schema.js';
+import type { Complaint, ScalarNode } from './tree.js';
+
+const yamlValue = (text: string): ScalarNode['value'] =>
+  CORE_SCHEMA.resolveImplicitScalarTag(text).value as ScalarNode['value'];
+
+export const isEmpty = (node: ScalarNode): boolean => !node.quoted && yamlValue(node.text) === null;
+
+export const textOf = (node: ScalarNode, env: NodeJS.ProcessEnv): string =>
+  typeof node.origin === 'string' ? node.text : expandVariables(node.text, env).text;
+
+export function typeScalar(node: ScalarNode, reference: Schema, env: NodeJS.ProcessEnv): ScalarNode {
+  const schema = dereference(reference);
+  // The shell has already had its turn with a flag.
+  const expansion = typeof node.origin === 'string' ? undefined : expandVariables(node.text, env);
+  const { text = node.text, hasVariable = false, fromEnvironment, fault } = expansion ?? {};
+  return {
+    ...node,
+    fromEnvironment,
+    value: valueOf(text, schema, { quoted: node.quoted, hasVariable }),
+    fault: node.fault ?? fault ?? misreading(node, schema, lastOfRef(reference)),
+  };
+}
+
+function valueOf(
+  text: string,
+  schema: Schema,
+  { quoted, hasVariable }: { quoted: boolean; hasVariable: boolean },
+): ScalarNode['value'] {
+  const word = text.trim();
+  switch (schema.type) {
+    case undefined:
+      return quoted || hasVariable ? text : yamlValue(text);
+    case 'boolean':
+      if (hasVariable && /^(true|false|1|0)$/i.test(word)) return /^(true|1)$/i.test(word);
+      return !quoted && /^(true|false)$/i.test(word) ? /^true$/i.test(word) : text;
+    case 'integer':
+    case 'number':
+      return /^[-+]?\d+(\.\d+)?$/.test(word) ? Number(word) : text;
+    default:
+      if (schema.enum)
+        return schema.enum.find((choice) => choice.toLowerCase() === word.toLowerCase()) ?? word;
+      return schema.minLength || schema.pattern ? word : text;
+  }
+}
+
+/** Valid YAML that does not say what its author meant. */
+function misreading(node: ScalarNode, schema: Schema, definition: string): Complaint | undefined {
+  const { text, cutOff, quoted } = node;
+  if (quoted) return undefined;
+  if (text === '' && cutOff) {
+    return {
+      complaint: `has no value, as \`${shown(cutOff)}\` is a comment`,
+      mend: 'Quote it: # starts a comment.',
+    };
+  }
+  if (schema.type === undefined) return undefined;
+  if (isEmpty(node))
+    return { complaint: text ? 'is no value' : 'has no value', mend: 'Give it one, or remove it.' };
+  if (cutOff && (definition === 'selector' || definition === 'pageText')) {
+    return {
+      complaint: `ends before \`${shown(cutOff)}\``,
+      mend: 'Quote it: # starts a comment. If that is a comment, put a space after the #.',
+    };
+  }
+  if (definition === 'selector' && /^[\w-]+\s*[~|^$*]?=/.test(text)) {
+    return { complaint: 'is not a CSS selector', mend: `Quote it, as [ starts a list: '[${shown(text)}]'.` };
+  }
+  if (/^[“”„‘’]/.test(text)) {
+    return { complaint: 'starts with a curly quote', mend: 'Put it in straight quotes: " or \'.' };
+  }
+  return undefined;
+}

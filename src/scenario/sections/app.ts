@@ -1,0 +1,136 @@
+import { statSync } from 'node:fs';
+import type { AppSettings } from '../../model/scenario.js';
+import { isLocalHost } from '../../model/url.js';
+import type { Field } from '../field.js';
+import type { AppInput } from '../input.js';
+import { shown } from '../problems.js';
+
+export function readApp(input: AppInput, field: Field): AppSettings {
+  const { framework, build, start, port, env = {} } = input;
+  const { spa = false, install = false, reuse = false, remote = false, insecure = false } = input;
+  const hasCommands = install || [input.dir, build, start, framework].some((value) => value !== undefined);
+  const runsCommands = hasCommands || (input.url === undefined && input.static === undefined);
+
+  const url = input.url === undefined ? undefined : readBaseUrl(input.url, field.at('url'));
+  if (url) {
+    reconcilePort(url, port, runsCommands, field);
+    requireRemote(url, input, field.at('url'), field);
+  }
+  refuseIdleKeys(input, runsCommands, field);
+
+  return {
+    url: url?.href,
+    dir: runsCommands ? readFolder(input.dir ?? '.', field.at('dir')) : undefined,
+    static:
+      input.static &&
+      (build ? field.at('static').resolvePath(input.static) : readFolder(input.static, field.at('static'))),
+    ready: input.ready && readReady(input.ready, input, field),
+    spa,
+    framework,
+    install,
+    build,
+    start,
+    port,
+    env,
+    reuse,
+    remote,
+    insecure,
+  };
+}
+
+function readFolder(path: string, field: Field): string {
+  const folder = field.resolvePath(path);
+  const lookedIn = field.fromEnvironment ? '' : ` (${shown(folder, 200)})`;
+  try {
+    if (!statSync(folder).isDirectory()) field.refuse(`is a file${lookedIn}`, 'Name a folder.');
+  } catch {
+    field.refuse(
+      `is not a folder that exists${lookedIn}`,
+      'A path starts from the folder of the scenario file.',
+    );
+  }
+  return folder;
+}
+
+function readUrl(text: string, field: Field): URL | undefined {
+  const hasScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(text);
+  // Without a scheme, a lone word or number is more likely a folder or a port than a host.
+  const startsWithHost = /^(localhost|[^\s/:.\\]+(\.[^\s/:\\]+|(?=:\d))|\[[\da-f:]+\])(:\d+)?([/?#]|$)/i.test(
+    text,
+  );
+  const url =
+    (hasScheme || startsWithHost) && !/\s/.test(text)
+      ? parseUrl(hasScheme ? text : `http://${text}`)
+      : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    const folderMend = field.flag
+      ? ''
+      : ' For a folder, write `dir:` to start an app or `static:` to serve files.';
+    field.refuse(
+      'is not an http or https URL',
+      `Write one like http://localhost:3000.${/^(https?:|:?\d)/i.test(text) ? '' : folderMend}`,
+    );
+    return undefined;
+  }
+  if (url.username || url.password)
+    field.refuse('holds a user name or password', 'Leave them out: uiv does not send them.');
+  if (!hasScheme && !/^[^/]*:\d+(\/|$)/.test(text) && !isLocalHost(url.hostname)) url.protocol = 'https:';
+  return url;
+}
+
+function readBaseUrl(text: string, field: Field): URL | undefined {
+  const url = readUrl(text, field);
+  if (url?.search || url?.hash) {
+    field.refuse(
+      'has a query or fragment, but is the base of every route',
+      'Move the part from ? or # on into a route.',
+    );
+  }
+  return url;
+}
+
+function readReady(text: string, input: AppInput, app: Field): string | undefined {
+  if (!/^([a-z]+:\/\/|[^/?]+:\d+(\/|$))/i.test(text)) return text.startsWith('/') ? text : `/${text}`;
+  // The port is known only once the app starts.
+  const url = readUrl(text.replace('{port}', '1'), app.at('ready'));
+  if (url) requireRemote(url, input, app.at('ready'), app);
+  return text.includes('{port}') ? text : url?.href;
+}
+
+function requireRemote(url: URL, { remote }: AppInput, field: Field, app: Field): void {
+  if (remote || isLocalHost(url.hostname) || app.at('remote').refused) return;
+  const how = field.flag ? 'pass --remote' : 'set `remote: true` beside `url:`, or pass --remote';
+  field.refuse('is not on this machine', `If the site is yours to check, ${how}.`);
+}
+
+function reconcilePort(url: URL, port: number | undefined, runsCommands: boolean, app: Field): void {
+  const urlPort = Number(url.port || (url.protocol === 'https:' ? 443 : 80));
+  if (port === undefined || port === urlPort) return;
+  const urlFlag = app.at('url').flag;
+  if (app.at('port').flag && !urlFlag) url.port = String(port);
+  // An app that uiv starts may sit behind a proxy, on another port than its URL has.
+  else if (!runsCommands)
+    app.at('port').refuse(`is not the port of ${urlFlag ?? '`url`'}`, 'Leave out one of the two.');
+}
+
+/** A key that would do nothing is a misunderstanding, and the run would not check what its author thinks. */
+function refuseIdleKeys(input: AppInput, runsCommands: boolean, app: Field): void {
+  if (input.static !== undefined && input.start !== undefined) {
+    app
+      .at('start')
+      .refuse('cannot go with `static`, which uiv serves itself', 'Remove one, or make the command `build`.');
+  }
+  if (['static', 'dir', 'start', 'build'].some((key) => app.at(key).refused)) return;
+  if (input.spa && input.static === undefined)
+    app.at('spa').refuse('needs `static`', 'Add the folder to serve, or remove `spa`.');
+  if (Object.keys(input.env ?? {}).length > 0 && !runsCommands) {
+    app
+      .at('env')
+      .refuse(
+        'reaches no command, since uiv runs none for this app',
+        'Add `start`, `dir` or `build`, or remove `env`.',
+      );
+  }
+}
+
+const parseUrl = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined);

@@ -1,0 +1,44 @@
+import { CHECK_NAMES, type A11ySettings, type CheckSettings } from '../../model/scenario.js';
+import type { Field } from '../field.js';
+import type { A11YInput, ChecksInput } from '../input.js';
+import { readVisual } from './visual.js';
+
+export async function readChecks(input: ChecksInput = {}, field: Field): Promise<CheckSettings> {
+  if (input.load?.enabled === false) {
+    field
+      .at('load', 'enabled')
+      .refuse(
+        'is not allowed: only this check shows that a page was there',
+        'Remove it. A route that is meant to fail takes `expect: { status: 404 }`.',
+      );
+  }
+  return {
+    enabled: CHECK_NAMES.filter((name) => input[name]?.enabled ?? true),
+    visual: {
+      thresholdPercent: 5,
+      tolerance: 10,
+      fullPage: true,
+      mask: [],
+      ...readVisual(input.visual ?? {}, field.at('visual')),
+    },
+    a11y: await readA11y(input.a11y ?? {}, field.at('a11y')),
+  };
+}
+
+async function readA11y(input: A11YInput, field: Field): Promise<A11ySettings> {
+  const { level = 'AA', bestPractices = true, minScore, exclude = [] } = input;
+  const skipRules = (input.skipRules ?? []).map((rule) => rule.toLowerCase());
+  if (skipRules.length > 0) {
+    const { default: axe } = await import('axe-core');
+    const known = axe.getRules().map(({ ruleId }) => ruleId);
+    for (const [index, rule] of skipRules.entries()) {
+      if (known.includes(rule)) continue;
+      const at = field.at('skipRules', index);
+      at.refuse(
+        `is not a rule of axe-core ${axe.version}`,
+        at.suggest(known) ?? "Use a rule's id, such as `color-contrast`.",
+      );
+    }
+  }
+  return { level, bestPractices, minScore, skipRules, exclude };
+}

@@ -1,0 +1,143 @@
+import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
+import type { Schema } from './canonical-schema.js';
+import type { ScenarioInput } from './input.js';
+import { didYouMean, nearest, problemAt, problemWith, shown, type Problem } from './problems.js';
+import { dereference, SCENARIO_SCHEMA } from './schema.js';
+import { childOf, dataOf, prune, type Complaint, type MapNode, type TreeNode } from './tree.js';
+
+let compiled: ValidateFunction | undefined;
+
+function schemaErrors(root: MapNode): ErrorObject[] {
+  // Checking the schema itself and optimising the code would triple the time to start; a test does the first.
+  compiled ??= new Ajv({
+    allErrors: true,
+    verbose: true,
+    strict: false,
+    meta: false,
+    validateSchema: false,
+    messages: false,
+    code: { optimize: false },
+  }).compile({ ...SCENARIO_SCHEMA, $schema: undefined });
+  return compiled(dataOf(root)) ? [] : (compiled.errors ?? []);
+}
+
+/** Notes every value that the schema refuses and takes it out, so that the rest can still be judged. */
+export function validate(root: MapNode, problems: Problem[]): Partial<ScenarioInput> {
+  prune(root, (node) => {
+    if (node.fault) problems.push(problemWith(node, node.fault));
+    return node.fault !== undefined;
+  });
+
+  // Later rounds only take out what the first left incomplete, such as a route whose path was refused.
+  for (let first = true; ; first = false) {
+    const refused = new Set<TreeNode>();
+    // A misspelt key explains a missing one, so it goes first.
+    const errors = schemaErrors(root).sort(
+      (a, b) => Number(a.keyword === 'required') - Number(b.keyword === 'required'),
+    );
+    for (const error of errors) {
+      const { node, problem } = explain(error, nodeAt(root, error.instancePath));
+      if (first && problem && (!refused.has(node) || error.keyword === 'required')) problems.push(problem);
+      if (node !== root) refused.add(node);
+    }
+    if (refused.size === 0) return dataOf(root) as Partial<ScenarioInput>;
+    prune(root, (node) => refused.has(node));
+  }
+}
+
+const nodeAt = (root: TreeNode, pointer: string): TreeNode =>
+  pointer
+    .split('/')
+    .slice(1)
+    .reduce((node, key) => childOf(node, key.replaceAll('~1', '/').replaceAll('~0', '~')) ?? node, root);
+
+function explain(error: ErrorObject, node: TreeNode): { node: TreeNode; problem?: Problem } {
+  const schema = error.parentSchema as Schema;
+  const { additionalProperty, missingProperty, propertyName } = error.params as Record<
+    string,
+    string | undefined
+  >;
+  if (node.kind === 'map') {
+    const key = additionalProperty ?? propertyName ?? error.propertyName;
+    const entry = key === undefined ? undefined : node.entries.get(key);
+    if (key !== undefined && entry) return { node: entry.node, problem: badKey(node, key, schema) };
+    if (missingProperty) {
+      if (node.refused?.has(missingProperty)) return { node };
+      const mend =
+        missingProperty === 'target' ? 'Add one, as in `target: http://localhost:3000`.' : 'Add it.';
+      return { node, problem: problemWith(node, { complaint: `has no \`${missingProperty}\``, mend }) };
+    }
+  }
+  if (error.keyword === 'minItems' && node.kind === 'list' && node.refused) return { node };
+  return { node, problem: problemWith(node, badValue(node, schema, error.keyword)) };
+}
+
+function badKey(map: MapNode, key: string, schema: Schema): Problem {
+  const { keyOrigin = map.origin, node } = map.entries.get(key) ?? {};
+  const where = map.label ? ` in ${shown(map.label)}` : '';
+  if (!schema.properties)
+    return problemAt(keyOrigin, `\`${shown(key)}\`${where} is not ${schema.title ?? 'a valid name'}`);
+
+  const known = Object.keys(schema.properties).filter((name) => name !== '$schema');
+  const meant = nearest(key, known);
+  if (meant) (map.refused ??= new Set()).add(meant);
+  let mend = homeOf(key) ?? didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`;
+  if (/^\w+:\S/.test(key)) mend = 'Write a space after the colon.';
+  else if (!meant && map.inline && node?.kind === 'scalar' && node.text === '') {
+    mend = 'Inside { }, quote a value that has a comma.';
+  }
+  return problemAt(keyOrigin, `unknown key \`${shown(key)}\`${where}`, mend);
+}
+
+/** Where a key belongs that is known, but not here: usually its indentation slipped. */
+function homeOf(key: string): string | undefined {
+  const homes = (reference: Schema, path: string[]): string[] => {
+    const schema = dereference(dereference(reference).items ?? reference);
+    return Object.entries(schema.properties ?? {}).flatMap(([name, child]) =>
+      name === key ? [path.join('.')] : path.length < 3 ? homes(child, [...path, name]) : [],
+    );
+  };
+  const places = homes(SCENARIO_SCHEMA, []).map((path) => (path ? `under \`${path}\`` : 'at the top level'));
+  return places.length > 0 && places.length <= 3 ? `It belongs ${places.join(' or ')}.` : undefined;
+}
+
+function badValue(node: TreeNode, schema: Schema, keyword: string): Complaint {
+  if (keyword === 'minItems')
+    return { complaint: 'is an empty list', mend: 'Add an item, or remove the key.' };
+  const wanted = describe(schema);
+  if (node.kind !== 'scalar') {
+    const quoteMend = node.inline
+      ? 'Quote a value that starts with [ or {.'
+      : 'Quote a value that has a colon before a space.';
+    return {
+      complaint: `is a ${node.kind === 'list' ? 'list' : 'mapping'}, not ${wanted}`,
+      mend: schema.type === 'string' && (node.inline || node.kind === 'map') ? quoteMend : undefined,
+    };
+  }
+  if (node.value === '') return { complaint: 'is empty', mend: `Give it ${wanted}.` };
+  return {
+    complaint: `is not ${wanted}`,
+    mend: node.fromEnvironment ? undefined : scalarMend(String(node.value), schema),
+  };
+}
+
+function describe({ title, type, enum: choices, properties }: Schema): string {
+  if (title) return title;
+  if (choices) return choices.length > 2 ? `one of ${choices.join(', ')}` : choices.join(' or ');
+  if (type === 'boolean') return 'true or false';
+  if (type !== 'object') return 'text';
+  return properties
+    ? `a mapping with keys among ${Object.keys(properties).join(', ')}`
+    : 'a mapping of `name: value`';
+}
+
+function scalarMend(text: string, schema: Schema): string | undefined {
+  if (schema.type === 'boolean') {
+    if (/^\s*(true|false)\s*$/i.test(text)) return `Remove the quotes: ${text.trim().toLowerCase()}.`;
+    if (/^(yes|y|on|1)$/i.test(text)) return 'Write true.';
+    return /^(no|n|off|0)$/i.test(text) ? 'Write false.' : didYouMean(text, ['true', 'false']);
+  }
+  if (/^\d+,\d+\s*[a-z%]*$/i.test(text)) return 'Write a number with no comma; a fraction takes a point.';
+  if (text.includes(',') && (schema.enum ?? schema.examples)) return 'Write several as a list: [a, b].';
+  return didYouMean(text, schema.enum ?? schema.examples ?? []);
+}

@@ -1,0 +1,48 @@
+import { parseEvents, YAMLException, type Event } from 'js-yaml';
+import { inputError, problemAt, shown } from './problems.js';
+import { positionAt, type SourceFile } from './source-file.js';
+
+/** The parser names the rule that broke; these name the slip, from the look of the line. The first to fit wins. */
+const MENDS: [line: RegExp, mend: string][] = [
+  [/^ *\t/, 'Indent with spaces, not tabs.'],
+  [/^(<{7}|={7}|>{7})/, 'Resolve the merge conflict.'],
+  [/^```/, 'Remove the Markdown fence.'],
+  [/^\s*\/[/*]|,\s+\/\/ /, 'A comment starts with #.'],
+  [/"[^"]*\\[^"]*"/, 'A backslash escapes inside double quotes: use single quotes.'],
+  [/[[{,]\s*([\w-]+:\s+)?[^\s"'[{,]*\$\{/, 'Inside [ ] or { }, put a value that has ${NAME} in quotes.'],
+  [
+    /[[{,]\s*([\w-]+:\s+)?[^\s"'[{,]+[[{]|\{port\}/,
+    'Inside [ ] or { }, put a value that has brackets in quotes.',
+  ],
+  [/[[{][^"']*#\S/, 'Quote it: # starts a comment.'],
+  [/(:\s|-\s|[[,])\s*[*@`%&!>|]/, 'Quote a value that starts with * @ ` % & ! > or |.'],
+  [/^[^[{"']*:\s+[^[{"'\s][^"']*:(\s|$)/, 'Quote a value that has a colon before a space.'],
+  [/^[^"]*("[^"]*"[^"]*)*"[^"]*$/, 'Close the quote.'],
+  [/^\s*[\w-]+(:[^\s]|\s*=)/, 'Write a colon and a space after the key.'],
+];
+const USUAL_MEND = 'Check the indentation, and the quotes and brackets of this line and the one before.';
+
+export function parseSyntax(file: SourceFile): Event[] {
+  // YAML would take such a space for the first letter of a key, and the structure would silently be another.
+  const oddSpace = /^[ \t]*(?:-|[\w-]+:)?[\u00a0\u2000-\u200b\u202f\u3000]/m.exec(file.text);
+  if (oddSpace) {
+    const offset = oddSpace.index + oddSpace[0].length - 1;
+    const problem = problemAt(
+      offset,
+      'this is a non-breaking or other special space',
+      'Replace it with a plain one.',
+    );
+    throw inputError([problem], file);
+  }
+  try {
+    return parseEvents(file.text, {});
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const offset = Math.min(error.mark?.position ?? 0, file.text.trimEnd().length);
+    const { column } = positionAt(file, offset);
+    const line = file.text.slice(offset - Math.min(column - 1, 200), offset + 200).split('\n')[0] ?? '';
+    const mend = MENDS.find(([look]) => look.test(line))?.[1] ?? USUAL_MEND;
+    const statement = `\`${shown(line.trim())}\` is not valid YAML (${shown(error.reason)})`;
+    throw inputError([problemAt(offset, statement, mend)], file);
+  }
+}
