@@ -1,0 +1,11 @@
+import type { Lifetime } from '../model/lifetime.js';
+import type { Side } from '../model/scenario.js';
+
+export interface StartOptions {
+  lifetime: Lifetime;
+  startTimeoutMs: number;
+  /** Where this side's output goes: the absolute file (its folder exists), and its name for AppInfo.log. */
+  logFile(side: Side): { path: string; name: string };
+  onProgress(side: Side, message: string): void;
+  confirm(question: string): Promise<boolean>;
+}

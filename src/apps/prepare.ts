@@ -1,0 +1,76 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { AppSettings, Side } from '../model/scenario.js';
+import { formatDuration, quote } from '../model/text.js';
+import { fillPort, toolEnvironment } from './environment.js';
+import { appFailure, exitFailure } from './failure.js';
+import type { StartOptions } from './options.js';
+import { installSteps, type InstallStep } from './package-manager.js';
+import type { Project } from './project.js';
+import { startShellCommand } from './shell-command.js';
+
+/** Only there so that a command which never ends, such as a watcher, does not hang a run for good. */
+const STEP_LIMIT_MS = 20 * 60_000;
+
+interface Step extends InstallStep {
+  doing: string;
+  failed: string;
+}
+
+async function runStep(side: Side, step: Step, env: NodeJS.ProcessEnv, options: StartOptions): Promise<void> {
+  const { lifetime } = options;
+  lifetime.signal.throwIfAborted();
+  options.onProgress(side, `${step.doing} with "${step.command}"`);
+  const logPath = options.logFile(side).path;
+  const shell = startShellCommand(step.command, {
+    dir: step.dir,
+    env,
+    logPath,
+    lifetime,
+    keepInputOpen: false,
+  });
+  const limitMs = Math.max(STEP_LIMIT_MS, options.startTimeoutMs);
+  const exit = await Promise.race([
+    shell.exited,
+    sleep(limitMs, undefined, { signal: lifetime.signal, ref: false }),
+  ]);
+  if (!exit) {
+    const what = `${step.failed}: ${quote(step.command, 120)} did not end within ${formatDuration(limitMs)}`;
+    throw appFailure(side, what, 'Use a command that ends, or raise `timeouts.start`.', shell.output());
+  }
+  if (exit.code !== 0) throw exitFailure(side, step.failed, shell, exit);
+}
+
+/** The last step begun in each folder. Two sides of one workspace must not write to it at once. */
+const lastStepIn = new Map<string, Promise<void>>();
+
+/** Installs and builds, as far as the settings ask for it. */
+export async function prepare(
+  side: Side,
+  settings: AppSettings,
+  project: Project,
+  port: number,
+  options: StartOptions,
+): Promise<void> {
+  const env = toolEnvironment(project, settings, port);
+  const steps: Step[] = (settings.install ? installSteps(project, env) : []).map((step) => ({
+    ...step,
+    doing: 'Installing',
+    failed: 'could not be installed',
+  }));
+  if (settings.install && steps.length === 0) {
+    options.onProgress(
+      side,
+      'Nothing to install: found no package.json, requirements.txt, pyproject.toml or go.mod',
+    );
+  }
+  if (settings.build) {
+    const command = fillPort(settings.build, port);
+    steps.push({ command, dir: project.dir, doing: 'Building', failed: 'could not be built' });
+  }
+  for (const step of steps) {
+    const run = (): Promise<void> => runStep(side, step, env, options);
+    const done = (lastStepIn.get(step.dir) ?? Promise.resolve()).then(run, run);
+    lastStepIn.set(step.dir, done);
+    await done;
+  }
+}

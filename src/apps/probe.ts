@@ -1,0 +1,62 @@
+import { request, RequestError, type HttpResponse } from '../http/request.js';
+import type { InfraError } from '../model/error.js';
+import type { AppSettings, Side } from '../model/scenario.js';
+import { truncate } from '../model/text.js';
+import { routeUrl } from '../model/url.js';
+import { appFailure } from './failure.js';
+
+export type Answer = HttpResponse | RequestError;
+
+export interface Waiting {
+  side: Side;
+  settings: AppSettings;
+  signal: AbortSignal;
+  timeoutMs: number;
+}
+
+export const isUp = (answer: Answer): answer is HttpResponse =>
+  !(answer instanceof RequestError) && answer.status < 500;
+
+export const failedWith = (answer: Answer, ...failures: RequestError['failure'][]): boolean =>
+  answer instanceof RequestError && failures.includes(answer.failure);
+
+export function readyUrl(appUrl: string, { ready, url }: AppSettings): string {
+  // As written: a server may know /app and not /app/.
+  if (!ready) return url ?? appUrl;
+  return /^https?:\/\//i.test(ready) ? ready : routeUrl(appUrl, ready.replace(/^\/?/, '/'));
+}
+
+export async function probe(url: string, { settings, signal }: Waiting, timeoutMs: number): Promise<Answer> {
+  try {
+    const headers = { accept: 'text/html,*/*' };
+    return await request(url, { timeoutMs, signal, insecure: settings.insecure, headers });
+  } catch (error) {
+    if (error instanceof RequestError) return error;
+    throw error;
+  }
+}
+
+/** Without a password or a query, which may be secret. */
+export function shownUrl(url: string): string {
+  const { origin, pathname } = new URL(url);
+  return truncate(origin + pathname, 100);
+}
+
+export const describeAnswer = (answer: Answer): string =>
+  answer instanceof RequestError ? answer.message : `it answers with status ${answer.status}`;
+
+/** The failure for an answer that no waiting will change. */
+export function hopeless(side: Side, url: string, answer: Answer): InfraError | undefined {
+  if (!failedWith(answer, 'certificate', 'not-tls')) return undefined;
+  const what = `cannot be reached at ${shownUrl(url)}: ${describeAnswer(answer)}`;
+  return failedWith(answer, 'certificate')
+    ? appFailure(
+        side,
+        `${what}, and \`insecure\` is not set`,
+        `Set \`${side}.insecure: true\` to accept the certificate.`,
+      )
+    : appFailure(side, what, 'Write the URL with http://.');
+}
+
+export const serverErrorMend = (side: Side): string =>
+  `Mend the server error. If only that page is broken, name a working path as \`${side}.ready\`.`;

@@ -1,0 +1,121 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RequestError } from '../http/request.js';
+import type { InfraError } from '../model/error.js';
+import { formatDuration, listSome } from '../model/text.js';
+import { appFailure, exitFailure, likelyMend, portTaken } from './failure.js';
+import { announcedPorts, ownPorts, portFinder, type Search } from './follow.js';
+import { holderOf } from './listeners.js';
+import {
+  describeAnswer,
+  failedWith,
+  hopeless,
+  isUp,
+  probe,
+  readyUrl,
+  serverErrorMend,
+  shownUrl,
+  type Answer,
+  type Waiting,
+} from './probe.js';
+import type { ShellCommand } from './shell-command.js';
+
+export interface Expected {
+  url: string;
+  port: number;
+  /** Set when the server may listen elsewhere, and is then followed. */
+  search?: Search;
+}
+
+const POLL_MS = 50;
+const SEARCH_EVERY_MS = 300;
+/** These listen on behalf of a container, outside the tree of the command that started it. */
+const FORWARDERS = /docker|podman|vpnkit|rootless|gvproxy|slirp|pasta|conmon|orbstack|lima|ssh/i;
+
+function isHeldByStranger(shell: ShellCommand, port: number): boolean {
+  const own = ownPorts(shell);
+  if (!own || own.includes(port)) return false;
+  const holder = holderOf(port);
+  if (!holder || FORWARDERS.test(holder.name)) return false;
+  // It may have begun to listen between the two looks.
+  return !shell.tree.members()?.some(({ pid }) => pid === holder.pid);
+}
+
+function timeoutFailure(
+  shell: ShellCommand,
+  { url, port }: Expected,
+  answer: Answer,
+  waiting: Waiting,
+): InfraError {
+  const { side, settings, timeoutMs } = waiting;
+  const output = shell.output();
+  const what = `was not ready at ${shownUrl(readyUrl(url, settings))} after ${formatDuration(timeoutMs)}`;
+  const ports = ownPorts(shell) ?? announcedPorts(output);
+  if (failedWith(answer, 'refused') && ports.length > 0 && !ports.includes(port)) {
+    const likeliest = announcedPorts(output).find((announced) => ports.includes(announced)) ?? ports[0];
+    const mend = `Set \`${side}.port: ${likeliest}\`, or let the app take its port from PORT or from {port} in \`${side}.start\`.`;
+    return appFailure(
+      side,
+      `${what}: it listens on port ${listSome(ports.map(String))} instead`,
+      mend,
+      output,
+    );
+  }
+  const fallback =
+    answer instanceof RequestError
+      ? `Check that the command starts a server on port ${port}. If it is only slow, raise \`timeouts.start\`.`
+      : serverErrorMend(side);
+  return appFailure(side, `${what}: ${describeAnswer(answer)}`, likelyMend(side, output) ?? fallback, output);
+}
+
+async function poll(shell: ShellCommand, expected: Expected, waiting: Waiting): Promise<string> {
+  const { side, settings, signal } = waiting;
+  const deadline = performance.now() + waiting.timeoutMs;
+  // A dev server may compile for a long time before it gives its first answer.
+  const ask = (base: string): Promise<Answer> =>
+    probe(readyUrl(base, settings), waiting, Math.max(1000, deadline - performance.now()));
+  const findPort = expected.search && portFinder(shell, expected.search, waiting);
+  let { url, port } = expected;
+  let searchAt = 0;
+  for (;;) {
+    let answer = await ask(url);
+    if (!settings.url && url.startsWith('http:') && failedWith(answer, 'broken')) {
+      const secureUrl = url.replace('http:', 'https:');
+      const secure = await ask(secureUrl);
+      if (isUp(secure) || failedWith(secure, 'certificate')) [url, answer] = [secureUrl, secure];
+    }
+    // Among several servers that were given no port, the one on this port is as likely to be the API.
+    const isGuess = expected.search?.amongSeveral && url === expected.url;
+    if (isUp(answer) && !isGuess) {
+      if (isHeldByStranger(shell, port)) throw portTaken(side, port, shell.output());
+      return url;
+    }
+    const failure = hopeless(side, url, answer);
+    if (failure) throw failure;
+    if (performance.now() >= searchAt) {
+      shell.tree.members(); // Notes children while their parents live, so that they can be stopped later.
+      const found = isGuess || failedWith(answer, 'refused') ? await findPort?.() : undefined;
+      if (found !== undefined && isGuess) return `http://localhost:${found}/`;
+      if (found !== undefined) [url, port] = [`http://localhost:${found}/`, found];
+      searchAt = performance.now() + SEARCH_EVERY_MS;
+    }
+    if (performance.now() >= deadline) throw timeoutFailure(shell, { url, port }, answer, waiting);
+    await sleep(POLL_MS, undefined, { signal });
+  }
+}
+
+/** Waits until a command's own server answers, and gives its URL. An exit ends the wait at once. */
+export async function waitUntilReady(
+  shell: ShellCommand,
+  expected: Expected,
+  waiting: Waiting,
+): Promise<string> {
+  const settled = new AbortController();
+  const signal = AbortSignal.any([waiting.signal, settled.signal]);
+  try {
+    const url = await Promise.race([poll(shell, expected, { ...waiting, signal }), shell.exited]);
+    if (typeof url === 'string' && !shell.hasExited()) return url;
+    throw exitFailure(waiting.side, 'did not start', shell, await shell.exited);
+  } finally {
+    settled.abort();
+  }
+}

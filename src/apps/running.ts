@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { portOf, tryConnect } from '../http/request.js';
+import type { AppInfo } from '../model/app.js';
+import type { InfraError } from '../model/error.js';
+import type { AppSettings } from '../model/scenario.js';
+import { appFailure, exitFailure, likelyMend } from './failure.js';
+import { shownUrl } from './probe.js';
+import type { ShellCommand } from './shell-command.js';
+
+export interface RunningApp {
+  info: AppInfo;
+  insecure: boolean;
+  /**
+   * Undefined while the app is alive; else why it is gone. Asked when a visit fails, so that a dead app is
+   * one finding.
+   */
+  diagnose(): Promise<InfraError | undefined>;
+}
+
+/** A dev server closes its port for a moment when it restarts, and a wrapper exits after its server. */
+const RETURN_MS = 1000;
+
+async function diagnose({ side, url }: AppInfo, shell?: ShellCommand): Promise<InfraError | undefined> {
+  const address = new URL(url);
+  const giveUpAt = performance.now() + RETURN_MS;
+  do {
+    if (shell?.hasExited()) return exitFailure(side, 'stopped during the run', shell, await shell.exited);
+    if ((await tryConnect(address.hostname, portOf(address), 3000)) !== 'refused') return undefined;
+    await sleep(50);
+  } while (performance.now() < giveUpAt);
+  const output = shell?.output() ?? '';
+  const mend = likelyMend(side, output) ?? "Look in the app's own output for why it stopped.";
+  return appFailure(side, `stopped during the run: ${shownUrl(url)} refuses connections`, mend, output);
+}
+
+export function baseUrl(url: string): string {
+  const base = new URL(url);
+  base.pathname = base.pathname.replace(/\/?$/, '/');
+  base.search = base.hash = '';
+  return base.href;
+}
+
+export function runningApp(found: AppInfo, { insecure }: AppSettings, shell?: ShellCommand): RunningApp {
+  const info = { ...found, url: baseUrl(found.url) };
+  return { info, insecure, diagnose: () => diagnose(info, shell) };
+}

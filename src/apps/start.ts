@@ -1,0 +1,166 @@
+import { InfraError, messageOf, UivError } from '../model/error.js';
+import type { AppSettings, Side } from '../model/scenario.js';
+import { addressEnvironment, toolEnvironment } from './environment.js';
+import { waitForAnswer } from './external.js';
+import { appFailure, portTaken } from './failure.js';
+import { FRAMEWORKS } from './frameworks.js';
+import type { StartOptions } from './options.js';
+import {
+  claimPorts,
+  isFolder,
+  planApp,
+  projectAround,
+  type CommandPlan,
+  type ExternalPlan,
+  type Plan,
+  type StaticPlan,
+} from './plan.js';
+import { isListening, LOOPBACK } from './ports.js';
+import { prepare } from './prepare.js';
+import { shownUrl, type Waiting } from './probe.js';
+import { waitUntilReady } from './ready.js';
+import { baseUrl, runningApp, type RunningApp } from './running.js';
+import { startShellCommand } from './shell-command.js';
+import { findFile } from './static-files.js';
+import { serveFolder } from './static-server.js';
+
+export type { RunningApp, StartOptions };
+
+const waitingFor = ({ side, settings }: Plan, options: StartOptions): Waiting => ({
+  side,
+  settings,
+  signal: options.lifetime.signal,
+  timeoutMs: options.startTimeoutMs,
+});
+
+async function useExternal(plan: ExternalPlan, options: StartOptions): Promise<RunningApp> {
+  const { side, settings, url, framework } = plan;
+  const isReused = settings.dir !== undefined || settings.static !== undefined;
+  options.onProgress(side, `${isReused ? 'Reusing the app at' : 'Waiting for'} ${shownUrl(url)}`);
+  await waitForAnswer(url, waitingFor(plan, options));
+  const devServer = Boolean(framework && FRAMEWORKS[framework].devServer);
+  return runningApp({ side, url, kind: 'external', framework, devServer }, settings);
+}
+
+async function startStatic(plan: StaticPlan, port: number, options: StartOptions): Promise<RunningApp> {
+  const { side, settings, root } = plan;
+  const isPrepared = settings.install || settings.build !== undefined;
+  if (isPrepared) await prepare(side, settings, projectAround(plan), port, options);
+  if (!isFolder(root)) {
+    const mend = `Correct \`${side}.static\`, or set the command that makes the folder as \`${side}.build\`.`;
+    throw new UivError(`there is no folder ${root}`, mend);
+  }
+  if (settings.spa && !findFile(root, '/')) {
+    throw new UivError(
+      `\`spa\` needs an index.html in ${root}`,
+      `Point \`${side}.static\` at the built app.`,
+    );
+  }
+  const url = new URL(baseUrl(settings.url ?? `http://${LOOPBACK}:${port}/`));
+  options.onProgress(side, `Serving ${root}`);
+  const site = { root, basePath: url.pathname, spa: settings.spa };
+  await serveFolder(site, url.hostname === '[::1]' ? '::1' : LOOPBACK, port, options.lifetime);
+  if (settings.url) await waitForAnswer(url.href, waitingFor(plan, options));
+  const log = settings.build === undefined ? undefined : options.logFile(side).name;
+  return runningApp({ side, url: url.href, kind: 'static', devServer: false, log }, settings);
+}
+
+async function startCommand(plan: CommandPlan, port: number, options: StartOptions): Promise<RunningApp> {
+  const { side, settings, project, framework, launch } = plan;
+  await prepare(side, settings, project, port, options);
+  if (await isListening(port)) throw portTaken(side, port);
+
+  const command = launch.commandFor(port);
+  const log = options.logFile(side);
+  const amongSeveral = launch.portBy === 'none';
+  const env = {
+    ...toolEnvironment(project, settings, port),
+    ...(amongSeveral ? {} : addressEnvironment(project, settings, framework, port)),
+  };
+  options.onProgress(
+    side,
+    `Starting ${framework ? `${framework} ` : ''}with "${command}", from ${plan.origin}`,
+  );
+  const { lifetime } = options;
+  const shell = startShellCommand(command, {
+    dir: project.dir,
+    env,
+    logPath: log.path,
+    lifetime,
+    keepInputOpen: true,
+  });
+
+  // Next does not hydrate when it is opened as 127.0.0.1, unless it was given that host.
+  const expectedUrl = settings.url ?? `http://${launch.setsHost ? LOOPBACK : 'localhost'}:${port}/`;
+  const mayMove = launch.portBy !== 'argument' && plan.namedPort === undefined && !settings.url;
+  const search = mayMove
+    ? { defaultPort: framework && FRAMEWORKS[framework].defaultPort, amongSeveral }
+    : undefined;
+  const url = await waitUntilReady(shell, { url: expectedUrl, port, search }, waitingFor(plan, options));
+  const { devServer } = launch;
+  return runningApp(
+    { side, url, kind: 'started', command, framework, devServer, log: log.name },
+    settings,
+    shell,
+  );
+}
+
+async function startApp(plan: Plan, ports: Map<Plan, number>, options: StartOptions): Promise<RunningApp> {
+  const port = ports.get(plan) ?? 0;
+  const app = await (plan.kind === 'external'
+    ? useExternal(plan, options)
+    : plan.kind === 'static'
+      ? startStatic(plan, port, options)
+      : startCommand(plan, port, options));
+  options.onProgress(plan.side, `Ready at ${shownUrl(app.info.url)}`);
+  return app;
+}
+
+/** Gives every failure the side that it belongs to. */
+async function forSide<T>(side: Side, work: Promise<T>): Promise<T> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof InfraError) throw error;
+    throw appFailure(
+      side,
+      `cannot start: ${messageOf(error)}`,
+      error instanceof UivError ? error.mend : undefined,
+    );
+  }
+}
+
+/**
+ * Starts both apps side by side and waits until they answer. The lifetime stops them, also after a failure.
+ * Rejects with an `infra/start` error as soon as either fails, or with the reason of the lifetime's signal.
+ */
+export async function startApps(
+  apps: { target: AppSettings; source?: AppSettings },
+  options: StartOptions,
+): Promise<{ target: RunningApp; source?: RunningApp }> {
+  const settled = new AbortController();
+  const signal = AbortSignal.any([options.lifetime.signal, settled.signal]);
+  const scoped: StartOptions = {
+    ...options,
+    lifetime: { signal, defer: (undo) => options.lifetime.defer(undo) },
+  };
+  const aborted = new Promise<never>((_, reject) =>
+    signal.addEventListener('abort', () => reject(signal.reason)),
+  );
+  aborted.catch(() => {}); // It matters only while a question is open.
+  const confirm = (question: string): Promise<boolean> => Promise.race([options.confirm(question), aborted]);
+  try {
+    signal.throwIfAborted();
+    const source = apps.source && (await forSide('source', planApp('source', apps.source, confirm)));
+    const target = await forSide('target', planApp('target', apps.target, confirm));
+    const ports = await claimPorts(source ? [source, target] : [target], scoped.lifetime);
+    const start = (plan: Plan): Promise<RunningApp> => forSide(plan.side, startApp(plan, ports, scoped));
+    const [runningSource, runningTarget] = await Promise.all([source && start(source), start(target)]);
+    return runningSource ? { target: runningTarget, source: runningSource } : { target: runningTarget };
+  } catch (error) {
+    options.lifetime.signal.throwIfAborted();
+    throw error;
+  } finally {
+    settled.abort();
+  }
+}
