@@ -34,7 +34,7 @@ type Mend = [sign: RegExp, advice: (side: Side, found: string) => string];
 
 const MENDS: Mend[] = [
   [
-    /Another next dev server is already running|Unable to acquire lock|A server is already running/,
+    /Another next dev server|Found another Vite \w+ process|Unable to acquire lock|A server is already running/,
     (side) =>
       `A dev server already runs in that folder. Stop it, or give its address alone as \`${side}.url\`.`,
   ],

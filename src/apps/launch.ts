@@ -23,7 +23,7 @@ export interface Launch {
 
 const RUNS_SCRIPT = /^(npm|pnpm|yarn|bun)(?: run(?:-script)?)? ([\w:.-]+)( .*)?$/;
 const RUNS_SEVERAL =
-  /\b(concurrently|npm-run-all|run-p|turbo|nx run-many|foreman|overmind)\b|(?<![&>])&(?![&>])/;
+  /(?<![\w-])(concurrently|npm-run-all|run-p|turbo|nx run-many|foreman|overmind)\b|(?<![&>])&(?![&>])/;
 /** What may stand before a program and still hand it the arguments at the end of the line. */
 const PASSES_ARGUMENTS =
   /^(\w+=("[^"]*"|'[^']*'|\S*) |(cross-env|env|exec|npx|bunx( --bun)?|(pnpm|yarn)( exec)?|(poetry|uv|pipenv) run) |(dotenvx?|doppler|infisical|op) (.* )?-- |(\.\/)?node_modules\/\.bin\/)+/;
