@@ -6,6 +6,8 @@ import { shown } from './problems.js';
 import { dereference } from './schema.js';
 import type { Complaint, ScalarNode } from './tree.js';
 
+const DECIMAL = /^[-+]?\d+(\.\d+)?(e[-+]?\d+)?$/i;
+
 const yamlValue = (text: string): ScalarNode['value'] =>
   CORE_SCHEMA.resolveImplicitScalarTag(text).value as ScalarNode['value'];
 
@@ -41,10 +43,12 @@ function valueOf(
       return !quoted && /^(true|false)$/i.test(word) ? /^true$/i.test(word) : text;
     case 'integer':
     case 'number':
-      return /^[-+]?\d+(\.\d+)?$/.test(word) ? Number(word) : text;
+      return DECIMAL.test(word) ? Number(word) : text;
     default:
       if (schema.enum)
         return schema.enum.find((choice) => choice.toLowerCase() === word.toLowerCase()) ?? word;
+      // A quantity with no unit, which JSON writers may give an exponent.
+      if (schema.pattern && !quoted && /e/i.test(word) && DECIMAL.test(word)) return String(Number(word));
       return schema.minLength || schema.pattern ? word : text;
   }
 }

@@ -17,9 +17,18 @@ function schemaErrors(root: MapNode): ErrorObject[] {
     validateSchema: false,
     messages: false,
     code: { optimize: false },
-  }).compile({ ...SCENARIO_SCHEMA, $schema: undefined });
+  }).compile(withoutReferences(SCENARIO_SCHEMA));
   return compiled(dataOf(root)) ? [] : (compiled.errors ?? []);
 }
+
+/** ajv copies its list of errors at each $ref, which takes minutes for a long list of bad items. */
+const withoutReferences = (schema: Schema): object =>
+  JSON.parse(
+    JSON.stringify(
+      { ...schema, $schema: undefined, definitions: undefined },
+      (_, value: Schema | undefined) => (value?.$ref ? dereference(value) : value),
+    ),
+  ) as object;
 
 /** Notes every value that the schema refuses and takes it out, so that the rest can still be judged. */
 export function validate(root: MapNode, problems: Problem[]): Partial<ScenarioInput> {
@@ -79,10 +88,12 @@ function badKey(map: MapNode, key: string, schema: Schema): Problem {
     return problemAt(keyOrigin, `\`${shown(key)}\`${where} is not ${schema.title ?? 'a valid name'}`);
 
   const known = Object.keys(schema.properties).filter((name) => name !== '$schema');
-  const meant = nearest(key, known);
+  const isBarePath = key.startsWith('/') && known.includes('path');
+  const meant = isBarePath ? 'path' : nearest(key, known);
   if (meant) (map.refused ??= new Set()).add(meant);
   let mend = homeOf(key) ?? didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`;
-  if (/^\w+:\S/.test(key)) mend = 'Write a space after the colon.';
+  if (isBarePath) mend = `Write \`path: ${shown(key)}\`, with its settings beside it.`;
+  else if (/^\w+:\S/.test(key)) mend = 'Write a space after the colon.';
   else if (!meant && map.inline && node?.kind === 'scalar' && node.text === '') {
     mend = 'Inside { }, quote a value that has a comma.';
   }
@@ -123,6 +134,7 @@ function badValue(node: TreeNode, schema: Schema, keyword: string): Complaint {
 
 function describe({ title, type, enum: choices, properties }: Schema): string {
   if (title) return title;
+  if (choices?.length === 1) return `${choices.join()}, the only choice`;
   if (choices) return choices.length > 2 ? `one of ${choices.join(', ')}` : choices.join(' or ');
   if (type === 'boolean') return 'true or false';
   if (type !== 'object') return 'text';

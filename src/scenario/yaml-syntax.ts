@@ -6,6 +6,8 @@ import { positionAt, type SourceFile } from './source-file.js';
 const MENDS: [line: RegExp, mend: string][] = [
   [/^ *\t/, 'Indent with spaces, not tabs.'],
   [/^(<{7}|={7}|>{7})/, 'Resolve the merge conflict.'],
+  [/^\s*[\]}],?\s*$/, 'Indent the closing bracket further than its key.'],
+  [/^\s*- \/\S*\s*$/, 'Check the indentation. A route with settings starts with `- path:`.'],
   [/^```/, 'Remove the Markdown fence.'],
   [/^\s*\/[/*]|,\s+\/\/ /, 'A comment starts with #.'],
   [/"[^"]*\\[^"]*"/, 'A backslash escapes inside double quotes: use single quotes.'],
@@ -39,10 +41,19 @@ export function parseSyntax(file: SourceFile): Event[] {
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const offset = Math.min(error.mark?.position ?? 0, file.text.trimEnd().length);
-    const { column } = positionAt(file, offset);
-    const line = file.text.slice(offset - Math.min(column - 1, 200), offset + 200).split('\n')[0] ?? '';
-    const mend = MENDS.find(([look]) => look.test(line))?.[1] ?? USUAL_MEND;
+    const at = positionAt(file, offset).line - 1;
+    // The parser often stumbles only on the line after the slip.
+    const [line = '', before = ''] = [at, at - 1].map((index) => lineAt(file, index));
+    const slashComment = /^[ \t]*(\/[/*])/m.exec(file.text)?.[1] ?? '';
+    const mend = mendFor(line) ?? mendFor(before) ?? mendFor(slashComment) ?? USUAL_MEND;
     const statement = `\`${shown(line.trim())}\` is not valid YAML (${shown(error.reason)})`;
     throw inputError([problemAt(offset, statement, mend)], file);
   }
+}
+
+const mendFor = (line: string): string | undefined => MENDS.find(([look]) => look.test(line))?.[1];
+
+function lineAt({ text, lineStarts }: SourceFile, index: number): string | undefined {
+  const start = lineStarts[index];
+  return start === undefined ? undefined : text.slice(start, start + 400).split('\n')[0];
 }

@@ -190,6 +190,7 @@ describe('loose spellings, which editors accept too', () => {
       'checks: { visual: 2.5 %, a11y: aaa, layout: FALSE }',
       'checks: { visual: { threshold: 2.5 }, a11y: { level: AAA }, layout: { enabled: false } }',
     ],
+    ['checks: { visual: 2.5E+00 }\nworkers: 1e1', 'checks: { visual: 2.5 }\nworkers: 10'],
     ['checks: { visual: 1 }', 'checks: { visual: strict }'],
     ['checks: { visual: true, load: true }', ''],
     [

@@ -1,0 +1,64 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Command } from 'commander';
+import { CORE_SCHEMA, load as parseYaml, mergeTag } from 'js-yaml';
+import { expect, it } from 'vitest';
+import { addRunFlags } from '../../src/cli/run-flags.js';
+import type { Schema } from '../../src/scenario/canonical-schema.js';
+import { SCENARIO_SCHEMA } from '../../src/scenario/schema.js';
+import { editorAccepts, load, TARGET } from './project.js';
+
+const root = fileURLToPath(new URL('../..', import.meta.url));
+const read = (page: string) => readFileSync(join(root, page), 'utf8');
+const pages = [
+  'README.md',
+  ...readdirSync(join(root, 'docs'), { recursive: true, encoding: 'utf8' }).map((name) => join('docs', name)),
+].filter((page) => page.endsWith('.md') && existsSync(join(root, page)));
+
+/** A block that sets `target` several times shows alternatives, each a scenario of its own. */
+const alternatives = (text: string) =>
+  (text.match(/^target:/gm) ?? []).length > 1
+    ? text.split(/^(?=target:)/m).filter((part) => part.includes('target:'))
+    : [text];
+
+// The word after `yaml` in the fence: none for a scenario, `fragment` for one with no target, `other` for the rest.
+const examples = pages.flatMap((page) =>
+  [...read(page).matchAll(/^( *)```ya?ml\b *(.*)\n([^]*?)^ *```/gm)].flatMap((match) =>
+    alternatives(match[3].replace(new RegExp(`^${match[1]}`, 'gm'), '')).map((text) => ({
+      where: `${page}:${match.input.slice(0, match.index).split('\n').length}`,
+      kind: match[2],
+      text,
+    })),
+  ),
+);
+
+it.each(examples)('the example at $where is valid', async ({ kind, text }) => {
+  expect(['', 'fragment', 'other']).toContain(kind);
+  const whole = kind === 'fragment' ? TARGET + text : text;
+  const data = parseYaml(whole, { schema: CORE_SCHEMA.withTags(mergeTag) });
+  if (kind === 'other') return;
+
+  // An example names its reader's folders, which are not here, and may name secrets that only they have.
+  const env = Object.fromEntries([...text.matchAll(/\$\{(\w+)\}/g)].map(([, name]) => [name, 'localhost']));
+  const problems = await load(whole, { env }).then(
+    () => [],
+    (error: Error) => error.message.split('\n'),
+  );
+  expect(problems.filter((problem) => !problem.includes('is not a folder that exists'))).toEqual([]);
+  expect(editorAccepts(data)).toBe(true);
+});
+
+it('the reference names every key and flag', () => {
+  const keys = [SCENARIO_SCHEMA, ...Object.values<Schema>(SCENARIO_SCHEMA.definitions ?? {})].flatMap(
+    (schema) => Object.keys(schema.properties ?? {}),
+  );
+  const flags = addRunFlags(new Command()).options.map((option) => option.long);
+  const words = new Set(
+    read('docs/scenario.md')
+      .match(/`[^`\n]+`/g)
+      ?.join(' ')
+      .match(/[\w$-]+/g),
+  );
+  expect([...keys, ...flags].filter((name) => !words.has(name ?? ''))).toEqual([]);
+});
