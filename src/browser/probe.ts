@@ -1,31 +1,22 @@
+import { withDeadline } from '../model/deadline.js';
 import type { FoundBrowser } from './find.js';
+import { launchBrowser } from './launch.js';
+import type { Browser } from './port.js';
 
 const PROBE_MS = 30_000;
 
-const FLAGS = [
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--no-first-run',
-  '--disable-quic',
-];
+async function drawPage(browser: Browser): Promise<void> {
+  const tab = await browser.openTab({ emulate: {}, insecure: false, preload: '' });
+  await tab.goto('data:text/html,<p>uiv</p>');
+  await tab.screenshot(0);
+}
 
-/** Starts the browser, has it draw a page, and gives its version. Throws where any of that fails. */
-export async function probeBrowser({ executablePath, headlessShell }: FoundBrowser): Promise<string> {
-  const { launch } = await import('puppeteer-core');
-  const browser = await launch({
-    executablePath,
-    headless: headlessShell ? 'shell' : true,
-    // Chromium refuses to run its sandbox as root.
-    args: process.getuid?.() === 0 ? [...FLAGS, '--no-sandbox'] : FLAGS,
-    timeout: PROBE_MS,
-    protocolTimeout: PROBE_MS,
-  });
+/** Starts the browser as a run would, has it draw a page, and gives its version. Throws where any of that fails. */
+export async function probeBrowser(found: FoundBrowser): Promise<string> {
+  const browser = await launchBrowser(found, { headless: true });
   try {
-    const page = await browser.newPage();
-    await page.setContent('<p>uiv</p>');
-    await page.screenshot();
-    return (await browser.version()).replace(/^.*\//, '');
+    await withDeadline(drawPage(browser), PROBE_MS, 'it drew no page');
+    return browser.version;
   } finally {
     await browser.close();
   }

@@ -1,1 +1,94 @@
-export {};
+// uiv's agent, loaded into every frame before the page's own scripts.
+import type Axe from 'axe-core';
+import { AGENT, type Agent } from '../model/agent.js';
+import { installActivity, openSockets } from './activity.js';
+import { advance } from './advance.js';
+import { audit } from './audit.js';
+import { installClock } from './clock.js';
+import { freeze, thaw } from './freeze.js';
+import { findCovered } from './layout/covered.js';
+import { findCutOff } from './layout/cut-off.js';
+import { findOverlapping } from './layout/overlapping.js';
+import { findSidewaysScroll } from './layout/sideways-scroll.js';
+import { applyMasks } from './masks.js';
+import { native } from './natives.js';
+import { type LiveOutline, readOutline } from './outline.js';
+import { isBlank, isVisible, readPageFacts } from './page-facts.js';
+import { installRandomness } from './randomness.js';
+import { installRetirement, retire } from './retire.js';
+import { installReveal, reveal } from './reveal.js';
+import { badSelectors, installShadowRoots } from './roots.js';
+import { extendSpan, installTimers } from './timers.js';
+
+let appUrl = location.href;
+let lastOutline: LiveOutline | undefined;
+let axe: typeof Axe | undefined;
+
+const agent: Agent = {
+  start(settings) {
+    appUrl = settings.appUrl;
+    installClock(settings.clockMs);
+    installTimers(settings.secondVisit);
+    installRandomness(settings.secondVisit);
+    installActivity();
+    installShadowRoots();
+    installReveal();
+    installRetirement();
+  },
+  read(options) {
+    const outline = (lastOutline = readOutline(appUrl, options.mask));
+    const { sources: _, ...stored } = outline;
+    return {
+      page: readPageFacts(outline, options.visible),
+      outline: stored,
+      layout: options.layout
+        ? {
+            sidewaysScroll: findSidewaysScroll(outline),
+            cutOff: findCutOff(outline),
+            overlapping: findOverlapping(outline),
+            covered: findCovered(outline),
+          }
+        : undefined,
+      height: Math.max(innerHeight, (document.scrollingElement ?? document.documentElement).scrollHeight),
+      openSockets: openSockets(),
+    };
+  },
+  audit(settings) {
+    if (!axe) throw new Error('axe-core is not loaded');
+    return audit(axe, settings, lastOutline);
+  },
+  applyMasks: (hidden) => applyMasks(lastOutline, hidden),
+  extendTime: extendSpan,
+  advance,
+  reveal,
+  isBlank,
+  isVisible,
+  badSelectors,
+  freeze,
+  thaw,
+  retire,
+};
+
+/** Old libraries give arrays a toJSON that turns them into strings. */
+function toJson(value: unknown): string {
+  const toJSON = Object.getOwnPropertyDescriptor(Array.prototype, 'toJSON');
+  Reflect.deleteProperty(Array.prototype, 'toJSON');
+  const json = native.stringify(value ?? null);
+  if (toJSON) Reflect.defineProperty(Array.prototype, 'toJSON', toJSON);
+  return json;
+}
+
+if (!(AGENT in window)) {
+  Object.defineProperty(window, AGENT, {
+    value: {
+      start: agent.start.bind(agent),
+      call: async (method: keyof Agent, args: unknown[]) =>
+        toJson(await (agent[method] as (...args: unknown[]) => unknown)(...args)),
+      /** axe gets the true timers, since the page's are frozen while it runs. */
+      loadAxe(load: (setTimeout: unknown, clearTimeout: unknown) => typeof Axe) {
+        axe ??= load(native.setTimeout, native.clearTimeout);
+        axe.configure({ allowedOrigins: ['<unsafe_all_origins>'] });
+      },
+    },
+  });
+}

@@ -91,6 +91,8 @@ export interface CheckResult {
   /** How many pages it judged. */
   pages: number;
   findings: Record<Severity, number>;
+  /** Of `console`: the five errors that were seen most often. */
+  top?: { message: string; count: number }[];
 }
 
 /** Something that this run gives no evidence about. */

@@ -1,0 +1,60 @@
+import puppeteer from 'puppeteer-core';
+import { InfraError, messageOf } from '../../model/error.js';
+import type { FoundBrowser } from '../find.js';
+import type { Browser } from '../port.js';
+import { openChromiumTab } from './tab.js';
+
+const CLOSE_MS = 3000;
+
+const FLAGS = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--no-first-run',
+  '--disable-quic',
+  // Frames share their page's process, so that one session hears them all.
+  '--disable-site-isolation-trials',
+  '--disable-features=BackForwardCache',
+  // Animated images stay at their first frame, whatever their URL or format.
+  '--blink-settings=imageAnimationPolicy=2',
+  // The same page must give the same pixels, in whichever order its parts were drawn.
+  '--disable-partial-raster',
+  '--disable-checker-imaging',
+  '--disable-lcd-text',
+  '--disable-gpu',
+];
+
+export async function launchChromium(found: FoundBrowser, headless: boolean): Promise<Browser> {
+  const browser = await puppeteer
+    .launch({
+      executablePath: found.executablePath,
+      headless: found.headlessShell ? 'shell' : headless,
+      args: [...FLAGS, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+      // Over a pipe the browser ends by itself if uiv is killed.
+      pipe: true,
+      defaultViewport: null,
+      waitForInitialPage: false,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+      protocolTimeout: 0,
+    })
+    .catch((error: unknown) => {
+      throw new InfraError(
+        'infra/browser',
+        `Chromium at ${found.executablePath} did not start.`,
+        'Run `uiv doctor` to see what it lacks.',
+        messageOf(error),
+      );
+    });
+  return {
+    engine: 'chromium',
+    version: (await browser.version()).replace(/^.*\//, ''),
+    isConnected: () => browser.connected,
+    openTab: (options) => openChromiumTab(browser, options),
+    async close() {
+      const lastResort = setTimeout(() => browser.process()?.kill('SIGKILL'), CLOSE_MS);
+      await browser.close().finally(() => clearTimeout(lastResort));
+    },
+  };
+}

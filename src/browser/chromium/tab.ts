@@ -1,0 +1,125 @@
+import type { Browser, BrowserContext, CDPSession, Page } from 'puppeteer-core';
+import type { Emulation, Viewport } from '../../model/scenario.js';
+import type { Tab, TabListener, TabOptions } from '../port.js';
+import { listenToRequests } from '../puppeteer-requests.js';
+import { listenToConsole } from './console.js';
+
+const STORAGE = 'local_storage,indexeddb,service_workers,cache_storage,file_systems';
+
+async function emulate(
+  page: Page,
+  session: CDPSession,
+  { colorScheme, locale, timezone }: Emulation,
+): Promise<void> {
+  await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: colorScheme ?? 'light' }]);
+  if (timezone) await page.emulateTimezone(timezone);
+  if (!locale) return;
+  await session.send('Emulation.setLocaleOverride', { locale });
+  await session.send('Emulation.setUserAgentOverride', {
+    userAgent: await page.browser().userAgent(),
+    acceptLanguage: locale,
+  });
+}
+
+async function capturePng(session: CDPSession, viewport: Viewport, height: number): Promise<Uint8Array> {
+  const beyond = height > viewport.height;
+  // Reaching beyond the viewport resizes the page for a moment, which its scripts must not see.
+  if (beyond) await session.send('Emulation.setScriptExecutionDisabled', { value: true });
+  // Sent on the tab's own session: Puppeteer's screenshots queue up behind any hung page.
+  const { data } = await session.send('Page.captureScreenshot', {
+    optimizeForSpeed: true,
+    captureBeyondViewport: beyond,
+    clip: beyond ? { x: 0, y: 0, width: viewport.width, height, scale: 1 } : undefined,
+  });
+  if (beyond) await session.send('Emulation.setScriptExecutionDisabled', { value: false });
+  return Buffer.from(data, 'base64');
+}
+
+async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab> {
+  const page = await context.newPage();
+  const session = await page.createCDPSession();
+  let listener: TabListener | undefined;
+  let viewport: Viewport = { width: 0, height: 0 };
+  let visitPreload: string | undefined;
+  const origins = new Set<string>();
+  const topOrigins = new Set<string>();
+
+  page.on('dialog', (dialog) => {
+    listener?.dialogOpened({ type: dialog.type(), message: dialog.message() });
+    dialog.accept(dialog.defaultValue()).catch(() => undefined);
+  });
+  page.on('error', () => listener?.crashed('the tab crashed'));
+  const disconnected = (): void => listener?.crashed('the browser ended');
+  page.browser().on('disconnected', disconnected);
+  page.on('popup', (popup) => void popup?.close().catch(() => undefined));
+  session.on('Page.frameNavigated', ({ frame }) => {
+    if (!frame.parentId) listener?.documentChanged();
+    if (!frame.securityOrigin.startsWith('http')) return;
+    origins.add(frame.securityOrigin);
+    if (!frame.parentId) topOrigins.add(frame.securityOrigin);
+  });
+  await Promise.all([
+    session.send('Page.enable'),
+    session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
+    options.insecure && session.send('Security.setIgnoreCertificateErrors', { ignore: true }),
+    listenToConsole(session, (entry) => listener?.logged(entry)),
+    listenToRequests(page, () => listener, options.intercept),
+    emulate(page, session, options.emulate),
+    page.evaluateOnNewDocument(options.preload),
+  ]);
+
+  return {
+    async begin(visit) {
+      const resized = visit.viewport.width !== viewport.width || visit.viewport.height !== viewport.height;
+      viewport = visit.viewport;
+      const [{ identifier }] = await Promise.all([
+        page.evaluateOnNewDocument(visit.preload),
+        visitPreload && page.removeScriptToEvaluateOnNewDocument(visitPreload),
+        resized && page.setViewport(viewport),
+        page.setCacheEnabled(visit.useCache),
+      ]);
+      visitPreload = identifier;
+      listener = visit.listener;
+    },
+    async goto(url) {
+      await page.goto(url, { waitUntil: 'domcontentloaded', timeout: 0 });
+    },
+    url: () => page.url(),
+    // A frame whose request is still open has no document to evaluate in.
+    frames: () => [
+      page.mainFrame(),
+      ...page.frames().filter((frame) => frame !== page.mainFrame() && frame.url() !== ''),
+    ],
+    screenshot: (height) => capturePng(session, viewport, height),
+    async clear() {
+      listener = undefined;
+      // The session storage of an origin that the tab has left is out of reach.
+      if (topOrigins.size > 1) return false;
+      await page.goto('about:blank', { timeout: 0 });
+      await Promise.all([
+        session.send('Network.clearBrowserCookies'),
+        session.send('Page.resetNavigationHistory'),
+        ...[...origins].map((origin) =>
+          session.send('Storage.clearDataForOrigin', { origin, storageTypes: STORAGE }),
+        ),
+      ]);
+      origins.clear();
+      topOrigins.clear();
+      return true;
+    },
+    async close() {
+      page.browser().off('disconnected', disconnected);
+      await context.close();
+    },
+  };
+}
+
+export async function openChromiumTab(browser: Browser, options: TabOptions): Promise<Tab> {
+  const context = await browser.createBrowserContext({ downloadBehavior: { policy: 'deny' } });
+  try {
+    return await adapt(context, options);
+  } catch (error) {
+    await context.close().catch(() => undefined);
+    throw error;
+  }
+}

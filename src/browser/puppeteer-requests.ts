@@ -1,0 +1,79 @@
+// Tells a listener of a Puppeteer page's requests, and blocks or answers those that the scenario names.
+import type { HTTPRequest, Page } from 'puppeteer-core';
+import type { ResourceType } from '../model/capture.js';
+import type { RequestListener, RequestStart, TabListener, TabOptions } from './port.js';
+
+const TYPES: Record<string, ResourceType> = {
+  script: 'script',
+  stylesheet: 'stylesheet',
+  image: 'image',
+  font: 'font',
+  media: 'media',
+  fetch: 'api',
+  xhr: 'api',
+  eventsource: 'stream',
+  ping: 'stream',
+  prefetch: 'stream',
+};
+
+function describe(page: Page, request: HTTPRequest): RequestStart {
+  const navigates = request.frame() === page.mainFrame() ? 'document' : 'frame';
+  return {
+    method: request.method(),
+    url: request.url(),
+    type: request.isNavigationRequest() ? navigates : (TYPES[request.resourceType()] ?? 'other'),
+    body: request.postData(),
+  };
+}
+
+function resolve(
+  request: HTTPRequest,
+  decision: ReturnType<NonNullable<TabOptions['intercept']>>,
+): Promise<void> {
+  if (decision === 'continue') return request.continue();
+  if (decision === 'block') return request.abort('blockedbyclient');
+  // A mock stands in for a server that would have let this page read its answer.
+  const allowed = {
+    'access-control-allow-origin': request.headers()['origin'] ?? '*',
+    'access-control-allow-credentials': 'true',
+    'access-control-allow-headers': request.headers()['access-control-request-headers'] ?? '*',
+    'access-control-allow-methods': request.headers()['access-control-request-method'] ?? '*',
+  };
+  return request.respond({
+    status: decision.status,
+    headers: { ...allowed, ...decision.headers },
+    body: decision.body,
+  });
+}
+
+export async function listenToRequests(
+  page: Page,
+  listener: () => TabListener | undefined,
+  intercept: TabOptions['intercept'],
+): Promise<void> {
+  const listeners = new WeakMap<HTTPRequest, RequestListener | undefined>();
+  page.on('request', (request) => {
+    const start = describe(page, request);
+    const overNetwork = /^https?:/.test(start.url);
+    if (overNetwork && request.resourceType() !== 'preflight')
+      listeners.set(request, listener()?.requested(start));
+    // The page may be gone before the answer reaches it.
+    if (intercept) resolve(request, overNetwork ? intercept(start) : 'continue').catch(() => undefined);
+  });
+  page.on('response', (response) => {
+    listeners
+      .get(response.request())
+      ?.responded({ status: response.status(), contentType: response.headers()['content-type'] ?? '' });
+  });
+  page.on('requestfinished', (request) => listeners.get(request)?.ended('finished'));
+  page.on('requestfailed', (request) => {
+    const failure = request.failure()?.errorText ?? 'failed';
+    const outcome = /BLOCKED_BY_CLIENT/.test(failure)
+      ? 'blocked'
+      : /ABORTED/.test(failure)
+        ? 'aborted'
+        : 'failed';
+    listeners.get(request)?.ended(outcome, failure);
+  });
+  if (intercept) await page.setRequestInterception(true);
+}

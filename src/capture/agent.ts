@@ -1,0 +1,31 @@
+// The Node side of the agent that uiv keeps in every page.
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type { Frame } from '../browser/port.js';
+import { AGENT, type Agent, type AgentSettings } from '../model/agent.js';
+
+let agentSource: string | undefined;
+let axeLoader: string | undefined;
+
+export const agentScript = (): string =>
+  (agentSource ??= readFileSync(new URL('../../dist/in-page/agent.js', import.meta.url), 'utf8'));
+
+export const startScript = (settings: AgentSettings): string => `${AGENT}.start(${JSON.stringify(settings)})`;
+
+export async function ask<Method extends keyof Agent>(
+  frame: Frame,
+  method: Method,
+  ...args: Parameters<Agent[Method]>
+): Promise<Awaited<ReturnType<Agent[Method]>>> {
+  const json = await frame.evaluate(`${AGENT}.call(${JSON.stringify(method)}, ${JSON.stringify(args)})`);
+  return JSON.parse(json as string) as Awaited<ReturnType<Agent[Method]>>;
+}
+
+/** Evaluated, since a script element fails under a content security policy. */
+export async function loadAxe(frame: Frame): Promise<void> {
+  // `define` and `module` are shadowed, or axe would hand itself to the page's module loader.
+  axeLoader ??= `${AGENT}.loadAxe(function (setTimeout, clearTimeout, define, module) {
+${readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')}
+return window.axe; })`;
+  await frame.evaluate(axeLoader);
+}

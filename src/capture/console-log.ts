@@ -1,0 +1,31 @@
+import type { TabListener } from '../browser/port.js';
+import type { ConsoleEntry } from '../model/capture.js';
+import { truncate } from '../model/text.js';
+import { isThirdParty } from './third-party.js';
+
+const MOST_MESSAGES = 200;
+const LONGEST_TEXT = 2000;
+
+export interface ConsoleLog {
+  add: TabListener['logged'];
+  snapshot(): { entries: ConsoleEntry[]; dropped: number };
+}
+
+/** Keeps errors and deprecations, each once with a count, so that a page that logs without end costs little. */
+export function createConsoleLog(appUrl: string): ConsoleLog {
+  const entries = new Map<string, ConsoleEntry>();
+  const kept = { error: 0, warning: 0 };
+  let dropped = 0;
+  return {
+    add(entry) {
+      const text = truncate(entry.text, LONGEST_TEXT);
+      if (entry.level === 'warning' && !/deprecat/i.test(text)) return;
+      const key = `${entry.origin} ${entry.level} ${text}`;
+      const known = entries.get(key);
+      if (known) known.count++;
+      else if (kept[entry.level]++ >= MOST_MESSAGES) dropped++;
+      else entries.set(key, { ...entry, text, thirdParty: isThirdParty(appUrl, entry.url), count: 1 });
+    },
+    snapshot: () => ({ entries: structuredClone([...entries.values()]), dropped }),
+  };
+}

@@ -1,0 +1,42 @@
+import { DeadlineError } from '../model/deadline.js';
+import { messageOf } from '../model/error.js';
+import { formatDuration } from '../model/text.js';
+import type { Visit } from './visit.js';
+
+const REASONS: [RegExp, string][] = [
+  [/TOO_MANY_REDIRECTS/, 'it redirects in a loop'],
+  [/CONNECTION_REFUSED/, 'the connection was refused'],
+  [/NAME_NOT_RESOLVED/, 'its host name is unknown'],
+  [/EMPTY_RESPONSE|CONNECTION_RESET|CONNECTION_CLOSED/, 'the server closed the connection without an answer'],
+  [/ERR_CERT_/, 'its certificate is not trusted; set `insecure: true` on the app to accept it'],
+  [/UNSAFE_PORT/, 'browsers refuse its port'],
+  [/ERR_ABORTED/, 'it is a download or an empty reply, not a page'],
+];
+
+/** Opens a URL, and returns how long the document took. Throws the reason in plain words. */
+export async function navigate(visit: Visit, url: string): Promise<number> {
+  const { navigationMs, jobMs } = visit.settings.timeouts;
+  const startedMs = performance.now();
+  try {
+    await visit.guard(visit.tab.goto(url), { timeoutMs: navigationMs, reason: 'late' });
+    return performance.now() - startedMs;
+  } catch (error) {
+    if (error instanceof DeadlineError)
+      throw new DeadlineError(`after ${formatDuration(Math.min(navigationMs, jobMs))}, ${whyLate(visit)}`);
+    const code = /net::\w+/.exec(messageOf(error))?.[0];
+    const reason = REASONS.find(([pattern]) => pattern.test(code ?? ''))?.[1];
+    throw code ? new Error(reason ? `${reason} (${code})` : code) : error;
+  }
+}
+
+function whyLate({ requests }: Visit): string {
+  const document = requests.lastDocument();
+  if (document?.status === undefined) return 'the server had not answered';
+  const blocker = requests
+    .snapshot()
+    .records.find(({ type, outcome }) => outcome === 'pending' && /^(script|stylesheet)$/.test(type));
+  if (blocker) return `${blocker.url}, which the page waits for, had not arrived`;
+  return document.outcome === 'pending'
+    ? 'the body had not ended, or a script in it was looping'
+    : 'a script was still looping';
+}

@@ -1,0 +1,147 @@
+// Turns a settled page into a capture.
+import { createHash } from 'node:crypto';
+import type { AuditSettings } from '../model/agent.js';
+import {
+  type Capture,
+  type Navigation,
+  ok,
+  type Part,
+  type PartName,
+  type Parts,
+  type Screenshot,
+} from '../model/capture.js';
+import { messageOf } from '../model/error.js';
+import type { Place } from '../model/place.js';
+import type { A11ySettings, Side, VisualSettings } from '../model/scenario.js';
+import { listSome } from '../model/text.js';
+import { appRelative, withoutQuery } from '../model/url.js';
+import { ask, loadAxe } from './agent.js';
+import type { Visit } from './visit.js';
+
+/** Chromium's pictures go silently wrong past about 138 megapixels, and other engines stop at this height. */
+const MOST_PIXELS = 100_000_000;
+const TALLEST_PX = 65_000;
+
+export interface ReadSettings {
+  side: Side;
+  place: Place;
+  parts: ReadonlySet<PartName>;
+  visual: VisualSettings;
+  /** Selectors that the route expects to be visible. */
+  visible: string[];
+  /** Stores the PNG, and returns its path in the run folder. */
+  saveScreenshot(png: Uint8Array): Promise<string>;
+}
+
+/** What was recorded so far, which is all there is of a page that failed. */
+export function recordOf(
+  visit: Visit,
+  settings: Pick<ReadSettings, 'side' | 'place'>,
+  navigation: Navigation,
+): Capture {
+  const { appUrl, clockMs } = visit.settings;
+  const requests = visit.requests.snapshot();
+  const messages = visit.console.snapshot();
+  return {
+    format: 1,
+    side: settings.side,
+    place: settings.place,
+    appUrl,
+    clockMs,
+    navigation,
+    dialogs: [...visit.dialogs],
+    limits: [
+      ...visit.limits,
+      ...(requests.dropped > 0 ? [`Only the first ${requests.records.length} requests were recorded.`] : []),
+      ...(messages.dropped > 0
+        ? [`Only the first ${messages.entries.length} distinct console messages were recorded.`]
+        : []),
+    ],
+    parts: { console: ok(messages.entries), requests: ok(requests.records) },
+  };
+}
+
+async function takeScreenshot(visit: Visit, pageHeight: number, settings: ReadSettings): Promise<Screenshot> {
+  const { width, height: viewportHeight } = visit.settings.viewport;
+  const wanted = settings.visual.fullPage ? pageHeight : viewportHeight;
+  const height = Math.min(wanted, TALLEST_PX, Math.floor(MOST_PIXELS / width));
+  const masks = settings.visual.mask.length > 0;
+  if (masks) await visit.ask('applyMasks', true);
+  const png = await visit.guard(visit.tab.screenshot(height));
+  if (masks) await visit.ask('applyMasks', false);
+  const hash = createHash('sha1').update(png).digest('hex');
+  return {
+    path: await settings.saveScreenshot(png),
+    width,
+    height,
+    hash,
+    pageHeight: height < wanted ? wanted : undefined,
+  };
+}
+
+function stillOpen(capture: Capture, sockets: string[]): string[] {
+  const requests = capture.parts.requests?.status === 'ok' ? capture.parts.requests.value : [];
+  const urls = [...requests.filter(({ outcome }) => outcome === 'pending').map(({ url }) => url), ...sockets];
+  const names = urls.map((url) => withoutQuery(appRelative(capture.appUrl, url.replace(/^ws/, 'http'))));
+  return names.length > 0
+    ? [`Still open when the page was captured: ${listSome([...new Set(names)].sort(), 5)}.`]
+    : [];
+}
+
+/** Freezes the page and reads it. It stays frozen, for `auditPage`. */
+export async function readPage(
+  visit: Visit,
+  arrival: Pick<Navigation, 'url' | 'loadMs'>,
+  settings: ReadSettings,
+): Promise<Capture> {
+  await visit.inEveryFrame((frame) => ask(frame, 'freeze'));
+  const document = visit.requests.lastDocument();
+  // In place of an empty error reply the browser shows a page of its own, at an address of its own.
+  const finalUrl = visit.tab.url().startsWith('http') ? visit.tab.url() : (document?.url ?? arrival.url);
+  const failure =
+    document?.outcome === 'failed' && document.status === undefined
+      ? `it leads to ${document.url}, which failed (${document.failure})`
+      : undefined;
+  const capture = recordOf(visit, settings, { ...arrival, finalUrl, status: document?.status, failure });
+  const reading = await visit.ask('read', {
+    mask: settings.visual.mask,
+    visible: settings.visible,
+    layout: settings.parts.has('layout'),
+  });
+  capture.parts.page = ok(reading.page);
+  capture.parts.outline = ok(reading.outline);
+  if (reading.layout) capture.parts.layout = ok(reading.layout);
+  capture.limits.push(...stillOpen(capture, reading.openSockets));
+  if (reading.outline.truncated)
+    capture.limits.push(`Only the first ${reading.outline.nodes.length} elements and texts were read.`);
+  if (settings.parts.has('screenshot')) {
+    const screenshot = await takeScreenshot(visit, reading.height, settings);
+    capture.parts.screenshot = ok(screenshot);
+    if (screenshot.pageHeight)
+      capture.limits.push(
+        `The screenshot shows the first ${screenshot.height}px of the page; below that, pixels are not compared.`,
+      );
+  }
+  return capture;
+}
+
+function auditSettings({ level, bestPractices, skipRules, exclude }: A11ySettings): AuditSettings {
+  const levels = ['a', 'aa', 'aaa'].slice(0, level.length);
+  const tags = ['wcag2', 'wcag21', 'wcag22'].flatMap((version) => levels.map((name) => `${version}${name}`));
+  return { tags: bestPractices ? [...tags, 'best-practice'] : tags, skipRules, exclude };
+}
+
+export async function auditPage(visit: Visit, settings: A11ySettings): Promise<Part<Parts['axe']>> {
+  // A long page can take axe far longer than anything else; what is left of the job's time goes to the other app.
+  const deadline = {
+    timeoutMs: visit.settings.timeouts.jobMs * 0.4,
+    reason: 'it took too long; raise `timeouts.job` to give it more time',
+  };
+  try {
+    await visit.inEveryFrame(loadAxe);
+    return ok(await visit.guard(ask(visit.tab.frames()[0], 'audit', auditSettings(settings)), deadline));
+  } catch (error) {
+    visit.settings.signal.throwIfAborted();
+    return { status: 'failed', reason: messageOf(error).split('\n')[0] ?? '' };
+  }
+}

@@ -1,0 +1,132 @@
+// The requests of one visit, and which of them are worth waiting for.
+import { EventEmitter, once } from 'node:events';
+import type { RequestListener, RequestStart } from '../browser/port.js';
+import type { RequestRecord } from '../model/capture.js';
+import { truncate } from '../model/text.js';
+import { isThirdParty } from './third-party.js';
+
+/** A page cannot do without its code, which a development server may first have to compile. */
+const CODE_CAP_MS = 20_000;
+const CAP_MS = 5000;
+/** For a call that never answered on an earlier page of this app, such as a long poll. */
+const KNOWN_OPEN_CAP_MS = 300;
+/** A call that is made again after this many answers is polling, and never ends. */
+const POLLING_AFTER = 3;
+const MOST_REQUESTS = 5000;
+const LONGEST_URL = 2000;
+
+/** What the visits to one app have learned of its calls: true where one has answered. */
+export type CallMemory = Map<string, boolean>;
+
+interface Entry {
+  record: RequestRecord;
+  call: string;
+  waitUntilMs: number;
+}
+
+export interface RequestLog {
+  start(request: RequestStart): RequestListener;
+  documentChanged(): void;
+  /** Changes whenever a request that is waited for starts or ends. */
+  activity(): number;
+  /** Whether a request outlived its cap, and so may hold up the load event. */
+  gaveUp(): boolean;
+  /** Resolves when no request is worth waiting for, or at the given time. */
+  idle(untilMs: number, options?: { patient: boolean }): Promise<void>;
+  /** The top frame's latest document request. */
+  lastDocument(): RequestRecord | undefined;
+  snapshot(): { records: RequestRecord[]; dropped: number };
+}
+
+/** Time stamps and cache busters make each round of a poll look new. */
+const callOf = ({ method, url, body }: RequestStart): string =>
+  `${method} ${url} ${body?.slice(0, 500) ?? ''}`.replace(/\d[\d.]{4,}/g, '#');
+
+export function createRequestLog(appUrl: string, memory: CallMemory): RequestLog {
+  const records: RequestRecord[] = [];
+  const open = new Set<Entry>();
+  const answers = new Map<string, number>();
+  const changes = new EventEmitter();
+  let [activity, dropped] = [0, 0];
+
+  function capOf({ type, thirdParty }: RequestRecord, call: string): number {
+    if (type === 'stream' || type === 'media' || (answers.get(call) ?? 0) >= POLLING_AFTER) return 0;
+    if (type === 'api' && memory.get(call) === false) return KNOWN_OPEN_CAP_MS;
+    return !thirdParty && /^(document|script|stylesheet)$/.test(type) ? CODE_CAP_MS : CAP_MS;
+  }
+
+  function stopWaitingFor(entry: Entry): void {
+    if (!open.delete(entry)) return;
+    activity++;
+    changes.emit('change');
+  }
+
+  return {
+    start(request) {
+      const { method, type, url } = request;
+      const record: RequestRecord = {
+        method,
+        url: truncate(url, LONGEST_URL),
+        type,
+        thirdParty: isThirdParty(appUrl, url),
+        outcome: 'pending',
+      };
+      const call = callOf(request);
+      const capMs = capOf(record, call);
+      const entry: Entry = { record, call, waitUntilMs: performance.now() + capMs };
+      if (records.length < MOST_REQUESTS || type === 'document') records.push(record);
+      else dropped++;
+      if (capMs > 0) {
+        open.add(entry);
+        activity++;
+      }
+      return {
+        responded({ status, contentType }) {
+          // A warm cache is uiv's doing, and no difference between two apps.
+          record.status = status === 304 ? 200 : status;
+          if (!contentType.includes('event-stream')) return;
+          record.type = 'stream';
+          stopWaitingFor(entry);
+        },
+        ended(outcome, failure) {
+          record.outcome = outcome;
+          if (outcome === 'failed') record.failure = failure;
+          if (type === 'api' && outcome === 'finished') memory.set(call, true);
+          if (type !== 'document') answers.set(call, (answers.get(call) ?? 0) + 1);
+          stopWaitingFor(entry);
+        },
+      };
+    },
+    documentChanged() {
+      const current = records.findLastIndex((record) => record.type === 'document');
+      const left = new Set(
+        records.slice(0, Math.max(0, current)).filter((record) => record.outcome === 'pending'),
+      );
+      for (const record of left) record.outcome = 'aborted';
+      for (const entry of open) if (left.has(entry.record)) stopWaitingFor(entry);
+      activity++;
+    },
+    activity: () => activity,
+    gaveUp: () => [...open].some((entry) => entry.waitUntilMs <= performance.now()),
+    async idle(untilMs, options) {
+      for (;;) {
+        const lastMs = [...open].reduce(
+          (last, entry) => Math.max(last, options?.patient ? untilMs : entry.waitUntilMs),
+          0,
+        );
+        const remainingMs = Math.min(lastMs, untilMs) - performance.now();
+        if (remainingMs <= 0) break;
+        await once(changes, 'change', { signal: AbortSignal.timeout(Math.ceil(remainingMs)) }).catch(
+          () => undefined,
+        );
+      }
+      for (const { call, record, waitUntilMs } of open) {
+        if (record.type === 'api' && waitUntilMs <= performance.now() && !memory.has(call))
+          memory.set(call, false);
+      }
+    },
+    lastDocument: () =>
+      records.findLast((record) => record.type === 'document' && record.outcome !== 'aborted'),
+    snapshot: () => ({ records: structuredClone(records), dropped }),
+  };
+}

@@ -1,0 +1,36 @@
+// The visit to one route: load, settle, read.
+import type { Capture, Navigation } from '../model/capture.js';
+import { messageOf } from '../model/error.js';
+import { navigate } from './navigate.js';
+import { readPage, type ReadSettings, recordOf } from './read-page.js';
+import { settle, waitForSelector } from './settle.js';
+import type { Visit } from './visit.js';
+
+export interface PageSettings extends ReadSettings {
+  url: string;
+  waitFor?: string;
+}
+
+/** A page that will not load or answer gives a capture too, with the reason in its navigation. */
+export async function visitPage(visit: Visit, settings: PageSettings): Promise<Capture> {
+  const { url, waitFor } = settings;
+  try {
+    const loadMs = Math.round(await navigate(visit, url));
+    await settle(visit);
+    const wasThere = !waitFor || (await visit.ask('isVisible', waitFor));
+    const appeared = wasThere || (await waitForSelector(visit, waitFor));
+    if (appeared && !wasThere) await settle(visit);
+    const capture = await readPage(visit, { url, loadMs }, settings);
+    return appeared ? capture : { ...capture, missingSelector: waitFor };
+  } catch (error) {
+    visit.settings.signal.throwIfAborted();
+    const document = visit.requests.lastDocument();
+    const navigation: Navigation = {
+      url,
+      finalUrl: document?.url ?? url,
+      status: document?.status,
+      failure: messageOf(error).split('\n')[0],
+    };
+    return recordOf(visit, settings, navigation);
+  }
+}

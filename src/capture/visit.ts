@@ -1,0 +1,120 @@
+// One stay of a tab on an app: it records what the page does, and holds every call to a deadline.
+import type { Frame, Tab } from '../browser/port.js';
+import type { Agent } from '../model/agent.js';
+import type { Dialog } from '../model/capture.js';
+import { untilAborted, withDeadline } from '../model/deadline.js';
+import type { Timeouts, Viewport } from '../model/scenario.js';
+import { formatDuration, truncate } from '../model/text.js';
+import { ask, startScript } from './agent.js';
+import { type ConsoleLog, createConsoleLog } from './console-log.js';
+import { type CallMemory, createRequestLog, type RequestLog } from './request-log.js';
+
+const MOST_DIALOGS = 20;
+const INNER_FRAME_MS = 5000;
+
+export interface VisitSettings {
+  appUrl: string;
+  viewport: Viewport;
+  clockMs: number;
+  /** Varies all that uiv holds still, and trusts no cache, so that noise shows. */
+  secondVisit: boolean;
+  timeouts: Timeouts;
+  calls: CallMemory;
+  signal: AbortSignal;
+}
+
+type Answer<Method extends keyof Agent> = Awaited<ReturnType<Agent[Method]>>;
+
+export interface Visit {
+  tab: Tab;
+  settings: VisitSettings;
+  requests: RequestLog;
+  console: ConsoleLog;
+  dialogs: Dialog[];
+  /** What uiv stopped waiting for. */
+  limits: Set<string>;
+  /** How many documents the top frame has had. */
+  documents(): number;
+  /** Rejects when the work takes too long, the tab crashes or the run is aborted. */
+  guard<T>(work: Promise<T>, deadline?: { timeoutMs: number; reason: string }): Promise<T>;
+  ask<Method extends keyof Agent>(
+    method: Method,
+    ...args: Parameters<Agent[Method]>
+  ): Promise<Answer<Method>>;
+  /** The top frame's answer comes first. An inner frame that is gone or silent is left out. */
+  inEveryFrame<T>(work: (frame: Frame) => Promise<T>): Promise<T[]>;
+}
+
+export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Visit> {
+  const { appUrl, clockMs, secondVisit, timeouts } = settings;
+  const requests = createRequestLog(appUrl, secondVisit ? new Map() : settings.calls);
+  const console = createConsoleLog(appUrl);
+  const dialogs: Dialog[] = [];
+  const crash = new AbortController();
+  let documents = 0;
+  const overtime = `it took more than ${formatDuration(timeouts.jobMs)}, the limit of \`timeouts.job\``;
+  const endsAtMs = performance.now() + timeouts.jobMs;
+
+  const hung = {
+    timeoutMs: timeouts.navigationMs,
+    reason: `the page did not respond for ${formatDuration(timeouts.navigationMs)}; a script may be looping`,
+  };
+  const guard: Visit['guard'] = (work, { timeoutMs, reason } = hung) => {
+    const leftMs = endsAtMs - performance.now();
+    const watched = untilAborted(untilAborted(work, crash.signal), settings.signal);
+    return withDeadline(watched, Math.min(timeoutMs, leftMs), leftMs < timeoutMs ? overtime : reason);
+  };
+
+  await guard(
+    tab.begin({
+      viewport: settings.viewport,
+      preload: startScript({ appUrl, clockMs, secondVisit }),
+      useCache: !secondVisit,
+      listener: {
+        requested: (request) => requests.start(request),
+        logged: console.add,
+        dialogOpened({ type, message }) {
+          if (dialogs.length < MOST_DIALOGS) dialogs.push({ type, message: truncate(message, 300) });
+        },
+        documentChanged() {
+          documents++;
+          requests.documentChanged();
+        },
+        crashed: (reason) => crash.abort(new Error(reason)),
+      },
+    }),
+  );
+
+  return {
+    tab,
+    settings,
+    requests,
+    console,
+    dialogs,
+    limits: new Set(),
+    documents: () => documents,
+    guard,
+    ask: (method, ...args) => guard(ask(tab.frames()[0], method, ...args)),
+    async inEveryFrame(work) {
+      const [top, ...inner] = tab.frames();
+      const answers = Promise.allSettled(
+        inner.map((frame) => withDeadline(work(frame), INNER_FRAME_MS, 'silent frame')),
+      );
+      return [
+        await guard(work(top)),
+        ...(await answers).flatMap((answer) => (answer.status === 'fulfilled' ? [answer.value] : [])),
+      ];
+    },
+  };
+}
+
+const LEAVE_MS = 5000;
+
+/** Leaves the page and clears the tab for the next visit. False when the tab must be closed instead. */
+export async function endVisit(tab: Tab): Promise<boolean> {
+  const leave = async (): Promise<boolean> => {
+    await Promise.all(tab.frames().map((frame) => ask(frame, 'retire')));
+    return tab.clear();
+  };
+  return withDeadline(leave(), LEAVE_MS, 'the tab would not clear').catch(() => false);
+}

@@ -1,0 +1,41 @@
+import type { PartName } from '../model/capture.js';
+import type { Rule } from '../model/fact.js';
+import type { CheckName } from '../model/scenario.js';
+import { a11y } from './a11y.js';
+import type { Check } from './check.js';
+import { consoleCheck } from './console.js';
+import { infraRules } from './infra.js';
+import { layout } from './layout.js';
+import { load } from './load.js';
+import { network } from './network.js';
+import { visual } from './visual.js';
+
+/** Causes come before their echoes: of equally severe facts about one subject, the earlier check's is kept. */
+export const PAGE_CHECKS: readonly Check[] = [load, network, consoleCheck, layout, a11y, visual];
+
+export const RULES: Readonly<Record<string, Rule>> = Object.fromEntries([
+  ...PAGE_CHECKS.flatMap((check) => Object.entries(check.rules)),
+  ...Object.entries(infraRules),
+  [
+    '*/not-run',
+    {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'The check could not run on a page, which is therefore not shown to be clean.',
+    },
+  ],
+]);
+
+export const checkOf = (ruleId: string): string => ruleId.replace(/\/.*/, '');
+
+export function ruleOf(id: string): Rule {
+  const rule = RULES[id] ?? RULES[id.replace(/^[^/]*/, '*')] ?? RULES[`${checkOf(id)}/*`];
+  if (!rule) throw new Error(`No rule is declared for ${id}`);
+  return rule;
+}
+
+export const enabledChecks = (names: readonly CheckName[]): Check[] =>
+  PAGE_CHECKS.filter((check) => names.includes(check.name));
+
+export const partsNeeded = (checks: Check[]): Set<PartName> =>
+  new Set(checks.flatMap((check) => check.needs));

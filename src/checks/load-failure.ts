@@ -1,0 +1,111 @@
+// Whether a capture shows the page that was asked for. If not, nothing else about it is evidence.
+import { type Capture, valueOf } from '../model/capture.js';
+import { endOf, textOf } from '../model/element-name.js';
+import type { Fact } from '../model/fact.js';
+import { isContent, type Outline, TEXT } from '../model/outline.js';
+import type { Route } from '../model/scenario.js';
+import { quote } from '../model/text.js';
+import { appRelative, pageIdentity, readableUrl, withoutApp, withoutQuery } from '../model/url.js';
+
+const LOGIN_PATH =
+  /(^|[/_.-])(log[_-]?[io]n|sign[_-]?in|sso|oauth2?|authorize|authenticate|auth|sessions?\/new)($|[/_.-])/i;
+const NOT_FOUND =
+  /^\W*(error\W*)?404\b|\b(page|route|url|file) (was |is |could )?not (be )?found|^\W*not found\W*$|(page|route) .{0,30}(does ?n.t|does not) exist|(could ?n.t|could not|can.?t|cannot) find (that|this|the) page/i;
+/** An article about missing pages says more than this; a missing page does not. */
+const LONGEST_NOT_FOUND_TEXT = 400;
+
+/** Where the visit ended, as a route. Another site stays a whole URL. */
+export const landingOf = ({ appUrl, navigation }: Capture): string =>
+  appRelative(appUrl, navigation.finalUrl);
+
+export const wasRedirected = (capture: Capture): boolean =>
+  pageIdentity(landingOf(capture)) !== pageIdentity(appRelative(capture.appUrl, capture.navigation.url));
+
+export const shownLanding = (capture: Capture): string =>
+  readableUrl(landingOf(capture).replace(/\?[^#]*/, ''));
+
+function isBlank({ nodes, styles }: Outline): boolean {
+  return !nodes.some((node) => {
+    const drawsPicture = styles[node.style]?.['background-image']?.includes('url(') ?? false;
+    return (
+      (isContent(node) || node.role === 'button' || drawsPicture) && node.box.width > 1 && node.box.height > 1
+    );
+  });
+}
+
+/** The words that say "not found", on a page that says little else outside its frame of navigation. */
+function notFoundNotice(outline: Outline, title: string): string | undefined {
+  const headings: string[] = [];
+  let text = '';
+  for (let index = 0; index < outline.nodes.length && text.length <= LONGEST_NOT_FOUND_TEXT; index++) {
+    const node = outline.nodes[index];
+    if (/^(navigation|banner|contentinfo|complementary)$/.test(node?.role ?? ''))
+      index = endOf(outline, index) - 1;
+    else if (node?.role === 'heading') headings.push(textOf(outline, index, 100));
+    else if (node?.tag === TEXT) text += node.text;
+  }
+  if (text.length > LONGEST_NOT_FOUND_TEXT) return undefined;
+  return [headings[0] ?? text.trim(), title].find((words) => NOT_FOUND.test(words));
+}
+
+function isLoginPage(capture: Capture): boolean {
+  const asked = pageIdentity(appRelative(capture.appUrl, capture.navigation.url));
+  if (LOGIN_PATH.test(asked)) return false;
+  return (
+    LOGIN_PATH.test(pageIdentity(landingOf(capture))) ||
+    valueOf(capture.parts.page)?.hasPasswordField === true
+  );
+}
+
+export function loadFailure(capture: Capture, route: Route): Fact | undefined {
+  const { failure, status } = capture.navigation;
+  const page = readableUrl(route.path);
+  if (failure) {
+    const reason = withoutApp(capture.appUrl, failure);
+    return {
+      rule: 'load/navigation-failed',
+      cause: route.path,
+      message: `${page} could not be loaded: ${reason}`,
+    };
+  }
+  const expected = route.expect?.status;
+  if (status !== undefined && status >= 400 && status !== expected) {
+    // One broken server is one cause; each page that is gone is its own.
+    return status >= 500
+      ? {
+          rule: 'load/server-error',
+          cause: String(status),
+          message: `The server answers ${status} in place of the page`,
+          details: { status },
+        }
+      : {
+          rule: 'load/status',
+          cause: `${status} ${route.path}`,
+          message: `${page} answers ${status}`,
+          details: { status },
+        };
+  }
+  if (wasRedirected(capture) && isLoginPage(capture)) {
+    const login = shownLanding(capture);
+    return {
+      rule: 'load/login',
+      cause: withoutQuery(login),
+      message: `The visit was sent to the login page ${login}, so the page itself went unchecked`,
+    };
+  }
+  const outline = valueOf(capture.parts.outline);
+  if (!outline || (expected ?? 0) >= 400) return undefined;
+  if (isBlank(outline))
+    return {
+      rule: 'load/blank',
+      cause: '',
+      message: 'The page is blank: it shows no text, picture or control',
+    };
+  const notice = notFoundNotice(outline, valueOf(capture.parts.page)?.title ?? '');
+  if (!notice || /404|not-?found/i.test(route.path)) return undefined;
+  return {
+    rule: 'load/soft-404',
+    cause: route.path,
+    message: `${page} is missing: it answers ${status ?? 200}, but shows ${quote(notice)} (a soft 404)`,
+  };
+}

@@ -1,0 +1,73 @@
+import { type RequestRecord, valueOf } from '../model/capture.js';
+import type { Fact } from '../model/fact.js';
+import { truncate } from '../model/text.js';
+import { appRelative, readableUrl, stablePath, withoutQuery } from '../model/url.js';
+import type { Check } from './check.js';
+
+const NOUNS: Partial<Record<RequestRecord['type'], string>> = {
+  script: 'Script',
+  stylesheet: 'Style sheet',
+  image: 'Image',
+  font: 'Font',
+  media: 'Media file',
+  frame: 'Frame',
+};
+
+/** What all facts about one URL have in common, so that they fold into one. */
+export const urlSubject = (relativeUrl: string): string => `url ${stablePath(relativeUrl)}`;
+
+/** Browsers ask for these unbidden. */
+const isFavicon = ({ url }: RequestRecord): boolean =>
+  /\/(favicon[^/]*|apple-touch-icon[^/]*)$/.test(withoutQuery(url));
+
+function ruleOf({ status = 0, outcome }: RequestRecord): string | undefined {
+  if (status >= 500) return 'network/5xx';
+  if (status >= 400) return status === 404 ? 'network/404' : 'network/4xx';
+  return outcome === 'failed' ? 'network/failed' : undefined;
+}
+
+export const network: Check = {
+  name: 'network',
+  needs: ['requests'],
+  explainsFailure: true,
+  rules: {
+    'network/5xx': {
+      severity: 'block',
+      priority: 'P1',
+      summary: "A request got a 5xx status. Another site's only warns.",
+    },
+    'network/4xx': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'A request got a 4xx status other than 404.',
+    },
+    'network/404': {
+      severity: 'info',
+      severityIfNew: 'warn',
+      priority: 'P3',
+      summary: 'A request got 404. It warns where the reference has no such 404. Favicons are left out.',
+    },
+    'network/failed': { severity: 'warn', priority: 'P2', summary: 'A request got no answer.' },
+  },
+  inspect({ appUrl, parts }) {
+    return (valueOf(parts.requests) ?? []).flatMap((request): Fact[] => {
+      const rule = ruleOf(request);
+      if (!rule || request.type === 'document' || isFavicon(request)) return [];
+      const { method, status, failure = '' } = request;
+      const url = appRelative(appUrl, request.url);
+      const what = `${NOUNS[request.type] ?? method} ${truncate(readableUrl(withoutQuery(url)), 200)}`;
+      const failed = rule === 'network/failed';
+      return [
+        {
+          rule,
+          cause: `${method} ${stablePath(url)} ${failed ? '' : status}`,
+          subject: urlSubject(url),
+          // Another site's outage is not this change's doing.
+          severity: rule === 'network/5xx' && request.thirdParty ? 'warn' : undefined,
+          message: failed ? `${what} failed${failure && ` (${failure})`}` : `${what} answered ${status}`,
+          details: { url: request.url, method, ...(failed ? { failure } : { status: status ?? 0 }) },
+        },
+      ];
+    });
+  },
+};

@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import { join, parse } from 'node:path';
+import { InputError } from '../model/error.js';
+import type { Scenario } from '../model/scenario.js';
+import { plainText } from '../report/plain-text.js';
+import type { RunFlags } from '../scenario/flags.js';
+import { loadScenario } from '../scenario/load.js';
+import { askToInstall, confirm } from './consent.js';
+import { EXIT_CODES, worstExitCode } from './exit-code.js';
+import { catchSignals } from './signals.js';
+
+const DEFAULT_FILES = ['uiv.yaml', 'uiv.yml'];
+const CANCELLED = 130;
+
+/** Reads every file before any is run, so that all their problems show at once. */
+async function loadAll(files: (string | undefined)[], flags: RunFlags): Promise<Scenario[]> {
+  const results = await Promise.allSettled(files.map((file) => loadScenario(file, { flags })));
+  const errors = results.flatMap((result) => (result.status === 'rejected' ? [result.reason as Error] : []));
+  if (errors.length > 0) {
+    throw (
+      errors.find((error) => !(error instanceof InputError)) ??
+      new InputError([...new Set(errors.map(({ message }) => message))].join('\n'))
+    );
+  }
+  return results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+}
+
+/** Scenarios that would share a run folder each get one inside it, named after their file. */
+function withOwnFolders(scenarios: Scenario[]): Scenario[] {
+  const names = scenarios.map(({ file }) => parse(file ?? '').name);
+  return scenarios.map((scenario, index) => {
+    const { report } = scenario;
+    if (!scenarios.some((other) => other !== scenario && other.report.dir === report.dir)) return scenario;
+    const name = names[index] ?? '';
+    return {
+      ...scenario,
+      report: {
+        ...report,
+        dir: join(report.dir, names.indexOf(name) === index ? name : `${name}-${index + 1}`),
+      },
+    };
+  });
+}
+
+export async function runCommand(files: string[], flags: RunFlags): Promise<number> {
+  if (flags.json && files.length > 1) {
+    throw new InputError(
+      `--json prints one report, but ${files.length} scenarios are named.`,
+      'Run them one at a time, or read report.json in each run folder.',
+    );
+  }
+  const scenarios = withOwnFolders(
+    await loadAll(files.length > 0 ? files : [DEFAULT_FILES.find((file) => existsSync(file))], flags),
+  );
+  const interruption = catchSignals();
+  const [{ run }, { printOutcome }] = await Promise.all([import('../run/run.js'), import('./summary.js')]);
+
+  const exitCodes: number[] = [];
+  for (const scenario of scenarios) {
+    const report = await run(scenario, {
+      signal: interruption.signal,
+      progress: true,
+      yes: flags.yes,
+      confirm,
+      askToInstall,
+      onInstallOutput: (line) => process.stderr.write(`${plainText(line)}\n`),
+    });
+    printOutcome(report, scenario.report, flags.json === true);
+    const interrupted =
+      interruption.signal.aborted || report.findings.some(({ rule }) => rule === 'infra/interrupted');
+    if (interrupted) return interruption.exitCode() ?? CANCELLED;
+    exitCodes.push(EXIT_CODES[report.verdict]);
+  }
+  return worstExitCode(exitCodes);
+}

@@ -1,0 +1,69 @@
+// Runs axe-core, which uiv has evaluated in every frame beforehand.
+import type Axe from 'axe-core';
+import type { AuditSettings } from '../model/agent.js';
+import type { AxeElement, AxeViolation } from '../model/capture.js';
+import { oneLine, truncate } from '../model/text.js';
+import type { LiveOutline } from './outline.js';
+import { frameDocument } from './roots.js';
+
+/** Follows axe's path through frames and shadow roots, as far as this page may. */
+function elementOf(path: string[]): Element | undefined {
+  let element: Element | undefined;
+  let root: Document | ShadowRoot | undefined = document;
+  for (const selector of path) {
+    element = root?.querySelector(selector) ?? undefined;
+    root = element && (element.shadowRoot ?? frameDocument(element));
+  }
+  return element;
+}
+
+function contrastOf({ any }: Axe.NodeResult): AxeElement['contrast'] {
+  const data = any[0]?.data as
+    | { contrastRatio?: number; expectedContrastRatio: string; fgColor: string; bgColor: string }
+    | null
+    | undefined;
+  if (!data?.contrastRatio) return undefined;
+  return {
+    ratio: data.contrastRatio,
+    required: data.expectedContrastRatio,
+    foreground: data.fgColor,
+    background: data.bgColor,
+  };
+}
+
+export async function audit(
+  axe: typeof Axe,
+  settings: AuditSettings,
+  outline: LiveOutline | undefined,
+): Promise<AxeViolation[]> {
+  const { violations } = await axe.run(
+    settings.exclude.length > 0 ? { exclude: settings.exclude } : document,
+    {
+      runOnly: { type: 'tag', values: settings.tags },
+      rules: Object.fromEntries(settings.skipRules.map((rule) => [rule, { enabled: false }])),
+      resultTypes: ['violations'],
+      // Preloading asks for style sheets again, which a content security policy would report.
+      preload: false,
+    },
+  );
+  const indexes = new Map<Node | undefined, number>();
+  if (violations.length > 0)
+    outline?.sources.forEach((source, index) => indexes.has(source) || indexes.set(source, index));
+  return violations.map(({ id, help, helpUrl, tags, impact, nodes }) => ({
+    id,
+    help,
+    helpUrl: helpUrl.replace(/\?.*/, ''),
+    tags,
+    elements: nodes.map((node): AxeElement => {
+      const path = (node.target as (string | string[])[]).flat();
+      return {
+        node: indexes.get(elementOf(path)),
+        selector: path.join(' >>> '),
+        html: truncate(oneLine(node.html), 200),
+        impact: node.impact ?? impact ?? 'moderate',
+        advice: truncate(node.failureSummary ?? '', 1000),
+        contrast: contrastOf(node),
+      };
+    }),
+  }));
+}

@@ -1,0 +1,21 @@
+/** Mulberry32: small, and even enough for what pages do with chance. */
+function seeded(seed: number): () => number {
+  return () => {
+    seed = (seed + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(seed ^ (seed >>> 15), seed | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  };
+}
+
+/** Half a turn picks another item of any list; the small rest changes every later digit too. */
+const SECOND_VISIT_TURN = 0.5 + Math.PI / 1e3;
+
+/**
+ * Seeds Math.random. `crypto` is left alone: pages make session keys with it, and equal keys
+ * would join visits on the server. What it shows is found as noise.
+ */
+export function installRandomness(secondVisit: boolean): void {
+  const next = seeded(0x5eed);
+  Math.random = secondVisit ? () => (next() + SECOND_VISIT_TURN) % 1 : next;
+}

@@ -1,0 +1,140 @@
+// Timers and animation frames. Each loop gets the same span of time on every visit, however slow
+// the network or the machine is: what falls inside the span runs, and what falls outside waits.
+import { pageNow, toPageTime, windTo } from './clock.js';
+import { inNewTask, native } from './natives.js';
+
+const SPAN_MS = 3000;
+const FRAME_MS = 1000 / 60;
+/** What browsers give a nested timer at the least. */
+const SHORTEST_MS = 4;
+/** A loop that draws slowly is wound on in long strides after this much real time. */
+const FINE_FRAMES_MS = 200;
+const STRIDE_MS = 250;
+const SECOND_VISIT_FRAMES = 23;
+
+interface Task {
+  id: number;
+  kind: 'timeout' | 'interval' | 'frame';
+  run: (timeMs: number) => void;
+  delayMs: number;
+  dueMs: number;
+  /** Names the loop that it belongs to: a callback that is set again continues its own time. */
+  loop: string;
+  /** How much of the span its loop has used once this has run. */
+  ageMs: number;
+  cancel?: () => void;
+}
+
+const tasks = new Map<number, Task>();
+const loopAges = new Map<string, number>();
+let spanMs = SPAN_MS;
+let frozen = false;
+let secondVisit = false;
+let lastId = 1_000_000;
+let frameWorkMs = 0;
+
+function mayRun({ kind, ageMs, delayMs }: Task): boolean {
+  const repeats = ageMs > delayMs;
+  const graceMs = !secondVisit || !repeats ? 0 : kind === 'frame' ? SECOND_VISIT_FRAMES * FRAME_MS : delayMs;
+  return !frozen && ageMs <= spanMs + graceMs;
+}
+
+function fire(task: Task, timeMs: number, usedMs: number): void {
+  if (tasks.get(task.id) !== task || !mayRun(task)) return;
+  task.cancel?.();
+  tasks.delete(task.id);
+  if (task.kind === 'interval') {
+    arm({
+      ...task,
+      dueMs: pageNow() + task.delayMs,
+      ageMs: task.ageMs + Math.max(task.delayMs, SHORTEST_MS),
+    });
+  } else {
+    loopAges.set(task.loop, usedMs);
+  }
+  task.run(timeMs);
+}
+
+function arm(task: Task): void {
+  tasks.set(task.id, task);
+  task.cancel?.();
+  if (task.kind === 'frame') {
+    // Frames drawn while the page loads are free, or a slow server would use up an animation's time.
+    const id = native.requestAnimationFrame((timeMs) =>
+      fire(task, toPageTime(timeMs), task.ageMs - FRAME_MS),
+    );
+    task.cancel = () => native.cancelAnimationFrame(id);
+  } else {
+    const id = native.setTimeout(() => fire(task, 0, task.ageMs), Math.ceil(task.dueMs - pageNow()));
+    task.cancel = () => native.clearTimeout(id);
+  }
+}
+
+function schedule(kind: Task['kind'], callback: object, delayMs: number, run: Task['run']): number {
+  const loop = `${kind} ${delayMs < 20} ${Function.prototype.toString.call(callback).slice(0, 200)}`;
+  const ageMs = (loopAges.get(loop) ?? 0) + Math.max(delayMs, SHORTEST_MS);
+  arm({ id: ++lastId, kind, run, delayMs, dueMs: pageNow() + delayMs, loop, ageMs });
+  return lastId;
+}
+
+function cancel(id: unknown): void {
+  const task = tasks.get(Number(id));
+  if (!task) return native.clearTimeout(id as number);
+  task.cancel?.();
+  tasks.delete(task.id);
+}
+
+export function installTimers(isSecondVisit: boolean): void {
+  secondVisit = isSecondVisit;
+  const timer =
+    (kind: 'timeout' | 'interval', original: Window['setTimeout']) =>
+    (callback: TimerHandler, delay?: number, ...args: unknown[]): number =>
+      typeof callback === 'function'
+        ? schedule(kind, callback, Math.max(0, Number(delay) | 0), () => void callback.apply(window, args))
+        : original(callback, delay);
+  window.setTimeout = timer('timeout', native.setTimeout);
+  window.setInterval = timer('interval', window.setInterval.bind(window));
+  window.requestAnimationFrame = (callback) =>
+    schedule('frame', callback, FRAME_MS, (timeMs) => callback(timeMs));
+  window.clearTimeout = window.clearInterval = window.cancelAnimationFrame = cancel;
+}
+
+/** Winds the clock to the next timer or frame, and runs it. False when none is left in the span. */
+export async function runNextTask(): Promise<boolean> {
+  const runnable = [...tasks.values()].filter(mayRun);
+  if (runnable.length === 0) return false;
+  const next = runnable.reduce((first, task) => (task.dueMs < first.dueMs ? task : first));
+  windTo(next.dueMs);
+  if (next.kind !== 'frame') {
+    await inNewTask(() => fire(next, 0, next.ageMs));
+    return true;
+  }
+  const strideMs = frameWorkMs > FINE_FRAMES_MS ? STRIDE_MS : 0;
+  windTo(pageNow() + strideMs);
+  const [timeMs, startedMs] = [pageNow(), native.now()];
+  for (const frame of runnable.filter((task) => task.kind === 'frame')) {
+    await inNewTask(() => fire(frame, timeMs, frame.ageMs + strideMs));
+  }
+  frameWorkMs += native.now() - startedMs;
+  return true;
+}
+
+const rearm = (): void => [...tasks.values()].forEach(arm);
+
+/** Gives loops a new span, for the animations that scrolling or a click starts. */
+export function renewSpan(kinds: 'frames' | 'all'): void {
+  const renewed = (kind: string): boolean => kinds === 'all' || kind.startsWith('frame');
+  for (const loop of loopAges.keys()) if (renewed(loop)) loopAges.delete(loop);
+  for (const task of tasks.values()) if (renewed(task.kind)) task.ageMs = task.delayMs;
+  rearm();
+}
+
+export function extendSpan(): void {
+  spanMs += SPAN_MS;
+  rearm();
+}
+
+export function freezeTimers(freeze: boolean): void {
+  frozen = freeze;
+  if (!freeze) rearm();
+}

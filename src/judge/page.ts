@@ -1,0 +1,134 @@
+// Runs the checks on one pair of captures.
+import type { Check, CheckContext } from '../checks/check.js';
+import { enabledChecks } from '../checks/index.js';
+import { loadFailure } from '../checks/load-failure.js';
+import { targetFailure } from '../checks/load.js';
+import { type Capture, type Part, valueOf } from '../model/capture.js';
+import type { Pair } from '../model/comparison.js';
+import type { Place } from '../model/place.js';
+import type { Measures, PageResult, Picture, Unchecked } from '../model/report.js';
+import type { Gate } from '../model/scenario.js';
+import { type ChangedFact, tellChanges } from './changes.js';
+import { applyPolicy, type JudgedFact } from './policy.js';
+
+/** All that is kept of a page once its captures are on disk. */
+export interface JudgedPage {
+  place: Place;
+  result: Omit<PageResult, keyof Place | 'worst'>;
+  facts: JudgedFact[];
+  /** The checks that reached a judgement on it. */
+  checks: string[];
+  unchecked: Omit<Unchecked, 'places'>[];
+}
+
+type Gap = Exclude<Part<unknown>, { status: 'ok' }>;
+
+/** Why a check lacks its evidence, if it does. */
+function gapIn(check: Check, capture: Capture): Gap | undefined {
+  const parts = check.needs.map(
+    (name): Part<unknown> =>
+      capture.parts[name] ?? { status: 'failed', reason: `the capture has no ${name}` },
+  );
+  return parts.find((part) => part.status !== 'ok');
+}
+
+function gapInPair(check: Check, { target, reference, comparison }: Pair): Gap | undefined {
+  const gap =
+    gapIn(check, target) ?? (check.needsReference && reference ? gapIn(check, reference) : undefined);
+  return (
+    gap ??
+    (check.name === 'visual' && comparison?.pixels?.status === 'failed' ? comparison.pixels : undefined)
+  );
+}
+
+function factsOf(check: Check, pair: Pair, context: CheckContext): ChangedFact[] {
+  const { target, reference } = pair;
+  const before = reference && !gapIn(check, reference) ? check.inspect?.(reference, context) : undefined;
+  return [
+    ...tellChanges(check.inspect?.(target, context) ?? [], before ?? []),
+    ...(check.judge?.(pair, context) ?? []).map((fact): ChangedFact => ({ ...fact, change: 'new' })),
+  ];
+}
+
+function pictureOf(capture: Capture | undefined): Picture | undefined {
+  const screenshot = valueOf(capture?.parts.screenshot);
+  return screenshot && { path: screenshot.path, width: screenshot.width, height: screenshot.height };
+}
+
+/** Whether both captures show the page that was asked for. Nothing else is worth comparing. */
+export const isComparable = (pair: Pair, context: CheckContext): boolean =>
+  pair.reference !== undefined &&
+  !targetFailure(pair, context) &&
+  !loadFailure(pair.reference, context.route);
+
+export function judgePage(pair: Pair, context: CheckContext, gate: Gate): JudgedPage {
+  const { target, reference } = pair;
+  const failure = targetFailure(pair, context);
+  const sourceIsSound = reference !== undefined && !loadFailure(reference, context.route);
+  const usable: Pair = sourceIsSound ? pair : { target };
+  // An error page's own faults say nothing of the page that is missing; a blank or hung page's may say why.
+  const mayExplain = failure?.rule === 'load/blank' || failure?.rule === 'load/navigation-failed';
+  const facts: ChangedFact[] = [];
+  const measures: Measures = {};
+  const judged: Pick<JudgedPage, 'checks' | 'unchecked'> = { checks: [], unchecked: [] };
+
+  for (const check of enabledChecks(context.settings.enabled)) {
+    const { name } = check;
+    if (check.needsReference && !reference) continue;
+    if (failure && name !== 'load' && !(check.explainsFailure && mayExplain)) {
+      judged.unchecked.push({ what: name, reason: 'The target does not show the page.' });
+      continue;
+    }
+    if (check.needsReference && !sourceIsSound) {
+      judged.unchecked.push({ what: name, reason: 'The source does not show the page.' });
+      continue;
+    }
+    const gap = gapInPair(check, usable);
+    if (gap) {
+      const message = `The ${name} check could not run: ${gap.reason}`;
+      judged.unchecked.push({ what: name, reason: message });
+      facts.push({
+        rule: `${name}/not-run`,
+        change: 'new',
+        cause: gap.reason,
+        message,
+        severity: gap.status === 'unsupported' ? 'info' : 'warn',
+      });
+      continue;
+    }
+    judged.checks.push(name);
+    // A page that never ran has fixed nothing.
+    facts.push(
+      ...factsOf(check, name === 'load' ? pair : usable, context).filter(
+        (fact) => !failure || fact.change !== 'fixed',
+      ),
+    );
+    Object.assign(measures, check.measure?.(usable, context));
+  }
+
+  const failed = /^load\/(navigation-failed|server-error|status)$/.test(failure?.rule ?? '');
+  const screenshots = {
+    source: pictureOf(reference),
+    target: pictureOf(target),
+    diff: valueOf(pair.comparison?.pixels)?.diff,
+  };
+  return {
+    ...judged,
+    place: target.place,
+    result: {
+      status: failed ? 'failed' : 'checked',
+      title: valueOf(target.parts.page)?.title,
+      measures,
+      screenshots,
+    },
+    facts: applyPolicy(facts, gate, sourceIsSound),
+  };
+}
+
+export const skippedPage = (place: Place): JudgedPage => ({
+  place,
+  result: { status: 'skipped', measures: {}, screenshots: {} },
+  facts: [],
+  checks: [],
+  unchecked: [{ what: 'every check', reason: 'The run ended before it reached the page.' }],
+});

@@ -1,0 +1,69 @@
+// Gives each fact of a page its severity, and folds what is one cause into one.
+import { ruleOf } from '../checks/index.js';
+import { groupBy } from '../model/group-by.js';
+import type { Severity } from '../model/report.js';
+import type { Gate } from '../model/scenario.js';
+import { listSome } from '../model/text.js';
+import type { ChangedFact } from './changes.js';
+import { bySeverity } from './severity.js';
+
+/** More causes of a family than this on one page are told as one. */
+const MOST_OF_A_FAMILY = 3;
+const MOST_ELEMENTS = 5;
+
+export interface JudgedFact extends ChangedFact {
+  severity: Severity;
+  count: number;
+}
+
+function severityOf(fact: ChangedFact, gate: Gate, compared: boolean): Severity {
+  const rule = ruleOf(fact.rule);
+  if (fact.change === 'fixed') return 'info';
+  if (fact.change === 'existing' && gate.only === 'new' && !rule.neverDemoted) return 'info';
+  return (
+    fact.severity ?? (compared && fact.change === 'new' ? rule.severityIfNew : undefined) ?? rule.severity
+  );
+}
+
+export const findingKey = ({ rule, change, severity, cause }: JudgedFact): string =>
+  `${rule} ${change} ${severity} ${cause}`;
+
+function merge(facts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
+  const elements = facts.flatMap((fact) => fact.elements ?? []).slice(0, MOST_ELEMENTS);
+  const count = facts.reduce((sum, fact) => sum + fact.count, 0);
+  return { ...facts[0], count, elements: elements.length > 0 ? elements : undefined };
+}
+
+/** A new fault is told by its element, for somebody must mend just that. An old debt is told by its kind. */
+function joinFamilies(facts: JudgedFact[], compared: boolean): JudgedFact[] {
+  const families = groupBy(facts, (fact) =>
+    fact.family ? findingKey({ ...fact, cause: fact.family.cause }) : fact,
+  );
+  return [...families.values()].flatMap((members) => {
+    const [{ family, change, message }] = members;
+    const causes = new Set(members.map((member) => member.cause));
+    if (!family || (compared && change === 'new' && causes.size <= MOST_OF_A_FAMILY)) return members;
+    const names = new Set(members.flatMap((member) => member.elements?.[0]?.name ?? []));
+    return [
+      {
+        ...merge(members),
+        cause: `family ${family.cause}`,
+        message: names.size > 1 ? `${family.lead} ${listSome([...names])}` : message,
+      },
+    ];
+  });
+}
+
+function dropEchoes(facts: JudgedFact[]): JudgedFact[] {
+  const subjects = groupBy(facts, (fact) => (fact.subject ? `${fact.change} ${fact.subject}` : fact));
+  return [...subjects.values()].flatMap((group) => group.toSorted(bySeverity).slice(0, 1));
+}
+
+export function applyPolicy(facts: ChangedFact[], gate: Gate, compared: boolean): JudgedFact[] {
+  const judged = facts.map((fact): JudgedFact => ({
+    ...fact,
+    severity: severityOf(fact, gate, compared),
+    count: fact.count ?? 1,
+  }));
+  return dropEchoes([...groupBy(joinFamilies(judged, compared), findingKey).values()].map(merge));
+}

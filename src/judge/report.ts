@@ -1,0 +1,117 @@
+// Puts the judged pages of a run together into its report.
+import { checkOf, enabledChecks } from '../checks/index.js';
+import type { InfraError } from '../model/error.js';
+import { groupBy } from '../model/group-by.js';
+import type {
+  CheckResult,
+  Finding,
+  PageResult,
+  Report,
+  Summary,
+  Unchecked,
+  Verdict,
+} from '../model/report.js';
+import type { Gate, Scenario } from '../model/scenario.js';
+import { groupFindings, infraFinding, worstFirst } from './findings.js';
+import type { JudgedPage } from './page.js';
+import { countSeverities, worstOf } from './severity.js';
+
+const TOP_ERRORS = 5;
+
+export interface RunOutcome extends Pick<Report, 'startedAt' | 'durationMs' | 'environment' | 'apps'> {
+  /** In plan order. */
+  pages: JudgedPage[];
+  /** What kept the run from gathering evidence. */
+  obstacles: InfraError[];
+  /** The user chose to check nothing. */
+  skipped: boolean;
+}
+
+function verdictOf(findings: Finding[], gate: Gate): Verdict {
+  const gates = ({ severity }: Finding): boolean =>
+    severity === 'block' || (severity === 'warn' && gate.failOn === 'warn');
+  if (findings.some((finding) => checkOf(finding.rule) !== 'infra' && gates(finding))) return 'fail';
+  if (findings.some(({ severity }) => severity === 'block')) return 'inconclusive';
+  return findings.some(({ severity }) => severity === 'warn') ? 'warn' : 'pass';
+}
+
+function topErrors(findings: Finding[]): CheckResult['top'] {
+  return findings
+    .filter(({ change, rule }) => change !== 'fixed' && rule !== 'console/deprecation')
+    .map(({ message, occurrences }) => ({
+      message,
+      count: occurrences.reduce((sum, { count }) => sum + count, 0),
+    }))
+    .sort((a, b) => b.count - a.count)
+    .slice(0, TOP_ERRORS);
+}
+
+function checkResults(scenario: Scenario, pages: JudgedPage[], findings: Finding[]): CheckResult[] {
+  return enabledChecks(scenario.checks.enabled).map(({ name, needsReference }) => {
+    const own = findings.filter(({ rule }) => checkOf(rule) === name);
+    const counts = countSeverities(own);
+    const judged = pages.filter((page) => page.checks.includes(name)).length;
+    const status = counts.block > 0 ? 'fail' : counts.warn > 0 ? 'warn' : judged > 0 ? 'pass' : 'skipped';
+    const reason =
+      needsReference && !scenario.source ? 'It needs a source to compare with.' : 'It judged no page.';
+    return {
+      name,
+      status,
+      reason: status === 'skipped' ? reason : undefined,
+      pages: judged,
+      findings: counts,
+      top: name === 'console' ? topErrors(own) : undefined,
+    };
+  });
+}
+
+function summarise(pages: PageResult[], findings: Finding[]): Summary {
+  const counts = { checked: 0, failed: 0, skipped: 0 };
+  for (const { status } of pages) counts[status]++;
+  const reached = pages.filter(({ status }) => status !== 'skipped');
+  const passed = reached.filter(({ worst }) => worst !== 'block').length;
+  const passRatePercent = reached.length > 0 ? Math.floor((1000 * passed) / reached.length) / 10 : undefined;
+  return { pages: counts, findings: countSeverities(findings), passRatePercent };
+}
+
+function listUnchecked(pages: JudgedPage[]): Unchecked[] {
+  const gaps = pages.flatMap(({ place, unchecked }) =>
+    [...groupBy(unchecked, ({ reason }) => reason)].map(([reason, same]) => ({
+      place,
+      reason,
+      what: same.map(({ what }) => what).join(', '),
+    })),
+  );
+  return [...groupBy(gaps, ({ what, reason }) => `${what} ${reason}`).values()].map((same) => ({
+    what: same[0].what,
+    reason: same[0].reason,
+    places: same.map(({ place }) => place),
+  }));
+}
+
+export function buildReport(scenario: Scenario, outcome: RunOutcome): Report {
+  const { pages: judged, obstacles, skipped, ...about } = outcome;
+  const blocks = (error: InfraError): boolean =>
+    error.rule === 'infra/interrupted' || !(skipped || scenario.gate.allowInconclusive);
+  const findings = [
+    ...obstacles.map((error) => infraFinding(error, blocks(error))),
+    ...groupFindings(judged),
+  ].sort(worstFirst);
+  const pages = judged.map(({ place, result, facts }): PageResult => ({
+    ...place,
+    ...result,
+    worst: worstOf(facts),
+  }));
+  const interrupted = obstacles.some(({ rule }) => rule === 'infra/interrupted');
+  return {
+    format: 1,
+    verdict: interrupted ? 'inconclusive' : skipped ? 'skipped' : verdictOf(findings, scenario.gate),
+    name: scenario.name,
+    ...about,
+    summary: summarise(pages, findings),
+    checks: checkResults(scenario, judged, findings),
+    pages,
+    findings,
+    unchecked: listUnchecked(judged),
+  };
+}

@@ -1,0 +1,16 @@
+import type { Severity } from '../model/report.js';
+
+const RANKS: Record<Severity, number> = { block: 0, warn: 1, info: 2 };
+
+/** For sorting, worst first. */
+export const bySeverity = (a: { severity: Severity }, b: { severity: Severity }): number =>
+  RANKS[a.severity] - RANKS[b.severity];
+
+export const worstOf = (items: { severity: Severity }[]): Severity | undefined =>
+  items.toSorted(bySeverity)[0]?.severity;
+
+export function countSeverities(items: { severity: Severity }[]): Record<Severity, number> {
+  const counts = { block: 0, warn: 0, info: 0 };
+  for (const { severity } of items) counts[severity]++;
+  return counts;
+}

@@ -1,0 +1,48 @@
+// What uiv can ask of its agent in a page. Arguments and results cross as JSON.
+import type { AxeViolation, LayoutFaults, PageFacts } from './capture.js';
+import type { Outline } from './outline.js';
+
+export const AGENT = '__uiv';
+
+export interface AgentSettings {
+  appUrl: string;
+  clockMs: number;
+  /** A second visit draws other random numbers and lets loops run on, so that what they touch shows as noise. */
+  secondVisit: boolean;
+}
+
+export interface AuditSettings {
+  tags: string[];
+  skipRules: string[];
+  exclude: string[];
+}
+
+export interface Reading {
+  page: PageFacts;
+  outline: Outline;
+  layout?: LayoutFaults;
+  height: number;
+  openSockets: string[];
+}
+
+export interface Agent {
+  start(settings: AgentSettings): void;
+  /** Lets the page do what it has left to do. True when there was nothing. */
+  advance(options: { awaitLoad: boolean }): Promise<boolean>;
+  /** Scrolls through the page and back. False when nothing on it could notice. */
+  reveal(): Promise<boolean>;
+  /** Lets timers of any length run, for a page that is being waited for or used. */
+  extendTime(): void;
+  isBlank(): boolean;
+  isVisible(selector: string): boolean;
+  /** Those that the engine cannot parse. */
+  badSelectors(selectors: string[]): string[];
+  freeze(): Promise<void>;
+  thaw(): void;
+  read(options: { mask: string[]; visible: string[]; layout: boolean }): Reading;
+  /** Hides what `read` found masked, or shows it again. */
+  applyMasks(hidden: boolean): void;
+  audit(settings: AuditSettings): Promise<AxeViolation[]>;
+  /** Ends the page's life without its parting handlers, which could store something. */
+  retire(): void;
+}

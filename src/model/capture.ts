@@ -1,0 +1,130 @@
+// The record of one visit: plain data, from which every check judges.
+import type { Outline } from './outline.js';
+import type { Place } from './place.js';
+import type { Picture } from './report.js';
+import type { Side } from './scenario.js';
+
+/** Tells "clean" from "not checked". `unsupported` is a declared limit of the engine. */
+export type Part<T> = { status: 'ok'; value: T } | { status: 'unsupported' | 'failed'; reason: string };
+
+export const ok = <T>(value: T): Part<T> => ({ status: 'ok', value });
+
+export const valueOf = <T>(part: Part<T> | undefined): T | undefined =>
+  part?.status === 'ok' ? part.value : undefined;
+
+export interface Navigation {
+  url: string;
+  /** Where the visit ended, after redirects by the server or by script. */
+  finalUrl: string;
+  status?: number;
+  loadMs?: number;
+  /** Why the page could not be loaded or read. */
+  failure?: string;
+}
+
+export interface ConsoleEntry {
+  /** `browser` is the engine's own complaint, such as a policy violation. */
+  origin: 'exception' | 'rejection' | 'console' | 'browser';
+  level: 'error' | 'warning';
+  text: string;
+  url?: string;
+  line?: number;
+  stack?: string;
+  thirdParty: boolean;
+  count: number;
+}
+
+export type ResourceType =
+  'document' | 'frame' | 'script' | 'stylesheet' | 'image' | 'font' | 'media' | 'api' | 'stream' | 'other';
+
+export interface RequestRecord {
+  method: string;
+  url: string;
+  type: ResourceType;
+  thirdParty: boolean;
+  /** `aborted`: the page gave it up. `blocked`: the scenario did. `pending`: still open at the capture. */
+  outcome: 'finished' | 'failed' | 'aborted' | 'blocked' | 'pending';
+  status?: number;
+  failure?: string;
+}
+
+export interface PageFacts {
+  title: string;
+  /** Selectors of the route's `expect.visible` that match a visible element. */
+  visible: string[];
+  /** False for plain text, JSON, a picture or the browser's own error page. */
+  isHtml: boolean;
+  hasPasswordField: boolean;
+  /** Equal where two pages have the same markup. Absent where part of it cannot be read. */
+  markupHash?: string;
+}
+
+/** Nodes are indexes into the outline. */
+export interface LayoutFaults {
+  sidewaysScroll?: { pageWidth: number; viewportWidth: number; nodes: number[] };
+  cutOff: { node: number; by: number; pixels: number }[];
+  covered: { node: number; by: number }[];
+  overlapping: { node: number; by: number }[];
+}
+
+export type Impact = 'critical' | 'serious' | 'moderate' | 'minor';
+
+export interface AxeElement {
+  /** The outline's node, where the element is in it. */
+  node?: number;
+  selector: string;
+  html: string;
+  impact: Impact;
+  /** What axe asks for on this element. */
+  advice: string;
+  contrast?: { ratio: number; required: string; foreground: string; background: string };
+}
+
+export interface AxeViolation {
+  id: string;
+  help: string;
+  helpUrl: string;
+  tags: string[];
+  elements: AxeElement[];
+}
+
+export interface Screenshot extends Picture {
+  hash: string;
+  /** The page's whole height, where the picture had to stop short of it. */
+  pageHeight?: number;
+}
+
+export interface Parts {
+  console: ConsoleEntry[];
+  requests: RequestRecord[];
+  page: PageFacts;
+  outline: Outline;
+  layout: LayoutFaults;
+  axe: AxeViolation[];
+  screenshot: Screenshot;
+}
+
+export type PartName = keyof Parts;
+
+export interface Dialog {
+  type: string;
+  message: string;
+}
+
+export interface Capture {
+  format: 1;
+  side: Side;
+  place: Place;
+  /** The app's URL, which differs between sides and runs, and is taken out before comparing. */
+  appUrl: string;
+  /** The time at which the page's clock started. */
+  clockMs: number;
+  navigation: Navigation;
+  dialogs: Dialog[];
+  /** What uiv stopped waiting for or stopped recording, each as a sentence. */
+  limits: string[];
+  /** The route's `waitFor`, where it never appeared. */
+  missingSelector?: string;
+  /** Only those that the enabled checks need. */
+  parts: { [Name in PartName]?: Part<Parts[Name]> };
+}

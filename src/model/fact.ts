@@ -1,0 +1,31 @@
+// What checks find, before the policy makes findings of it.
+import type { ElementRef, Finding, Priority, Severity } from './report.js';
+
+export interface Rule {
+  severity: Severity;
+  /** Its severity where a reference shows that the fault is new. */
+  severityIfNew?: Severity;
+  priority: Priority;
+  /** It keeps its severity even where the reference is just as broken. */
+  neverDemoted?: true;
+  /** What it reports, for the list of rules. */
+  summary: string;
+  fix?: string;
+}
+
+export interface Fact extends Pick<Finding, 'rule' | 'message' | 'fix' | 'helpUrl' | 'details'> {
+  /** Facts of one rule with the same cause are one finding, on whichever pages. It holds nothing that varies by run. */
+  cause: string;
+  /** Where it is not the rule's. */
+  severity?: Severity;
+  count?: number;
+  elements?: ElementRef[];
+  /** The outline node that it is about, by which it pairs up with the reference's facts. */
+  node?: number;
+  /** What must be equal, beside rule and node, for the reference to have the same fault. The cause by default. */
+  identity?: string;
+  /** Facts about one subject on one page are a cause and its echoes, and only the first of the worst is kept. */
+  subject?: string;
+  /** The wider finding that it joins where there are many, or where none is news. `lead` is followed by the elements. */
+  family?: { cause: string; lead: string };
+}

@@ -1,0 +1,18 @@
+import type { RunningApp } from '../apps/start.js';
+import type { CallMemory } from '../capture/request-log.js';
+import type { Lifetime } from '../model/lifetime.js';
+import type { Engine, Scenario, Side } from '../model/scenario.js';
+import type { RunFolder } from '../store/run-folder.js';
+import type { Tabs } from './tabs.js';
+
+export type Apps = { target: RunningApp; source?: RunningApp };
+
+/** What a job may use, once the apps and browsers are up. */
+export interface RunContext {
+  scenario: Scenario;
+  lifetime: Lifetime;
+  folder: RunFolder;
+  apps: Apps;
+  browsers: Map<Engine, Tabs>;
+  calls: Record<Side, CallMemory>;
+}

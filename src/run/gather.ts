@@ -1,0 +1,112 @@
+// The stages of a run, from starting the apps to the last judged page.
+import { startApps } from '../apps/start.js';
+import { skippedPage } from '../judge/page.js';
+import type { RunOutcome } from '../judge/report.js';
+import { untilAborted } from '../model/deadline.js';
+import type { Lifetime } from '../model/lifetime.js';
+import type { Scenario } from '../model/scenario.js';
+import { plural } from '../model/text.js';
+import type { RunFolder } from '../store/run-folder.js';
+import { checkPage } from './check-page.js';
+import type { Apps, RunContext } from './context.js';
+import { obtainBrowser } from './obtain-browser.js';
+import type { RunOptions } from './options.js';
+import { planPages } from './plan.js';
+import { inPool } from './pool.js';
+import { counter, runStages, type Stage } from './progress.js';
+import { requireValidSelectors } from './selectors.js';
+import { startTabs } from './tabs.js';
+
+export interface Gathering {
+  scenario: Scenario;
+  options: RunOptions;
+  lifetime: Lifetime;
+  folder: RunFolder;
+  /** Filled in as the stages go, so that a run which ends early reports what it has. */
+  outcome: RunOutcome;
+}
+
+/** Begins to start the apps, and resolves once no question is left to ask: the task list would draw over it. */
+async function appsStage(
+  { scenario, options, lifetime, folder, outcome }: Gathering,
+  onReady: (apps: Apps) => void,
+): Promise<Stage> {
+  const unsaid: string[] = [];
+  let say = (status: string): void => void unsaid.push(status);
+  let begun: () => void;
+  const planned = new Promise<void>((resolve) => (begun = resolve));
+  const starting = startApps(scenario, {
+    lifetime,
+    startTimeoutMs: scenario.timeouts.startMs,
+    logFile: (side) => ({ name: `logs/${side}.log`, path: folder.claim(`logs/${side}.log`) }),
+    confirm: async (question) => options.yes === true || (await options.confirm?.(question)) === true,
+    onProgress(side, message) {
+      begun();
+      say(`${side}: ${message}`);
+    },
+  });
+  await Promise.race([planned, starting]);
+  return {
+    title: scenario.source ? 'Apps' : 'App',
+    async run(show) {
+      say = show;
+      for (const status of unsaid) show(status);
+      const apps = await starting;
+      onReady(apps);
+      outcome.apps = [apps.source?.info, apps.target.info].filter((info) => info !== undefined);
+      return outcome.apps
+        .map(({ side, url, command }) => `${side} at ${url}${command ? ` (${command})` : ''}`)
+        .join(', ');
+    },
+  };
+}
+
+export async function gather(gathering: Gathering): Promise<void> {
+  const { scenario, options, lifetime, folder, outcome } = gathering;
+  const jobs = planPages(scenario);
+  outcome.pages = jobs.map(({ place }) => skippedPage(place));
+
+  const browsers: RunContext['browsers'] = new Map();
+  const browserStages: Stage[] = [];
+  for (const settings of scenario.browsers) {
+    const found = await obtainBrowser(settings, scenario.headless, options, lifetime.signal);
+    browserStages.push({
+      title: 'Browser',
+      async run() {
+        const tabs = await untilAborted(startTabs(found, scenario.headless, lifetime), lifetime.signal);
+        browsers.set(settings.name, tabs);
+        outcome.environment.browsers.push({ name: settings.name, version: tabs.version });
+        await requireValidSelectors(scenario, tabs);
+        return `${settings.name} ${tabs.version}`;
+      },
+    });
+  }
+
+  let run: RunContext;
+  const apps = await appsStage(gathering, (ready) => {
+    run = {
+      scenario,
+      lifetime,
+      folder,
+      apps: ready,
+      browsers,
+      calls: { source: new Map(), target: new Map() },
+    };
+  });
+  const pages: Stage = {
+    title: 'Pages',
+    async run(say) {
+      const count = counter('pages', () => jobs.length, say);
+      const checking = inPool(jobs, scenario.workers, async (job, index) => {
+        const page = await checkPage(run, job);
+        // What a page shows while everything is being stopped is no evidence.
+        lifetime.signal.throwIfAborted();
+        outcome.pages[index] = page;
+        count();
+      });
+      await untilAborted(checking, lifetime.signal);
+      return `${plural(jobs.length, 'page')} done`;
+    },
+  };
+  await runStages([[apps, ...browserStages], pages], options.progress === true);
+}

@@ -1,0 +1,106 @@
+// Visits one page on one app, again if need be, and leaves it open for what may follow.
+import type { RunningApp } from '../apps/start.js';
+import type { TabOptions } from '../browser/port.js';
+import { agentScript } from '../capture/agent.js';
+import { interceptorFor } from '../capture/interception.js';
+import { type PageSettings, visitPage } from '../capture/visit-page.js';
+import { beginVisit, type Visit, type VisitSettings } from '../capture/visit.js';
+import { type Capture, valueOf } from '../model/capture.js';
+import type { Engine, Side } from '../model/scenario.js';
+import type { RunContext } from './context.js';
+import type { Lease } from './tabs.js';
+
+/** A development server may start over once for each dependency that it finds late. */
+const WARM_UP_VISITS = 2;
+
+export interface OpenPage {
+  capture: Capture;
+  visit: Visit;
+  /** Gives the tab back. */
+  close(): Promise<void>;
+}
+
+export type VisitWishes = Pick<VisitSettings, 'viewport' | 'clockMs' | 'secondVisit'>;
+
+export function appOf({ apps }: RunContext, side: Side): RunningApp {
+  const app = apps[side];
+  if (!app) throw new Error(`The run has no ${side}`);
+  return app;
+}
+
+/** A clean tab on an app, with a visit begun in it. */
+export async function startVisit(
+  run: RunContext,
+  side: Side,
+  engine: Engine,
+  wishes: VisitWishes,
+): Promise<{ visit: Visit; lease: Lease }> {
+  const { scenario, lifetime } = run;
+  const { info, insecure } = appOf(run, side);
+  const tabs = run.browsers.get(engine);
+  if (!tabs) throw new Error(`The run has no ${engine}`);
+  const options: TabOptions = {
+    emulate: scenario.emulate,
+    insecure,
+    preload: agentScript(),
+    intercept: interceptorFor(scenario.network, info.url),
+  };
+  const settings: VisitSettings = {
+    ...wishes,
+    appUrl: info.url,
+    timeouts: scenario.timeouts,
+    calls: run.calls[side],
+    signal: lifetime.signal,
+  };
+  for (let attempt = 0; ; attempt++) {
+    const lease = await tabs.lease(side, options);
+    try {
+      return { lease, visit: await beginVisit(lease.tab, settings) };
+    } catch (error) {
+      // A tab may have died on the shelf.
+      await lease.discard();
+      if (attempt >= scenario.workers || lifetime.signal.aborted) throw error;
+    }
+  }
+}
+
+/** A cold development server answers 504 for a module that it is still building, and reloads the page. */
+function looksCold({ parts, navigation }: Capture, devServer: boolean): boolean {
+  const requests = valueOf(parts.requests) ?? [];
+  const reloaded =
+    requests.filter(
+      ({ type, url, status = 0 }) => type === 'document' && url === navigation.finalUrl && status < 300,
+    ).length > 1;
+  return (
+    (devServer && reloaded) ||
+    requests.some(({ type, status, thirdParty }) => type === 'script' && status === 504 && !thirdParty)
+  );
+}
+
+/** Throws the one finding for an app that has died, in place of one for each page. */
+export async function requireAlive(app: RunningApp, { navigation, parts }: Capture): Promise<void> {
+  const lostRequest = valueOf(parts.requests)?.some(
+    ({ outcome, thirdParty }) => outcome === 'failed' && !thirdParty,
+  );
+  const death = navigation.failure || lostRequest ? await app.diagnose() : undefined;
+  if (death) throw death;
+}
+
+export async function openPage(run: RunContext, page: PageSettings, wishes: VisitWishes): Promise<OpenPage> {
+  const app = appOf(run, page.side);
+  let [retries, warmUps] = [run.scenario.retries, WARM_UP_VISITS];
+  for (;;) {
+    const { visit, lease } = await startVisit(run, page.side, page.place.browser, wishes);
+    const capture = await visitPage(visit, page);
+    const { failure } = capture.navigation;
+    // At once, since a looping page takes a core from the others.
+    if (failure) await lease.discard();
+    await requireAlive(app, capture);
+    const again = failure ? retries-- > 0 : looksCold(capture, app.info.devServer) && warmUps-- > 0;
+    const close = async (): Promise<void> => {
+      if (!failure) await (capture.parts.axe?.status === 'failed' ? lease.discard() : lease.release());
+    };
+    if (!again) return { capture, visit, close };
+    await close();
+  }
+}

@@ -1,0 +1,74 @@
+// The task list on stderr: redrawn on a terminal, plain lines elsewhere.
+import { Listr, ListrLogger, type ListrTask, ProcessOutput } from 'listr2';
+import { formatDuration } from '../model/text.js';
+import { plainText } from '../report/plain-text.js';
+
+export interface Stage {
+  title: string;
+  /** `say` shows how far it is. What it returns stays as its last word. */
+  run(say: (status: string) => void): Promise<string | void>;
+}
+
+const isLive = (): boolean => process.stderr.isTTY && process.env['TERM'] !== 'dumb' && !process.env['CI'];
+
+function toTask(stage: Stage | Stage[], onFailure: (error: unknown) => void): ListrTask {
+  if (Array.isArray(stage)) {
+    return {
+      task: (_, task) =>
+        task.newListr(
+          stage.map((part) => toTask(part, onFailure)),
+          { concurrent: true },
+        ),
+    };
+  }
+  return {
+    title: stage.title,
+    async task(_, task) {
+      try {
+        const outcome = await stage.run((status) => void (task.output = plainText(status)));
+        if (outcome) task.title = `${stage.title}: ${plainText(outcome)}`;
+      } catch (error) {
+        onFailure(error);
+        // The reason is told once, in the closing summary.
+        throw new Error(stage.title);
+      }
+    },
+  };
+}
+
+/** Runs the stages in order, those in an inner list side by side. Rejects with the first failure. */
+export async function runStages(stages: (Stage | Stage[])[], shown: boolean): Promise<void> {
+  const failures: unknown[] = [];
+  const logger = new ListrLogger({
+    useIcons: true,
+    processOutput: new ProcessOutput(process.stderr, process.stderr),
+  });
+  const list = new Listr(
+    stages.map((stage) => toTask(stage, (error) => failures.push(error))),
+    {
+      // Its own handler would exit before uiv has stopped the apps.
+      registerSignalListeners: false,
+      forceTTY: isLive(),
+      fallbackRendererCondition: !isLive(),
+      silentRendererCondition: !shown,
+      rendererOptions: { logger, collapseSubtasks: false },
+      fallbackRendererOptions: { logger },
+    },
+  );
+  await list.run().catch((error: unknown) => {
+    throw failures[0] ?? error;
+  });
+}
+
+/** Counts finished items aloud: each one on a terminal, each tenth of the way in a log. */
+export function counter(noun: string, total: () => number, say: (status: string) => void): () => void {
+  const startedMs = performance.now();
+  let [done, saidTenths] = [0, 0];
+  return () => {
+    const tenths = Math.floor((10 * ++done) / total());
+    if (!isLive() && (tenths <= saidTenths || done === total())) return;
+    saidTenths = tenths;
+    const leftMs = ((performance.now() - startedMs) / done) * (total() - done);
+    say(`${done}/${total()} ${noun}, about ${formatDuration(Math.ceil(leftMs / 1000) * 1000)} left`);
+  };
+}

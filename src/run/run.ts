@@ -1,0 +1,88 @@
+// A whole run: gather the evidence, stop what was started, report.
+import { buildReport, type RunOutcome } from '../judge/report.js';
+import { InfraError, messageOf, UivError } from '../model/error.js';
+import type { Report } from '../model/report.js';
+import type { Scenario } from '../model/scenario.js';
+import { formatDuration } from '../model/text.js';
+import { VERSION } from '../model/version.js';
+import { writeReports } from '../report/write.js';
+import { openRunFolder } from '../store/run-folder.js';
+import { gather } from './gather.js';
+import { createLifetime, type OwnedLifetime } from './lifetime.js';
+import { BrowserSkipped } from './obtain-browser.js';
+import type { RunOptions } from './options.js';
+import { SelectorError } from './selectors.js';
+
+function abortWhenDue(
+  lifetime: OwnedLifetime,
+  { timeouts: { runMs } }: Scenario,
+  { signal }: RunOptions,
+): void {
+  const interrupt = (): void =>
+    lifetime.abort(
+      new InfraError('infra/interrupted', 'The run was interrupted. What had finished is reported.'),
+    );
+  if (signal?.aborted) interrupt();
+  signal?.addEventListener('abort', interrupt, { signal: lifetime.signal });
+  if (runMs === undefined) return;
+  const message = `The run reached its limit of ${formatDuration(runMs)}. What had finished is reported.`;
+  const timer = setTimeout(
+    () =>
+      lifetime.abort(
+        new InfraError('infra/time-limit', message, 'Raise `timeouts.run`, or check fewer pages.'),
+      ),
+    runMs,
+  );
+  lifetime.defer(() => clearTimeout(timer));
+}
+
+function asObstacle(error: unknown): InfraError {
+  if (error instanceof InfraError) return error;
+  if (error instanceof UivError) return new InfraError('infra/internal', error.message, error.mend);
+  const mend =
+    'If the message names no fault of this machine, it is a bug in uiv. UIV_DEBUG=1 adds the stack.';
+  return new InfraError(
+    'infra/internal',
+    `uiv could not go on: ${messageOf(error)}`,
+    mend,
+    process.env['UIV_DEBUG'] ? (error as Error).stack : undefined,
+  );
+}
+
+/** Runs a scenario and writes its reports. It rejects only for bad input; every other outcome is a report. */
+export async function run(scenario: Scenario, options: RunOptions = {}): Promise<Report> {
+  const started = new Date();
+  const folder = await openRunFolder(scenario.report.dir);
+  const lifetime = createLifetime();
+  const outcome: RunOutcome = {
+    startedAt: started.toISOString(),
+    durationMs: 0,
+    environment: {
+      uiv: VERSION,
+      node: process.versions.node,
+      platform: `${process.platform}-${process.arch}`,
+      browsers: [],
+    },
+    apps: [],
+    pages: [],
+    obstacles: [],
+    skipped: false,
+  };
+  try {
+    abortWhenDue(lifetime, scenario, options);
+    try {
+      await gather({ scenario, options, lifetime, folder, outcome });
+    } catch (error) {
+      if (error instanceof SelectorError) throw error;
+      outcome.obstacles.push(asObstacle(lifetime.signal.aborted ? lifetime.signal.reason : error));
+      outcome.skipped = error instanceof BrowserSkipped;
+    } finally {
+      await lifetime.end();
+    }
+    const report = buildReport(scenario, { ...outcome, durationMs: Date.now() - started.getTime() });
+    await writeReports(report, scenario.report.formats, folder);
+    return report;
+  } finally {
+    await folder.close();
+  }
+}

@@ -1,0 +1,37 @@
+// Only a browser knows which selectors are valid. One that is not would fail on every page.
+import { agentScript, ask } from '../capture/agent.js';
+import { InputError } from '../model/error.js';
+import type { Scenario } from '../model/scenario.js';
+import type { Tabs } from './tabs.js';
+
+export class SelectorError extends InputError {}
+
+function selectorsIn({ checks, routes }: Scenario): Map<string, string> {
+  const under = (key: string, selectors: (string | undefined)[] = []): [string, string][] =>
+    selectors.flatMap((selector) => (selector ? [[selector, key]] : []));
+  return new Map([
+    ...under('checks.visual.mask', checks.visual.mask),
+    ...under('checks.a11y.exclude', checks.a11y.exclude),
+    ...routes.flatMap(({ path, waitFor, expect, visual }) => [
+      ...under(`waitFor of ${path}`, [waitFor]),
+      ...under(`expect.visible of ${path}`, expect?.visible),
+      ...under(`visual.mask of ${path}`, visual?.mask),
+    ]),
+  ]);
+}
+
+export async function requireValidSelectors(scenario: Scenario, tabs: Tabs): Promise<void> {
+  const selectors = selectorsIn(scenario);
+  if (selectors.size === 0) return;
+  const lease = await tabs.lease('selectors', { emulate: {}, insecure: false, preload: '' });
+  const [frame] = lease.tab.frames();
+  await frame.evaluate(agentScript());
+  const bad = await ask(frame, 'badSelectors', [...selectors.keys()]);
+  await lease.discard();
+  if (bad.length === 0) return;
+  const lines = bad.map(
+    (selector) =>
+      `${scenario.file ?? 'uiv'}: ${selectors.get(selector)}: ${JSON.stringify(selector)} is not a CSS selector that the browser accepts.`,
+  );
+  throw new SelectorError(lines.join('\n'));
+}
