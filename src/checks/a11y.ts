@@ -6,6 +6,7 @@ import type { ElementRef, Severity } from '../model/report.js';
 import { truncate } from '../model/text.js';
 import { categoryOf } from './a11y-categories.js';
 import type { Check } from './check.js';
+import { isAppMarkup } from './load-failure.js';
 
 const SEVERITIES: Record<Impact, Severity> = {
   critical: 'block',
@@ -23,9 +24,8 @@ export function a11yScore(violations: AxeViolation[]): number {
   return Math.max(0, Math.round(violations.reduce((score, violation) => score - penalty(violation), 100)));
 }
 
-/** A plain text or JSON reply is wrapped in markup by the browser, not by the app. */
 const violationsOf = (capture: Capture | undefined): AxeViolation[] | undefined =>
-  valueOf(capture?.parts.page)?.isHtml ? valueOf(capture?.parts.axe) : undefined;
+  capture && isAppMarkup(capture) ? valueOf(capture.parts.axe) : undefined;
 
 function scoreOf(capture: Capture | undefined): number | undefined {
   const violations = violationsOf(capture);

@@ -4,6 +4,7 @@ import type { Fact } from '../model/fact.js';
 import type { Outline } from '../model/outline.js';
 import { isMobile, type Viewport } from '../model/scenario.js';
 import type { Check } from './check.js';
+import { isAppMarkup } from './load-failure.js';
 
 function sidewaysScroll(
   scroll: NonNullable<LayoutFaults['sidewaysScroll']>,
@@ -69,10 +70,11 @@ export const layout: Check = {
     },
     'layout/overlap': { severity: 'warn', priority: 'P2', summary: 'Two texts are drawn over each other.' },
   },
-  inspect({ parts }, { viewport }) {
+  inspect(capture, { viewport }) {
+    const { parts } = capture;
     const faults = valueOf(parts.layout);
     const outline = valueOf(parts.outline);
-    if (!faults || !outline || !valueOf(parts.page)?.isHtml) return [];
+    if (!faults || !outline || !isAppMarkup(capture)) return [];
     const name = (node: number): string => nameOf(outline, node);
     return [
       ...(faults.sidewaysScroll ? sidewaysScroll(faults.sidewaysScroll, outline, viewport) : []),

@@ -24,6 +24,10 @@ export const wasRedirected = (capture: Capture): boolean =>
 export const shownLanding = (capture: Capture): string =>
   readableUrl(landingOf(capture).replace(/\?[^#]*/, ''));
 
+/** Plain text and JSON get their markup from the browser, and of an expected error only the status matters. */
+export const isAppMarkup = ({ parts, navigation }: Capture): boolean =>
+  valueOf(parts.page)?.isHtml === true && (navigation.status ?? 0) < 400;
+
 function isBlank({ nodes, styles }: Outline): boolean {
   return !nodes.some((node) => {
     const drawsPicture = styles[node.style]?.['background-image']?.includes('url(') ?? false;

@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { ENGINE_LABELS, findBrowser, variableOf } from '../browser/find.js';
 import { installBrowser, installFonts } from '../browser/install.js';
 import { probeBrowser } from '../browser/probe.js';
-import { messageOf } from '../model/error.js';
+import { InfraError, messageOf } from '../model/error.js';
 import type { Engine } from '../model/scenario.js';
 import { plural } from '../model/text.js';
 import { brokenBy } from './doctor-item.js';
@@ -40,7 +40,7 @@ export async function examineBrowser(engine: Engine): Promise<Item> {
     const kind = found.headlessShell ? 'headless shell' : 'full browser';
     return { name, status: 'ok', detail: `${version}, ${kind}, starts: ${place}` };
   } catch (error) {
-    const output = messageOf(error);
+    const output = (error instanceof InfraError && error.output) || messageOf(error);
     const item: Item = { name, status: 'broken', detail: `Does not start: ${place}`, output };
     if (/No usable sandbox|SUID sandbox|Failed to move to new namespace/.test(output)) {
       return {

@@ -1,4 +1,4 @@
-import puppeteer from 'puppeteer-core';
+import puppeteer, { type Browser as PuppeteerBrowser, type LaunchOptions } from 'puppeteer-core';
 import { InfraError, messageOf } from '../../model/error.js';
 import type { FoundBrowser } from '../find.js';
 import type { Browser } from '../port.js';
@@ -24,29 +24,35 @@ const FLAGS = [
   '--disable-gpu',
 ];
 
+async function launch(found: FoundBrowser, headless: boolean): Promise<PuppeteerBrowser> {
+  const options: LaunchOptions = {
+    executablePath: found.executablePath,
+    headless: found.headlessShell ? 'shell' : headless,
+    // Chromium refuses to run its sandbox as root.
+    args: [...FLAGS, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+    defaultViewport: null,
+    waitForInitialPage: false,
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+    protocolTimeout: 0,
+  };
+  try {
+    // Over a pipe the browser ends by itself if uiv is killed. Only over a port does a failure come with its words.
+    return await puppeteer.launch({ ...options, pipe: true }).catch(() => puppeteer.launch(options));
+  } catch (error) {
+    const message = `Chromium at ${found.executablePath} did not start.`;
+    throw new InfraError(
+      'infra/browser',
+      message,
+      'Run `uiv doctor` to see what it lacks.',
+      messageOf(error),
+    );
+  }
+}
+
 export async function launchChromium(found: FoundBrowser, headless: boolean): Promise<Browser> {
-  const browser = await puppeteer
-    .launch({
-      executablePath: found.executablePath,
-      headless: found.headlessShell ? 'shell' : headless,
-      args: [...FLAGS, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
-      // Over a pipe the browser ends by itself if uiv is killed.
-      pipe: true,
-      defaultViewport: null,
-      waitForInitialPage: false,
-      handleSIGINT: false,
-      handleSIGTERM: false,
-      handleSIGHUP: false,
-      protocolTimeout: 0,
-    })
-    .catch((error: unknown) => {
-      throw new InfraError(
-        'infra/browser',
-        `Chromium at ${found.executablePath} did not start.`,
-        'Run `uiv doctor` to see what it lacks.',
-        messageOf(error),
-      );
-    });
+  const browser = await launch(found, headless);
   return {
     engine: 'chromium',
     version: (await browser.version()).replace(/^.*\//, ''),
