@@ -16,6 +16,10 @@ export const requestCount = (): number => requestsStarted;
 export const openSockets = (): string[] =>
   [...sockets].filter((socket) => socket.readyState <= 1).map(({ url }) => url);
 
+/** A development server's own line to the page is no part of the app. */
+const isHotReload = (url: string): boolean =>
+  /\/_next\/|\/_nuxt\/|\/sockjs-node|\/ng-cli-ws|^wss?:\/\/[^/]+\/\?token=[\w-]{12}$/.test(url);
+
 function busyUntil(target: EventTarget, events: string[], capMs: number): void {
   let done = false;
   const finish = (): void => {
@@ -89,7 +93,7 @@ export function installActivity(): void {
   const awaitReply = (socket: WebSocket): void => busyUntil(socket, ['message', 'close'], SOCKET_REPLY_MS);
   watchMethod(WebSocket.prototype, 'send', awaitReply);
   window.WebSocket = watchConstructor(WebSocket, (socket) => {
-    sockets.add(socket);
+    if (!isHotReload(socket.url)) sockets.add(socket);
     socket.addEventListener('open', () => awaitReply(socket));
     busyUntil(socket, ['open', 'close'], SOCKET_OPEN_MS);
   });

@@ -39,7 +39,7 @@ const agent: Agent = {
     const outline = (lastOutline = readOutline(appUrl, options.mask));
     const { sources: _, ...stored } = outline;
     return {
-      page: readPageFacts(outline, options.visible),
+      page: readPageFacts(outline, appUrl, options.visible),
       outline: stored,
       layout: options.layout
         ? {

@@ -1,5 +1,7 @@
-import type { PageFacts } from '../model/capture.js';
+import type { Link, PageFacts } from '../model/capture.js';
 import { oneLine, truncate } from '../model/text.js';
+import { appRelative } from '../model/url.js';
+import { spokenText } from './semantics.js';
 import { hash } from './hash.js';
 import type { LiveOutline } from './outline.js';
 import { frameDocument, isShown, queryAll } from './roots.js';
@@ -17,8 +19,22 @@ function markupHash({ nodes, sources }: LiveOutline): string | undefined {
   return hash(markup.replaceAll(location.host, ''));
 }
 
-export function readPageFacts(outline: LiveOutline, expectedVisible: string[]): PageFacts {
+const MOST_LINKS = 5000;
+
+function readLinks(appUrl: string): Link[] {
+  const links = new Map<string, Link>();
+  for (const anchor of queryAll<HTMLAnchorElement>('a[href], area[href]')) {
+    // A link in a drawing has no plain address.
+    if (typeof anchor.href !== 'string' || links.size >= MOST_LINKS) continue;
+    const url = appRelative(appUrl, anchor.href);
+    if (!links.get(url)?.text) links.set(url, { url, text: truncate(oneLine(spokenText(anchor)), 80) });
+  }
+  return [...links.values()];
+}
+
+export function readPageFacts(outline: LiveOutline, appUrl: string, expectedVisible: string[]): PageFacts {
   return {
+    links: readLinks(appUrl),
     title: truncate(oneLine(document.title), 300),
     visible: expectedVisible.filter(isVisible),
     isHtml: document.contentType.includes('html') && location.protocol.startsWith('http'),

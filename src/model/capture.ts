@@ -48,7 +48,15 @@ export interface RequestRecord {
   failure?: string;
 }
 
+export interface Link {
+  /** Under the app's URL it is a route, else whole. */
+  url: string;
+  text: string;
+}
+
 export interface PageFacts {
+  /** Every distinct link, hidden ones too, in the page's order. */
+  links: Link[];
   title: string;
   /** Selectors of the route's `expect.visible` that match a visible element. */
   visible: string[];

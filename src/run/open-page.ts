@@ -7,15 +7,14 @@ import { type PageSettings, visitPage } from '../capture/visit-page.js';
 import { beginVisit, type Visit, type VisitSettings } from '../capture/visit.js';
 import { type Capture, valueOf } from '../model/capture.js';
 import type { Engine, Side } from '../model/scenario.js';
+import type { LivePage } from './complete-captures.js';
 import type { RunContext } from './context.js';
 import type { Lease } from './tabs.js';
 
 /** A development server may start over once for each dependency that it finds late. */
 const WARM_UP_VISITS = 2;
 
-export interface OpenPage {
-  capture: Capture;
-  visit: Visit;
+export interface OpenPage extends LivePage {
   /** Gives the tab back. */
   close(): Promise<void>;
 }

@@ -1,0 +1,27 @@
+// From a pair of captures to its judgement, with no browser.
+import type { CheckContext } from '../checks/check.js';
+import { isComparable, type JudgedPage, judgePage } from '../judge/page.js';
+import type { Capture } from '../model/capture.js';
+import type { Pair } from '../model/comparison.js';
+import { fileNameOf } from '../store/file-name.js';
+import type { RunFolder } from '../store/run-folder.js';
+import { comparePair } from './compare-pair.js';
+import type { RunContext } from './context.js';
+
+const saveCapture = (folder: RunFolder, capture: Capture): Promise<void> =>
+  folder.write(`captures/${capture.side}/${fileNameOf(capture.place)}.json`, JSON.stringify(capture));
+
+/** Stores the captures too. Their screenshots are in the run folder already. */
+export async function judgeCaptures(
+  { scenario, folder }: Pick<RunContext, 'scenario' | 'folder'>,
+  pair: Pair,
+  context: CheckContext,
+): Promise<JudgedPage> {
+  const { target, reference } = pair;
+  await Promise.all([saveCapture(folder, target), reference && saveCapture(folder, reference)]);
+  const comparison =
+    reference && isComparable(pair, context)
+      ? await comparePair(target, reference, context, folder)
+      : undefined;
+  return judgePage({ ...pair, comparison }, context, scenario.gate);
+}
