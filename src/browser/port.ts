@@ -1,5 +1,6 @@
 // What uiv needs of a browser. Settling, reading and judging are written once, above this.
 import type { ConsoleEntry, Dialog, ResourceType } from '../model/capture.js';
+import type { Point } from '../model/place.js';
 import type { Emulation, Engine, NetworkMock, Viewport } from '../model/scenario.js';
 
 export interface RequestStart {
@@ -25,7 +26,21 @@ export interface TabListener {
   crashed(reason: string): void;
 }
 
-export type Interception = 'continue' | 'block' | NetworkMock;
+/** Added headers hold for that request alone: where it is redirected, the tab asks again. */
+export type Interception = 'continue' | 'block' | NetworkMock | { addHeaders: Record<string, string> };
+
+export interface Cookie {
+  name: string;
+  value: string;
+  /** With a dot before it, subdomains get the cookie too. */
+  domain: string;
+  path: string;
+  httpOnly: boolean;
+  secure: boolean;
+  sameSite?: 'Strict' | 'Lax' | 'None';
+  /** In seconds since 1970. Absent for one that ends with the browser's session. */
+  expires?: number;
+}
 
 /** What holds for a tab's whole life. */
 export interface TabOptions {
@@ -47,6 +62,18 @@ export interface VisitOptions {
 export interface Frame {
   /** Evaluates an expression in the page's own world, whatever its content security policy, and awaits it. */
   evaluate(expression: string): Promise<unknown>;
+  /** Where an inner frame's viewport starts in the tab's. Undefined where the frame is not drawn. */
+  offset(): Promise<Point | undefined>;
+}
+
+/** Events that the page cannot tell from a person's. */
+export interface Input {
+  move(point: Point): Promise<void>;
+  click(point: Point, count: 1 | 2): Promise<void>;
+  /** Types into whatever has the focus, key by key. */
+  type(text: string): Promise<void>;
+  /** Holds the keys down in order, then lets them go. They are named as in `KeyboardEvent.key`. */
+  press(keys: string[]): Promise<void>;
 }
 
 export interface Tab {
@@ -56,6 +83,11 @@ export interface Tab {
   url(): string;
   /** The top frame comes first. */
   frames(): [Frame, ...Frame[]];
+  input: Input;
+  /** All that the tab has, of every site. */
+  cookies(): Promise<Cookie[]>;
+  /** Called on a cleared tab, before its first `goto`. */
+  setCookies(cookies: Cookie[]): Promise<void>;
   /** A PNG of the page from its top, one pixel for each CSS pixel. */
   screenshot(height: number): Promise<Uint8Array>;
   /** Forgets all that the visit stored. False when the tab cannot vouch for that, and must be closed. */

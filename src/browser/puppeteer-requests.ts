@@ -32,6 +32,8 @@ function resolve(
 ): Promise<void> {
   if (decision === 'continue') return request.continue();
   if (decision === 'block') return request.abort('blockedbyclient');
+  if ('addHeaders' in decision)
+    return request.continue({ headers: { ...request.headers(), ...decision.addHeaders } });
   // A mock stands in for a server that would have let this page read its answer.
   const allowed = {
     'access-control-allow-origin': request.headers()['origin'] ?? '*',

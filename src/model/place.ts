@@ -12,6 +12,12 @@ export interface Place {
   step?: string;
 }
 
+/** In CSS pixels, from the top left corner of the viewport. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
 /** In CSS pixels, from the top left corner of the screenshot. */
 export interface Box {
   x: number;

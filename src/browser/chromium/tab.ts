@@ -1,6 +1,7 @@
-import type { Browser, BrowserContext, CDPSession, Page } from 'puppeteer-core';
+import type { Browser, BrowserContext, CDPSession, Cookie as PuppeteerCookie, Page } from 'puppeteer-core';
 import type { Emulation, Viewport } from '../../model/scenario.js';
-import type { Tab, TabListener, TabOptions } from '../port.js';
+import type { Cookie, Tab, TabListener, TabOptions } from '../port.js';
+import { framesOf, inputOf } from '../puppeteer-input.js';
 import { listenToRequests } from '../puppeteer-requests.js';
 import { listenToConsole } from './console.js';
 
@@ -33,6 +34,20 @@ async function capturePng(session: CDPSession, viewport: Viewport, height: numbe
   });
   if (beyond) await session.send('Emulation.setScriptExecutionDisabled', { value: false });
   return Buffer.from(data, 'base64');
+}
+
+function plainCookie(cookie: PuppeteerCookie): Cookie {
+  const { name, value, domain, path, httpOnly = false, secure, sameSite, expires, session } = cookie;
+  return {
+    name,
+    value,
+    domain,
+    path,
+    httpOnly,
+    secure,
+    sameSite: sameSite === 'Default' ? undefined : sameSite,
+    expires: session ? undefined : expires,
+  };
 }
 
 async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab> {
@@ -85,11 +100,10 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
       await page.goto(url, { waitUntil: 'domcontentloaded', timeout: 0 });
     },
     url: () => page.url(),
-    // A frame whose request is still open has no document to evaluate in.
-    frames: () => [
-      page.mainFrame(),
-      ...page.frames().filter((frame) => frame !== page.mainFrame() && frame.url() !== ''),
-    ],
+    frames: () => framesOf(page),
+    input: inputOf(page),
+    cookies: async () => (await context.cookies()).map(plainCookie),
+    setCookies: (cookies) => context.setCookie(...cookies),
     screenshot: (height) => capturePng(session, viewport, height),
     async clear() {
       listener = undefined;
