@@ -1,5 +1,5 @@
 import type { FrameworkName } from '../model/scenario.js';
-import { FRAMEWORKS, type Framework } from './frameworks.js';
+import { FRAMEWORKS, PYTHON, type Framework } from './frameworks.js';
 import { findPackageManager } from './package-manager.js';
 import { scriptOf, type Project } from './project.js';
 
@@ -74,6 +74,27 @@ function fromReadme(project: Project): FoundCommand | undefined {
   return command ? { command, origin: file, needsConsent: true } : undefined;
 }
 
+/** For a server that is built on none of the known frameworks. */
+function fromEntryFile(project: Project): FoundCommand | undefined {
+  const files = ['', 'app/', 'src/'].flatMap((folder) =>
+    ['server', 'app', 'main', 'index'].flatMap((name) =>
+      ['js', 'mjs', 'cjs', 'py', 'rs'].map((extension) => `${folder}${name}.${extension}`),
+    ),
+  );
+  for (const file of files) {
+    const text = project.read(file);
+    const asgi = /^(\w+)(?:: *\w+)? *= *(?:FastAPI|Starlette)\(/m.exec(text)?.[1];
+    const module = file.replace(/\.py$/, '').replace('/', '.');
+    const command =
+      (asgi && `${PYTHON} -m uvicorn ${module}:${asgi} --port {port}`) ||
+      (file.endsWith('.py') && /\.serve_forever\(|\.run_app\(/.test(text) && `${PYTHON} ${file}`) ||
+      (file.endsWith('js') && text.includes('.listen(') && `node ${file}`) ||
+      (file === 'src/main.rs' && text !== '' && project.has('Cargo.toml') && 'cargo run');
+    if (command) return { command, origin: file };
+  }
+  return undefined;
+}
+
 /** The commands that could start a project, best first. */
 export function findCommands(project: Project, name?: FrameworkName): FoundCommand[] {
   const framework = name && FRAMEWORKS[name];
@@ -87,6 +108,6 @@ export function findCommands(project: Project, name?: FrameworkName): FoundComma
     fromProcfile(project),
     fromMakefile(project),
     plain(readme?.command) === plain(own) ? undefined : readme,
-    own ? { command: runner + own, origin: `the defaults for ${name}` } : undefined,
+    own ? { command: runner + own, origin: `the defaults for ${name}` } : fromEntryFile(project),
   ].filter((found) => found !== undefined);
 }

@@ -4,6 +4,10 @@ import { messageOf, UivError } from '../model/error.js';
 
 export interface Manifest {
   main?: string;
+  bin?: unknown;
+  exports?: unknown;
+  files?: unknown;
+  types?: unknown;
   scripts?: Record<string, unknown>;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
