@@ -12,6 +12,12 @@ export interface Place {
   step?: string;
 }
 
+/** A page's place, or an HTTP request's: that has a `method`, and neither viewport nor browser. */
+export interface Where extends Partial<Place> {
+  route: string;
+  method?: string;
+}
+
 /** In CSS pixels, from the top left corner of the viewport. */
 export interface Point {
   x: number;
@@ -26,5 +32,5 @@ export interface Box {
   height: number;
 }
 
-export const placeKey = ({ route, viewport, browser, device, as, flow, step }: Place): string =>
+export const placeKey = ({ route, viewport, browser, device, as, flow, step }: Where): string =>
   JSON.stringify([route, viewport, browser, device, as, flow, step]);

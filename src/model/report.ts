@@ -1,6 +1,7 @@
 // The one model behind every report format. It is report.json, field for field.
 import type { AppInfo } from './app.js';
-import type { Box, Place } from './place.js';
+import type { Box, Place, Where } from './place.js';
+import type { ProjectInfo } from './project.js';
 import type { Engine } from './scenario.js';
 
 export type Verdict = 'pass' | 'warn' | 'fail' | 'inconclusive' | 'skipped';
@@ -21,7 +22,7 @@ export interface ElementRef {
   target?: Box;
 }
 
-export interface Occurrence extends Place {
+export interface Occurrence extends Where {
   /** How often it happened on this page. */
   count: number;
   /** The first few. */
@@ -83,6 +84,34 @@ export interface PageResult extends Place {
   screenshots: { source?: Picture; target?: Picture; diff?: Picture };
 }
 
+export interface RequestResult {
+  method: string;
+  /** The path as it was sent, with its query. */
+  route: string;
+  as?: string;
+  /** `listed` in the scenario; generated with `valid` or `invalid` input; or a `security` probe. */
+  kind: 'listed' | 'valid' | 'invalid' | 'security';
+  /** What sets it apart, such as `with broken JSON` or `without login`. */
+  variant?: string;
+  /** `failed`: no answer came. `unchecked`: it was not sent, or its answer shows nothing. `skipped`: never reached. */
+  status: 'checked' | 'failed' | 'unchecked' | 'skipped';
+  /** The severity of its worst finding. */
+  worst?: Severity;
+  httpStatus?: number;
+  sourceHttpStatus?: number;
+  durationMs?: number;
+  /** Repeats it in a POSIX shell. Secrets are left out. */
+  curl?: string;
+}
+
+export interface RequirementResult {
+  id: string;
+  /** That of the worst flow or request that covers it. `skipped`: one of them gave no evidence. */
+  status: 'pass' | 'warn' | 'fail' | 'skipped';
+  /** Such as `flow checkout` or `GET /api/users`. */
+  coveredBy: string[];
+}
+
 export interface CheckResult {
   name: string;
   /** `skipped`: it judged no page, and `reason` says why. */
@@ -90,6 +119,8 @@ export interface CheckResult {
   reason?: string;
   /** How many pages it judged. */
   pages: number;
+  /** How many HTTP requests it judged. */
+  requests?: number;
   findings: Record<Severity, number>;
   /** Of `console`: the five errors that were seen most often. */
   top?: { message: string; count: number }[];
@@ -99,7 +130,7 @@ export interface CheckResult {
 export interface Unchecked {
   what: string;
   reason: string;
-  places: Place[];
+  places: Where[];
 }
 
 export interface Environment {
@@ -111,8 +142,9 @@ export interface Environment {
 
 export interface Summary {
   pages: Record<PageResult['status'], number>;
+  requests?: Record<RequestResult['status'], number>;
   findings: Record<Severity, number>;
-  /** The share of pages with no blocking finding. Absent when none was reached. */
+  /** The share of pages and requests with no blocking finding. Absent when none was reached. */
   passRatePercent?: number;
 }
 
@@ -123,11 +155,17 @@ export interface Report {
   startedAt: string;
   durationMs: number;
   environment: Environment;
+  /** Of a run with no scenario. */
+  project?: ProjectInfo;
   apps: AppInfo[];
   summary: Summary;
   checks: CheckResult[];
   /** In plan order. */
   pages: PageResult[];
+  /** In the order of sending. Absent where there are none. */
+  requests?: RequestResult[];
+  /** The ids that `covers` names. Absent where there are none. */
+  requirements?: RequirementResult[];
   /** Worst first. */
   findings: Finding[];
   unchecked: Unchecked[];

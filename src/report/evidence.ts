@@ -1,5 +1,5 @@
 // A finding's evidence, arranged for a reader.
-import type { Place } from '../model/place.js';
+import type { Where } from '../model/place.js';
 import type { ElementRef, Finding } from '../model/report.js';
 
 export interface Detail {
@@ -17,8 +17,8 @@ export const detailsOf = ({ details = {} }: Finding): Detail[] =>
     .filter(({ value }) => value !== '');
 
 /** Each element once, with its places: a site's header would otherwise be listed for every page. */
-export function elementsOf({ occurrences }: Finding): (ElementRef & { places: Place[] })[] {
-  const distinct = new Map<string, ElementRef & { places: Place[] }>();
+export function elementsOf({ occurrences }: Finding): (ElementRef & { places: Where[] })[] {
+  const distinct = new Map<string, ElementRef & { places: Where[] }>();
   for (const occurrence of occurrences) {
     for (const element of occurrence.elements ?? []) {
       const key = JSON.stringify([element.name, element.selector, element.html]);

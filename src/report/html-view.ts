@@ -1,5 +1,5 @@
 // What the HTML templates are given: plain data, with every word and link already chosen.
-import { placeKey, type Place } from '../model/place.js';
+import { placeKey, type Where } from '../model/place.js';
 import type { Finding, Measures, PageResult, Report } from '../model/report.js';
 import { formatDuration } from '../model/text.js';
 import { detailsOf, elementsOf } from './evidence.js';
@@ -50,7 +50,7 @@ function picturesView({ screenshots }: PageResult): object[] {
   });
 }
 
-function placesView(places: (Place & { count?: number })[], pageAnchors: Map<string, string>): object {
+function placesView(places: (Where & { count?: number })[], pageAnchors: Map<string, string>): object {
   const listed = places.slice(0, MOST_PLACES).map((place) => ({
     route: place.route,
     setting: words.describeSetting(place),

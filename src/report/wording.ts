@@ -1,5 +1,5 @@
 // The words that every format shares, so that they all say the same of one run.
-import type { Place } from '../model/place.js';
+import type { Where } from '../model/place.js';
 import type { CheckResult, Finding, Priority, Report, Severity, Verdict } from '../model/report.js';
 import { formatDuration, listSome, plural, truncate } from '../model/text.js';
 
@@ -27,7 +27,9 @@ export const priorityLabel = (finding: Finding): string =>
 
 /** A run that only warns of its own faults, as --allow-inconclusive has it, did not pass anything. */
 export const verdictLabel = ({ verdict, summary }: Report): string =>
-  verdict === 'warn' && summary.pages.checked === 0 ? 'Warnings' : VERDICT_LABELS[verdict];
+  verdict === 'warn' && summary.pages.checked === 0 && !summary.requests?.checked
+    ? 'Warnings'
+    : VERDICT_LABELS[verdict];
 
 export function countSeverities(findings: Finding[]): Record<Severity, number> {
   const counts = { block: 0, warn: 0, info: 0 };
@@ -44,10 +46,15 @@ export const describeCounts = ({ block, warn, info }: Record<Severity, number>):
 /** `12 pages checked, 2 not reached (8 s).` */
 export function describePages({ summary, durationMs }: Report): string {
   const { checked, failed, skipped } = summary.pages;
+  const { requests } = summary;
   const pages = [
-    checked ? `${plural(checked, 'page')} checked` : 'No page checked',
+    checked ? `${plural(checked, 'page')} checked` : (!requests || failed + skipped > 0) && 'No page checked',
     failed && `${failed} would not load`,
     skipped && `${skipped} not reached`,
+    requests && `${plural(requests.checked, 'request')} checked`,
+    requests?.failed && `${requests.failed} unanswered`,
+    requests?.unchecked && `${requests.unchecked} unchecked`,
+    requests?.skipped && `${requests.skipped} not reached`,
   ];
   return `${pages.filter(Boolean).join(', ')} (${formatDuration(durationMs)}).`;
 }
@@ -57,13 +64,21 @@ export const describeFindings = ({ summary }: Report): string =>
 
 export const describeRun = (report: Report): string => `${describePages(report)} ${describeFindings(report)}`;
 
-export const describeCheck = ({ status, reason, pages, findings }: CheckResult): string =>
+const describeJudged = (pages: number, requests = 0): string =>
+  [(pages > 0 || requests === 0) && plural(pages, 'page'), requests && plural(requests, 'request')]
+    .filter(Boolean)
+    .join(' and ');
+
+export const describeCheck = ({ status, reason, pages, requests, findings }: CheckResult): string =>
   status === 'skipped'
     ? truncate(reason ?? 'It judged no page.', 200)
-    : describeCounts(findings) || `${plural(pages, 'page')}, no findings`;
+    : describeCounts(findings) || `${describeJudged(pages, requests)}, no findings`;
+
+/** `/cart` for a page, `GET /api/cart` for a request. */
+export const describeRoute = ({ method, route }: Where): string => (method ? `${method} ${route}` : route);
 
 /** All of a place but its route: `375x667, firefox, as shopper`. The default engine goes unsaid. */
-export const describeSetting = ({ viewport, browser, device, as, flow, step }: Place): string =>
+export const describeSetting = ({ viewport, browser, device, as, flow, step }: Where): string =>
   [
     device ?? viewport,
     browser !== 'chromium' && browser,
@@ -75,10 +90,13 @@ export const describeSetting = ({ viewport, browser, device, as, flow, step }: P
     .join(', ');
 
 /** `/cart and /pricing (375x667)`, in a bounded length however many places there are. */
-export function describePlaces(places: Place[], mostRoutes = 3): string {
-  const routes = [...new Set(places.map(({ route }) => route))].map((route) => truncate(route, 100));
-  const settings = [...new Set(places.map(describeSetting))].map((setting) => truncate(setting, 100));
+export function describePlaces(places: Where[], mostRoutes = 3): string {
+  const routes = [...new Set(places.map(describeRoute))].map((route) => truncate(route, 100));
+  const settings = [...new Set(places.map(describeSetting).filter(Boolean))].map((setting) =>
+    truncate(setting, 100),
+  );
   if (routes.length === 0) return '';
+  if (settings.length === 0) return listSome(routes, mostRoutes);
   const more = settings.length > 3 ? ` and ${settings.length - 3} more` : '';
   return `${listSome(routes, mostRoutes)} (${settings.slice(0, 3).join('; ')}${more})`;
 }
