@@ -24,7 +24,19 @@ export const FRAMEWORK_NAMES = [
 ] as const;
 export type FrameworkName = (typeof FRAMEWORK_NAMES)[number];
 
-export const CHECK_NAMES = ['load', 'console', 'network', 'layout', 'a11y', 'visual'] as const;
+export const CHECK_NAMES = [
+  'load',
+  'console',
+  'network',
+  'layout',
+  'a11y',
+  'visual',
+  'content',
+  'links',
+  'forms',
+  'requests',
+  'state',
+] as const;
 export type CheckName = (typeof CHECK_NAMES)[number];
 
 export const REPORT_FORMATS = ['html', 'markdown', 'json'] as const;
@@ -123,6 +135,8 @@ export interface CheckSettings {
   enabled: CheckName[];
   visual: VisualSettings;
   a11y: A11ySettings;
+  content: { text: 'exact' | 'loose' };
+  requests: { match: 'relaxed' | 'strict'; include: string[]; exclude: string[] };
 }
 
 export interface Gate {

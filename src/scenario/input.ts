@@ -113,6 +113,11 @@ export interface ChecksInput {
   layout?: CheckInput;
   a11y?: A11YInput;
   visual?: VisualInput;
+  content?: ContentInput;
+  links?: CheckInput;
+  forms?: CheckInput;
+  requests?: RequestsInput;
+  state?: CheckInput;
 }
 export interface CheckInput {
   enabled?: boolean;
@@ -131,6 +136,16 @@ export interface VisualInput {
   tolerance?: number;
   fullPage?: boolean;
   mask?: string[];
+}
+export interface ContentInput {
+  enabled?: boolean;
+  text?: 'exact' | 'loose';
+}
+export interface RequestsInput {
+  enabled?: boolean;
+  match?: 'relaxed' | 'strict';
+  include?: string[];
+  exclude?: string[];
 }
 export interface GateInput {
   failOn?: 'block' | 'warn';

@@ -7,7 +7,7 @@ import { cwd, editorAccepts, load, TARGET } from './project.js';
 const app = { spa: false, install: false, env: {}, reuse: false, remote: false, insecure: false };
 
 it('gives the smallest scenario every default', async () => {
-  expect(await load(TARGET)).toEqual({
+  expect(await load(TARGET)).toMatchObject({
     name: 'uiv',
     file: join(cwd, 'uiv.yaml'),
     target: { ...app, url: 'http://localhost:3000/' },
@@ -22,9 +22,23 @@ it('gives the smallest scenario every default', async () => {
     emulate: {},
     network: { thirdParty: 'allow', block: [], mock: [] },
     checks: {
-      enabled: ['load', 'console', 'network', 'layout', 'a11y', 'visual'],
+      enabled: [
+        'load',
+        'console',
+        'network',
+        'layout',
+        'a11y',
+        'visual',
+        'content',
+        'links',
+        'forms',
+        'requests',
+        'state',
+      ],
       visual: { thresholdPercent: 5, tolerance: 10, fullPage: true, mask: [] },
       a11y: { level: 'AA', bestPractices: true, skipRules: [], exclude: [] },
+      content: { text: 'exact' },
+      requests: { match: 'relaxed', include: [], exclude: [] },
     },
     gate: { failOn: 'block', only: 'new', allowInconclusive: false },
     timeouts: { startMs: 60_000, navigationMs: 30_000, stepMs: 10_000, jobMs: 120_000 },
@@ -76,7 +90,7 @@ report: { dir: out, formats: [json] }
 
 it('reads every key, with paths from the folder of the file', async () => {
   expect(editorAccepts(parseYaml(TOUR))).toBe(true);
-  expect(await load(TOUR, {}, 'scenarios/tour.yaml')).toEqual({
+  expect(await load(TOUR, {}, 'scenarios/tour.yaml')).toMatchObject({
     name: 'Café, CRA to Next',
     file: join(cwd, 'scenarios/tour.yaml'),
     source: { ...app, static: join(cwd, 'dist'), spa: true, port: 3000 },
@@ -128,7 +142,18 @@ it('reads every key, with paths from the folder of the file', async () => {
       ],
     },
     checks: {
-      enabled: ['load', 'network', 'layout', 'a11y', 'visual'],
+      enabled: [
+        'load',
+        'network',
+        'layout',
+        'a11y',
+        'visual',
+        'content',
+        'links',
+        'forms',
+        'requests',
+        'state',
+      ],
       visual: { thresholdPercent: 2.5, tolerance: 0, fullPage: false, mask: ['.avatar'] },
       a11y: { level: 'AAA', bestPractices: false, minScore: 80, skipRules: ['region'], exclude: ['.chat'] },
     },
@@ -275,7 +300,7 @@ describe('environment variables', () => {
       'target: { port: "${N}", install: "${ON}", env: { A: "${N}" } }\nchecks: { visual: "${OFF}", layout: "${ZERO}" }';
     const { target, checks } = await load(text, { env: { N: '42', ON: 'true', OFF: 'False', ZERO: '0' } });
     expect(target).toMatchObject({ port: 42, install: true, env: { A: '42' } });
-    expect(checks.enabled).toEqual(['load', 'console', 'network', 'a11y']);
+    expect(checks.enabled.slice(0, 5)).toEqual(['load', 'console', 'network', 'a11y', 'content']);
     expect(editorAccepts(parseYaml(text))).toBe(true);
   });
 

@@ -22,6 +22,12 @@ export async function readChecks(input: ChecksInput = {}, field: Field): Promise
       ...readVisual(input.visual ?? {}, field.at('visual')),
     },
     a11y: await readA11y(input.a11y ?? {}, field.at('a11y')),
+    content: { text: input.content?.text ?? 'exact' },
+    requests: {
+      match: input.requests?.match ?? 'relaxed',
+      include: input.requests?.include ?? [],
+      exclude: input.requests?.exclude ?? [],
+    },
   };
 }
 
