@@ -1,7 +1,11 @@
+import { appendFileSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
+import { messageOf } from '../model/error.js';
 import type { Report } from '../model/report.js';
 import type { Scenario } from '../model/scenario.js';
+import { renderAnnotations } from '../report/annotations.js';
 import { renderJson } from '../report/json.js';
+import { renderMarkdown } from '../report/markdown.js';
 import { renderSummary } from '../report/terminal.js';
 
 function reportPath({ dir, formats }: Scenario['report']): string {
@@ -13,10 +17,24 @@ function reportPath({ dir, formats }: Scenario['report']): string {
   return near.startsWith('..') || isAbsolute(near) ? path : near;
 }
 
+function addStepSummary(report: Report, templates: string | undefined): void {
+  const file = process.env['GITHUB_STEP_SUMMARY'];
+  try {
+    if (file) appendFileSync(file, `${renderMarkdown(report, templates)}\n`);
+  } catch (error) {
+    // The verdict stands without it.
+    process.stderr.write(`Could not write the step summary: ${messageOf(error)}\n`);
+  }
+}
+
 /** With `json`, stdout holds the report alone, and the summary goes to stderr. */
 export function printOutcome(report: Report, settings: Scenario['report'], json: boolean): void {
   const stream = json ? process.stderr : process.stdout;
   const colour = stream.isTTY && !process.env['NO_COLOR'] && stream.hasColors();
+  if (process.env['GITHUB_ACTIONS'] === 'true') {
+    stream.write(renderAnnotations(report));
+    addStepSummary(report, settings.templates);
+  }
   stream.write(
     `${renderSummary(report, { reportPath: reportPath(settings), colour, columns: stream.columns || 100 })}\n`,
   );

@@ -1,6 +1,7 @@
 import { InputError } from '../model/error.js';
 import type { Scenario } from '../model/scenario.js';
 import { plural } from '../model/text.js';
+import { checkTemplates } from '../report/templates.js';
 import { loadScenario } from '../scenario/load.js';
 
 /** Reports on every file, valid ones on stdout and problems on stderr, and gives the exit code. */
@@ -8,7 +9,9 @@ export async function validateCommand(files: string[]): Promise<number> {
   let exitCode = 0;
   for (const file of files) {
     try {
-      process.stdout.write(`${file}: valid (${summary(await loadScenario(file))})\n`);
+      const scenario = await loadScenario(file);
+      checkTemplates(scenario.report.templates);
+      process.stdout.write(`${file}: valid (${summary(scenario)})\n`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       process.stderr.write(`${error.message}\n`);

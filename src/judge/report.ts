@@ -14,6 +14,7 @@ import type {
 import type { Gate, Scenario } from '../model/scenario.js';
 import { groupFindings, infraFinding, worstFirst } from './findings.js';
 import type { JudgedPage } from './page.js';
+import { recommend } from './recommendations.js';
 import { countSeverities, worstOf } from './severity.js';
 
 const TOP_ERRORS = 5;
@@ -112,6 +113,7 @@ export function buildReport(scenario: Scenario, outcome: RunOutcome): Report {
     checks: checkResults(scenario, judged, findings),
     pages,
     findings,
+    recommendations: recommend(findings),
     unchecked: listUnchecked(judged),
   };
 }

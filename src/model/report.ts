@@ -133,6 +133,15 @@ export interface Unchecked {
   places: Where[];
 }
 
+/** One kind of work that the findings call for. */
+export interface Recommendation extends Pick<Finding, 'priority' | 'severity'> {
+  action: string;
+  /** The first few routes. */
+  where?: string;
+  /** Their ids, worst first. */
+  findings: string[];
+}
+
 export interface Environment {
   uiv: string;
   node: string;
@@ -168,5 +177,7 @@ export interface Report {
   requirements?: RequirementResult[];
   /** Worst first. */
   findings: Finding[];
+  /** Most urgent first. */
+  recommendations: Recommendation[];
   unchecked: Unchecked[];
 }

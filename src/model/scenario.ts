@@ -39,7 +39,7 @@ export const CHECK_NAMES = [
 ] as const;
 export type CheckName = (typeof CHECK_NAMES)[number];
 
-export const REPORT_FORMATS = ['html', 'markdown', 'json'] as const;
+export const REPORT_FORMATS = ['html', 'markdown', 'json', 'junit', 'sarif', 'findings'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 /** With `static` uiv serves a folder; with `dir` it starts a command there; with neither the app is already up. */
@@ -173,7 +173,7 @@ export interface Scenario {
   timeouts: Timeouts;
   workers: number;
   retries: number;
-  report: { dir: string; formats: ReportFormat[] };
+  report: { dir: string; formats: ReportFormat[]; templates?: string };
 }
 
 export const viewportLabel = ({ width, height }: Viewport): string => `${width}x${height}`;

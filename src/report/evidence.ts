@@ -1,20 +1,40 @@
 // A finding's evidence, arranged for a reader.
-import type { Where } from '../model/place.js';
+import { placeKey, type Where } from '../model/place.js';
 import type { ElementRef, Finding } from '../model/report.js';
 
 export interface Detail {
   name: string;
+  label: string;
   value: string;
   multiline: boolean;
 }
 
-export const detailsOf = ({ details = {} }: Finding): Detail[] =>
+const LABELS: Record<string, string> = {
+  cssRule: 'CSS rule',
+  url: 'URL',
+  class: 'Kind',
+  text: 'Full text',
+  from: 'Before',
+  to: 'After',
+  loadMs: 'Load time (ms)',
+};
+
+/** Worth a line of their own even where the message has them, since people copy them. */
+const ALWAYS_SHOWN = ['output', 'stack', 'location', 'cssRule'];
+
+function labelOf(name: string): string {
+  const words = name.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+  return Object.hasOwn(LABELS, name) ? (LABELS[name] ?? name) : words.replace(/^./, (c) => c.toUpperCase());
+}
+
+/** The details that add something to the message. */
+export const detailsOf = ({ details = {}, message }: Finding): Detail[] =>
   Object.entries(details)
     .map(([name, raw]) => {
       const value = String(raw).trimEnd();
-      return { name, value, multiline: name === 'output' || /[\r\n]/.test(value) };
+      return { name, label: labelOf(name), value, multiline: name === 'output' || /[\r\n]/.test(value) };
     })
-    .filter(({ value }) => value !== '');
+    .filter(({ name, value }) => value !== '' && (ALWAYS_SHOWN.includes(name) || !message.includes(value)));
 
 /** Each element once, with its places: a site's header would otherwise be listed for every page. */
 export function elementsOf({ occurrences }: Finding): (ElementRef & { places: Where[] })[] {
@@ -28,4 +48,17 @@ export function elementsOf({ occurrences }: Finding): (ElementRef & { places: Wh
     }
   }
   return [...distinct.values()];
+}
+
+/** By `placeKey`, in the findings' own order. */
+export function findingsByPlace(findings: Finding[]): Map<string, Finding[]> {
+  const byPlace = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    for (const key of new Set(finding.occurrences.map(placeKey))) {
+      const here = byPlace.get(key) ?? [];
+      here.push(finding);
+      byPlace.set(key, here);
+    }
+  }
+  return byPlace;
 }

@@ -1,7 +1,7 @@
 import type { Report } from '../model/report.js';
 import { htmlView } from './html-view.js';
 import { visibleText } from './plain-text.js';
-import { loadTemplate, readTemplateFile } from './templates.js';
+import { loadTemplate, readStyles, withFallback } from './templates.js';
 
 /** Handlebars escapes markup but lets control characters through, so they go before a template sees them. */
 function withVisibleText<Value>(value: Value): Value {
@@ -14,7 +14,9 @@ function withVisibleText<Value>(value: Value): Value {
 }
 
 /** One document that needs nothing but the pictures beside it. */
-export async function renderHtml(report: Report): Promise<string> {
-  const [template, style] = await Promise.all([loadTemplate('html'), readTemplateFile('html/style.css')]);
-  return template({ ...htmlView(withVisibleText(report)), style });
+export function renderHtml(report: Report, templates?: string): string {
+  const view = htmlView(withVisibleText(report));
+  return withFallback(templates, (overrides, templateFault) =>
+    loadTemplate('html', overrides)({ ...view, style: readStyles(overrides), templateFault }),
+  );
 }

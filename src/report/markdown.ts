@@ -2,9 +2,8 @@ import { LONGEST_MESSAGE, type Finding, type Report } from '../model/report.js';
 import { listSome, truncate } from '../model/text.js';
 import { detailsOf, elementsOf, type Detail } from './evidence.js';
 import { webLink } from './links.js';
-import { markdownBlock, markdownText, markdownUrl } from './markdown-text.js';
 import { plainLines } from './plain-text.js';
-import { loadTemplate } from './templates.js';
+import { loadTemplate, withFallback } from './templates.js';
 import * as words from './wording.js';
 
 /** GitHub's limit for a comment is 65,536 characters. Bytes are never fewer, and a CI job adds a line or two. */
@@ -17,14 +16,19 @@ const MOST_DETAIL_LINES = 12;
 
 const ICONS = { pass: '✅', warn: '⚠️', fail: '❌', inconclusive: '❔', skipped: '➖' };
 
-function shorten({ name, value, multiline }: Detail): Detail {
-  if (!multiline) return { name: truncate(name, 40), value: truncate(value, 300), multiline };
+function shorten({ name, label, value, multiline }: Detail): Detail {
+  if (!multiline) return { name, label: truncate(label, 40), value: truncate(value, 300), multiline };
   const lines = plainLines(value);
   // A process explains itself last, a stack first.
   if (lines.length > MOST_DETAIL_LINES && name === 'output')
     lines.splice(0, lines.length - MOST_DETAIL_LINES, '…');
   else if (lines.length > MOST_DETAIL_LINES) lines.splice(MOST_DETAIL_LINES, lines.length, '…');
-  return { name: truncate(name, 40), value: lines.map((line) => truncate(line, 200)).join('\n'), multiline };
+  return {
+    name,
+    label: truncate(label, 40),
+    value: lines.map((line) => truncate(line, 200)).join('\n'),
+    multiline,
+  };
 }
 
 function findingView(finding: Finding): object {
@@ -81,13 +85,7 @@ function markdownView(report: Report, most: number): object {
 }
 
 /** As many findings as fit a pull-request comment. None is cut in the middle. */
-export async function renderMarkdown(report: Report): Promise<string> {
-  const template = await loadTemplate('markdown', {
-    md: markdownText,
-    block: markdownBlock,
-    url: markdownUrl,
-  });
-  const render = (most: number): string => template(markdownView(report, most));
+function fitComment(report: Report, render: (most: number) => string): string {
   const fits = (text: string): boolean => Buffer.byteLength(text) <= LONGEST_BYTES;
 
   let tooMany = Math.min(Math.max(report.findings.length, MOST_UNCHECKED), MOST_FINDINGS);
@@ -101,3 +99,9 @@ export async function renderMarkdown(report: Report): Promise<string> {
   }
   return render(fitting);
 }
+
+export const renderMarkdown = (report: Report, templates?: string): string =>
+  withFallback(templates, (overrides, templateFault) => {
+    const template = loadTemplate('markdown', overrides);
+    return fitComment(report, (most) => template({ ...markdownView(report, most), templateFault }));
+  });

@@ -1,24 +1,95 @@
-import { readFile, readdir } from 'node:fs/promises';
-import { extname } from 'node:path';
+// A format's templates: the built-in folder, with the user's files laid over it.
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type Handlebars from 'handlebars';
+import { InputError, messageOf } from '../model/error.js';
+import { markdownBlock, markdownText, markdownUrl } from './markdown-text.js';
 
 /** This file stands two folders below the package's root, in src/ and in dist/ alike. */
-const TEMPLATES = new URL('../../reports-templates/', import.meta.url);
+const BUILT_IN = fileURLToPath(new URL('../../reports-templates/', import.meta.url));
 
-export const readTemplateFile = (name: string): Promise<string> => readFile(new URL(name, TEMPLATES), 'utf8');
+const HELPERS = {
+  html: {},
+  markdown: { md: markdownText, block: markdownBlock, url: markdownUrl },
+} satisfies Record<string, Record<string, (text: string) => string>>;
+
+type TemplateFormat = keyof typeof HELPERS;
+
+const loadHandlebars = (): typeof Handlebars =>
+  createRequire(import.meta.url)('handlebars') as typeof Handlebars;
+
+const read = (path: string): string => readFileSync(path, 'utf8').replace(/^\ufeff/, '');
+
+/** Paths by name. A file of the user's takes the place of the built-in one of its name, or comes after them. */
+function filesOf(format: TemplateFormat, extension: string, overrides?: string): Map<string, string> {
+  const folders = [BUILT_IN, ...(overrides ? [overrides] : [])].map((root) => join(root, format));
+  return new Map(
+    folders.filter(existsSync).flatMap((folder) =>
+      readdirSync(folder)
+        .filter((file) => extname(file) === extension && !file.startsWith('.'))
+        .sort()
+        .map((file) => [basename(file, extension), join(folder, file)] as const),
+    ),
+  );
+}
+
+export const readStyles = (overrides?: string): string =>
+  [...filesOf('html', '.css', overrides).values()].map(read).join('\n');
 
 /** Compiles a format's report.hbs. Every .hbs file in its folder is a partial, named after the file. */
-export async function loadTemplate(
-  format: 'html' | 'markdown',
-  helpers: Record<string, (value: string) => string> = {},
-): Promise<(view: object) => string> {
-  const handlebars = (await import('handlebars')).default.create();
+export function loadTemplate(format: TemplateFormat, overrides?: string): (view: object) => string {
+  const handlebars = loadHandlebars().create();
   // An indented partial would indent the lines of a stack or a log within it.
   const options = { noEscape: format !== 'html', preventIndent: true };
-  handlebars.registerHelper(helpers);
-  for (const file of await readdir(new URL(format, TEMPLATES))) {
-    if (extname(file) !== '.hbs') continue;
-    const source = await readTemplateFile(`${format}/${file}`);
-    handlebars.registerPartial(file.slice(0, -'.hbs'.length), handlebars.compile(source, options));
+  for (const [name, helper] of Object.entries(HELPERS[format])) {
+    handlebars.registerHelper(name, (value?: string | number) => helper(String(value ?? '')));
+  }
+  for (const [name, path] of filesOf(format, '.hbs', overrides)) {
+    handlebars.registerPartial(name, handlebars.compile(read(path), options));
   }
   return handlebars.compile('{{> report}}', options);
+}
+
+/** A fault that shows only with a run's data must not cost the run its report. */
+export function withFallback(
+  overrides: string | undefined,
+  render: (overrides?: string, templateFault?: string) => string,
+): string {
+  if (overrides === undefined) return render();
+  try {
+    return render(overrides);
+  } catch (error) {
+    return render(undefined, `The built-in templates were used, since yours failed: ${messageOf(error)}`);
+  }
+}
+
+function faultIn(source: string, format: TemplateFormat, partials: string[]): string | undefined {
+  const knownHelpers = Object.fromEntries(Object.keys(HELPERS[format]).map((name) => [name, true]));
+  try {
+    loadHandlebars().precompile(source, { knownHelpers, knownHelpersOnly: true });
+  } catch (error) {
+    return messageOf(error).replace('You specified knownHelpersOnly, but used the', 'It uses the');
+  }
+  const code = source.replace(/\{\{~?!--[^]*?--~?\}\}/g, '');
+  const inline = [...code.matchAll(/\{\{~?#\*inline\s+["']([^"']+)/g)].map(([, name]) => name);
+  const unknown = [...code.matchAll(/(?<!\\)\{\{~?>\s*([\w./-]+)/g)]
+    .map(([, name = '']) => name)
+    .find((name) => !partials.includes(name) && !inline.includes(name));
+  return unknown && `It uses the partial ${unknown}, but there is no ${format}/${unknown}.hbs.`;
+}
+
+/** Refuses templates that cannot work, before a run spends its time. */
+export function checkTemplates(overrides: string | undefined): void {
+  if (overrides === undefined) return;
+  const faults = (['html', 'markdown'] as const).flatMap((format) => {
+    const files = filesOf(format, '.hbs', overrides);
+    return [...files.values()].flatMap((path) => {
+      const fault = !path.startsWith(BUILT_IN) && faultIn(read(path), format, [...files.keys()]);
+      return fault ? [`${path}: ${fault}`] : [];
+    });
+  });
+  if (faults.length > 0)
+    throw new InputError(faults.join('\n'), 'Mend the template, or remove it to use the built-in one.');
 }

@@ -100,3 +100,23 @@ export function describePlaces(places: Where[], mostRoutes = 3): string {
   const more = settings.length > 3 ? ` and ${settings.length - 3} more` : '';
   return `${listSome(routes, mostRoutes)} (${settings.slice(0, 3).join('; ')}${more})`;
 }
+
+const CHECK_LABELS: Record<string, string> = {
+  load: 'Page loading',
+  console: 'Script errors',
+  network: 'Network',
+  a11y: 'Accessibility',
+  visual: 'Appearance',
+  requests: 'API calls',
+  state: 'Cookies and storage',
+  flow: 'Flows',
+  perf: 'Performance',
+  api: 'API',
+  infra: 'The run',
+};
+
+/** The check of a rule, or a check's name, in words for somebody who has never run uiv. */
+export function checkLabel(rule: string): string {
+  const name = rule.replace(/\/.*/s, '');
+  return CHECK_LABELS[name] ?? name.replace(/^./, (first) => first.toUpperCase());
+}

@@ -2,26 +2,40 @@ import type { Report } from '../model/report.js';
 import type { ReportFormat } from '../model/scenario.js';
 import { renderHtml } from './html.js';
 import { renderJson } from './json.js';
+import { renderJunit } from './junit.js';
 import { renderMarkdown } from './markdown.js';
+import { renderSarif } from './sarif.js';
+import type { ReportSettings } from './settings.js';
+import { renderUiFindings } from './ui-findings.js';
 
-const FORMATS: Record<ReportFormat, { file: string; render: (report: Report) => string | Promise<string> }> =
-  {
-    json: { file: 'report.json', render: renderJson },
-    markdown: { file: 'report.md', render: renderMarkdown },
-    html: { file: 'report.html', render: renderHtml },
-  };
+interface Format {
+  file: string;
+  render: (report: Report, settings: ReportSettings) => string;
+}
 
-/** Returns the names written. report.json is always written, and first, so that no other format's fault loses it. */
+const FORMATS: Record<ReportFormat, Format> = {
+  json: { file: 'report.json', render: renderJson },
+  markdown: { file: 'report.md', render: (report, own) => renderMarkdown(report, own.report.templates) },
+  html: { file: 'report.html', render: (report, own) => renderHtml(report, own.report.templates) },
+  junit: { file: 'junit.xml', render: renderJunit },
+  sarif: { file: 'report.sarif', render: renderSarif },
+  findings: { file: 'ui-findings.json', render: renderUiFindings },
+};
+
+/** report.json is always written, and first, so that no other format's fault loses it. */
+const formatsOf = (formats: ReportFormat[]): Format[] =>
+  [...new Set<ReportFormat>(['json', ...formats])].map((format) => FORMATS[format]);
+
+export const reportFiles = (formats: ReportFormat[]): string[] => formatsOf(formats).map(({ file }) => file);
+
+/** Returns the names written. */
 export async function writeReports(
   report: Report,
-  formats: ReportFormat[],
+  settings: ReportSettings,
   folder: { write(name: string, data: string): Promise<void> },
 ): Promise<string[]> {
-  const written: string[] = [];
-  for (const format of new Set<ReportFormat>(['json', ...formats])) {
-    const { file, render } = FORMATS[format];
-    await folder.write(file, await render(report));
-    written.push(file);
+  for (const { file, render } of formatsOf(settings.report.formats)) {
+    await folder.write(file, render(report, settings));
   }
-  return written;
+  return reportFiles(settings.report.formats);
 }

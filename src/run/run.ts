@@ -5,7 +5,8 @@ import type { Report } from '../model/report.js';
 import type { Scenario } from '../model/scenario.js';
 import { formatDuration } from '../model/text.js';
 import { VERSION } from '../model/version.js';
-import { writeReports } from '../report/write.js';
+import { checkTemplates } from '../report/templates.js';
+import { reportFiles, writeReports } from '../report/write.js';
 import { openRunFolder } from '../store/run-folder.js';
 import { gather } from './gather.js';
 import { createLifetime, type OwnedLifetime } from './lifetime.js';
@@ -52,7 +53,8 @@ function asObstacle(error: unknown): InfraError {
 /** Runs a scenario and writes its reports. It rejects only for bad input; every other outcome is a report. */
 export async function run(scenario: Scenario, options: RunOptions = {}): Promise<Report> {
   const started = new Date();
-  const folder = await openRunFolder(scenario.report.dir);
+  checkTemplates(scenario.report.templates);
+  const folder = await openRunFolder(scenario.report.dir, reportFiles(scenario.report.formats));
   const lifetime = createLifetime();
   const outcome: RunOutcome = {
     startedAt: started.toISOString(),
@@ -80,7 +82,7 @@ export async function run(scenario: Scenario, options: RunOptions = {}): Promise
       await lifetime.end();
     }
     const report = buildReport(scenario, { ...outcome, durationMs: Date.now() - started.getTime() });
-    await writeReports(report, scenario.report.formats, folder);
+    await writeReports(report, scenario, folder);
     return report;
   } finally {
     await folder.close();

@@ -160,5 +160,6 @@ export interface TimeoutsInput {
 }
 export interface ReportInput {
   dir?: string;
-  formats?: ('html' | 'markdown' | 'json')[];
+  formats?: ('html' | 'markdown' | 'json' | 'junit' | 'sarif' | 'findings')[];
+  templates?: string;
 }

@@ -127,7 +127,7 @@ function beginRun(dir: string, unlock: () => Promise<void>): RunFolder {
 }
 
 /** Takes a folder for one run, and clears what the previous run wrote there. A refusal changes nothing. */
-export async function openRunFolder(path: string): Promise<RunFolder> {
+export async function openRunFolder(path: string, alsoNeeded: string[] = []): Promise<RunFolder> {
   const dir = resolve(path);
   let unlock: (() => Promise<void>) | undefined;
   try {
@@ -135,7 +135,7 @@ export async function openRunFolder(path: string): Promise<RunFolder> {
     unlock = await lockFolder(dir);
     const previous = readManifest(dir);
     for (const name of NEEDED_FOLDERS) requireFolderOrNothing(dir, name);
-    for (const name of NEEDED_FILES) requireOwnOrNothing(dir, name, previous.files);
+    for (const name of [...NEEDED_FILES, ...alsoNeeded]) requireOwnOrNothing(dir, name, previous.files);
     clear(dir, previous);
     return beginRun(dir, unlock);
   } catch (error) {

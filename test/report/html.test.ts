@@ -10,7 +10,16 @@ import { findBrowser } from '../../src/browser/find.js';
 import { renderHtml } from '../../src/report/html.js';
 import { writeReports } from '../../src/report/write.js';
 import { openRunFolder } from '../../src/store/run-folder.js';
-import { AWKWARD_TEXT, UNSAFE_CHARACTER, desktop, finding, page, report, reportOf } from './reports.js';
+import {
+  AWKWARD_TEXT,
+  UNSAFE_CHARACTER,
+  desktop,
+  finding,
+  page,
+  report,
+  reportOf,
+  settings,
+} from './reports.js';
 
 const dir = mkdtempSync(join(tmpdir(), 'uiv-html-'));
 const folderUrl = `${pathToFileURL(dir).href}/`;
@@ -47,7 +56,7 @@ afterAll(async () => {
 });
 
 async function open(value, { width = 1280, scheme = 'light' } = {}) {
-  await writeReports(value, ['html'], folder);
+  await writeReports(value, settings({ formats: ['html'] }), folder);
   requests = [];
   await tab.setViewport({ width, height: 720 });
   await tab.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: scheme }]);
@@ -141,7 +150,7 @@ describe('report.html', () => {
       count: 1,
       elements: [{ name: 'the logo' }, { name: `image ${index}` }],
     }));
-    const html = await renderHtml(report({ findings: [finding({ occurrences })] }));
+    const html = renderHtml(report({ findings: [finding({ occurrences })] }));
     expect(html.match(/the logo/g)).toHaveLength(1);
     expect(html).toContain('800 more in report.json');
     expect(html).toContain('991 more in report.json');

@@ -5,7 +5,7 @@ import { AWKWARD_TEXT, CI_COMMAND, UNSAFE_CHARACTER, finding, report, reportOf }
 
 describe('report.md', () => {
   it('lists findings by priority, with their evidence, and what went unchecked', async () => {
-    const text = await renderMarkdown(report({ findings: report().findings.toReversed() }));
+    const text = renderMarkdown(report({ findings: report().findings.toReversed() }));
     expect(text).toMatch(/^# ❌ Failed: Shop/);
     expect(text).toMatch(
       /## P1.*TypeError.*renderCart.*## P2.*aria-label.*## P3.*margin-top.*## Not checked.*time limit/s,
@@ -21,7 +21,7 @@ describe('report.md', () => {
       ...many(3000, { severity: 'warn', priority: 'P1', message: '語'.repeat(100) }),
       ...many(2, { severity: 'info' }),
     ];
-    const text = await renderMarkdown(report({ findings }));
+    const text = renderMarkdown(report({ findings }));
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(65_536);
     expect(Buffer.byteLength(text)).toBeGreaterThan(60_000);
     expect(text.match(/kept/g)).toHaveLength(3);
@@ -32,14 +32,14 @@ describe('report.md', () => {
 
   it.each(['<', '\0', '`', 'a\n'])('fits a comment when every field is a flood of %j', async (unit) => {
     const flooded = reportOf(unit.repeat(70_000));
-    const text = await renderMarkdown({ ...flooded, unchecked: Array(50).fill(flooded.unchecked[0]) });
+    const text = renderMarkdown({ ...flooded, unchecked: Array(50).fill(flooded.unchecked[0]) });
     expect(text.length).toBeLessThanOrEqual(65_536);
     expect(text).toContain('console/error');
     expect(text).toMatch(/Left out: \d+ more/);
   });
 
   it('shows page text as text', async () => {
-    const text = await renderMarkdown(reportOf(AWKWARD_TEXT));
+    const text = renderMarkdown(reportOf(AWKWARD_TEXT));
     expect(text).not.toMatch(UNSAFE_CHARACTER);
     expect(text).not.toMatch(CI_COMMAND);
     const prose = text.replace(/^ {2}(`{3,})text\n.*?\n {2}\1$/gms, '').replace(/\\.|`[^`\n]*`/g, '');
@@ -50,7 +50,7 @@ describe('report.md', () => {
 
   it('lets nothing in an address end its link', async () => {
     const findings = [finding({ helpUrl: 'https://a.test/x)[y](z' })];
-    expect(await renderMarkdown(report({ findings }))).toContain('(https://a.test/x%29%5By%5D%28z)');
+    expect(renderMarkdown(report({ findings }))).toContain('(https://a.test/x%29%5By%5D%28z)');
   });
 
   it.each([

@@ -1,8 +1,16 @@
 // Literal reports for the tests of every format.
+import { resolve } from 'node:path';
+import { recommend } from '../../src/judge/recommendations.js';
 import type { Finding, PageResult, Report } from '../../src/model/report.js';
 
 export const desktop = (route: string) => ({ route, viewport: '1280x720', browser: 'chromium' as const });
 export const mobile = (route: string) => ({ ...desktop(route), viewport: '375x667' });
+
+export const settings = (own = {}, others = {}) => ({
+  gate: { failOn: 'block' as const },
+  report: { dir: resolve('.uiv'), formats: [], ...own },
+  ...others,
+});
 
 export const finding = (fields: Partial<Finding> = {}): Finding => ({
   id: 'f0',
@@ -167,6 +175,7 @@ export const report = (fields: Partial<Report> = {}): Report => ({
     { ...mobile('/about'), status: 'skipped', measures: {}, screenshots: {} },
   ],
   findings,
+  recommendations: recommend(fields.findings ?? findings),
   unchecked: [{ what: '1 page', reason: 'The run reached its time limit.', places: [mobile('/about')] }],
   ...fields,
 });

@@ -11,6 +11,7 @@ import {
   finding,
   report,
   reportOf,
+  settings,
   startFailure,
 } from './reports.js';
 
@@ -19,7 +20,7 @@ const validate = new Ajv({ strict: true }).compile(schema);
 
 async function write(value, formats) {
   const files = new Map();
-  const names = await writeReports(value, formats, {
+  const names = await writeReports(value, settings({ formats }), {
     write: async (name, data) => void files.set(name, data),
   });
   return { names, files };

@@ -44,7 +44,7 @@ it('gives the smallest scenario every default', async () => {
     timeouts: { startMs: 60_000, navigationMs: 30_000, stepMs: 10_000, jobMs: 120_000 },
     workers: defaultWorkers(),
     retries: 1,
-    report: { dir: join(cwd, '.uiv'), formats: ['html', 'markdown', 'json'] },
+    report: { dir: join(cwd, '.uiv'), formats: ['html', 'markdown', 'json', 'junit'] },
   });
 });
 
