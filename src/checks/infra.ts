@@ -12,6 +12,21 @@ export const infraRules: Record<InfraRule, Rule> = {
   'infra/no-routes': { severity: 'block', priority: 'P1', summary: 'There was no route to check.' },
   'infra/time-limit': { severity: 'block', priority: 'P2', summary: 'The run reached its time limit.' },
   'infra/interrupted': { severity: 'block', priority: 'P2', summary: 'The run was stopped before its end.' },
+  'infra/no-baseline': {
+    severity: 'block',
+    priority: 'P2',
+    summary: 'The baseline has none of the pages yet, so nothing was compared.',
+  },
+  'infra/pass-rate': {
+    severity: 'block',
+    priority: 'P2',
+    summary: 'The pass rate is under `gate.minPassRate`, which fails the run.',
+  },
+  'infra/unused-rule': {
+    severity: 'info',
+    priority: 'P3',
+    summary: 'A `rules` entry or an accepted finding matches nothing. It warns where no such rule exists.',
+  },
   'infra/internal': {
     severity: 'block',
     priority: 'P1',

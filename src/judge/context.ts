@@ -1,10 +1,11 @@
 import type { CheckContext } from '../checks/check.js';
-import type { Route, Scenario, Viewport } from '../model/scenario.js';
+import type { Route, Viewport } from '../model/scenario.js';
+import type { Judging } from '../model/stored-run.js';
 import { pageIdentity } from '../model/url.js';
 
-const renames = new WeakMap<Scenario, Map<string, string>>();
+const renames = new WeakMap<Judging, Map<string, string>>();
 
-function renamesOf(scenario: Scenario): Map<string, string> {
+function renamesOf(scenario: Judging): Map<string, string> {
   const known =
     renames.get(scenario) ??
     new Map(
@@ -16,7 +17,7 @@ function renamesOf(scenario: Scenario): Map<string, string> {
   return known;
 }
 
-export function checkContext(scenario: Scenario, route: Route, viewport: Viewport): CheckContext {
+export function checkContext(scenario: Judging, route: Route, viewport: Viewport): CheckContext {
   const { visual } = scenario.checks;
   const own = Object.fromEntries(
     Object.entries(route.visual ?? {}).filter(([, value]) => value !== undefined),

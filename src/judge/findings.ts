@@ -3,22 +3,40 @@ import { createHash } from 'node:crypto';
 import { ruleOf } from '../checks/index.js';
 import type { InfraError } from '../model/error.js';
 import { groupBy } from '../model/group-by.js';
+import type { Where } from '../model/place.js';
 import { type Finding, LONGEST_MESSAGE } from '../model/report.js';
 import { oneLine, truncate } from '../model/text.js';
-import type { JudgedPage } from './page.js';
-import { findingKey } from './policy.js';
+import type { JudgedFact } from './policy.js';
 import { bySeverity } from './severity.js';
 
 const CHANGE_ORDER = ['new', 'existing', 'fixed'];
 
+/** A page, or whatever else was judged at one place. */
+export interface Judged {
+  place: Where;
+  facts: JudgedFact[];
+}
+
+interface Sighting {
+  place: Where;
+  fact: JudgedFact;
+}
+
 const idOf = (key: string): string => createHash('sha256').update(key).digest('hex').slice(0, 10);
 
-const sentence = (message: string): string => truncate(oneLine(message), LONGEST_MESSAGE);
+/** Severity is no part of it: `rules`, `gate` and acceptances change that. */
+export const findingId = ({ rule, change, cause }: JudgedFact): string => idOf(`${rule} ${change} ${cause}`);
 
-export function infraFinding(error: InfraError, blocks: boolean): Finding {
+export const sentence = (message: string): string => truncate(oneLine(message), LONGEST_MESSAGE);
+
+/** Ports and durations differ between runs, so by default no number is part of the id. */
+export function infraFinding(
+  error: InfraError,
+  blocks: boolean,
+  cause = error.message.replace(/\d+/g, '#'),
+): Finding {
   return {
-    // Ports and durations differ between runs.
-    id: idOf(`${error.rule} ${error.message.replace(/\d+/g, '#')}`),
+    id: idOf(`${error.rule} ${cause}`),
     rule: error.rule,
     severity: blocks ? 'block' : 'warn',
     priority: ruleOf(error.rule).priority,
@@ -30,24 +48,34 @@ export function infraFinding(error: InfraError, blocks: boolean): Finding {
   };
 }
 
-export function groupFindings(pages: JudgedPage[]): Finding[] {
-  const sightings = pages.flatMap(({ place, facts }) => facts.map((fact) => ({ place, fact })));
-  return [...groupBy(sightings, ({ fact }) => findingKey(fact))].map(([key, group]) => {
-    const [{ fact }] = group;
-    const rule = ruleOf(fact.rule);
-    return {
-      id: idOf(key),
-      rule: fact.rule,
-      severity: fact.severity,
-      priority: fact.severity === 'info' ? 'P3' : rule.priority,
-      change: fact.change,
-      message: sentence(fact.message),
-      fix: fact.fix ?? rule.fix,
-      helpUrl: fact.helpUrl,
-      details: fact.details,
-      occurrences: group.map(({ place, fact: { count, elements } }) => ({ ...place, count, elements })),
-    };
-  });
+function findingOf(id: string, sightings: [Sighting, ...Sighting[]]): Finding {
+  const [{ fact }] = sightings;
+  const rule = ruleOf(fact.rule);
+  return {
+    id,
+    rule: fact.rule,
+    severity: fact.severity,
+    priority: fact.severity === 'info' ? 'P3' : rule.priority,
+    change: fact.change,
+    message: sentence(fact.message),
+    fix: fact.fix ?? rule.fix,
+    helpUrl: fact.helpUrl,
+    details: fact.details,
+    ignored: fact.ignored,
+    occurrences: sightings.map(({ place, fact: { count, elements } }) => ({ ...place, count, elements })),
+  };
+}
+
+/** Where occurrences of one cause differ in severity, those that the user left alone keep the id, and the rest get a suffix. */
+export function groupFindings(judged: Judged[]): Finding[] {
+  const sightings = judged.flatMap(({ place, facts }) => facts.map((fact) => ({ place, fact })));
+  return [...groupBy(sightings, ({ fact }) => findingId(fact))].flatMap(([id, group]) =>
+    [...groupBy(group, ({ fact }) => `${fact.severity} ${fact.ignored}`).values()]
+      .sort(
+        ([{ fact: a }], [{ fact: b }]) => Number(a.waived ?? 0) - Number(b.waived ?? 0) || bySeverity(a, b),
+      )
+      .map((part, index) => findingOf(index === 0 ? id : `${id}-${index + 1}`, part)),
+  );
 }
 
 /** Equal findings stay in plan order. */

@@ -19,6 +19,8 @@ export interface JudgedPage {
   /** The checks that reached a judgement on it. */
   checks: string[];
   unchecked: Omit<Unchecked, 'places'>[];
+  /** Of a page that was captured. `failure` is the rule by which the target's capture does not show it. */
+  evidence?: { failure?: string; hasReference: boolean };
 }
 
 type Gap = Exclude<Part<unknown>, { status: 'ok' }>;
@@ -121,6 +123,7 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
       measures,
       screenshots,
     },
+    evidence: { failure: loadFailure(target, context.route)?.rule, hasReference: reference !== undefined },
     facts: applyPolicy(facts, gate, sourceIsSound),
   };
 }

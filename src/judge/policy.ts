@@ -14,24 +14,44 @@ const MOST_ELEMENTS = 5;
 export interface JudgedFact extends ChangedFact {
   severity: Severity;
   count: number;
+  /** Of a family: the facts that it tells as one. */
+  members?: JudgedFact[];
+  /** The user decided its severity. */
+  waived?: true;
+  ignored?: string;
 }
+
+/** A fault that the change did not bring is a note, whatever its rule's severity. */
+export const isDemoted = ({ change, rule }: ChangedFact, gate: Gate): boolean =>
+  change === 'fixed' || (change === 'existing' && gate.only === 'new' && !ruleOf(rule).neverDemoted);
 
 function severityOf(fact: ChangedFact, gate: Gate, compared: boolean): Severity {
   const rule = ruleOf(fact.rule);
-  if (fact.change === 'fixed') return 'info';
-  if (fact.change === 'existing' && gate.only === 'new' && !rule.neverDemoted) return 'info';
+  if (isDemoted(fact, gate)) return 'info';
   return (
     fact.severity ?? (compared && fact.change === 'new' ? rule.severityIfNew : undefined) ?? rule.severity
   );
 }
 
-export const findingKey = ({ rule, change, severity, cause }: JudgedFact): string =>
+const findingKey = ({ rule, change, severity, cause }: JudgedFact): string =>
   `${rule} ${change} ${severity} ${cause}`;
 
 function merge(facts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
   const elements = facts.flatMap((fact) => fact.elements ?? []).slice(0, MOST_ELEMENTS);
   const count = facts.reduce((sum, fact) => sum + fact.count, 0);
-  return { ...facts[0], count, elements: elements.length > 0 ? elements : undefined };
+  const members = facts[0].members && facts.flatMap((fact) => fact.members ?? []);
+  return { ...facts[0], count, members, elements: elements.length > 0 ? elements : undefined };
+}
+
+export function joinFamily(members: [JudgedFact, ...JudgedFact[]]): JudgedFact {
+  const [{ family, message }] = members;
+  const names = new Set(members.flatMap((member) => member.elements?.[0]?.name ?? []));
+  return {
+    ...merge(members),
+    members,
+    cause: `family ${family?.cause}`,
+    message: names.size > 1 ? `${family?.lead} ${listSome([...names])}` : message,
+  };
 }
 
 /** A new fault is told by its element, for somebody must mend just that. An old debt is told by its kind. */
@@ -40,17 +60,10 @@ function joinFamilies(facts: JudgedFact[], compared: boolean): JudgedFact[] {
     fact.family ? findingKey({ ...fact, cause: fact.family.cause }) : fact,
   );
   return [...families.values()].flatMap((members) => {
-    const [{ family, change, message }] = members;
+    const [{ family, change }] = members;
     const causes = new Set(members.map((member) => member.cause));
     if (!family || (compared && change === 'new' && causes.size <= MOST_OF_A_FAMILY)) return members;
-    const names = new Set(members.flatMap((member) => member.elements?.[0]?.name ?? []));
-    return [
-      {
-        ...merge(members),
-        cause: `family ${family.cause}`,
-        message: names.size > 1 ? `${family.lead} ${listSome([...names])}` : message,
-      },
-    ];
+    return [joinFamily(members)];
   });
 }
 

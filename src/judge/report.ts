@@ -11,11 +11,15 @@ import type {
   Unchecked,
   Verdict,
 } from '../model/report.js';
-import type { Gate, Scenario } from '../model/scenario.js';
+import type { Gate } from '../model/scenario.js';
+import type { Judging, Terms } from '../model/stored-run.js';
+import { baselineGaps, withBaselineWords } from './baseline.js';
 import { groupFindings, infraFinding, worstFirst } from './findings.js';
 import type { JudgedPage } from './page.js';
 import { recommend } from './recommendations.js';
+import { passRateFinding, unusedFindings } from './run-findings.js';
 import { countSeverities, worstOf } from './severity.js';
+import { applyWaivers } from './waivers.js';
 
 const TOP_ERRORS = 5;
 
@@ -31,7 +35,8 @@ export interface RunOutcome extends Pick<Report, 'startedAt' | 'durationMs' | 'e
 function verdictOf(findings: Finding[], gate: Gate): Verdict {
   const gates = ({ severity }: Finding): boolean =>
     severity === 'block' || (severity === 'warn' && gate.failOn === 'warn');
-  if (findings.some((finding) => checkOf(finding.rule) !== 'infra' && gates(finding))) return 'fail';
+  const isOfTheApp = ({ rule }: Finding): boolean => checkOf(rule) !== 'infra' || rule === 'infra/pass-rate';
+  if (findings.some((finding) => isOfTheApp(finding) && gates(finding))) return 'fail';
   if (findings.some(({ severity }) => severity === 'block')) return 'inconclusive';
   return findings.some(({ severity }) => severity === 'warn') ? 'warn' : 'pass';
 }
@@ -47,14 +52,21 @@ function topErrors(findings: Finding[]): CheckResult['top'] {
     .slice(0, TOP_ERRORS);
 }
 
-function checkResults(scenario: Scenario, pages: JudgedPage[], findings: Finding[]): CheckResult[] {
+function checkResults(
+  scenario: Judging,
+  { reference }: Terms,
+  pages: JudgedPage[],
+  findings: Finding[],
+): CheckResult[] {
   return enabledChecks(scenario.checks.enabled).map(({ name, needsReference }) => {
     const own = findings.filter(({ rule }) => checkOf(rule) === name);
     const counts = countSeverities(own);
     const judged = pages.filter((page) => page.checks.includes(name)).length;
     const status = counts.block > 0 ? 'fail' : counts.warn > 0 ? 'warn' : judged > 0 ? 'pass' : 'skipped';
     const reason =
-      needsReference && !scenario.source ? 'It needs a source to compare with.' : 'It judged no page.';
+      needsReference && !reference
+        ? 'It needs a source or a baseline to compare with.'
+        : 'It judged no page.';
     return {
       name,
       status,
@@ -90,30 +102,57 @@ function listUnchecked(pages: JudgedPage[]): Unchecked[] {
   }));
 }
 
-export function buildReport(scenario: Scenario, outcome: RunOutcome): Report {
-  const { pages: judged, obstacles, skipped, ...about } = outcome;
-  const blocks = (error: InfraError): boolean =>
-    error.rule === 'infra/interrupted' || !(skipped || scenario.gate.allowInconclusive);
-  const findings = [
-    ...obstacles.map((error) => infraFinding(error, blocks(error))),
-    ...groupFindings(judged),
-  ].sort(worstFirst);
+/** Says that the report is of a part, lest its verdict be taken for the whole's. */
+function leftOut({ shard, narrowedBy }: Terms): Unchecked[] {
+  const reason = `This is shard ${shard?.index} of ${shard?.count}. \`uiv report\` merges them.`;
+  if (shard) return [{ what: 'the other shards', reason, places: [] }];
+  return narrowedBy === '--last-failed'
+    ? [{ what: 'what passed last time', reason: '--last-failed leaves it out.', places: [] }]
+    : [];
+}
+
+const withApproval = (finding: Finding, { approveCommand }: Terms): Finding =>
+  finding.severity === 'info' || checkOf(finding.rule) === 'infra'
+    ? finding
+    : { ...finding, approve: `${approveCommand} --finding ${finding.id} --reason "..."` };
+
+export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms): Report {
+  const { pages: gathered, obstacles: met, skipped, ...about } = outcome;
+  const { gate, rules } = scenario;
+  const gaps =
+    terms.reference === 'baseline'
+      ? baselineGaps(withBaselineWords(gathered), terms.approveCommand)
+      : { pages: gathered, obstacles: [] };
+  const obstacles = [...met, ...gaps.obstacles];
+  const { items: judged, unused } = applyWaivers(gaps.pages, { rules, gate, accepted: terms.accepted });
   const pages = judged.map(({ place, result, facts }): PageResult => ({
     ...place,
     ...result,
     worst: worstOf(facts),
   }));
+
+  const blocks = (error: InfraError): boolean =>
+    error.rule === 'infra/interrupted' || !(skipped || gate.allowInconclusive);
+  const { passRatePercent = 100 } = summarise(pages, []);
+  const { minPassRatePercent = 0 } = gate;
+  const findings = [
+    ...obstacles.map((error) => infraFinding(error, blocks(error))),
+    ...groupFindings(judged).map((finding) => withApproval(finding, terms)),
+    ...(passRatePercent < minPassRatePercent ? [passRateFinding(passRatePercent, minPassRatePercent)] : []),
+    ...unusedFindings(unused, obstacles.length === 0 && !terms.shard && !terms.narrowedBy),
+  ].sort(worstFirst);
   const interrupted = obstacles.some(({ rule }) => rule === 'infra/interrupted');
   return {
     format: 1,
-    verdict: interrupted ? 'inconclusive' : skipped ? 'skipped' : verdictOf(findings, scenario.gate),
+    verdict: interrupted ? 'inconclusive' : skipped ? 'skipped' : verdictOf(findings, gate),
     name: scenario.name,
     ...about,
+    reference: terms.reference,
     summary: summarise(pages, findings),
-    checks: checkResults(scenario, judged, findings),
+    checks: checkResults(scenario, terms, judged, findings),
     pages,
     findings,
     recommendations: recommend(findings),
-    unchecked: listUnchecked(judged),
+    unchecked: [...listUnchecked(judged), ...leftOut(terms)],
   };
 }

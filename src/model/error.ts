@@ -18,6 +18,9 @@ export type InfraRule =
   | 'infra/no-routes'
   | 'infra/time-limit'
   | 'infra/interrupted'
+  | 'infra/no-baseline'
+  | 'infra/pass-rate'
+  | 'infra/unused-rule'
   | 'infra/internal';
 
 /** The run cannot gather evidence. It becomes an `infra` finding, and the verdict `inconclusive`. */

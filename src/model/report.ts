@@ -44,6 +44,10 @@ export interface Finding {
   helpUrl?: string;
   /** Evidence by name, such as `stack`, `location`, `url`, `status` or `output`. Strings may span lines. */
   details?: Record<string, string | number>;
+  /** The reason that a `rules` entry or `uiv approve --finding` gave, which made it `info`. */
+  ignored?: string;
+  /** The shell command that accepts it. Absent where it is `info` or about the run itself. */
+  approve?: string;
   /** Empty for a finding about the run itself. */
   occurrences: Occurrence[];
 }
@@ -167,6 +171,8 @@ export interface Report {
   /** Of a run with no scenario. */
   project?: ProjectInfo;
   apps: AppInfo[];
+  /** What the target was compared with. A baseline's pictures and measures stand under `source`. */
+  reference?: 'source' | 'baseline';
   summary: Summary;
   checks: CheckResult[];
   /** In plan order. */

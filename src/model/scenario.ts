@@ -1,4 +1,5 @@
 // A scenario after validation: shorthands expanded, flags and defaults applied, paths absolute.
+import type { RuleEntry } from './rules.js';
 
 export type Side = 'source' | 'target';
 export type Engine = 'chromium' | 'firefox' | 'webkit';
@@ -142,7 +143,14 @@ export interface CheckSettings {
 export interface Gate {
   failOn: 'block' | 'warn';
   only: 'new' | 'all';
+  minPassRatePercent?: number;
   allowInconclusive: boolean;
+}
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
 }
 
 export interface Timeouts {
@@ -159,16 +167,22 @@ export interface Scenario {
   file?: string;
   target: AppSettings;
   source?: AppSettings;
+  /** The folder of approved captures, in place of a source. */
+  baseline?: string;
   /** Empty when the scenario lists none. */
   routes: Route[];
   /** The globs of `--route`. With any, only matching routes are checked. */
   routeFilter: string[];
+  shard?: Shard;
+  /** Check only what failed, or was not reached, in the last run. */
+  lastFailed?: boolean;
   viewports: Viewport[];
   browsers: BrowserSettings[];
   headless: boolean;
   emulate: Emulation;
   network: NetworkSettings;
   checks: CheckSettings;
+  rules: RuleEntry[];
   gate: Gate;
   timeouts: Timeouts;
   workers: number;

@@ -13,6 +13,7 @@ import { createLifetime, type OwnedLifetime } from './lifetime.js';
 import { BrowserSkipped } from './obtain-browser.js';
 import type { RunOptions } from './options.js';
 import { SelectorError } from './selectors.js';
+import { termsOf } from './terms.js';
 
 function abortWhenDue(
   lifetime: OwnedLifetime,
@@ -54,6 +55,7 @@ function asObstacle(error: unknown): InfraError {
 export async function run(scenario: Scenario, options: RunOptions = {}): Promise<Report> {
   const started = new Date();
   checkTemplates(scenario.report.templates);
+  const terms = await termsOf(scenario);
   const folder = await openRunFolder(scenario.report.dir, reportFiles(scenario.report.formats));
   const lifetime = createLifetime();
   const outcome: RunOutcome = {
@@ -81,7 +83,7 @@ export async function run(scenario: Scenario, options: RunOptions = {}): Promise
     } finally {
       await lifetime.end();
     }
-    const report = buildReport(scenario, { ...outcome, durationMs: Date.now() - started.getTime() });
+    const report = buildReport(scenario, { ...outcome, durationMs: Date.now() - started.getTime() }, terms);
     await writeReports(report, scenario, folder);
     return report;
   } finally {

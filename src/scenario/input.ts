@@ -13,6 +13,7 @@ export interface ScenarioInput {
   emulate?: EmulateInput;
   network?: NetworkInput;
   checks?: ChecksInput;
+  rules?: RuleInput[];
   gate?: GateInput;
   timeouts?: TimeoutsInput;
   workers?: number;
@@ -147,9 +148,18 @@ export interface RequestsInput {
   include?: string[];
   exclude?: string[];
 }
+export interface RuleInput {
+  rule: string;
+  route?: string[];
+  browser?: 'chromium' | 'firefox' | 'webkit';
+  match?: string;
+  severity?: 'block' | 'warn' | 'info';
+  ignore?: string;
+}
 export interface GateInput {
   failOn?: 'block' | 'warn';
   only?: 'new' | 'all';
+  minPassRate?: string;
 }
 export interface TimeoutsInput {
   start?: string;

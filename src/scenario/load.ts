@@ -14,6 +14,7 @@ import { defaultWorkers, readTimeouts } from './sections/limits.js';
 import { readNetwork } from './sections/network.js';
 import { readReport } from './sections/report.js';
 import { readRoutes } from './sections/routes.js';
+import { readGate, readRules } from './sections/rules.js';
 import { readViewports } from './sections/viewports.js';
 import { readSourceFile, type SourceFile } from './source-file.js';
 import { childOf, emptyMap, type MapNode } from './tree.js';
@@ -60,12 +61,8 @@ export async function loadScenario(name: string | undefined, options: LoadOption
     emulate: readEmulation(input.emulate, field.at('emulate')),
     network: readNetwork(input.network, field.at('network')),
     checks: await readChecks(input.checks, field.at('checks')),
-    gate: {
-      failOn: 'block',
-      only: 'new',
-      ...input.gate,
-      allowInconclusive: flags.allowInconclusive ?? false,
-    },
+    rules: readRules(input.rules, field.at('rules')),
+    gate: readGate(input.gate, field.at('gate'), flags.allowInconclusive),
     timeouts: readTimeouts(input.timeouts, field.at('timeouts')),
     workers: input.workers ?? defaultWorkers(),
     retries: input.retries ?? 1,

@@ -1,0 +1,58 @@
+// Findings about the gate and its settings, which no page gives.
+import { closest, distance } from 'fastest-levenshtein';
+import { checkOf, RULES } from '../checks/index.js';
+import { InfraError } from '../model/error.js';
+import type { Finding } from '../model/report.js';
+import type { Acceptance, RuleEntry } from '../model/rules.js';
+import { quote } from '../model/text.js';
+import { infraFinding } from './findings.js';
+import { rulePattern } from './waivers.js';
+
+const MOST_TYPOS = 4;
+
+const namesARule = (glob: string): boolean =>
+  Object.keys(RULES).some(
+    (id) => rulePattern(glob).test(id.replace(/^\*/, checkOf(glob))) || rulePattern(id).test(glob),
+  );
+
+function describe({ rule, routes, browser, match }: RuleEntry): string {
+  const limits = [
+    routes.length > 0 && `on ${routes.join(', ')}`,
+    browser && `in ${browser}`,
+    match !== undefined && `with ${quote(match)}`,
+  ];
+  return [rule, ...limits].filter(Boolean).join(' ');
+}
+
+function unusedFinding(key: string, message: string, mend: string, severity: 'warn' | 'info'): Finding {
+  return { ...infraFinding(new InfraError('infra/unused-rule', message, mend), false, key), severity };
+}
+
+/** A known fault may come and go, so its entry gets a note, and only from a whole run. One that names no rule warns. */
+export function unusedFindings(unused: (RuleEntry | Acceptance)[], isWholeRun: boolean): Finding[] {
+  return unused.flatMap((entry) => {
+    if ('id' in entry) {
+      const message = `The accepted finding ${entry.id} was not seen again: ${entry.message}`;
+      const mend = 'Remove it from the file of accepted findings.';
+      return isWholeRun ? [unusedFinding(entry.id, message, mend, 'info')] : [];
+    }
+    const what = describe(entry);
+    const lead = `The \`rules\` entry for ${what}${entry.line ? ` (line ${entry.line})` : ''} matches nothing`;
+    if (namesARule(entry.rule))
+      return isWholeRun ? [unusedFinding(what, lead, 'Remove it if the fault is gone.', 'info')] : [];
+    const meant = closest(entry.rule, Object.keys(RULES));
+    const mend =
+      distance(entry.rule, meant) <= MOST_TYPOS ? `Did you mean ${meant}?` : 'docs/rules.md lists the rules.';
+    return [unusedFinding(what, `${lead}: there is no such rule`, mend, 'warn')];
+  });
+}
+
+export const passRateFinding = (percent: number, minPercent: number): Finding =>
+  infraFinding(
+    new InfraError(
+      'infra/pass-rate',
+      `The pass rate is ${percent}%, under the ${minPercent}% that \`gate.minPassRate\` asks for.`,
+    ),
+    true,
+    '',
+  );

@@ -1,0 +1,91 @@
+// Applies the scenario's `rules` and the accepted findings to what was judged. Neither changes an id.
+import { checkOf, PAGE_CHECKS } from '../checks/index.js';
+import { groupBy } from '../model/group-by.js';
+import type { Where } from '../model/place.js';
+import type { Acceptance, RuleEntry } from '../model/rules.js';
+import type { Gate } from '../model/scenario.js';
+import { globMatcher } from '../model/url-glob.js';
+import { findingId, type Judged, sentence } from './findings.js';
+import { isDemoted, joinFamily, type JudgedFact } from './policy.js';
+
+export interface Waivers {
+  rules: RuleEntry[];
+  accepted: Acceptance[];
+  gate: Gate;
+}
+
+export const rulePattern = (glob: string): RegExp =>
+  new RegExp(`^${glob.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}$`, 'i');
+
+const wordsOf = ({ message, elements = [], details = {} }: JudgedFact): string =>
+  [message, ...elements.flatMap(({ name, selector }) => [name, selector]), ...Object.values(details)]
+    .join('\n')
+    .toLowerCase();
+
+function matcherOf(entry: RuleEntry): (fact: JudgedFact, place: Where) => boolean {
+  const pattern = rulePattern(entry.rule);
+  const isOnRoute = entry.routes.length > 0 ? globMatcher(entry.routes) : () => true;
+  return (fact, { route, browser }) =>
+    pattern.test(fact.rule) &&
+    (entry.browser ?? browser) === browser &&
+    isOnRoute(route) &&
+    (entry.match === undefined || wordsOf(fact).includes(entry.match.toLowerCase()));
+}
+
+export const isDifference = (rule: string): boolean =>
+  PAGE_CHECKS.some(({ name, needsReference }) => needsReference && name === checkOf(rule));
+
+/**
+ * What an acceptance of this fact covers, beyond its id. A difference says in its message how large it is.
+ * A fault's message may hold a time or an order number, so only its elements count.
+ */
+export function extentOf(fact: JudgedFact): string[] {
+  if (fact.members) return fact.members.flatMap(extentOf);
+  return isDifference(fact.rule) ? [sentence(fact.message)] : (fact.elements ?? []).map(({ name }) => name);
+}
+
+function withEntry(fact: JudgedFact, entry: RuleEntry | undefined, gate: Gate): JudgedFact {
+  if (!entry || isDemoted(fact, gate)) return fact;
+  return { ...fact, severity: entry.severity ?? 'info', ignored: entry.ignore, waived: true };
+}
+
+/** Also tells which entries and acceptances met nothing. */
+export function applyWaivers<Item extends Judged>(
+  items: Item[],
+  { rules, accepted, gate }: Waivers,
+): { items: Item[]; unused: (RuleEntry | Acceptance)[] } {
+  if (rules.length + accepted.length === 0) return { items, unused: [] };
+  const unused = new Set([...rules, ...accepted]);
+  const matchers = rules.map((entry) => ({ entry, matches: matcherOf(entry) }));
+  const acceptances = new Map(accepted.map((acceptance) => [acceptance.id, acceptance]));
+
+  /** The last that matches, so that an exception can follow the general case. */
+  function entryFor(fact: JudgedFact, place: Where, acceptance?: Acceptance): RuleEntry | undefined {
+    const entries = matchers.filter(({ matches }) => matches(fact, place)).map(({ entry }) => entry);
+    for (const entry of entries) unused.delete(entry);
+    if (!acceptance || !extentOf(fact).every((seen) => acceptance.covers.includes(seen)))
+      return entries.at(-1);
+    unused.delete(acceptance);
+    return { rule: fact.rule, routes: [], ignore: acceptance.reason };
+  }
+
+  function waive(fact: JudgedFact, place: Where): JudgedFact[] {
+    if (checkOf(fact.rule) === 'infra') return [fact];
+    const acceptance = acceptances.get(findingId(fact));
+    // Member by member, so that excusing one element does not excuse its neighbours.
+    const decisions = (fact.members ?? [fact]).map((member) => ({
+      member,
+      entry: entryFor(member, place, acceptance),
+    }));
+    const groups = groupBy(decisions, ({ entry }) => `${entry?.severity} ${entry?.ignore}`);
+    return [...groups.values()].map(([first, ...rest]) => {
+      const part = groups.size > 1 ? joinFamily([first.member, ...rest.map(({ member }) => member)]) : fact;
+      return withEntry(part, first.entry, gate);
+    });
+  }
+
+  return {
+    items: items.map((item) => ({ ...item, facts: item.facts.flatMap((fact) => waive(fact, item.place)) })),
+    unused: [...unused],
+  };
+}

@@ -1,0 +1,40 @@
+import { isAbsolute, join, parse, relative, sep } from 'node:path';
+import type { Scenario } from '../model/scenario.js';
+import type { Terms } from '../model/stored-run.js';
+import { readAccepted } from '../store/accepted.js';
+
+/** `uiv.accepted.yaml` beside `uiv.yaml`; in the current folder for a run with no file. */
+export function acceptedFile(scenarioFile = join(process.cwd(), 'uiv.yaml')): string {
+  const { dir, name } = parse(scenarioFile);
+  return join(dir, `${name}.accepted.yaml`);
+}
+
+/** From the current folder and with forward slashes, which hold in another checkout too. */
+export function nearPath(path: string): string {
+  const near = relative(process.cwd(), path) || '.';
+  return (near.startsWith('..') || isAbsolute(near) ? path : near).replaceAll(sep, '/');
+}
+
+function shellWord(path: string): string {
+  const word = path.replace(/^-/, './-');
+  if (/^[\w./:@+-]+$/.test(word)) return word;
+  // Double quotes serve every shell, but leave these characters their meaning.
+  return /["$`\\!%]/.test(word) ? `'${word.replaceAll("'", `'\\''`)}'` : `"${word}"`;
+}
+
+export function approveCommand(scenarioFile: string | undefined, runDir: string): string {
+  const [file, out] = [scenarioFile ?? 'uiv.yaml', nearPath(runDir)];
+  return ['uiv approve', file !== 'uiv.yaml' && shellWord(file), out !== '.uiv' && `--out ${shellWord(out)}`]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export async function termsOf(scenario: Scenario): Promise<Terms> {
+  return {
+    reference: scenario.source ? 'source' : scenario.baseline ? 'baseline' : undefined,
+    accepted: await readAccepted(acceptedFile(scenario.file)),
+    approveCommand: approveCommand(scenario.file && nearPath(scenario.file), scenario.report.dir),
+    shard: scenario.shard,
+    narrowedBy: scenario.routeFilter.length > 0 ? '--route' : undefined,
+  };
+}

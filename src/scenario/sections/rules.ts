@@ -1,0 +1,34 @@
+import type { RuleEntry } from '../../model/rules.js';
+import type { Gate } from '../../model/scenario.js';
+import type { Field } from '../field.js';
+import type { GateInput, RuleInput } from '../input.js';
+
+export function readRules(inputs: RuleInput[] = [], field: Field): RuleEntry[] {
+  return inputs.map(({ rule: name, route = [], ...rest }, index) => {
+    const at = field.at(index);
+    const rule = (name.includes('/') ? name : `${name}/*`).toLowerCase();
+    if (rule.startsWith('infra/')) {
+      at.at('rule').refuse(
+        'is about the run itself, which no entry can excuse',
+        'For a run that may lack evidence, pass --allow-inconclusive.',
+      );
+    } else if (rest.severity && rest.ignore !== undefined) {
+      at.refuse('has both `severity` and `ignore`', 'Keep one: what is ignored becomes `info`.');
+    } else if (!rest.severity && rest.ignore === undefined) {
+      if (!at.at('severity').refused && !at.at('ignore').refused)
+        at.refuse('changes nothing', 'Add `severity`, or `ignore` with a reason.');
+    } else if (/^(true|false|yes|no)$/i.test(rest.ignore ?? '')) {
+      at.at('ignore').refuse('is not a reason', 'Say why, as in `ignore: Tracked in SHOP-412`.');
+    }
+    const routes = route.map((glob) => (/^(\/|\*\*|\{\/)/.test(glob) ? glob : `/${glob}`));
+    return { rule, routes, ...rest, line: at.position()?.line };
+  });
+}
+
+export function readGate(input: GateInput = {}, field: Field, allowInconclusive = false): Gate {
+  const { failOn = 'block', only = 'new', minPassRate } = input;
+  const minPassRatePercent = minPassRate === undefined ? undefined : Number.parseFloat(minPassRate);
+  if ((minPassRatePercent ?? 0) > 100)
+    field.at('minPassRate').refuse('is more than 100%', 'A bare number is a percentage.');
+  return { failOn, only, minPassRatePercent, allowInconclusive };
+}
