@@ -1,0 +1,57 @@
+// Where routes come from, and what a run says of them.
+
+/** In order of authority. */
+export const DISCOVERY_SOURCES = ['artifacts', 'files', 'router', 'sitemap', 'crawl'] as const;
+export type DiscoverySource = (typeof DISCOVERY_SOURCES)[number];
+export type RouteOrigin = 'scenario' | DiscoverySource;
+
+export interface DiscoverSettings {
+  from: DiscoverySource[];
+  /** Migration plans. */
+  artifacts: string[];
+  /** How many links the crawl follows in a row. */
+  depth: number;
+  /** How many routes may be discovered. Listed ones do not count. */
+  limit: number;
+  /** Values for parameters that no crawled URL fills, by name. */
+  samples: Record<string, string>;
+  exclude: string[];
+}
+
+export const DEFAULT_DISCOVERY: DiscoverSettings = {
+  from: [...DISCOVERY_SOURCES],
+  artifacts: [],
+  depth: 3,
+  limit: 200,
+  samples: { id: '1', slug: 'example-page', category: 'general' },
+  exclude: ['/api/**', '/_next/**', '/_nuxt/**', '/admin/**'],
+};
+
+/** Why an address that discovery met is no route. */
+export type DropReason =
+  | 'limit'
+  | 'depth'
+  | 'variant'
+  | 'excluded'
+  | 'action'
+  | 'not-a-page'
+  | 'broken-link'
+  | 'guess-not-found'
+  | 'not-found'
+  | 'needs-login';
+
+export interface DroppedRoutes {
+  reason: DropReason;
+  count: number;
+  /** The first few. */
+  paths: string[];
+}
+
+export interface RoutesSummary {
+  total: number;
+  origins: Partial<Record<RouteOrigin, number>>;
+  /** The settings that bounded discovery. Absent where the listed routes were used alone. */
+  limit?: number;
+  depth?: number;
+  dropped: DroppedRoutes[];
+}
