@@ -4,8 +4,10 @@ import { Command, CommanderError } from 'commander';
 import { messageOf, UivError } from '../model/error.js';
 import { VERSION } from '../model/version.js';
 import type { RunFlags } from '../scenario/flags.js';
+import type { ApproveFlags } from './approve.js';
 import { BAD_INPUT, EXIT_CODES } from './exit-code.js';
-import { addRunFlags } from './run-flags.js';
+import type { ReportFlags } from './report.js';
+import { addRunFlags, collect } from './run-flags.js';
 
 const EXAMPLES = `
 Examples:
@@ -40,6 +42,32 @@ program
   .argument('<scenario...>', 'scenario files')
   .action(async (files: string[]) => {
     exitCode = await (await import('./validate.js')).validateCommand(files);
+  });
+
+program
+  .command('report')
+  .description('judge stored runs again with no browser, and merge shards')
+  .argument('[dir...]', 'a run folder, the folders of all shards, or one that holds them (default: .uiv)')
+  .option('--out <dir>', "where to write (default: the run's own folder, or .uiv for shards)")
+  .option('--open', 'serve the HTML report, and open it')
+  .option('--scenario <file>', "judge by this file's rules, gate, threshold and accepted findings")
+  .option('--fail-on <severity>', 'the lowest severity that fails the run: block or warn')
+  .option('--allow-inconclusive', 'exit 0 when the run could not gather evidence')
+  .option('--json', 'print the JSON report, and nothing else, on stdout')
+  .action(async (dirs: string[], flags: ReportFlags) => {
+    exitCode = await (await import('./report.js')).reportCommand(dirs, flags);
+  });
+
+program
+  .command('approve')
+  .description("make the last run's captures the baseline, or accept one of its findings")
+  .argument('[scenario]', "the scenario file (default: the last run's)")
+  .option('--route <glob>', 'approve only the routes that match; may be repeated', collect)
+  .option('--finding <id>', 'accept this finding, and leave the baseline; may be repeated', collect)
+  .option('--reason <text>', 'why the finding is accepted')
+  .option('--out <dir>', "the run's folder, as given to `uiv run` (default: .uiv)")
+  .action(async (file: string | undefined, flags: ApproveFlags) => {
+    exitCode = await (await import('./approve.js')).approveCommand(file, flags);
   });
 
 program

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { CHECK_NAMES } from '../model/scenario.js';
 
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function once(value: string, earlier?: string): string {
   if (earlier === undefined || earlier === value) return value;
@@ -40,6 +40,8 @@ export function addRunFlags(command: Command): Command {
     .option('--fail-on <severity>', 'the lowest severity that fails the run: block (default) or warn')
     .option('--allow-inconclusive', 'exit 0 when the run could not gather evidence')
     .option('--workers <count>', 'how many pages to visit at once (default: by core count)')
+    .option('--shard <i/n>', 'check one of n parts, for `uiv report` to merge', once)
+    .option('--last-failed', 'check only what failed, or was not reached, in the last run')
     .option('--json', 'print the JSON report, and nothing else, on stdout')
     .option('--yes', 'install a missing browser without asking');
 }

@@ -21,9 +21,9 @@ export async function validateCommand(files: string[]): Promise<number> {
   return exitCode;
 }
 
-const summary = ({ source, routes, viewports }: Scenario): string =>
+const summary = ({ source, baseline, routes, viewports }: Scenario): string =>
   [
-    source ? 'source and target' : 'target alone',
+    source ? 'source and target' : baseline ? 'target and baseline' : 'target alone',
     routes.length > 0 ? plural(routes.length, 'route') : 'no routes listed',
     plural(viewports.length, 'viewport'),
   ].join(', ');

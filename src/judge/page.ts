@@ -20,7 +20,7 @@ export interface JudgedPage {
   checks: string[];
   unchecked: Omit<Unchecked, 'places'>[];
   /** Of a page that was captured. `failure` is the rule by which the target's capture does not show it. */
-  evidence?: { failure?: string; hasReference: boolean };
+  evidence?: { failure?: string; hasReference: boolean; approved?: string };
 }
 
 type Gap = Exclude<Part<unknown>, { status: 'ok' }>;
@@ -123,7 +123,11 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
       measures,
       screenshots,
     },
-    evidence: { failure: loadFailure(target, context.route)?.rule, hasReference: reference !== undefined },
+    evidence: {
+      failure: loadFailure(target, context.route)?.rule,
+      hasReference: reference !== undefined,
+      approved: reference?.approved,
+    },
     facts: applyPolicy(facts, gate, sourceIsSound),
   };
 }

@@ -22,6 +22,8 @@ import { countSeverities, worstOf } from './severity.js';
 import { applyWaivers } from './waivers.js';
 
 const TOP_ERRORS = 5;
+/** To accept one of these would be to pass what nobody has seen. */
+const LACKS_EVIDENCE = /^(infra|load)\/|\/not-run$/;
 
 export interface RunOutcome extends Pick<Report, 'startedAt' | 'durationMs' | 'environment' | 'apps'> {
   /** In plan order. */
@@ -112,7 +114,7 @@ function leftOut({ shard, narrowedBy }: Terms): Unchecked[] {
 }
 
 const withApproval = (finding: Finding, { approveCommand }: Terms): Finding =>
-  finding.severity === 'info' || checkOf(finding.rule) === 'infra'
+  finding.severity === 'info' || LACKS_EVIDENCE.test(finding.rule)
     ? finding
     : { ...finding, approve: `${approveCommand} --finding ${finding.id} --reason "..."` };
 

@@ -133,6 +133,10 @@ export interface Capture {
   limits: string[];
   /** The route's `waitFor`, where it never appeared. */
   missingSelector?: string;
+  /** Of a reference that comes from a baseline: the checksum of its entry there. */
+  approved?: string;
+  /** A baseline's capture from another system or browser version. Its pixels are no evidence. */
+  foreign?: true;
   /** Only those that the enabled checks need. */
   parts: { [Name in PartName]?: Part<Parts[Name]> };
 }

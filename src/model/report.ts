@@ -46,7 +46,7 @@ export interface Finding {
   details?: Record<string, string | number>;
   /** The reason that a `rules` entry or `uiv approve --finding` gave, which made it `info`. */
   ignored?: string;
-  /** The shell command that accepts it. Absent where it is `info` or about the run itself. */
+  /** The shell command that accepts it. Absent where it is `info`, or tells of missing evidence. */
   approve?: string;
   /** Empty for a finding about the run itself. */
   occurrences: Occurrence[];

@@ -7,6 +7,7 @@ import type { JudgedPage } from '../judge/page.js';
 import type { Side } from '../model/scenario.js';
 import { routeUrl } from '../model/url.js';
 import { fileNameOf } from '../store/file-name.js';
+import { approvedCapture } from './baseline-reference.js';
 import { completeCaptures } from './complete-captures.js';
 import type { RunContext } from './context.js';
 import { judgeCaptures } from './judge-captures.js';
@@ -38,9 +39,10 @@ function pageSettings(
 export async function checkPage(run: RunContext, job: PageJob): Promise<JudgedPage> {
   const { scenario } = run;
   const context = checkContext(scenario, job.route, job.viewport);
+  const approved = await approvedCapture(run, job.place);
   const wishes = {
     viewport: job.viewport,
-    clockMs: scenario.emulate.clockMs ?? Date.now(),
+    clockMs: scenario.emulate.clockMs ?? approved?.clockMs ?? Date.now(),
     secondVisit: false,
   };
   const open = (side: Side): Promise<OpenPage> =>
@@ -49,5 +51,5 @@ export async function checkPage(run: RunContext, job: PageJob): Promise<JudgedPa
   await completeCaptures(target, source, context);
   await Promise.all([target.close(), source?.close()]);
 
-  return judgeCaptures(run, { target: target.capture, reference: source?.capture }, context);
+  return judgeCaptures(run, { target: target.capture, reference: source?.capture ?? approved }, context);
 }

@@ -2,6 +2,7 @@ import type { RunningApp } from '../apps/start.js';
 import type { CallMemory } from '../capture/request-log.js';
 import type { Lifetime } from '../model/lifetime.js';
 import type { Engine, Scenario, Side } from '../model/scenario.js';
+import type { Baseline } from '../store/baseline.js';
 import type { RunFolder } from '../store/run-folder.js';
 import type { Tabs } from './tabs.js';
 
@@ -12,6 +13,7 @@ export interface RunContext {
   scenario: Scenario;
   lifetime: Lifetime;
   folder: RunFolder;
+  baseline?: Baseline;
   apps: Apps;
   browsers: Map<Engine, Tabs>;
   calls: Record<Side, CallMemory>;

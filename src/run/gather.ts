@@ -6,9 +6,11 @@ import { untilAborted } from '../model/deadline.js';
 import type { Lifetime } from '../model/lifetime.js';
 import type { Scenario } from '../model/scenario.js';
 import { plural } from '../model/text.js';
+import type { Baseline } from '../store/baseline.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { checkPage } from './check-page.js';
 import type { Apps, RunContext } from './context.js';
+import type { Ledger } from './ledger.js';
 import { obtainBrowser } from './obtain-browser.js';
 import type { RunOptions } from './options.js';
 import { planPages } from './plan.js';
@@ -22,6 +24,9 @@ export interface Gathering {
   options: RunOptions;
   lifetime: Lifetime;
   folder: RunFolder;
+  baseline?: Baseline;
+  /** Every job goes through it, and only those that it gives back are run. */
+  ledger: Ledger;
   /** Filled in as the stages go, so that a run which ends early reports what it has. */
   outcome: RunOutcome;
 }
@@ -63,7 +68,7 @@ async function appsStage(
 
 export async function gather(gathering: Gathering): Promise<void> {
   const { scenario, options, lifetime, folder, outcome } = gathering;
-  const jobs = planPages(scenario);
+  const jobs = gathering.ledger.take('page', planPages(scenario));
   outcome.pages = jobs.map(({ place }) => skippedPage(place));
 
   const browsers: RunContext['browsers'] = new Map();
@@ -88,6 +93,7 @@ export async function gather(gathering: Gathering): Promise<void> {
       scenario,
       lifetime,
       folder,
+      baseline: gathering.baseline,
       apps: ready,
       browsers,
       calls: { source: new Map(), target: new Map() },

@@ -1,19 +1,23 @@
 // A whole run: gather the evidence, stop what was started, report.
-import { buildReport, type RunOutcome } from '../judge/report.js';
+import type { RunOutcome } from '../judge/report.js';
 import { InfraError, messageOf, UivError } from '../model/error.js';
 import type { Report } from '../model/report.js';
 import type { Scenario } from '../model/scenario.js';
 import { formatDuration } from '../model/text.js';
 import { VERSION } from '../model/version.js';
 import { checkTemplates } from '../report/templates.js';
-import { reportFiles, writeReports } from '../report/write.js';
+import { reportFiles } from '../report/write.js';
+import { readBaseline } from '../store/baseline.js';
 import { openRunFolder } from '../store/run-folder.js';
+import { conclude, recordOf } from './conclude.js';
 import { gather } from './gather.js';
+import { lastFailedUnits } from './last-failed.js';
+import { createLedger } from './ledger.js';
 import { createLifetime, type OwnedLifetime } from './lifetime.js';
 import { BrowserSkipped } from './obtain-browser.js';
 import type { RunOptions } from './options.js';
 import { SelectorError } from './selectors.js';
-import { termsOf } from './terms.js';
+import { RUN_FILE } from './stored-run.js';
 
 function abortWhenDue(
   lifetime: OwnedLifetime,
@@ -38,6 +42,13 @@ function abortWhenDue(
   lifetime.defer(() => clearTimeout(timer));
 }
 
+const nothingToRepeat = (): InfraError =>
+  new InfraError(
+    'infra/no-routes',
+    'Nothing that failed in the last run is in this one.',
+    'Run without --last-failed.',
+  );
+
 function asObstacle(error: unknown): InfraError {
   if (error instanceof InfraError) return error;
   if (error instanceof UivError) return new InfraError('infra/internal', error.message, error.mend);
@@ -55,8 +66,15 @@ function asObstacle(error: unknown): InfraError {
 export async function run(scenario: Scenario, options: RunOptions = {}): Promise<Report> {
   const started = new Date();
   checkTemplates(scenario.report.templates);
-  const terms = await termsOf(scenario);
-  const folder = await openRunFolder(scenario.report.dir, reportFiles(scenario.report.formats));
+  const baseline = scenario.baseline === undefined ? undefined : await readBaseline(scenario.baseline);
+  const repeated = scenario.lastFailed ? await lastFailedUnits(scenario) : undefined;
+  const ledger = createLedger(scenario.shard, repeated);
+  const record = await recordOf(scenario, ledger.plan);
+  if (repeated) record.terms.narrowedBy = '--last-failed';
+  const folder = await openRunFolder(scenario.report.dir, [
+    RUN_FILE,
+    ...reportFiles(scenario.report.formats),
+  ]);
   const lifetime = createLifetime();
   const outcome: RunOutcome = {
     startedAt: started.toISOString(),
@@ -75,7 +93,10 @@ export async function run(scenario: Scenario, options: RunOptions = {}): Promise
   try {
     abortWhenDue(lifetime, scenario, options);
     try {
-      await gather({ scenario, options, lifetime, folder, outcome });
+      await gather({ scenario, options, lifetime, folder, baseline, ledger, outcome });
+      if (repeated && ledger.plan.length === 0) throw nothingToRepeat();
+      // There are more shards than routes.
+      if (ledger.isIdle()) outcome.skipped = true;
     } catch (error) {
       if (error instanceof SelectorError) throw error;
       outcome.obstacles.push(asObstacle(lifetime.signal.aborted ? lifetime.signal.reason : error));
@@ -83,9 +104,7 @@ export async function run(scenario: Scenario, options: RunOptions = {}): Promise
     } finally {
       await lifetime.end();
     }
-    const report = buildReport(scenario, { ...outcome, durationMs: Date.now() - started.getTime() }, terms);
-    await writeReports(report, scenario, folder);
-    return report;
+    return await conclude(record, { ...outcome, durationMs: Date.now() - started.getTime() }, folder);
   } finally {
     await folder.close();
   }

@@ -24,6 +24,9 @@ export interface RunFlags {
   failOn?: string;
   allowInconclusive?: boolean;
   workers?: string | number;
+  /** `I/N`. */
+  shard?: string;
+  lastFailed?: boolean;
   json?: boolean;
   yes?: boolean;
 }

@@ -7,6 +7,7 @@ export interface ScenarioInput {
   name?: string;
   source?: AppInput;
   target: AppInput;
+  baseline?: string;
   routes?: RouteInput[];
   viewports?: ViewportInput[];
   browsers?: BrowserInput[];

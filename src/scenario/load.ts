@@ -7,6 +7,7 @@ import { normalise } from './normalise.js';
 import { inputError, problemWith, type Problem } from './problems.js';
 import { SCENARIO_SCHEMA } from './schema.js';
 import { readApp } from './sections/app.js';
+import { readBaseline, readShare } from './sections/baseline.js';
 import { readBrowsers } from './sections/browsers.js';
 import { readChecks } from './sections/checks.js';
 import { readEmulation } from './sections/emulate.js';
@@ -53,6 +54,8 @@ export async function loadScenario(name: string | undefined, options: LoadOption
   const target = input.target && readApp(input.target, field.at('target'));
   const sections = {
     source: input.source && readApp(input.source, field.at('source')),
+    baseline: readBaseline(input, field),
+    ...readShare(flags, problems),
     routes: readRoutes(input.routes, field.at('routes')),
     routeFilter: readRouteFilter(flags, problems),
     viewports: readViewports(input.viewports, field.at('viewports')),

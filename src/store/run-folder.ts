@@ -16,6 +16,8 @@ export interface RunFolder {
    */
   claim(name: string): string;
   write(name: string, data: string | Uint8Array): Promise<void>;
+  /** The files that this run has written so far. */
+  names(): string[];
   /** Lets the next run in. The files stay. */
   close(): Promise<void>;
 }
@@ -62,8 +64,9 @@ function requireOwnOrNothing(dir: string, name: string, own: Set<string>): void 
   throw new InputError(`uiv needs the name ${join(dir, name)}, but did not write what is there.`, MOVE_IT);
 }
 
-function clear(dir: string, { files, folders }: Manifest): void {
+function clear(dir: string, { files, folders }: Manifest, kept: Set<string>): void {
   for (const name of files) {
+    if (kept.has(name)) continue;
     if (kindOf(dir, name) === 'file' && !isEditedIgnoreFile(dir, name, files)) unlinkSync(join(dir, name));
   }
   for (const name of [...folders].sort((a, b) => b.length - a.length)) {
@@ -72,12 +75,17 @@ function clear(dir: string, { files, folders }: Manifest): void {
   }
 }
 
-function beginRun(dir: string, unlock: () => Promise<void>): RunFolder {
-  const claimed = new Set<string>();
+function beginRun(dir: string, unlock: () => Promise<void>, kept: Set<string>): RunFolder {
+  const claimed = new Set(kept);
   const ignore = gitIgnorer(dir);
   let closed = false;
   startManifest(dir);
   ignore(MANIFEST);
+  for (const folder of new Set([...kept].flatMap(parentsOf))) record(dir, { folder });
+  for (const name of kept) {
+    record(dir, { file: name });
+    ignore(name);
+  }
 
   function claimNew(name: string): void {
     for (const parent of parentsOf(name)) {
@@ -107,6 +115,7 @@ function beginRun(dir: string, unlock: () => Promise<void>): RunFolder {
   return {
     dir,
     claim,
+    names: () => [...claimed].filter((name) => existsSync(join(dir, name))).sort(),
     async write(name, data) {
       await writeFile(claim(name), data).catch((error: unknown) => {
         throw explain(dir, error);
@@ -126,18 +135,28 @@ function beginRun(dir: string, unlock: () => Promise<void>): RunFolder {
   };
 }
 
-/** Takes a folder for one run, and clears what the previous run wrote there. A refusal changes nothing. */
-export async function openRunFolder(path: string, alsoNeeded: string[] = []): Promise<RunFolder> {
+/**
+ * Takes a folder for one run, and clears what the previous run wrote there, but for `keep`: those files
+ * become this run's. A refusal changes nothing.
+ */
+export async function openRunFolder(
+  path: string,
+  alsoNeeded: string[] = [],
+  keep: string[] = [],
+): Promise<RunFolder> {
   const dir = resolve(path);
   let unlock: (() => Promise<void>) | undefined;
   try {
     mkdirSync(dir, { recursive: true });
     unlock = await lockFolder(dir);
     const previous = readManifest(dir);
+    const kept = new Set(keep);
+    // A CI artifact may have lost the manifest, with every other hidden file.
+    for (const name of kept) previous.files.add(name);
     for (const name of NEEDED_FOLDERS) requireFolderOrNothing(dir, name);
     for (const name of [...NEEDED_FILES, ...alsoNeeded]) requireOwnOrNothing(dir, name, previous.files);
-    clear(dir, previous);
-    return beginRun(dir, unlock);
+    clear(dir, previous, kept);
+    return beginRun(dir, unlock, kept);
   } catch (error) {
     await unlock?.();
     throw explain(dir, error);

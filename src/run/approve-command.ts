@@ -1,7 +1,4 @@
 import { isAbsolute, join, parse, relative, sep } from 'node:path';
-import type { Scenario } from '../model/scenario.js';
-import type { Terms } from '../model/stored-run.js';
-import { readAccepted } from '../store/accepted.js';
 
 /** `uiv.accepted.yaml` beside `uiv.yaml`; in the current folder for a run with no file. */
 export function acceptedFile(scenarioFile = join(process.cwd(), 'uiv.yaml')): string {
@@ -27,14 +24,4 @@ export function approveCommand(scenarioFile: string | undefined, runDir: string)
   return ['uiv approve', file !== 'uiv.yaml' && shellWord(file), out !== '.uiv' && `--out ${shellWord(out)}`]
     .filter(Boolean)
     .join(' ');
-}
-
-export async function termsOf(scenario: Scenario): Promise<Terms> {
-  return {
-    reference: scenario.source ? 'source' : scenario.baseline ? 'baseline' : undefined,
-    accepted: await readAccepted(acceptedFile(scenario.file)),
-    approveCommand: approveCommand(scenario.file && nearPath(scenario.file), scenario.report.dir),
-    shard: scenario.shard,
-    narrowedBy: scenario.routeFilter.length > 0 ? '--route' : undefined,
-  };
 }

@@ -1,0 +1,115 @@
+// The end of every run, live or stored: its reports, and the record by which it can be judged again.
+import { createHash } from 'node:crypto';
+import { rename, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { findingId } from '../judge/findings.js';
+import type { JudgedFact } from '../judge/policy.js';
+import { buildReport, type RunOutcome } from '../judge/report.js';
+import { extentOf } from '../judge/waivers.js';
+import { groupBy } from '../model/group-by.js';
+import { placeKey, type Where } from '../model/place.js';
+import type { Report } from '../model/report.js';
+import type { Gate, Scenario } from '../model/scenario.js';
+import { writeReports } from '../report/write.js';
+import { readAccepted } from '../store/accepted.js';
+import type { RunFolder } from '../store/run-folder.js';
+import { systemName } from '../store/system.js';
+import { acceptedFile, approveCommand, nearPath } from './approve-command.js';
+import { judgingOf, RUN_FILE, type RunRecord, type StoredRun } from './stored-run.js';
+
+export async function recordOf(scenario: Scenario, plan: RunRecord['plan']): Promise<RunRecord> {
+  const { file, report, emulate, network } = scenario;
+  return {
+    scenario: judgingOf(scenario),
+    file: file && nearPath(file),
+    templates: report.templates && nearPath(report.templates),
+    formats: report.formats,
+    terms: {
+      reference: scenario.source ? 'source' : scenario.baseline ? 'baseline' : undefined,
+      accepted: await readAccepted(acceptedFile(file)),
+      shard: scenario.shard,
+      narrowedBy: scenario.routeFilter.length > 0 ? '--route' : undefined,
+    },
+    conditions: createHash('sha256')
+      .update(JSON.stringify([emulate, network]))
+      .digest('hex')
+      .slice(0, 8),
+    system: systemName(),
+    commit: process.env['GITHUB_SHA'] ?? process.env['CI_COMMIT_SHA'],
+    plan,
+  };
+}
+
+/** Remarks that come with every visit, or by chance, say nothing of a change. */
+const showsChange = ({ rule, change, severity }: JudgedFact): boolean =>
+  change !== 'existing' && !(severity === 'info' && /^load\/|\/(noise|not-run)$/.test(rule));
+
+function failedPlaces({ pages, findings }: Report, { failOn }: Gate): Where[] {
+  const places: Where[] = [
+    ...pages.filter(({ status }) => status === 'skipped'),
+    ...findings
+      .filter(({ severity }) => severity === 'block' || severity === failOn)
+      .flatMap(({ occurrences }) => occurrences),
+  ];
+  const bare = places.map(({ route, flow, method }) => ({ route, flow, method }));
+  return [...groupBy(bare, (place) => JSON.stringify(place)).values()].map(([place]) => place);
+}
+
+function acceptable({ findings }: Report, { pages }: RunOutcome): StoredRun['acceptable'] {
+  const factsById = groupBy(
+    pages.flatMap(({ facts }) => facts),
+    findingId,
+  );
+  return findings
+    .filter(({ approve }) => approve)
+    .map(({ id: partId, rule, message }) => {
+      const id = partId.replace(/-\d+$/, '');
+      return { id, rule, message, covers: [...new Set(factsById.get(id)?.flatMap(extentOf))] };
+    });
+}
+
+/** `original` is the same run as the folder holds it already. Its settings stay the stored ones. */
+export async function conclude(
+  record: RunRecord,
+  outcome: RunOutcome,
+  folder: RunFolder,
+  original?: StoredRun,
+): Promise<Report> {
+  const earlierReports = original?.files.reports ?? [];
+  const { scenario, file, templates, formats, terms, plan } = record;
+  const report = buildReport(scenario, outcome, {
+    ...terms,
+    approveCommand: approveCommand(file, folder.dir),
+  });
+  const evidence = folder.names().filter((name) => name !== RUN_FILE && !earlierReports.includes(name));
+  const settings = { dir: folder.dir, formats, templates: templates && resolve(templates) };
+  const reports = await writeReports(
+    report,
+    { file: file && resolve(file), gate: scenario.gate, report: settings },
+    folder,
+  );
+
+  const { pages, obstacles, ...about } = outcome;
+  const captured = pages.filter(({ result }) => result.status !== 'skipped');
+  const reached = new Set(captured.map(({ place }) => placeKey(place)));
+  const stored: StoredRun = {
+    format: 1,
+    ...(original ?? record),
+    about,
+    obstacles: obstacles.map(({ rule, message, mend, output }) => ({ rule, message, mend, output })),
+    reached: plan.flatMap(({ job }, index) => (reached.has(placeKey(job.place)) ? [index] : [])),
+    failed: failedPlaces(report, scenario.gate),
+    pages: captured.map(({ place, evidence: seen, facts }) => ({
+      place,
+      evidence: seen,
+      differs: facts.some(showsChange),
+    })),
+    acceptable: acceptable(report, outcome),
+    files: { evidence, reports: [...new Set([...earlierReports, ...reports])] },
+  };
+  // `uiv report` may be replacing the only copy.
+  const draft = folder.claim(`${RUN_FILE}.tmp`);
+  await writeFile(draft, JSON.stringify(stored));
+  await rename(draft, folder.claim(RUN_FILE));
+  return report;
+}

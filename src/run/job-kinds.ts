@@ -1,0 +1,72 @@
+// The kinds of job that a run stores. A kind that is listed here, and whose jobs pass through the ledger,
+// is sharded, merged, judged again and repeated by `--last-failed`.
+import { join } from 'node:path';
+import { checkContext } from '../judge/context.js';
+import { skippedPage } from '../judge/page.js';
+import type { RunOutcome } from '../judge/report.js';
+import type { Capture } from '../model/capture.js';
+import type { Place } from '../model/place.js';
+import type { Side } from '../model/scenario.js';
+import type { Judging } from '../model/stored-run.js';
+import { fileNameOf } from '../store/file-name.js';
+import { readVersioned } from '../store/json-file.js';
+import type { RunFolder } from '../store/run-folder.js';
+import { judgeCaptures } from './judge-captures.js';
+import type { PageJob } from './plan.js';
+
+/** Plain data with a `place`. It is stored, so it holds no secret. */
+export interface JobOfKind {
+  page: PageJob;
+}
+
+export type PlannedJob<Kind extends keyof JobOfKind = keyof JobOfKind> = {
+  [Name in Kind]: { kind: Name; job: JobOfKind[Name] };
+}[Kind];
+
+/** A folder that holds the records of a run. */
+export interface Archive {
+  scenario: Judging;
+  folder: RunFolder;
+  has(name: string): boolean;
+}
+
+/** What one job adds to the outcome of its run. */
+export type Judgement = Partial<Pick<RunOutcome, 'pages'>>;
+
+interface JobKind<Job> {
+  judge(job: Job, archive: Archive): Promise<Judgement>;
+  /** For a job that the run never finished. */
+  skip(job: Job): Judgement;
+}
+
+const CAPTURE = { noun: 'capture', format: 1, mend: 'Copy the whole run folder again, or repeat the run.' };
+
+const captureName = (side: Side, place: Place): string => `captures/${side}/${fileNameOf(place)}.json`;
+
+export const readCapture = (dir: string, side: Side, place: Place): Promise<Capture> =>
+  readVersioned(join(dir, captureName(side, place)), CAPTURE);
+
+const JOB_KINDS: { [Kind in keyof JobOfKind]: JobKind<JobOfKind[Kind]> } = {
+  page: {
+    async judge({ place, route, viewport }, archive) {
+      const { dir } = archive.folder;
+      const target = await readCapture(dir, 'target', place);
+      const reference = archive.has(captureName('source', place))
+        ? await readCapture(dir, 'source', place)
+        : undefined;
+      const context = checkContext(archive.scenario, route, viewport);
+      return { pages: [await judgeCaptures(archive, { target, reference }, context)] };
+    },
+    skip: ({ place }) => ({ pages: [skippedPage(place)] }),
+  },
+};
+
+export const isKnownKind = (kind: string): boolean => Object.hasOwn(JOB_KINDS, kind);
+
+export async function judgeAgain<Kind extends keyof JobOfKind>(
+  { kind, job }: PlannedJob<Kind>,
+  reached: boolean,
+  archive: Archive,
+): Promise<Judgement> {
+  return reached ? JOB_KINDS[kind].judge(job, archive) : JOB_KINDS[kind].skip(job);
+}

@@ -1,0 +1,121 @@
+// Makes one run of its shards, and refuses a set that would leave anything out or count it twice.
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../model/error.js';
+import { groupBy } from '../model/group-by.js';
+import { listSome } from '../model/text.js';
+import type { StoredRun } from './stored-run.js';
+
+export interface RunInFolder {
+  dir: string;
+  run: StoredRun;
+}
+
+const SAME_RUN = 'Run every shard with the same scenario, flags and uiv.';
+
+/** What the shards of one run have in common. Each name completes "They differ in". */
+const COMMON: Record<string, (run: StoredRun) => unknown> = {
+  'the number of shards': ({ terms }) => terms.shard?.count,
+  'the version of uiv': ({ about }) => about.environment.uiv,
+  "the scenario's name": ({ scenario }) => scenario.name,
+  'their settings': ({ scenario, terms, conditions }) => [
+    { ...scenario, routes: undefined },
+    { ...terms, shard: undefined },
+    conditions,
+  ],
+  'the commit': ({ commit }) => commit,
+};
+
+const uniqueBy = <Item>(items: Item[], keyOf: (item: Item) => string): Item[] =>
+  [...groupBy(items, keyOf).values()].map(([item]) => item);
+
+function requireSame(
+  [first, ...rest]: RunInFolder[],
+  what: string,
+  read: (run: StoredRun) => unknown,
+  mend: string,
+): void {
+  const other = first && rest.find(({ run }) => !isDeepStrictEqual(read(run), read(first.run)));
+  if (other)
+    throw new InputError(
+      `${first.dir} and ${other.dir} are not shards of one run: they differ in ${what}.`,
+      mend,
+    );
+}
+
+function requireEachOnce(shards: RunInFolder[], count: number): void {
+  const byIndex = groupBy(shards, ({ run }) => run.terms.shard?.index);
+  for (const [index, same] of byIndex) {
+    if (same.length > 1)
+      throw new InputError(
+        `Shard ${index}/${count} is repeated: ${listSome(same.map(({ dir }) => dir))}.`,
+        'Name each shard once.',
+      );
+  }
+  const missing = Array.from({ length: count }, (_, index) => index + 1).filter(
+    (index) => !byIndex.has(index),
+  );
+  if (missing.length === 0) return;
+  const names = listSome(
+    missing.map((index) => `${index}/${count}`),
+    10,
+  );
+  throw new InputError(
+    missing.length > 1 ? `Shards ${names} are missing.` : `Shard ${names} is missing.`,
+    `Name the run folders of all ${count}: a verdict on fewer would pass what nobody checked.`,
+  );
+}
+
+/** In the order of their numbers. A run that was never split stands alone. */
+export function checkedShards(runs: RunInFolder[]): RunInFolder[] {
+  const whole = runs.find(({ run }) => !run.terms.shard);
+  if (whole && runs.length === 1) return runs;
+  if (whole) {
+    throw new InputError(
+      `${whole.dir} holds a whole run, not a shard, so it cannot be merged.`,
+      'Name it alone, or name the folders of `uiv run --shard I/N`.',
+    );
+  }
+  for (const [what, read] of Object.entries(COMMON)) requireSame(runs, what, read, SAME_RUN);
+  requireSame(
+    runs.filter(({ run }) => !endedUnplanned(run)),
+    'their routes, flows or requests',
+    ({ plan }) => plan,
+    'Find the routes once with `uiv routes --out FILE`, and give every shard `--routes FILE`.',
+  );
+  requireEachOnce(runs, runs[0]?.run.terms.shard?.count ?? 0);
+  return runs.toSorted((a, b) => (a.run.terms.shard?.index ?? 0) - (b.run.terms.shard?.index ?? 0));
+}
+
+/** Its plan may be a part or none, and nothing in it counts. */
+const endedUnplanned = ({ obstacles, reached }: StoredRun): boolean =>
+  obstacles.length > 0 && reached.length === 0;
+
+/** Its lists of pages and files are the first shard's alone: judging it makes them anew. */
+export function merged(runs: [StoredRun, ...StoredRun[]]): StoredRun {
+  const lead =
+    runs.find(({ reached }) => reached.length > 0) ??
+    runs.toSorted((a, b) => b.plan.length - a.plan.length)[0] ??
+    runs[0];
+  const abouts = runs.map(({ about }) => about);
+  const browsers = abouts.flatMap(({ environment }) => environment.browsers);
+  return {
+    ...lead,
+    terms: { ...lead.terms, shard: undefined },
+    system: [...new Set(runs.map(({ system }) => system))].join(', '),
+    about: {
+      ...lead.about,
+      startedAt: abouts.map(({ startedAt }) => startedAt).sort()[0] ?? lead.about.startedAt,
+      durationMs: Math.max(...abouts.map(({ durationMs }) => durationMs)),
+      environment: {
+        ...lead.about.environment,
+        browsers: uniqueBy(browsers, ({ name, version }) => name + version),
+      },
+      skipped: abouts.every(({ skipped }) => skipped),
+    },
+    obstacles: uniqueBy(
+      runs.flatMap(({ obstacles }) => obstacles),
+      ({ rule, message }) => rule + message.replace(/\d+/g, '#'),
+    ),
+    reached: runs.flatMap(({ reached }) => reached),
+  };
+}
