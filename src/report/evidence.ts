@@ -1,6 +1,7 @@
 // A finding's evidence, arranged for a reader.
+import { groupBy } from '../model/group-by.js';
 import { placeKey, type Where } from '../model/place.js';
-import type { ElementRef, Finding } from '../model/report.js';
+import type { ElementRef, Finding, RequestResult } from '../model/report.js';
 
 export interface Detail {
   name: string;
@@ -61,4 +62,19 @@ export function findingsByPlace(findings: Finding[]): Map<string, Finding[]> {
     }
   }
   return byPlace;
+}
+
+const requestKey = ({ method, route, as }: Where): string => JSON.stringify([method, route, as]);
+
+/** Variants of one request share a place, so each gets only findings that are no worse than its own worst. */
+export function findingsOfRequests(findings: Finding[]): (request: RequestResult) => Finding[] {
+  const sightings = findings.flatMap((finding) =>
+    finding.occurrences.filter(({ method }) => method).map((place) => ({ finding, place })),
+  );
+  const byRequest = groupBy(sightings, ({ place }) => requestKey(place));
+  const order = [undefined, 'info', 'warn', 'block'];
+  return (request) =>
+    [...new Set(byRequest.get(requestKey(request))?.map(({ finding }) => finding))].filter(
+      ({ severity }) => order.indexOf(severity) <= order.indexOf(request.worst),
+    );
 }

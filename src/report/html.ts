@@ -1,5 +1,10 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import type { Report } from '../model/report.js';
-import { htmlView } from './html-view.js';
+import { contextOf } from './html/context.js';
+import { filtersView } from './html/filters.js';
+import { overviewView } from './html/overview.js';
+import { sectionsView } from './html/sections.js';
 import { visibleText } from './plain-text.js';
 import { loadTemplate, readStyles, withFallback } from './templates.js';
 
@@ -15,7 +20,17 @@ function withVisibleText<Value>(value: Value): Value {
 
 /** One document that needs nothing but the pictures beside it. */
 export function renderHtml(report: Report, templates?: string): string {
-  const view = htmlView(withVisibleText(report));
+  const context = contextOf(withVisibleText(report));
+  const script = readFileSync(new URL('../../dist/in-page/report.js', import.meta.url), 'utf8');
+  const view = {
+    ...overviewView(context),
+    report: context.report,
+    filters: filtersView(context),
+    sections: sectionsView(context),
+    script,
+    // The document's policy lets this one script run, and no other.
+    scriptHash: createHash('sha256').update(script).digest('base64'),
+  };
   return withFallback(templates, (overrides, templateFault) =>
     loadTemplate('html', overrides)({ ...view, style: readStyles(overrides), templateFault }),
   );

@@ -12,11 +12,11 @@ const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;
 const escape = (text: string): string =>
   text.replace(/[\\`*_[\]|~$#<>&{}]/g, (character) => ENTITIES[character] ?? `\\${character}`);
 
+const markdownWords = (line: string): string =>
+  line.replace(TOKEN, (token) => (LIVE.test(token) ? `\`${token}\`` : escape(token)));
+
 /** Text as one line of Markdown that renders as that text. A template must put something before it. */
-export const markdownText = (text: string): string =>
-  plainText(oneLine(plainText(text))).replace(TOKEN, (token) =>
-    LIVE.test(token) ? `\`${token}\`` : escape(token),
-  );
+export const markdownText = (text: string): string => markdownWords(plainText(oneLine(plainText(text))));
 
 /** A code block within a list item, fenced by more backticks than the text has in a row. */
 export function markdownBlock(text: string): string {
@@ -29,3 +29,10 @@ export function markdownBlock(text: string): string {
 /** A web address as the destination of a link, which nothing in it can end. */
 export const markdownUrl = (url: string): string =>
   url.replace(/[()[\]<>\\`|]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`);
+
+/** The same as `markdownText`, but a key or a command in backticks stays code. Not for a table. */
+export const markdownAdvice = (text: string): string =>
+  plainText(oneLine(plainText(text)))
+    .split(/(?<=^|[\s(])(`[^`<>]+`)(?=$|[\s.,;:)])/)
+    .map((part, index) => (index % 2 === 1 ? part : markdownWords(part)))
+    .join('');

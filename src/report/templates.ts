@@ -5,14 +5,14 @@ import { basename, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type Handlebars from 'handlebars';
 import { InputError, messageOf } from '../model/error.js';
-import { markdownBlock, markdownText, markdownUrl } from './markdown-text.js';
+import { markdownAdvice, markdownBlock, markdownText, markdownUrl } from './markdown-text.js';
 
 /** This file stands two folders below the package's root, in src/ and in dist/ alike. */
 const BUILT_IN = fileURLToPath(new URL('../../reports-templates/', import.meta.url));
 
 const HELPERS = {
   html: {},
-  markdown: { md: markdownText, block: markdownBlock, url: markdownUrl },
+  markdown: { md: markdownText, advice: markdownAdvice, block: markdownBlock, url: markdownUrl },
 } satisfies Record<string, Record<string, (text: string) => string>>;
 
 type TemplateFormat = keyof typeof HELPERS;

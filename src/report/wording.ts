@@ -1,6 +1,7 @@
 // The words that every format shares, so that they all say the same of one run.
 import type { Where } from '../model/place.js';
 import type { CheckResult, Finding, Priority, Report, Severity, Verdict } from '../model/report.js';
+import { CHECK_NAMES } from '../model/scenario.js';
 import { formatDuration, listSome, plural, truncate } from '../model/text.js';
 
 export const VERDICT_LABELS: Record<Verdict, string> = {
@@ -119,4 +120,47 @@ const CHECK_LABELS: Record<string, string> = {
 export function checkLabel(rule: string): string {
   const name = rule.replace(/\/.*/s, '');
   return CHECK_LABELS[name] ?? name.replace(/^./, (first) => first.toUpperCase());
+}
+
+/** Checks by their names become checks in words. Anything else stays as it is. */
+export const describeGap = (what: string): string =>
+  what
+    .split(', ')
+    .map((part) => ((CHECK_NAMES as readonly string[]).includes(part) ? checkLabel(part) : part))
+    .join(', ');
+
+/** A message, less the rule's name at its end, for formats that show the rule beside it. */
+export function headline({ message, rule }: Finding): string {
+  const suffix = ` (${rule.replace(/^[^/]*\//, '')})`;
+  return message.endsWith(suffix) ? message.slice(0, -suffix.length) : message;
+}
+
+/** A changed word is a tiny share of a page, and must not read as none. */
+export const percent = (share: number): string =>
+  share > 0 && share < 0.01 ? '<0.01%' : `${+share.toFixed(2)}%`;
+
+/** What the verdict means for the change, in a sentence or two. */
+export function explainVerdict({ verdict, summary: { findings: counts }, findings }: Report): string {
+  const warnings = `${plural(counts.warn, 'warning')} ${counts.warn === 1 ? 'is' : 'are'} worth a look.`;
+  const incomplete = findings.some((finding) => isInfra(finding) && finding.severity !== 'info');
+  if (verdict === 'skipped') return 'Nothing was checked, so this run says nothing of the change.';
+  if (verdict === 'inconclusive' || (verdict === 'warn' && incomplete))
+    return 'The run lacks evidence, so it cannot say that the change is safe.';
+  if (verdict === 'pass') return 'Nothing that was checked blocks this change or warns of it.';
+  if (verdict === 'warn') return `Nothing blocks this change. ${warnings}`;
+  if (counts.block === 0) return `This run fails on warnings, and has ${counts.warn}.`;
+  const blockers = `${plural(counts.block, 'finding')} ${counts.block === 1 ? 'blocks' : 'block'} this change.`;
+  return counts.warn > 0 ? `${blockers} ${warnings}` : blockers;
+}
+
+/** A finding's fix. axe-core's begins "Fix any of the following:", even above a single line. */
+export function adviceOf({ fix }: Finding): string | undefined {
+  const [lead = '', ...items] = (fix ?? '').trim().split(/\s*\n\s*/);
+  if (!/^Fix (any|all) of the following:$/.test(lead)) return fix?.trim() || undefined;
+  if (items.length === 1) return items[0];
+  return [lead, ...items]
+    .map((line) =>
+      line.startsWith('Fix ') ? line.replace(/^Fix (any|all) of the following/, '$1 of these') : `• ${line}`,
+    )
+    .join('\n');
 }

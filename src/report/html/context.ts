@@ -1,0 +1,84 @@
+// What the sections of the HTML report know of each other: anchors, and the values of the filters.
+import { placeKey, type Where } from '../../model/place.js';
+import type { Finding, Occurrence, PageResult, Report } from '../../model/report.js';
+import { findingsByPlace } from '../evidence.js';
+import { describeRoute, describeSetting } from '../wording.js';
+
+/** More would make a document too large to open. */
+const MOST_FINDINGS = 1500;
+const PLACES_IN_SIGHT = 4;
+const MOST_PLACES = 40;
+
+export interface Context {
+  report: Report;
+  /** The worst ones, which the report shows. */
+  findings: Finding[];
+  /** What the target is held against, as a caption. */
+  referenceLabel: string;
+  routes: string[];
+  viewports: string[];
+  pageAt: (place: Where) => { page: PageResult; anchor: string } | undefined;
+  findingsAt: (place: Where) => Finding[];
+  occurrenceAt: (finding: Finding, place: Where) => Occurrence | undefined;
+  /** Nothing for a finding that is not shown. */
+  anchorOf: (finding: Finding) => string | undefined;
+  /** The `data-places` of an item, by which the script filters it. */
+  placeCodes: (places: Where[]) => string;
+}
+
+const viewportOf = ({ device, viewport }: Where): string => device ?? viewport ?? '';
+
+const indexed = (values: string[]): Map<string, number> =>
+  new Map([...new Set(values)].map((value, index) => [value, index]));
+
+export function contextOf(report: Report): Context {
+  const findings = report.findings.slice(0, MOST_FINDINGS);
+  const shown = new Set(findings);
+  const pages = new Map(
+    report.pages.map((page, index) => [placeKey(page), { page, anchor: `page-${index + 1}` }]),
+  );
+  const byPlace = findingsByPlace(report.findings);
+  const occurrences = new Map(
+    report.findings.map((finding) => [
+      finding,
+      new Map(finding.occurrences.map((one) => [placeKey(one), one])),
+    ]),
+  );
+  const places: Where[] = [
+    ...report.pages,
+    ...(report.requests ?? []),
+    ...findings.flatMap((finding) => finding.occurrences),
+  ];
+  const routes = indexed(places.map(({ route }) => route).sort());
+  const viewports = indexed(places.map(viewportOf).filter(Boolean));
+  const codeOf = (place: Where): string =>
+    `${routes.get(place.route) ?? ''}:${viewports.get(viewportOf(place)) ?? ''}`;
+  return {
+    report,
+    findings,
+    referenceLabel: 'Source',
+    routes: [...routes.keys()],
+    viewports: [...viewports.keys()],
+    pageAt: (place) => pages.get(placeKey(place)),
+    findingsAt: (place) => byPlace.get(placeKey(place)) ?? [],
+    occurrenceAt: (finding, place) => occurrences.get(finding)?.get(placeKey(place)),
+    anchorOf: (finding) => (shown.has(finding) ? `finding-${encodeURIComponent(finding.id)}` : undefined),
+    placeCodes: (some) => [...new Set(some.map(codeOf))].join(' '),
+  };
+}
+
+/** For the `places` partial: links to pages, a few in sight and more behind a fold. */
+export function placesView(places: (Where & { count?: number })[], context: Context): object {
+  const listed = places.slice(0, MOST_PLACES).map((place) => ({
+    route: describeRoute(place),
+    setting: describeSetting(place),
+    anchor: context.pageAt(place)?.anchor,
+    times: (place.count ?? 1) > 1 ? place.count : undefined,
+  }));
+  return {
+    first: listed.slice(0, PLACES_IN_SIGHT),
+    rest: listed.slice(PLACES_IN_SIGHT),
+    more: Math.max(0, places.length - PLACES_IN_SIGHT),
+    leftOut: places.length - listed.length,
+  };
+}

@@ -1,0 +1,138 @@
+// Which part of each screenshot shows a finding. The browser does the cutting, so no picture is written.
+import type { Box } from '../../model/place.js';
+import type { Finding, Occurrence, PageResult, Picture } from '../../model/report.js';
+import { fileLink } from '../links.js';
+import { describeSetting } from '../wording.js';
+import type { Context } from './context.js';
+
+const MARGIN_PX = 48;
+const NARROWEST_PX = 520;
+const LOWEST_PX = 150;
+/** A tall element is shown from its top, so that a finding fits a screen. */
+const TALLEST_PX = 400;
+const TALLEST_ASPECT = 0.6;
+
+/** Their pictures are the evidence, though they name no element. */
+const WHOLE_PAGE_RULE = /^(load\/(?!slow|redirect|dialog|limit)|visual\/(near-)?threshold|flow\/)/;
+
+interface Subject {
+  source: Box[];
+  target: Box[];
+}
+
+const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
+
+function overlap(a: Box, b: Box): Box | undefined {
+  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
+  const width = Math.min(a.x + a.width, b.x + b.width) - x;
+  const height = Math.min(a.y + a.height, b.y + b.height) - y;
+  return width >= 0 && height >= 0 ? { x, y, width, height } : undefined;
+}
+
+function union(a: Box, b: Box): Box {
+  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  const width = Math.max(a.x + a.width, b.x + b.width) - x;
+  return { x, y, width, height: Math.max(a.y + a.height, b.y + b.height) - y };
+}
+
+export const areaOf = ({ width, height }: Picture): Box => ({ x: 0, y: 0, width, height });
+
+const share = (part: number, whole: number): string => `${+((100 * part) / whole).toFixed(3)}%`;
+
+/** CSS that puts a box where it stands within an area, at whatever size the area is drawn. */
+const positionIn = (area: Box, { x, y, width, height }: Box): string =>
+  `left:${share(x - area.x, area.width)};top:${share(y - area.y, area.height)};` +
+  `width:${share(width, area.width)};height:${share(height, area.height)}`;
+
+/** The outline is drawn around the box, so a box at the area's edge is moved in to keep it in sight. */
+export function marksIn(area: Box, boxes: (Box | undefined)[]): string[] {
+  const gap = area.width / 100;
+  const inner = {
+    x: area.x + gap,
+    y: area.y + gap,
+    width: area.width - 2 * gap,
+    height: area.height - 2 * gap,
+  };
+  return partsIn(area, boxes).map((box) => positionIn(area, overlap(inner, box) ?? box));
+}
+
+const partsIn = (area: Box, boxes: (Box | undefined)[]): Box[] =>
+  boxes.flatMap((box) => (box && overlap(area, box)) ?? []);
+
+/** Two areas of one size. They are the same area where both boxes fit it, so that a move shows as one. */
+export function cropAreas(source: Box, target: Box, pictures: [Picture, Picture]): [Box, Box] {
+  const widest = Math.max(...pictures.map(({ width }) => width));
+  const both = union(source, target);
+  const near = both.height - Math.max(source.height, target.height) < TALLEST_PX / 2;
+  const [first, second] = near ? [both, both] : [source, target];
+  const width = clamp(Math.max(first.width, second.width) + 2 * MARGIN_PX, NARROWEST_PX, widest);
+  const height = clamp(
+    Math.max(first.height, second.height) + 2 * MARGIN_PX,
+    Math.max(LOWEST_PX, width / 4),
+    Math.max(TALLEST_PX, width * TALLEST_ASPECT),
+  );
+  const around = (box: Box, tallest: number): Box => ({
+    x: Math.round(clamp(box.x + (box.width - width) / 2, 0, widest - width)),
+    y: Math.round(
+      clamp(box.y - Math.max((height - box.height) / 2, MARGIN_PX / 2), 0, Math.max(0, tallest - height)),
+    ),
+    width: Math.round(width),
+    height: Math.round(height),
+  });
+  const [a, b] = pictures;
+  const tallest = Math.max(a.height, b.height);
+  return [around(first, near ? tallest : a.height), around(second, near ? tallest : b.height)];
+}
+
+function subjectOf({ rule }: Finding, { elements = [] }: Occurrence, page: PageResult): Subject {
+  const boxesOn = (side: keyof Subject): Box[] => {
+    const picture = page.screenshots[side];
+    const boxes = elements.map((element) => element[side]);
+    return picture ? partsIn(areaOf(picture), boxes) : [];
+  };
+  const regions = rule.endsWith('threshold') && elements.length === 0 && page.measures.visual?.regions;
+  if (!regions) return { source: boxesOn('source'), target: boxesOn('target') };
+  return { source: [], target: regions.toSorted((a, b) => b.width * b.height - a.width * a.height) };
+}
+
+function sidesView(page: PageResult, subject: Subject, context: Context): object[] {
+  const { source, target } = page.screenshots;
+  const any = target ?? source;
+  if (!any) return [];
+  const box = subject.target[0] ?? subject.source[0] ?? { ...areaOf(any), height: TALLEST_PX };
+  const [sourceArea, targetArea] = cropAreas(subject.source[0] ?? box, box, [source ?? any, any]);
+  const sides = [
+    { side: 'source', label: context.referenceLabel, picture: source, area: sourceArea },
+    { side: 'target', label: 'Target', picture: target, area: targetArea },
+  ] as const;
+  const isGone = subject.target.length === 0 && subject.source.length > 0;
+  return sides.flatMap(({ side, label, picture, area }) => {
+    if (!picture) return [];
+    const ghost = side === 'target' && isGone;
+    return {
+      side,
+      label,
+      ghost,
+      href: fileLink(picture.path),
+      width: area.width,
+      height: area.height,
+      position: positionIn(area, areaOf(picture)),
+      marks: marksIn(area, ghost ? subject.source : subject[side]),
+      y: +(box.y / any.height).toFixed(4),
+    };
+  });
+}
+
+/** The first of a finding's pages that has something to show. */
+export function cropsView(finding: Finding, context: Context): object | undefined {
+  for (const occurrence of finding.occurrences) {
+    const found = context.pageAt(occurrence);
+    if (!found) continue;
+    const subject = subjectOf(finding, occurrence, found.page);
+    if (subject.source.length + subject.target.length === 0 && !WHOLE_PAGE_RULE.test(finding.rule)) continue;
+    const sides = sidesView(found.page, subject, context);
+    if (sides.length === 0) continue;
+    return { sides, anchor: found.anchor, route: occurrence.route, setting: describeSetting(occurrence) };
+  }
+  return undefined;
+}

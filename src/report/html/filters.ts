@@ -1,0 +1,32 @@
+import { checkLabel } from '../wording.js';
+import type { Context } from './context.js';
+import { STANDINGS, standingOf } from './findings.js';
+import { stateOf } from './pages.js';
+
+const numbered = (labels: string[]): object[] => labels.map((label, value) => ({ value, label }));
+
+/** Each menu offers only what the report holds. */
+export function filtersView({ report, findings, routes, viewports }: Context): object[] | undefined {
+  if (routes.length === 0) return undefined;
+  const statuses = new Set<string>([...findings.map(standingOf), ...report.pages.map(stateOf)]);
+  if (report.requests) statuses.add('pass');
+  const checks = [...new Set(findings.map(({ rule }) => rule.replace(/\/.*/s, '')))];
+  return [
+    {
+      name: 'status',
+      all: 'Any status',
+      options: [
+        ...STANDINGS,
+        { value: 'pass', label: 'Passed' },
+        { value: 'skipped', label: 'Not reached' },
+      ].filter(({ value }) => statuses.has(value)),
+    },
+    {
+      name: 'check',
+      all: 'Any check',
+      options: checks.map((value) => ({ value, label: checkLabel(value) })),
+    },
+    { name: 'viewport', all: 'Any viewport', options: numbered(viewports) },
+    { name: 'route', all: 'Any route', options: numbered(routes) },
+  ].filter(({ options }) => options.length > 0);
+}

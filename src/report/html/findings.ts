@@ -1,0 +1,107 @@
+import { groupBy } from '../../model/group-by.js';
+import type { Finding } from '../../model/report.js';
+import { listSome, plural } from '../../model/text.js';
+import { detailsOf, elementsOf } from '../evidence.js';
+import { webLink } from '../links.js';
+import * as words from '../wording.js';
+import { placesView, type Context } from './context.js';
+import { cropsView } from './crops.js';
+
+/** The others are folded, and so cost no layout and load no picture. */
+const MOST_OPEN = 25;
+const MOST_ELEMENTS = 10;
+
+const GROUPS = {
+  block: { title: 'Blocking', note: 'Fix or accept these before the change ships.' },
+  warn: { title: 'Warnings', note: 'Worth a look.' },
+  info: { title: 'Notes', note: 'These do not affect the verdict.' },
+  existing: {
+    title: 'Already there',
+    note: 'The reference has these too, so they do not affect the verdict.',
+  },
+  fixed: { title: 'Fixed', note: 'The reference had these, and the target does not.' },
+};
+
+export type Standing = keyof typeof GROUPS;
+
+export const STANDINGS = Object.entries(GROUPS).map(([value, { title }]) => ({ value, label: title }));
+
+export const standingOf = ({ severity, change }: Finding): Standing =>
+  severity === 'info' && change !== 'new' ? change : severity;
+
+/** It goes into a style attribute, so nothing but a colour may pass. */
+const COLOUR = /^(#[\da-f]{3,8}|(rgba?|hsla?|(ok)?l(ab|ch))\([\d\s.,/%-]+\))$/i;
+
+function changeView({ details: { property, from, to } = {} }: Finding, context: Context): object | undefined {
+  if (from === undefined || to === undefined) return undefined;
+  const side = (label: string, value: string | number): object => ({
+    label,
+    value: String(value),
+    colour: COLOUR.test(String(value)) ? value : undefined,
+  });
+  return { property, from: side(context.referenceLabel, from), to: side('Target', to) };
+}
+
+function evidenceView(finding: Finding, context: Context): object {
+  const change = changeView(finding, context);
+  const { output, curl, cssRule, location, effort, category } = finding.details ?? {};
+  const toldElsewhere = ['output', 'curl', 'cssRule', 'location', 'effort', 'category', 'categoryPriority'];
+  if (change) toldElsewhere.push('property', 'from', 'to');
+  const details = detailsOf(finding).filter(({ name }) => !toldElsewhere.includes(name));
+  const elements = elementsOf(finding);
+  return {
+    change,
+    output: String(output ?? '').trimEnd(),
+    curl,
+    cssRule,
+    location,
+    category: category && `${category}${effort ? `, ${effort} effort` : ''}`,
+    facts: details.filter(({ multiline }) => !multiline),
+    blocks: details.filter(({ multiline }) => multiline),
+    elements: elements.slice(0, MOST_ELEMENTS).map(({ name, selector, html }) => ({ name, selector, html })),
+    elementsLeftOut: Math.max(0, elements.length - MOST_ELEMENTS),
+  };
+}
+
+/** Advice sets names of keys and commands in backticks. */
+const fixView = (advice: string | undefined): object[] | undefined =>
+  advice?.split(/`([^`\n]+)`/).map((text, index) => ({ text, code: index % 2 === 1 }));
+
+function findingView(finding: Finding, open: boolean, context: Context): object {
+  const { id, rule, severity, change, occurrences } = finding;
+  const routes = [...new Set(occurrences.map(words.describeRoute))];
+  return {
+    id,
+    rule,
+    fix: fixView(words.adviceOf(finding)),
+    open,
+    anchor: context.anchorOf(finding),
+    standing: standingOf(finding),
+    check: rule.replace(/\/.*/s, ''),
+    placeCodes: context.placeCodes(occurrences),
+    headline: words.headline(finding),
+    checkLabel: words.checkLabel(rule),
+    priority: words.priorityLabel(finding),
+    priorityMeaning: words.PRIORITY_LABELS[finding.priority],
+    inReferenceToo: change === 'existing' && severity !== 'info',
+    where: routes.length > 2 ? plural(routes.length, 'route') : listSome(routes),
+    helpUrl: webLink(finding.helpUrl),
+    places: placesView(occurrences, context),
+    crops: cropsView(finding, context),
+    ...evidenceView(finding, context),
+  };
+}
+
+export function findingsView(context: Context): object {
+  const { findings, report } = context;
+  const open = new Set(findings.slice(0, MOST_OPEN).filter(({ severity }) => severity !== 'info'));
+  const byStanding = groupBy(findings, standingOf);
+  return {
+    groups: Object.entries(GROUPS).flatMap(([standing, group]) => {
+      const own = byStanding.get(standing as Standing) ?? [];
+      const views = own.map((finding) => findingView(finding, open.has(finding), context));
+      return views.length > 0 ? { ...group, standing, findings: views } : [];
+    }),
+    leftOut: words.describeCounts(words.countSeverities(report.findings.slice(findings.length))),
+  };
+}

@@ -1,0 +1,109 @@
+import type { Finding, Measures, PageResult } from '../../model/report.js';
+import { formatDuration, plural } from '../../model/text.js';
+import { fileLink } from '../links.js';
+import * as words from '../wording.js';
+import type { Context } from './context.js';
+import { areaOf, marksIn } from './crops.js';
+import { standingOf } from './findings.js';
+
+const MOST_FINDINGS = 8;
+const MOST_MARKS = 12;
+
+/** In the order in which pages are listed. */
+const STATES = {
+  failed: { tone: 'block', label: 'Would not load' },
+  block: { tone: 'block', label: 'Blocked' },
+  warn: { tone: 'warn', label: 'Warning' },
+  skipped: { tone: 'skipped', label: 'Not reached' },
+  pass: { tone: 'pass', label: 'Passed' },
+};
+
+type State = keyof typeof STATES;
+
+export const stateOf = ({ status, worst = 'info' }: PageResult): State =>
+  status !== 'checked' ? status : worst === 'info' ? 'pass' : worst;
+
+const rankOf = (page: PageResult): number => Object.keys(STATES).indexOf(stateOf(page));
+
+function measuresView({ httpStatus, loadMs, a11yScore, sourceA11yScore, visual }: Measures): string[] {
+  const before =
+    sourceA11yScore === undefined || sourceA11yScore === a11yScore ? '' : `, was ${sourceA11yScore}`;
+  const moved = visual !== undefined && visual.rawPercent > visual.changedPercent;
+  return [
+    httpStatus !== undefined && `HTTP ${httpStatus}`,
+    loadMs !== undefined && `Loaded in ${formatDuration(loadMs)}`,
+    a11yScore !== undefined && `Accessibility ${a11yScore}${before}`,
+    visual?.changedPixels &&
+      `${words.percent(visual.changedPercent)} changed, of ${words.percent(visual.thresholdPercent)} allowed ` +
+        `(${visual.changedPixels.toLocaleString('en')} px in ${plural(visual.regions.length, 'region')})`,
+    moved && `${words.percent(visual.rawPercent)} counting content that only moved`,
+  ].filter((measure) => typeof measure === 'string');
+}
+
+function viewerView(page: PageResult, findings: Finding[], context: Context): object | undefined {
+  const { screenshots, measures } = page;
+  const labels = { source: context.referenceLabel, target: 'Target', diff: 'Difference' };
+  const widest = Math.max(0, ...Object.values(screenshots).map((picture) => picture?.width ?? 0));
+  const elements = findings
+    .filter(({ severity }) => severity !== 'info')
+    .slice(0, MOST_MARKS)
+    .flatMap((finding) => context.occurrenceAt(finding, page)?.elements ?? []);
+  const pictures = (['source', 'target', 'diff'] as const).flatMap((side) => {
+    const picture = screenshots[side];
+    if (!picture) return [];
+    const area = areaOf(picture);
+    const boxes = side === 'diff' ? [] : elements.map((element) => element[side]);
+    return {
+      ...picture,
+      side,
+      label: labels[side],
+      href: fileLink(picture.path),
+      widthPercent: +((100 * picture.width) / widest).toFixed(2),
+      marks: marksIn(area, boxes).slice(0, MOST_MARKS),
+    };
+  });
+  if (pictures.length === 0) return undefined;
+  const comparable = Boolean(screenshots.source && screenshots.target);
+  const noDiff = !measures.visual
+    ? 'The pictures were not compared.'
+    : measures.visual.rawPercent === 0
+      ? 'No pixel differs.'
+      : 'Content only moved or went.';
+  return { pictures, widest, comparable, noDiff: comparable && !screenshots.diff && noDiff };
+}
+
+function pageView(page: PageResult, context: Context): object {
+  const { route, title, measures } = page;
+  const findings = context.findingsAt(page);
+  const state = STATES[stateOf(page)];
+  const alarms = findings.filter(({ severity }) => severity !== 'info').length;
+  const changed = measures.visual?.changedPercent;
+  return {
+    ...state,
+    route,
+    title,
+    setting: words.describeSetting(page),
+    anchor: context.pageAt(page)?.anchor,
+    statuses: [...new Set([state.tone, ...findings.map(standingOf)])].join(' '),
+    checks: [...new Set(findings.map(({ rule }) => rule.replace(/\/.*/s, '')))].join(' '),
+    placeCodes: context.placeCodes([page]),
+    tally: [alarms && plural(alarms, 'finding'), changed && `${words.percent(changed)} changed`]
+      .filter(Boolean)
+      .join(' · '),
+    measures: measuresView(measures),
+    findings: findings.slice(0, MOST_FINDINGS).map((finding) => ({
+      anchor: context.anchorOf(finding),
+      headline: words.headline(finding),
+      standing: standingOf(finding),
+    })),
+    findingsLeftOut: Math.max(0, findings.length - MOST_FINDINGS),
+    viewer: viewerView(page, findings, context),
+  };
+}
+
+export function pagesView(context: Context): object | undefined {
+  const pages = context.report.pages.toSorted((a, b) => rankOf(a) - rankOf(b));
+  // One is open, to show what a row holds.
+  const open = pages.find(({ screenshots }) => screenshots.diff) ?? pages[0];
+  return open && { pages: pages.map((page) => ({ ...pageView(page, context), open: page === open })) };
+}

@@ -1,0 +1,51 @@
+import { fileLink } from '../links.js';
+import { requirementsView } from '../requirements.js';
+import { describeGap } from '../wording.js';
+import { accessibilityView } from './accessibility.js';
+import { placesView, type Context } from './context.js';
+import { findingsView } from './findings.js';
+import { pagesView } from './pages.js';
+import { requestsView } from './requests.js';
+
+interface Section {
+  /** Its anchor, and the name of its partial. */
+  id: string;
+  title: string;
+  /** The partial's data. With nothing, or an empty list, the section is left out. */
+  view(context: Context): object | undefined;
+  /** It lists `.item` elements, and stands under the filters. */
+  filtered?: true;
+}
+
+const SECTIONS: Section[] = [
+  { id: 'findings', title: 'Findings', view: findingsView, filtered: true },
+  { id: 'pages', title: 'Pages', view: pagesView, filtered: true },
+  { id: 'requests', title: 'API requests', view: requestsView, filtered: true },
+  { id: 'requirements', title: 'Requirements', view: ({ report }) => requirementsView(report) },
+  { id: 'accessibility', title: 'Accessibility', view: accessibilityView },
+  {
+    id: 'unchecked',
+    title: 'Not checked',
+    view: (context) =>
+      context.report.unchecked.map(({ what, reason, places }) => ({
+        what: describeGap(what),
+        reason,
+        places: placesView(places, context),
+      })),
+  },
+  {
+    id: 'environment',
+    title: 'This run',
+    view: ({ report: { apps, environment } }) => ({
+      ...environment,
+      apps: apps.map((app) => ({ ...app, logHref: app.log && fileLink(app.log) })),
+    }),
+  },
+];
+
+export const sectionsView = (context: Context): object[] =>
+  SECTIONS.flatMap((section) => {
+    const data = section.view(context);
+    if (!data || (Array.isArray(data) && data.length === 0)) return [];
+    return { id: section.id, title: section.title, filtered: section.filtered, data };
+  });

@@ -1,0 +1,67 @@
+import { LONGEST_MESSAGE, type Finding } from '../../model/report.js';
+import { listSome, truncate } from '../../model/text.js';
+import { detailsOf, elementsOf, type Detail } from '../evidence.js';
+import { webLink } from '../links.js';
+import { plainLines } from '../plain-text.js';
+import * as words from '../wording.js';
+import { ICONS } from './icons.js';
+
+const MOST_DETAILS = 6;
+const MOST_DETAIL_LINES = 12;
+
+/** They say nothing to a reviewer that the message and the rule do not. */
+const UNSAID = ['class', 'impact', 'help', 'category', 'categoryPriority', 'effort', 'url', 'property'];
+
+function shorten({ name, label, value, multiline }: Detail): object {
+  if (!multiline) return { label: truncate(label, 40), value: truncate(value, 300) };
+  const lines = plainLines(value);
+  // A process explains itself last, a stack first.
+  if (lines.length > MOST_DETAIL_LINES && name === 'output')
+    lines.splice(0, lines.length - MOST_DETAIL_LINES, '…');
+  else if (lines.length > MOST_DETAIL_LINES) lines.splice(MOST_DETAIL_LINES, lines.length, '…');
+  return { label: truncate(label, 40), value: lines.map((line) => truncate(line, 200)).join('\n') };
+}
+
+const briefView = (finding: Finding): object => ({
+  id: finding.id,
+  icon: ICONS[finding.change === 'fixed' ? 'pass' : finding.severity],
+  severity: words.SEVERITY_LABELS[finding.severity],
+  change: finding.change === 'new' ? undefined : finding.change,
+  infra: words.isInfra(finding) ? words.priorityLabel(finding) : undefined,
+  rule: truncate(finding.rule, 100),
+  message: truncate(words.headline(finding), LONGEST_MESSAGE),
+  where: words.describePlaces(finding.occurrences, 5),
+});
+
+function fullView(finding: Finding): object {
+  const helpUrl = webLink(finding.helpUrl);
+  const names = [...new Set(elementsOf(finding).map(({ name }) => name))];
+  const details = detailsOf(finding)
+    .filter(({ name }) => !UNSAID.includes(name))
+    .slice(0, MOST_DETAILS);
+  const elements = names.every((name) => finding.message.includes(name))
+    ? ''
+    : listSome(names.map((name) => truncate(name, 100)));
+  const facts = details.filter(({ multiline }) => !multiline).map(shorten);
+  return {
+    ...briefView(finding),
+    fix: truncate(words.adviceOf(finding) ?? '', 500),
+    helpUrl: helpUrl && helpUrl.length <= 500 ? helpUrl : undefined,
+    facts: elements ? [{ label: 'Elements', value: elements }, ...facts] : facts,
+    blocks: details.filter(({ multiline }) => multiline).map(shorten),
+  };
+}
+
+/** The first `most` findings, which are the worst, and a count of the others. */
+export function findingsView(findings: Finding[], most: number): object {
+  const shown = findings.slice(0, most);
+  const alarms = shown.filter(({ severity }) => severity !== 'info');
+  return {
+    priorities: Object.entries(words.PRIORITY_LABELS).flatMap(([priority, label]) => {
+      const own = alarms.filter((finding) => finding.priority === priority);
+      return own.length > 0 ? { priority, label, findings: own.map(fullView) } : [];
+    }),
+    notes: shown.filter(({ severity }) => severity === 'info').map(briefView),
+    leftOut: words.describeCounts(words.countSeverities(findings.slice(most))),
+  };
+}

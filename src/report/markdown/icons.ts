@@ -1,0 +1,9 @@
+export const ICONS = {
+  pass: '✅',
+  warn: '⚠️',
+  fail: '❌',
+  block: '❌',
+  info: 'ℹ️',
+  inconclusive: '❔',
+  skipped: '➖',
+};

@@ -1,0 +1,63 @@
+import type { Report } from '../../model/report.js';
+import { plural, truncate } from '../../model/text.js';
+import { requirementsView } from '../requirements.js';
+import * as words from '../wording.js';
+import { findingsView } from './findings.js';
+import { ICONS } from './icons.js';
+
+const MOST_STEPS = 5;
+export const MOST_ROWS = 20;
+
+/** A partial's data, or nothing to leave it out. `most` bounds every list, and shrinks until the comment fits. */
+type View = (report: Report, most: number) => object | undefined;
+
+export function someRows<Item>(
+  items: Item[],
+  most: number,
+  rowOf: (item: Item) => object,
+): object | undefined {
+  const shown = items.slice(0, Math.min(most, MOST_ROWS));
+  return items.length > 0 ? { rows: shown.map(rowOf), leftOut: items.length - shown.length } : undefined;
+}
+
+/** By the name of the partial, in the order of the report. */
+const SECTIONS: Record<string, View> = {
+  // With one thing to do, the finding says it better.
+  steps: ({ recommendations }, most) =>
+    recommendations.length < 2
+      ? undefined
+      : recommendations.slice(0, Math.min(most, MOST_STEPS)).map(({ action, where, findings }, index) => ({
+          number: index + 1,
+          action: truncate(action, 100),
+          where,
+          count: plural(findings.length, 'finding'),
+        })),
+  findings: ({ findings }, most) => findingsView(findings, most),
+  requirements: (report, most) =>
+    someRows(requirementsView(report), most, ({ id, status, label, coveredBy }) => ({
+      id: truncate(id, 100),
+      icon: ICONS[status],
+      label,
+      coveredBy: truncate(coveredBy, 200),
+    })),
+  unchecked: ({ unchecked }, most) =>
+    someRows(unchecked, most, ({ what, reason, places }) => ({
+      what: truncate(words.describeGap(what), 200),
+      reason: truncate(reason, 300),
+      where: words.describePlaces(places),
+    })),
+  checks: ({ checks }) =>
+    checks.map((check) => ({
+      name: check.name,
+      label: words.checkLabel(check.name),
+      icon: ICONS[check.status],
+      status: check.status,
+      result: words.describeCheck(check),
+    })),
+};
+
+export const sectionsView = (report: Report, most: number): object[] =>
+  Object.entries(SECTIONS).flatMap(([id, view]) => {
+    const data = view(report, most);
+    return !data || (Array.isArray(data) && data.length === 0) ? [] : { id, data };
+  });
