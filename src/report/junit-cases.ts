@@ -2,8 +2,8 @@
 import { groupBy } from '../model/group-by.js';
 import { placeKey, type Where } from '../model/place.js';
 import type { Finding, Report } from '../model/report.js';
-import { findingsByPlace } from './evidence.js';
-import { describeSetting } from './wording.js';
+import { findingsByPlace, findingsOfRequests } from './evidence.js';
+import { describeRoute, describeSetting } from './wording.js';
 
 export interface TestCase {
   suite: string;
@@ -18,6 +18,25 @@ export interface TestCase {
 
 const nameOf = (place: Where): string => `${place.route} (${describeSetting(place)})`;
 
+function requestCases({ requests = [], findings }: Report): TestCase[] {
+  const findingsOf = findingsOfRequests(findings);
+  return requests.map((request) => ({
+    suite: 'requests',
+    name: [describeRoute(request), request.variant, request.as && `as ${request.as}`]
+      .filter(Boolean)
+      .join(' '),
+    findings: findingsOf(request),
+    durationMs: request.durationMs,
+    skipped: ['unchecked', 'skipped'].includes(request.status) ? 'It gave no evidence.' : undefined,
+  }));
+}
+
+/** GitLab keeps only the first case of a name. */
+const withDistinctNames = (cases: TestCase[]): TestCase[] =>
+  [...groupBy(cases, ({ suite, name }) => `${suite} ${name}`).values()].flatMap((same) =>
+    same.map((test, index) => (index === 0 ? test : { ...test, name: `${test.name} #${index + 1}` })),
+  );
+
 export function testCases(report: Report): TestCase[] {
   const byPlace = findingsByPlace(report.findings);
   const pages = report.pages.map((page): TestCase => ({
@@ -28,22 +47,16 @@ export function testCases(report: Report): TestCase[] {
     skipped: page.status === 'skipped' ? 'The run ended before it reached the page.' : undefined,
     picture: (page.screenshots.diff ?? page.screenshots.target)?.path,
   }));
-  const known = new Set(report.pages.map(placeKey));
-  const elsewhere = report.findings.flatMap(({ occurrences }) =>
-    occurrences.filter((place) => !known.has(placeKey(place))),
-  );
-  return [
+  const planned = [...pages, ...requestCases(report)];
+  const told = new Set(planned.flatMap(({ findings }) => findings));
+  return withDistinctNames([
     {
       suite: 'run',
       name: 'The run as a whole',
-      findings: report.findings.filter(({ occurrences }) => occurrences.length === 0),
+      // Whatever belongs to no other case must still fail one.
+      findings: report.findings.filter((finding) => !told.has(finding)),
       skipped: report.verdict === 'skipped' ? 'There was nothing to check.' : undefined,
     },
-    ...pages,
-    ...[...groupBy(elsewhere, placeKey)].map(([key, [place]]) => ({
-      suite: 'other',
-      name: nameOf(place),
-      findings: byPlace.get(key) ?? [],
-    })),
-  ];
+    ...planned,
+  ]);
 }

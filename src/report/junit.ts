@@ -36,6 +36,7 @@ const describe = (finding: Finding): string =>
     `${SEVERITY_LABELS[finding.severity]}: ${finding.message} [${finding.rule}]`,
     ...(finding.fix ? [`Fix: ${finding.fix}`] : []),
     ...detailsOf(finding).map(({ label, value }) => `${label}: ${value}`),
+    ...(finding.approve ? [`If intended: ${finding.approve}`] : []),
   ]
     .join('\n')
     .replaceAll('\n', '\n  ');

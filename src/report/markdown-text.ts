@@ -36,3 +36,10 @@ export const markdownAdvice = (text: string): string =>
     .split(/(?<=^|[\s(])(`[^`<>]+`)(?=$|[\s.,;:)])/)
     .map((part, index) => (index % 2 === 1 ? part : markdownWords(part)))
     .join('');
+
+/** A code span that holds the text whatever backticks it has. Not for a table. */
+export function markdownCode(text: string): string {
+  const line = plainText(text);
+  const ticks = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return ticks.length > 1 ? `${ticks} ${line} ${ticks}` : `\`${line}\``;
+}

@@ -51,6 +51,8 @@ function resultOf(finding: Finding, ruleIndex: number, scenarioFile: string | un
     ],
     partialFingerprints: { 'uivFinding/v1': id, primaryLocationLineHash: `${id}:1` },
     baselineState: change === 'new' ? 'new' : 'unchanged',
+    suppressions:
+      finding.ignored === undefined ? undefined : [{ kind: 'external', justification: finding.ignored }],
     occurrenceCount: Math.max(1, occurrences.length),
     properties: { priority, details },
   };

@@ -42,7 +42,9 @@ function a11yEntry(sightings: [Sighting, ...Sighting[]]): object {
 function arraysOf({ findings, pages }: Report, appUrl: string): object {
   const sightingsOf = (rule: RegExp): Sighting[] =>
     findings
-      .filter((finding) => rule.test(finding.rule) && finding.change !== 'fixed')
+      .filter(
+        (finding) => rule.test(finding.rule) && finding.change !== 'fixed' && finding.ignored === undefined,
+      )
       .flatMap((finding) => finding.occurrences.map((place) => ({ finding, place })));
   const perPageAndRule = (rule: RegExp): [Sighting, ...Sighting[]][] => [
     ...groupBy(sightingsOf(rule), ({ finding, place }) => `${finding.rule} ${placeKey(place)}`).values(),

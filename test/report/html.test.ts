@@ -10,11 +10,13 @@ import { findBrowser } from '../../src/browser/find.js';
 import { renderHtml } from '../../src/report/html.js';
 import { writeReports } from '../../src/report/write.js';
 import { openRunFolder } from '../../src/store/run-folder.js';
+import { alarms, runScenario } from '../support/cli.js';
 import {
   AWKWARD_TEXT,
   UNSAFE_CHARACTER,
-  desktop,
+  mobile,
   finding,
+  fullReport,
   page,
   report,
   reportOf,
@@ -30,7 +32,7 @@ let requests;
 
 beforeAll(async () => {
   folder = await openRunFolder(dir);
-  const png = await sharp({ create: { width: 64, height: 80, channels: 3, background: '#36c' } })
+  const png = await sharp({ create: { width: 1280, height: 1600, channels: 3, background: '#36c' } })
     .png()
     .toBuffer();
   for (const side of ['source', 'target', 'diff']) await folder.write(`screenshots/${side}/pricing.png`, png);
@@ -55,74 +57,158 @@ afterAll(async () => {
   rmSync(dir, { recursive: true, force: true });
 });
 
-async function open(value, { width = 1280, scheme = 'light' } = {}) {
+async function open(value, { width = 1280, scheme = 'light', script = true, hash = '' } = {}) {
   await writeReports(value, settings({ formats: ['html'] }), folder);
   requests = [];
   await tab.setViewport({ width, height: 720 });
   await tab.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: scheme }]);
-  await tab.goto(`${folderUrl}report.html`);
+  await tab.setJavaScriptEnabled(script);
+  await tab.goto('about:blank');
+  await tab.goto(`${folderUrl}report.html${hash}`);
 }
 
 const texts = (selector) => tab.$$eval(selector, (all) => all.map((one) => one.textContent.trim()));
-const outside = (urls) => urls.filter((url) => !url.startsWith(folderUrl) && url !== 'data:,');
+const outside = (urls) => urls.filter((url) => !url.startsWith(folderUrl) && !/^(data|about):/.test(url));
 const scrollsSideways = () => tab.evaluate('document.documentElement.scrollWidth > innerWidth');
 
+const shown = (selector, read = 'id') =>
+  tab.$$eval(
+    selector,
+    (all, key) => all.filter((one) => one.checkVisibility()).map((one) => one.getAttribute(key)),
+    read,
+  );
+const boxOf = (selector) => tab.$eval(selector, (one) => one.getBoundingClientRect().toJSON());
+const styleOf = (selector, name) => tab.$eval(selector, (one, key) => getComputedStyle(one)[key], name);
+
+async function choose(name, label) {
+  const options = await tab.$$eval(`[name=${name}] option`, (all) => all.map((one) => [one.text, one.value]));
+  await tab.select(`select[name=${name}]`, new Map(options).get(label));
+}
+
 describe('report.html', () => {
-  it('shows the verdict, the evidence, what went unchecked, and the worst pages first', async () => {
-    await open(report());
+  it('shows the verdict, what to do, the evidence and what went unchecked, with no script', async () => {
+    await open(report(), { script: false });
     expect(await texts('h1')).toEqual(['Shop, CRA to Next Failed']);
-    expect(await texts('.finding h3')).toEqual(report().findings.map(({ message }) => message));
-    expect(await texts('.finding pre')).toEqual([
-      report().findings[0].details.stack,
-      '<button class="cart">',
-    ]);
-    expect(await texts('.page summary strong')).toEqual(['/pricing', '/製品', '/about', '/']);
-    const [body] = await texts('body');
+    expect((await texts('.steps a'))[0]).toBe('Fix the script errors');
+    expect(await texts('.finding h4')).toEqual(report().findings.map(({ message }) => message));
+    expect(await texts('.page .name bdi')).toEqual(['/pricing', '/製品', '/about', '/']);
+    expect(await texts('.change')).toEqual(['margin-top 16px → 40px']);
+    expect(await shown('button, select, input')).toEqual([]);
+    expect(await shown('.viewer figure', 'data-side')).toEqual(['source', 'target', 'diff']);
+    const [main] = await texts('main');
     for (const text of [
       'Turned off by --skip',
-      'aria-label',
+      'at renderCart',
+      'Set by h1 in /site.css:12',
+      'uiv approve --finding f3',
+      'down from 96',
       'time limit',
       '<0.01% changed',
       'No pixel differs',
       'logs/target.log',
     ]) {
-      expect(body).toContain(text);
+      expect(main).toContain(text);
     }
   });
 
-  it('loads its pictures from the run folder, and nothing from elsewhere', async () => {
+  it('outlines the element where it stands in the picture, at any width', async () => {
+    for (const width of [1280, 375]) {
+      await open(report(), { width });
+      const [crop, image, mark] = await Promise.all(
+        ['.crop', 'img', '.mark'].map((part) => boxOf(`#finding-f2 [data-side=target] ${part}`)),
+      );
+      const scale = image.width / 1280;
+      const inPicture = [mark.x - image.x, mark.y - image.y, mark.width, mark.height, image.height];
+      expect(inPicture.map((pixels) => Math.round(pixels / scale))).toEqual([40, 200, 300, 48, 1600]);
+      expect([
+        mark.x > crop.x,
+        mark.y > crop.y,
+        mark.right < crop.right,
+        mark.bottom < crop.bottom,
+      ]).not.toContain(false);
+    }
+  });
+
+  it('compares a page in four views, by keyboard and by pointer', async () => {
     await open(report());
-    await tab.$eval('.page', (first) => first.scrollIntoView());
-    const pictures = await tab.$$eval('.page:first-of-type img', (images) =>
-      Promise.all(
-        images.map((image) => image.decode().then(() => [image.alt.split(':')[0], image.naturalWidth])),
-      ),
-    );
-    expect(pictures).toEqual([
-      ['Source', 64],
-      ['Target', 64],
-      ['Difference', 64],
-    ]);
+    const panel = (side) => `.page[open] [data-side=${side}] .shot`;
+    const view = async (name) => {
+      await tab.focus(`button[data-view=${name}]`);
+      await tab.keyboard.press('Enter');
+      expect(await shown('[aria-pressed=true]', 'data-view')).toEqual([name]);
+      const boxes = await Promise.all(['source', 'target', 'diff'].map((side) => boxOf(panel(side))));
+      return boxes.filter(({ width }) => width > 0).map(({ x }) => Math.round(x));
+    };
+    expect(new Set(await view('three')).size).toBe(3);
+    expect(new Set(await view('side')).size).toBe(2);
+
+    const [left, ...others] = await view('overlay');
+    expect(others).toEqual([left]);
+    await tab.focus('[type=range]');
+    await tab.keyboard.press('ArrowLeft');
+    expect(await styleOf(panel('source'), 'opacity')).toBe('0.49');
+
+    expect(await view('slider')).toEqual([left, left]);
+    await tab.$eval('.page[open] .stage', (stage) => stage.scrollIntoView());
+    const { x, y, width } = await boxOf(panel('source'));
+    await tab.mouse.click(x + width / 4, y + 50);
+    expect(await styleOf(panel('source'), 'clipPath')).toBe('inset(0px 75% 0px 0px)');
+    expect(await styleOf(panel('source'), 'opacity')).toBe('1');
+
+    expect(await shown('.page .mark')).toHaveLength(2);
+    await tab.click('.controls [type=checkbox]');
+    expect(await shown('.page .mark')).toEqual([]);
     expect(requests).toContain(`${folderUrl}screenshots/diff/pricing.png`);
     expect(outside(requests)).toEqual([]);
   });
 
-  it("loads a closed page's picture only once a finding's link opens it", async () => {
-    const pages = Array.from({ length: 20 }, (_, index) =>
-      page({ ...desktop(`/${index}`), screenshots: {} }),
-    );
-    const last = page({ screenshots: { diff: { path: 'late.png', width: 64, height: 80 } } });
-    await open(report({ pages: [...pages, last], findings: [finding()] }));
-    expect(requests).not.toContain(`${folderUrl}late.png`);
-    await Promise.all([tab.waitForRequest(`${folderUrl}late.png`), tab.click('.finding .chips a')]);
-    expect(await tab.$eval('.page:last-of-type', (details) => details.open)).toBe(true);
+  it.each([
+    [{ status: 'Warnings' }, ['finding-f3', 'page-2']],
+    [{ status: 'Passed' }, ['page-1']],
+    [{ status: 'Already there' }, ['finding-f4', 'page-2']],
+    [{ check: 'Script errors' }, ['finding-f1', 'page-2', 'page-3']],
+    [{ viewport: '375x667' }, ['finding-f1', 'page-3', 'page-4']],
+    [{ route: '/about' }, ['page-4']],
+    [{ route: '/pricing', viewport: '375x667' }, []],
+  ])('filters by %j', async (filter, ids) => {
+    await open(report());
+    for (const [name, label] of Object.entries(filter)) await choose(name, label);
+    expect(await shown('.item')).toEqual(ids);
+    expect(await shown('.no-match')).toHaveLength(2 - new Set(ids.map((id) => id[0])).size);
+  });
+
+  it('searches from the keyboard, and lifts a filter that hides the target of a link', async () => {
+    await open(report());
+    await tab.keyboard.type('/RENDERCART typeerror');
+    expect(await shown('.item')).toEqual(['finding-f1']);
+    expect(await texts('output')).toEqual(['1 of 4 findings, 0 of 4 pages']);
+    await tab.click('#finding-f1 .chips li:last-child a');
+    expect(await shown('.page[open]')).toEqual(['page-2', 'page-3']);
+    await tab.click('.checks [data-check=a11y]');
+    expect(await shown('.finding')).toEqual(['finding-f2']);
+    await tab.click('#filters button');
+    expect(await shown('.item')).toHaveLength(8);
+  });
+
+  it('opens the finding that its address names', async () => {
+    await open(report(), { hash: '#finding-f4' });
+    expect(await shown('.finding[open]')).toContain('finding-f4');
+  });
+
+  it('names a baseline, and keeps accepted findings apart with their reason', async () => {
+    const [, withCrops] = report().findings;
+    const findings = [{ ...withCrops, severity: 'info', ignored: 'Tracked in SHOP-412' }];
+    await open(report({ reference: 'baseline', findings }));
+    expect(await texts('.group h3')).toEqual(['Accepted 1']);
+    expect((await texts('.finding summary'))[0]).toContain('Tracked in SHOP-412');
+    expect(await texts('.crops strong')).toEqual(['Baseline', 'Target']);
   });
 
   it.each([
     ['light', 1280],
     ['dark', 320],
   ])('is accessible and fits the window when %s and %i wide', async (scheme, width) => {
-    await open(report(), { scheme, width });
+    await open(fullReport(), { scheme, width });
     await tab.$$eval('details', (all) => all.forEach((details) => (details.open = true)));
     await tab.evaluate(axe.source);
     const violations = await tab.evaluate(
@@ -130,29 +216,62 @@ describe('report.html', () => {
     );
     expect(violations).toEqual([]);
     expect(await scrollsSideways()).toBe(false);
-    const red = await tab.evaluate('Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/))');
-    expect(red < 128).toBe(scheme === 'dark');
+    const isDark = async () => Number(/\d+/.exec(await styleOf('body', 'backgroundColor'))) < 128;
+    expect(await isDark()).toBe(scheme === 'dark');
+    await tab.click('#theme');
+    expect(await isDark()).toBe(scheme !== 'dark');
+  });
+
+  it("passes uiv's own checks", async () => {
+    await writeReports(fullReport(), settings({ formats: ['html'] }), folder);
+    await folder.write('logs/target.log', '');
+    const { report: own } = await runScenario({
+      target: { static: dir },
+      routes: ['/report.html'],
+      viewports: ['1280x720', '375x667'],
+    });
+    expect(alarms(own)).toEqual([]);
+    expect(own.summary.pages.checked).toBe(2);
   });
 
   it('shows page text as text', async () => {
     await open(reportOf(`${AWKWARD_TEXT}${'x'.repeat(200)}`), { width: 375 });
-    expect((await texts('.finding h3'))[0]).toContain('<script>document.title="ran"</script>');
-    expect(await tab.$$('script, [onmouseover], img[src=x]')).toEqual([]);
+    await tab.$$eval('details', (all) => all.forEach((details) => (details.open = true)));
+    expect((await texts('.finding h4'))[0]).toContain('<script>document.title="ran"</script>');
+    expect(await tab.$$('main script, [onmouseover], img[src=x], .swatch')).toEqual([]);
+    expect(await tab.$$('script')).toHaveLength(1);
     const addresses = await tab.$$eval('[href], [src]', (all) => all.map((one) => one.href ?? one.src));
     expect(outside([...addresses, ...requests])).toEqual([]);
     expect(readFileSync(join(dir, 'report.html'), 'utf8')).not.toMatch(UNSAFE_CHARACTER);
     expect(await scrollsSideways()).toBe(false);
   });
 
-  it('counts the places and elements that it leaves out of a widespread finding', async () => {
-    const occurrences = Array.from({ length: 1000 }, (_, index) => ({
-      ...desktop(`/${index}`),
+  it("stays light with 1,000 pages, and loads a page's pictures only once it is opened", async () => {
+    const pages = Array.from({ length: 1000 }, (_, index) => {
+      const picture = { path: `${index}.png`, width: 375, height: 2000 };
+      return page({ ...mobile(`/p${index}`), screenshots: { source: picture, target: picture } });
+    });
+    const occurrences = pages.map(({ route }) => ({
+      ...mobile(route),
       count: 1,
-      elements: [{ name: 'the logo' }, { name: `image ${index}` }],
+      elements: [{ name: 'the logo' }, { name: `image of ${route}` }],
     }));
-    const html = renderHtml(report({ findings: [finding({ occurrences })] }));
-    expect(html.match(/the logo/g)).toHaveLength(1);
-    expect(html).toContain('800 more in report.json');
-    expect(html).toContain('991 more in report.json');
+    await open(report({ pages, findings: [finding({ occurrences })] }));
+    expect(requests.filter((url) => url.endsWith('.png')).length).toBeLessThan(3);
+    expect(await tab.evaluate('[...document.all].filter((one) => one.checkVisibility()).length')).toBeLessThan(
+      10_000,
+    );
+    const [text] = await texts('.finding');
+    expect(text.match(/the logo/g)).toHaveLength(1);
+    expect(text).toMatch(/960 more in report.json.*991 more in report.json/s);
+
+    await tab.type('[name=search]', '/p999');
+    expect(await shown('.item')).toEqual(['finding-f0', 'page-1000']);
+    await Promise.all([tab.waitForRequest(`${folderUrl}999.png`), tab.click('#page-1000 summary')]);
+  });
+
+  it('counts the findings that it has no room for', () => {
+    const findings = Array.from({ length: 1600 }, (_, index) => finding({ id: `f${index}` }));
+    expect(renderHtml(report({ findings }))).toContain('Left out to keep this page quick: 100 blocking.');
   });
 });

@@ -1,20 +1,20 @@
 import { describe, expect, it } from 'vitest';
-import { markdownBlock, markdownText } from '../../src/report/markdown-text.js';
+import { markdownAdvice, markdownBlock, markdownText } from '../../src/report/markdown-text.js';
 import { renderMarkdown } from '../../src/report/markdown.js';
 import { AWKWARD_TEXT, CI_COMMAND, UNSAFE_CHARACTER, finding, report, reportOf } from './reports.js';
 
 describe('report.md', () => {
-  it('lists findings by priority, with their evidence, and what went unchecked', async () => {
+  it('lists findings by priority, with their evidence, and what went unchecked', () => {
     const text = renderMarkdown(report({ findings: report().findings.toReversed() }));
     expect(text).toMatch(/^# ❌ Failed: Shop/);
     expect(text).toMatch(
-      /## P1.*TypeError.*renderCart.*## P2.*aria-label.*## P3.*margin-top.*## Not checked.*time limit/s,
+      /## What to do first.*## P1.*TypeError.*renderCart.*## P2.*aria-label.*## P3.*margin-top.*site.css.*`uiv approve.*Notes.*old-logo.*## Not checked.*time limit/s,
     );
-    expect(text).toContain('| console | ❌ fail | 1 blocking |');
+    expect(text).toContain('| Script errors | ❌ fail | 1 blocking |');
     expect(text).not.toMatch(/## P0|Left out/);
   });
 
-  it('fits a comment by leaving out the mildest findings, and counts them', async () => {
+  it('fits a comment by leaving out the mildest findings, and counts them', () => {
     const many = (count, fields) => Array.from({ length: count }, () => finding(fields));
     const findings = [
       ...many(3, { priority: 'P3', message: 'kept' }),
@@ -30,7 +30,7 @@ describe('report.md', () => {
     expect(text).toContain('## Not checked');
   });
 
-  it.each(['<', '\0', '`', 'a\n'])('fits a comment when every field is a flood of %j', async (unit) => {
+  it.each(['<', '\0', '`', 'a\n'])('fits a comment when every field is a flood of %j', (unit) => {
     const flooded = reportOf(unit.repeat(70_000));
     const text = renderMarkdown({ ...flooded, unchecked: Array(50).fill(flooded.unchecked[0]) });
     expect(text.length).toBeLessThanOrEqual(65_536);
@@ -38,17 +38,19 @@ describe('report.md', () => {
     expect(text).toMatch(/Left out: \d+ more/);
   });
 
-  it('shows page text as text', async () => {
+  it('shows page text as text', () => {
     const text = renderMarkdown(reportOf(AWKWARD_TEXT));
     expect(text).not.toMatch(UNSAFE_CHARACTER);
     expect(text).not.toMatch(CI_COMMAND);
-    const prose = text.replace(/^ {2}(`{3,})text\n.*?\n {2}\1$/gms, '').replace(/\\.|`[^`\n]*`/g, '');
+    const prose = text
+      .replace(/^ {2}(`{3,})text\n.*?\n {2}\1$/gms, '')
+      .replace(/\\.|(`+)[^`\n].*?(?<!`)\1(?!`)|^ *<\/?details>(<summary>[\w ,:()]+<\/summary>)?$/gm, '');
     expect(prose).toContain('&lt;script&gt;');
     expect(prose).not.toMatch(/[<>@`[\]]|#12|\*\*bold|^\s*# heading/m);
-    expect(prose.match(/^\| visual.*/m)[0].split('|')).toHaveLength(5);
+    expect(prose.match(/^\| Appearance.*/m)[0].split('|')).toHaveLength(5);
   });
 
-  it('lets nothing in an address end its link', async () => {
+  it('lets nothing in an address end its link', () => {
     const findings = [finding({ helpUrl: 'https://a.test/x)[y](z' })];
     expect(renderMarkdown(report({ findings }))).toContain('(https://a.test/x%29%5By%5D%28z)');
   });
@@ -59,6 +61,10 @@ describe('report.md', () => {
     ['a|b\n*c* &amp; $x$', 'a\\|b \\*c\\* &amp;amp; \\$x\\$'],
   ])('writes %j as %j', (text, expected) => {
     expect(markdownText(text)).toBe(expected);
+  });
+
+  it('keeps the code in advice as code, and a stray backtick as text', () => {
+    expect(markdownAdvice('Set `a_b`, not `<c>` or *d`.')).toBe('Set `a_b`, not \\`&lt;c&gt;\\` or \\*d\\`.');
   });
 
   it('fences a block with more backticks than it holds', () => {

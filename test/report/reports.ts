@@ -102,6 +102,8 @@ const findings: Finding[] = [
     severity: 'warn',
     priority: 'P3',
     message: 'h1 "Pricing": margin-top 16px → 40px; content below moved 24px',
+    details: { property: 'margin-top', from: '16px', to: '40px', cssRule: 'h1', location: '/site.css:12' },
+    approve: 'uiv approve --finding f3 --reason "…"',
   }),
   finding({
     id: 'f4',
@@ -180,12 +182,47 @@ export const report = (fields: Partial<Report> = {}): Report => ({
   ...fields,
 });
 
+const request = { method: 'POST', route: '/api/users', kind: 'valid', status: 'checked' } as const;
+
+/** A report with every section. */
+export const fullReport = (): Report =>
+  report({
+    findings: [
+      finding({
+        id: 'f5',
+        rule: 'api/5xx',
+        priority: 'P1',
+        message: 'POST /api/users with broken JSON answered 500',
+        occurrences: [{ method: 'POST', route: '/api/users', count: 1 }],
+      }),
+      ...findings,
+    ],
+    requests: [
+      { ...request, httpStatus: 201, durationMs: 12 },
+      {
+        ...request,
+        kind: 'invalid',
+        variant: 'with broken JSON',
+        worst: 'block',
+        httpStatus: 500,
+        sourceHttpStatus: 400,
+        curl: "curl -X POST -d '{' http://localhost:3001/api/users",
+      },
+      { ...request, method: 'DELETE', status: 'unchecked' },
+    ],
+    requirements: [
+      { id: 'REQ-1', status: 'pass', coveredBy: ['flow checkout'] },
+      { id: 'REQ-2', status: 'fail', coveredBy: ['POST /api/users'] },
+    ],
+  });
+
 /** Text that some reader of a report would take for markup or a command. */
 export const AWKWARD_TEXT = [
   '</pre></title><img src=x><script>document.title="ran"</script>" onmouseover="x',
   ']]> a|b \\| ``` **bold** [link](javascript:alert(1)) @octocat #12 {{name}}',
   '\x1b[2J\x1b]0;title\x07\x1bc\x00\x08\x9b \u202egnp.exe \ud800',
   '::error::boom',
+  '[[ATTACHMENT|notes.txt]] {0} 100%0A \ufffe',
   '##[error]boom ##vso[task.complete]\r# heading',
 ].join('\n');
 
@@ -196,7 +233,16 @@ export function reportOf(text: string): Report {
     message: text,
     fix: text,
     helpUrl: 'javascript:alert(1)',
-    details: { output: text, [text]: text },
+    details: {
+      output: text,
+      [text]: text,
+      from: text,
+      to: text,
+      cssRule: text,
+      location: text,
+      category: text,
+    },
+    approve: text,
   };
   const elements = [{ name: text, selector: text, html: text }];
   return report({
@@ -224,7 +270,10 @@ export function reportOf(text: string): Report {
     findings: [
       finding({ ...evidence, occurrences: [{ ...place, count: 1, elements }] }),
       { ...startFailure, ...evidence },
+      finding({ id: 'f9', severity: 'info', message: text, ignored: text }),
     ],
+    requests: [{ method: 'GET', route: text, variant: text, kind: 'listed', status: 'checked', curl: text }],
+    requirements: [{ id: text, status: 'pass', coveredBy: [text] }],
     unchecked: [{ what: text, reason: text, places: [place] }],
   });
 }

@@ -44,7 +44,7 @@ describe('writeReports', () => {
       findings: [startFailure],
       summary: { pages: { checked: 0, failed: 0, skipped: 0 }, findings: { block: 1, warn: 0, info: 0 } },
     });
-    const { files } = await write(empty, ['html', 'markdown']);
+    const { files } = await write(empty, ['html', 'markdown', 'findings']);
     for (const text of files.values()) {
       expect(text).toMatch(/inconclusive/i);
       expect(text).toContain('Cannot find module');

@@ -56,7 +56,7 @@ export function contextOf(report: Report): Context {
   return {
     report,
     findings,
-    referenceLabel: 'Source',
+    referenceLabel: report.reference === 'baseline' ? 'Baseline' : 'Source',
     routes: [...routes.keys()],
     viewports: [...viewports.keys()],
     pageAt: (place) => pages.get(placeKey(place)),

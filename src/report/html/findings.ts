@@ -19,6 +19,7 @@ const GROUPS = {
     title: 'Already there',
     note: 'The reference has these too, so they do not affect the verdict.',
   },
+  ignored: { title: 'Accepted', note: 'Somebody accepted or ignored these, and gave a reason.' },
   fixed: { title: 'Fixed', note: 'The reference had these, and the target does not.' },
 };
 
@@ -26,8 +27,8 @@ export type Standing = keyof typeof GROUPS;
 
 export const STANDINGS = Object.entries(GROUPS).map(([value, { title }]) => ({ value, label: title }));
 
-export const standingOf = ({ severity, change }: Finding): Standing =>
-  severity === 'info' && change !== 'new' ? change : severity;
+export const standingOf = ({ severity, change, ignored }: Finding): Standing =>
+  ignored !== undefined ? 'ignored' : severity === 'info' && change !== 'new' ? change : severity;
 
 /** It goes into a style attribute, so nothing but a colour may pass. */
 const COLOUR = /^(#[\da-f]{3,8}|(rgba?|hsla?|(ok)?l(ab|ch))\([\d\s.,/%-]+\))$/i;
@@ -68,13 +69,15 @@ const fixView = (advice: string | undefined): object[] | undefined =>
   advice?.split(/`([^`\n]+)`/).map((text, index) => ({ text, code: index % 2 === 1 }));
 
 function findingView(finding: Finding, open: boolean, context: Context): object {
-  const { id, rule, severity, change, occurrences } = finding;
+  const { id, rule, severity, change, ignored, approve, occurrences } = finding;
   const routes = [...new Set(occurrences.map(words.describeRoute))];
   return {
     id,
     rule,
     fix: fixView(words.adviceOf(finding)),
     open,
+    ignored,
+    approve,
     anchor: context.anchorOf(finding),
     standing: standingOf(finding),
     check: rule.replace(/\/.*/s, ''),
@@ -100,7 +103,8 @@ export function findingsView(context: Context): object {
     groups: Object.entries(GROUPS).flatMap(([standing, group]) => {
       const own = byStanding.get(standing as Standing) ?? [];
       const views = own.map((finding) => findingView(finding, open.has(finding), context));
-      return views.length > 0 ? { ...group, standing, findings: views } : [];
+      const note = group.note.replace('reference', context.referenceLabel.toLowerCase());
+      return views.length > 0 ? { ...group, note, standing, findings: views } : [];
     }),
     leftOut: words.describeCounts(words.countSeverities(report.findings.slice(findings.length))),
   };

@@ -49,6 +49,7 @@ export function overviewView(context: Context): object {
     verdictLabel: words.verdictLabel(report),
     explanation: words.explainVerdict(report),
     coverage: words.describePages(report),
+    againstBaseline: report.reference === 'baseline',
     gaps: report.unchecked.length,
     pageCount: plural(report.pages.length, 'page'),
     bar: pagesBar(report),

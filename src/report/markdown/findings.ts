@@ -2,6 +2,7 @@ import { LONGEST_MESSAGE, type Finding } from '../../model/report.js';
 import { listSome, truncate } from '../../model/text.js';
 import { detailsOf, elementsOf, type Detail } from '../evidence.js';
 import { webLink } from '../links.js';
+import { markdownCode } from '../markdown-text.js';
 import { plainLines } from '../plain-text.js';
 import * as words from '../wording.js';
 import { ICONS } from './icons.js';
@@ -27,6 +28,7 @@ const briefView = (finding: Finding): object => ({
   icon: ICONS[finding.change === 'fixed' ? 'pass' : finding.severity],
   severity: words.SEVERITY_LABELS[finding.severity],
   change: finding.change === 'new' ? undefined : finding.change,
+  ignored: finding.ignored && truncate(finding.ignored, 200),
   infra: words.isInfra(finding) ? words.priorityLabel(finding) : undefined,
   rule: truncate(finding.rule, 100),
   message: truncate(words.headline(finding), LONGEST_MESSAGE),
@@ -46,6 +48,7 @@ function fullView(finding: Finding): object {
   return {
     ...briefView(finding),
     fix: truncate(words.adviceOf(finding) ?? '', 500),
+    approve: finding.approve && finding.approve.length <= 500 && markdownCode(finding.approve),
     helpUrl: helpUrl && helpUrl.length <= 500 ? helpUrl : undefined,
     facts: elements ? [{ label: 'Elements', value: elements }, ...facts] : facts,
     blocks: details.filter(({ multiline }) => multiline).map(shorten),
