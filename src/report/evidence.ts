@@ -17,6 +17,7 @@ const LABELS: Record<string, string> = {
   text: 'Full text',
   from: 'Before',
   to: 'After',
+  pageWidth: 'Page width (px)',
   loadMs: 'Load time (ms)',
 };
 

@@ -8,6 +8,9 @@ import { sectionsView } from './html/sections.js';
 import { visibleText } from './plain-text.js';
 import { loadTemplate, readStyles, withFallback } from './templates.js';
 
+/** In a longer report the browser lays out only the rows in sight, and guesses at the height of the rest. */
+const LONG_ITEMS = 300;
+
 /** Handlebars escapes markup but lets control characters through, so they go before a template sees them. */
 function withVisibleText<Value>(value: Value): Value {
   if (typeof value === 'string') return visibleText(value) as Value;
@@ -25,6 +28,7 @@ export function renderHtml(report: Report, templates?: string): string {
   const view = {
     ...overviewView(context),
     report: context.report,
+    long: report.findings.length + report.pages.length > LONG_ITEMS,
     filters: filtersView(context),
     sections: sectionsView(context),
     script,

@@ -63,8 +63,6 @@ export function describePages({ summary, durationMs }: Report): string {
 export const describeFindings = ({ summary }: Report): string =>
   `Findings: ${describeCounts(summary.findings) || 'none'}.`;
 
-export const describeRun = (report: Report): string => `${describePages(report)} ${describeFindings(report)}`;
-
 const describeJudged = (pages: number, requests = 0): string =>
   [(pages > 0 || requests === 0) && plural(pages, 'page'), requests && plural(requests, 'request')]
     .filter(Boolean)

@@ -258,9 +258,9 @@ describe('report.html', () => {
     }));
     await open(report({ pages, findings: [finding({ occurrences })] }));
     expect(requests.filter((url) => url.endsWith('.png')).length).toBeLessThan(3);
-    expect(await tab.evaluate('[...document.all].filter((one) => one.checkVisibility()).length')).toBeLessThan(
-      10_000,
-    );
+    expect(
+      await tab.evaluate('[...document.all].filter((one) => one.checkVisibility()).length'),
+    ).toBeLessThan(10_000);
     const [text] = await texts('.finding');
     expect(text.match(/the logo/g)).toHaveLength(1);
     expect(text).toMatch(/960 more in report.json.*991 more in report.json/s);

@@ -1,7 +1,7 @@
 // The first screen: the verdict, what to do first, and how each check went.
 import { describeProject } from '../../model/project.js';
 import type { Report } from '../../model/report.js';
-import { formatDuration, plural } from '../../model/text.js';
+import { plural } from '../../model/text.js';
 import * as words from '../wording.js';
 import type { Context } from './context.js';
 import { stateOf } from './pages.js';
@@ -55,7 +55,6 @@ export function overviewView(context: Context): object {
     bar: pagesBar(report),
     passRate: passRatePercent === undefined ? undefined : words.percent(passRatePercent),
     startedAt: report.startedAt.replace(/T(\d\d:\d\d).*Z$/, ' $1 UTC'),
-    duration: formatDuration(report.durationMs),
     project: report.project && describeProject(report.project),
     steps: stepsView(context),
     checks: report.checks.map((check) => ({
