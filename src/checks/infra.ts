@@ -10,6 +10,11 @@ export const infraRules: Record<InfraRule, Rule> = {
   },
   'infra/browser': { severity: 'block', priority: 'P1', summary: 'A browser is missing or would not start.' },
   'infra/no-routes': { severity: 'block', priority: 'P1', summary: 'There was no route to check.' },
+  'infra/discovery': {
+    severity: 'warn',
+    priority: 'P2',
+    summary: 'A file or a sitemap could not be read, so routes may be missing from the run.',
+  },
   'infra/time-limit': { severity: 'block', priority: 'P2', summary: 'The run reached its time limit.' },
   'infra/interrupted': { severity: 'block', priority: 'P2', summary: 'The run was stopped before its end.' },
   'infra/no-baseline': {

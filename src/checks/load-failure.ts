@@ -1,5 +1,7 @@
 // Whether a capture shows the page that was asked for. If not, nothing else about it is evidence.
 import { type Capture, valueOf } from '../model/capture.js';
+import type { Pair } from '../model/comparison.js';
+import { type DropReason, isLoginPath } from '../model/discovery.js';
 import { endOf, textOf } from '../model/element-name.js';
 import type { Fact } from '../model/fact.js';
 import { isContent, type Outline, TEXT } from '../model/outline.js';
@@ -7,12 +9,12 @@ import type { Route } from '../model/scenario.js';
 import { quote } from '../model/text.js';
 import { appRelative, pageIdentity, readableUrl, withoutApp, withoutQuery } from '../model/url.js';
 
-const LOGIN_PATH =
-  /(^|[/_.-])(log[_-]?[io]n|sign[_-]?in|sso|oauth2?|authorize|authenticate|auth|sessions?\/new)($|[/_.-])/i;
 const NOT_FOUND =
   /^\W*(error\W*)?404\b|\b(page|route|url|file) (was |is |could )?not (be )?found|^\W*not found\W*$|(page|route) .{0,30}(does ?n.t|does not) exist|(could ?n.t|could not|can.?t|cannot) find (that|this|the) page/i;
 /** An article about missing pages says more than this; a missing page does not. */
-const LONGEST_NOT_FOUND_TEXT = 400;
+export const LONGEST_NOT_FOUND_TEXT = 400;
+/** What a site shows around every page. */
+export const FRAME_ROLE = /^(navigation|banner|contentinfo|complementary)$/;
 
 /** Where the visit ended, as a route. Another site stays a whole URL. */
 export const landingOf = ({ appUrl, navigation }: Capture): string =>
@@ -43,8 +45,7 @@ function notFoundNotice(outline: Outline, title: string): string | undefined {
   let text = '';
   for (let index = 0; index < outline.nodes.length && text.length <= LONGEST_NOT_FOUND_TEXT; index++) {
     const node = outline.nodes[index];
-    if (/^(navigation|banner|contentinfo|complementary)$/.test(node?.role ?? ''))
-      index = endOf(outline, index) - 1;
+    if (FRAME_ROLE.test(node?.role ?? '')) index = endOf(outline, index) - 1;
     else if (node?.role === 'heading') headings.push(textOf(outline, index, 100));
     else if (node?.tag === TEXT) text += node.text;
   }
@@ -53,12 +54,8 @@ function notFoundNotice(outline: Outline, title: string): string | undefined {
 }
 
 function isLoginPage(capture: Capture): boolean {
-  const asked = pageIdentity(appRelative(capture.appUrl, capture.navigation.url));
-  if (LOGIN_PATH.test(asked)) return false;
-  return (
-    LOGIN_PATH.test(pageIdentity(landingOf(capture))) ||
-    valueOf(capture.parts.page)?.hasPasswordField === true
-  );
+  if (isLoginPath(appRelative(capture.appUrl, capture.navigation.url))) return false;
+  return isLoginPath(landingOf(capture)) || valueOf(capture.parts.page)?.hasPasswordField === true;
 }
 
 export function loadFailure(capture: Capture, route: Route): Fact | undefined {
@@ -106,10 +103,29 @@ export function loadFailure(capture: Capture, route: Route): Fact | undefined {
       message: 'The page is blank: it shows no text, picture or control',
     };
   const notice = notFoundNotice(outline, valueOf(capture.parts.page)?.title ?? '');
-  if (!notice || /404|not-?found/i.test(route.path)) return undefined;
+  const twin = capture.sameAsMadeUpPath;
+  const shown = notice ? quote(notice) : twin && `the same as the made-up path ${twin}`;
+  if (!shown || /404|not-?found/i.test(route.path)) return undefined;
   return {
     rule: 'load/soft-404',
     cause: route.path,
-    message: `${page} is missing: it answers ${status ?? 200}, but shows ${quote(notice)} (a soft 404)`,
+    message: `${page} is missing: it answers ${status ?? 200}, but shows ${shown} (a soft 404)`,
   };
+}
+
+/** Whether the app has no page for the route, as opposed to a page that is broken. */
+export function lacksPage(capture: Capture, route: Route): boolean {
+  const { rule, details } = loadFailure(capture, route) ?? {};
+  return rule === 'load/soft-404' || details?.['status'] === 404 || details?.['status'] === 410;
+}
+
+/** Why an address that nobody listed is no route after all. It is one if any app shows a page there. */
+export function absenceOf({ target, reference }: Pair, route: Route): DropReason | undefined {
+  const isDemanded = !route.guessed && (route.origin === undefined || route.origin === 'artifacts');
+  if (isDemanded || route.path === '/') return undefined;
+  const captures = reference ? [target, reference] : [target];
+  if (captures.every((capture) => lacksPage(capture, route)))
+    return route.guessed ? 'guess-not-found' : 'not-found';
+  const asksForLogin = captures.every((capture) => loadFailure(capture, route)?.rule === 'load/login');
+  return asksForLogin && route.origin ? 'needs-login' : undefined;
 }

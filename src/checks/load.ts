@@ -6,7 +6,7 @@ import type { Route } from '../model/scenario.js';
 import { formatDuration, oneLine, quote } from '../model/text.js';
 import { pageIdentity, readableUrl } from '../model/url.js';
 import type { Check, CheckContext } from './check.js';
-import { landingOf, loadFailure, shownLanding, wasRedirected } from './load-failure.js';
+import { lacksPage, landingOf, loadFailure, shownLanding, wasRedirected } from './load-failure.js';
 
 const SLOW_MS = 2000;
 
@@ -39,7 +39,7 @@ function unmetExpectations(capture: Capture, { path, expect }: Route): Fact[] {
 function otherRoute({ target, reference }: Pair, { route, renamed }: CheckContext): Fact | undefined {
   if (!reference || reference.navigation.failure || (reference.navigation.status ?? 0) >= 400)
     return undefined;
-  if (!wasRedirected(target) && !wasRedirected(reference)) return undefined;
+  if (target.hasMoved || (!wasRedirected(target) && !wasRedirected(reference))) return undefined;
   const wanted = [landingOf(reference), renamed(landingOf(reference))].map(pageIdentity);
   if (wanted.includes(pageIdentity(landingOf(target)))) return undefined;
   const message = `${readableUrl(route.path)} ends at ${shownLanding(target)}, but at ${shownLanding(reference)} on the source`;
@@ -52,6 +52,17 @@ export function targetFailure(pair: Pair, context: CheckContext): Fact | undefin
   if (!failure) return otherRoute(pair, context);
   const sourceIsSound = pair.reference && !loadFailure(pair.reference, context.route);
   return sourceIsSound ? { ...failure, message: `${failure.message}; the source shows the page` } : failure;
+}
+
+function missingReference(reference: Capture, route: Route): Fact[] {
+  const failure = loadFailure(reference, route);
+  if (!failure) return [];
+  if (route.origin && lacksPage(reference, route)) {
+    const message = `${readableUrl(route.path)} is new: the source has no such page, so it was checked by itself`;
+    return [{ rule: 'load/new-page', cause: route.path, message }];
+  }
+  const message = `Nothing was compared, since the source does not show the page. ${failure.message}`;
+  return [{ rule: 'load/no-reference', cause: `${failure.rule} ${failure.cause}`, message }];
 }
 
 function remarks(capture: Capture, { path }: Route): Fact[] {
@@ -128,6 +139,11 @@ export const load: Check = {
       priority: 'P2',
       summary: 'The reference does not show the page, so nothing was compared.',
     },
+    'load/new-page': {
+      severity: 'info',
+      priority: 'P3',
+      summary: 'Discovery found a page that only the target has.',
+    },
     'load/redirect': { severity: 'info', priority: 'P3', summary: 'The page redirects.' },
     'load/slow': { severity: 'info', priority: 'P3', summary: 'The document took more than 2 s.' },
     'load/dialog': {
@@ -145,19 +161,10 @@ export const load: Check = {
     const failure = targetFailure(pair, context);
     if (failure) return [failure];
     const { target, reference } = pair;
-    const sourceFailure = reference && loadFailure(reference, context.route);
     const limits = new Set([...target.limits, ...(reference?.limits ?? [])]);
     return [
       ...unmetExpectations(target, context.route),
-      ...(sourceFailure
-        ? [
-            {
-              rule: 'load/no-reference',
-              cause: `${sourceFailure.rule} ${sourceFailure.cause}`,
-              message: `Nothing was compared, since the source does not show the page. ${sourceFailure.message}`,
-            },
-          ]
-        : []),
+      ...(reference ? missingReference(reference, context.route) : []),
       ...remarks(target, context.route),
       ...[...limits].map((message) => ({ rule: 'load/limit', cause: message, message })),
     ];

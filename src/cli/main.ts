@@ -45,6 +45,24 @@ program
   });
 
 program
+  .command('routes')
+  .description('find the routes of the apps, and print their registry')
+  .argument('[scenario]', 'a scenario file (default: uiv.yaml, else the URL flags)')
+  .option('--out <file>', 'save the registry, for `routes: FILE` or `uiv run --routes FILE`')
+  .option('--url, --target-url <url>', 'the app, already running')
+  .option('--source-url <url>', 'the app that it replaces, already running')
+  .option('--port <port>', "the target's port")
+  .option('--source-port <port>', "the source's port")
+  .option('--remote', 'allow URLs that are not on this machine')
+  .option('--route <glob>', 'list only the routes that match; may be repeated', collect)
+  .option('--depth <links>', 'how many links the crawl follows in a row (default: 3)')
+  .option('--workers <count>', 'how many pages to visit at once (default: by core count)')
+  .option('--yes', 'install a missing browser without asking')
+  .action(async (file: string | undefined, flags: RunFlags) => {
+    exitCode = await (await import('./routes.js')).routesCommand(file, flags);
+  });
+
+program
   .command('report')
   .description('judge stored runs again with no browser, and merge shards')
   .argument('[dir...]', 'a run folder, the folders of all shards, or one that holds them (default: .uiv)')

@@ -27,6 +27,8 @@ export function addRunFlags(command: Command): Command {
     .option('--remote', 'allow URLs that are not on this machine')
     .option('--out <dir>', 'the folder for reports and screenshots (default: .uiv)')
     .option('--route <glob>', 'check only the routes that match; may be repeated', collect)
+    .option('--routes <file>', 'check the routes that `uiv routes --out` saved, and discover none')
+    .option('--depth <links>', 'how many links the crawl follows in a row (default: 3)')
     .option('--only <checks>', `run only these, a comma list of: ${CHECK_NAMES.join(', ')}`, collect)
     .option('--skip <checks>', 'leave out these checks, a comma list', collect)
     .option('--visual', 'compare screenshots at desktop, tablet and mobile size')

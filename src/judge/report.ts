@@ -14,6 +14,13 @@ import type {
 import type { Gate } from '../model/scenario.js';
 import type { Judging, Terms } from '../model/stored-run.js';
 import { baselineGaps, withBaselineWords } from './baseline.js';
+import {
+  type Discovery,
+  discoveryFindings,
+  summariseRoutes,
+  uncheckedRoutes,
+  withoutAbsent,
+} from './discovery.js';
 import { groupFindings, infraFinding, worstFirst } from './findings.js';
 import type { JudgedPage } from './page.js';
 import { recommend } from './recommendations.js';
@@ -28,6 +35,7 @@ const LACKS_EVIDENCE = /^(infra|load)\/|\/not-run$/;
 export interface RunOutcome extends Pick<Report, 'startedAt' | 'durationMs' | 'environment' | 'apps'> {
   /** In plan order. */
   pages: JudgedPage[];
+  discovery?: Discovery;
   /** What kept the run from gathering evidence. */
   obstacles: InfraError[];
   /** The user chose to check nothing. */
@@ -119,7 +127,9 @@ const withApproval = (finding: Finding, { approveCommand }: Terms): Finding =>
     : { ...finding, approve: `${approveCommand} --finding ${finding.id} --reason "..."` };
 
 export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms): Report {
-  const { pages: gathered, obstacles: met, skipped, ...about } = outcome;
+  const { pages: planned, obstacles: met, skipped, discovery, ...about } = outcome;
+  const gathered = withoutAbsent(planned, discovery);
+  const routes = summariseRoutes(discovery);
   const { gate, rules } = scenario;
   const gaps =
     terms.reference === 'baseline'
@@ -139,6 +149,7 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
   const { minPassRatePercent = 0 } = gate;
   const findings = [
     ...obstacles.map((error) => infraFinding(error, blocks(error))),
+    ...discoveryFindings(discovery),
     ...groupFindings(judged).map((finding) => withApproval(finding, terms)),
     ...(passRatePercent < minPassRatePercent ? [passRateFinding(passRatePercent, minPassRatePercent)] : []),
     ...unusedFindings(unused, obstacles.length === 0 && !terms.shard && !terms.narrowedBy),
@@ -151,10 +162,11 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
     ...about,
     reference: terms.reference,
     summary: summarise(pages, findings),
+    routes,
     checks: checkResults(scenario, terms, judged, findings),
     pages,
     findings,
     recommendations: recommend(findings),
-    unchecked: [...listUnchecked(judged), ...leftOut(terms)],
+    unchecked: [...listUnchecked(judged), ...uncheckedRoutes(routes), ...leftOut(terms)],
   };
 }

@@ -133,6 +133,10 @@ export interface Capture {
   limits: string[];
   /** The route's `waitFor`, where it never appeared. */
   missingSelector?: string;
+  /** A path that cannot exist, for which the app shows just this page: the route is missing. */
+  sameAsMadeUpPath?: string;
+  /** The target redirects to a page that the source lacks: the route has a new name. */
+  hasMoved?: true;
   /** Of a reference that comes from a baseline: the checksum of its entry there. */
   approved?: string;
   /** A baseline's capture from another system or browser version. Its pixels are no evidence. */

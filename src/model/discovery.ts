@@ -1,9 +1,10 @@
 // Where routes come from, and what a run says of them.
+import { pageIdentity } from './url.js';
 
 /** In order of authority. */
 export const DISCOVERY_SOURCES = ['artifacts', 'files', 'router', 'sitemap', 'crawl'] as const;
 export type DiscoverySource = (typeof DISCOVERY_SOURCES)[number];
-export type RouteOrigin = 'scenario' | DiscoverySource;
+export type RouteOrigin = 'scenario' | DiscoverySource | 'baseline';
 
 export interface DiscoverSettings {
   from: DiscoverySource[];
@@ -40,6 +41,8 @@ export type DropReason =
   | 'not-found'
   | 'needs-login';
 
+export const MOST_NAMED_DROPS = 100;
+
 export interface DroppedRoutes {
   reason: DropReason;
   count: number;
@@ -55,3 +58,12 @@ export interface RoutesSummary {
   depth?: number;
   dropped: DroppedRoutes[];
 }
+
+const LOGIN_PATH =
+  /(^|[/_.-])(log[_-]?[io]n|sign[_-]?in|sso|oauth2?|authorize|authenticate|auth|sessions?\/new)($|[/_.-])/i;
+
+export const isLoginPath = (route: string): boolean => LOGIN_PATH.test(pageIdentity(route));
+
+/** Of the file that `uiv routes` writes. It rises when an older uiv would misread the file. */
+export const REGISTRY_VERSION = 1;
+export const REGISTRY_HEADING = '# uiv route registry.';

@@ -16,6 +16,7 @@ export type InfraRule =
   | 'infra/start'
   | 'infra/browser'
   | 'infra/no-routes'
+  | 'infra/discovery'
   | 'infra/time-limit'
   | 'infra/interrupted'
   | 'infra/no-baseline'

@@ -1,5 +1,6 @@
 // The one model behind every report format. It is report.json, field for field.
 import type { AppInfo } from './app.js';
+import type { RoutesSummary } from './discovery.js';
 import type { Box, Place, Where } from './place.js';
 import type { ProjectInfo } from './project.js';
 import type { Engine } from './scenario.js';
@@ -174,6 +175,8 @@ export interface Report {
   /** What the target was compared with. A baseline's pictures and measures stand under `source`. */
   reference?: 'source' | 'baseline';
   summary: Summary;
+  /** Absent where the run ended before its routes were all known. */
+  routes?: RoutesSummary;
   checks: CheckResult[];
   /** In plan order. */
   pages: PageResult[];

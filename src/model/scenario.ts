@@ -1,4 +1,5 @@
 // A scenario after validation: shorthands expanded, flags and defaults applied, paths absolute.
+import type { DiscoverSettings, RouteOrigin } from './discovery.js';
 import type { RuleEntry } from './rules.js';
 
 export type Side = 'source' | 'target';
@@ -106,6 +107,21 @@ export interface Route {
   waitFor?: string;
   /** What the route sets itself. Its masks add to the file's; the rest replaces. */
   visual?: Partial<VisualSettings>;
+  /** What discovered it. Absent where the scenario lists it. */
+  origin?: Exclude<RouteOrigin, 'scenario'>;
+  /** The path with parameters that it stands for. */
+  pattern?: string;
+  /** Its parameters were filled in from samples. */
+  guessed?: true;
+}
+
+/** A route whose paths still hold parameters. */
+export interface RouteTemplate {
+  route: Route;
+  /** Those that `params` gives. */
+  values: Record<string, string>;
+  /** It has no route yet, and takes a crawled URL or a guess. Otherwise it only tells of a rename. */
+  isOpen: boolean;
 }
 
 export interface Emulation {
@@ -171,6 +187,9 @@ export interface Scenario {
   baseline?: string;
   /** Empty when the scenario lists none. */
   routes: Route[];
+  routeTemplates: RouteTemplate[];
+  /** Absent where the listed routes are used alone. */
+  discover?: DiscoverSettings;
   /** The globs of `--route`. With any, only matching routes are checked. */
   routeFilter: string[];
   shard?: Shard;

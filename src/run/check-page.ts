@@ -4,6 +4,7 @@ import type { CheckContext } from '../checks/check.js';
 import { enabledChecks, partsNeeded } from '../checks/index.js';
 import { checkContext } from '../judge/context.js';
 import type { JudgedPage } from '../judge/page.js';
+import type { Pair } from '../model/comparison.js';
 import type { Side } from '../model/scenario.js';
 import { routeUrl } from '../model/url.js';
 import { fileNameOf } from '../store/file-name.js';
@@ -36,7 +37,12 @@ function pageSettings(
   };
 }
 
-export async function checkPage(run: RunContext, job: PageJob): Promise<JudgedPage> {
+/** `screen` sees the captures first, and may add to them. A pair that it turns down is neither stored nor judged. */
+export async function checkPage(
+  run: RunContext,
+  job: PageJob,
+  screen: (pair: Pair) => Promise<boolean>,
+): Promise<JudgedPage | undefined> {
   const { scenario } = run;
   const context = checkContext(scenario, job.route, job.viewport);
   const approved = await approvedCapture(run, job.place);
@@ -48,8 +54,10 @@ export async function checkPage(run: RunContext, job: PageJob): Promise<JudgedPa
   const open = (side: Side): Promise<OpenPage> =>
     openPage(run, pageSettings(run, job, side, context), wishes);
   const [target, source] = await Promise.all([open('target'), run.apps.source && open('source')]);
-  await completeCaptures(target, source, context);
+  const pair = { target: target.capture, reference: source?.capture ?? approved };
+  const isWanted = await screen(pair);
+  if (isWanted) await completeCaptures(target, source, context);
   await Promise.all([target.close(), source?.close()]);
 
-  return judgeCaptures(run, { target: target.capture, reference: source?.capture ?? approved }, context);
+  return isWanted ? judgeCaptures(run, pair, context) : undefined;
 }

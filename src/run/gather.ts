@@ -5,17 +5,15 @@ import type { RunOutcome } from '../judge/report.js';
 import { untilAborted } from '../model/deadline.js';
 import type { Lifetime } from '../model/lifetime.js';
 import type { Scenario } from '../model/scenario.js';
-import { plural } from '../model/text.js';
 import type { Baseline } from '../store/baseline.js';
 import type { RunFolder } from '../store/run-folder.js';
-import { checkPage } from './check-page.js';
 import type { Apps, RunContext } from './context.js';
 import type { Ledger } from './ledger.js';
 import { obtainBrowser } from './obtain-browser.js';
 import type { RunOptions } from './options.js';
+import { checkPages } from './pages.js';
 import { planPages } from './plan.js';
-import { inPool } from './pool.js';
-import { counter, runStages, type Stage } from './progress.js';
+import { runStages, type Stage } from './progress.js';
 import { requireValidSelectors } from './selectors.js';
 import { startTabs } from './tabs.js';
 
@@ -29,6 +27,8 @@ export interface Gathering {
   ledger: Ledger;
   /** Filled in as the stages go, so that a run which ends early reports what it has. */
   outcome: RunOutcome;
+  /** For `uiv routes`, whose ledger gives back no job. */
+  routesOnly?: true;
 }
 
 /** Begins to start the apps, and resolves once no question is left to ask: the task list would draw over it. */
@@ -100,19 +100,13 @@ export async function gather(gathering: Gathering): Promise<void> {
     };
   });
   const pages: Stage = {
-    title: 'Pages',
-    async run(say) {
-      const count = counter('pages', () => jobs.length, say);
-      const checking = inPool(jobs, scenario.workers, async (job, index) => {
-        const page = await checkPage(run, job);
-        // What a page shows while everything is being stopped is no evidence.
-        lifetime.signal.throwIfAborted();
-        outcome.pages[index] = page;
-        count();
-      });
-      await untilAborted(checking, lifetime.signal);
-      return `${plural(jobs.length, 'page')} done`;
-    },
+    title: gathering.routesOnly ? 'Routes' : 'Pages',
+    run: (say) =>
+      checkPages(run, outcome, {
+        listedJobs: jobs,
+        take: (found) => gathering.ledger.take('page', found),
+        say,
+      }),
   };
   await runStages([[apps, ...browserStages], pages], options.progress === true);
 }

@@ -110,6 +110,10 @@ export function merged(runs: [StoredRun, ...StoredRun[]]): StoredRun {
         ...lead.about.environment,
         browsers: uniqueBy(browsers, ({ name, version }) => name + version),
       },
+      discovery: lead.about.discovery && {
+        ...lead.about.discovery,
+        absent: abouts.flatMap(({ discovery }) => discovery?.absent ?? []),
+      },
       skipped: abouts.every(({ skipped }) => skipped),
     },
     obstacles: uniqueBy(

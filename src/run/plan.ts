@@ -1,4 +1,5 @@
-// Lists the pages that a run checks.
+// The pages of a route, and what is known of a run's pages before its apps are up.
+import type { DroppedRoutes } from '../model/discovery.js';
 import { InfraError } from '../model/error.js';
 import type { Place } from '../model/place.js';
 import { type Route, type Scenario, type Viewport, viewportLabel } from '../model/scenario.js';
@@ -11,30 +12,45 @@ export interface PageJob {
   viewport: Viewport;
 }
 
-const HOME: Route = { path: '/', priority: 'critical' };
-
-export function planPages(scenario: Scenario): PageJob[] {
-  const listed = scenario.routes.length > 0 ? scenario.routes : [HOME];
-  const isWanted = globMatcher(scenario.routeFilter);
-  const routes = scenario.routeFilter.length > 0 ? listed.filter(({ path }) => isWanted(path)) : listed;
-  if (routes.length === 0) {
-    const known = listSome(
-      listed.map(({ path }) => path),
-      5,
-    );
-    throw new InfraError(
-      'infra/no-routes',
-      `No route matches --route ${scenario.routeFilter.join(', ')}.`,
-      `The routes are ${known}.`,
-    );
-  }
-  return routes.flatMap((route) =>
-    scenario.browsers.flatMap(({ name: browser }) =>
-      scenario.viewports.map((viewport) => ({
-        route,
-        viewport,
-        place: { route: route.path, viewport: viewportLabel(viewport), browser },
-      })),
-    ),
+export const jobsOf = (scenario: Scenario, route: Route): PageJob[] =>
+  scenario.browsers.flatMap(({ name: browser }) =>
+    scenario.viewports.map((viewport) => ({
+      route,
+      viewport,
+      place: { route: route.path, viewport: viewportLabel(viewport), browser },
+    })),
   );
+
+export function routeFilterOf({ routeFilter }: Scenario): (route: Route) => boolean {
+  const matches = globMatcher(routeFilter);
+  return ({ path }) => routeFilter.length === 0 || matches(path);
+}
+
+/** Whether only the running apps can tell what the routes are. */
+export const needsDiscovery = ({ discover, routeTemplates }: Scenario): boolean =>
+  discover !== undefined || routeTemplates.some(({ isOpen }) => isOpen);
+
+export function noRoutes(scenario: Scenario, dropped: DroppedRoutes[] = []): InfraError {
+  const { routeFilter, routes } = scenario;
+  const leftOut = dropped.flatMap(({ reason, paths }) => paths.map((path) => `${path} (${reason})`));
+  const known = listSome(
+    routes.map(({ path }) => path),
+    5,
+  );
+  return new InfraError(
+    'infra/no-routes',
+    routeFilter.length > 0
+      ? `No route matches --route ${routeFilter.join(', ')}.`
+      : 'No route was found, so nothing was checked.',
+    known && !needsDiscovery(scenario) && leftOut.length === 0
+      ? `The routes are ${known}.`
+      : `${leftOut.length > 0 ? `Left out: ${listSome(leftOut, 5)}. ` : ''}List the pages under \`routes\`, or widen \`discover\`.`,
+  );
+}
+
+/** The pages of the listed routes. Discovery may add more. */
+export function planPages(scenario: Scenario): PageJob[] {
+  const routes = scenario.routes.filter(routeFilterOf(scenario));
+  if (routes.length === 0 && !needsDiscovery(scenario)) throw noRoutes(scenario);
+  return routes.flatMap((route) => jobsOf(scenario, route));
 }

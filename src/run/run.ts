@@ -19,7 +19,22 @@ import type { RunOptions } from './options.js';
 import { SelectorError } from './selectors.js';
 import { RUN_FILE } from './stored-run.js';
 
-function abortWhenDue(
+export const emptyOutcome = (started: Date): RunOutcome => ({
+  startedAt: started.toISOString(),
+  durationMs: 0,
+  environment: {
+    uiv: VERSION,
+    node: process.versions.node,
+    platform: `${process.platform}-${process.arch}`,
+    browsers: [],
+  },
+  apps: [],
+  pages: [],
+  obstacles: [],
+  skipped: false,
+});
+
+export function abortWhenDue(
   lifetime: OwnedLifetime,
   { timeouts: { runMs } }: Scenario,
   { signal }: RunOptions,
@@ -76,20 +91,7 @@ export async function run(scenario: Scenario, options: RunOptions = {}): Promise
     ...reportFiles(scenario.report.formats),
   ]);
   const lifetime = createLifetime();
-  const outcome: RunOutcome = {
-    startedAt: started.toISOString(),
-    durationMs: 0,
-    environment: {
-      uiv: VERSION,
-      node: process.versions.node,
-      platform: `${process.platform}-${process.arch}`,
-      browsers: [],
-    },
-    apps: [],
-    pages: [],
-    obstacles: [],
-    skipped: false,
-  };
+  const outcome = emptyOutcome(started);
   try {
     abortWhenDue(lifetime, scenario, options);
     try {

@@ -14,6 +14,9 @@ export interface RunFlags {
   remote?: boolean;
   out?: string;
   route?: string[];
+  /** A registry, which replaces the scenario's routes and its discovery. */
+  routes?: string;
+  depth?: string | number;
   /** Check names; an item may be a comma list. */
   only?: string | string[];
   skip?: string | string[];
@@ -40,6 +43,7 @@ const KEYS_OF_A_RUNNING_APP = new Set(['remote', 'insecure']);
 export function applyFlags(root: MapNode, flags: RunFlags, problems: Problem[]): void {
   applyAppFlags(root, flags, problems);
   applyCheckFlags(root, flags, problems);
+  applyRouteFlags(root, flags, problems);
   set(root, '--out', 'report.dir', flags.out);
   set(root, '--threshold', 'checks.visual.threshold', flags.threshold);
   set(root, '--fail-on', 'gate.failOn', flags.failOn);
@@ -53,6 +57,20 @@ export function readRouteFilter({ route = [] }: RunFlags, problems: Problem[]): 
   if (globs.includes(''))
     problems.push(problemAt('--route', '--route is empty', 'Give it a glob, such as "/docs/**".'));
   return globs.map((glob) => (/^([/!]|\*\*|\{\/)/.test(glob) ? glob : `/${glob}`));
+}
+
+function applyRouteFlags(root: MapNode, { routes, depth }: RunFlags, problems: Problem[]): void {
+  if (routes !== undefined && depth !== undefined) {
+    problems.push(
+      problemAt('--depth', '--depth is for discovery, which --routes replaces', 'Leave out one of the two.'),
+    );
+  } else if (routes !== undefined) {
+    set(root, '--routes', 'routes', [routes]);
+    root.entries.delete('discover');
+  } else if (depth !== undefined) {
+    set(root, '--depth', 'discover.enabled', true);
+    set(root, '--depth', 'discover.depth', depth);
+  }
 }
 
 function applyAppFlags(root: MapNode, flags: RunFlags, problems: Problem[]): void {

@@ -9,6 +9,7 @@ export interface ScenarioInput {
   target: AppInput;
   baseline?: string;
   routes?: RouteInput[];
+  discover?: DiscoverInput;
   viewports?: ViewportInput[];
   browsers?: BrowserInput[];
   emulate?: EmulateInput;
@@ -77,6 +78,17 @@ export interface RouteVisualInput {
   tolerance?: number;
   fullPage?: boolean;
   mask?: string[];
+}
+export interface DiscoverInput {
+  enabled?: boolean;
+  from?: ('artifacts' | 'files' | 'router' | 'sitemap' | 'crawl')[];
+  artifacts?: string[];
+  depth?: number;
+  limit?: number;
+  samples?: {
+    [k: string]: string;
+  };
+  exclude?: string[];
 }
 export interface ViewportInput {
   size?: string;

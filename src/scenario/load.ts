@@ -5,11 +5,13 @@ import { fieldOf } from './field.js';
 import { applyFlags, readRouteFilter, type RunFlags } from './flags.js';
 import { normalise } from './normalise.js';
 import { inputError, problemWith, type Problem } from './problems.js';
+import { withRegistries } from './registry.js';
 import { SCENARIO_SCHEMA } from './schema.js';
 import { readApp } from './sections/app.js';
 import { readBaseline, readShare } from './sections/baseline.js';
 import { readBrowsers } from './sections/browsers.js';
 import { readChecks } from './sections/checks.js';
+import { readDiscover } from './sections/discover.js';
 import { readEmulation } from './sections/emulate.js';
 import { defaultWorkers, readTimeouts } from './sections/limits.js';
 import { readNetwork } from './sections/network.js';
@@ -27,6 +29,8 @@ export interface LoadOptions {
   /** Where `${NAME}` is looked up. Default: the process's environment. */
   env?: NodeJS.ProcessEnv;
   cwd?: string;
+  /** The absolute path of a registry that is about to be written anew, and so is not read. */
+  unreadRegistry?: string;
 }
 
 const FORMAT_VERSION = 1;
@@ -52,11 +56,15 @@ export async function loadScenario(name: string | undefined, options: LoadOption
   const field = fieldOf({ file, cwd, problems }, root);
 
   const target = input.target && readApp(input.target, field.at('target'));
+  const { routes: listed, routeTemplates } = readRoutes(input.routes, field.at('routes'));
+  const routes = await withRegistries(listed, input.routes, field.at('routes'), cwd, options.unreadRegistry);
   const sections = {
     source: input.source && readApp(input.source, field.at('source')),
     baseline: readBaseline(input, field),
     ...readShare(flags, problems),
-    routes: readRoutes(input.routes, field.at('routes')),
+    routes,
+    routeTemplates,
+    discover: readDiscover(input.discover, field.at('discover'), routes.length + routeTemplates.length > 0),
     routeFilter: readRouteFilter(flags, problems),
     viewports: readViewports(input.viewports, field.at('viewports')),
     browsers: readBrowsers(input.browsers, field.at('browsers')),

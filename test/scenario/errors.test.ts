@@ -90,14 +90,13 @@ const CASES: Record<string, [string, string, string][]> = {
     ['target: { port: 70000 }', '1:17', 'not a port'],
   ],
   routes: [
-    ['routes: [/a/:id]', '2:10', 'no value for the parameter `id`'],
     ['routes: [{ path: /:slug, params: { slg: a } }]', '2:41', 'Did you mean `slug`?'],
     ['routes: [{ path: /:id, params: { id: [] } }]', '2:38', 'empty list'],
     ['routes: [{ path: /:id, params: { id: "" } }]', '2:38', 'is empty'],
     ['routes: [http://localhost:3000/a]', '2:10', 'is a URL'],
     ['routes: /, /about', '2:9', 'several routes'],
     ['routes: [/docs/**]', '2:10', 'is a glob'],
-    ['routes: routes.yaml', '2:9', 'looks like a file'],
+    ['routes: routes.yaml', '2:9', 'is not a file that exists'],
     [
       'routes:\n  - { path: /a, expect: 404 }\n  - { path: /a, expect: 200 }',
       '4:13',
@@ -211,7 +210,7 @@ viewports: \${S}
 emulate: { timezone: "\${S}", locale: "\${S}", clock: "\${S}" }
 checks: { a11y: { skipRules: "\${S}" } }`;
   const message = await refusal(load(text, { env: { S: 'hunter2' } }));
-  expect(message.split('\n')).toHaveLength(12);
+  expect(message.split('\n')).toHaveLength(11);
   expect(message).toContain('target.port: "${S}" is not a port');
   expect(message).not.toContain('hunter2');
 });

@@ -5,11 +5,11 @@ import {
   parseRoutePattern,
   type RoutePattern,
 } from '../../model/route-pattern.js';
-import type { Route } from '../../model/scenario.js';
+import type { Route, RouteTemplate, Scenario } from '../../model/scenario.js';
 import { routeUrl } from '../../model/url.js';
 import type { Field } from '../field.js';
 import type { RouteInput } from '../input.js';
-import { didYouMean, nearest, shown } from '../problems.js';
+import { didYouMean, shown } from '../problems.js';
 import { readVisual } from './visual.js';
 
 const MOST_ROUTES = 50_000;
@@ -17,12 +17,17 @@ const MOST_ROUTES = 50_000;
 /** Without its default priority, so that a second entry for the page can still set one. */
 type ListedRoute = Partial<Route> & Pick<Route, 'path'>;
 
-export function readRoutes(inputs: RouteInput[] = [], field: Field): Route[] {
+export function readRoutes(
+  inputs: RouteInput[] = [],
+  field: Field,
+): Pick<Scenario, 'routes' | 'routeTemplates'> {
+  const routeTemplates: RouteTemplate[] = [];
   const routes = new Map<string, { route: ListedRoute; line?: number }>();
   let room = MOST_ROUTES;
   for (const [index, input] of inputs.entries()) {
     const at = field.at(index);
-    for (const route of readRoute(input, at, room)) {
+    if (namesRegistry(input.path, at.at('path'))) continue;
+    for (const route of readRoute(input, at, room - routeTemplates.length, routeTemplates)) {
       room--;
       const address = routeUrl('http://localhost', route.path);
       const first = routes.get(address);
@@ -30,7 +35,10 @@ export function readRoutes(inputs: RouteInput[] = [], field: Field): Route[] {
       else routes.set(address, { route, line: at.position()?.line });
     }
   }
-  return [...routes.values()].map(({ route }) => ({ ...route, priority: route.priority ?? 'medium' }));
+  return {
+    routes: [...routes.values()].map(({ route }) => ({ ...route, priority: route.priority ?? 'medium' })),
+    routeTemplates,
+  };
 }
 
 /** A page that is listed twice is checked once, with the settings of both entries. */
@@ -38,22 +46,33 @@ function mergeInto(first: ListedRoute, again: ListedRoute, field: Field, firstLi
   for (const [key, value] of Object.entries(again)) {
     const earlier = first[key as keyof Route];
     if (earlier === undefined) Object.assign(first, { [key]: value });
-    else if (key !== 'path' && value !== undefined && !isDeepStrictEqual(earlier, value)) {
+    else if (
+      key !== 'path' &&
+      key !== 'pattern' &&
+      value !== undefined &&
+      !isDeepStrictEqual(earlier, value)
+    ) {
       const name = key === 'sourcePath' ? 'source' : key;
       field.refuse(`is also listed on line ${firstLine}, with another \`${name}\``, 'Make them one entry.');
     }
   }
 }
 
-function readRoute(input: RouteInput, field: Field, room: number): ListedRoute[] {
+/** A route that starts with a slash is never one. */
+export const namesRegistry = (text: string, field: Field): boolean =>
+  field.flag === '--routes' || /^[^/].*\.ya?ml$/i.test(text);
+
+export const routeSettings = (input: RouteInput, field: Field): Omit<ListedRoute, 'path'> => ({
+  priority: input.priority,
+  expect: input.expect && { text: [], visible: [], ...input.expect },
+  waitFor: input.waitFor,
+  visual: input.visual && readVisual(input.visual, field.at('visual')),
+});
+
+function readRoute(input: RouteInput, field: Field, room: number, templates: RouteTemplate[]): ListedRoute[] {
   const target = readPattern(input.path, field.at('path'));
   const source = input.source === undefined ? undefined : readPattern(input.source, field.at('source'));
-  const settings = {
-    priority: input.priority,
-    expect: input.expect && { text: [], visible: [], ...input.expect },
-    waitFor: input.waitFor,
-    visual: input.visual && readVisual(input.visual, field.at('visual')),
-  };
+  const settings = routeSettings(input, field);
   const params = new Map(Object.entries(input.params ?? {}));
   checkParams(params, [...target, ...(source ?? [])], field);
 
@@ -61,10 +80,25 @@ function readRoute(input: RouteInput, field: Field, room: number): ListedRoute[]
     field.refuse('brings the scenario to more than 50,000 routes', 'List fewer values in `params`.');
     return [];
   }
+  const pattern = parametersOf([...target, ...(source ?? [])]).length > 0 ? asPath(input.path) : undefined;
+  const route: Route = {
+    path: asPath(input.path),
+    sourcePath: input.source && asPath(input.source),
+    ...settings,
+    priority: settings.priority ?? 'medium',
+  };
+  if (pattern && source) templates.push({ route, values: {}, isOpen: false });
   return combinations(params).flatMap((values) => {
-    const path = fillRoutePattern(target, values);
-    return path ? [{ path, sourcePath: source && fillRoutePattern(source, values), ...settings }] : [];
+    const [path, sourcePath] = [target, source].map((part) => part && fillRoutePattern(part, values));
+    if (path && (sourcePath || !source)) return [{ path, sourcePath, pattern, ...settings }];
+    templates.push({ route, values: Object.fromEntries(values), isOpen: true });
+    return [];
   });
+}
+
+function asPath(text: string): string {
+  const path = text.replace(/^\.(\/|$)/, '');
+  return path.startsWith('/') ? path : `/${path}`;
 }
 
 function readPattern(text: string, field: Field): RoutePattern {
@@ -76,18 +110,14 @@ function readPattern(text: string, field: Field): RoutePattern {
       'Write each on a line of its own, after "- ".',
     );
   } else if (/^[^/].*\.ya?ml$/i.test(text)) {
-    field.refuse(
-      'looks like a file, not a route',
-      'List the routes here. For a page of that name, start with a slash.',
-    );
+    field.refuse('looks like a file, not a route', 'For a page of that name, start with a slash.');
   } else if (/^[^?#]*\*/.test(text)) {
     field.refuse(
       'is a glob, not a path',
       'List each page, or use a parameter with `params`. For a literal *, write %2A.',
     );
   }
-  const path = text.replace(/^\.(\/|$)/, '');
-  return parseRoutePattern(path.startsWith('/') ? path : `/${path}`);
+  return parseRoutePattern(asPath(text));
 }
 
 function checkParams(params: Map<string, string[]>, pattern: RoutePattern, route: Field): void {
@@ -103,13 +133,8 @@ function checkParams(params: Map<string, string[]>, pattern: RoutePattern, route
       field.at(name).refuse('is for a parameter that the path does not have', mend);
   }
   for (const { name } of parameters.filter(({ optional }) => !optional)) {
-    const values = params.get(name);
-    if (values?.includes('')) field.at(name, values.indexOf('')).refuse('is empty', 'Give it a value.');
-    if (values || unused.some((other) => nearest(other, [name]))) continue;
-    const label = namesAreSecret ? '…' : shown(name);
-    field
-      .at(name)
-      .refuse(`has no value for the parameter \`${label}\``, `Add \`params: { ${label}: [1, 2] }\`.`);
+    const empty = params.get(name)?.indexOf('') ?? -1;
+    if (empty >= 0) field.at(name, empty).refuse('is empty', 'Give it a value.');
   }
 }
 

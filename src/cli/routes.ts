@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { REGISTRY_HEADING } from '../model/discovery.js';
+import { InfraError, InputError, messageOf } from '../model/error.js';
+import { plural } from '../model/text.js';
+import { plainLines } from '../report/plain-text.js';
+import type { RunFlags } from '../scenario/flags.js';
+import { loadScenario } from '../scenario/load.js';
+import { askToInstall, confirm } from './consent.js';
+import { EXIT_CODES } from './exit-code.js';
+import { catchSignals } from './signals.js';
+
+const CANCELLED = 130;
+
+const say = (text: string): void => void process.stderr.write(`${plainLines(text).join('\n')}\n`);
+
+async function requireRegistryOrNothing(name: string): Promise<void> {
+  const text = await readFile(name, 'utf8').catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT' && name !== '') return '';
+    throw new InputError(`--out: "${name}" cannot be written (${messageOf(error)}).`, 'Name a file.');
+  });
+  if (text.trim() !== '' && !text.includes(REGISTRY_HEADING))
+    throw new InputError(
+      `--out: ${name} exists, and is not a route registry.`,
+      'Name another file, or remove it first.',
+    );
+}
+
+async function save(name: string, registry: string): Promise<void> {
+  const draft = `${name}.${process.pid}.tmp`;
+  try {
+    await mkdir(dirname(name), { recursive: true });
+    await writeFile(draft, registry);
+    await rename(draft, name);
+  } catch (error) {
+    throw new InputError(`--out: ${name} cannot be written (${messageOf(error)}).`, 'Name another file.');
+  }
+}
+
+export async function routesCommand(file: string | undefined, { out, ...flags }: RunFlags): Promise<number> {
+  if (out !== undefined) await requireRegistryOrNothing(out);
+  const scenario = await loadScenario(file ?? ['uiv.yaml', 'uiv.yml'].find((name) => existsSync(name)), {
+    flags,
+    unreadRegistry: out && resolve(out),
+  });
+  const interruption = catchSignals();
+  const { listRoutes } = await import('../run/list-routes.js');
+  try {
+    const { registry, count, notes } = await listRoutes(scenario, {
+      signal: interruption.signal,
+      progress: true,
+      yes: flags.yes,
+      confirm,
+      askToInstall,
+      onInstallOutput: say,
+    });
+    notes.forEach(say);
+    if (out === undefined) process.stdout.write(registry);
+    else await save(out, registry).then(() => say(`Saved ${plural(count, 'route')} in ${out}.`));
+    return 0;
+  } catch (error) {
+    if (!(error instanceof InfraError)) throw error;
+    if (error.rule === 'infra/interrupted') return interruption.exitCode() ?? CANCELLED;
+    say([error.message, error.output, error.mend].filter(Boolean).join('\n'));
+    return EXIT_CODES.inconclusive;
+  }
+}

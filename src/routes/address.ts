@@ -1,0 +1,61 @@
+// What an address tells by its spelling alone.
+import { globMatcher } from '../model/url-glob.js';
+import { pageIdentity, readableUrl, withoutQuery } from '../model/url.js';
+
+const TRACKING = /^(utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|_ga|phpsessid)(=|$)/i;
+/** As in `index.php?page=about`, where the query is what names the page. */
+const NAMES_A_PAGE = /^(p|page|view|route|r|action|module|section)=\D/i;
+const ASSET =
+  /\.(css|m?js|map|json|xml|rss|atom|txt|csv|ics|pdf|png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|woff2?|[ot]tf|eot|mp[34]|webm|og[gv]|wav|mov|zip|t?gz|tar|7z|rar|dmg|exe|apk|wasm|docx?|xlsx?|pptx?|epub|webmanifest)$/i;
+const ENDS_SESSION = /(^|[^a-z])(log|sign)[ _-]?(out|off)($|[^a-z])/i;
+const DESTROYS = /(\/|[?&](action|do|_method)=)(delete|destroy|remove|unsubscribe)(\.\w+)?($|[/?&])/i;
+
+function split(route: string): { path: string; query: string[]; view: string } {
+  const [, path = '', query = '', fragment = ''] = /^([^?#]*)(?:\?([^#]*))?(#.*)?$/s.exec(route) ?? [];
+  return {
+    path,
+    query: query.split('&').filter((pair) => pair !== '' && !TRACKING.test(pair)),
+    // `#/a` and `#!/a` are views of a hash router; `#top` is a place on the page.
+    view: /^#(!?\/|!)[^/]/.test(fragment) ? fragment : '',
+  };
+}
+
+/** Without an anchor, and without what only tracks the visitor. */
+export function cleanRoute(route: string): string {
+  const { path, query, view } = split(route);
+  return `${path}${query.length > 0 ? '?' : ''}${query.join('&')}${view}`;
+}
+
+function keyWith(route: string, counts: (pair: string) => boolean): string {
+  const { path, query, view } = split(route);
+  return [
+    pageIdentity(path),
+    query.filter(counts).sort().join('&'),
+    readableUrl(view).replace(/\/$/, ''),
+  ].join(' ');
+}
+
+/** Equal for spellings of one address: with a last slash, `.html`, `index.html`, or its query in another order. */
+export const addressKey = (route: string): string => keyWith(route, () => true);
+
+/** Equal also where only the query differs. */
+export const pageKey = (route: string): string =>
+  keyWith(route.replace(/(#.*)\?.*/s, '$1'), (pair) => NAMES_A_PAGE.test(pair));
+
+export const isHome = (route: string): boolean => addressKey(route) === addressKey('/');
+
+export const isAsset = (route: string): boolean => ASSET.test(withoutQuery(route));
+
+/** Whether merely asking for it may log out or delete. */
+export const isAction = (route: string, text = ''): boolean =>
+  ENDS_SESSION.test(route) || /^\W*(log|sign) ?(out|off)\W*$/i.test(text) || DESTROYS.test(route);
+
+/** A glob that starts with `!` takes back what the others exclude. */
+export function excluder(globs: string[]): (route: string) => boolean {
+  const excludes = globMatcher(globs.filter((glob) => !glob.startsWith('!')));
+  const keeps = globMatcher(globs.flatMap((glob) => (glob.startsWith('!') ? [glob.slice(1)] : [])));
+  return (route) => {
+    const forms = [route, route.replace(/^[^#]*#!?(?=\/)/, '')];
+    return forms.some(excludes) && !forms.some(keeps);
+  };
+}

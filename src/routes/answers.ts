@@ -1,0 +1,46 @@
+// What the apps' plain HTTP answers say of an address, before any browser is spent on it.
+import { type DropReason, isLoginPath } from '../model/discovery.js';
+import type { Route, Side } from '../model/scenario.js';
+import { isHome, pageKey } from './address.js';
+
+export interface Answer {
+  side: Side;
+  asked: string;
+  /** Where its redirects end: a route, or a whole URL on another site. */
+  landing: string;
+  /** Absent where no answer came. */
+  status?: number;
+  isHtml: boolean;
+}
+
+export const isMissing = ({ status }: Answer): boolean => status === 404 || status === 410;
+export const isPage = ({ status = 500, isHtml, landing }: Answer): boolean =>
+  status < 400 && isHtml && landing.startsWith('/');
+export const isRedirected = ({ asked, landing }: Answer): boolean => pageKey(landing) !== pageKey(asked);
+const isFaulty = ({ status = 500 }: Answer): boolean => status >= 500;
+const wantsLogin = (answer: Answer): boolean =>
+  answer.status === 401 ||
+  answer.status === 403 ||
+  (isRedirected(answer) && isLoginPath(answer.landing) && !isLoginPath(answer.asked));
+
+/** Why an address is no route, if it is none. One app that serves a page there is enough to make it one. */
+export function reasonAgainst(route: Route, isLinked: boolean, answers: Answer[]): DropReason | undefined {
+  if (answers.some((answer) => isPage(answer) && !wantsLogin(answer))) return undefined;
+  if (isHome(route.path)) return answers.every(isMissing) ? 'not-found' : undefined;
+  if (answers.some(wantsLogin)) return 'needs-login';
+  if (answers.some(({ status = 500 }) => status < 400)) return 'not-a-page';
+  if (isLinked) return 'broken-link';
+  // A page that is declared and crashes is a finding, and so is one that a plan demands.
+  if (answers.some(isFaulty)) return undefined;
+  if (route.guessed) return 'guess-not-found';
+  return route.origin === 'artifacts' ? undefined : 'not-found';
+}
+
+/** The other route to which every app redirects, if there is one. */
+export function commonLanding(answers: Answer[]): string | undefined {
+  const landing = answers[0]?.landing ?? '';
+  const agree = answers.every(
+    (answer) => isPage(answer) && isRedirected(answer) && pageKey(answer.landing) === pageKey(landing),
+  );
+  return agree ? landing : undefined;
+}

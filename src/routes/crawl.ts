@@ -1,0 +1,135 @@
+// Finds a run's routes, breadth first. Visits overlap, but what they show is read in the order in which they
+// were asked for, so the routes and their order never depend on timing.
+import type { Link } from '../model/capture.js';
+import type { DroppedRoutes } from '../model/discovery.js';
+import type { Route, RouteTemplate, Side } from '../model/scenario.js';
+import { cleanRoute, isHome } from './address.js';
+import { type Candidate, createGate, type GateInput } from './gate.js';
+import { createCoverage } from './coverage.js';
+import { createPatternBook } from './pattern-book.js';
+
+/** How many addresses are asked for ahead of the one that is being decided. */
+const LOOKAHEAD = 3;
+
+/** What the visits to one route showed. */
+export interface Sighting {
+  links: Link[];
+  landings: { side: Side; path: string }[];
+}
+
+export interface CrawlNeeds {
+  /** False once the crawl has no more use for links. */
+  isNeeded(): boolean;
+  /** Lets a visit that waits for its turn keep only the links that matter. */
+  isNews(link: Link): boolean;
+}
+
+export interface CrawlInput extends GateInput {
+  /** These are routes whatever the apps answer. */
+  listed: Route[];
+  templates: RouteTemplate[];
+  /** What the other sources declare. */
+  seeds: Route[];
+  /** A baseline's routes, which are checked even where nothing leads to them any more. */
+  remembered: Route[];
+  followsLinks: boolean;
+  /** Told of each route once, in order. */
+  visit(route: Route, needs: CrawlNeeds): Promise<Sighting>;
+}
+
+/** Returns what it left out. */
+export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
+  const { listed, seeds, settings, followsLinks } = input;
+  const coverage = createCoverage();
+  const gate = createGate(input, coverage);
+  const patterns = createPatternBook(input.templates, seeds);
+  const isNeeded = (): boolean => followsLinks || patterns.lacksListedExample();
+
+  const taken = new Set<string>();
+  const visits: (Candidate & { sighting: Promise<Sighting> })[] = [];
+  const waiting = new Map<string, Candidate>();
+  const isNews = ({ url }: Link): boolean => url.startsWith('/') && !taken.has(cleanRoute(url));
+
+  function take(candidate: Candidate): void {
+    const { route } = candidate;
+    taken.add(route.path);
+    const sighting = input.visit(route, { isNeeded, isNews });
+    // It is awaited in its turn.
+    sighting.catch(() => undefined);
+    visits.push({ ...candidate, sighting });
+  }
+
+  async function offer(candidates: Candidate[], mayWait = true): Promise<void> {
+    for (const [index, offered] of candidates.entries()) {
+      for (const next of candidates.slice(index + 1, index + 1 + LOOKAHEAD))
+        gate.prepare(patterns.apply(next));
+      const { close, ...candidate } = patterns.apply(offered);
+      const { route } = candidate;
+      if (taken.has(route.path)) close?.();
+      if (taken.has(route.path) || (candidate.link && !isNeeded())) continue;
+      const decision = await gate.decide(candidate, mayWait);
+      if (decision === 'route') {
+        close?.();
+        take(candidate);
+      } else if (decision === 'later') {
+        if (!waiting.has(route.path)) waiting.set(route.path, offered);
+      } else if (decision !== 'no' && !offered.isLanding) {
+        const { origin, priority } = route;
+        await offer(
+          [{ ...offered, isLanding: true, route: { path: cleanRoute(decision.instead), origin, priority } }],
+          mayWait,
+        );
+      }
+    }
+  }
+
+  async function readVisits(): Promise<void> {
+    for (let visit = visits.shift(); visit; visit = visits.shift()) {
+      const { route, depth } = visit;
+      const { links, landings } = await visit.sighting;
+      for (const { side, path } of landings) coverage.cover(path, [side]);
+      if (!isNeeded()) continue;
+      const found = links.filter(isNews).map(({ url, text }): Candidate => ({
+        route: { path: cleanRoute(url), origin: 'crawl', priority: 'medium' },
+        depth: depth + 1,
+        link: { from: route.path, text },
+      }));
+      // A crawl that only seeks examples may end with these, and spare the others.
+      await offer(found.filter((candidate) => patterns.apply(candidate).isListed));
+      if (isNeeded()) await offer(found);
+    }
+  }
+
+  async function exhaust(): Promise<void> {
+    while (visits.length > 0 || waiting.size > 0) {
+      await readVisits();
+      const next = [...waiting.values()];
+      waiting.clear();
+      await offer(next, false);
+    }
+  }
+
+  for (const route of listed) {
+    for (const path of [route.path, route.sourcePath ?? route.path]) coverage.cover(path);
+    patterns.noteRoute(route);
+    take({ route, depth: 0 });
+  }
+  const declared = seeds.flatMap((route) => (route.pattern ? [] : [{ route, depth: 0 }]));
+  // An app may do without a home page only where something else is known of it.
+  const isAlone = listed.length === 0 && seeds.every(({ path, pattern }) => !pattern && isHome(path));
+  await offer(declared.map((candidate) => ({ ...candidate, isCertain: isAlone })));
+  await exhaust();
+  if (isNeeded() && !followsLinks)
+    await offer([{ route: { path: '/', origin: 'crawl', priority: 'medium' }, depth: 0 }]);
+  await exhaust();
+  const guesses = patterns.guessTheRest(settings.samples);
+  await offer(guesses.map((route) => ({ route, depth: 0, isListed: !route.origin })));
+  await exhaust();
+  // These come last and lead nowhere, or each approval would let the next crawl reach further.
+  for (const route of input.remembered.filter(({ path }) => !taken.has(path))) {
+    coverage.undrop(route.path);
+    take({ route, depth: 0 });
+  }
+  await Promise.all(visits.map(({ sighting }) => sighting));
+  return coverage.dropped();
+}

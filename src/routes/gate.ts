@@ -1,0 +1,115 @@
+// Decides, one address at a time, which are routes.
+import type { DiscoverSettings, DropReason } from '../model/discovery.js';
+import type { Route, Side } from '../model/scenario.js';
+import { excluder, isAction, isAsset, isHome } from './address.js';
+import { type Answer, commonLanding, isMissing, isPage, isRedirected, reasonAgainst } from './answers.js';
+import type { Coverage } from './coverage.js';
+
+export interface Candidate {
+  route: Route;
+  /** How many links lead to it from a listed or declared route. */
+  depth: number;
+  /** The page that links to it, and the link's text. */
+  link?: { from: string; text: string };
+  /** It is the one route for a listed pattern, and so no limit or exclusion holds for it. */
+  isListed?: boolean;
+  /** It is a route whatever the apps answer. */
+  isCertain?: boolean;
+  /** Another address redirects to it. */
+  isLanding?: boolean;
+}
+
+export interface GateInput {
+  settings: DiscoverSettings;
+  sides: Side[];
+  /** It is called again for one address, and should remember. */
+  ask(side: Side, path: string): Promise<Answer>;
+  /** Whether the run checks a route. Another is visited only for its links. */
+  isWanted(route: Route): boolean;
+}
+
+/** `later`: only the target has it, and it may yet turn out to be the new name of a page of the source. */
+export type Decision = 'route' | 'later' | 'no' | { instead: string };
+
+export interface Gate {
+  /** Starts the requests that `decide` will need. */
+  prepare(candidate: Candidate): void;
+  decide(candidate: Candidate, mayWait: boolean): Promise<Decision>;
+}
+
+const pathOn = (side: Side, { path, sourcePath }: Route): string =>
+  side === 'source' ? (sourcePath ?? path) : path;
+
+export function createGate(input: GateInput, coverage: Coverage): Gate {
+  const { settings, sides } = input;
+  const isExcluded = excluder(settings.exclude);
+  const counts = { wanted: 0, other: 0 };
+  const tallyOf = (route: Route): keyof typeof counts => (input.isWanted(route) ? 'wanted' : 'other');
+  const answersFor = (route: Route): Promise<Answer[]> =>
+    Promise.all(sides.map((side) => input.ask(side, pathOn(side, route))));
+  const isCovered = (route: Route): boolean =>
+    sides.every((side) => coverage.covers(pathOn(side, route), side));
+
+  function reasonOnSight({ route, depth, link, isListed }: Candidate): DropReason | undefined {
+    const { path } = route;
+    if (link && isAction(path, link.text)) return 'action';
+    if (isListed) return undefined;
+    if (isAction(path)) return 'action';
+    if (isExcluded(path)) return 'excluded';
+    if (isAsset(path)) return 'not-a-page';
+    if (link && coverage.isSpareVariant(path, link.from)) return 'variant';
+    if (depth > settings.depth) return 'depth';
+    return counts[tallyOf(route)] >= settings.limit ? 'limit' : undefined;
+  }
+
+  function showsSomethingNew(answers: Answer[]): boolean {
+    const isNew = (answer: Answer): boolean =>
+      isPage(answer) && !coverage.covers(isRedirected(answer) ? answer.landing : answer.asked, answer.side);
+    if (answers.some(isNew)) return true;
+    // An address that the apps answer differently, such as a redirect that the target has lost.
+    return answers.every(({ asked, side }) => !coverage.covers(asked, side));
+  }
+
+  async function decide(candidate: Candidate, mayWait: boolean): Promise<Decision> {
+    const { route, link, isListed, isCertain } = candidate;
+    const refuse = (reason: DropReason): Decision => {
+      if (input.isWanted(route)) coverage.drop(route.path, reason);
+      return 'no';
+    };
+    if (isCovered(route)) return 'no';
+    const plain = reasonOnSight(candidate);
+    if (plain) return refuse(plain);
+
+    const answers = isCertain ? [] : await answersFor(route);
+    const reason = !isCertain && reasonAgainst(route, link !== undefined, answers);
+    // A listed page that wants a login may have one.
+    if (reason && !(isListed && reason === 'needs-login')) return refuse(reason);
+    if (!isListed && !isHome(route.path)) {
+      const instead = commonLanding(answers);
+      if (instead) return { instead };
+      if (!showsSomethingNew(answers)) return 'no';
+      if (mayWait && answers.some((answer) => answer.side === 'source' && isMissing(answer))) return 'later';
+    }
+
+    coverage.undrop(route.path);
+    // Where one app lacks `/about.html`, its `/about` is still to be checked.
+    const served = answers.filter(isPage);
+    if (served.length === 0 || route.sourcePath)
+      for (const side of sides) coverage.cover(pathOn(side, route));
+    for (const answer of served) {
+      coverage.cover(answer.asked, [answer.side]);
+      if (isRedirected(answer)) coverage.cover(answer.landing, [answer.side]);
+    }
+    if (link) coverage.countVariant(route.path, link.from);
+    if (!isListed) counts[tallyOf(route)]++;
+    return 'route';
+  }
+
+  return {
+    decide,
+    prepare(candidate) {
+      if (!candidate.isCertain && !isCovered(candidate.route) && !reasonOnSight(candidate))
+        answersFor(candidate.route).catch(() => undefined);
+    },
+  };
+}

@@ -1,0 +1,70 @@
+// Plain HTTP requests to the apps, for discovery.
+import { type HttpResponse, request, RequestError } from '../http/request.js';
+import type { Side } from '../model/scenario.js';
+import { appRelative, routeUrl } from '../model/url.js';
+import { isAction } from '../routes/address.js';
+import type { Answer } from '../routes/answers.js';
+import type { RunContext } from './context.js';
+import { appOf } from './open-page.js';
+
+const MOST_REDIRECTS = 10;
+
+export type Ask = (side: Side, path: string) => Promise<Answer>;
+
+export const getFrom = (
+  run: RunContext,
+  side: Side,
+  url: string,
+  maxBodyBytes?: number,
+): Promise<HttpResponse> =>
+  request(url, {
+    timeoutMs: run.scenario.timeouts.navigationMs,
+    signal: run.lifetime.signal,
+    insecure: appOf(run, side).insecure,
+    // A single-page app's server shows its page only to those who ask for HTML.
+    headers: maxBodyBytes ? {} : { accept: 'text/html,*/*;q=0.8' },
+    maxBodyBytes,
+  });
+
+async function follow(run: RunContext, side: Side, asked: string): Promise<Answer> {
+  const app = appOf(run, side);
+  let url = new URL(routeUrl(app.info.url, asked));
+  const answer = (status?: number, isHtml = false): Answer => ({
+    side,
+    asked,
+    landing: appRelative(app.info.url, url.href),
+    status,
+    isHtml,
+  });
+  for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
+    const response = await getFrom(run, side, url.href).catch(async (error: unknown) => {
+      throw (error instanceof RequestError && (await app.diagnose())) || error;
+    });
+    const { status, headers } = response;
+    if (status < 300 || status >= 400 || !headers.location || !URL.canParse(headers.location, url.href)) {
+      const isDownload = /^\s*attachment/i.test(headers['content-disposition'] ?? '');
+      return answer(status, status !== 204 && !isDownload && /html/i.test(headers['content-type'] ?? 'html'));
+    }
+    const { origin, hash } = url;
+    url = new URL(headers.location, url);
+    url.hash ||= hash;
+    if (url.origin !== origin || isAction(url.pathname)) return answer(status);
+  }
+  return answer();
+}
+
+/** Asks for the head of each address once, following redirects within the app. */
+export function createAsk(run: RunContext): Ask {
+  const answers = new Map<string, Promise<Answer>>();
+  return (side, asked) => {
+    const key = `${side} ${asked}`;
+    const answer =
+      answers.get(key) ??
+      follow(run, side, asked).catch((error: unknown): Answer => {
+        if (!(error instanceof RequestError)) throw error;
+        return { side, asked, landing: asked, isHtml: false };
+      });
+    answers.set(key, answer);
+    return answer;
+  };
+}

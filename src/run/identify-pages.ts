@@ -1,0 +1,121 @@
+// Adds to a pair's captures what only further requests can tell: that a page is missing, or has moved.
+import { landingOf, loadFailure, wasRedirected } from '../checks/load-failure.js';
+import { isFallback, type View, viewOf } from '../checks/made-up-path.js';
+import { type Capture, valueOf } from '../model/capture.js';
+import type { Pair } from '../model/comparison.js';
+import { isLoginPath } from '../model/discovery.js';
+import type { Side } from '../model/scenario.js';
+import { appRelative, pageIdentity, routeUrl } from '../model/url.js';
+import { isHome, pageKey } from '../routes/address.js';
+import { isMissing, isPage } from '../routes/answers.js';
+import type { Ask } from './ask-app.js';
+import type { RunContext } from './context.js';
+import { appOf, openPage } from './open-page.js';
+import type { PageJob } from './plan.js';
+
+const MADE_UP = 'uiv-no-such-page';
+const MAY_BE_THE_FALLBACK = /^\/(#!?\/)?(home|index(\.\w+)?)\/?$|^\/[?#](?!!?\/)|\b404\b|not-?found/i;
+
+/** What each app's home page shows. */
+export type HomeViews = Partial<Record<Side, View>>;
+
+/** `home` is given where the home page comes earlier in the plan. */
+export type Identify = (job: PageJob, pair: Pair, home?: Promise<HomeViews>) => Promise<void>;
+
+export function createIdentifier(run: RunContext, ask: Ask): Identify {
+  const madeUpViews = new Map<string, Promise<View | undefined>>();
+
+  async function visitMadeUp(
+    side: Side,
+    path: string,
+    { place, viewport }: PageJob,
+  ): Promise<View | undefined> {
+    const page = await openPage(
+      run,
+      {
+        side,
+        place: { ...place, route: path },
+        url: routeUrl(appOf(run, side).info.url, path),
+        visible: [],
+        visual: run.scenario.checks.visual,
+        parts: new Set(),
+        saveScreenshot: () => Promise.resolve(''),
+      },
+      { viewport, clockMs: run.scenario.emulate.clockMs ?? Date.now(), secondVisit: false },
+    );
+    await page.close();
+    return wasRedirected(page.capture) ? undefined : viewOf(page.capture);
+  }
+
+  /** The made-up path that shows the same as a capture, if it does. */
+  async function twinOf(
+    capture: Capture,
+    view: View,
+    job: PageJob,
+    isSuspect: boolean,
+  ): Promise<string | undefined> {
+    const { side, appUrl, navigation } = capture;
+    const path = `${/^[^#]*#!?\//.exec(appRelative(appUrl, navigation.url))?.[0] ?? '/'}${MADE_UP}`;
+    if (!isSuspect && !isPage(await ask(side, path))) return undefined;
+    const key = `${side} ${job.place.as} ${path}`;
+    if (!madeUpViews.has(key)) madeUpViews.set(key, visitMadeUp(side, path, job));
+    return (await madeUpViews.get(key))?.hash === view.hash ? path : undefined;
+  }
+
+  async function markMissing(job: PageJob, captures: Capture[], homes?: Promise<HomeViews>): Promise<void> {
+    const { route } = job;
+    const sound = captures.filter(
+      (capture) => !loadFailure(capture, route) && valueOf(capture.parts.page)?.isHtml,
+    );
+    const views = sound.map(viewOf);
+    const differ = views.length === 2 && views[0]?.headings !== views[1]?.headings;
+    const twins = await Promise.all(
+      sound.map(async (capture, index) => {
+        const view = views[index];
+        // A baseline's capture has no app to ask.
+        const isLive = capture === captures[0] || run.apps.source !== undefined;
+        const mayBeMissing = !wasRedirected(capture) && !valueOf(capture.parts.page)?.hasPasswordField;
+        return view && isLive && mayBeMissing
+          ? twinOf(capture, view, job, differ && view.isShort)
+          : undefined;
+      }),
+    );
+    for (const [index, capture] of sound.entries()) {
+      const [view, twin] = [views[index], twins[index]];
+      if (!view || !twin) continue;
+      const other = twins[1 - index] ? undefined : views[1 - index];
+      const isListed = route.origin === undefined && !route.guessed;
+      const home = isListed && !other ? (await homes)?.[capture.side] : undefined;
+      if (isFallback({ view, other, isListed, home })) capture.sameAsMadeUpPath = twin;
+    }
+  }
+
+  /** A redirect to a page that the source lacks is a new name. One to a page that it has is a loss. */
+  async function hasMoved(target: Capture, reference: Capture): Promise<boolean> {
+    const landing = landingOf(target);
+    if (!run.apps.source || !landing.startsWith('/') || isHome(landing) || isLoginPath(landing)) return false;
+    const onSource = await ask('source', landing);
+    if (isMissing(onSource) || pageKey(onSource.landing) === pageKey(landingOf(reference))) return true;
+    // A source that answers every path shows what it has only by its links.
+    const links = valueOf(reference.parts.page)?.links ?? [];
+    return (
+      isPage(await ask('source', `/${MADE_UP}`)) &&
+      !links.some(({ url }) => pageIdentity(url) === pageIdentity(landing))
+    );
+  }
+
+  return async (job, { target, reference }, homes) => {
+    const { path, sourcePath = path, origin, expect } = job.route;
+    // A route that says what it expects is judged by that.
+    const expectsContent =
+      expect?.title !== undefined || [...(expect?.text ?? []), ...(expect?.visible ?? [])].length > 0;
+    if (
+      !expectsContent &&
+      (expect?.status ?? 0) < 400 &&
+      ![path, sourcePath].some((name) => isHome(name) || MAY_BE_THE_FALLBACK.test(name))
+    )
+      await markMissing(job, reference ? [target, reference] : [target], homes);
+    if (origin && reference && wasRedirected(target) && (await hasMoved(target, reference)))
+      target.hasMoved = true;
+  };
+}

@@ -1,0 +1,69 @@
+// Finds a scenario's routes as a run would, and checks nothing.
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type Discovery, routesOf, summariseRoutes, uncheckedRoutes } from '../judge/discovery.js';
+import type { Scenario } from '../model/scenario.js';
+import { formatRegistry } from '../routes/registry.js';
+import { readBaseline } from '../store/baseline.js';
+import { openRunFolder } from '../store/run-folder.js';
+import { gather } from './gather.js';
+import { createLedger } from './ledger.js';
+import { createLifetime } from './lifetime.js';
+import type { RunOptions } from './options.js';
+import { beginDiscovery } from './pages.js';
+import { needsDiscovery, noRoutes, routeFilterOf } from './plan.js';
+import { abortWhenDue, emptyOutcome } from './run.js';
+
+export interface RouteList {
+  registry: string;
+  count: number;
+  /** What could not be read, and what was left out though it may be a page. */
+  notes: string[];
+}
+
+async function discover(scenario: Scenario, options: RunOptions): Promise<Discovery | undefined> {
+  const baseline = scenario.baseline === undefined ? undefined : await readBaseline(scenario.baseline);
+  // The run folder keeps the last run, which `uiv approve` may still need.
+  const folder = await openRunFolder(await mkdtemp(join(tmpdir(), 'uiv-routes-')));
+  const lifetime = createLifetime();
+  const outcome = emptyOutcome(new Date());
+  try {
+    abortWhenDue(lifetime, scenario, options);
+    await gather({
+      scenario,
+      options,
+      lifetime,
+      folder,
+      baseline,
+      outcome,
+      ledger: createLedger(undefined, new Set()),
+      routesOnly: true,
+    });
+    return outcome.discovery;
+  } catch (error) {
+    throw lifetime.signal.aborted ? lifetime.signal.reason : error;
+  } finally {
+    await lifetime.end();
+    await folder.close();
+    await rm(folder.dir, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** Rejects with an InfraError where an app will not answer, or no route is found. */
+export async function listRoutes(scenario: Scenario, options: RunOptions): Promise<RouteList> {
+  const discovery = needsDiscovery(scenario)
+    ? await discover(scenario, options)
+    : { ...beginDiscovery(scenario), routes: scenario.routes.filter(routeFilterOf(scenario)), dropped: [] };
+  const summary = summariseRoutes(discovery);
+  if (!discovery || !summary?.total) throw noRoutes(scenario);
+  const routes = routesOf(discovery);
+  return {
+    registry: await formatRegistry(routes, summary, []),
+    count: routes.length,
+    notes: [
+      ...discovery.warnings.map((warning) => `Warning: ${warning}`),
+      ...uncheckedRoutes(summary).map(({ what, reason }) => `Left out: ${what}. ${reason}`),
+    ],
+  };
+}

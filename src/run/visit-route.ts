@@ -1,0 +1,103 @@
+// One route's pages: checks them, and tells the crawl what they showed.
+import { absenceOf, landingOf, wasRedirected } from '../checks/load-failure.js';
+import { viewOf } from '../checks/made-up-path.js';
+import type { Discovery } from '../judge/discovery.js';
+import { skippedPage } from '../judge/page.js';
+import type { RunOutcome } from '../judge/report.js';
+import { valueOf } from '../model/capture.js';
+import type { Pair } from '../model/comparison.js';
+import type { Route } from '../model/scenario.js';
+import { isHome } from '../routes/address.js';
+import type { CrawlNeeds, Sighting } from '../routes/crawl.js';
+import type { Ask } from './ask-app.js';
+import { checkPage } from './check-page.js';
+import type { RunContext } from './context.js';
+import { createIdentifier, type HomeViews } from './identify-pages.js';
+import { jobsOf, type PageJob } from './plan.js';
+import type { Pool } from './pool.js';
+
+export interface RouteVisits {
+  run: RunContext;
+  pool: Pool;
+  ask: Ask;
+  /** Its `pages` and `discovery` are kept up to date. */
+  outcome: Pick<RunOutcome, 'pages'> & { discovery: Discovery };
+  onPlanned(): void;
+  onVisited(): void;
+}
+
+/** A route with no `checked` jobs is visited only for its links, and leaves nothing in the run folder. */
+export type VisitRoute = (route: Route, checked: PageJob[], needs: CrawlNeeds) => Promise<Sighting>;
+
+export function createRouteVisitor(visits: RouteVisits): VisitRoute {
+  const {
+    run,
+    pool,
+    ask,
+    outcome: { pages, discovery },
+  } = visits;
+  const { scenario } = run;
+  const unchecked: RunContext = {
+    ...run,
+    baseline: undefined,
+    scenario: { ...scenario, checks: { ...scenario.checks, enabled: ['load'] } },
+  };
+  const identify = createIdentifier(run, ask);
+  let homeViews: Promise<HomeViews> | undefined;
+
+  function sightingOf(pair: Pair, needs: CrawlNeeds): Sighting {
+    const captures = [pair.reference, pair.target].filter((capture) => capture !== undefined);
+    return {
+      links: captures
+        .flatMap(({ parts }) => valueOf(parts.page)?.links ?? [])
+        .filter((link) => needs.isNews(link)),
+      landings: captures
+        .filter(wasRedirected)
+        .map((capture) => ({ side: capture.side, path: landingOf(capture) })),
+    };
+  }
+
+  function visitJob(job: PageJob, checked: boolean, needs: CrawlNeeds): Promise<Sighting> {
+    const index = checked ? pages.push(skippedPage(job.place)) - 1 : undefined;
+    visits.onPlanned();
+    const earlierHome = homeViews;
+    const views: HomeViews = {};
+    const isFirstHome = !homeViews && isHome(job.route.path);
+    const visiting = pool.add(async () => {
+      let sighting: Sighting = { links: [], landings: [] };
+      if (!checked && !needs.isNeeded()) return sighting;
+      const page = await checkPage(checked ? run : unchecked, job, async (pair) => {
+        await identify(job, pair, earlierHome);
+        for (const capture of [pair.reference, pair.target])
+          if (isFirstHome && capture) views[capture.side] = viewOf(capture);
+        sighting = sightingOf(pair, needs);
+        // Only the run that checks a page knows its baseline.
+        const reason = checked || !run.baseline ? absenceOf(pair, job.route) : undefined;
+        if (reason) discovery.absent.push({ place: job.place, reason });
+        return checked && !reason;
+      });
+      // What a page shows while everything is being stopped is no evidence.
+      run.lifetime.signal.throwIfAborted();
+      if (page && index !== undefined) pages[index] = page;
+      visits.onVisited();
+      return sighting;
+    });
+    if (isFirstHome) homeViews = visiting.then(() => views).catch(() => views);
+    return visiting;
+  }
+
+  return async (route, checked, needs) => {
+    // A narrow window may have links of its own; another engine has not.
+    const scouts = needs.isNeeded()
+      ? jobsOf(scenario, route).filter(({ place }) => place.browser === scenario.browsers[0]?.name)
+      : [];
+    const isChecked = checked.length > 0;
+    const sightings = await Promise.all(
+      (isChecked ? checked : scouts).map((job) => visitJob(job, isChecked, needs)),
+    );
+    return {
+      links: sightings.flatMap(({ links }) => links),
+      landings: sightings.flatMap(({ landings }) => landings),
+    };
+  };
+}
