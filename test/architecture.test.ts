@@ -19,7 +19,8 @@ const MAY_IMPORT = {
   checks: 'model http compare:types',
   judge: 'model http checks',
   run: 'model http in-page:types scenario apps routes browser compare store report capture checks judge',
-  cli: 'model http run scenario report browser store',
+  init: 'model scenario apps',
+  cli: 'model http init run scenario report browser store',
 };
 
 /** These do no I/O, and so take from outside the project only what computes. */

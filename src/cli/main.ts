@@ -89,6 +89,15 @@ program
   });
 
 program
+  .command('init')
+  .description('detect the project, and write a scenario and an npm script')
+  .option('--ci <system>', 'also write a pipeline: github or gitlab')
+  .option('--from <file>', 'convert a .migrate-config.yaml, or a Markdown file with a `frontend:` block')
+  .action(async (flags: { ci?: string; from?: string }) => {
+    exitCode = await (await import('./init.js')).initCommand(flags);
+  });
+
+program
   .command('doctor')
   .description('say what is installed, what is missing and how to get it')
   .option('--install [browser...]', 'install what is missing')

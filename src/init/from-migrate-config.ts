@@ -1,0 +1,107 @@
+// Converts a .migrate-config.yaml.
+import { InputError } from '../model/error.js';
+import { globMatcher } from '../model/url-glob.js';
+import type { Draft } from './draft.js';
+import { isMapping, type OldConfig, oldConfig, parseYaml, routesIn } from './old-config.js';
+
+const V = 'verification';
+
+type Section = Record<string, unknown>;
+
+function app(old: OldConfig, side: 'source' | 'target', dir: string): Section {
+  const names = side === 'source' ? ['source'] : ['target', 'output'];
+  const keys = (...forms: string[]): string[] =>
+    forms.flatMap((form) => names.map((name) => `${V}.${form.replace('*', name)}`));
+  return {
+    dir,
+    start: old.scalar(...keys('dev_command.*', '*_dev_command'), `${V}.dev_command`),
+    port: old.scalar(...keys('*_port', 'ports.*', 'port_*'), ...(side === 'target' ? [`${V}.port`] : [])),
+  };
+}
+
+function threshold(value: unknown, key: string, notes: string[]): unknown {
+  if (typeof value !== 'number') return value;
+  if (value > 0 && value < 1)
+    notes.push(
+      `${key} is ${value}, and is taken as ${value}%. If it is a fraction, write ${Number((value * 100).toFixed(6))}%.`,
+    );
+  return `${value}%`;
+}
+
+function routes(old: OldConfig, notes: string[]): Section {
+  const key = `${V}.route_thresholds`;
+  const listed = routesIn(old, `${V}.routes`);
+  const thresholds = new Map<string, unknown>();
+  for (const [name, value] of old.entries(key)) {
+    const glob = name.replace(/^\/?/, '/');
+    const paths = glob.includes('*') ? listed.filter(globMatcher([glob])) : [glob];
+    if (paths.length === 0) old.giveUp(key, `${glob} matches no listed route`);
+    const share = threshold(value, `The threshold of ${glob}`, notes);
+    for (const path of paths) if (path === glob || !thresholds.has(path)) thresholds.set(path, share);
+  }
+  return {
+    routes: [...new Set([...listed, ...thresholds.keys()])].map((path) =>
+      thresholds.has(path) ? { path, visual: { threshold: thresholds.get(path) } } : path,
+    ),
+    // Routes that are listed only for their thresholds must not hide the others.
+    discover: listed.length === 0 && thresholds.size > 0 ? true : undefined,
+  };
+}
+
+function accessibility(old: OldConfig): { a11y: Section; rules?: Section[] } {
+  const key = (name: string): string => `${V}.accessibility.${name}`;
+  const level = old.scalar(key('wcag_level'));
+  if (old.scalar(key('fail_on_regression')) === false)
+    old.giveUp(key('fail_on_regression'), 'a new violation blocks; `rules` can lower its severity');
+  return {
+    a11y: {
+      enabled: old.scalar(key('enabled'), `${V}.accessibility`) === false ? false : undefined,
+      level: typeof level === 'string' ? (/a{1,3}$/i.exec(level)?.[0].toUpperCase() ?? level) : level,
+      minScore: old.scalar(key('score_threshold')),
+      bestPractices: old.scalar(key('include_best_practices')),
+      skipRules: old.list(key('exclude_rules')),
+      exclude: old.list(key('exclude_selectors')),
+    },
+    rules:
+      old.scalar(key('fail_on_serious')) === false
+        ? [{ rule: 'a11y/*', match: 'serious', severity: 'warn' }]
+        : undefined,
+  };
+}
+
+/** The scenario's `budgets` belong here, read key by key as `accessibility` is. */
+function budgets(old: OldConfig): Section | undefined {
+  const key = `${V}.performance_budget`;
+  if (old.peek(key) !== undefined) old.giveUp(key, 'uiv has no performance budgets');
+  return undefined;
+}
+
+/** `rebase` turns a path of the old file into one from the new scenario's folder. */
+export function fromMigrateConfig(text: string, file: string, rebase: (path: string) => string): Draft {
+  const root = parseYaml(text, file);
+  const old = oldConfig(isMapping(root) ? root : {});
+  const missing = ['source_dir', 'output_dir'].filter((key) => typeof old.peek(key) !== 'string');
+  if (missing.length > 0) {
+    throw new InputError(
+      `${file} has no ${missing.map((key) => `\`${key}\``).join(' and no ')}.`,
+      '--from takes a .migrate-config.yaml, or a Markdown file with a `frontend:` block.',
+    );
+  }
+  const notes: string[] = [];
+  const { a11y, rules } = accessibility(old);
+  const scenario = {
+    source: app(old, 'source', rebase(String(old.scalar('source_dir')))),
+    target: app(old, 'target', rebase(String(old.scalar('output_dir')))),
+    ...routes(old, notes),
+    checks: {
+      visual: {
+        threshold: threshold(old.scalar(`${V}.threshold`), 'The threshold', notes),
+        mask: old.list(`${V}.mask_selectors`),
+      },
+      a11y,
+    },
+    budgets: budgets(old),
+    rules,
+  };
+  return { origin: `Converted from ${file}.`, scenario, notes, unconverted: old.unconverted() };
+}

@@ -1,0 +1,106 @@
+// `uiv init`. It adds files and one script, and never replaces either.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { foldersUpFrom, type Project, readProject, readText } from '../apps/project.js';
+import { InputError, messageOf } from '../model/error.js';
+import { loadScenario } from '../scenario/load.js';
+import { ciFile, type CiSystem } from './ci.js';
+import { detectedDraft } from './detected.js';
+import { type Draft, scenarioText } from './draft.js';
+import { fromMarkdown } from './from-markdown.js';
+import { fromMigrateConfig } from './from-migrate-config.js';
+
+export interface InitOptions {
+  ci?: CiSystem;
+  from?: string;
+}
+
+const SCENARIO = 'uiv.yaml';
+
+function converted(dir: string, file: string): Draft | undefined {
+  const path = resolve(dir, file);
+  const text = readText(path);
+  if (text.trim() === '')
+    throw new InputError(`--from: ${file} ${existsSync(path) ? 'is empty, or no file' : 'does not exist'}.`);
+  const rebase = (folder: string): string =>
+    relative(dir, resolve(dirname(path), folder)).replaceAll(sep, '/') || '.';
+  return /\.(md|markdown|mdx)$/i.test(file)
+    ? fromMarkdown(text, file)
+    : fromMigrateConfig(text, file, rebase);
+}
+
+function write(dir: string, name: string, text: string, flag = 'wx'): void {
+  try {
+    mkdirSync(dirname(join(dir, name)), { recursive: true });
+    writeFileSync(join(dir, name), text, { flag });
+  } catch (error) {
+    throw new InputError(`Cannot write ${name} (${messageOf(error)}).`);
+  }
+}
+
+/** Keeps the file's own indentation and line ends. */
+function addScript({ dir, manifest }: Project): void {
+  const old = readFileSync(join(dir, 'package.json'), 'utf8');
+  const next = { ...manifest, scripts: { ...manifest.scripts, uiv: 'uiv run' } };
+  const text =
+    JSON.stringify(next, undefined, /^[ \t]+(?=")/m.exec(old)?.[0] ?? 2) + (old.endsWith('\n') ? '\n' : '');
+  write(dir, 'package.json', old.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text, 'w');
+}
+
+async function writeScenario(dir: string, draft: Draft): Promise<string[]> {
+  write(dir, SCENARIO, scenarioText(draft));
+  const problems = await loadScenario(SCENARIO, { cwd: dir }).then(
+    () => [],
+    (error: unknown) => messageOf(error).split('\n'),
+  );
+  const listed = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
+  return [
+    draft.origin,
+    `Wrote ${SCENARIO}.`,
+    ...draft.notes,
+    ...listed('Not converted:', draft.unconverted),
+    ...listed('Mend these before the first run:', problems),
+  ];
+}
+
+function writeCi(project: Project, system: CiSystem): string[] {
+  const { dir } = project;
+  const { name, text, note } = ciFile(system, project);
+  if (project.has(name)) return [`${name} is there already, and stays as it is.`];
+  write(dir, name, text);
+  const root = foldersUpFrom(dir).find((folder) => existsSync(join(folder, '.git'))) ?? dir;
+  return [
+    `Wrote ${name}.`,
+    note,
+    root !== dir &&
+      `CI reads it only in the repository's root, ${root}. Move it there, and have its commands and paths start at this folder.`,
+    !project.dependsOn('uiv-cli') &&
+      'It runs the uiv that the project installs: add uiv-cli to the devDependencies of package.json.',
+  ].filter((line) => typeof line === 'string');
+}
+
+/** Returns what it did, and what is left to the user, a line each. */
+export async function init(dir: string, { ci, from }: InitOptions): Promise<string[]> {
+  const project = readProject(dir);
+  const existing = [SCENARIO, 'uiv.yml'].find((name) => project.has(name));
+  if (existing && from !== undefined)
+    throw new InputError(
+      `${existing} is there already, and uiv init replaces nothing.`,
+      'Move it away, and run this again.',
+    );
+
+  const lines: string[] = [];
+  if (existing) lines.push(`${existing} is there already, and stays as it is.`);
+  else {
+    const draft = from === undefined ? detectedDraft(dir) : converted(dir, from);
+    if (!draft) return [`${from} says that the project has no front end, so nothing was written.`];
+    lines.push(...(await writeScenario(dir, draft)));
+  }
+  if (project.has('package.json') && project.manifest.scripts?.['uiv'] === undefined) {
+    addScript(project);
+    lines.push('Added the script "uiv" to package.json.');
+  }
+  if (ci) lines.push(...writeCi(project, ci));
+  return [...lines, `Next: ${project.has('package.json') ? 'npm run uiv' : 'uiv run'}`];
+}

@@ -1,0 +1,82 @@
+// Reads another tool's settings key by key, so that whatever nobody asked for can be listed.
+import { CORE_SCHEMA, load, mergeTag } from 'js-yaml';
+import { InputError, messageOf } from '../model/error.js';
+import { fillRoutePattern, parseRoutePattern } from '../model/route-pattern.js';
+import { quote } from '../model/text.js';
+
+export const isMapping = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export function parseYaml(text: string, file: string): unknown {
+  try {
+    return load(text, { schema: CORE_SCHEMA.withTags(mergeTag) });
+  } catch (error) {
+    throw new InputError(`${file} is not valid YAML: ${messageOf(error).split('\n')[0]}`);
+  }
+}
+
+export interface OldConfig {
+  /** Looks without taking. Keys are joined by dots. */
+  peek(path: string): unknown;
+  /** The first of these keys that holds text, a number or a boolean. */
+  scalar(...paths: string[]): string | number | boolean | undefined;
+  /** A lone value is a list of one. */
+  list(path: string): unknown[];
+  entries(path: string): [string, unknown][];
+  /** Lists something as not converted. */
+  giveUp(path: string, why: string): void;
+  /** What was given up, then every key that was never taken. */
+  unconverted(): string[];
+}
+
+/** Deeper than any setting lies, and a bound on an alias that holds itself. */
+const DEEPEST = 3;
+
+export function oldConfig(root: Record<string, unknown>): OldConfig {
+  const taken = new Set<string>();
+  const givenUp: string[] = [];
+  const peek = (path: string): unknown =>
+    path.split('.').reduce<unknown>((value, key) => (isMapping(value) ? value[key] : undefined), root) ??
+    undefined;
+  const take = (path: string): unknown => taken.add(path) && peek(path);
+  const untaken = (value: unknown, path: string[]): string[] => {
+    if (taken.has(path.join('.')) || value === null) return [];
+    if (!isMapping(value) || path.length === DEEPEST) return [`${path.join('.')}: uiv has no such setting`];
+    return Object.entries(value).flatMap(([key, item]) => untaken(item, [...path, key]));
+  };
+  return {
+    peek,
+    scalar(...paths) {
+      const path = paths.find((candidate) =>
+        ['string', 'number', 'boolean'].includes(typeof peek(candidate)),
+      );
+      return path === undefined ? undefined : (take(path) as string | number | boolean);
+    },
+    list: (path) => (isMapping(peek(path)) ? [] : [take(path) ?? []].flat()),
+    entries: (path) => (isMapping(peek(path)) ? Object.entries(take(path) as object) : []),
+    giveUp(path, why) {
+      taken.add(path);
+      givenUp.push(`${path}: ${why}`);
+    },
+    unconverted: () => [...givenUp, ...untaken(root, [])],
+  };
+}
+
+/** The paths in a list of routes. An item may be a mapping with a `path`. */
+export function routesIn(old: OldConfig, key: string): string[] {
+  return old.list(key).flatMap((item) => {
+    const { path, ...rest } = isMapping(item) ? item : { path: item };
+    const shown = typeof path === 'string' ? quote(path) : 'an item';
+    if (typeof path !== 'string' || /\s|\*|:\/\//.test(path.trim())) {
+      old.giveUp(key, `${shown} is not a path`);
+      return [];
+    }
+    const route = path.trim().replace(/^\/?/, '/');
+    if (fillRoutePattern(parseRoutePattern(route), new Map()) === undefined) {
+      old.giveUp(key, `${shown} needs \`params\``);
+      return [];
+    }
+    if (Object.keys(rest).length > 0) old.giveUp(key, `${Object.keys(rest).join(', ')} of ${shown}`);
+    return [route];
+  });
+}

@@ -1,0 +1,174 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { load } from 'js-yaml';
+import { expect, test } from 'vitest';
+import { init } from '../../src/init/init.js';
+import { loadScenario } from '../../src/scenario/load.js';
+import { filesIn } from '../gate/support.js';
+import { project, uiv } from '../support/cli.js';
+
+const VITE = {
+  'package.json':
+    '{\n\t"scripts": {\n\t\t"dev": "vite"\n\t},\n\t"devDependencies": {\n\t\t"vite": "8"\n\t}\n}\n',
+  'index.html': '<h1>Hi</h1>',
+  'pnpm-lock.yaml': '',
+};
+const read = (dir, name) => readFileSync(join(dir, name), 'utf8');
+
+async function initialised(files, options = {}) {
+  const dir = project(files);
+  const said = (await init(dir, options)).join('\n');
+  return { dir, said, scenario: await loadScenario('uiv.yaml', { cwd: dir, env: {} }) };
+}
+
+test('init writes a scenario for the detected app and a script, and a second time changes nothing', async () => {
+  const { code, cwd } = await uiv(['init'], { cwd: project(VITE) });
+  expect(code).toBe(0);
+  expect((await loadScenario('uiv.yaml', { cwd })).target).toMatchObject({
+    framework: 'vite',
+    start: 'pnpm run dev',
+  });
+  expect(read(cwd, 'package.json')).toBe(
+    VITE['package.json'].replace('"vite"\n', '"vite",\n\t\t"uiv": "uiv run"\n'),
+  );
+  const before = filesIn(cwd);
+  expect((await uiv(['init'], { cwd })).stdout).toContain('stays as it is');
+  expect(filesIn(cwd)).toEqual(before);
+});
+
+test("the scenario's commented suggestions are valid once switched on", async () => {
+  const { dir } = await initialised({ 'index.html': '<h1>Hi</h1>' });
+  const cwd = project({ 'uiv.yaml': read(dir, 'uiv.yaml').replace(/^# (?=\w+: )/gm, '') });
+  expect(await loadScenario('uiv.yaml', { cwd })).toMatchObject({
+    target: { static: cwd },
+    baseline: join(cwd, 'baselines'),
+    rules: [{ rule: 'console/*' }],
+  });
+});
+
+test('a folder with no app gets a scenario to fill in', async () => {
+  expect((await initialised({})).said).toContain('No command that starts a web app was found');
+});
+
+test.each([
+  ['github', '.github/workflows/uiv.yml'],
+  ['gitlab', '.gitlab-ci.yml'],
+])('--ci %s writes jobs whose uiv commands and flags all exist', async (ci, file) => {
+  const { dir, said } = await initialised(VITE, { ci });
+  const text = read(dir, file);
+  expect(load(text)).toBeTypeOf('object');
+  expect(text).toContain('pnpm install --frozen-lockfile');
+  expect(said).toContain('add uiv-cli');
+  const calls = [...text.matchAll(/npx --no-install uiv (\w+)(.*)/g)];
+  expect(new Set(calls.map(([, command]) => command))).toEqual(
+    new Set(['doctor', 'routes', 'run', 'report']),
+  );
+  for (const [command, flags] of new Map(calls.map(([, name, rest]) => [name, rest.match(/--[\w-]+/g)]))) {
+    const { stdout } = await uiv([command, '--help']);
+    for (const word of [`uiv ${command}`, ...flags]) expect(stdout).toContain(`${word} `);
+  }
+});
+
+test("--ci gitlab leaves the project's own pipeline alone", async () => {
+  const { dir, said } = await initialised({ ...VITE, '.gitlab-ci.yml': 'build: {}' }, { ci: 'gitlab' });
+  expect([read(dir, '.gitlab-ci.yml'), said]).toEqual([
+    'build: {}',
+    expect.stringContaining('include: .gitlab/uiv.yml'),
+  ]);
+  expect(read(dir, '.gitlab/uiv.yml')).toContain('uiv-shard:');
+});
+
+const MIGRATE_CONFIG = `
+source_dir: ../old
+output_dir: ../new
+strategy: big-bang
+verification:
+  dev_command: npm run dev -- --port \${PORT}
+  source_port: 4000
+  target_port: 4001
+  threshold: 2
+  routes: [/, about, /docs/a, "/users/:id"]
+  route_thresholds: { /about: strict, "/docs/*": 0.5, "/blog/*": 3 }
+  mask_selectors: ["#clock"]
+  accessibility:
+    wcag_level: AAA
+    fail_on_serious: false
+    fail_on_regression: true
+    score_threshold: 80
+    exclude_rules: [region]
+    exclude_selectors: [.chat]
+    include_best_practices: false
+  performance_budget: { lcp_max_ms: 2500 }
+`;
+
+test('--from converts a .migrate-config.yaml, and lists what it could not', async () => {
+  const files = { 'plan/.migrate-config.yaml': MIGRATE_CONFIG, 'old/a': '', 'new/a': '' };
+  const { dir, said, scenario } = await initialised(files, { from: 'plan/.migrate-config.yaml' });
+  expect(scenario).toMatchObject({
+    source: { dir: join(dir, 'old'), port: 4000, start: 'npm run dev -- --port ${PORT}' },
+    target: { dir: join(dir, 'new'), port: 4001 },
+    routes: [
+      { path: '/' },
+      { path: '/about', visual: { thresholdPercent: 1 } },
+      { path: '/docs/a', visual: { thresholdPercent: 0.5 } },
+    ],
+    checks: {
+      visual: { thresholdPercent: 2, mask: ['#clock'] },
+      a11y: { level: 'AAA', minScore: 80, skipRules: ['region'], exclude: ['.chat'], bestPractices: false },
+    },
+    rules: [{ rule: 'a11y/*', match: 'serious', severity: 'warn' }],
+  });
+  expect(said).toContain('If it is a fraction, write 50%');
+  expect(said.match(/^ {2}.*/gm).map((line) => line.trim())).toEqual([
+    'verification.routes: "/users/:id" needs `params`',
+    'verification.route_thresholds: /blog/* matches no listed route',
+    'verification.performance_budget: uiv has no performance budgets',
+    'strategy: uiv has no such setting',
+  ]);
+});
+
+test('routes that are named only for their thresholds leave discovery on', async () => {
+  const files = { 'old.yaml': 'source_dir: .\noutput_dir: .\nverification: { route_thresholds: { /a: 1 } }' };
+  expect((await initialised(files, { from: 'old.yaml' })).scenario.discover).toBeDefined();
+});
+
+const BLOCK = `frontend:
+  has_frontend: true
+  frontend_url: http://localhost:5173
+  dev_command: npm run dev
+
+  critical_paths:
+    - /
+    - /cart
+    - A visitor can pay
+`;
+
+test.each([
+  ['front matter', `---\ntitle: Plan\n${BLOCK}---\n# Plan`],
+  ['a code block, with CRLF', `# Plan\n\n\`\`\`yaml\n${BLOCK}\`\`\`\nMore`.replaceAll('\n', '\r\n')],
+  ['a list item', `- Setup\n\n${BLOCK.replace(/^(?=.)/gm, '    ')}\nMore`],
+])('--from reads a frontend block in %s', async (_, text) => {
+  const { said, scenario } = await initialised({ 'PLAN.md': text }, { from: 'PLAN.md' });
+  expect(scenario).toMatchObject({
+    target: { url: 'http://localhost:5173/', start: 'npm run dev' },
+    routes: [{ path: '/', priority: 'critical' }, { path: '/cart' }],
+  });
+  expect(said).toContain('"A visitor can pay" is not a path');
+});
+
+test.each([
+  [{ 'a.md': BLOCK.replace(/.*dev_command.*\n/, '') }, ['--from', 'a.md'], 2, 'has no `dev_command`'],
+  [{ 'a.md': '# Nothing' }, ['--from', 'a.md'], 2, 'has no `frontend:` block'],
+  [{ 'a.md': 'frontend:\n  has_frontend: false' }, ['--from', 'a.md'], 0, 'has no front end'],
+  [{ 'a.yaml': 'source_dir: .' }, ['--from', 'a.yaml'], 2, 'has no `output_dir`'],
+  [{ 'a.yaml': 'a: [' }, ['--from', 'a.yaml'], 2, 'is not valid YAML'],
+  [{ 'a.md': BLOCK, 'uiv.yaml': 'mine' }, ['--from', 'a.md'], 2, 'replaces nothing'],
+  [{}, ['--from', 'a.md'], 2, 'does not exist'],
+  [{}, ['--ci', 'jenkins'], 2, 'is not github or gitlab'],
+])('case %#: init says why it writes nothing', async (files, args, exitCode, words) => {
+  const cwd = project({ ...files, 'package.json': '{}' });
+  const before = filesIn(cwd);
+  const { code, stdout, stderr } = await uiv(['init', ...args], { cwd });
+  expect([code, stdout + stderr]).toEqual([exitCode, expect.stringContaining(words)]);
+  expect(filesIn(cwd)).toEqual(before);
+});
