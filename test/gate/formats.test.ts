@@ -1,0 +1,127 @@
+// format-1/ is made by scripts/make-format-samples.mjs. Its pictures are never compared with a browser's.
+import { cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readBaseline } from '../../src/store/baseline.js';
+import { alarms, project, ROOT, rulesOf, uiv } from '../support/cli.js';
+import { page, serveSite } from '../support/site.js';
+import { filesIn } from './support.js';
+
+function sample() {
+  const cwd = project();
+  cpSync(join(ROOT, 'test/gate/format-1'), cwd, { recursive: true });
+  return cwd;
+}
+
+const approvedFile = (cwd, pattern) => {
+  const dir = join(cwd, 'baselines/approved');
+  return join(
+    dir,
+    readdirSync(dir).find((name) => pattern.test(name)),
+  );
+};
+const edit = (file, from, to) => writeFileSync(file, readFileSync(file, 'utf8').replace(from, to));
+
+/** The files of the baseline that a run would now compare with. */
+const inForce = async (cwd) => filesIn((await readBaseline(join(cwd, 'baselines'))).dir);
+
+test('a format-1 run is judged again', async () => {
+  const { code, report } = await uiv(['report', 'run', '--out', '.uiv'], { cwd: sample() });
+  expect([code, alarms(report, '/')]).toEqual([1, []]);
+  expect(rulesOf(alarms(report, '/changed'))).toEqual(
+    expect.arrayContaining(['console/error', 'visual/threshold']),
+  );
+});
+
+test('a format-1 baseline is the reference of a run', async () => {
+  const cwd = sample();
+  edit(approvedFile(cwd, /^home.*json$/), /"chromium [^"]+"/, '"chromium 1.0"');
+  const site = await serveSite({ '/': page('<script>console.error("Boom")</script>') });
+  const { report } = await uiv(['run', '--route', '/'], { cwd, env: { APP_URL: site.url } });
+  site.close();
+  expect(report.reference).toBe('baseline');
+  expect(rulesOf(alarms(report))).toContain('console/error');
+  expect(rulesOf(alarms(report)).filter((rule) => /^(load|infra)\//.test(rule))).toEqual([]);
+});
+
+test('approve killed at any step leaves the old baseline or the new one, whole, and the next one finishes', async () => {
+  const finished = sample();
+  writeFileSync(join(finished, 'baselines/approved/NOTES.md'), 'Mine');
+  const old = await inForce(finished);
+  await uiv(['approve', '--out', 'run'], { cwd: finished });
+  const next = await inForce(finished);
+  expect(next).not.toEqual(old);
+  expect(next['NOTES.md']).toBe(old['NOTES.md']);
+
+  const outcomes = [];
+  let lastOld;
+  for (let step = 1; ; step++) {
+    const cwd = sample();
+    writeFileSync(join(cwd, 'baselines/approved/NOTES.md'), 'Mine');
+    const env = {
+      KILL_AT: String(step),
+      NODE_OPTIONS: `--import ${new URL('kill-at.mjs', import.meta.url).href}`,
+    };
+    if ((await uiv(['approve', '--out', 'run'], { cwd, env })).code === 0) break;
+    const now = await inForce(cwd);
+    expect([old, next]).toContainEqual(now);
+    outcomes.push(JSON.stringify(now) === JSON.stringify(old) ? 'old' : 'new');
+    if (outcomes.at(-1) === 'old') lastOld = cwd;
+  }
+  expect(outcomes.join(' ')).toMatch(/^(old ){5,}new$/);
+  // It was killed between the two renames.
+  expect(readdirSync(join(lastOld, 'baselines'))).toEqual(['.approving']);
+  expect((await uiv(['approve', '--out', 'run'], { cwd: lastOld })).code).toBe(0);
+  expect(filesIn(join(lastOld, 'baselines'))).toEqual(filesIn(join(finished, 'baselines')));
+}, 120_000);
+
+test.each([
+  ['cut short', /json$/, (file) => truncateSync(file, 200), 'is not valid JSON'],
+  ['with a merge conflict', /json$/, (file) => edit(file, /^/, '<<<<<<< HEAD\n'), 'holds a merge conflict'],
+  ['edited by hand', /json$/, (file) => edit(file, '"h1"', '"h2"'), 'was changed after uiv wrote it'],
+  ['from a newer uiv', /json$/, (file) => edit(file, '"format": 1', '"format": 2'), 'A newer uiv wrote'],
+  ['missing', /png$/, (file) => rmSync(file), 'is missing'],
+  ['cut short', /png$/, (file) => truncateSync(file, 50), 'is not a whole PNG'],
+  [
+    'left as a pointer',
+    /png$/,
+    (file) => writeFileSync(file, 'version https://git-lfs.github.com/spec/v1'),
+    'git lfs pull',
+  ],
+])(
+  'a baseline file %s (%s) stops run and approve by name, and nothing changes',
+  async (_, pattern, damage, words) => {
+    const cwd = sample();
+    const file = approvedFile(cwd, pattern);
+    damage(file);
+    const before = filesIn(cwd);
+    for (const command of ['run', 'approve']) {
+      const { code, stderr } = await uiv([command, '--out', 'run'], { cwd });
+      expect([code, stderr]).toEqual([2, expect.stringContaining(words)]);
+      expect(stderr).toContain(file.slice(cwd.length));
+    }
+    expect(filesIn(cwd)).toEqual(before);
+  },
+);
+
+test.each([
+  ['accepted: [', 'is damaged'],
+  ['accepted: [{ id: abc }]', 'entry 1 needs an id, a rule, a message and a reason'],
+  ['format: 2', 'A newer uiv wrote'],
+])('the accepted findings %j stop a run', async (text, words) => {
+  const cwd = sample();
+  writeFileSync(join(cwd, 'uiv.accepted.yaml'), text);
+  expect(await uiv(['run'], { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
+});
+
+test("a finding's own command accepts it", async () => {
+  const cwd = sample();
+  const { report } = await uiv(['report', 'run', '--out', 'out'], { cwd, out: 'out' });
+  const { id, approve } = report.findings.find(({ rule }) => rule === 'console/error');
+  expect((await uiv(approve.replace('"..."', 'Known').split(' ').slice(1), { cwd })).code).toBe(0);
+  const again = await uiv(['report', 'out', '--scenario', 'uiv.yaml'], { cwd, out: 'out' });
+  expect(again.report.findings.find((finding) => finding.id === id)).toMatchObject({
+    severity: 'info',
+    ignored: 'Known',
+  });
+});
