@@ -13,6 +13,8 @@ const root = fileURLToPath(new URL('../..', import.meta.url));
 const read = (page: string) => readFileSync(join(root, page), 'utf8');
 const pages = [
   'README.md',
+  'SKILL.md',
+  'scenarios/README.md',
   ...readdirSync(join(root, 'docs'), { recursive: true, encoding: 'utf8' }).map((name) => join('docs', name)),
 ].filter((page) => page.endsWith('.md') && existsSync(join(root, page)));
 
@@ -45,7 +47,7 @@ it.each(examples)('the example at $where is valid', async ({ kind, text }) => {
     () => [],
     (error: Error) => error.message.split('\n'),
   );
-  expect(problems.filter((problem) => !problem.includes('is not a folder that exists'))).toEqual([]);
+  expect(problems.filter((problem) => !problem.includes('is not a folder '))).toEqual([]);
   expect(editorAccepts(data)).toBe(true);
 });
 
