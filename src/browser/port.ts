@@ -1,5 +1,6 @@
 // What uiv needs of a browser. Settling, reading and judging are written once, above this.
 import type { ConsoleEntry, Dialog, ResourceType } from '../model/capture.js';
+import type { StyleSource } from '../model/difference.js';
 import type { Point } from '../model/place.js';
 import type { Emulation, Engine, NetworkMock, Viewport } from '../model/scenario.js';
 
@@ -10,9 +11,18 @@ export interface RequestStart {
   body?: string;
 }
 
+export interface ResponseStart {
+  status: number;
+  contentType: string;
+  /** The X-Robots-Tag header. */
+  robots?: string;
+  /** Reads the body once the request has finished, in an engine that can. */
+  body?(): Promise<string>;
+}
+
 /** How a tab tells of one request's progress. */
 export interface RequestListener {
-  responded(response: { status: number; contentType: string }): void;
+  responded(response: ResponseStart): void;
   ended(outcome: 'finished' | 'failed' | 'aborted' | 'blocked', failure?: string): void;
 }
 
@@ -76,6 +86,13 @@ export interface Input {
   press(keys: string[]): Promise<void>;
 }
 
+export interface StyleQuery {
+  /** An expression that gives the element in the top frame. */
+  element: string;
+  pseudo?: string;
+  properties: { name: string; inherits: boolean }[];
+}
+
 export interface Tab {
   begin(options: VisitOptions): Promise<void>;
   /** Resolves once the document is parsed, and rejects with the engine's reason. The caller sets the deadline. */
@@ -90,6 +107,8 @@ export interface Tab {
   setCookies(cookies: Cookie[]): Promise<void>;
   /** A PNG of the page from its top, one pixel for each CSS pixel. */
   screenshot(height: number): Promise<Uint8Array>;
+  /** For each query and property, the declaration that wins. Absent in an engine that cannot tell. */
+  findStyleSources?(queries: StyleQuery[]): Promise<(StyleSource | undefined)[][]>;
   /** Forgets all that the visit stored. False when the tab cannot vouch for that, and must be closed. */
   clear(): Promise<boolean>;
   /** Also ends every call that a hung page holds up. */

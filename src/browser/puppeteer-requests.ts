@@ -63,9 +63,13 @@ export async function listenToRequests(
     if (intercept) resolve(request, overNetwork ? intercept(start) : 'continue').catch(() => undefined);
   });
   page.on('response', (response) => {
-    listeners
-      .get(response.request())
-      ?.responded({ status: response.status(), contentType: response.headers()['content-type'] ?? '' });
+    const headers = response.headers();
+    listeners.get(response.request())?.responded({
+      status: response.status(),
+      contentType: headers['content-type'] ?? '',
+      robots: headers['x-robots-tag'],
+      body: () => response.text(),
+    });
   });
   page.on('requestfinished', (request) => listeners.get(request)?.ended('finished'));
   page.on('requestfailed', (request) => {

@@ -16,6 +16,7 @@ import type { A11ySettings, Side, VisualSettings } from '../model/scenario.js';
 import { listSome } from '../model/text.js';
 import { appRelative, withoutQuery } from '../model/url.js';
 import { ask, loadAxe } from './agent.js';
+import { readCookies } from './cookie-names.js';
 import type { Visit } from './visit.js';
 
 /** Chromium's pictures go silently wrong past about 138 megapixels, and other engines stop at this height. */
@@ -108,7 +109,12 @@ export async function readPage(
     visible: settings.visible,
     layout: settings.parts.has('layout'),
   });
-  capture.parts.page = ok(reading.page);
+  const { page, storage } = reading;
+  page.meta.robots = [page.meta.robots, document?.robots].filter(Boolean).join(', ') || undefined;
+  capture.parts.page = ok(page);
+  if (settings.parts.has('forms')) capture.parts.forms = ok(reading.forms);
+  if (settings.parts.has('state'))
+    capture.parts.state = ok({ cookies: await readCookies(visit), ...storage });
   capture.parts.outline = ok(reading.outline);
   if (reading.layout) capture.parts.layout = ok(reading.layout);
   capture.limits.push(...stillOpen(capture, reading.openSockets));

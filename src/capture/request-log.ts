@@ -1,8 +1,10 @@
 // The requests of one visit, and which of them are worth waiting for.
 import { EventEmitter, once } from 'node:events';
-import type { RequestListener, RequestStart } from '../browser/port.js';
+import type { RequestListener, RequestStart, ResponseStart } from '../browser/port.js';
 import type { RequestRecord } from '../model/capture.js';
+import { shapeOf } from '../model/json-shape.js';
 import { truncate } from '../model/text.js';
+import { describeCall } from './call-payload.js';
 import { isThirdParty } from './third-party.js';
 
 /** A page cannot do without its code, which a development server may first have to compile. */
@@ -42,6 +44,11 @@ export interface RequestLog {
 const callOf = ({ method, url, body }: RequestStart): string =>
   `${method} ${url} ${body?.slice(0, 500) ?? ''}`.replace(/\d[\d.]{4,}/g, '#');
 
+/** A body that the engine has dropped, or that is no JSON after all, has no shape. */
+async function recordShape(record: RequestRecord, body: Promise<string>): Promise<void> {
+  record.responseShape = await body.then((text) => shapeOf(JSON.parse(text))).catch(() => undefined);
+}
+
 export function createRequestLog(appUrl: string, memory: CallMemory): RequestLog {
   const records: RequestRecord[] = [];
   const open = new Set<Entry>();
@@ -70,7 +77,9 @@ export function createRequestLog(appUrl: string, memory: CallMemory): RequestLog
         type,
         thirdParty: isThirdParty(appUrl, url),
         outcome: 'pending',
+        ...(type === 'api' && describeCall(request)),
       };
+      let json: ResponseStart | undefined;
       const call = callOf(request);
       const capMs = capOf(record, call);
       const entry: Entry = { record, call, waitUntilMs: performance.now() + capMs };
@@ -81,7 +90,10 @@ export function createRequestLog(appUrl: string, memory: CallMemory): RequestLog
         activity++;
       }
       return {
-        responded({ status, contentType }) {
+        responded(response) {
+          const { status, contentType, robots } = response;
+          if (type === 'document' && robots) record.robots = robots;
+          if (type === 'api' && /json/.test(contentType)) json = response;
           // A warm cache is uiv's doing, and no difference between two apps.
           record.status = status === 304 ? 200 : status;
           if (!contentType.includes('event-stream')) return;
@@ -93,7 +105,9 @@ export function createRequestLog(appUrl: string, memory: CallMemory): RequestLog
           if (outcome === 'failed') record.failure = failure;
           if (type === 'api' && outcome === 'finished') memory.set(call, true);
           if (type !== 'document') answers.set(call, (answers.get(call) ?? 0) + 1);
-          stopWaitingFor(entry);
+          if (outcome === 'finished' && json?.body)
+            void recordShape(record, json.body()).then(() => stopWaitingFor(entry));
+          else stopWaitingFor(entry);
         },
       };
     },

@@ -49,6 +49,7 @@ function factOf(violation: AxeViolation, element: AxeElement, outline: Outline |
     cause: colours ?? ref.name,
     identity: '',
     node,
+    subject: node !== undefined && /^label$|-(alt|name)$/.test(id) ? `name ${node}` : undefined,
     message: `${ref.name}${path}: ${measured} (${id})`,
     family: { cause: colours ?? '', lead: `${measured} (${id}):` },
     elements: [ref],

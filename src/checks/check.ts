@@ -20,6 +20,8 @@ export interface Check {
   rules: Record<string, Rule>;
   /** Only these are captured for it, and it runs only where they all are there. */
   needs: PartName[];
+  /** These are captured too, but it can do without them. */
+  wants?: PartName[];
   needsReference?: true;
   /** It still runs on a page that failed to load, where it may name the cause. */
   explainsFailure?: true;

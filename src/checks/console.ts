@@ -4,6 +4,7 @@ import type { Fact } from '../model/fact.js';
 import { oneLine, truncate } from '../model/text.js';
 import { appRelative, withoutApp, withoutQuery } from '../model/url.js';
 import type { Check } from './check.js';
+import { acrossVisits } from './intermittent.js';
 import { urlSubject } from './network.js';
 
 const FETCH_FAILED = /Failed to fetch|NetworkError|Network Error|Load failed/;
@@ -125,5 +126,8 @@ export const consoleCheck: Check = {
       summary: 'The page uses something deprecated.',
     },
   },
-  inspect: (capture) => (valueOf(capture.parts.console) ?? []).flatMap((entry) => factOf(entry, capture)),
+  inspect: (first) =>
+    acrossVisits(first, (capture) =>
+      (valueOf(capture.parts.console) ?? []).flatMap((entry) => factOf(entry, capture)),
+    ),
 };

@@ -4,14 +4,31 @@ import type { CheckName } from '../model/scenario.js';
 import { a11y } from './a11y.js';
 import type { Check } from './check.js';
 import { consoleCheck } from './console.js';
+import { content } from './content.js';
+import { forms } from './forms.js';
 import { infraRules } from './infra.js';
 import { layout } from './layout.js';
+import { links } from './links.js';
 import { load } from './load.js';
 import { network } from './network.js';
+import { requests } from './requests.js';
+import { state } from './state.js';
 import { visual } from './visual.js';
 
 /** Causes come before their echoes: of equally severe facts about one subject, the earlier check's is kept. */
-export const PAGE_CHECKS: readonly Check[] = [load, network, consoleCheck, layout, a11y, visual];
+export const PAGE_CHECKS: readonly Check[] = [
+  load,
+  network,
+  consoleCheck,
+  layout,
+  a11y,
+  links,
+  forms,
+  visual,
+  content,
+  requests,
+  state,
+];
 
 export const RULES: Readonly<Record<string, Rule>> = Object.fromEntries([
   ...PAGE_CHECKS.flatMap((check) => Object.entries(check.rules)),
@@ -38,4 +55,4 @@ export const enabledChecks = (names: readonly CheckName[]): Check[] =>
   PAGE_CHECKS.filter((check) => names.includes(check.name));
 
 export const partsNeeded = (checks: Check[]): Set<PartName> =>
-  new Set(checks.flatMap((check) => check.needs));
+  new Set(checks.flatMap(({ needs, wants = [] }) => [...needs, ...wants]));

@@ -1,8 +1,9 @@
-import { type RequestRecord, valueOf } from '../model/capture.js';
+import { type Capture, type RequestRecord, valueOf } from '../model/capture.js';
 import type { Fact } from '../model/fact.js';
 import { truncate } from '../model/text.js';
 import { appRelative, readableUrl, stablePath, withoutQuery } from '../model/url.js';
 import type { Check } from './check.js';
+import { acrossVisits } from './intermittent.js';
 
 const NOUNS: Partial<Record<RequestRecord['type'], string>> = {
   script: 'Script',
@@ -24,6 +25,28 @@ function ruleOf({ status = 0, outcome }: RequestRecord): string | undefined {
   if (status >= 500) return 'network/5xx';
   if (status >= 400) return status === 404 ? 'network/404' : 'network/4xx';
   return outcome === 'failed' ? 'network/failed' : undefined;
+}
+
+function failedRequests({ appUrl, parts }: Capture): Fact[] {
+  return (valueOf(parts.requests) ?? []).flatMap((request): Fact[] => {
+    const rule = ruleOf(request);
+    if (!rule || request.type === 'document' || isFavicon(request)) return [];
+    const { method, status, failure = '' } = request;
+    const url = appRelative(appUrl, request.url);
+    const what = `${NOUNS[request.type] ?? method} ${truncate(readableUrl(withoutQuery(url)), 200)}`;
+    const failed = rule === 'network/failed';
+    return [
+      {
+        rule,
+        cause: `${method} ${stablePath(url)} ${failed ? '' : status}`,
+        subject: request.type === 'font' ? 'fonts' : urlSubject(url),
+        // Another site's outage is not this change's doing.
+        severity: rule === 'network/5xx' && request.thirdParty ? 'warn' : undefined,
+        message: failed ? `${what} failed${failure && ` (${failure})`}` : `${what} answered ${status}`,
+        details: { url: request.url, method, ...(failed ? { failure } : { status: status ?? 0 }) },
+      },
+    ];
+  });
 }
 
 export const network: Check = {
@@ -49,25 +72,5 @@ export const network: Check = {
     },
     'network/failed': { severity: 'warn', priority: 'P2', summary: 'A request got no answer.' },
   },
-  inspect({ appUrl, parts }) {
-    return (valueOf(parts.requests) ?? []).flatMap((request): Fact[] => {
-      const rule = ruleOf(request);
-      if (!rule || request.type === 'document' || isFavicon(request)) return [];
-      const { method, status, failure = '' } = request;
-      const url = appRelative(appUrl, request.url);
-      const what = `${NOUNS[request.type] ?? method} ${truncate(readableUrl(withoutQuery(url)), 200)}`;
-      const failed = rule === 'network/failed';
-      return [
-        {
-          rule,
-          cause: `${method} ${stablePath(url)} ${failed ? '' : status}`,
-          subject: urlSubject(url),
-          // Another site's outage is not this change's doing.
-          severity: rule === 'network/5xx' && request.thirdParty ? 'warn' : undefined,
-          message: failed ? `${what} failed${failure && ` (${failure})`}` : `${what} answered ${status}`,
-          details: { url: request.url, method, ...(failed ? { failure } : { status: status ?? 0 }) },
-        },
-      ];
-    });
-  },
+  inspect: (capture) => acrossVisits(capture, failedRequests),
 };

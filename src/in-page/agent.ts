@@ -5,6 +5,7 @@ import { installActivity, openSockets } from './activity.js';
 import { advance } from './advance.js';
 import { audit } from './audit.js';
 import { installClock } from './clock.js';
+import { readForms } from './forms.js';
 import { freeze, thaw } from './freeze.js';
 import { findCovered } from './layout/covered.js';
 import { findCutOff } from './layout/cut-off.js';
@@ -14,10 +15,12 @@ import { applyMasks } from './masks.js';
 import { native } from './natives.js';
 import { type LiveOutline, readOutline } from './outline.js';
 import { isBlank, isVisible, readPageFacts } from './page-facts.js';
-import { installRandomness } from './randomness.js';
+import { installRandomness, usedCrypto } from './randomness.js';
 import { installRetirement, retire } from './retire.js';
 import { installReveal, reveal } from './reveal.js';
 import { badSelectors, installShadowRoots } from './roots.js';
+import { serverVaries } from './server-sampling.js';
+import { readStorageKeys } from './storage-keys.js';
 import { extendSpan, installTimers } from './timers.js';
 
 let appUrl = location.href;
@@ -49,6 +52,8 @@ const agent: Agent = {
             covered: findCovered(outline),
           }
         : undefined,
+      forms: readForms(outline, appUrl),
+      storage: readStorageKeys(),
       height: Math.max(innerHeight, (document.scrollingElement ?? document.documentElement).scrollHeight),
       openSockets: openSockets(),
     };
@@ -58,6 +63,7 @@ const agent: Agent = {
     return audit(axe, settings, lastOutline);
   },
   applyMasks: (hidden) => applyMasks(lastOutline, hidden),
+  involvesChance: async (urls) => usedCrypto() || serverVaries(urls),
   extendTime: extendSpan,
   advance,
   reveal,
@@ -84,6 +90,8 @@ if (!(AGENT in window)) {
       start: agent.start.bind(agent),
       call: async (method: keyof Agent, args: unknown[]) =>
         toJson(await (agent[method] as (...args: unknown[]) => unknown)(...args)),
+      /** The page's element for a node of the last outline. */
+      element: (index: number) => lastOutline?.sources[index],
       /** axe gets the true timers, since the page's are frozen while it runs. */
       loadAxe(load: (setTimeout: unknown, clearTimeout: unknown) => typeof Axe) {
         axe ??= load(native.setTimeout, native.clearTimeout);

@@ -3,7 +3,7 @@ import type Axe from 'axe-core';
 import type { AuditSettings } from '../model/agent.js';
 import type { AxeElement, AxeViolation } from '../model/capture.js';
 import { oneLine, truncate } from '../model/text.js';
-import type { LiveOutline } from './outline.js';
+import { type LiveOutline, nodeIndexes } from './outline.js';
 import { frameDocument } from './roots.js';
 
 /** Follows axe's path through frames and shadow roots, as far as this page may. */
@@ -46,9 +46,6 @@ export async function audit(
       preload: false,
     },
   );
-  const indexes = new Map<Node | undefined, number>();
-  if (violations.length > 0)
-    outline?.sources.forEach((source, index) => indexes.has(source) || indexes.set(source, index));
   return violations.map(({ id, help, helpUrl, tags, impact, nodes }) => ({
     id,
     help,
@@ -57,7 +54,7 @@ export async function audit(
     elements: nodes.map((node): AxeElement => {
       const path = (node.target as (string | string[])[]).flat();
       return {
-        node: indexes.get(elementOf(path)),
+        node: outline && nodeIndexes(outline).get(elementOf(path)),
         selector: path.join(' >>> '),
         html: truncate(oneLine(node.html), 200),
         impact: node.impact ?? impact ?? 'moderate',

@@ -13,6 +13,7 @@ export const native = {
   addEventListener: window.addEventListener.bind(window),
   scrollTo: window.scrollTo.bind(window),
   MessageChannel,
+  fetch: window.fetch.bind(window),
 };
 
 export const delay = (ms: number): Promise<void> =>

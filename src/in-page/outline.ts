@@ -20,6 +20,18 @@ export interface LiveOutline extends Outline {
   sources: Node[];
 }
 
+const indexes = new WeakMap<LiveOutline, Map<Node | undefined, number>>();
+
+/** The outline's index for each of the page's nodes that it holds. */
+export function nodeIndexes(outline: LiveOutline): Map<Node | undefined, number> {
+  // An element is also the source of its pseudo-elements, which come after it.
+  const known =
+    indexes.get(outline) ??
+    new Map(outline.sources.map((source, index): [Node | undefined, number] => [source, index]).reverse());
+  indexes.set(outline, known);
+  return known;
+}
+
 interface Context {
   parent: number;
   display: string;

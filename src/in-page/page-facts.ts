@@ -1,4 +1,5 @@
 import type { Link, PageFacts } from '../model/capture.js';
+import type { PageMeta } from '../model/page-parts.js';
 import { oneLine, truncate } from '../model/text.js';
 import { appRelative } from '../model/url.js';
 import { spokenText } from './semantics.js';
@@ -23,19 +24,40 @@ const MOST_LINKS = 5000;
 
 function readLinks(appUrl: string): Link[] {
   const links = new Map<string, Link>();
+  const appPath = new URL(appUrl).pathname.replace(/\/?$/, '/');
   for (const anchor of queryAll<HTMLAnchorElement>('a[href], area[href]')) {
     // A link in a drawing has no plain address.
     if (typeof anchor.href !== 'string' || links.size >= MOST_LINKS) continue;
     const url = appRelative(appUrl, anchor.href);
-    if (!links.get(url)?.text) links.set(url, { url, text: truncate(oneLine(spokenText(anchor)), 80) });
+    if (links.get(url)?.text) continue;
+    const besideApp = url.startsWith('/') && !`${anchor.pathname}/`.startsWith(appPath);
+    links.set(url, { url, text: truncate(oneLine(spokenText(anchor)), 80), ...(besideApp && { besideApp }) });
   }
   return [...links.values()];
+}
+
+function readMeta(appUrl: string): PageMeta {
+  const contentOf = (selector: string): string | undefined =>
+    truncate(
+      oneLine(
+        [...document.querySelectorAll<HTMLMetaElement>(selector)].map(({ content }) => content).join(', '),
+      ),
+      500,
+    ) || undefined;
+  const canonical = document.querySelector<HTMLLinkElement>('link[rel~=canonical i]')?.href;
+  return {
+    description: contentOf('meta[name=description i]'),
+    canonical: canonical ? appRelative(appUrl, canonical) : undefined,
+    lang: document.documentElement.getAttribute('lang') || undefined,
+    robots: contentOf('meta[name=robots i], meta[name=googlebot i]'),
+  };
 }
 
 export function readPageFacts(outline: LiveOutline, appUrl: string, expectedVisible: string[]): PageFacts {
   return {
     links: readLinks(appUrl),
     title: truncate(oneLine(document.title), 300),
+    meta: readMeta(appUrl),
     visible: expectedVisible.filter(isVisible),
     isHtml: document.contentType.includes('html') && location.protocol.startsWith('http'),
     hasPasswordField: isVisible('input[type=password]'),

@@ -11,6 +11,10 @@ function seeded(seed: number): () => number {
 /** Half a turn picks another item of any list; the small rest changes every later digit too. */
 const SECOND_VISIT_TURN = 0.5 + Math.PI / 1e3;
 
+let drewOnCrypto = false;
+
+export const usedCrypto = (): boolean => drewOnCrypto;
+
 /**
  * Seeds Math.random. `crypto` is left alone: pages make session keys with it, and equal keys
  * would join visits on the server. What it shows is found as noise.
@@ -18,4 +22,10 @@ const SECOND_VISIT_TURN = 0.5 + Math.PI / 1e3;
 export function installRandomness(secondVisit: boolean): void {
   const next = seeded(0x5eed);
   Math.random = secondVisit ? () => (next() + SECOND_VISIT_TURN) % 1 : next;
+  Crypto.prototype.getRandomValues = new Proxy(Reflect.get(Crypto.prototype, 'getRandomValues'), {
+    apply(draw, target, args) {
+      drewOnCrypto = true;
+      return Reflect.apply(draw, target, args) as unknown;
+    },
+  });
 }

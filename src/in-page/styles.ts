@@ -1,6 +1,7 @@
 // The computed styles that decide how an element looks and where it stands.
 import type { Style } from '../model/outline.js';
 import { INITIAL_VALUES } from '../model/style-properties.js';
+import { inRgb } from './colours.js';
 
 const SIDES = ['top', 'right', 'bottom', 'left'];
 
@@ -23,7 +24,7 @@ const EVERY_ELEMENT = [
   'text-align',
   'text-indent',
   'text-shadow',
-  'text-decoration-line',
+  'word-break',
   'white-space',
   'direction',
   'background-color',
@@ -70,6 +71,7 @@ function propertiesOf(element: Element, style: Style, parentDisplay: string): st
     ...(isPicture ? ['object-fit', 'object-position'] : []),
     ...(element.localName === 'svg' ? ['fill', 'stroke'] : []),
     ...(element.localName === 'input' ? ['accent-color'] : []),
+    ...(/^(input|select)$/.test(element.localName) ? ['appearance'] : []),
   ];
 }
 
@@ -81,7 +83,7 @@ export function readStyle(
 ): Style {
   const style: Style = {};
   const keep = (property: string, value: string | undefined): void => {
-    if (value && value !== INITIAL_VALUES[property]) style[property] = value;
+    if (value && value !== INITIAL_VALUES[property]) style[property] = inRgb(value);
   };
   const read = (property: string): void => keep(property, computed.getPropertyValue(property));
   EVERY_ELEMENT.forEach(read);
@@ -92,6 +94,13 @@ export function readStyle(
       const border = computed.getPropertyValue(`border-${side}`);
       if (!border.startsWith('0px')) keep(`border-${side}`, border);
     }
+  }
+  if (computed.textDecorationLine !== 'none') {
+    const { textDecorationLine: line, textDecorationStyle: kind, textDecorationColor: colour } = computed;
+    keep(
+      'text-decoration',
+      `${line}${kind === 'solid' ? '' : ` ${kind}`}${colour === computed.color ? '' : ` ${colour}`}`,
+    );
   }
   if (computed.outlineStyle !== 'none' && computed.outlineWidth !== '0px') read('outline');
 

@@ -49,7 +49,8 @@ export function infraFinding(
 }
 
 function findingOf(id: string, sightings: [Sighting, ...Sighting[]]): Finding {
-  const [{ fact }] = sightings;
+  const [{ fact } = sightings[0]] = sightings.toSorted((a, b) => bySeverity(a.fact, b.fact));
+  const weight = sightings.reduce((sum, sighting) => sum + (sighting.fact.weight ?? 0), 0);
   const rule = ruleOf(fact.rule);
   return {
     id,
@@ -60,17 +61,22 @@ function findingOf(id: string, sightings: [Sighting, ...Sighting[]]): Finding {
     message: sentence(fact.message),
     fix: fact.fix ?? rule.fix,
     helpUrl: fact.helpUrl,
+    weight: Math.round(weight) || undefined,
     details: fact.details,
     ignored: fact.ignored,
     occurrences: sightings.map(({ place, fact: { count, elements } }) => ({ ...place, count, elements })),
   };
 }
 
-/** Where occurrences of one cause differ in severity, those that the user left alone keep the id, and the rest get a suffix. */
+/** A cause that blocks on one page and warns on another is one finding, unless the user said so. */
+const standingOf = ({ fact: { waived, severity, ignored } }: Sighting): string =>
+  waived || severity === 'info' ? `${severity} ${ignored}` : 'alarm';
+
+/** Where occurrences of one cause differ in standing, those that the user left alone keep the id, and the rest get a suffix. */
 export function groupFindings(judged: Judged[]): Finding[] {
   const sightings = judged.flatMap(({ place, facts }) => facts.map((fact) => ({ place, fact })));
   return [...groupBy(sightings, ({ fact }) => findingId(fact))].flatMap(([id, group]) =>
-    [...groupBy(group, ({ fact }) => `${fact.severity} ${fact.ignored}`).values()]
+    [...groupBy(group, standingOf).values()]
       .sort(
         ([{ fact: a }], [{ fact: b }]) => Number(a.waived ?? 0) - Number(b.waived ?? 0) || bySeverity(a, b),
       )
@@ -78,9 +84,10 @@ export function groupFindings(judged: Judged[]): Finding[] {
   );
 }
 
-/** Equal findings stay in plan order. */
+/** Faults come before differences, and bigger differences before smaller. Equal findings stay in plan order. */
 export const worstFirst = (a: Finding, b: Finding): number =>
   bySeverity(a, b) ||
   a.priority.localeCompare(b.priority) ||
   CHANGE_ORDER.indexOf(a.change) - CHANGE_ORDER.indexOf(b.change) ||
+  (b.weight ?? Number.MAX_VALUE) - (a.weight ?? Number.MAX_VALUE) ||
   b.occurrences.length - a.occurrences.length;

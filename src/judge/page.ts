@@ -47,7 +47,7 @@ function factsOf(check: Check, pair: Pair, context: CheckContext): ChangedFact[]
   const { target, reference } = pair;
   const before = reference && !gapIn(check, reference) ? check.inspect?.(reference, context) : undefined;
   return [
-    ...tellChanges(check.inspect?.(target, context) ?? [], before ?? []),
+    ...tellChanges(check.inspect?.(target, context) ?? [], before ?? [], pair.comparison?.toSource),
     ...(check.judge?.(pair, context) ?? []).map((fact): ChangedFact => ({ ...fact, change: 'new' })),
   ];
 }

@@ -40,7 +40,8 @@ function merge(facts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
   const elements = facts.flatMap((fact) => fact.elements ?? []).slice(0, MOST_ELEMENTS);
   const count = facts.reduce((sum, fact) => sum + fact.count, 0);
   const members = facts[0].members && facts.flatMap((fact) => fact.members ?? []);
-  return { ...facts[0], count, members, elements: elements.length > 0 ? elements : undefined };
+  const weight = facts[0].weight && facts.reduce((sum, fact) => sum + (fact.weight ?? 0), 0);
+  return { ...facts[0], count, weight, members, elements: elements.length > 0 ? elements : undefined };
 }
 
 export function joinFamily(members: [JudgedFact, ...JudgedFact[]]): JudgedFact {
@@ -67,9 +68,13 @@ function joinFamilies(facts: JudgedFact[], compared: boolean): JudgedFact[] {
   });
 }
 
+/** Of the facts about one subject, those of the first check that has the worst are kept. */
 function dropEchoes(facts: JudgedFact[]): JudgedFact[] {
   const subjects = groupBy(facts, (fact) => (fact.subject ? `${fact.change} ${fact.subject}` : fact));
-  return [...subjects.values()].flatMap((group) => group.toSorted(bySeverity).slice(0, 1));
+  return [...subjects.values()].flatMap((group) => {
+    const [cause] = group.toSorted(bySeverity);
+    return group.filter(({ rule }) => rule === cause?.rule);
+  });
 }
 
 export function applyPolicy(facts: ChangedFact[], gate: Gate, compared: boolean): JudgedFact[] {
@@ -78,5 +83,5 @@ export function applyPolicy(facts: ChangedFact[], gate: Gate, compared: boolean)
     severity: severityOf(fact, gate, compared),
     count: fact.count ?? 1,
   }));
-  return dropEchoes([...groupBy(joinFamilies(judged, compared), findingKey).values()].map(merge));
+  return [...groupBy(joinFamilies(dropEchoes(judged), compared), findingKey).values()].map(merge);
 }

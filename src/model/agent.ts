@@ -1,6 +1,7 @@
 // What uiv can ask of its agent in a page. Arguments and results cross as JSON.
 import type { AxeViolation, LayoutFaults, PageFacts } from './capture.js';
 import type { Outline } from './outline.js';
+import type { FormRecord, StoredState } from './page-parts.js';
 
 export const AGENT = '__uiv';
 
@@ -21,6 +22,8 @@ export interface Reading {
   page: PageFacts;
   outline: Outline;
   layout?: LayoutFaults;
+  forms: FormRecord[];
+  storage: Omit<StoredState, 'cookies'>;
   height: number;
   openSockets: string[];
 }
@@ -43,6 +46,8 @@ export interface Agent {
   /** Hides what `read` found masked, or shows it again. */
   applyMasks(hidden: boolean): void;
   audit(settings: AuditSettings): Promise<AxeViolation[]>;
+  /** Whether chance has a part in the page: it drew on `crypto`, or its server words these differently each time. */
+  involvesChance(urls: string[]): Promise<boolean>;
   /** Ends the page's life without its parting handlers, which could store something. */
   retire(): void;
 }

@@ -1,5 +1,8 @@
 // The record of one visit: plain data, from which every check judges.
+import type { Noise, StyleSource } from './difference.js';
+import type { Shape } from './json-shape.js';
 import type { Outline } from './outline.js';
+import type { FormRecord, LinkStatus, PageMeta, StoredState } from './page-parts.js';
 import type { Place } from './place.js';
 import type { Picture } from './report.js';
 import type { Side } from './scenario.js';
@@ -46,18 +49,28 @@ export interface RequestRecord {
   outcome: 'finished' | 'failed' | 'aborted' | 'blocked' | 'pending';
   status?: number;
   failure?: string;
+  /** Of an API call: its parameters and body by name. Of a value that may be secret or made up, only the type. */
+  payload?: Record<string, string>;
+  /** Of a GraphQL call. */
+  operation?: string;
+  responseShape?: Shape;
+  /** A document's X-Robots-Tag header. */
+  robots?: string;
 }
 
 export interface Link {
   /** Under the app's URL it is a route, else whole. */
   url: string;
   text: string;
+  /** It leads to the app's host, but beside the app's path. */
+  besideApp?: true;
 }
 
 export interface PageFacts {
   /** Every distinct link, hidden ones too, in the page's order. */
   links: Link[];
   title: string;
+  meta: PageMeta;
   /** Selectors of the route's `expect.visible` that match a visible element. */
   visible: string[];
   /** False for plain text, JSON, a picture or the browser's own error page. */
@@ -110,6 +123,9 @@ export interface Parts {
   layout: LayoutFaults;
   axe: AxeViolation[];
   screenshot: Screenshot;
+  forms: FormRecord[];
+  state: StoredState;
+  links: LinkStatus[];
 }
 
 export type PartName = keyof Parts;
@@ -141,6 +157,11 @@ export interface Capture {
   approved?: string;
   /** A baseline's capture from another system or browser version. Its pixels are no evidence. */
   foreign?: true;
+  /** The rules behind the styles that differ from the other app's, by `styleSourceKey`. */
+  styleSources?: Record<string, StyleSource>;
+  /** Of a page that was visited again. */
+  noise?: Noise;
+  secondVisit?: { console: ConsoleEntry[]; requests: RequestRecord[] };
   /** Only those that the enabled checks need. */
   parts: { [Name in PartName]?: Part<Parts[Name]> };
 }

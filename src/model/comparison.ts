@@ -1,5 +1,7 @@
 // What comparing two captures yields.
 import type { Capture, Part } from './capture.js';
+import type { Difference } from './difference.js';
+import type { Outline } from './outline.js';
 import type { Picture, VisualMeasures } from './report.js';
 
 export interface PixelDifference extends Omit<VisualMeasures, 'thresholdPercent'> {
@@ -7,6 +9,13 @@ export interface PixelDifference extends Omit<VisualMeasures, 'thresholdPercent'
 }
 
 export interface Comparison {
+  source: Outline;
+  target: Outline;
+  /** For each node of the target's outline, its counterpart in the source's, or -1. */
+  toSource: ArrayLike<number>;
+  differences: Difference[];
+  /** Differences that were left out, since they also show between two visits to one app. */
+  noisy: Difference[];
   /** Absent where no screenshots were taken. */
   pixels?: Part<PixelDifference>;
 }

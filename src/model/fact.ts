@@ -19,6 +19,10 @@ export interface Fact extends Pick<Finding, 'rule' | 'message' | 'fix' | 'helpUr
   /** Where it is not the rule's. */
   severity?: Severity;
   count?: number;
+  /** Roughly the pixels that it concerns. */
+  weight?: number;
+  /** No second visit could show it to be noise. */
+  certain?: boolean;
   elements?: ElementRef[];
   /** The outline node that it is about, by which it pairs up with the reference's facts. */
   node?: number;

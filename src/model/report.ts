@@ -43,6 +43,8 @@ export interface Finding {
   /** What to do about it. */
   fix?: string;
   helpUrl?: string;
+  /** Of a difference: roughly the pixels that it concerns on all pages, by which differences are ranked. */
+  weight?: number;
   /** Evidence by name, such as `stack`, `location`, `url`, `status` or `output`. Strings may span lines. */
   details?: Record<string, string | number>;
   /** The reason that a `rules` entry or `uiv approve --finding` gave, which made it `info`. */
@@ -68,6 +70,8 @@ export interface Measures {
   a11yScore?: number;
   sourceA11yScore?: number;
   visual?: VisualMeasures;
+  /** Links to other sites, and mailto, tel and javascript links. uiv follows none of them. */
+  externalLinks?: string[];
 }
 
 export interface Picture {

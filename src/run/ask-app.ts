@@ -1,4 +1,4 @@
-// Plain HTTP requests to the apps, for discovery.
+// Plain HTTP requests to the apps, for discovery and the `links` check.
 import { type HttpResponse, request, RequestError } from '../http/request.js';
 import type { Side } from '../model/scenario.js';
 import { appRelative, routeUrl } from '../model/url.js';
@@ -53,9 +53,12 @@ async function follow(run: RunContext, side: Side, asked: string): Promise<Answe
   return answer();
 }
 
-/** Asks for the head of each address once, following redirects within the app. */
+const answersByApps = new WeakMap<RunContext['apps'], Map<string, Promise<Answer>>>();
+
+/** Asks for the head of each address once in a run, following redirects within the app. */
 export function createAsk(run: RunContext): Ask {
-  const answers = new Map<string, Promise<Answer>>();
+  const answers = answersByApps.get(run.apps) ?? new Map<string, Promise<Answer>>();
+  answersByApps.set(run.apps, answers);
   return (side, asked) => {
     const key = `${side} ${asked}`;
     const answer =

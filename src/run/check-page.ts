@@ -10,6 +10,7 @@ import { routeUrl } from '../model/url.js';
 import { fileNameOf } from '../store/file-name.js';
 import { approvedCapture } from './baseline-reference.js';
 import { completeCaptures } from './complete-captures.js';
+import { confirm } from './confirm.js';
 import type { RunContext } from './context.js';
 import { judgeCaptures } from './judge-captures.js';
 import { appOf, type OpenPage, openPage } from './open-page.js';
@@ -56,8 +57,17 @@ export async function checkPage(
   const [target, source] = await Promise.all([open('target'), run.apps.source && open('source')]);
   const pair = { target: target.capture, reference: source?.capture ?? approved };
   const isWanted = await screen(pair);
-  if (isWanted) await completeCaptures(target, source, context);
+  if (isWanted) await completeCaptures(run, { target, source, approved }, context);
   await Promise.all([target.close(), source?.close()]);
 
-  return isWanted ? judgeCaptures(run, pair, context) : undefined;
+  if (!isWanted) return undefined;
+
+  await confirm(run, pair, context, (side, changes, laterMs) =>
+    openPage(
+      run,
+      { ...pageSettings(run, job, side, context), ...changes },
+      { ...wishes, clockMs: wishes.clockMs + laterMs, secondVisit: true },
+    ),
+  );
+  return judgeCaptures(run, pair, context);
 }

@@ -1,35 +1,57 @@
 import { join } from 'node:path';
 import type { CheckContext } from '../checks/check.js';
-import { comparePixels, EQUAL_PIXELS, type Shot } from '../compare/pixels.js';
-import { readRaster } from '../compare/raster.js';
-import { type Capture, ok, type Screenshot, valueOf } from '../model/capture.js';
+import { sortOutNoise } from '../compare/noise.js';
+import { comparePixels, EQUAL_PIXELS } from '../compare/pixels.js';
+import { areasOf } from '../compare/unexplained-pixels.js';
+import { type Capture, ok, valueOf } from '../model/capture.js';
 import type { Comparison } from '../model/comparison.js';
 import { messageOf } from '../model/error.js';
 import { fileNameOf } from '../store/file-name.js';
 import type { RunFolder } from '../store/run-folder.js';
+import { type Examination, examinePair } from './examine-pair.js';
+
+/** All of a comparison but the count of changed pixels. */
+export function compareOutlines(
+  target: Capture,
+  reference: Capture,
+  { pairing, differences }: Examination,
+): Comparison | undefined {
+  const [before, after] = [valueOf(reference.parts.outline), valueOf(target.parts.outline)];
+  if (!before || !after) return undefined;
+  const outlines = { source: before, target: after };
+  if (!pairing) return { ...outlines, toSource: [...after.nodes.keys()], differences, noisy: [] };
+  const { real, noisy } = sortOutNoise(pairing, differences, {
+    source: reference.noise,
+    target: target.noise,
+  });
+  return { ...outlines, toSource: pairing.toSource, differences: real, noisy };
+}
 
 export async function comparePair(
   target: Capture,
   reference: Capture,
   context: CheckContext,
   folder: RunFolder,
-): Promise<Comparison> {
-  const [before, after] = [valueOf(reference.parts.screenshot), valueOf(target.parts.screenshot)];
-  if (!before || !after) return {};
-  if (before.hash === after.hash) return { pixels: ok(EQUAL_PIXELS) };
-  const load = async ({ path }: Screenshot): Promise<Shot> => ({
-    file: join(folder.dir, path),
-    raster: await readRaster(join(folder.dir, path)),
-  });
+): Promise<Comparison | undefined> {
+  const { tolerance } = context.settings.visual;
+  const examination = await examinePair(target, reference, tolerance, folder.dir);
+  const comparison = compareOutlines(target, reference, examination);
+  const { pairing, pictures } = examination;
+  const [before, after] = [reference.parts.screenshot, target.parts.screenshot];
+  if (!comparison || !before || !after) return comparison;
+  if (before.status !== 'ok') return { ...comparison, pixels: before };
+  if (after.status !== 'ok') return { ...comparison, pixels: after };
+  if (!pictures || !pairing || 'equal' in pictures) return { ...comparison, pixels: ok(EQUAL_PIXELS) };
+
   const path = `screenshots/diff/${fileNameOf(target.place)}.png`;
-  const options = {
-    tolerance: context.settings.visual.tolerance,
-    ignore: [],
-    diff: { path, file: folder.claim(path) },
-  };
-  try {
-    return { pixels: ok(await comparePixels(...(await Promise.all([load(before), load(after)])), options)) };
-  } catch (error) {
-    return { pixels: { status: 'failed', reason: messageOf(error) } };
-  }
+  const pixels = await comparePixels(
+    { file: join(folder.dir, before.value.path), raster: pictures.source },
+    { file: join(folder.dir, after.value.path), raster: pictures.target },
+    {
+      tolerance,
+      ignore: comparison.noisy.flatMap((noise) => areasOf(pairing, noise)),
+      diff: { path, file: folder.claim(path) },
+    },
+  ).then(ok, (error: unknown) => ({ status: 'failed' as const, reason: messageOf(error) }));
+  return { ...comparison, pixels };
 }

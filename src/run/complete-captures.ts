@@ -3,7 +3,12 @@ import { auditPage } from '../capture/read-page.js';
 import type { Visit } from '../capture/visit.js';
 import type { CheckContext } from '../checks/check.js';
 import { loadFailure } from '../checks/load-failure.js';
+import { isComparable } from '../judge/page.js';
 import { type Capture, valueOf } from '../model/capture.js';
+import type { RunContext } from './context.js';
+import { examinePair } from './examine-pair.js';
+import { recordLinkStatuses } from './link-statuses.js';
+import { traceCauses } from './trace-causes.js';
 
 /** A page that was read and is still frozen. */
 export interface LivePage {
@@ -22,7 +27,7 @@ function areEqual(a: Capture, b: Capture): boolean {
   );
 }
 
-export async function completeCaptures(
+async function audit(
   target: LivePage,
   source: LivePage | undefined,
   { route, settings }: CheckContext,
@@ -33,4 +38,28 @@ export async function completeCaptures(
   source.capture.parts.axe = areEqual(source.capture, target.capture)
     ? target.capture.parts.axe
     : await auditPage(source.visit, settings.a11y);
+}
+
+/** `approved` is the baseline's capture, which stands in for a source. */
+export async function completeCaptures(
+  run: RunContext,
+  { target, source, approved }: { target: LivePage; source?: LivePage; approved?: Capture },
+  context: CheckContext,
+): Promise<void> {
+  const { enabled, visual } = context.settings;
+  const reference = source?.capture ?? approved;
+  const explain = async (): Promise<void> => {
+    if (!reference || !isComparable({ target: target.capture, reference }, context)) return;
+    const { differences } = await examinePair(target.capture, reference, visual.tolerance, run.folder.dir);
+    await traceCauses(target, source, differences);
+  };
+  const linked = enabled.includes('links')
+    ? [target.capture, source?.capture].filter((capture) => capture !== undefined)
+    : [];
+  await Promise.all([
+    audit(target, source, context).then(explain),
+    ...linked
+      .filter((capture) => !loadFailure(capture, context.route))
+      .map((capture) => recordLinkStatuses(run, capture)),
+  ]);
 }

@@ -52,6 +52,9 @@ export function baselineEntry(visited: Capture, renderer: Renderer): BaselineEnt
   const capture: Capture = {
     ...rest,
     side: 'source',
+    styleSources: undefined,
+    noise: undefined,
+    secondVisit: undefined,
     navigation: { ...navigation, loadMs: undefined },
     parts: {
       ...parts,

@@ -4,6 +4,7 @@ import type { Cookie, Tab, TabListener, TabOptions } from '../port.js';
 import { framesOf, inputOf } from '../puppeteer-input.js';
 import { listenToRequests } from '../puppeteer-requests.js';
 import { listenToConsole } from './console.js';
+import { findStyleSources } from './style-sources.js';
 
 const STORAGE = 'local_storage,indexeddb,service_workers,cache_storage,file_systems';
 
@@ -105,6 +106,7 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
     cookies: async () => (await context.cookies()).map(plainCookie),
     setCookies: (cookies) => context.setCookie(...cookies),
     screenshot: (height) => capturePng(session, viewport, height),
+    findStyleSources: (queries) => findStyleSources(session, queries),
     async clear() {
       listener = undefined;
       // The session storage of an origin that the tab has left is out of reach.

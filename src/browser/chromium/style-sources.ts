@@ -1,0 +1,172 @@
+// Asks Chromium which rule gives an element a property, and where that rule is written.
+import { createHash } from 'node:crypto';
+import type { CDPSession, Protocol } from 'puppeteer-core';
+import type { StyleSource } from '../../model/difference.js';
+import type { StyleQuery } from '../port.js';
+
+type Sheet = Protocol.CSS.CSSStyleSheetHeader;
+type Declaration = Protocol.CSS.CSSProperty;
+
+interface Block {
+  rule: string;
+  style: Protocol.CSS.CSSStyle;
+}
+
+const VARIABLE_DEPTH = 3;
+
+/** Shorthands and logical properties whose names do not start like the property that they set. */
+const ALSO_SET_BY: [property: RegExp, authored: RegExp][] = [
+  [/^(margin|padding)-(top|bottom)$/, /^(margin|padding)-block/],
+  [/^(margin|padding)-(left|right)$/, /^(margin|padding)-inline/],
+  [/^border-(top|right|bottom|left)$/, /^border-(color|width|style|block|inline)/],
+  [/^border-radius$/, /^border-.*-radius$/],
+  [/^(top|right|bottom|left)$/, /^inset/],
+  [/^line-height$/, /^font$/],
+  [/^gap$/, /gap$/],
+  [/^flex-(direction|wrap)$/, /^flex-flow$/],
+  [/^(align|justify)-/, /^place-/],
+  [/^grid-(column|row)$/, /^grid-area$/],
+  [/^column-count$/, /^columns$/],
+  [/^white-space$/, /^text-wrap$/],
+];
+
+function sets(authored: string, property: string): boolean {
+  if (authored === property) return true;
+  if (
+    property.startsWith('--') ||
+    /^flex-(direction|wrap|flow)$/.test(authored) !== /^flex-(direction|wrap)$/.test(property)
+  )
+    return false;
+  if (
+    /radius|collapse|spacing/.test(authored) === /radius|collapse|spacing/.test(property) &&
+    (property.startsWith(`${authored}-`) || authored.startsWith(`${property}-`))
+  ) {
+    return !/^(color-scheme|transform-origin|overflow-wrap|outline-offset)$/.test(authored);
+  }
+  const sameFamily = !/^(margin|padding)/.test(property) || authored[0] === property[0];
+  return sameFamily && ALSO_SET_BY.some(([wanted, names]) => wanted.test(property) && names.test(authored));
+}
+
+/** In rising order of precedence. */
+function blocksOf(matches: Protocol.CSS.RuleMatch[] = [], inline?: Protocol.CSS.CSSStyle): Block[] {
+  const rules = matches.map(({ rule }): Block => {
+    const conditions = (rule.media ?? [])
+      .filter(({ source }) => source === 'mediaRule')
+      .map(({ text }) => `@media ${text} `);
+    const selector = [...(rule.nestingSelectors ?? []).toReversed(), rule.selectorList.text].join(' ');
+    return { rule: rule.origin === 'regular' ? `${conditions.join('')}${selector}` : '', style: rule.style };
+  });
+  return inline ? [...rules, { rule: 'style attribute', style: inline }] : rules;
+}
+
+/** Chromium lists what was written, with its place in the text, and then the longhands that it stands for. */
+function declarationsOf({ style }: Block): Declaration[] {
+  const written = style.cssProperties.filter(({ range }) => range);
+  return (written.length > 0 ? written : style.cssProperties).filter(
+    ({ parsedOk, disabled }) => parsedOk !== false && !disabled,
+  );
+}
+
+async function fileOf(session: CDPSession, sheet: Sheet): Promise<string> {
+  if (sheet.sourceURL || sheet.ownerNode === undefined) return sheet.sourceURL;
+  // Vite's development server writes each file into a style element of its own.
+  const { attributes = [] } = (await session.send('DOM.describeNode', { backendNodeId: sheet.ownerNode }))
+    .node;
+  const at = attributes.indexOf('data-vite-dev-id');
+  return at >= 0 ? (attributes[at + 1] ?? '') : '';
+}
+
+export async function findStyleSources(
+  session: CDPSession,
+  queries: StyleQuery[],
+): Promise<(StyleSource | undefined)[][]> {
+  const sheets = new Map<string, Sheet>();
+  const remember = ({ header }: Protocol.CSS.StyleSheetAddedEvent): void =>
+    void sheets.set(header.styleSheetId, header);
+
+  async function sourceIn(
+    levels: Block[][],
+    property: string,
+    depth: number,
+  ): Promise<StyleSource | undefined> {
+    for (const blocks of levels) {
+      const candidates = blocks.flatMap((block) =>
+        declarationsOf(block)
+          .filter(({ name }) => sets(name, property))
+          .map((declaration) => ({ block, declaration })),
+      );
+      const winner = candidates.findLast(({ declaration }) => declaration.important) ?? candidates.at(-1);
+      if (!winner || (winner.declaration.value === 'inherit' && blocks !== levels.at(-1))) continue;
+      const { block, declaration } = winner;
+      const sheet = sheets.get(block.style.styleSheetId ?? '');
+      const file = sheet && block.rule !== 'style attribute' ? await fileOf(session, sheet) : '';
+      const used =
+        depth < VARIABLE_DEPTH
+          ? [...declaration.value.matchAll(/var\((--[\w-]+)/g)].map(([, name]) => name as string)
+          : [];
+      const variables = (await Promise.all(used.map((name) => sourceIn(allLevels, name, depth + 1)))).flatMap(
+        (found) => (found ? [found, ...(found.variables ?? [])] : []),
+      );
+      return {
+        rule: block.rule,
+        declaration: `${declaration.name}: ${declaration.value}`.slice(0, 200),
+        location: file
+          ? `${file.replace(/[?#].*/, '')}${declaration.range ? `:${(sheet?.startLine ?? 0) + declaration.range.startLine + 1}` : ''}`
+          : undefined,
+        bodyHash: createHash('sha1')
+          .update(
+            declarationsOf(block)
+              .map(({ name, value }) => `${name}:${value}`)
+              .join(';'),
+          )
+          .digest('hex')
+          .slice(0, 8),
+        beaten: [...new Set(candidates.map((candidate) => candidate.block.rule))].filter(
+          (rule) => rule !== block.rule,
+        ),
+        variables: variables.length > 0 ? variables : undefined,
+      };
+    }
+    return undefined;
+  }
+
+  let allLevels: Block[][] = [];
+  async function answer({ element, pseudo, properties }: StyleQuery): Promise<(StyleSource | undefined)[]> {
+    const { objectId } = (await session.send('Runtime.evaluate', { expression: element })).result;
+    if (!objectId) return [];
+    const matched = await session.send(
+      'CSS.getMatchedStylesForNode',
+      await session.send('DOM.requestNode', { objectId }),
+    );
+    const own = blocksOf(matched.matchedCSSRules, matched.inlineStyle);
+    const inherited = (matched.inherited ?? []).map(({ matchedCSSRules, inlineStyle }) =>
+      blocksOf(matchedCSSRules, inlineStyle),
+    );
+    allLevels = pseudo
+      ? [
+          blocksOf(matched.pseudoElements?.find(({ pseudoType }) => pseudoType === pseudo)?.matches),
+          own,
+          ...inherited,
+        ]
+      : [own, ...inherited];
+    const none: StyleSource = { rule: '', declaration: '', bodyHash: '', beaten: [] };
+    return Promise.all(
+      properties.map(
+        async ({ name, inherits }) =>
+          (await sourceIn(inherits ? allLevels : allLevels.slice(0, 1), name, 0)) ?? none,
+      ),
+    );
+  }
+
+  session.on('CSS.styleSheetAdded', remember);
+  try {
+    await session.send('DOM.getDocument', { depth: 0 });
+    await session.send('CSS.enable');
+    const answers = [];
+    for (const query of queries) answers.push(await answer(query));
+    return answers;
+  } finally {
+    session.off('CSS.styleSheetAdded', remember);
+    await Promise.all([session.send('CSS.disable'), session.send('DOM.disable')]);
+  }
+}

@@ -1,0 +1,65 @@
+// What a page tells search engines and the browser, beside its text.
+import { valueOf } from '../model/capture.js';
+import type { Pair } from '../model/comparison.js';
+import type { Fact } from '../model/fact.js';
+import { quote } from '../model/text.js';
+import { varies } from '../model/traits.js';
+import type { CheckContext } from './check.js';
+import { leadsAlike } from './link-target.js';
+
+const NOUNS = {
+  title: 'The title',
+  description: 'The meta description',
+  canonical: 'The canonical URL',
+  lang: "The page's lang",
+};
+
+const forbidsIndexing = (robots = ''): boolean => /\b(noindex|none)\b/i.test(robots);
+
+export function metaFacts(pair: Pair, context: CheckContext): Fact[] {
+  const [before, after] = [pair.reference, pair.target].map((capture) => {
+    const page = valueOf(capture?.parts.page);
+    return { title: page?.title || undefined, ...page?.meta };
+  });
+  if (!before || !after) return [];
+  const facts = (Object.keys(NOUNS) as (keyof typeof NOUNS)[]).flatMap((name): Fact[] => {
+    const [from, to] = [before[name], after[name]];
+    const isSame =
+      from === to ||
+      (name === 'lang' && from?.toLowerCase() === to?.toLowerCase()) ||
+      (name === 'canonical' && from && to && leadsAlike(from, to, context));
+    if (isSame || (from && to && varies(pair, name))) return [];
+    if (!from)
+      return [
+        { rule: 'content/gained', cause: name, message: `${NOUNS[name]} is new: ${quote(to ?? '', 100)}` },
+      ];
+    const rule = `content/${name}`;
+    if (!to)
+      return [
+        {
+          rule,
+          cause: 'lost',
+          subject: name,
+          message: `${NOUNS[name]} is lost: it was ${quote(from, 100)}`,
+          details: { from },
+        },
+      ];
+    // One wrong title on every page, such as a template's default, is one cause.
+    return [
+      {
+        rule,
+        cause: to,
+        message: `${NOUNS[name]} changed: ${quote(from, 120)} → ${quote(to, 120)}`,
+        details: { from, to },
+      },
+    ];
+  });
+  if (forbidsIndexing(after.robots) && !forbidsIndexing(before.robots)) {
+    facts.push({
+      rule: 'content/noindex',
+      cause: '',
+      message: `The page now says noindex (robots: ${quote(after.robots ?? '')}), so search engines will drop it`,
+    });
+  }
+  return facts;
+}

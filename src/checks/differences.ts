@@ -1,0 +1,78 @@
+// What the checks that read a comparison have in common.
+import { createHash } from 'node:crypto';
+import type { Comparison } from '../model/comparison.js';
+import type { Difference, DifferenceOf } from '../model/difference.js';
+import { elementRef } from '../model/element-name.js';
+import type { Fact } from '../model/fact.js';
+import { groupBy } from '../model/group-by.js';
+import type { Outline, OutlineNode } from '../model/outline.js';
+import type { ElementRef } from '../model/report.js';
+import { plural } from '../model/text.js';
+
+const MOST_LISTED = 40;
+
+export const ofKind = <Kind extends Difference['kind']>(
+  { differences }: Comparison,
+  kind: Kind,
+): DifferenceOf<Kind>[] =>
+  differences.filter((difference): difference is DifferenceOf<Kind> => difference.kind === kind);
+
+/** The element of a difference, named as the source has it where that is asked for or all there is. */
+export function refOf(
+  comparison: Comparison,
+  { source, target }: Pick<Difference, 'source' | 'target'>,
+  namedBy: 'source' | 'target' = 'target',
+): ElementRef {
+  const before = source === undefined ? undefined : elementRef(comparison.source, source, 'source');
+  const after = target === undefined ? undefined : elementRef(comparison.target, target, 'target');
+  return { name: 'the page', ...(namedBy === 'target' ? { ...before, ...after } : { ...after, ...before }) };
+}
+
+/** The node itself or its nearest ancestor for which the test holds. */
+export function enclosing(
+  { nodes }: Outline,
+  index: number | undefined,
+  test: (node: OutlineNode) => boolean,
+): OutlineNode | undefined {
+  let node = nodes[index ?? -1];
+  while (node && !test(node)) node = nodes[node.parent];
+  return node;
+}
+
+export const isInNavigation = (outline: Outline, index: number | undefined): boolean =>
+  enclosing(outline, index, ({ role }) => role === 'navigation') !== undefined;
+
+/** Names a lost element for every check that has something to say of it. */
+export const lossSubject = (sourceNode: number): string => `lost ${sourceNode}`;
+
+const weightOf = (facts: Fact[]): number => facts.reduce((sum, { weight = 0 }) => sum + weight, 0);
+
+/** Keeps the biggest causes, and tells the rest as one, since nobody reads a hundred. */
+export function biggestFirst(facts: Fact[], most: number, rest: { rule: string; noun: string }): Fact[] {
+  const causes = [...groupBy(facts, ({ rule, cause }) => `${rule} ${cause}`)].sort(
+    ([, a], [, b]) => weightOf(b) - weightOf(a),
+  );
+  if (causes.length <= most + 1) return causes.flatMap(([, same]) => same);
+  const smaller = causes.slice(most);
+  const summary: Fact = {
+    rule: rest.rule,
+    cause: createHash('sha1')
+      .update(
+        smaller
+          .map(([key]) => key)
+          .sort()
+          .join(),
+      )
+      .digest('hex'),
+    message: `${plural(smaller.length, `more ${rest.noun}`)} on the page, such as: ${smaller[0]?.[1][0].message}`,
+    count: smaller.length,
+    elements: smaller.flatMap(([, [{ elements = [] }]]) => elements.slice(0, 1)),
+    details: {
+      list: smaller
+        .slice(0, MOST_LISTED)
+        .map(([, [{ message }]]) => message)
+        .join('\n'),
+    },
+  };
+  return [...causes.slice(0, most).flatMap(([, same]) => same), summary];
+}

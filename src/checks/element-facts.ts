@@ -1,0 +1,104 @@
+// Words the visual differences that are no style: things added, moved, resized or drawn otherwise.
+import type { Comparison } from '../model/comparison.js';
+import type { Difference } from '../model/difference.js';
+import { fileOf, nameOf } from '../model/element-name.js';
+import type { Fact } from '../model/fact.js';
+import { PICTURE_TAGS } from '../model/outline.js';
+import type { Box } from '../model/place.js';
+import { refOf } from './differences.js';
+import { nameWithWords } from './loss.js';
+import { urlSubject } from './network.js';
+
+const sizeOf = (box: Box | undefined): string =>
+  `${Math.round(box?.width ?? 0)}×${Math.round(box?.height ?? 0)}px`;
+
+const travel = (pixels: number, back: string, forth: string): string[] =>
+  pixels === 0 ? [] : [`${Math.abs(pixels)}px ${pixels < 0 ? back : forth}`];
+
+type Wording = Pick<Fact, 'rule' | 'message' | 'subject'> & { cause?: string };
+
+function wordingOf(difference: Difference, name: string, comparison: Comparison): Wording | undefined {
+  const [before, after] = [
+    comparison.source.nodes[difference.source ?? -1],
+    comparison.target.nodes[difference.target ?? -1],
+  ];
+  switch (difference.kind) {
+    case 'extra':
+      return difference.unseen
+        ? undefined
+        : {
+            rule: 'visual/extra',
+            message: `${nameWithWords(comparison.target, difference.target ?? 0, name)} is new`,
+          };
+    case 'reordered': {
+      const place =
+        difference.after === undefined ? 'first' : `after ${nameOf(comparison.target, difference.after)}`;
+      return { rule: 'visual/layout-shift', message: `${name} moved in the order: it now comes ${place}` };
+    }
+    case 'picture': {
+      if (difference.how === 'broken')
+        return {
+          rule: 'visual/image',
+          message: `${name} does not load`,
+          subject: urlSubject(after?.url ?? ''),
+        };
+      const [was, is] = [before, after].map((node) =>
+        node?.url && !/^(data|blob):/.test(node.url) ? fileOf(node.url) : undefined,
+      );
+      return {
+        rule: 'visual/image',
+        message: `${name} shows another picture${was && was !== is ? `: it was ${was}` : ''}`,
+      };
+    }
+    case 'size':
+      return { rule: 'visual/size', message: `${name}: size ${sizeOf(before?.box)} → ${sizeOf(after?.box)}` };
+    case 'font': {
+      const family = comparison.target.styles[after?.style ?? -1]?.['font-family'] ?? '';
+      const message = `${name} is drawn in another font, though its font-family is still ${family}: a web font changed or did not load`;
+      return { rule: 'visual/font', cause: family, message, subject: 'fonts' };
+    }
+    case 'shift': {
+      const way = [
+        ...travel(difference.downPx, 'up', 'down'),
+        ...travel(difference.acrossPx, 'left', 'right'),
+      ].join(' and ');
+      return {
+        rule: 'visual/layout-shift',
+        message: `${name} moved ${way}, with no style of its own changed: look at what stands before it`,
+      };
+    }
+    case 'pixels': {
+      if (difference.faint)
+        return {
+          rule: 'visual/font-rendering',
+          cause: '',
+          message: `Edges of letters or shapes are smoothed differently, as on ${name}`,
+        };
+      const rule = PICTURE_TAGS.has(after?.tag ?? '') ? 'visual/image' : 'visual/pixels';
+      const message = `${name} looks different in an area of ${sizeOf(difference.box)}, though its text and the styles that uiv reads are the same`;
+      return { rule, cause: name, message, subject: `looks ${difference.target}` };
+    }
+    default:
+      return undefined;
+  }
+}
+
+export function elementFacts(comparison: Comparison): Fact[] {
+  return comparison.differences.flatMap((difference): Fact[] => {
+    if (/^(style|text|missing|role|trait)$/.test(difference.kind)) return [];
+    const ref = refOf(comparison, difference);
+    const wording = wordingOf(difference, ref.name, comparison);
+    const element =
+      difference.kind === 'pixels' ? { ...ref, source: difference.box, target: difference.box } : ref;
+    return wording
+      ? [
+          {
+            ...wording,
+            cause: wording.cause ?? wording.message,
+            elements: [element],
+            weight: difference.weight,
+          },
+        ]
+      : [];
+  });
+}

@@ -1,0 +1,109 @@
+// Words changed styles: one fact for each CSS rule, or else for each property with its two values.
+import type { Comparison, Pair } from '../model/comparison.js';
+import type { DifferenceOf } from '../model/difference.js';
+import type { Fact } from '../model/fact.js';
+import { groupBy } from '../model/group-by.js';
+import { listSome, truncate } from '../model/text.js';
+import { ofKind, refOf } from './differences.js';
+import { originOf, type StyleOrigin, styleSourceOf } from './style-origin.js';
+
+type StyleChange = DifferenceOf<'style'>;
+
+const MOST_PROPERTIES = 3;
+
+/** The first that any of a fact's properties fits gives its rule. */
+const RULES: [RegExp, string][] = [
+  [/^background-image$/, 'visual/image'],
+  [
+    /^(margin|padding|flex|grid|align|justify)|^(gap|order|display|position|float|top|right|bottom|left|transform|translate|text-align|vertical-align)$/,
+    'visual/layout-shift',
+  ],
+  [/(width|(?<!line-)height|aspect-ratio)$/, 'visual/size'],
+  [/color$|^(fill|stroke)$/, 'visual/colour'],
+];
+
+const hex = (channel: string): string => Number(channel).toString(16).padStart(2, '0');
+
+const readable = (value: string): string =>
+  truncate(
+    value
+      .replace(/rgba\(\d+, \d+, \d+, 0\)/g, 'transparent')
+      .replace(
+        /rgb\((\d+), (\d+), (\d+)\)/g,
+        (_, red: string, green: string, blue: string) => `#${hex(red)}${hex(green)}${hex(blue)}`,
+      )
+      .replace(/(\.\d\d)\d+/g, '$1')
+      .replace(/[\ue000-\uf8ff]/g, (icon) => `\\${icon.charCodeAt(0).toString(16)}`),
+    48,
+  ) || 'none';
+
+/** Sides that changed alike are said as their shorthand. */
+function describe(changes: StyleChange[]): string[] {
+  const families = groupBy(
+    changes,
+    ({ property, from, to }) =>
+      `${property.replace(/^(margin|padding|border)-(top|right|bottom|left)$/, '$1')} ${from} ${to}`,
+  );
+  return [...families.values()].map((same) => {
+    const [{ property, from, to }] = same;
+    const names = [...new Set(same.map((change) => change.property))];
+    const name = names.length === 4 ? property.replace(/-\w+$/, '') : listSome(names);
+    return `${name} ${readable(from)} → ${readable(to)}`;
+  });
+}
+
+function factOf(
+  comparison: Comparison,
+  changes: [StyleChange, ...StyleChange[]],
+  cause: string,
+  origin: StyleOrigin | undefined,
+): Fact {
+  const elements = [...groupBy(changes, ({ source, target }) => `${source} ${target}`).values()];
+  const [own = changes] = elements;
+  const [first] = own;
+  const refs = elements.map(([change]) => refOf(comparison, change));
+  const said = [
+    ...new Set([
+      ...describe(own),
+      ...describe(changes.filter(({ property }) => !own.some((change) => change.property === property))),
+    ]),
+  ];
+  const what = `${said.slice(0, MOST_PROPERTIES).join(', ')}${said.length > MOST_PROPERTIES ? ` and ${said.length - MOST_PROPERTIES} more` : ''}`;
+  const movedPx = elements.length === 1 ? own.find((change) => change.movedBelowPx)?.movedBelowPx : undefined;
+  const effect = movedPx ? `; content below moved ${Math.abs(movedPx)}px${movedPx < 0 ? ' up' : ''}` : '';
+  const where = origin ? ` (${origin.text})` : '';
+  const lead = `${refs[0]?.name}${refs.length > 1 ? ` and ${refs.length - 1} more` : ''}: ${what}${effect}`;
+  return {
+    rule:
+      RULES.find(([pattern]) => changes.some(({ property }) => pattern.test(property)))?.[1] ??
+      'visual/style',
+    cause,
+    severity: changes.every(({ faint }) => faint) ? 'info' : undefined,
+    message: `${truncate(lead, 300 - where.length)}${where}`,
+    count: refs.length,
+    elements: refs.slice(0, 5),
+    weight: changes.reduce((sum, { weight }) => sum + weight, 0),
+    certain: origin?.isEdit,
+    details: {
+      property: first.property,
+      from: readable(first.from),
+      to: readable(first.to),
+      ...(origin && { cssRule: origin.rule }),
+      ...(origin?.location && { location: origin.location }),
+      ...(said.length > MOST_PROPERTIES && { list: said.slice(0, 40).join('\n') }),
+    },
+  };
+}
+
+export function styleFacts({ target, reference }: Pair, comparison: Comparison): Fact[] {
+  const traced = ofKind(comparison, 'style').map((change) => {
+    const { property, from, to } = change;
+    const before = styleSourceOf(reference, comparison.source, change.source, property);
+    const origin = originOf(before, styleSourceOf(target, comparison.target, change.target, property));
+    const family = property.replace(/^(padding|border)-(top|right|bottom|left)$/, '$1');
+    return { change, origin, cause: origin?.key ?? `${family} ${from} ${to}` };
+  });
+  return [...groupBy(traced, ({ cause }) => cause)].map(([cause, same]) =>
+    factOf(comparison, same.map(({ change }) => change) as [StyleChange], cause, same[0].origin),
+  );
+}

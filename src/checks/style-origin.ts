@@ -1,0 +1,79 @@
+// Tells which CSS rule's change is behind a changed style.
+import type { Capture } from '../model/capture.js';
+import type { StyleSource } from '../model/difference.js';
+import { fileOf } from '../model/element-name.js';
+import type { Outline } from '../model/outline.js';
+import { styleSourceKey } from '../model/style-source-key.js';
+import { truncate } from '../model/text.js';
+
+type Declared = Pick<StyleSource, 'rule' | 'declaration' | 'location' | 'bodyHash'>;
+
+export interface StyleOrigin {
+  /** The same for every element and page that one edit reaches. */
+  key: string;
+  /** Such as `.card, app.css:12`. */
+  text: string;
+  rule: string;
+  location?: string;
+  /** The same rule stands in both apps' style sheet files, with other declarations. No visit can change that. */
+  isEdit: boolean;
+}
+
+export const styleSourceOf = (
+  capture: Capture | undefined,
+  outline: Outline,
+  node: number | undefined,
+  property: string,
+): StyleSource | undefined =>
+  node === undefined ? undefined : capture?.styleSources?.[styleSourceKey(outline, node, property)];
+
+function origin(declared: Declared, key: string, lead = '', isEdit = false): StyleOrigin {
+  const { rule, location } = declared;
+  const line = /:\d+$/.exec(location ?? '')?.[0] ?? '';
+  const file =
+    location === undefined
+      ? ''
+      : `, ${truncate(fileOf(location.slice(0, location.length - line.length)), 40)}${line}`;
+  return { key, text: `${lead}${truncate(rule, 60)}${file}`, rule, location, isEdit };
+}
+
+const inFiles = (...declared: Declared[]): boolean =>
+  declared.every(({ location = '' }) => /\.(css|s[ac]ss|less):\d+$/.test(location));
+
+export function originOf(
+  before: StyleSource | undefined,
+  after: StyleSource | undefined,
+): StyleOrigin | undefined {
+  const variable = after?.variables?.find(({ declaration }) => {
+    const old = before?.variables?.find(
+      (other) => other.declaration.split(':')[0] === declaration.split(':')[0],
+    );
+    return before?.declaration === after.declaration && old?.declaration !== declaration;
+  });
+  if (variable)
+    return origin(
+      variable,
+      `variable ${variable.declaration}`,
+      `${variable.declaration.split(':')[0]} in `,
+      inFiles(variable),
+    );
+
+  const isInline = (source?: StyleSource): boolean => source?.rule === 'style attribute';
+  if (before?.rule && before.rule === after?.rule) {
+    // The rule is as it was: what changed lies further up, such as the size that a share refers to.
+    if (before.bodyHash === after.bodyHash) return undefined;
+    return origin(
+      after,
+      `${after.rule} ${before.bodyHash} ${after.bodyHash}`,
+      '',
+      !isInline(after) && inFiles(before, after),
+    );
+  }
+  const wasLost =
+    before?.rule &&
+    after &&
+    (after.rule === '' || (before.beaten.includes(after.rule) && !after.beaten.includes(before.rule)));
+  if (before?.rule && (wasLost || !after))
+    return origin(before, `lost ${before.rule} ${before.bodyHash}`, 'was set by ');
+  return after?.rule ? origin(after, `${after.rule} ${after.bodyHash}`) : undefined;
+}

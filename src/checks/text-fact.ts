@@ -1,0 +1,60 @@
+// Words a changed text: the words that differ, with enough around them to find the place.
+import type { Comparison } from '../model/comparison.js';
+import type { DifferenceOf, WordChange } from '../model/difference.js';
+import type { Fact } from '../model/fact.js';
+import { truncate } from '../model/text.js';
+import { wordsOf } from '../model/words.js';
+import { refOf } from './differences.js';
+
+const CONTEXT_WORDS = 3;
+const LONGEST_QUOTE = 105;
+
+/** From the first change to the last; where that is too long, each change by itself. */
+function excerpt(text: string, ranges: WordChange['from'][]): string {
+  const words = wordsOf(text);
+  const cut = (start: number, end: number): string =>
+    `${start > 0 ? '…' : ''}${words.slice(Math.max(0, start), end).join('').trim()}${end < words.length ? '…' : ''}`;
+  const [start, end] = [ranges[0]?.[0] ?? 0, ranges.at(-1)?.[1] ?? 0];
+  const candidates = [
+    text,
+    cut(start - CONTEXT_WORDS, end + CONTEXT_WORDS),
+    ranges
+      .map(([from, to]) => cut(from - 1, to + 1))
+      .join(' ')
+      .replaceAll('… …', ' … '),
+  ];
+  return `"${candidates.find(({ length }, index) => length <= (index === 0 ? 60 : LONGEST_QUOTE)) ?? truncate(candidates[2] ?? '', LONGEST_QUOTE)}"`;
+}
+
+export function textFact(rule: string, change: DifferenceOf<'text'>, comparison: Comparison): Fact {
+  const { from, to, changes = [], weight } = change;
+  const [before, after] = [wordsOf(from), wordsOf(to)];
+  const ref = refOf(comparison, change);
+  const holder = ref.name.replace(/ ".*"$/, '');
+  return {
+    rule,
+    // The words alone, so that one reworded phrase is one finding, whatever stands around it.
+    cause: JSON.stringify(
+      changes.map((run) => [
+        before
+          .slice(...run.from)
+          .join('')
+          .trim(),
+        after
+          .slice(...run.to)
+          .join('')
+          .trim(),
+      ]),
+    ),
+    message: `${holder}: text ${excerpt(
+      from,
+      changes.map((run) => run.from),
+    )} → ${excerpt(
+      to,
+      changes.map((run) => run.to),
+    )}`,
+    elements: [ref],
+    weight,
+    details: { from: truncate(from, 1000), to: truncate(to, 1000) },
+  };
+}

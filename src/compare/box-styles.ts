@@ -1,0 +1,213 @@
+// The styles of boxes: how they are painted, and how they are laid out.
+import type { DifferenceOf } from '../model/difference.js';
+import { isContent, paints, type Style } from '../model/outline.js';
+import type { Box } from '../model/place.js';
+import type { Evidence } from './evidence.js';
+import { hasEffect, LAYOUT_PROPERTIES, movedBelow } from './layout-effect.js';
+import type { Movement } from './movement.js';
+import { type Nest, type Pairing, sourceOf, targetOf } from './pairing.js';
+import { matchRange } from './spans.js';
+import { fontRatio, isFaint, scalesBy, valueIn } from './style-values.js';
+import { areaOf, closest, inflate, nodeAt, styleAt, type Tree } from './tree.js';
+
+type StyleChange = DifferenceOf<'style'>;
+
+export const PAINT_PROPERTIES = [
+  'background-color',
+  'background-image',
+  'background-size',
+  'background-position',
+  'background-repeat',
+  'border-top',
+  'border-right',
+  'border-bottom',
+  'border-left',
+  'border-radius',
+  'box-shadow',
+  'outline',
+  'opacity',
+  'filter',
+  'backdrop-filter',
+  'text-decoration',
+  'list-style-type',
+  'object-fit',
+  'object-position',
+  'fill',
+  'stroke',
+  'accent-color',
+  'appearance',
+];
+
+/** These mostly change nothing, and are named only where nothing else explains the pixels. */
+export const WEAK_PROPERTIES = [
+  'z-index',
+  'overflow',
+  'clip-path',
+  'text-overflow',
+  'transform',
+  'rotate',
+  'scale',
+];
+
+const ALL = [...new Set([...PAINT_PROPERTIES, ...WEAK_PROPERTIES, ...LAYOUT_PROPERTIES])];
+/** What a wrapper with no counterpart is taken to have had: that it is a block is no news. */
+const UNSAID_OF_WRAPPERS = /^(display|box-sizing|position|list-style-.*|flex|appearance|border-spacing)$/;
+const WHITE = 'rgb(255, 255, 255)';
+
+function groundOf(tree: Tree, index: number): string {
+  const holder = closest(
+    tree,
+    index,
+    (_, at) => 'background-color' in styleAt(tree, at) || 'background-image' in styleAt(tree, at),
+  );
+  return holder === undefined ? WHITE : (styleAt(tree, holder)['background-color'] ?? `image ${holder}`);
+}
+
+/** Whether a value differs only because it follows the font's size or the text's colour. */
+function isDerived(property: string, before: Style, after: Style): boolean {
+  const [from, to] = [valueIn(before, property), valueIn(after, property)];
+  const followsColour =
+    property !== 'background-color' &&
+    before['color'] !== after['color'] &&
+    from.replace(before['color'] ?? '', after['color'] ?? '') === to;
+  return followsColour || scalesBy(from, to, fontRatio(before, after));
+}
+
+function isMoot(property: string, before: Style, after: Style, isPicture: boolean): boolean {
+  const both = (name: string, pattern = /./): boolean =>
+    pattern.test(before[name] ?? '') && pattern.test(after[name] ?? '');
+  if (/^background-(size|position|repeat)$/.test(property)) return !both('background-image');
+  if (property === 'border-radius')
+    return !isPicture && ![before, after].every((style) => paints(style) || style['overflow']);
+  // The change of display says it all.
+  if (/^(flex-direction|flex-wrap|gap|justify-content|align-items|grid-template-.*)$/.test(property))
+    return !both('display', /flex/) && !both('display', /grid/);
+  return /^(fill|stroke|border-spacing|appearance)$/.test(property) && !both(property);
+}
+
+function differingProperties(before: Style, after: Style, isWrapper: boolean): string[] {
+  return ALL.filter(
+    (property) =>
+      valueIn(before, property) !== valueIn(after, property) &&
+      !(isWrapper && UNSAID_OF_WRAPPERS.test(property)),
+  );
+}
+
+function changesIn(nest: Nest, pairing: Pairing, cache: Map<string, string[]>): StyleChange[] {
+  const pairs = [
+    ...nest.source.map((source) => ({ source, target: targetOf(pairing, source) })),
+    ...nest.target
+      .filter((target) => sourceOf(pairing, target) === undefined)
+      .map((target) => ({ source: undefined, target })),
+  ];
+  const changes = pairs.flatMap(({ source, target }) => {
+    const [a, b] = [pairing.source.nodes[source ?? -1], pairing.target.nodes[target ?? -1]];
+    if (a?.masked || b?.masked) return [];
+    const [before, after] = [styleAt(pairing.source, source), styleAt(pairing.target, target)];
+    const properties = cache.get(`${a?.style} ${b?.style}`) ?? differingProperties(before, after, !a || !b);
+    cache.set(`${a?.style} ${b?.style}`, properties);
+    const isPicture = b !== undefined && isContent(b);
+    // With no text inside, a border that follows the colour is all that shows of it.
+    const hasText =
+      target !== undefined &&
+      pairing.matches[matchRange(pairing.spans.target, target)[1]]?.target.kind === 'text';
+    return properties
+      .filter(
+        (property) =>
+          !(
+            a &&
+            b &&
+            ((hasText && isDerived(property, before, after)) || isMoot(property, before, after, isPicture))
+          ),
+      )
+      .map((property): StyleChange => ({
+        kind: 'style',
+        property,
+        source,
+        target,
+        from: valueIn(before, property),
+        to: valueIn(after, property),
+        weight: 0,
+      }));
+  });
+  // A declaration that went from one wrapper to the next changes nothing.
+  return changes.filter(
+    (change) =>
+      !changes.some(
+        (other) => other.property === change.property && other.from === change.to && other.to === change.from,
+      ),
+  );
+}
+
+/** Where an element is on each side. One with no counterpart would be where its content went. */
+function boxesOf({ source, target }: StyleChange, pairing: Pairing): [Box, Box] {
+  const [a, b] = [pairing.source.nodes[source ?? -1]?.box, pairing.target.nodes[target ?? -1]?.box];
+  if (a && b) return [a, b];
+  const match =
+    pairing.matches[
+      source === undefined
+        ? matchRange(pairing.spans.target, target ?? 0)[0]
+        : matchRange(pairing.spans.source, source)[0]
+    ];
+  const [across, down] = match
+    ? [match.target.box.x - match.source.box.x, match.target.box.y - match.source.box.y]
+    : [0, 0];
+  const own = (a ?? b) as Box;
+  return a
+    ? [own, { ...own, x: own.x + across, y: own.y + down }]
+    : [{ ...own, x: own.x - across, y: own.y - down }, own];
+}
+
+function isPaintedOtherwise(change: StyleChange, pairing: Pairing, evidence: Evidence): boolean {
+  const { property, source, target } = change;
+  const [from, to] = boxesOf(change, pairing);
+  if (areaOf(from) === 0 && areaOf(to) === 0) return false;
+  if (property === 'background-color') {
+    const match =
+      pairing.matches[
+        target === undefined
+          ? matchRange(pairing.spans.source, source ?? 0)[0]
+          : matchRange(pairing.spans.target, target)[0]
+      ];
+    if (
+      groundOf(pairing.source, source ?? match?.source.nodes[0] ?? 0) ===
+      groundOf(pairing.target, target ?? match?.target.nodes[0] ?? 0)
+    )
+      return false;
+  }
+  const isPictured =
+    (source === undefined || evidence.shows('source', source)) &&
+    (target === undefined || evidence.shows('target', target));
+  if (!isPictured) return !WEAK_PROPERTIES.includes(property);
+  const margin = /shadow|outline|filter|list-style/.test(property) ? 24 : 0;
+  return !evidence.same(inflate(from, margin), inflate(to, margin));
+}
+
+export function boxStyleChanges(pairing: Pairing, movement: Movement, evidence: Evidence): StyleChange[] {
+  const cache = new Map<string, string[]>();
+  return pairing.nests.flatMap((nest) =>
+    changesIn(nest, pairing, cache).flatMap((change): StyleChange[] => {
+      const { property, from, to } = change;
+      const side = change.target === undefined ? 'source' : 'target';
+      const index = change[side] as number;
+      const { box } = nodeAt(pairing[side], index);
+      if (hasEffect(property, side, index, pairing, movement)) {
+        const reachPx = Math.abs(parseFloat(to) - parseFloat(from)) || Math.min(box.height, 100);
+        const pushes = /^((margin|padding)-(top|bottom)|(min-|max-)?height|gap)$/.test(property);
+        return [
+          {
+            ...change,
+            weight: box.width * Math.min(reachPx, box.height + reachPx / 2),
+            movedBelowPx: pushes ? movedBelow(side, index, pairing, movement) : undefined,
+          },
+        ];
+      }
+      const isPaint = PAINT_PROPERTIES.includes(property) || WEAK_PROPERTIES.includes(property);
+      if (!isPaint || !isPaintedOtherwise(change, pairing, evidence)) return [];
+      const weight = /^background|opacity|filter/.test(property) ? areaOf(box) : 2 * (box.width + box.height);
+      return [
+        isFaint(from, to, evidence.tolerance) ? { ...change, weight, faint: true } : { ...change, weight },
+      ];
+    }),
+  );
+}

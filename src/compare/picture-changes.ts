@@ -1,0 +1,51 @@
+// Pictures and fields, whose looks no style tells.
+import type { Difference } from '../model/difference.js';
+import { stablePath } from '../model/url.js';
+import { causeMapOf } from './cause-map.js';
+import type { Evidence } from './evidence.js';
+import type { Pairing } from './pairing.js';
+import { areaOf, inflate, isChange, isResized, nodeAt } from './tree.js';
+
+/** Another encoder, or a picture at another fraction of a pixel, changes less of it than this. */
+const LEAST_CHANGE = 0.02;
+const RECOLOURING =
+  /^(opacity|filter|fill|stroke|color|object-.*|background-.*|border-.*|transform|rotate|scale)$/;
+
+export function pictureChanges(pairing: Pairing, evidence: Evidence, causes: Difference[]): Difference[] {
+  const repainted = causeMapOf(
+    pairing,
+    causes.filter((cause) => cause.kind === 'style' && RECOLOURING.test(cause.property)),
+  );
+  return pairing.matches.flatMap(({ source: from, target: to }, place): Difference[] => {
+    if (from.kind !== 'picture' && to.kind !== 'picture') return [];
+    const [source, target] = [from.nodes[0], to.nodes[0]];
+    const [before, after] = [nodeAt(pairing.source, source), nodeAt(pairing.target, target)];
+    const about = {
+      kind: 'picture' as const,
+      source,
+      target,
+      weight: Math.max(areaOf(before.box), areaOf(after.box)),
+    };
+    if (after.broken) return before.broken ? [] : [{ ...about, how: 'broken' }];
+    const isOtherFile =
+      before.tag !== after.tag ||
+      before.drawing !== after.drawing ||
+      stablePath(before.url ?? '') !== stablePath(after.url ?? '');
+    const canTell =
+      !isResized(before.box, after.box) &&
+      evidence.shows('source', source) &&
+      evidence.shows('target', target);
+    if (!canTell || repainted.covers(place, place))
+      return isOtherFile && after.tag !== 'iframe' ? [{ ...about, how: 'other' }] : [];
+    // Its edges blend with whatever is behind it, and a drawing that moved is smoothed anew.
+    const moved = isChange(before.box.x - after.box.x) || isChange(before.box.y - after.box.y);
+    const change = evidence.roughChange(
+      inflate(before.box, -1),
+      inflate(after.box, -1),
+      moved && !isOtherFile ? undefined : Math.max(evidence.tolerance, 4),
+    );
+    return change > (moved && !isOtherFile ? 0.3 : LEAST_CHANGE)
+      ? [{ ...about, how: 'other', weight: about.weight * change }]
+      : [];
+  });
+}

@@ -1,0 +1,69 @@
+import { diffArrays } from 'diff';
+import type { Difference, WordChange } from '../model/difference.js';
+import { wordsOf } from '../model/words.js';
+import type { Pairing } from './pairing.js';
+import { areaOf, isResized, nodeAt, styleAt, type Tree } from './tree.js';
+import { squeeze, type Unit } from './units.js';
+
+const MOST_EDITS = 300;
+
+export function wordChanges(before: string, after: string): WordChange[] {
+  const [from, to] = [before, after].map((text) => wordsOf(text).map((word) => word.trim())) as [
+    string[],
+    string[],
+  ];
+  const edits = diffArrays(from, to, { maxEditLength: MOST_EDITS });
+  if (!edits) return [{ from: [0, from.length], to: [0, to.length] }];
+  const changes: WordChange[] = [];
+  let [at, index] = [0, 0];
+  let open: WordChange | undefined;
+  for (const { added, removed, count } of edits) {
+    if (!added && !removed) open = undefined;
+    else if (!open) changes.push((open = { from: [at, at], to: [index, index] }));
+    if (!added) at += count;
+    if (!removed) index += count;
+    if (open) [open.from[1], open.to[1]] = [at, index];
+  }
+  return changes;
+}
+
+/** The letters as they are drawn: capitals may come from the markup or from a style. */
+function drawnLetters(tree: Tree, { nodes }: Unit): string {
+  const drawn = nodes.map((index) => {
+    const { text = '' } = nodeAt(tree, index);
+    const transform = styleAt(tree, index)['text-transform'];
+    if (transform === 'capitalize') return text.replace(/(?<=^|\s)\p{L}/gu, (letter) => letter.toUpperCase());
+    return transform === 'uppercase'
+      ? text.toUpperCase()
+      : transform === 'lowercase'
+        ? text.toLowerCase()
+        : text;
+  });
+  return squeeze(drawn.join('')).normalize();
+}
+
+export function textChanges({ matches, source, target }: Pairing): Difference[] {
+  return matches.flatMap(({ source: before, target: after }): Difference[] => {
+    if (after.kind !== 'text' || before.text === after.text) return [];
+    const sameLetters = drawnLetters(source, before) === drawnLetters(target, after);
+    // A space in the markup and a margin beside it look the same, and a lost space does not.
+    const respaced =
+      squeeze(before.text) === squeeze(after.text) &&
+      isResized(before.box, after.box) &&
+      !before.joined &&
+      !after.joined;
+    if ((sameLetters || squeeze(before.text) === squeeze(after.text)) && !respaced) return [];
+    const [from, to] = [before.text, after.text];
+    return [
+      {
+        kind: 'text',
+        source: before.nodes[0],
+        target: after.nodes[0],
+        from,
+        to,
+        changes: wordChanges(from, to),
+        weight: areaOf(after.box),
+      },
+    ];
+  });
+}

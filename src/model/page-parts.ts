@@ -1,0 +1,50 @@
+// The parts of a capture that tell what a page does, beside how it looks.
+
+export interface PageMeta {
+  description?: string;
+  canonical?: string;
+  lang?: string;
+  /** From the robots meta tags and the X-Robots-Tag header. */
+  robots?: string;
+}
+
+export interface FormField {
+  /** The outline's node, where the field is drawn. */
+  node?: number;
+  name?: string;
+  type: string;
+  /** Its label or placeholder, to name it by. */
+  label?: string;
+  /** Such as `required` and `maxlength`, with their values. */
+  constraints: Record<string, string>;
+  /** Such as `disabled` and `checked`. */
+  state: Record<string, string>;
+  /** Such as `placeholder` and `autocomplete`. */
+  hints: Record<string, string>;
+  /** The options of a select, or the values of the boxes that share its name. */
+  choices?: string[];
+}
+
+export interface FormRecord {
+  node?: number;
+  /** Absent for the fields that are in no form. */
+  method?: string;
+  /** Absent where it is the page itself. */
+  action?: string;
+  fields: FormField[];
+}
+
+/** Names alone: values are secrets as often as not. */
+export interface StoredState {
+  cookies: { name: string; httpOnly: boolean; secure: boolean; sameSite?: string }[];
+  localStorage: string[];
+  sessionStorage: string[];
+}
+
+/** Of an internal link that did not simply answer. */
+export interface LinkStatus {
+  url: string;
+  status?: number;
+  failure?: string;
+  redirectsTo?: string;
+}

@@ -1,0 +1,135 @@
+// Visits a page again where something differs. What varies between two visits to one app is noise.
+import { join } from 'node:path';
+import type { PageSettings } from '../capture/visit-page.js';
+import type { CheckContext } from '../checks/check.js';
+import { loadFailure } from '../checks/load-failure.js';
+import type { Pictures } from '../compare/evidence.js';
+import { learnNoise, mergeNoise } from '../compare/noise.js';
+import { readRaster } from '../compare/raster.js';
+import { isComparable, judgePage } from '../judge/page.js';
+import type { JudgedFact } from '../judge/policy.js';
+import { type Capture, type PartName, valueOf } from '../model/capture.js';
+import type { Pair } from '../model/comparison.js';
+import type { Side } from '../model/scenario.js';
+import { compareOutlines } from './compare-pair.js';
+import type { RunContext } from './context.js';
+import { examinePair } from './examine-pair.js';
+import type { OpenPage } from './open-page.js';
+
+/** With two variants, all of these visits agree by chance once in a thousand pages. */
+const MOST_ROUNDS = 5;
+/** The seconds and minutes of a clock on the page change, and its date does not. */
+const LATER_MS = 61_337;
+const MOST_SAMPLED_URLS = 6;
+const DIFFERENCES = /^(visual|content|forms|requests|state)\//;
+const ERRORS = /^(console|network)\//;
+
+/** Opens the page as the first visit did, but for these changes. */
+export type Reopen = (
+  side: Side,
+  settings: Pick<PageSettings, 'parts' | 'saveScreenshot'>,
+  laterMs: number,
+) => Promise<OpenPage>;
+
+async function doubtsOf(run: RunContext, pair: Pair, context: CheckContext): Promise<JudgedFact[]> {
+  const { target, reference } = pair;
+  const comparison =
+    reference && isComparable(pair, context)
+      ? compareOutlines(
+          target,
+          reference,
+          await examinePair(target, reference, context.settings.visual.tolerance, run.folder.dir),
+        )
+      : undefined;
+  const enabled = context.settings.enabled.filter(
+    (name) => DIFFERENCES.test(`${name}/`) || ERRORS.test(`${name}/`),
+  );
+  const { facts } = judgePage(
+    { ...pair, comparison },
+    { ...context, settings: { ...context.settings, enabled } },
+    run.scenario.gate,
+  );
+  return facts.filter(({ change, severity, certain }) => change === 'new' && severity !== 'info' && !certain);
+}
+
+const sampledUrls = ({ parts }: Capture): string[] =>
+  (valueOf(parts.requests) ?? [])
+    .filter(
+      ({ method, type, status, thirdParty, outcome }) =>
+        method === 'GET' &&
+        /^(document|api)$/.test(type) &&
+        status === 200 &&
+        outcome === 'finished' &&
+        !thirdParty,
+    )
+    .map(({ url }) => url)
+    .slice(0, MOST_SAMPLED_URLS);
+
+interface Round {
+  run: RunContext;
+  context: CheckContext;
+  reopen: Reopen;
+  number: number;
+  needsPictures: boolean;
+}
+
+/** Adds what the visit teaches to the first capture, and returns the page, still open. */
+async function visitAgain(
+  first: Capture,
+  { run, context, reopen, number, needsPictures }: Round,
+): Promise<OpenPage> {
+  const own = valueOf(first.parts.screenshot);
+  const parts = new Set(Object.keys(first.parts) as PartName[]);
+  parts.delete('layout');
+  if (!needsPictures) parts.delete('screenshot');
+  let png: Uint8Array | undefined;
+  const saveScreenshot = (picture: Uint8Array): Promise<string> => {
+    png = picture;
+    return Promise.resolve('');
+  };
+  const page = await reopen(first.side, { parts, saveScreenshot }, number * LATER_MS);
+  const second = page.capture;
+  if (loadFailure(second, context.route)) {
+    first.limits.push('A second visit, to tell noise from change, did not show the page.');
+    return page;
+  }
+  const pictures: Pictures =
+    own &&
+    png &&
+    (own.hash === valueOf(second.parts.screenshot)?.hash
+      ? { equal: own }
+      : { source: await readRaster(join(run.folder.dir, own.path)), target: await readRaster(png) });
+  first.noise = mergeNoise(first.noise, learnNoise(first, second, pictures));
+  first.secondVisit ??= {
+    console: valueOf(second.parts.console) ?? [],
+    requests: valueOf(second.parts.requests) ?? [],
+  };
+  return page;
+}
+
+export async function confirm(
+  run: RunContext,
+  pair: Pair,
+  context: CheckContext,
+  reopen: Reopen,
+): Promise<void> {
+  if (loadFailure(pair.target, context.route)) return;
+  const live = [pair.target, pair.reference].filter(
+    (capture): capture is Capture =>
+      capture !== undefined && !capture.approved && !loadFailure(capture, context.route),
+  );
+  let doubts = await doubtsOf(run, pair, context);
+  for (let number = 1; number <= MOST_ROUNDS && doubts.length > 0; number++) {
+    const needsPictures = doubts.some(({ rule }) => /^visual\/(image|pixels|more)$/.test(rule));
+    const pages = await Promise.all(
+      live.map((first) => visitAgain(first, { run, context, reopen, number, needsPictures })),
+    );
+    doubts = (await doubtsOf(run, pair, context)).filter(({ rule }) => DIFFERENCES.test(rule));
+    // Two visits may draw the same of a few variants. Only where chance is at work can more visits tell more.
+    const askAboutChance = ({ visit, capture }: OpenPage): Promise<boolean> =>
+      visit.ask('involvesChance', sampledUrls(capture)).catch(() => false);
+    if (number === 1 && doubts.length > 0 && !(await Promise.all(pages.map(askAboutChance))).includes(true))
+      doubts = [];
+    await Promise.all(pages.map((page) => page.close()));
+  }
+}

@@ -1,0 +1,34 @@
+// Asks the open pages which CSS rules are behind their differences.
+import { type StyleQuestion, traceStyles } from '../capture/trace-styles.js';
+import { INHERITED } from '../compare/text-styles.js';
+import { valueOf } from '../model/capture.js';
+import type { Difference } from '../model/difference.js';
+import type { LivePage } from './complete-captures.js';
+
+function questionsFor(
+  { capture }: LivePage,
+  side: 'source' | 'target',
+  differences: Difference[],
+): StyleQuestion[] {
+  const nodes = valueOf(capture.parts.outline)?.nodes;
+  return differences.flatMap((difference): StyleQuestion[] => {
+    const node = difference[side];
+    if (difference.kind === 'style' && node !== undefined)
+      return [{ node, name: difference.property, inherits: INHERITED.has(difference.property) }];
+    if (difference.kind !== 'missing' || side === 'source' || difference.hiddenAs === undefined) return [];
+    const name = nodes?.[difference.hiddenAs]?.hiddenBy?.replace(/:.*/, '') ?? '';
+    return [{ node: difference.hiddenAs, name, inherits: name === 'visibility' }];
+  });
+}
+
+export async function traceCauses(
+  target: LivePage,
+  source: LivePage | undefined,
+  differences: Difference[],
+): Promise<void> {
+  const biggestFirst = differences.toSorted((a, b) => b.weight - a.weight);
+  await Promise.all([
+    traceStyles(target.visit, target.capture, questionsFor(target, 'target', biggestFirst)),
+    source && traceStyles(source.visit, source.capture, questionsFor(source, 'source', biggestFirst)),
+  ]);
+}
