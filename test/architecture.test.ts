@@ -8,6 +8,7 @@ const MAY_IMPORT = {
   model: '',
   http: 'model',
   'in-page': 'model',
+  api: 'model http',
   scenario: 'model http',
   apps: 'model http',
   routes: 'model http',
@@ -18,7 +19,7 @@ const MAY_IMPORT = {
   capture: 'model http browser store in-page:types',
   checks: 'model http compare:types',
   judge: 'model http checks',
-  run: 'model http in-page:types scenario apps routes browser compare store report capture checks judge',
+  run: 'model http api in-page:types scenario apps routes browser compare store report capture checks judge',
   init: 'model scenario apps',
   cli: 'model http init run scenario report browser store',
 };

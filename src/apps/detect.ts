@@ -18,8 +18,6 @@ export interface Detection extends ProjectInfo {
   /** A folder of plain HTML, which needs no command. */
   static?: string;
   openapi?: string;
-  /** With `neither`: the folders further down that each hold an app, where there are several. */
-  candidates?: string[];
 }
 
 const LABELS = { ui: 'a web UI', api: 'an HTTP API', both: 'a web UI and an HTTP API' };

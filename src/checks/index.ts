@@ -2,6 +2,7 @@ import type { PartName } from '../model/capture.js';
 import type { Rule } from '../model/fact.js';
 import type { CheckName } from '../model/scenario.js';
 import { a11y } from './a11y.js';
+import { apiRules } from './api.js';
 import type { Check } from './check.js';
 import { consoleCheck } from './console.js';
 import { content } from './content.js';
@@ -13,6 +14,8 @@ import { load } from './load.js';
 import { network } from './network.js';
 import { requests } from './requests.js';
 import { state } from './state.js';
+import { securityRules } from './security.js';
+import { smoke } from './smoke.js';
 import { visual } from './visual.js';
 
 /** Causes come before their echoes: of equally severe facts about one subject, the earlier check's is kept. */
@@ -21,6 +24,7 @@ export const PAGE_CHECKS: readonly Check[] = [
   network,
   consoleCheck,
   layout,
+  smoke,
   a11y,
   links,
   forms,
@@ -32,6 +36,7 @@ export const PAGE_CHECKS: readonly Check[] = [
 
 export const RULES: Readonly<Record<string, Rule>> = Object.fromEntries([
   ...PAGE_CHECKS.flatMap((check) => Object.entries(check.rules)),
+  ...Object.entries({ ...apiRules, ...securityRules }),
   ...Object.entries(infraRules),
   [
     '*/not-run',

@@ -10,6 +10,17 @@ export const infraRules: Record<InfraRule, Rule> = {
   },
   'infra/browser': { severity: 'block', priority: 'P1', summary: 'A browser is missing or would not start.' },
   'infra/no-routes': { severity: 'block', priority: 'P1', summary: 'There was no route to check.' },
+  'infra/no-app': {
+    severity: 'warn',
+    priority: 'P3',
+    summary: 'The folder holds no web app, so the run is skipped.',
+  },
+  'infra/no-change': {
+    severity: 'warn',
+    priority: 'P3',
+    summary:
+      'Nothing that is served has changed since the commit that `--changed-since` names, so the run is skipped.',
+  },
   'infra/discovery': {
     severity: 'warn',
     priority: 'P2',

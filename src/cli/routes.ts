@@ -6,9 +6,9 @@ import { InfraError, InputError, messageOf } from '../model/error.js';
 import { plural } from '../model/text.js';
 import { plainLines } from '../report/plain-text.js';
 import type { RunFlags } from '../scenario/flags.js';
-import { loadScenario } from '../scenario/load.js';
 import { askToInstall, confirm } from './consent.js';
 import { EXIT_CODES } from './exit-code.js';
+import { loadOrDetect } from './load-or-detect.js';
 import { catchSignals } from './signals.js';
 
 const CANCELLED = 130;
@@ -40,10 +40,11 @@ async function save(name: string, registry: string): Promise<void> {
 
 export async function routesCommand(file: string | undefined, { out, ...flags }: RunFlags): Promise<number> {
   if (out !== undefined) await requireRegistryOrNothing(out);
-  const scenario = await loadScenario(file ?? ['uiv.yaml', 'uiv.yml'].find((name) => existsSync(name)), {
+  const scenario = await loadOrDetect(
+    file ?? ['uiv.yaml', 'uiv.yml'].find((name) => existsSync(name)),
     flags,
-    unreadRegistry: out && resolve(out),
-  });
+    out && resolve(out),
+  );
   const interruption = catchSignals();
   const { listRoutes } = await import('../run/list-routes.js');
   try {

@@ -4,9 +4,9 @@ import { InputError } from '../model/error.js';
 import type { Scenario } from '../model/scenario.js';
 import { plainText } from '../report/plain-text.js';
 import type { RunFlags } from '../scenario/flags.js';
-import { loadScenario } from '../scenario/load.js';
 import { askToInstall, confirm } from './consent.js';
 import { EXIT_CODES, worstExitCode } from './exit-code.js';
+import { loadOrDetect } from './load-or-detect.js';
 import { catchSignals } from './signals.js';
 
 const DEFAULT_FILES = ['uiv.yaml', 'uiv.yml'];
@@ -14,7 +14,7 @@ const CANCELLED = 130;
 
 /** Reads every file before any is run, so that all their problems show at once. */
 async function loadAll(files: (string | undefined)[], flags: RunFlags): Promise<Scenario[]> {
-  const results = await Promise.allSettled(files.map((file) => loadScenario(file, { flags })));
+  const results = await Promise.allSettled(files.map((file) => loadOrDetect(file, flags)));
   const errors = results.flatMap((result) => (result.status === 'rejected' ? [result.reason as Error] : []));
   if (errors.length > 0) {
     throw (

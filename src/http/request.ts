@@ -24,7 +24,7 @@ export interface HttpResponse {
   headers: IncomingHttpHeaders;
   /** As sent: no compression is asked for, and none is undone. Empty without `maxBodyBytes`. */
   body: Buffer;
-  /** The body went on past `maxBodyBytes`. */
+  /** The body went on past `maxBodyBytes`, or is a stream that never ends and so is not read. */
   truncated: boolean;
 }
 
@@ -67,6 +67,8 @@ function classify(error: unknown): RequestError {
   return new RequestError('broken', `the connection failed (${detail})`);
 }
 
+const STREAM = /^(text\/event-stream|multipart\/x-mixed-replace)/i;
+
 async function readBody(response: IncomingMessage, maxBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
@@ -103,14 +105,16 @@ export async function request(url: string | URL, options: RequestOptions): Promi
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       outgoing.on('response', resolve).on('upgrade', resolve).on('error', reject).end(options.body);
     });
-    const body = maxBodyBytes === undefined ? Buffer.alloc(0) : await readBody(response, maxBodyBytes);
+    const isEndless = response.statusCode === 101 || STREAM.test(response.headers['content-type'] ?? '');
+    const body =
+      maxBodyBytes === undefined || isEndless ? Buffer.alloc(0) : await readBody(response, maxBodyBytes);
     // A body that ends with its connection looks complete when it is cancelled.
     if (timedOut || signal?.aborted) throw new Error('cancelled');
     return {
       status: response.statusCode ?? 0,
       headers: response.headers,
       body: body.subarray(0, maxBodyBytes),
-      truncated: body.length > (maxBodyBytes ?? 0),
+      truncated: isEndless || body.length > (maxBodyBytes ?? 0),
     };
   } catch (error) {
     signal?.throwIfAborted();

@@ -7,6 +7,7 @@ import type {
   Finding,
   PageResult,
   Report,
+  RequestResult,
   Summary,
   Unchecked,
   Verdict,
@@ -21,9 +22,12 @@ import {
   uncheckedRoutes,
   withoutAbsent,
 } from './discovery.js';
+import type { JudgedRequest } from './exchange.js';
 import { groupFindings, infraFinding, worstFirst } from './findings.js';
 import type { JudgedPage } from './page.js';
 import { recommend } from './recommendations.js';
+import { countRequests, requestCheckResults, requestCoverings, requestResults } from './requests.js';
+import { requirementsOf } from './requirements.js';
 import { passRateFinding, unusedFindings } from './run-findings.js';
 import { countSeverities, worstOf } from './severity.js';
 import { applyWaivers } from './waivers.js';
@@ -32,9 +36,14 @@ const TOP_ERRORS = 5;
 /** To accept one of these would be to pass what nobody has seen. */
 const LACKS_EVIDENCE = /^(infra|load)\/|\/not-run$/;
 
-export interface RunOutcome extends Pick<Report, 'startedAt' | 'durationMs' | 'environment' | 'apps'> {
+export interface RunOutcome extends Pick<
+  Report,
+  'startedAt' | 'durationMs' | 'environment' | 'project' | 'apps'
+> {
   /** In plan order. */
   pages: JudgedPage[];
+  /** Absent where this run has none to send. */
+  requests?: JudgedRequest[];
   discovery?: Discovery;
   /** What kept the run from gathering evidence. */
   obstacles: InfraError[];
@@ -88,16 +97,23 @@ function checkResults(
   });
 }
 
-function summarise(pages: PageResult[], findings: Finding[]): Summary {
+function summarise(pages: PageResult[], requests: RequestResult[], findings: Finding[]): Summary {
   const counts = { checked: 0, failed: 0, skipped: 0 };
   for (const { status } of pages) counts[status]++;
-  const reached = pages.filter(({ status }) => status !== 'skipped');
+  const reached = [...pages, ...requests].filter(
+    ({ status }) => status !== 'skipped' && status !== 'unchecked',
+  );
   const passed = reached.filter(({ worst }) => worst !== 'block').length;
   const passRatePercent = reached.length > 0 ? Math.floor((1000 * passed) / reached.length) / 10 : undefined;
-  return { pages: counts, findings: countSeverities(findings), passRatePercent };
+  return {
+    pages: counts,
+    requests: countRequests(requests),
+    findings: countSeverities(findings),
+    passRatePercent,
+  };
 }
 
-function listUnchecked(pages: JudgedPage[]): Unchecked[] {
+function listUnchecked(pages: (JudgedPage | JudgedRequest)[]): Unchecked[] {
   const gaps = pages.flatMap(({ place, unchecked }) =>
     [...groupBy(unchecked, ({ reason }) => reason)].map(([reason, same]) => ({
       place,
@@ -127,7 +143,7 @@ const withApproval = (finding: Finding, { approveCommand }: Terms): Finding =>
     : { ...finding, approve: `${approveCommand} --finding ${finding.id} --reason "..."` };
 
 export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms): Report {
-  const { pages: planned, obstacles: met, skipped, discovery, ...about } = outcome;
+  const { pages: planned, requests: sent = [], obstacles: met, skipped, discovery, ...about } = outcome;
   const gathered = withoutAbsent(planned, discovery);
   const routes = summariseRoutes(discovery);
   const { gate, rules } = scenario;
@@ -136,7 +152,10 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
       ? baselineGaps(withBaselineWords(gathered), terms.approveCommand)
       : { pages: gathered, obstacles: [] };
   const obstacles = [...met, ...gaps.obstacles];
-  const { items: judged, unused } = applyWaivers(gaps.pages, { rules, gate, accepted: terms.accepted });
+  const { items, unused } = applyWaivers([...gaps.pages, ...sent], { rules, gate, accepted: terms.accepted });
+  const judged = items.slice(0, gaps.pages.length) as JudgedPage[];
+  const asked = items.slice(gaps.pages.length) as JudgedRequest[];
+  const requests = requestResults(asked);
   const pages = judged.map(({ place, result, facts }): PageResult => ({
     ...place,
     ...result,
@@ -145,12 +164,12 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
 
   const blocks = (error: InfraError): boolean =>
     error.rule === 'infra/interrupted' || !(skipped || gate.allowInconclusive);
-  const { passRatePercent = 100 } = summarise(pages, []);
+  const { passRatePercent = 100 } = summarise(pages, requests, []);
   const { minPassRatePercent = 0 } = gate;
   const findings = [
     ...obstacles.map((error) => infraFinding(error, blocks(error))),
     ...discoveryFindings(discovery),
-    ...groupFindings(judged).map((finding) => withApproval(finding, terms)),
+    ...groupFindings(items).map((finding) => withApproval(finding, terms)),
     ...(passRatePercent < minPassRatePercent ? [passRateFinding(passRatePercent, minPassRatePercent)] : []),
     ...unusedFindings(unused, obstacles.length === 0 && !terms.shard && !terms.narrowedBy),
   ].sort(worstFirst);
@@ -161,12 +180,18 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
     name: scenario.name,
     ...about,
     reference: terms.reference,
-    summary: summarise(pages, findings),
+    summary: summarise(pages, requests, findings),
     routes,
-    checks: checkResults(scenario, terms, judged, findings),
+    checks: [
+      // An API with no pages has no use for a list of the checks of pages.
+      ...(asked.length > 0 && !discovery ? [] : checkResults(scenario, terms, judged, findings)),
+      ...requestCheckResults(scenario.checks.enabled, asked, findings),
+    ],
     pages,
+    requests: requests.length > 0 ? requests : undefined,
+    requirements: requirementsOf(requestCoverings(asked)),
     findings,
     recommendations: recommend(findings),
-    unchecked: [...listUnchecked(judged), ...uncheckedRoutes(routes), ...leftOut(terms)],
+    unchecked: [...listUnchecked(items), ...uncheckedRoutes(routes), ...leftOut(terms)],
   };
 }

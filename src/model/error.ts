@@ -16,6 +16,8 @@ export type InfraRule =
   | 'infra/start'
   | 'infra/browser'
   | 'infra/no-routes'
+  | 'infra/no-app'
+  | 'infra/no-change'
   | 'infra/discovery'
   | 'infra/time-limit'
   | 'infra/interrupted'

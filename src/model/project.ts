@@ -7,6 +7,8 @@ export interface ProjectInfo {
   label: string;
   /** Clauses, such as `package.json depends on vite`. */
   reasons: string[];
+  /** With `neither`: the folders further down that each hold an app, where there are several. */
+  candidates?: string[];
 }
 
 export const describeProject = ({ label, reasons }: ProjectInfo): string => `${label}: ${reasons.join('; ')}`;

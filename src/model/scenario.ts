@@ -1,5 +1,7 @@
 // A scenario after validation: shorthands expanded, flags and defaults applied, paths absolute.
+import type { ApiSettings } from './api.js';
 import type { DiscoverSettings, RouteOrigin } from './discovery.js';
+import type { ProjectInfo } from './project.js';
 import type { RuleEntry } from './rules.js';
 
 export type Side = 'source' | 'target';
@@ -38,8 +40,14 @@ export const CHECK_NAMES = [
   'forms',
   'requests',
   'state',
+  'smoke',
+  'api',
+  'security',
 ] as const;
 export type CheckName = (typeof CHECK_NAMES)[number];
+
+/** These judge HTTP requests, and need no page. */
+export const HTTP_CHECKS: readonly string[] = ['api', 'security'];
 
 export const REPORT_FORMATS = ['html', 'markdown', 'json', 'junit', 'sarif', 'findings'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
@@ -104,6 +112,8 @@ export interface Route {
   sourcePath?: string;
   priority: RoutePriority;
   expect?: RouteExpectation;
+  /** It must turn away a visitor who is not logged in. */
+  protected?: boolean;
   waitFor?: string;
   /** What the route sets itself. Its masks add to the file's; the rest replaces. */
   visual?: Partial<VisualSettings>;
@@ -195,6 +205,15 @@ export interface Scenario {
   shard?: Shard;
   /** Check only what failed, or was not reached, in the last run. */
   lastFailed?: boolean;
+  /** The commit that `--changed-since` names. */
+  changedSince?: string;
+  /** Once the run has asked git: how many files changed, how many of them are served, and their routes as declared. */
+  changes?: { files: number; served: number; paths: string[] };
+  /** What the folder was taken for, where there is no scenario. */
+  project?: ProjectInfo;
+  api?: ApiSettings;
+  /** Absent where the run has pages. With `ifAny`, the apps' home pages tell. */
+  pages?: 'none' | 'ifAny';
   viewports: Viewport[];
   browsers: BrowserSettings[];
   headless: boolean;
@@ -210,5 +229,8 @@ export interface Scenario {
 }
 
 export const viewportLabel = ({ width, height }: Viewport): string => `${width}x${height}`;
+
+/** With no login to visit it with, all that can be asked of a protected route is that it turns a visitor away. */
+export const isVisited = (route: Route): boolean => !route.protected;
 
 export const isMobile = ({ width }: Viewport): boolean => width < 768;

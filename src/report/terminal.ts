@@ -58,7 +58,10 @@ function checkLines({ checks }: Report, pen: Pen): string[] {
 function findingLines(finding: Finding, pen: Pen): string[] {
   const { severity, rule, message, occurrences, details, fix } = finding;
   const mark = `${pen.paint(severity)(MARKS[severity])} `;
-  const lines = pen.lines(mark, `${rule}: ${truncate(message, LONGEST_MESSAGE)}`);
+  const lines = pen.lines(
+    mark,
+    `${words.priorityLabel(finding)} ${rule}: ${truncate(message, LONGEST_MESSAGE)}`,
+  );
   if (occurrences.length > 0)
     lines.push(...pen.lines('  ', `on ${words.describePlaces(occurrences)}`, 'quiet'));
   if (!words.isInfra(finding)) return lines;

@@ -63,8 +63,9 @@ export async function readSeeds(scenario: Scenario, live: LiveApp[], warn: Warn)
       });
     }
   }
+  const changed = new Set(scenario.changes?.paths.map(cleanRoute));
   // The home page leads, whatever the limit. A rename comes before either of its names by itself.
   const rank = ({ path, pattern, sourcePath }: Route): number =>
-    !pattern && isHome(path) ? 0 : sourcePath ? 1 : 2;
+    !pattern && isHome(path) ? 0 : sourcePath ? 1 : changed.has(path) ? 2 : 3;
   return seeds.sort((a, b) => rank(a) - rank(b));
 }

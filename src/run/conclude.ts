@@ -15,6 +15,7 @@ import { readAccepted } from '../store/accepted.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { systemName } from '../store/system.js';
 import { acceptedFile, approveCommand, nearPath } from './approve-command.js';
+import { REQUESTS_FILE, REQUESTS_PLACE } from './requests-stage.js';
 import { judgingOf, RUN_FILE, type RunRecord, type StoredRun } from './stored-run.js';
 
 export async function recordOf(scenario: Scenario, plan: RunRecord['plan']): Promise<RunRecord> {
@@ -55,9 +56,9 @@ function failedPlaces({ pages, findings }: Report, { failOn }: Gate): Where[] {
   return [...groupBy(bare, (place) => JSON.stringify(place)).values()].map(([place]) => place);
 }
 
-function acceptable({ findings }: Report, { pages }: RunOutcome): StoredRun['acceptable'] {
+function acceptable({ findings }: Report, { requests = [], pages }: RunOutcome): StoredRun['acceptable'] {
   const factsById = groupBy(
-    pages.flatMap(({ facts }) => facts),
+    [...pages, ...requests].flatMap(({ facts }) => facts),
     findingId,
   );
   return findings
@@ -89,16 +90,20 @@ export async function conclude(
     folder,
   );
 
-  const { pages, obstacles, ...about } = outcome;
+  const { pages, requests, obstacles, ...about } = outcome;
   const captured = pages.filter(({ result }) => result.status !== 'skipped');
   const reached = new Set(captured.map(({ place }) => placeKey(place)));
+  const sentRequests = evidence.includes(REQUESTS_FILE);
+  if (sentRequests) reached.add(placeKey(REQUESTS_PLACE));
+  const leftRequests =
+    requests && (!sentRequests || requests.some(({ result }) => result.status === 'skipped'));
   const stored: StoredRun = {
     format: 1,
     ...(original ?? record),
     about,
     obstacles: obstacles.map(({ rule, message, mend, output }) => ({ rule, message, mend, output })),
     reached: plan.flatMap(({ job }, index) => (reached.has(placeKey(job.place)) ? [index] : [])),
-    failed: failedPlaces(report, scenario.gate),
+    failed: [...failedPlaces(report, scenario.gate), ...(leftRequests ? [REQUESTS_PLACE] : [])],
     pages: captured.map(({ place, evidence: seen, facts }) => ({
       place,
       evidence: seen,

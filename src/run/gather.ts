@@ -14,7 +14,9 @@ import type { RunOptions } from './options.js';
 import { checkPages } from './pages.js';
 import { planPages } from './plan.js';
 import { runStages, type Stage } from './progress.js';
+import { requestStages } from './requests-stage.js';
 import { requireValidSelectors } from './selectors.js';
+import { servesPages } from './serves-pages.js';
 import { startTabs } from './tabs.js';
 
 export interface Gathering {
@@ -66,16 +68,15 @@ async function appsStage(
   };
 }
 
-export async function gather(gathering: Gathering): Promise<void> {
-  const { scenario, options, lifetime, folder, outcome } = gathering;
-  const jobs = gathering.ledger.take('page', planPages(scenario));
-  outcome.pages = jobs.map(({ place }) => skippedPage(place));
-
-  const browsers: RunContext['browsers'] = new Map();
-  const browserStages: Stage[] = [];
+/** May ask whether to install a browser, so no task list may be showing. */
+async function browserStages(
+  { scenario, options, lifetime, outcome }: Gathering,
+  browsers: RunContext['browsers'],
+): Promise<Stage[]> {
+  const stages: Stage[] = [];
   for (const settings of scenario.browsers) {
     const found = await obtainBrowser(settings, scenario.headless, options, lifetime.signal);
-    browserStages.push({
+    stages.push({
       title: 'Browser',
       async run() {
         const tabs = await untilAborted(startTabs(found, scenario.headless, lifetime), lifetime.signal);
@@ -86,6 +87,18 @@ export async function gather(gathering: Gathering): Promise<void> {
       },
     });
   }
+  return stages;
+}
+
+export async function gather(gathering: Gathering): Promise<void> {
+  const { scenario, options, lifetime, folder, outcome } = gathering;
+  const jobs = gathering.ledger.take('page', planPages(scenario));
+  outcome.pages = jobs.map(({ place }) => skippedPage(place));
+
+  const requests = requestStages(gathering, () => run);
+
+  const browsers: RunContext['browsers'] = new Map();
+  const early = scenario.pages ? [] : await browserStages(gathering, browsers);
 
   let run: RunContext;
   const apps = await appsStage(gathering, (ready) => {
@@ -108,5 +121,9 @@ export async function gather(gathering: Gathering): Promise<void> {
         say,
       }),
   };
-  await runStages([[apps, ...browserStages], pages], options.progress === true);
+  const shown = options.progress === true;
+  await runStages([[apps, ...early]], shown);
+  const hasPages = !scenario.pages || (scenario.pages === 'ifAny' && (await servesPages(run!)));
+  const late = scenario.pages && hasPages ? await browserStages(gathering, browsers) : [];
+  await runStages([...late, ...(hasPages ? [pages] : []), ...requests], shown);
 }

@@ -2,6 +2,7 @@
 // is sharded, merged, judged again and repeated by `--last-failed`.
 import { join } from 'node:path';
 import { checkContext } from '../judge/context.js';
+import { judgeExchanges } from '../judge/exchange.js';
 import { skippedPage } from '../judge/page.js';
 import type { RunOutcome } from '../judge/report.js';
 import type { Capture } from '../model/capture.js';
@@ -13,10 +14,12 @@ import { readVersioned } from '../store/json-file.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { judgeCaptures } from './judge-captures.js';
 import type { PageJob } from './plan.js';
+import { REQUESTS_FILE, type RequestsJob, type RequestsRecord } from './requests-stage.js';
 
 /** Plain data with a `place`. It is stored, so it holds no secret. */
 export interface JobOfKind {
   page: PageJob;
+  http: RequestsJob;
 }
 
 export type PlannedJob<Kind extends keyof JobOfKind = keyof JobOfKind> = {
@@ -31,7 +34,7 @@ export interface Archive {
 }
 
 /** What one job adds to the outcome of its run. */
-export type Judgement = Partial<Pick<RunOutcome, 'pages'>>;
+export type Judgement = Partial<Pick<RunOutcome, 'pages' | 'requests'>>;
 
 interface JobKind<Job> {
   judge(job: Job, archive: Archive): Promise<Judgement>;
@@ -58,6 +61,13 @@ const JOB_KINDS: { [Kind in keyof JobOfKind]: JobKind<JobOfKind[Kind]> } = {
       return { pages: [await judgeCaptures(archive, { target, reference }, context)] };
     },
     skip: ({ place }) => ({ pages: [skippedPage(place)] }),
+  },
+  http: {
+    async judge(_job, { folder, scenario }) {
+      const { exchanges } = await readVersioned<RequestsRecord>(join(folder.dir, REQUESTS_FILE), CAPTURE);
+      return { requests: judgeExchanges(exchanges, scenario.gate) };
+    },
+    skip: () => ({ requests: [] }),
   },
 };
 

@@ -14,6 +14,7 @@ import type { RunOptions } from './options.js';
 import { beginDiscovery } from './pages.js';
 import { needsDiscovery, noRoutes, routeFilterOf } from './plan.js';
 import { abortWhenDue, emptyOutcome } from './run.js';
+import { requireWork } from './scope.js';
 
 export interface RouteList {
   registry: string;
@@ -52,6 +53,7 @@ async function discover(scenario: Scenario, options: RunOptions): Promise<Discov
 
 /** Rejects with an InfraError where an app will not answer, or no route is found. */
 export async function listRoutes(scenario: Scenario, options: RunOptions): Promise<RouteList> {
+  requireWork(scenario);
   const discovery = needsDiscovery(scenario)
     ? await discover(scenario, options)
     : { ...beginDiscovery(scenario), routes: scenario.routes.filter(routeFilterOf(scenario)), dropped: [] };

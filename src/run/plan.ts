@@ -2,7 +2,7 @@
 import type { DroppedRoutes } from '../model/discovery.js';
 import { InfraError } from '../model/error.js';
 import type { Place } from '../model/place.js';
-import { type Route, type Scenario, type Viewport, viewportLabel } from '../model/scenario.js';
+import { isVisited, type Route, type Scenario, type Viewport, viewportLabel } from '../model/scenario.js';
 import { listSome } from '../model/text.js';
 import { globMatcher } from '../model/url-glob.js';
 
@@ -13,7 +13,7 @@ export interface PageJob {
 }
 
 export const jobsOf = (scenario: Scenario, route: Route): PageJob[] =>
-  scenario.browsers.flatMap(({ name: browser }) =>
+  (isVisited(route) ? scenario.browsers : []).flatMap(({ name: browser }) =>
     scenario.viewports.map((viewport) => ({
       route,
       viewport,
@@ -50,6 +50,7 @@ export function noRoutes(scenario: Scenario, dropped: DroppedRoutes[] = []): Inf
 
 /** The pages of the listed routes. Discovery may add more. */
 export function planPages(scenario: Scenario): PageJob[] {
+  if (scenario.pages === 'none') return [];
   const routes = scenario.routes.filter(routeFilterOf(scenario));
   if (routes.length === 0 && !needsDiscovery(scenario)) throw noRoutes(scenario);
   return routes.flatMap((route) => jobsOf(scenario, route));

@@ -129,6 +129,7 @@ export async function rejudge(
     const outcome = {
       ...about,
       pages: judgements.flatMap(({ pages = [] }) => pages),
+      requests: judgements.find(({ requests }) => requests)?.requests,
       obstacles: obstacles.map(
         ({ rule, message, mend, output }) => new InfraError(rule, message, mend, output),
       ),

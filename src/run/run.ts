@@ -16,6 +16,7 @@ import { createLedger } from './ledger.js';
 import { createLifetime, type OwnedLifetime } from './lifetime.js';
 import { BrowserSkipped } from './obtain-browser.js';
 import type { RunOptions } from './options.js';
+import { NothingToCheck, requireWork, withChanges } from './scope.js';
 import { SelectorError } from './selectors.js';
 import { RUN_FILE } from './stored-run.js';
 
@@ -78,8 +79,9 @@ function asObstacle(error: unknown): InfraError {
 }
 
 /** Runs a scenario and writes its reports. It rejects only for bad input; every other outcome is a report. */
-export async function run(scenario: Scenario, options: RunOptions = {}): Promise<Report> {
+export async function run(given: Scenario, options: RunOptions = {}): Promise<Report> {
   const started = new Date();
+  const scenario = await withChanges(given);
   checkTemplates(scenario.report.templates);
   const baseline = scenario.baseline === undefined ? undefined : await readBaseline(scenario.baseline);
   const repeated = scenario.lastFailed ? await lastFailedUnits(scenario) : undefined;
@@ -91,10 +93,11 @@ export async function run(scenario: Scenario, options: RunOptions = {}): Promise
     ...reportFiles(scenario.report.formats),
   ]);
   const lifetime = createLifetime();
-  const outcome = emptyOutcome(started);
+  const outcome: RunOutcome = { ...emptyOutcome(started), project: scenario.project };
   try {
     abortWhenDue(lifetime, scenario, options);
     try {
+      requireWork(scenario);
       await gather({ scenario, options, lifetime, folder, baseline, ledger, outcome });
       if (repeated && ledger.plan.length === 0) throw nothingToRepeat();
       // There are more shards than routes.
@@ -102,7 +105,7 @@ export async function run(scenario: Scenario, options: RunOptions = {}): Promise
     } catch (error) {
       if (error instanceof SelectorError) throw error;
       outcome.obstacles.push(asObstacle(lifetime.signal.aborted ? lifetime.signal.reason : error));
-      outcome.skipped = error instanceof BrowserSkipped;
+      outcome.skipped = error instanceof BrowserSkipped || error instanceof NothingToCheck;
     } finally {
       await lifetime.end();
     }

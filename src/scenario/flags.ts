@@ -30,6 +30,8 @@ export interface RunFlags {
   /** `I/N`. */
   shard?: string;
   lastFailed?: boolean;
+  /** A git commit or branch. */
+  changedSince?: string;
   json?: boolean;
   yes?: boolean;
 }

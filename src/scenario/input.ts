@@ -14,6 +14,7 @@ export interface ScenarioInput {
   browsers?: BrowserInput[];
   emulate?: EmulateInput;
   network?: NetworkInput;
+  api?: ApiInput;
   checks?: ChecksInput;
   rules?: RuleInput[];
   gate?: GateInput;
@@ -64,6 +65,7 @@ export interface RouteInput {
   source?: string;
   priority?: 'critical' | 'high' | 'medium' | 'low';
   expect?: ExpectInput;
+  protected?: boolean;
   waitFor?: string;
   visual?: RouteVisualInput;
 }
@@ -120,6 +122,28 @@ export interface MockInput {
   json?: unknown;
   body?: string;
 }
+export interface ApiInput {
+  openapi?: string;
+  basePath?: string;
+  requests?: RequestInput[];
+  writes?: boolean;
+  exclude?: string[];
+}
+export interface RequestInput {
+  request: string;
+  headers?: {
+    [k: string]: string;
+  };
+  json?: unknown;
+  body?: string;
+  expect?: RequestExpectInput;
+  covers?: string[];
+}
+export interface RequestExpectInput {
+  status?: string[];
+  schema?: unknown;
+  within?: string;
+}
 export interface ChecksInput {
   load?: CheckInput;
   console?: CheckInput;
@@ -132,6 +156,9 @@ export interface ChecksInput {
   forms?: CheckInput;
   requests?: RequestsInput;
   state?: CheckInput;
+  smoke?: CheckInput;
+  api?: CheckInput;
+  security?: CheckInput;
 }
 export interface CheckInput {
   enabled?: boolean;

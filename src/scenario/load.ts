@@ -7,6 +7,7 @@ import { normalise } from './normalise.js';
 import { inputError, problemWith, type Problem } from './problems.js';
 import { withRegistries } from './registry.js';
 import { SCENARIO_SCHEMA } from './schema.js';
+import { readApi } from './sections/api.js';
 import { readApp } from './sections/app.js';
 import { readBaseline, readShare } from './sections/baseline.js';
 import { readBrowsers } from './sections/browsers.js';
@@ -18,6 +19,7 @@ import { readNetwork } from './sections/network.js';
 import { readReport } from './sections/report.js';
 import { readRoutes } from './sections/routes.js';
 import { readGate, readRules } from './sections/rules.js';
+import { settleSubjects } from './sections/subjects.js';
 import { readViewports } from './sections/viewports.js';
 import { readSourceFile, type SourceFile } from './source-file.js';
 import { childOf, emptyMap, type MapNode } from './tree.js';
@@ -31,6 +33,8 @@ export interface LoadOptions {
   cwd?: string;
   /** The absolute path of a registry that is about to be written anew, and so is not read. */
   unreadRegistry?: string;
+  /** A scenario as data, in place of a file. */
+  generated?: object;
 }
 
 const FORMAT_VERSION = 1;
@@ -42,7 +46,7 @@ const FORMAT_VERSION = 1;
 export async function loadScenario(name: string | undefined, options: LoadOptions = {}): Promise<Scenario> {
   const { flags = {}, env = process.env } = options;
   const cwd = resolve(options.cwd ?? '.');
-  if (name === undefined && flags.targetUrl === undefined) {
+  if (name === undefined && flags.targetUrl === undefined && !options.generated) {
     throw new InputError(
       'There is no app to check. Name a scenario file, or pass --target-url, as in `uiv run --target-url http://localhost:3000`.',
     );
@@ -50,7 +54,9 @@ export async function loadScenario(name: string | undefined, options: LoadOption
 
   const problems: Problem[] = [];
   const file = name === undefined ? undefined : await readSourceFile(name, cwd);
-  const root = file ? readRoot(file, env, problems) : emptyMap('--target-url');
+  const text = JSON.stringify(options.generated ?? {}).replaceAll('${', () => '$${');
+  const written = file ?? (options.generated && { name: '', path: '', text, lineStarts: [0] });
+  const root = written ? readRoot(written, env, problems) : emptyMap('--target-url');
   applyFlags(root, flags, problems);
   const input = validate(root, problems);
   const field = fieldOf({ file, cwd, problems }, root);
@@ -66,6 +72,8 @@ export async function loadScenario(name: string | undefined, options: LoadOption
     routeTemplates,
     discover: readDiscover(input.discover, field.at('discover'), routes.length + routeTemplates.length > 0),
     routeFilter: readRouteFilter(flags, problems),
+    changedSince: flags.changedSince,
+    api: input.api && (await readApi(input.api, field.at('api'))),
     viewports: readViewports(input.viewports, field.at('viewports')),
     browsers: readBrowsers(input.browsers, field.at('browsers')),
     headless: flags.headless ?? true,
@@ -81,8 +89,15 @@ export async function loadScenario(name: string | undefined, options: LoadOption
   } satisfies Partial<Scenario>;
   if (!target || problems.length > 0) throw inputError(problems, file);
 
-  const defaultName = file ? basename(file.path, extname(file.path)) : new URL(target.url ?? '').host;
-  return { name: input.name ?? defaultName, file: file?.path, target, ...sections };
+  const defaultName = (): string =>
+    file ? basename(file.path, extname(file.path)) : new URL(target.url ?? '').host;
+  return {
+    name: input.name ?? defaultName(),
+    file: file?.path,
+    target,
+    ...sections,
+    ...settleSubjects(input, sections, flags),
+  };
 }
 
 function readRoot(file: SourceFile, env: NodeJS.ProcessEnv, problems: Problem[]): MapNode {

@@ -65,6 +65,7 @@ export const namesRegistry = (text: string, field: Field): boolean =>
 export const routeSettings = (input: RouteInput, field: Field): Omit<ListedRoute, 'path'> => ({
   priority: input.priority,
   expect: input.expect && { text: [], visible: [], ...input.expect },
+  protected: input.protected || undefined,
   waitFor: input.waitFor,
   visual: input.visual && readVisual(input.visual, field.at('visual')),
 });

@@ -1,0 +1,63 @@
+// The part of a report that is about HTTP requests.
+import { checkOf } from '../checks/index.js';
+import { InfraError } from '../model/error.js';
+import type { CheckResult, Finding, RequestResult, Summary } from '../model/report.js';
+import { HTTP_CHECKS } from '../model/scenario.js';
+import type { JudgedRequest } from './exchange.js';
+import type { Covering } from './requirements.js';
+import { countSeverities, worstOf } from './severity.js';
+
+export const requestResults = (judged: JudgedRequest[]): RequestResult[] =>
+  judged
+    .filter(({ quiet }) => !quiet)
+    .map(({ place: { method, route, as }, result, facts }) => ({
+      method,
+      route,
+      as,
+      ...result,
+      worst: worstOf(facts),
+    }));
+
+export function countRequests(results: RequestResult[]): Summary['requests'] {
+  const counts = { checked: 0, failed: 0, unchecked: 0, skipped: 0 };
+  for (const { status } of results) counts[status]++;
+  return results.length > 0 ? counts : undefined;
+}
+
+export const requestCoverings = (judged: JudgedRequest[]): Covering[] =>
+  judged.map(({ place, covers, checks, facts }) => ({
+    name: `${place.method} ${place.route}`,
+    covers,
+    judged: checks.length > 0,
+    worst: worstOf(facts),
+  }));
+
+export function requestCheckResults(
+  enabled: readonly string[],
+  judged: JudgedRequest[],
+  findings: Finding[],
+): CheckResult[] {
+  return HTTP_CHECKS.filter((name) => enabled.includes(name)).map((name) => {
+    const counts = countSeverities(findings.filter(({ rule }) => checkOf(rule) === name));
+    const requests = judged.filter(({ checks }) => checks.includes(name)).length;
+    const status = counts.block > 0 ? 'fail' : counts.warn > 0 ? 'warn' : requests > 0 ? 'pass' : 'skipped';
+    const why = judged.flatMap(({ unchecked }) => unchecked).find(({ what }) => what === name)?.reason;
+    const reason = status === 'skipped' ? (why ?? 'It judged no request.') : undefined;
+    return { name, status, reason, pages: 0, requests, findings: counts };
+  });
+}
+
+/** For a run with no pages. A probe that finds nothing does not show that an API works. */
+export function lackOfEvidence(judged: JudgedRequest[], enabled: readonly string[]): InfraError | undefined {
+  const counts = ({ checks, quiet }: JudgedRequest): boolean =>
+    checks.length > 0 && !(quiet && enabled.includes('api'));
+  if (judged.some(counts)) return undefined;
+  const why = judged.find(({ unchecked }) => unchecked.length > 0)?.unchecked[0]?.reason;
+  return new InfraError(
+    'infra/no-routes',
+    why
+      ? `No request gave any evidence. The first: ${why}`
+      : 'There is no page to visit and no request to send.',
+    'List requests under `api.requests`, or name an OpenAPI file as `api.openapi`.',
+  );
+}

@@ -1,0 +1,126 @@
+// Plans and sends the requests of `api` and `security`. One at a time: a time or a crash then has one cause.
+import type { RequestJob } from '../api/job.js';
+import { planRequests, remoteBar } from '../api/plan.js';
+import { redactor, secretsIn } from '../api/secrets.js';
+import { send, type Sender } from '../api/send.js';
+import { createValidator, type Validate } from '../http/json-schema.js';
+import type { ApiSettings } from '../model/api.js';
+import type { InfraError } from '../model/error.js';
+import { type Answer, checkFor, type Exchange } from '../model/exchange.js';
+import type { Route, Side } from '../model/scenario.js';
+import { isLocalHost } from '../model/url.js';
+import type { RunContext } from './context.js';
+import { withOperations } from './find-operations.js';
+import { lookWithoutLogin, mayGuardItself } from './guarded-page.js';
+import { appOf } from './open-page.js';
+
+export interface RequestPlan {
+  jobs: RequestJob[];
+  validate: Validate;
+  redact: (text: string) => string;
+}
+
+const NOTHING_GIVEN: ApiSettings = { requests: [], definitions: {}, writes: false, exclude: [] };
+
+/** `remote` on a local address means a tunnel, unless the other app is why it is there. */
+function isRemote({ apps, scenario }: RunContext, side: Side): boolean {
+  const isFar = (each: Side): boolean => {
+    const app = apps[each];
+    return app !== undefined && !isLocalHost(new URL(app.info.url).hostname);
+  };
+  if (isFar(side)) return true;
+  return (
+    apps[side]?.info.kind === 'external' &&
+    scenario[side]?.remote === true &&
+    !isFar('source') &&
+    !isFar('target')
+  );
+}
+
+export async function planRun(run: RunContext, routes: Route[]): Promise<RequestPlan> {
+  const { scenario } = run;
+  const given = scenario.api ?? (scenario.checks.enabled.includes('api') ? NOTHING_GIVEN : undefined);
+  const api = given && (await withOperations(given, run));
+  const definitions = api?.definitions ?? {};
+  const validate = createValidator(definitions);
+  const jobs = planRequests({
+    api,
+    schemas: { definitions, validate },
+    routes,
+    appPath: new URL(run.apps.target.info.url).pathname,
+    isRemote: isRemote(run, 'target'),
+    checks: scenario.checks.enabled,
+    routeFilter: scenario.routeFilter,
+  });
+  return { jobs, validate, redact: redactor((api?.requests ?? []).flatMap(secretsIn)) };
+}
+
+/** A job's record, before it is sent. */
+export const recordOf = ({ request, withheld }: RequestJob, { redact }: RequestPlan): Exchange => ({
+  request: { ...request, path: redact(request.path), operation: redact(request.operation) },
+  withheld,
+});
+
+function senderFor(run: RunContext, side: Side, { validate, redact }: RequestPlan): Sender {
+  const { info, insecure } = appOf(run, side);
+  const { navigationMs, jobMs } = run.scenario.timeouts;
+  return {
+    appUrl: info.url,
+    insecure,
+    timeoutMs: Math.min(navigationMs, jobMs),
+    signal: run.lifetime.signal,
+    validate,
+    redact,
+    credentials: () => Promise.resolve({}),
+  };
+}
+
+async function answerOf(
+  run: RunContext,
+  side: Side,
+  job: RequestJob,
+  plan: RequestPlan,
+): Promise<{ answer?: Answer; death?: InfraError }> {
+  const { answer, text = '', failure } = await send(job, senderFor(run, side, plan));
+  if (!answer.reply) {
+    const death = await appOf(run, side).diagnose();
+    // An app that refuses the connection was gone before this request came.
+    if (death && failure === 'refused') return { death };
+    return { answer: { ...answer, crashed: death !== undefined }, death };
+  }
+  const { reply } = answer;
+  if (reply.sight && job.isPage && reply.mediaType.includes('html') && mayGuardItself(text))
+    Object.assign(reply, await lookWithoutLogin(run, job.request.path));
+  if (reply.sight) reply.sight.text = plan.redact(reply.sight.text);
+  return { answer };
+}
+
+/** Fills in each job's record as its answers come. */
+export async function sendAll(
+  run: RunContext,
+  plan: RequestPlan,
+  records: Exchange[],
+  onSent: () => void,
+): Promise<void> {
+  const hanging = new Set<string>();
+  for (const [index, job] of plan.jobs.entries()) {
+    const record = records[index] as Exchange;
+    const { operation, purpose } = job.request;
+    if (hanging.has(operation) && purpose !== 'listed')
+      record.withheld ??= 'An earlier request to it got no answer.';
+    if (!record.withheld) {
+      const compares =
+        run.apps.source && checkFor(job.request) === 'api' && !(isRemote(run, 'source') && remoteBar(job));
+      const [target, source] = await Promise.all([
+        answerOf(run, 'target', job, plan),
+        compares ? answerOf(run, 'source', job, plan) : undefined,
+      ]);
+      run.lifetime.signal.throwIfAborted();
+      Object.assign(record, { target: target.answer, source: source?.answer });
+      const death = target.death ?? source?.death;
+      if (death) throw death;
+      if (target.answer && !target.answer.reply && target.answer.timedOut) hanging.add(operation);
+    }
+    onSent();
+  }
+}

@@ -1,0 +1,66 @@
+// What a folder, or a change since a commit, leaves for a run to check.
+import { relative } from 'node:path';
+import { changedFiles, servedAmong } from '../apps/changes.js';
+import { InfraError } from '../model/error.js';
+import { describeProject } from '../model/project.js';
+import type { Route, Scenario } from '../model/scenario.js';
+import { listSome, plural } from '../model/text.js';
+import { addressKey } from '../routes/address.js';
+import { readProjectRoutes } from '../routes/seeds.js';
+
+/** The run has nothing to check, which is no fault. */
+export class NothingToCheck extends InfraError {}
+
+/** Reads what `--changed-since` names, and puts the listed routes of changed files first. */
+export async function withChanges(scenario: Scenario): Promise<Scenario> {
+  const { changedSince: ref, target } = scenario;
+  if (ref === undefined) return scenario;
+  const dir = target.dir ?? target.static ?? process.cwd();
+  const files = await changedFiles(dir, ref);
+  const folder = target.static;
+  // A folder that is served as it is serves its HTML wherever that is, and a changed scenario asks for a run itself.
+  const isAsked = (file: string): boolean =>
+    file === scenario.file ||
+    (folder !== undefined && /\.html?$/.test(file) && !relative(folder, file).startsWith('..'));
+  const served = new Set([...servedAmong(files, dir), ...files.filter(isAsked)]);
+  // Discovery tells of the files that do not parse.
+  const declared = await readProjectRoutes(target, () => undefined);
+  const paths = declared
+    .filter((route) => route.files.some((file) => served.has(file)))
+    .map(({ path }) => path);
+  const keys = new Set(paths.map(addressKey));
+  const rank = ({ path, pattern }: Route): number => (keys.has(addressKey(pattern ?? path)) ? 0 : 1);
+  return {
+    ...scenario,
+    routes: scenario.routes.toSorted((a, b) => rank(a) - rank(b)),
+    changes: { files: files.length, served: served.size, paths },
+  };
+}
+
+/** Throws where the folder or the change leaves nothing to check. */
+export function requireWork({ project, changes, changedSince }: Scenario): void {
+  if (project?.candidates) {
+    throw new InfraError(
+      'infra/start',
+      `This folder holds ${describeProject(project)}.`,
+      `Run uiv in one of them (${listSome(project.candidates, 5)}), or name one as \`target.dir\` in uiv.yaml.`,
+    );
+  }
+  if (project?.kind === 'neither') {
+    throw new NothingToCheck(
+      'infra/no-app',
+      `No web app is in this folder, which holds ${describeProject(project)}.`,
+      'If there is one, give its folder and command as `target` in uiv.yaml, or pass --url.',
+    );
+  }
+  if (changes?.served !== 0) return;
+  const what =
+    changes.files === 0
+      ? 'Nothing has changed'
+      : `Nothing that is served is among the ${plural(changes.files, 'file')} changed`;
+  throw new NothingToCheck(
+    'infra/no-change',
+    `${what} since ${changedSince}.`,
+    'Leave out --changed-since to check all the same.',
+  );
+}

@@ -1,0 +1,42 @@
+// Decides what a run looks at: pages, an API, or both.
+import { type CheckName, HTTP_CHECKS, isVisited, type Scenario } from '../../model/scenario.js';
+import { globMatcher } from '../../model/url-glob.js';
+import type { RunFlags } from '../flags.js';
+import type { ScenarioInput } from '../input.js';
+
+type Read = Pick<Scenario, 'api' | 'routes' | 'routeTemplates' | 'routeFilter' | 'discover' | 'checks'>;
+
+function pagesOf(input: Partial<ScenarioInput>, read: Read, { only }: RunFlags): Scenario['pages'] {
+  const { api, routes, routeTemplates, routeFilter, discover } = read;
+  const asked = String(only ?? '')
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  if (asked.length > 0 && asked.every((name) => HTTP_CHECKS.includes(name))) return 'none';
+  if (routeTemplates.some(({ isOpen }) => isOpen)) return undefined;
+  if (discover) return api && !input.discover ? 'ifAny' : undefined;
+  const wanted =
+    routeFilter.length > 0 ? routes.filter(({ path }) => globMatcher(routeFilter)(path)) : routes;
+  return wanted.some(isVisited) || (!api && wanted.length === 0) ? undefined : 'none';
+}
+
+export function settleSubjects(
+  input: Partial<ScenarioInput>,
+  read: Read,
+  flags: RunFlags,
+): Pick<Scenario, 'pages' | 'checks' | 'discover'> {
+  const { api, checks, routes, routeTemplates, discover } = read;
+  const isProtected = [...routes, ...routeTemplates.map(({ route }) => route)].some(
+    (route) => route.protected,
+  );
+  const byDefault: Partial<Record<CheckName, boolean>> = {
+    api: api !== undefined,
+    security: api !== undefined || isProtected,
+    smoke: false,
+  };
+  const pages = pagesOf(input, read, flags);
+  const enabled = checks.enabled
+    .filter((name) => input.checks?.[name] !== undefined || (byDefault[name] ?? true))
+    .filter((name) => pages !== 'none' || HTTP_CHECKS.includes(name));
+  return { pages, checks: { ...checks, enabled }, discover: pages === 'none' ? undefined : discover };
+}
