@@ -3,6 +3,7 @@ import { portOf, tryConnect } from '../http/request.js';
 import type { AppInfo } from '../model/app.js';
 import type { InfraError } from '../model/error.js';
 import type { AppSettings } from '../model/scenario.js';
+import { routeUrl } from '../model/url.js';
 import { appFailure, exitFailure, likelyMend } from './failure.js';
 import { shownUrl } from './probe.js';
 import type { ShellCommand } from './shell-command.js';
@@ -33,12 +34,7 @@ async function diagnose({ side, url }: AppInfo, shell?: ShellCommand): Promise<I
   return appFailure(side, `stopped during the run: ${shownUrl(url)} refuses connections`, mend, output);
 }
 
-export function baseUrl(url: string): string {
-  const base = new URL(url);
-  base.pathname = base.pathname.replace(/\/?$/, '/');
-  base.search = base.hash = '';
-  return base.href;
-}
+export const baseUrl = (url: string): string => routeUrl(url, '/');
 
 export function runningApp(found: AppInfo, { insecure }: AppSettings, shell?: ShellCommand): RunningApp {
   const info = { ...found, url: baseUrl(found.url) };

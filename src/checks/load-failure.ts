@@ -11,6 +11,7 @@ import { appRelative, pageIdentity, readableUrl, withoutApp, withoutQuery } from
 
 const NOT_FOUND =
   /^\W*(error\W*)?404\b|\b(page|route|url|file) (was |is |could )?not (be )?found|^\W*not found\W*$|(page|route) .{0,30}(does ?n.t|does not) exist|(could ?n.t|could not|can.?t|cannot) find (that|this|the) page/i;
+const RECORD_NOT_FOUND = /\b(not (be )?found|no such|does ?n.?t exist|does not exist)\b/i;
 /** An article about missing pages says more than this; a missing page does not. */
 export const LONGEST_NOT_FOUND_TEXT = 400;
 /** What a site shows around every page. */
@@ -40,7 +41,7 @@ function isBlank({ nodes, styles }: Outline): boolean {
 }
 
 /** The words that say "not found", on a page that says little else outside its frame of navigation. */
-function notFoundNotice(outline: Outline, title: string): string | undefined {
+function notFoundNotice(outline: Outline, title: string, notice = NOT_FOUND): string | undefined {
   const headings: string[] = [];
   let text = '';
   for (let index = 0; index < outline.nodes.length && text.length <= LONGEST_NOT_FOUND_TEXT; index++) {
@@ -50,7 +51,7 @@ function notFoundNotice(outline: Outline, title: string): string | undefined {
     else if (node?.tag === TEXT) text += node.text;
   }
   if (text.length > LONGEST_NOT_FOUND_TEXT) return undefined;
-  return [headings[0] ?? text.trim(), title].find((words) => NOT_FOUND.test(words));
+  return [headings[0] ?? text.trim(), title].find((words) => notice.test(words));
 }
 
 function isLoginPage(capture: Capture): boolean {
@@ -119,12 +120,28 @@ export function lacksPage(capture: Capture, route: Route): boolean {
   return rule === 'load/soft-404' || details?.['status'] === 404 || details?.['status'] === 410;
 }
 
+/** A single-page app answers 200 for a record that it lacks. Its API, or its words, tell. */
+function lacksRecord({ parts }: Capture, { path, pattern = '' }: Route): boolean {
+  const fixed = new Set(pattern.split('/'));
+  const guesses = path.split('/').filter((segment) => !fixed.has(segment));
+  const outline = valueOf(parts.outline);
+  return (
+    (valueOf(parts.requests) ?? []).some(
+      ({ type, status, url }) =>
+        type === 'api' && status === 404 && url.split(/[/?&=.]/).some((part) => guesses.includes(part)),
+    ) ||
+    (outline !== undefined && notFoundNotice(outline, '', RECORD_NOT_FOUND) !== undefined)
+  );
+}
+
 /** Why an address that nobody listed is no route after all. It is one if any app shows a page there. */
 export function absenceOf({ target, reference }: Pair, route: Route): DropReason | undefined {
   const isDemanded = !route.guessed && (route.origin === undefined || route.origin === 'artifacts');
   if (isDemanded || route.path === '/') return undefined;
   const captures = reference ? [target, reference] : [target];
-  if (captures.every((capture) => lacksPage(capture, route)))
+  if (
+    captures.every((capture) => lacksPage(capture, route) || (route.guessed && lacksRecord(capture, route)))
+  )
     return route.guessed ? 'guess-not-found' : 'not-found';
   const asksForLogin = captures.every((capture) => loadFailure(capture, route)?.rule === 'load/login');
   return asksForLogin && route.origin ? 'needs-login' : undefined;

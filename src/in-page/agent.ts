@@ -12,9 +12,10 @@ import { findCutOff } from './layout/cut-off.js';
 import { findOverlapping } from './layout/overlapping.js';
 import { findSidewaysScroll } from './layout/sideways-scroll.js';
 import { applyMasks } from './masks.js';
+import { openMenu } from './menus.js';
 import { native } from './natives.js';
 import { type LiveOutline, readOutline } from './outline.js';
-import { isBlank, isVisible, readPageFacts } from './page-facts.js';
+import { isBlank, isVisible, readLinks, readPageFacts } from './page-facts.js';
 import { installRandomness, usedCrypto } from './randomness.js';
 import { installRetirement, retire } from './retire.js';
 import { installReveal, reveal } from './reveal.js';
@@ -72,6 +73,8 @@ const agent: Agent = {
   badSelectors,
   freeze,
   thaw,
+  openMenu,
+  links: () => readLinks(appUrl),
   retire,
 };
 

@@ -1,7 +1,7 @@
 import type { Link, PageFacts } from '../model/capture.js';
 import type { PageMeta } from '../model/page-parts.js';
 import { oneLine, truncate } from '../model/text.js';
-import { appRelative } from '../model/url.js';
+import { appRelative, isBesideApp } from '../model/url.js';
 import { spokenText } from './semantics.js';
 import { hash } from './hash.js';
 import type { LiveOutline } from './outline.js';
@@ -22,15 +22,14 @@ function markupHash({ nodes, sources }: LiveOutline): string | undefined {
 
 const MOST_LINKS = 5000;
 
-function readLinks(appUrl: string): Link[] {
+export function readLinks(appUrl: string): Link[] {
   const links = new Map<string, Link>();
-  const appPath = new URL(appUrl).pathname.replace(/\/?$/, '/');
   for (const anchor of queryAll<HTMLAnchorElement>('a[href], area[href]')) {
     // A link in a drawing has no plain address.
     if (typeof anchor.href !== 'string' || links.size >= MOST_LINKS) continue;
     const url = appRelative(appUrl, anchor.href);
     if (links.get(url)?.text) continue;
-    const besideApp = url.startsWith('/') && !`${anchor.pathname}/`.startsWith(appPath);
+    const besideApp = isBesideApp(appUrl, anchor.href);
     links.set(url, { url, text: truncate(oneLine(spokenText(anchor)), 80), ...(besideApp && { besideApp }) });
   }
   return [...links.values()];

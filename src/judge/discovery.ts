@@ -73,6 +73,8 @@ function reasonsFor({ limit, depth }: RoutesSummary): Partial<Record<DropReason,
     limit: `Discovery stopped at its limit of ${limit} routes. Raise \`discover.limit\`.`,
     depth: `The crawl stopped at a depth of ${depth} links. Raise \`discover.depth\`, or pass --depth.`,
     variant: 'Only the query differs from pages that were checked. List those that matter under `routes`.',
+    outside:
+      "The link leads out of the path of the app's URL. If it is part of the app, give the URL without that path.",
     'guess-not-found':
       'The URL was guessed for a route with parameters, and is not found (404). Give `params` or `discover.samples`.',
     'not-found':

@@ -1,5 +1,5 @@
 // What uiv can ask of its agent in a page. Arguments and results cross as JSON.
-import type { AxeViolation, LayoutFaults, PageFacts } from './capture.js';
+import type { AxeViolation, LayoutFaults, Link, PageFacts } from './capture.js';
 import type { Outline } from './outline.js';
 import type { FormRecord, StoredState } from './page-parts.js';
 
@@ -48,6 +48,9 @@ export interface Agent {
   audit(settings: AuditSettings): Promise<AxeViolation[]>;
   /** Whether chance has a part in the page: it drew on `crypto`, or its server words these differently each time. */
   involvesChance(urls: string[]): Promise<boolean>;
+  /** Presses the next button that opens a menu. False when none is left. */
+  openMenu(): boolean;
+  links(): Link[];
   /** Ends the page's life without its parting handlers, which could store something. */
   retire(): void;
 }

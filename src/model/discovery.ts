@@ -33,6 +33,7 @@ export type DropReason =
   | 'limit'
   | 'depth'
   | 'variant'
+  | 'outside'
   | 'excluded'
   | 'action'
   | 'not-a-page'

@@ -5,30 +5,46 @@ export function isLocalHost(hostname: string): boolean {
   );
 }
 
+/** An app's URL may name its home page's file. The other routes then lie in that file's folder. */
+function baseOf(appUrl: string): { origin: string; folder: string; home: string } {
+  const { origin, pathname } = new URL(appUrl);
+  const folder = `${origin}${pathname.replace(/\/([^/]+\.html?|index\.php)?$/i, '')}`;
+  const namesFile = `${origin}${pathname}`.length > folder.length + 1;
+  return { origin, folder, home: namesFile ? `${origin}${pathname}` : `${folder}/` };
+}
+
+function pathUnder(prefix: string, url: string): string | undefined {
+  if (!url.startsWith(prefix)) return undefined;
+  const rest = url.slice(prefix.length);
+  if (/^($|[?#])/.test(rest)) return `/${rest}`;
+  return rest.startsWith('/') ? rest : undefined;
+}
+
 /** The address of a route, under the path of the app's URL and otherwise as written. */
 export function routeUrl(appUrl: string, route: string): string {
-  const { origin, pathname } = new URL(appUrl);
-  return new URL(`${origin}${pathname.replace(/\/$/, '')}${route}`).href;
+  const { folder, home } = baseOf(appUrl);
+  return new URL(/^\/($|[?#])/.test(route) ? `${home}${route.slice(1)}` : `${folder}${route}`).href;
 }
 
 /** The opposite of routeUrl. An address outside the app stays whole; one beside its path loses the origin. */
 export function appRelative(appUrl: string, url: string): string {
-  const { origin, pathname } = new URL(appUrl);
-  const base = `${origin}${pathname.replace(/\/$/, '')}`;
-  for (const prefix of [base, origin]) {
-    if (!url.startsWith(prefix)) continue;
-    const rest = url.slice(prefix.length);
-    if (/^($|[?#])/.test(rest)) return `/${rest}`;
-    if (rest.startsWith('/')) return rest;
-  }
-  return url;
+  const { origin, folder, home } = baseOf(appUrl);
+  return pathUnder(home.replace(/\/$/, ''), url) ?? pathUnder(folder, url) ?? pathUnder(origin, url) ?? url;
+}
+
+/** Whether an address is on the app's host, but outside the path of its URL. */
+export function isBesideApp(appUrl: string, url: string): boolean {
+  const { origin, folder } = baseOf(appUrl);
+  return pathUnder(folder, url) === undefined && pathUnder(origin, url) !== undefined;
 }
 
 /** Takes the app's address out of a text, since it differs between sides and between runs. */
 export function withoutApp(appUrl: string, text: string): string {
-  const { origin, host, pathname } = new URL(appUrl);
+  const { host } = new URL(appUrl);
+  const { folder, home } = baseOf(appUrl);
   return text
-    .replaceAll(`${origin}${pathname.replace(/\/?$/, '/')}`, '/')
+    .replaceAll(home, '/')
+    .replaceAll(`${folder}/`, '/')
     .replace(new RegExp(`(\\w+://)?${host.replace(/[.[\]]/g, '\\$&')}(?!\\d)`, 'g'), '');
 }
 

@@ -8,6 +8,7 @@ const NAMES_A_PAGE = /^(p|page|view|route|r|action|module|section)=\D/i;
 const ASSET =
   /\.(css|m?js|map|json|xml|rss|atom|txt|csv|ics|pdf|png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|woff2?|[ot]tf|eot|mp[34]|webm|og[gv]|wav|mov|zip|t?gz|tar|7z|rar|dmg|exe|apk|wasm|docx?|xlsx?|pptx?|epub|webmanifest)$/i;
 const ENDS_SESSION = /(^|[^a-z])(log|sign)[ _-]?(out|off)($|[^a-z])/i;
+const FILLS_CART = /[/?&]add[_-]?to[_-]?(cart|basket|wishlist)($|[/?&=.])/i;
 const DESTROYS = /(\/|[?&](action|do|_method)=)(delete|destroy|remove|unsubscribe)(\.\w+)?($|[/?&])/i;
 
 function split(route: string): { path: string; query: string[]; view: string } {
@@ -46,9 +47,12 @@ export const isHome = (route: string): boolean => addressKey(route) === addressK
 
 export const isAsset = (route: string): boolean => ASSET.test(withoutQuery(route));
 
-/** Whether merely asking for it may log out or delete. */
+/** Whether merely asking for it may log out, delete or fill a cart. */
 export const isAction = (route: string, text = ''): boolean =>
-  ENDS_SESSION.test(route) || /^\W*(log|sign) ?(out|off)\W*$/i.test(text) || DESTROYS.test(route);
+  ENDS_SESSION.test(route) ||
+  /^\W*(log|sign) ?(out|off)\W*$/i.test(text) ||
+  DESTROYS.test(route) ||
+  FILLS_CART.test(route);
 
 /** A glob that starts with `!` takes back what the others exclude. */
 export function excluder(globs: string[]): (route: string) => boolean {

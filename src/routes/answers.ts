@@ -8,14 +8,16 @@ export interface Answer {
   asked: string;
   /** Where its redirects end: a route, or a whole URL on another site. */
   landing: string;
+  /** They end on the app's host, but outside its path. */
+  besideApp?: boolean;
   /** Absent where no answer came. */
   status?: number;
   isHtml: boolean;
 }
 
 export const isMissing = ({ status }: Answer): boolean => status === 404 || status === 410;
-export const isPage = ({ status = 500, isHtml, landing }: Answer): boolean =>
-  status < 400 && isHtml && landing.startsWith('/');
+export const isPage = ({ status = 500, isHtml, landing, besideApp }: Answer): boolean =>
+  status < 400 && isHtml && landing.startsWith('/') && !besideApp;
 export const isRedirected = ({ asked, landing }: Answer): boolean => pageKey(landing) !== pageKey(asked);
 const isFaulty = ({ status = 500 }: Answer): boolean => status >= 500;
 const wantsLogin = (answer: Answer): boolean =>

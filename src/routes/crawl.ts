@@ -1,9 +1,9 @@
 // Finds a run's routes, breadth first. Visits overlap, but what they show is read in the order in which they
 // were asked for, so the routes and their order never depend on timing.
 import type { Link } from '../model/capture.js';
-import type { DroppedRoutes } from '../model/discovery.js';
+import { type DroppedRoutes, MOST_NAMED_DROPS } from '../model/discovery.js';
 import type { Route, RouteTemplate, Side } from '../model/scenario.js';
-import { cleanRoute, isHome } from './address.js';
+import { cleanRoute, isAction, isAsset, isHome } from './address.js';
 import { type Candidate, createGate, type GateInput } from './gate.js';
 import { createCoverage } from './coverage.js';
 import { createPatternBook } from './pattern-book.js';
@@ -47,8 +47,10 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
 
   const taken = new Set<string>();
   const visits: (Candidate & { sighting: Promise<Sighting> })[] = [];
+  const outside = new Set<string>();
   const waiting = new Map<string, Candidate>();
-  const isNews = ({ url }: Link): boolean => url.startsWith('/') && !taken.has(cleanRoute(url));
+  const isNews = ({ url, besideApp }: Link): boolean =>
+    url.startsWith('/') && (besideApp === true || !taken.has(cleanRoute(url)));
 
   function take(candidate: Candidate): void {
     const { route } = candidate;
@@ -89,11 +91,15 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
       const { links, landings } = await visit.sighting;
       for (const { side, path } of landings) coverage.cover(path, [side]);
       if (!isNeeded()) continue;
-      const found = links.filter(isNews).map(({ url, text }): Candidate => ({
-        route: { path: cleanRoute(url), origin: 'crawl', priority: 'medium' },
-        depth: depth + 1,
-        link: { from: route.path, text },
-      }));
+      for (const { url, besideApp } of links)
+        if (besideApp && !isAsset(url) && !isAction(url)) outside.add(cleanRoute(url));
+      const found = links
+        .filter((link) => !link.besideApp && isNews(link))
+        .map(({ url, text }): Candidate => ({
+          route: { path: cleanRoute(url), origin: 'crawl', priority: 'medium' },
+          depth: depth + 1,
+          link: { from: route.path, text },
+        }));
       // A crawl that only seeks examples may end with these, and spare the others.
       await offer(found.filter((candidate) => patterns.apply(candidate).isListed));
       if (isNeeded()) await offer(found);
@@ -131,5 +137,9 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
     take({ route, depth: 0 });
   }
   await Promise.all(visits.map(({ sighting }) => sighting));
-  return coverage.dropped();
+  // These start from the host, and so may be spelled as a route is.
+  const paths = [...outside].slice(0, MOST_NAMED_DROPS);
+  const beside: DroppedRoutes[] =
+    followsLinks && outside.size > 0 ? [{ reason: 'outside', count: outside.size, paths }] : [];
+  return [...coverage.dropped(), ...beside];
 }

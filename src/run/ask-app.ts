@@ -1,7 +1,7 @@
 // Plain HTTP requests to the apps, for discovery and the `links` check.
 import { type HttpResponse, request, RequestError } from '../http/request.js';
 import type { Side } from '../model/scenario.js';
-import { appRelative, routeUrl } from '../model/url.js';
+import { appRelative, isBesideApp, routeUrl } from '../model/url.js';
 import { isAction } from '../routes/address.js';
 import type { Answer } from '../routes/answers.js';
 import type { RunContext } from './context.js';
@@ -16,13 +16,14 @@ export const getFrom = (
   side: Side,
   url: string,
   maxBodyBytes?: number,
+  headers: Record<string, string> = {},
 ): Promise<HttpResponse> =>
   request(url, {
     timeoutMs: run.scenario.timeouts.navigationMs,
     signal: run.lifetime.signal,
     insecure: appOf(run, side).insecure,
     // A single-page app's server shows its page only to those who ask for HTML.
-    headers: maxBodyBytes ? {} : { accept: 'text/html,*/*;q=0.8' },
+    headers: { ...(!maxBodyBytes && { accept: 'text/html,*/*;q=0.8' }), ...headers },
     maxBodyBytes,
   });
 
@@ -33,11 +34,15 @@ async function follow(run: RunContext, side: Side, asked: string): Promise<Answe
     side,
     asked,
     landing: appRelative(app.info.url, url.href),
+    besideApp: isBesideApp(app.info.url, url.href),
     status,
     isHtml,
   });
+  // Some sites redirect until the visitor has a cookie for a session or a language.
+  const cookies = new Map<string, string>();
   for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
-    const response = await getFrom(run, side, url.href).catch(async (error: unknown) => {
+    const sent = cookies.size > 0 ? { cookie: [...cookies.values()].join('; ') } : undefined;
+    const response = await getFrom(run, side, url.href, undefined, sent).catch(async (error: unknown) => {
       throw (error instanceof RequestError && (await app.diagnose())) || error;
     });
     const { status, headers } = response;
@@ -45,6 +50,8 @@ async function follow(run: RunContext, side: Side, asked: string): Promise<Answe
       const isDownload = /^\s*attachment/i.test(headers['content-disposition'] ?? '');
       return answer(status, status !== 204 && !isDownload && /html/i.test(headers['content-type'] ?? 'html'));
     }
+    for (const line of headers['set-cookie'] ?? [])
+      cookies.set(line.replace(/=.*/s, ''), line.replace(/;.*/s, ''));
     const { origin, hash } = url;
     url = new URL(headers.location, url);
     url.hash ||= hash;

@@ -9,7 +9,7 @@ import type { Side } from '../model/scenario.js';
 import { routeUrl } from '../model/url.js';
 import { fileNameOf } from '../store/file-name.js';
 import { approvedCapture } from './baseline-reference.js';
-import { completeCaptures } from './complete-captures.js';
+import { completeCaptures, type LivePage } from './complete-captures.js';
 import { confirm } from './confirm.js';
 import type { RunContext } from './context.js';
 import { judgeCaptures } from './judge-captures.js';
@@ -38,11 +38,15 @@ function pageSettings(
   };
 }
 
-/** `screen` sees the captures first, and may add to them. A pair that it turns down is neither stored nor judged. */
+/**
+ * `screen` sees the captures first, and may add to them. A pair that it turns down is neither stored nor judged.
+ * `beforeClose` has each page last, and may change it.
+ */
 export async function checkPage(
   run: RunContext,
   job: PageJob,
   screen: (pair: Pair) => Promise<boolean>,
+  beforeClose?: (page: LivePage) => Promise<void>,
 ): Promise<JudgedPage | undefined> {
   const { scenario } = run;
   const context = checkContext(scenario, job.route, job.viewport);
@@ -58,6 +62,7 @@ export async function checkPage(
   const pair = { target: target.capture, reference: source?.capture ?? approved };
   const isWanted = await screen(pair);
   if (isWanted) await completeCaptures(run, { target, source, approved }, context);
+  await Promise.all([beforeClose?.(target), source && beforeClose?.(source)]);
   await Promise.all([target.close(), source?.close()]);
 
   if (!isWanted) return undefined;

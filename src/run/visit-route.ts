@@ -1,16 +1,18 @@
 // One route's pages: checks them, and tells the crawl what they showed.
+import { readMenuLinks } from '../capture/menu-links.js';
 import { absenceOf, landingOf, wasRedirected } from '../checks/load-failure.js';
 import { viewOf } from '../checks/made-up-path.js';
 import type { Discovery } from '../judge/discovery.js';
 import { skippedPage } from '../judge/page.js';
 import type { RunOutcome } from '../judge/report.js';
-import { valueOf } from '../model/capture.js';
+import { type Link, valueOf } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
-import type { Route } from '../model/scenario.js';
+import type { Route, Side } from '../model/scenario.js';
 import { isHome } from '../routes/address.js';
 import type { CrawlNeeds, Sighting } from '../routes/crawl.js';
 import type { Ask } from './ask-app.js';
 import { checkPage } from './check-page.js';
+import type { LivePage } from './complete-captures.js';
 import type { RunContext } from './context.js';
 import { createIdentifier, type HomeViews } from './identify-pages.js';
 import { jobsOf, type PageJob } from './plan.js';
@@ -44,6 +46,13 @@ export function createRouteVisitor(visits: RouteVisits): VisitRoute {
   };
   const identify = createIdentifier(run, ask);
   let homeViews: Promise<HomeViews> | undefined;
+  let firstRoute: Route | undefined;
+
+  function warnOfOtherSite({ side, path }: Sighting['landings'][number]): void {
+    if (!/^https?:/.test(path)) return;
+    const warning = `The ${side}'s home page redirects to another site, ${new URL(path).origin}, whose links are not followed. If that is the app, give its URL.`;
+    if (!discovery.warnings.includes(warning)) discovery.warnings.push(warning);
+  }
 
   function sightingOf(pair: Pair, needs: CrawlNeeds): Sighting {
     const captures = [pair.reference, pair.target].filter((capture) => capture !== undefined);
@@ -63,19 +72,33 @@ export function createRouteVisitor(visits: RouteVisits): VisitRoute {
     const earlierHome = homeViews;
     const views: HomeViews = {};
     const isFirstHome = !homeViews && isHome(job.route.path);
+    // A site has the same menus on every page, so one page's are enough.
+    const opensMenus = job.route === (firstRoute ??= job.route) || isHome(job.route.path);
+    const inMenus: Record<Side, Link[]> = { source: [], target: [] };
+    const readMenus = async ({ capture, visit }: LivePage): Promise<void> => {
+      if (opensMenus && needs.isNeeded() && !capture.navigation.failure && landingOf(capture).startsWith('/'))
+        inMenus[capture.side] = await readMenuLinks(visit);
+    };
     const visiting = pool.add(async () => {
       let sighting: Sighting = { links: [], landings: [] };
       if (!checked && !needs.isNeeded()) return sighting;
-      const page = await checkPage(checked ? run : unchecked, job, async (pair) => {
-        await identify(job, pair, earlierHome);
-        for (const capture of [pair.reference, pair.target])
-          if (isFirstHome && capture) views[capture.side] = viewOf(capture);
-        sighting = sightingOf(pair, needs);
-        // Only the run that checks a page knows its baseline.
-        const reason = checked || !run.baseline ? absenceOf(pair, job.route) : undefined;
-        if (reason) discovery.absent.push({ place: job.place, reason });
-        return checked && !reason;
-      });
+      const page = await checkPage(
+        checked ? run : unchecked,
+        job,
+        async (pair) => {
+          await identify(job, pair, earlierHome);
+          for (const capture of [pair.reference, pair.target])
+            if (isFirstHome && capture) views[capture.side] = viewOf(capture);
+          sighting = sightingOf(pair, needs);
+          // Only the run that checks a page knows its baseline.
+          const reason = checked || !run.baseline ? absenceOf(pair, job.route) : undefined;
+          if (reason) discovery.absent.push({ place: job.place, reason });
+          return checked && !reason;
+        },
+        readMenus,
+      );
+      sighting.links.push(...inMenus.source, ...inMenus.target);
+      if (isFirstHome && needs.isNeeded()) sighting.landings.forEach(warnOfOtherSite);
       // What a page shows while everything is being stopped is no evidence.
       run.lifetime.signal.throwIfAborted();
       if (page && index !== undefined) pages[index] = page;
