@@ -31,8 +31,24 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** Those that error pages use to quote a stack. */
+const ENTITIES: Record<string, string> = {
+  nbsp: ' ',
+  amp: '&',
+  lt: '<',
+  gt: '>',
+  quot: '"',
+  '#39': "'",
+  '#x27': "'",
+};
+
 const wordsOf = (html: string): string =>
-  oneLine(html.slice(0, 200_000).replace(/<(script|style|head|nav)\b[^]*?<\/\1>|<[^<>]*>/gi, ' '));
+  oneLine(
+    html
+      .slice(0, 200_000)
+      .replace(/<(script|style|head|nav)\b[^]*?<\/\1>|<[^<>]*>/gi, ' ')
+      .replace(/&(nbsp|amp|lt|gt|quot|#39|#x27);/g, (all, name: string) => ENTITIES[name] ?? all),
+  );
 
 export const sightOf = (body: string): Sight => ({
   hasPasswordField: /<input\b[^<>]*type=["']?password/i.test(body),

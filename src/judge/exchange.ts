@@ -2,7 +2,7 @@
 import { compareAnswers } from '../checks/api-changes.js';
 import { inspectAnswer } from '../checks/api.js';
 import { inspectProbe } from '../checks/security.js';
-import { type Answer, checkFor, type Exchange, type RequestFacts } from '../model/exchange.js';
+import { type Answer, BROKEN_JSON, checkFor, type Exchange, type RequestFacts } from '../model/exchange.js';
 import type { Fact } from '../model/fact.js';
 import type { Where } from '../model/place.js';
 import type { RequestResult, Unchecked } from '../model/report.js';
@@ -70,9 +70,28 @@ function judgeExchange({ request, withheld, target, source }: Exchange, gate: Ga
   };
 }
 
+/** A handler that fails on valid input fails on the rest for the same cause. */
+function joinBreakdowns(exchanges: Exchange[], judged: JudgedRequest[]): void {
+  const keyOf = (index: number, { rule, change }: JudgedFact): string =>
+    `${exchanges[index]?.request.operation} ${rule} ${change}`;
+  const onValid = new Map(
+    judged.flatMap(({ result, facts }, index) =>
+      result.kind === 'valid' && !result.variant
+        ? facts.filter(({ rule }) => rule === 'api/5xx').map((fact) => [keyOf(index, fact), fact] as const)
+        : [],
+    ),
+  );
+  for (const [index, request] of judged.entries()) {
+    // A parser fails on broken JSON before the handler runs.
+    if (request.result.variant === BROKEN_JSON) continue;
+    request.facts = request.facts.map((fact) => onValid.get(keyOf(index, fact)) ?? fact);
+  }
+}
+
 /** A check that was given requests and could judge none must not look clean. */
 export function judgeExchanges(exchanges: Exchange[], gate: Gate): JudgedRequest[] {
   const judged = exchanges.map((exchange) => judgeExchange(exchange, gate));
+  joinBreakdowns(exchanges, judged);
   const own = judged.filter(({ result }) => result.kind !== 'security');
   const [first] = own;
   if (first && own.every(({ result }) => result.status === 'unchecked')) {

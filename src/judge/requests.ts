@@ -47,11 +47,21 @@ export function requestCheckResults(
   });
 }
 
-/** For a run with no pages. A probe that finds nothing does not show that an API works. */
+/** For a run with no pages. A probe that finds nothing does not show that an API works, nor does a 5xx that the source shares. */
 export function lackOfEvidence(judged: JudgedRequest[], enabled: readonly string[]): InfraError | undefined {
-  const counts = ({ checks, quiet }: JudgedRequest): boolean =>
-    checks.length > 0 && !(quiet && enabled.includes('api'));
-  if (judged.some(counts)) return undefined;
+  const own = judged.filter(({ result }) => result.kind !== 'security');
+  const isOldBreakdown = ({ facts }: JudgedRequest): boolean =>
+    facts.some(({ rule, change }) => rule === 'api/5xx' && change === 'existing');
+  const shows = (request: JudgedRequest): boolean => request.checks.length > 0 && !isOldBreakdown(request);
+  const counted = own.length > 0 ? own : judged.filter(({ quiet }) => !(quiet && enabled.includes('api')));
+  const blocks = judged.some(({ facts }) => facts.some(({ severity }) => severity === 'block'));
+  if (blocks || counted.some(shows)) return undefined;
+  if (own.some(isOldBreakdown))
+    return new InfraError(
+      'infra/no-routes',
+      'No request gave any evidence, since both apps answer with a 5xx status.',
+      "Read the apps' own logs for the error.",
+    );
   const why = judged.find(({ unchecked }) => unchecked.length > 0)?.unchecked[0]?.reason;
   return new InfraError(
     'infra/no-routes',

@@ -7,7 +7,7 @@ import { createValidator, type Validate } from '../http/json-schema.js';
 import type { ApiSettings } from '../model/api.js';
 import type { InfraError } from '../model/error.js';
 import { type Answer, checkFor, type Exchange } from '../model/exchange.js';
-import type { Route, Side } from '../model/scenario.js';
+import { isVisited, type Route, type Side } from '../model/scenario.js';
 import { isLocalHost } from '../model/url.js';
 import type { RunContext } from './context.js';
 import { withOperations } from './find-operations.js';
@@ -40,7 +40,8 @@ function isRemote({ apps, scenario }: RunContext, side: Side): boolean {
 export async function planRun(run: RunContext, routes: Route[]): Promise<RequestPlan> {
   const { scenario } = run;
   const given = scenario.api ?? (scenario.checks.enabled.includes('api') ? NOTHING_GIVEN : undefined);
-  const api = given && (await withOperations(given, run));
+  const api =
+    given && (await withOperations(given, run, scenario.pages === 'none' ? [] : routes.filter(isVisited)));
   const definitions = api?.definitions ?? {};
   const validate = createValidator(definitions);
   const jobs = planRequests({

@@ -3,6 +3,7 @@ import { parseJson, textOf } from '../api/reply.js';
 import { guessGetRoutes } from '../apps/code-routes.js';
 import { request } from '../http/request.js';
 import type { ApiSettings, Operation } from '../model/api.js';
+import type { Route } from '../model/scenario.js';
 import { routeUrl } from '../model/url.js';
 import { readOperations } from '../scenario/openapi/operations.js';
 import { readOpenApi } from '../scenario/openapi/read.js';
@@ -52,7 +53,12 @@ async function servedDocument({
   return isObject(json) ? json : undefined;
 }
 
-export async function withOperations(api: ApiSettings, run: RunContext): Promise<ApiSettings> {
+/** `pages` are visited in a browser, which tells their faults already. */
+export async function withOperations(
+  api: ApiSettings,
+  run: RunContext,
+  pages: Route[],
+): Promise<ApiSettings> {
   if (api.operations || api.requests.length > 0) return api;
   // An app that serves no such document, or a broken one, has its code read in its place.
   const document = await servedDocument(run)
@@ -66,5 +72,7 @@ export async function withOperations(api: ApiSettings, run: RunContext): Promise
   const routes = (await Promise.all(dirs.map(routesInCode)))
     .flat()
     .filter((path) => !path.includes('*') && !ACTS.test(path));
-  return { ...api, operations: [...new Set(routes.length > 0 ? routes : ['/'])].map(operationFor) };
+  const visited = new Set(pages.map(({ path, pattern }) => pattern ?? path));
+  const paths = [...new Set(routes.length > 0 ? routes : ['/'])].filter((path) => !visited.has(path));
+  return { ...api, operations: paths.map(operationFor) };
 }
