@@ -31,6 +31,10 @@ export interface RequestLog {
   documentChanged(): void;
   /** Changes whenever a request that is waited for starts or ends. */
   activity(): number;
+  /** How many requests have begun. */
+  started(): number;
+  /** After a step of a flow, a call that is made again is an answer to that step, and no polling. */
+  forgetAnswers(): void;
   /** Whether a request outlived its cap, and so may hold up the load event. */
   gaveUp(): boolean;
   /** Resolves when no request is worth waiting for, or at the given time. */
@@ -121,6 +125,8 @@ export function createRequestLog(appUrl: string, memory: CallMemory): RequestLog
       activity++;
     },
     activity: () => activity,
+    started: () => records.length + dropped,
+    forgetAnswers: () => answers.clear(),
     gaveUp: () => [...open].some((entry) => entry.waitUntilMs <= performance.now()),
     async idle(untilMs, options) {
       for (;;) {

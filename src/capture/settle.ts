@@ -13,7 +13,7 @@ const SPANS_WHILE_BLANK = 3;
 const POLL_MS = 25;
 
 /** A page that sends itself elsewhere takes its agent with it, and the call in flight fails. */
-async function acrossNavigation<T>(visit: Visit, work: () => Promise<T>): Promise<T | undefined> {
+export async function acrossNavigation<T>(visit: Visit, work: () => Promise<T>): Promise<T | undefined> {
   const documents = visit.documents();
   try {
     return await work();
@@ -24,7 +24,7 @@ async function acrossNavigation<T>(visit: Visit, work: () => Promise<T>): Promis
   }
 }
 
-async function untilQuiet(visit: Visit, untilMs: number): Promise<void> {
+export async function untilQuiet(visit: Visit, untilMs: number): Promise<void> {
   const { requests } = visit;
   const firstDocument = visit.documents();
   let restlessMs = 0;

@@ -1,5 +1,5 @@
 // One stay of a tab on an app: it records what the page does, and holds every call to a deadline.
-import type { Frame, Tab } from '../browser/port.js';
+import type { Frame, RequestStart, Tab } from '../browser/port.js';
 import type { Agent } from '../model/agent.js';
 import type { Dialog } from '../model/capture.js';
 import { untilAborted, withDeadline } from '../model/deadline.js';
@@ -8,6 +8,7 @@ import { formatDuration, truncate } from '../model/text.js';
 import { ask, startScript } from './agent.js';
 import { type ConsoleLog, createConsoleLog } from './console-log.js';
 import { type CallMemory, createRequestLog, type RequestLog } from './request-log.js';
+import type { Session } from './session.js';
 
 const MOST_DIALOGS = 20;
 const INNER_FRAME_MS = 5000;
@@ -18,6 +19,10 @@ export interface VisitSettings {
   clockMs: number;
   /** Varies all that uiv holds still, and trusts no cache, so that noise shows. */
   secondVisit: boolean;
+  /** Makes the visit a user's. */
+  session?: Session;
+  /** How much of its own time each new document gets, where that is not a page's usual span. */
+  spanMs?: number;
   timeouts: Timeouts;
   calls: CallMemory;
   signal: AbortSignal;
@@ -31,6 +36,8 @@ export interface Visit {
   requests: RequestLog;
   console: ConsoleLog;
   dialogs: Dialog[];
+  /** They hear of each request with its body, which is never recorded. */
+  watchers: Set<(request: RequestStart) => void>;
   /** What uiv stopped waiting for. */
   limits: Set<string>;
   /** How many documents the top frame has had. */
@@ -50,6 +57,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
   const requests = createRequestLog(appUrl, secondVisit ? new Map() : settings.calls);
   const console = createConsoleLog(appUrl);
   const dialogs: Dialog[] = [];
+  const watchers: Visit['watchers'] = new Set();
   const crash = new AbortController();
   let documents = 0;
   const overtime = `it took more than ${formatDuration(timeouts.jobMs)}, the limit of \`timeouts.job\``;
@@ -68,10 +76,19 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
   await guard(
     tab.begin({
       viewport: settings.viewport,
-      preload: startScript({ appUrl, clockMs, secondVisit }),
+      preload: startScript({
+        spanMs: settings.spanMs,
+        storage: settings.session?.storage,
+        appUrl,
+        clockMs,
+        secondVisit,
+      }),
       useCache: !secondVisit,
       listener: {
-        requested: (request) => requests.start(request),
+        requested(request) {
+          for (const watch of watchers) watch(request);
+          return requests.start(request);
+        },
         logged: console.add,
         dialogOpened({ type, message }) {
           if (dialogs.length < MOST_DIALOGS) dialogs.push({ type, message: truncate(message, 300) });
@@ -85,12 +102,15 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
     }),
   );
 
+  if (settings.session?.cookies.length) await guard(tab.setCookies(settings.session.cookies));
+
   return {
     tab,
     settings,
     requests,
     console,
     dialogs,
+    watchers,
     limits: new Set(),
     documents: () => documents,
     guard,

@@ -6,6 +6,7 @@ import { apiRules } from './api.js';
 import type { Check } from './check.js';
 import { consoleCheck } from './console.js';
 import { content } from './content.js';
+import { flowRules } from './flow.js';
 import { forms } from './forms.js';
 import { infraRules } from './infra.js';
 import { layout } from './layout.js';
@@ -16,6 +17,7 @@ import { requests } from './requests.js';
 import { state } from './state.js';
 import { securityRules } from './security.js';
 import { smoke } from './smoke.js';
+import { submissionRules } from './submission.js';
 import { visual } from './visual.js';
 
 /** Causes come before their echoes: of equally severe facts about one subject, the earlier check's is kept. */
@@ -37,6 +39,8 @@ export const PAGE_CHECKS: readonly Check[] = [
 export const RULES: Readonly<Record<string, Rule>> = Object.fromEntries([
   ...PAGE_CHECKS.flatMap((check) => Object.entries(check.rules)),
   ...Object.entries({ ...apiRules, ...securityRules }),
+  ...Object.entries(flowRules),
+  ...Object.entries(submissionRules),
   ...Object.entries(infraRules),
   [
     '*/not-run',

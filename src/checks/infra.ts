@@ -26,6 +26,12 @@ export const infraRules: Record<InfraRule, Rule> = {
     priority: 'P2',
     summary: 'A file or a sitemap could not be read, so routes may be missing from the run.',
   },
+  'infra/flow': {
+    severity: 'block',
+    priority: 'P2',
+    summary: 'A flow or login fails on the source alone, or no page fits its template.',
+    fix: 'The flow itself is wrong. Mend the step, or give it a `source` and a `target` locator.',
+  },
   'infra/time-limit': { severity: 'block', priority: 'P2', summary: 'The run reached its time limit.' },
   'infra/interrupted': { severity: 'block', priority: 'P2', summary: 'The run was stopped before its end.' },
   'infra/no-baseline': {

@@ -98,10 +98,9 @@ export function learnNoise(first: Capture, second: Capture, pictures?: Pictures)
   );
 }
 
-/** The noise of a page, learned from two plain visits, in terms of a flow's snapshot of that page. */
-export function inheritNoise(snapshot: Capture, visits: [Capture, Capture]): Noise {
-  const noise = learnNoise(...visits);
-  const [page, own] = [valueOf(visits[0].parts.outline), valueOf(snapshot.parts.outline)];
+/** The noise of a page, learned from plain visits, in terms of a flow's snapshot of that page. */
+export function inheritNoise(snapshot: Capture, { noise = NO_NOISE, parts }: Capture): Noise {
+  const [page, own] = [valueOf(parts.outline), valueOf(snapshot.parts.outline)];
   if (!page || !own) return NO_NOISE;
   const pairing = pairOutlines(page, own);
   const translate = (node: string): number => targetOf(pairing, Number(node)) ?? -1;

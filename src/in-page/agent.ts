@@ -5,6 +5,8 @@ import { installActivity, openSockets } from './activity.js';
 import { advance } from './advance.js';
 import { audit } from './audit.js';
 import { installClock } from './clock.js';
+import { flowAgent } from './flow/agent.js';
+import { seedWebStorage } from './flow/web-storage.js';
 import { readForms } from './forms.js';
 import { freeze, thaw } from './freeze.js';
 import { findCovered } from './layout/covered.js';
@@ -29,10 +31,13 @@ let lastOutline: LiveOutline | undefined;
 let axe: typeof Axe | undefined;
 
 const agent: Agent = {
+  ...flowAgent,
   start(settings) {
     appUrl = settings.appUrl;
     installClock(settings.clockMs);
     installTimers(settings.secondVisit);
+    if (settings.spanMs !== undefined) flowAgent.grantTime(settings.spanMs);
+    if (settings.storage) seedWebStorage(new URL(appUrl).origin, settings.storage);
     installRandomness(settings.secondVisit);
     installActivity();
     installShadowRoots();

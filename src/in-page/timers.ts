@@ -129,6 +129,14 @@ export function renewSpan(kinds: 'frames' | 'all'): void {
   rearm();
 }
 
+/** Ends the span, and begins one of this length. What was waiting has that much less to wait. */
+export function restartSpan(nextMs: number): void {
+  for (const task of tasks.values()) task.ageMs = Math.max(0, task.ageMs - spanMs);
+  loopAges.clear();
+  spanMs = nextMs;
+  rearm();
+}
+
 export function extendSpan(): void {
   spanMs += SPAN_MS;
   rearm();

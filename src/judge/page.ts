@@ -5,6 +5,7 @@ import { loadFailure } from '../checks/load-failure.js';
 import { targetFailure } from '../checks/load.js';
 import { type Capture, type Part, valueOf } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
+import type { FlowResult } from '../model/flow-record.js';
 import type { Place } from '../model/place.js';
 import type { Measures, PageResult, Picture, Unchecked } from '../model/report.js';
 import type { Gate } from '../model/scenario.js';
@@ -19,6 +20,10 @@ export interface JudgedPage {
   /** The checks that reached a judgement on it. */
   checks: string[];
   unchecked: Omit<Unchecked, 'places'>[];
+  /** No page of the report: it holds what a flow showed outside its snapshots. */
+  unlisted?: true;
+  /** On a flow's first entry. */
+  flow?: Omit<FlowResult, 'worst'>;
   /** Of a page that was captured. `failure` is the rule by which the target's capture does not show it. */
   evidence?: { failure?: string; hasReference: boolean; approved?: string };
 }

@@ -1,6 +1,7 @@
 // Puts the judged pages of a run together into its report.
 import { checkOf, enabledChecks } from '../checks/index.js';
 import type { InfraError } from '../model/error.js';
+import type { FlowResult } from '../model/flow-record.js';
 import { groupBy } from '../model/group-by.js';
 import type {
   CheckResult,
@@ -24,6 +25,7 @@ import {
 } from './discovery.js';
 import type { JudgedRequest } from './exchange.js';
 import { groupFindings, infraFinding, worstFirst } from './findings.js';
+import { arrangedWithFlows, flowCheckResults, flowCoverings, flowResults } from './flow-results.js';
 import type { JudgedPage } from './page.js';
 import { recommend } from './recommendations.js';
 import { countRequests, requestCheckResults, requestCoverings, requestResults } from './requests.js';
@@ -34,7 +36,7 @@ import { applyWaivers } from './waivers.js';
 
 const TOP_ERRORS = 5;
 /** To accept one of these would be to pass what nobody has seen. */
-const LACKS_EVIDENCE = /^(infra|load)\/|\/not-run$/;
+const LACKS_EVIDENCE = /^(infra|load)\/|^flow\/\w+-failed$|\/not-run$/;
 
 export interface RunOutcome extends Pick<
   Report,
@@ -97,10 +99,15 @@ function checkResults(
   });
 }
 
-function summarise(pages: PageResult[], requests: RequestResult[], findings: Finding[]): Summary {
+function summarise(
+  pages: PageResult[],
+  flows: FlowResult[],
+  requests: RequestResult[],
+  findings: Finding[],
+): Summary {
   const counts = { checked: 0, failed: 0, skipped: 0 };
   for (const { status } of pages) counts[status]++;
-  const reached = [...pages, ...requests].filter(
+  const reached = [...pages, ...flows, ...requests].filter(
     ({ status }) => status !== 'skipped' && status !== 'unchecked',
   );
   const passed = reached.filter(({ worst }) => worst !== 'block').length;
@@ -144,7 +151,7 @@ const withApproval = (finding: Finding, { approveCommand }: Terms): Finding =>
 
 export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms): Report {
   const { pages: planned, requests: sent = [], obstacles: met, skipped, discovery, ...about } = outcome;
-  const gathered = withoutAbsent(planned, discovery);
+  const gathered = arrangedWithFlows(withoutAbsent(planned, discovery));
   const routes = summariseRoutes(discovery);
   const { gate, rules } = scenario;
   const gaps =
@@ -156,15 +163,18 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
   const judged = items.slice(0, gaps.pages.length) as JudgedPage[];
   const asked = items.slice(gaps.pages.length) as JudgedRequest[];
   const requests = requestResults(asked);
-  const pages = judged.map(({ place, result, facts }): PageResult => ({
-    ...place,
-    ...result,
-    worst: worstOf(facts),
-  }));
+  const flows = flowResults(judged);
+  const pages = judged
+    .filter(({ unlisted }) => !unlisted)
+    .map(({ place, result, facts }): PageResult => ({
+      ...place,
+      ...result,
+      worst: worstOf(facts),
+    }));
 
   const blocks = (error: InfraError): boolean =>
     error.rule === 'infra/interrupted' || !(skipped || gate.allowInconclusive);
-  const { passRatePercent = 100 } = summarise(pages, requests, []);
+  const { passRatePercent = 100 } = summarise(pages, flows, requests, []);
   const { minPassRatePercent = 0 } = gate;
   const findings = [
     ...obstacles.map((error) => infraFinding(error, blocks(error))),
@@ -180,16 +190,18 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
     name: scenario.name,
     ...about,
     reference: terms.reference,
-    summary: summarise(pages, requests, findings),
+    summary: summarise(pages, flows, requests, findings),
     routes,
     checks: [
       // An API with no pages has no use for a list of the checks of pages.
       ...(asked.length > 0 && !discovery ? [] : checkResults(scenario, terms, judged, findings)),
+      ...flowCheckResults(flows, findings),
       ...requestCheckResults(scenario.checks.enabled, asked, findings),
     ],
     pages,
+    flows: flows.length > 0 ? flows : undefined,
     requests: requests.length > 0 ? requests : undefined,
-    requirements: requirementsOf(requestCoverings(asked)),
+    requirements: requirementsOf([...flowCoverings(flows), ...requestCoverings(asked)]),
     findings,
     recommendations: recommend(findings),
     unchecked: [...listUnchecked(items), ...uncheckedRoutes(routes), ...leftOut(terms)],

@@ -1,5 +1,6 @@
 // What uiv can ask of its agent in a page. Arguments and results cross as JSON.
 import type { AxeViolation, LayoutFaults, Link, PageFacts } from './capture.js';
+import type { FlowAgent, WebStorage } from './flow-agent.js';
 import type { Outline } from './outline.js';
 import type { FormRecord, StoredState } from './page-parts.js';
 
@@ -10,6 +11,10 @@ export interface AgentSettings {
   clockMs: number;
   /** A second visit draws other random numbers and lets loops run on, so that what they touch shows as noise. */
   secondVisit: boolean;
+  /** How much of its own time a new document gets, where that is not a page's usual span. */
+  spanMs?: number;
+  /** What a login left. */
+  storage?: WebStorage;
 }
 
 export interface AuditSettings {
@@ -28,7 +33,7 @@ export interface Reading {
   openSockets: string[];
 }
 
-export interface Agent {
+export interface Agent extends FlowAgent {
   start(settings: AgentSettings): void;
   /** Lets the page do what it has left to do. True when there was nothing. */
   advance(options: { awaitLoad: boolean }): Promise<boolean>;

@@ -19,6 +19,7 @@ export type InfraRule =
   | 'infra/no-app'
   | 'infra/no-change'
   | 'infra/discovery'
+  | 'infra/flow'
   | 'infra/time-limit'
   | 'infra/interrupted'
   | 'infra/no-baseline'

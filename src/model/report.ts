@@ -1,6 +1,7 @@
 // The one model behind every report format. It is report.json, field for field.
 import type { AppInfo } from './app.js';
 import type { RoutesSummary } from './discovery.js';
+import type { FlowResult } from './flow-record.js';
 import type { Box, Place, Where } from './place.js';
 import type { ProjectInfo } from './project.js';
 import type { Engine } from './scenario.js';
@@ -128,6 +129,8 @@ export interface CheckResult {
   reason?: string;
   /** How many pages it judged. */
   pages: number;
+  /** How many flows, logins and form submissions it played. */
+  flows?: number;
   /** How many HTTP requests it judged. */
   requests?: number;
   findings: Record<Severity, number>;
@@ -184,6 +187,8 @@ export interface Report {
   checks: CheckResult[];
   /** In plan order. */
   pages: PageResult[];
+  /** Logins, flows and form submissions. Their snapshots are among `pages`. Absent where there are none. */
+  flows?: FlowResult[];
   /** In the order of sending. Absent where there are none. */
   requests?: RequestResult[];
   /** The ids that `covers` names. Absent where there are none. */

@@ -1,6 +1,7 @@
 // A scenario after validation: shorthands expanded, flags and defaults applied, paths absolute.
 import type { ApiSettings } from './api.js';
 import type { DiscoverSettings, RouteOrigin } from './discovery.js';
+import type { Flow, User } from './flow.js';
 import type { ProjectInfo } from './project.js';
 import type { RuleEntry } from './rules.js';
 
@@ -40,6 +41,7 @@ export const CHECK_NAMES = [
   'forms',
   'requests',
   'state',
+  'flow',
   'smoke',
   'api',
   'security',
@@ -111,6 +113,8 @@ export interface Route {
   /** The same page's path on the source, where the migration renamed it. */
   sourcePath?: string;
   priority: RoutePriority;
+  /** The user of `auth` who visits it. */
+  as?: string;
   expect?: RouteExpectation;
   /** It must turn away a visitor who is not logged in. */
   protected?: boolean;
@@ -219,6 +223,12 @@ export interface Scenario {
   headless: boolean;
   emulate: Emulation;
   network: NetworkSettings;
+  auth: User[];
+  flows: Flow[];
+  /** `checks.forms.values`. Absent unless forms are submitted. */
+  formValues?: Record<string, string>;
+  /** The values that must never be shown. */
+  secrets: string[];
   checks: CheckSettings;
   rules: RuleEntry[];
   gate: Gate;
@@ -231,6 +241,6 @@ export interface Scenario {
 export const viewportLabel = ({ width, height }: Viewport): string => `${width}x${height}`;
 
 /** With no login to visit it with, all that can be asked of a protected route is that it turns a visitor away. */
-export const isVisited = (route: Route): boolean => !route.protected;
+export const isVisited = (route: Route): boolean => !route.protected || route.as !== undefined;
 
 export const isMobile = ({ width }: Viewport): boolean => width < 768;

@@ -20,7 +20,7 @@ import { editBaseline } from '../store/baseline-write.js';
 import { readBaseline } from '../store/baseline.js';
 import { fileNameOf } from '../store/file-name.js';
 import { isInside } from '../store/folder-entries.js';
-import { readCapture } from './job-kinds.js';
+import { readCapture } from './stored-captures.js';
 import type { StoredPage, StoredRun } from './stored-run.js';
 
 export interface Approval {
@@ -135,6 +135,9 @@ export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir
         'The baseline is unchanged. The report says what went wrong.',
       );
     }
+    // A flow that stopped early has not shown that its later snapshots are gone.
+    for (const [name, { flow }] of places)
+      if (flow !== undefined && run.failed.some((place) => place.flow === flow)) seen.add(name);
     if (isComplete(run, scenario))
       for (const [name, place] of places) if (!seen.has(name) && isWanted(place.route)) remove(place);
     return approval;

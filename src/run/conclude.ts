@@ -45,9 +45,10 @@ export async function recordOf(scenario: Scenario, plan: RunRecord['plan']): Pro
 const showsChange = ({ rule, change, severity }: JudgedFact): boolean =>
   change !== 'existing' && !(severity === 'info' && /^load\/|\/(noise|not-run)$/.test(rule));
 
-function failedPlaces({ pages, findings }: Report, { failOn }: Gate): Where[] {
+function failedPlaces({ pages, flows = [], findings }: Report, { failOn }: Gate): Where[] {
   const places: Where[] = [
     ...pages.filter(({ status }) => status === 'skipped'),
+    ...flows.filter(({ status }) => status !== 'passed'),
     ...findings
       .filter(({ severity }) => severity === 'block' || severity === failOn)
       .flatMap(({ occurrences }) => occurrences),

@@ -20,18 +20,21 @@ import type { OpenPage } from './open-page.js';
 const MOST_ROUNDS = 5;
 /** The seconds and minutes of a clock on the page change, and its date does not. */
 const LATER_MS = 61_337;
-const MOST_SAMPLED_URLS = 6;
 const DIFFERENCES = /^(visual|content|forms|requests|state)\//;
 const ERRORS = /^(console|network)\//;
+
+export const isDifference = ({ rule }: JudgedFact): boolean => DIFFERENCES.test(rule);
+
+type Reopened = Omit<OpenPage, 'visit'>;
 
 /** Opens the page as the first visit did, but for these changes. */
 export type Reopen = (
   side: Side,
   settings: Pick<PageSettings, 'parts' | 'saveScreenshot'>,
   laterMs: number,
-) => Promise<OpenPage>;
+) => Promise<Reopened>;
 
-async function doubtsOf(run: RunContext, pair: Pair, context: CheckContext): Promise<JudgedFact[]> {
+export async function doubtsOf(run: RunContext, pair: Pair, context: CheckContext): Promise<JudgedFact[]> {
   const { target, reference } = pair;
   const comparison =
     reference && isComparable(pair, context)
@@ -52,19 +55,6 @@ async function doubtsOf(run: RunContext, pair: Pair, context: CheckContext): Pro
   return facts.filter(({ change, severity, certain }) => change === 'new' && severity !== 'info' && !certain);
 }
 
-const sampledUrls = ({ parts }: Capture): string[] =>
-  (valueOf(parts.requests) ?? [])
-    .filter(
-      ({ method, type, status, thirdParty, outcome }) =>
-        method === 'GET' &&
-        /^(document|api)$/.test(type) &&
-        status === 200 &&
-        outcome === 'finished' &&
-        !thirdParty,
-    )
-    .map(({ url }) => url)
-    .slice(0, MOST_SAMPLED_URLS);
-
 interface Round {
   run: RunContext;
   context: CheckContext;
@@ -77,7 +67,7 @@ interface Round {
 async function visitAgain(
   first: Capture,
   { run, context, reopen, number, needsPictures }: Round,
-): Promise<OpenPage> {
+): Promise<Reopened> {
   const own = valueOf(first.parts.screenshot);
   const parts = new Set(Object.keys(first.parts) as PartName[]);
   parts.delete('layout');
@@ -107,28 +97,32 @@ async function visitAgain(
   return page;
 }
 
+/** `findDoubts` gives the findings that noise may yet explain. */
 export async function confirm(
   run: RunContext,
   pair: Pair,
   context: CheckContext,
   reopen: Reopen,
+  findDoubts = (): Promise<JudgedFact[]> => doubtsOf(run, pair, context),
 ): Promise<void> {
   if (loadFailure(pair.target, context.route)) return;
   const live = [pair.target, pair.reference].filter(
     (capture): capture is Capture =>
       capture !== undefined && !capture.approved && !loadFailure(capture, context.route),
   );
-  let doubts = await doubtsOf(run, pair, context);
+  let doubts = await findDoubts();
   for (let number = 1; number <= MOST_ROUNDS && doubts.length > 0; number++) {
     const needsPictures = doubts.some(({ rule }) => /^visual\/(image|pixels|more)$/.test(rule));
     const pages = await Promise.all(
       live.map((first) => visitAgain(first, { run, context, reopen, number, needsPictures })),
     );
-    doubts = (await doubtsOf(run, pair, context)).filter(({ rule }) => DIFFERENCES.test(rule));
+    doubts = (await findDoubts()).filter(isDifference);
     // Two visits may draw the same of a few variants. Only where chance is at work can more visits tell more.
-    const askAboutChance = ({ visit, capture }: OpenPage): Promise<boolean> =>
-      visit.ask('involvesChance', sampledUrls(capture)).catch(() => false);
-    if (number === 1 && doubts.length > 0 && !(await Promise.all(pages.map(askAboutChance))).includes(true))
+    if (
+      number === 1 &&
+      doubts.length > 0 &&
+      !(await Promise.all(pages.map((page) => page.involvesChance()))).includes(true)
+    )
       doubts = [];
     await Promise.all(pages.map((page) => page.close()));
   }

@@ -4,6 +4,8 @@ import type { Lifetime } from '../model/lifetime.js';
 import type { Engine, Scenario, Side } from '../model/scenario.js';
 import type { Baseline } from '../store/baseline.js';
 import type { RunFolder } from '../store/run-folder.js';
+import type { Secrets } from '../store/secrets.js';
+import type { Sessions } from './flows/sessions.js';
 import type { Tabs } from './tabs.js';
 
 export type Apps = { target: RunningApp; source?: RunningApp };
@@ -17,4 +19,6 @@ export interface RunContext {
   apps: Apps;
   browsers: Map<Engine, Tabs>;
   calls: Record<Side, CallMemory>;
+  sessions: Sessions;
+  secrets: Secrets;
 }

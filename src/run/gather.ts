@@ -7,7 +7,9 @@ import type { Lifetime } from '../model/lifetime.js';
 import type { Scenario } from '../model/scenario.js';
 import type { Baseline } from '../store/baseline.js';
 import type { RunFolder } from '../store/run-folder.js';
+import type { Secrets } from '../store/secrets.js';
 import type { Apps, RunContext } from './context.js';
+import { planFlowStages } from './flows/stages.js';
 import type { Ledger } from './ledger.js';
 import { obtainBrowser } from './obtain-browser.js';
 import type { RunOptions } from './options.js';
@@ -25,6 +27,7 @@ export interface Gathering {
   lifetime: Lifetime;
   folder: RunFolder;
   baseline?: Baseline;
+  secrets: Secrets;
   /** Every job goes through it, and only those that it gives back are run. */
   ledger: Ledger;
   /** Filled in as the stages go, so that a run which ends early reports what it has. */
@@ -94,6 +97,7 @@ export async function gather(gathering: Gathering): Promise<void> {
   const { scenario, options, lifetime, folder, outcome } = gathering;
   const jobs = gathering.ledger.take('page', planPages(scenario));
   outcome.pages = jobs.map(({ place }) => skippedPage(place));
+  const flows = planFlowStages(gathering, () => run);
 
   const requests = requestStages(gathering, () => run);
 
@@ -109,6 +113,8 @@ export async function gather(gathering: Gathering): Promise<void> {
       baseline: gathering.baseline,
       apps: ready,
       browsers,
+      sessions: flows.sessions,
+      secrets: gathering.secrets,
       calls: { source: new Map(), target: new Map() },
     };
   });
@@ -125,5 +131,5 @@ export async function gather(gathering: Gathering): Promise<void> {
   await runStages([[apps, ...early]], shown);
   const hasPages = !scenario.pages || (scenario.pages === 'ifAny' && (await servesPages(run!)));
   const late = scenario.pages && hasPages ? await browserStages(gathering, browsers) : [];
-  await runStages([...late, ...(hasPages ? [pages] : []), ...requests], shown);
+  await runStages([...late, ...(hasPages ? [pages, ...flows.stages] : []), ...requests], shown);
 }

@@ -16,7 +16,7 @@ const VIEWPORT = { width: 1280, height: 720 };
 export const mayGuardItself = (html: string): boolean => /<script\b|http-equiv=["']?refresh/i.test(html);
 
 /** A run with no pages has started none. */
-async function anyEngine({ browsers, scenario, lifetime }: RunContext): Promise<Engine | undefined> {
+export async function anyEngine({ browsers, scenario, lifetime }: RunContext): Promise<Engine | undefined> {
   const [running] = browsers.keys();
   const [settings] = scenario.browsers;
   if (running || !settings) return running;

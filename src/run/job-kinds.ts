@@ -3,22 +3,23 @@
 import { join } from 'node:path';
 import { checkContext } from '../judge/context.js';
 import { judgeExchanges } from '../judge/exchange.js';
+import { entryAt, unreachedFlow } from '../judge/flow.js';
 import { skippedPage } from '../judge/page.js';
 import type { RunOutcome } from '../judge/report.js';
-import type { Capture } from '../model/capture.js';
 import type { Place } from '../model/place.js';
-import type { Side } from '../model/scenario.js';
 import type { Judging } from '../model/stored-run.js';
-import { fileNameOf } from '../store/file-name.js';
 import { readVersioned } from '../store/json-file.js';
 import type { RunFolder } from '../store/run-folder.js';
-import { judgeCaptures } from './judge-captures.js';
+import { judgeAllStored, judgeStoredFlow, recordFile } from './flows/judge-played.js';
 import type { PageJob } from './plan.js';
 import { REQUESTS_FILE, type RequestsJob, type RequestsRecord } from './requests-stage.js';
+import { CAPTURE, judgeStored } from './stored-captures.js';
 
 /** Plain data with a `place`. It is stored, so it holds no secret. */
 export interface JobOfKind {
   page: PageJob;
+  flow: { place: Place; covers: string[] };
+  forms: { place: Place };
   http: RequestsJob;
 }
 
@@ -42,25 +43,24 @@ interface JobKind<Job> {
   skip(job: Job): Judgement;
 }
 
-const CAPTURE = { noun: 'capture', format: 1, mend: 'Copy the whole run folder again, or repeat the run.' };
-
-const captureName = (side: Side, place: Place): string => `captures/${side}/${fileNameOf(place)}.json`;
-
-export const readCapture = (dir: string, side: Side, place: Place): Promise<Capture> =>
-  readVersioned(join(dir, captureName(side, place)), CAPTURE);
-
 const JOB_KINDS: { [Kind in keyof JobOfKind]: JobKind<JobOfKind[Kind]> } = {
   page: {
-    async judge({ place, route, viewport }, archive) {
-      const { dir } = archive.folder;
-      const target = await readCapture(dir, 'target', place);
-      const reference = archive.has(captureName('source', place))
-        ? await readCapture(dir, 'source', place)
-        : undefined;
-      const context = checkContext(archive.scenario, route, viewport);
-      return { pages: [await judgeCaptures(archive, { target, reference }, context)] };
-    },
+    judge: async ({ place, route, viewport }, archive) => ({
+      pages: [await judgeStored(place, checkContext(archive.scenario, route, viewport), archive)],
+    }),
     skip: ({ place }) => ({ pages: [skippedPage(place)] }),
+  },
+  flow: {
+    judge: async ({ place }, archive) => ({
+      pages: await judgeStoredFlow([recordFile('flow', 'target', place)], archive),
+    }),
+    skip: ({ place, covers }) => ({ pages: [unreachedFlow(place, covers, 'flow')] }),
+  },
+  forms: {
+    judge: async ({ place }, archive) => ({
+      pages: [entryAt(place), ...(await judgeAllStored('form', archive))],
+    }),
+    skip: ({ place }) => ({ pages: [unreachedFlow(place, [], 'form')] }),
   },
   http: {
     async judge(_job, { folder, scenario }) {

@@ -7,6 +7,7 @@ import type { Scenario } from '../model/scenario.js';
 import { formatRegistry } from '../routes/registry.js';
 import { readBaseline } from '../store/baseline.js';
 import { openRunFolder } from '../store/run-folder.js';
+import { createSecrets } from '../store/secrets.js';
 import { gather } from './gather.js';
 import { createLedger } from './ledger.js';
 import { createLifetime } from './lifetime.js';
@@ -39,6 +40,7 @@ async function discover(scenario: Scenario, options: RunOptions): Promise<Discov
       baseline,
       outcome,
       ledger: createLedger(undefined, new Set()),
+      secrets: createSecrets(scenario.secrets),
       routesOnly: true,
     });
     return outcome.discovery;

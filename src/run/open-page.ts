@@ -2,7 +2,9 @@
 import type { RunningApp } from '../apps/start.js';
 import type { TabOptions } from '../browser/port.js';
 import { agentScript } from '../capture/agent.js';
+import { involvesChance } from '../capture/chance.js';
 import { interceptorFor } from '../capture/interception.js';
+import { withSessionHeaders } from '../capture/session.js';
 import { type PageSettings, visitPage } from '../capture/visit-page.js';
 import { beginVisit, type Visit, type VisitSettings } from '../capture/visit.js';
 import { type Capture, valueOf } from '../model/capture.js';
@@ -15,11 +17,12 @@ import type { Lease } from './tabs.js';
 const WARM_UP_VISITS = 2;
 
 export interface OpenPage extends LivePage {
+  involvesChance(): Promise<boolean>;
   /** Gives the tab back. */
   close(): Promise<void>;
 }
 
-export type VisitWishes = Pick<VisitSettings, 'viewport' | 'clockMs' | 'secondVisit'>;
+export type VisitWishes = Pick<VisitSettings, 'viewport' | 'clockMs' | 'secondVisit' | 'session' | 'spanMs'>;
 
 export function appOf({ apps }: RunContext, side: Side): RunningApp {
   const app = apps[side];
@@ -42,7 +45,7 @@ export async function startVisit(
     emulate: scenario.emulate,
     insecure,
     preload: agentScript(),
-    intercept: interceptorFor(scenario.network, info.url),
+    intercept: withSessionHeaders(interceptorFor(scenario.network, info.url), info.url, wishes.session),
   };
   const settings: VisitSettings = {
     ...wishes,
@@ -52,7 +55,8 @@ export async function startVisit(
     signal: lifetime.signal,
   };
   for (let attempt = 0; ; attempt++) {
-    const lease = await tabs.lease(side, options);
+    // A tab's headers and cache are one user's.
+    const lease = await tabs.lease(`${side} ${wishes.session?.user ?? ''}`, options);
     try {
       return { lease, visit: await beginVisit(lease.tab, settings) };
     } catch (error) {
@@ -85,12 +89,16 @@ export async function requireAlive(app: RunningApp, { navigation, parts }: Captu
   if (death) throw death;
 }
 
+/** A place with `as` is visited with that user's session. */
 export async function openPage(run: RunContext, page: PageSettings, wishes: VisitWishes): Promise<OpenPage> {
   const app = appOf(run, page.side);
+  const { as, browser } = page.place;
+  const session =
+    wishes.session ?? (as === undefined ? undefined : (await run.sessions.of(as, browser))?.[page.side]);
   let [retries, warmUps] = [run.scenario.retries, WARM_UP_VISITS];
   for (;;) {
-    const { visit, lease } = await startVisit(run, page.side, page.place.browser, wishes);
-    const capture = await visitPage(visit, page);
+    const { visit, lease } = await startVisit(run, page.side, browser, { ...wishes, session });
+    const capture = { ...run.secrets.inData(await visitPage(visit, page)), place: page.place };
     const { failure } = capture.navigation;
     // At once, since a looping page takes a core from the others.
     if (failure) await lease.discard();
@@ -99,7 +107,7 @@ export async function openPage(run: RunContext, page: PageSettings, wishes: Visi
     const close = async (): Promise<void> => {
       if (!failure) await (capture.parts.axe?.status === 'failed' ? lease.discard() : lease.release());
     };
-    if (!again) return { capture, visit, close };
+    if (!again) return { capture, visit, close, involvesChance: () => involvesChance(visit, capture) };
     await close();
   }
 }

@@ -12,6 +12,7 @@ import { readSeeds } from '../routes/seeds.js';
 import { MOST_SITEMAP_BYTES } from '../routes/sitemap.js';
 import { createAsk, getFrom } from './ask-app.js';
 import type { RunContext } from './context.js';
+import { planFlows } from './flows/job.js';
 import { appOf } from './open-page.js';
 import { jobsOf, noRoutes, type PageJob, routeFilterOf } from './plan.js';
 import { createPool } from './pool.js';
@@ -124,6 +125,7 @@ export async function checkPages(
   discovery.dropped = await untilAborted(Promise.race([crawling, pool.failed]), lifetime.signal);
 
   const { total = 0, origins = {}, dropped } = summariseRoutes(discovery) ?? {};
+  if (total === 0 && planFlows(scenario).length > 0) return 'none';
   if (total === 0) throw noRoutes(scenario, dropped);
   const found = `${plural(total, 'route')} (${Object.entries(origins)
     .map(([origin, count]) => `${count} from ${origin}`)

@@ -5,6 +5,7 @@ import type { Place } from '../model/place.js';
 import { isVisited, type Route, type Scenario, type Viewport, viewportLabel } from '../model/scenario.js';
 import { listSome } from '../model/text.js';
 import { globMatcher } from '../model/url-glob.js';
+import { planFlows } from './flows/job.js';
 
 export interface PageJob {
   place: Place;
@@ -17,7 +18,12 @@ export const jobsOf = (scenario: Scenario, route: Route): PageJob[] =>
     scenario.viewports.map((viewport) => ({
       route,
       viewport,
-      place: { route: route.path, viewport: viewportLabel(viewport), browser },
+      place: {
+        route: route.path,
+        viewport: viewportLabel(viewport),
+        ...(route.as !== undefined && { as: route.as }),
+        browser,
+      },
     })),
   );
 
@@ -52,6 +58,7 @@ export function noRoutes(scenario: Scenario, dropped: DroppedRoutes[] = []): Inf
 export function planPages(scenario: Scenario): PageJob[] {
   if (scenario.pages === 'none') return [];
   const routes = scenario.routes.filter(routeFilterOf(scenario));
-  if (routes.length === 0 && !needsDiscovery(scenario)) throw noRoutes(scenario);
+  if (routes.length === 0 && !needsDiscovery(scenario) && planFlows(scenario).length === 0)
+    throw noRoutes(scenario);
   return routes.flatMap((route) => jobsOf(scenario, route));
 }

@@ -11,6 +11,7 @@ import { reportFiles } from '../report/write.js';
 import { kindOf } from '../store/folder-entries.js';
 import { openRunFolder, type RunFolder } from '../store/run-folder.js';
 import { conclude, recordOf } from './conclude.js';
+import { judgeAllStored } from './flows/judge-played.js';
 import { type Archive, judgeAgain, type Judgement } from './job-kinds.js';
 import { checkedShards, merged, type RunInFolder } from './merge.js';
 import { inPool } from './pool.js';
@@ -99,7 +100,7 @@ async function judgeAll(run: StoredRun, folder: RunFolder): Promise<Judgement[]>
   await inPool(run.plan, Math.min(availableParallelism(), 8), async (planned, index) => {
     judgements[index] = await judgeAgain(planned, reached.has(index), archive);
   });
-  return judgements;
+  return [...judgements, { pages: await judgeAllStored('login', archive) }];
 }
 
 export async function rejudge(

@@ -8,7 +8,9 @@ import { VERSION } from '../model/version.js';
 import { checkTemplates } from '../report/templates.js';
 import { reportFiles } from '../report/write.js';
 import { readBaseline } from '../store/baseline.js';
+import { redactingFolder } from '../store/redacting-folder.js';
 import { openRunFolder } from '../store/run-folder.js';
+import { createSecrets } from '../store/secrets.js';
 import { conclude, recordOf } from './conclude.js';
 import { gather } from './gather.js';
 import { lastFailedUnits } from './last-failed.js';
@@ -16,6 +18,7 @@ import { createLedger } from './ledger.js';
 import { createLifetime, type OwnedLifetime } from './lifetime.js';
 import { BrowserSkipped } from './obtain-browser.js';
 import type { RunOptions } from './options.js';
+import { redactOutcome } from './redact-outcome.js';
 import { NothingToCheck, requireWork, withChanges } from './scope.js';
 import { SelectorError } from './selectors.js';
 import { RUN_FILE } from './stored-run.js';
@@ -88,17 +91,18 @@ export async function run(given: Scenario, options: RunOptions = {}): Promise<Re
   const ledger = createLedger(scenario.shard, repeated);
   const record = await recordOf(scenario, ledger.plan);
   if (repeated) record.terms.narrowedBy = '--last-failed';
-  const folder = await openRunFolder(scenario.report.dir, [
-    RUN_FILE,
-    ...reportFiles(scenario.report.formats),
-  ]);
+  const secrets = createSecrets(scenario.secrets);
+  const folder = redactingFolder(
+    await openRunFolder(scenario.report.dir, [RUN_FILE, ...reportFiles(scenario.report.formats)]),
+    secrets,
+  );
   const lifetime = createLifetime();
   const outcome: RunOutcome = { ...emptyOutcome(started), project: scenario.project };
   try {
     abortWhenDue(lifetime, scenario, options);
     try {
       requireWork(scenario);
-      await gather({ scenario, options, lifetime, folder, baseline, ledger, outcome });
+      await gather({ scenario, options, lifetime, folder, baseline, secrets, ledger, outcome });
       if (repeated && ledger.plan.length === 0) throw nothingToRepeat();
       // There are more shards than routes.
       if (ledger.isIdle()) outcome.skipped = true;
@@ -109,7 +113,11 @@ export async function run(given: Scenario, options: RunOptions = {}): Promise<Re
     } finally {
       await lifetime.end();
     }
-    return await conclude(record, { ...outcome, durationMs: Date.now() - started.getTime() }, folder);
+    return await conclude(
+      record,
+      { ...redactOutcome(outcome, secrets), durationMs: Date.now() - started.getTime() },
+      folder,
+    );
   } finally {
     await folder.close();
   }

@@ -1,17 +1,27 @@
 // Only a browser knows which selectors are valid. One that is not would fail on every page.
 import { agentScript, ask } from '../capture/agent.js';
 import { InputError } from '../model/error.js';
+import { locatorsOf } from '../model/flow.js';
 import type { Scenario } from '../model/scenario.js';
 import type { Tabs } from './tabs.js';
 
 export class SelectorError extends InputError {}
 
-function selectorsIn({ checks, routes }: Scenario): Map<string, string> {
+function selectorsIn({ checks, routes, flows, auth }: Scenario): Map<string, string> {
   const under = (key: string, selectors: (string | undefined)[] = []): [string, string][] =>
     selectors.flatMap((selector) => (selector ? [[selector, key]] : []));
   return new Map([
     ...under('checks.visual.mask', checks.visual.mask),
     ...under('checks.a11y.exclude', checks.a11y.exclude),
+    ...flows.flatMap(({ name, visual }) => under(`mask of flow ${name}`, visual.mask)),
+    ...[...auth, ...flows].flatMap(({ steps }) =>
+      steps.flatMap((step) =>
+        under(
+          `the step on line ${step.line}`,
+          locatorsOf(step).map(({ by, value }) => (by === 'css' ? value : undefined)),
+        ),
+      ),
+    ),
     ...routes.flatMap(({ path, waitFor, expect, visual }) => [
       ...under(`waitFor of ${path}`, [waitFor]),
       ...under(`expect.visible of ${path}`, expect?.visible),

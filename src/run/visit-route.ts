@@ -82,6 +82,8 @@ export function createRouteVisitor(visits: RouteVisits): VisitRoute {
     const visiting = pool.add(async () => {
       let sighting: Sighting = { links: [], landings: [] };
       if (!checked && !needs.isNeeded()) return sighting;
+      const { as, browser } = job.place;
+      if (as !== undefined && !(await run.sessions.of(as, browser))) return sighting;
       const page = await checkPage(
         checked ? run : unchecked,
         job,

@@ -14,6 +14,12 @@ export interface ScenarioInput {
   browsers?: BrowserInput[];
   emulate?: EmulateInput;
   network?: NetworkInput;
+  auth?: {
+    [k: string]: UserInput;
+  };
+  flows?: {
+    [k: string]: FlowInput;
+  };
   api?: ApiInput;
   checks?: ChecksInput;
   rules?: RuleInput[];
@@ -64,6 +70,7 @@ export interface RouteInput {
   };
   source?: string;
   priority?: 'critical' | 'high' | 'medium' | 'low';
+  as?: string;
   expect?: ExpectInput;
   protected?: boolean;
   waitFor?: string;
@@ -91,6 +98,7 @@ export interface DiscoverInput {
     [k: string]: string;
   };
   exclude?: string[];
+  flows?: ('login' | 'navigation' | 'search' | 'form' | 'crud' | 'pagination')[];
 }
 export interface ViewportInput {
   size?: string;
@@ -121,6 +129,147 @@ export interface MockInput {
   };
   json?: unknown;
   body?: string;
+}
+export interface UserInput {
+  steps?: StepInput[];
+  cookies?: {
+    [k: string]: string;
+  };
+  headers?: {
+    [k: string]: string;
+  };
+  basic?: BasicInput;
+}
+export interface StepInput {
+  goto?: SidedPathInput;
+  click?: LocatorInput;
+  dblclick?: LocatorInput;
+  hover?: LocatorInput;
+  check?: LocatorInput;
+  uncheck?: LocatorInput;
+  scroll?: LocatorInput;
+  waitFor?: LocatorInput;
+  press?: string;
+  pause?: string;
+  fill?: LocatorInput;
+  select?: LocatorInput;
+  upload?: LocatorInput;
+  with?: string[];
+  expect?: StepExpectInput;
+  snapshot?: string;
+}
+export interface SidedPathInput {
+  path?: string;
+  source?: string;
+  target?: string;
+}
+export interface LocatorInput {
+  css?: string;
+  text?: string;
+  label?: string;
+  placeholder?: string;
+  testid?: string;
+  button?: string;
+  link?: string;
+  heading?: string;
+  textbox?: string;
+  searchbox?: string;
+  checkbox?: string;
+  radio?: string;
+  switch?: string;
+  combobox?: string;
+  listbox?: string;
+  option?: string;
+  slider?: string;
+  spinbutton?: string;
+  tab?: string;
+  tabpanel?: string;
+  menu?: string;
+  menuitem?: string;
+  treeitem?: string;
+  dialog?: string;
+  alert?: string;
+  status?: string;
+  img?: string;
+  list?: string;
+  listitem?: string;
+  table?: string;
+  row?: string;
+  cell?: string;
+  columnheader?: string;
+  navigation?: string;
+  region?: string;
+  form?: string;
+  nth?: number;
+  near?: string;
+  source?: OneLocatorInput;
+  target?: OneLocatorInput;
+}
+export interface OneLocatorInput {
+  css?: string;
+  text?: string;
+  label?: string;
+  placeholder?: string;
+  testid?: string;
+  button?: string;
+  link?: string;
+  heading?: string;
+  textbox?: string;
+  searchbox?: string;
+  checkbox?: string;
+  radio?: string;
+  switch?: string;
+  combobox?: string;
+  listbox?: string;
+  option?: string;
+  slider?: string;
+  spinbutton?: string;
+  tab?: string;
+  tabpanel?: string;
+  menu?: string;
+  menuitem?: string;
+  treeitem?: string;
+  dialog?: string;
+  alert?: string;
+  status?: string;
+  img?: string;
+  list?: string;
+  listitem?: string;
+  table?: string;
+  row?: string;
+  cell?: string;
+  columnheader?: string;
+  navigation?: string;
+  region?: string;
+  form?: string;
+  nth?: number;
+  near?: string;
+}
+export interface StepExpectInput {
+  url?: SidedPathInput;
+  title?: string;
+  text?: string[];
+  visible?: LocatorInput[];
+  hidden?: LocatorInput[];
+}
+export interface BasicInput {
+  login?: string;
+  username?: string;
+  password?: string;
+}
+export interface FlowInput {
+  steps?: StepInput[];
+  template?: 'login' | 'navigation' | 'search' | 'form' | 'crud' | 'pagination';
+  path?: string;
+  values?: {
+    [k: string]: string;
+  };
+  as?: string;
+  covers?: string[];
+  viewports?: ViewportInput[];
+  repeatable?: boolean;
+  mask?: string[];
+  visual?: RouteVisualInput;
 }
 export interface ApiInput {
   openapi?: string;
@@ -153,9 +302,10 @@ export interface ChecksInput {
   visual?: VisualInput;
   content?: ContentInput;
   links?: CheckInput;
-  forms?: CheckInput;
+  forms?: FormsInput;
   requests?: RequestsInput;
   state?: CheckInput;
+  flow?: CheckInput;
   smoke?: CheckInput;
   api?: CheckInput;
   security?: CheckInput;
@@ -181,6 +331,13 @@ export interface VisualInput {
 export interface ContentInput {
   enabled?: boolean;
   text?: 'exact' | 'loose';
+}
+export interface FormsInput {
+  enabled?: boolean;
+  submit?: boolean;
+  values?: {
+    [k: string]: string;
+  };
 }
 export interface RequestsInput {
   enabled?: boolean;

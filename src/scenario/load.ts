@@ -7,6 +7,7 @@ import { normalise } from './normalise.js';
 import { inputError, problemWith, type Problem } from './problems.js';
 import { withRegistries } from './registry.js';
 import { SCENARIO_SCHEMA } from './schema.js';
+import { secretsIn } from './secrets.js';
 import { readApi } from './sections/api.js';
 import { readApp } from './sections/app.js';
 import { readBaseline, readShare } from './sections/baseline.js';
@@ -20,6 +21,7 @@ import { readReport } from './sections/report.js';
 import { readRoutes } from './sections/routes.js';
 import { readGate, readRules } from './sections/rules.js';
 import { settleSubjects } from './sections/subjects.js';
+import { readUsage } from './sections/usage.js';
 import { readViewports } from './sections/viewports.js';
 import { readSourceFile, type SourceFile } from './source-file.js';
 import { childOf, emptyMap, type MapNode } from './tree.js';
@@ -79,6 +81,8 @@ export async function loadScenario(name: string | undefined, options: LoadOption
     headless: flags.headless ?? true,
     emulate: readEmulation(input.emulate, field.at('emulate')),
     network: readNetwork(input.network, field.at('network')),
+    ...readUsage(input, field, routes),
+    secrets: secretsIn(root, env),
     checks: await readChecks(input.checks, field.at('checks')),
     rules: readRules(input.rules, field.at('rules')),
     gate: readGate(input.gate, field.at('gate'), flags.allowInconclusive),

@@ -91,7 +91,7 @@ export async function withRegistries(
   cwd: string,
   unread?: string,
 ): Promise<Route[]> {
-  const addressOf = ({ path }: Route): string => routeUrl('http://localhost', path);
+  const addressOf = ({ path, as = '' }: Route): string => `${as} ${routeUrl('http://localhost', path)}`;
   const known = new Set(listed.map(addressOf));
   const routes = [...listed];
   for (const [index, { path: name, ...settings }] of inputs.entries()) {

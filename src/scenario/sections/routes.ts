@@ -29,7 +29,7 @@ export function readRoutes(
     if (namesRegistry(input.path, at.at('path'))) continue;
     for (const route of readRoute(input, at, room - routeTemplates.length, routeTemplates)) {
       room--;
-      const address = routeUrl('http://localhost', route.path);
+      const address = `${route.as ?? ''} ${routeUrl('http://localhost', route.path)}`;
       const first = routes.get(address);
       if (first) mergeInto(first.route, route, at.at('path'), first.line);
       else routes.set(address, { route, line: at.position()?.line });
@@ -41,7 +41,7 @@ export function readRoutes(
   };
 }
 
-/** A page that is listed twice is checked once, with the settings of both entries. */
+/** A page that is listed twice for one user is checked once, with the settings of both entries. */
 function mergeInto(first: ListedRoute, again: ListedRoute, field: Field, firstLine?: number): void {
   for (const [key, value] of Object.entries(again)) {
     const earlier = first[key as keyof Route];
@@ -64,6 +64,7 @@ export const namesRegistry = (text: string, field: Field): boolean =>
 
 export const routeSettings = (input: RouteInput, field: Field): Omit<ListedRoute, 'path'> => ({
   priority: input.priority,
+  as: input.as,
   expect: input.expect && { text: [], visible: [], ...input.expect },
   protected: input.protected || undefined,
   waitFor: input.waitFor,

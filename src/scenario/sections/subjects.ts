@@ -4,7 +4,10 @@ import { globMatcher } from '../../model/url-glob.js';
 import type { RunFlags } from '../flags.js';
 import type { ScenarioInput } from '../input.js';
 
-type Read = Pick<Scenario, 'api' | 'routes' | 'routeTemplates' | 'routeFilter' | 'discover' | 'checks'>;
+type Read = Pick<
+  Scenario,
+  'api' | 'routes' | 'routeTemplates' | 'routeFilter' | 'discover' | 'checks' | 'flows'
+>;
 
 function pagesOf(input: Partial<ScenarioInput>, read: Read, { only }: RunFlags): Scenario['pages'] {
   const { api, routes, routeTemplates, routeFilter, discover } = read;
@@ -13,7 +16,7 @@ function pagesOf(input: Partial<ScenarioInput>, read: Read, { only }: RunFlags):
     .split(/[\s,]+/)
     .filter(Boolean);
   if (asked.length > 0 && asked.every((name) => HTTP_CHECKS.includes(name))) return 'none';
-  if (routeTemplates.some(({ isOpen }) => isOpen)) return undefined;
+  if (read.flows.length > 0 || routeTemplates.some(({ isOpen }) => isOpen)) return undefined;
   if (discover) return api && !input.discover ? 'ifAny' : undefined;
   const wanted =
     routeFilter.length > 0 ? routes.filter(({ path }) => globMatcher(routeFilter)(path)) : routes;
@@ -33,6 +36,7 @@ export function settleSubjects(
     api: api !== undefined,
     security: api !== undefined || isProtected,
     smoke: false,
+    flow: read.flows.length > 0,
   };
   const pages = pagesOf(input, read, flags);
   const enabled = checks.enabled

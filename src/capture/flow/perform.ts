@@ -1,0 +1,118 @@
+// Plays one step on one app.
+import type { RequestRecord } from '../../model/capture.js';
+import type { Step } from '../../model/flow.js';
+import type { Submission } from '../../model/form.js';
+import { appRelative, readableUrl, routeUrl, withoutQuery } from '../../model/url.js';
+import { navigate } from '../navigate.js';
+import { acrossNavigation, settle, untilQuiet } from '../settle.js';
+import type { Visit } from '../visit.js';
+import {
+  click,
+  clickAway,
+  fill,
+  hover,
+  readUpload,
+  scrollTo,
+  select,
+  setChecked,
+  upload,
+} from './actions.js';
+import { findNow, findSeen } from './element.js';
+import { expectOfPage } from './expect.js';
+import { type Player, StepFailure } from './player.js';
+import { submitForm } from './submit-form.js';
+import { act, grantTime, keepTrying, pause } from './waiting.js';
+
+/** As much as a visit to a page gives it. */
+const BEFORE_SNAPSHOT_MS = 3000;
+
+/** A server may answer a form that it refuses with 400, 401, 403 or 422, and the form again. */
+export const isRefusedForm = ({ method, status = 0 }: RequestRecord): boolean =>
+  method !== 'GET' && [400, 401, 403, 409, 422].includes(status);
+
+function requireSoundDocument({ visit, expectedStatus }: Player, before: RequestRecord | undefined): void {
+  const document = visit.requests.lastDocument();
+  if (!document || document === before) return;
+  const route = appRelative(visit.settings.appUrl, document.url);
+  const [{ status, failure }, page] = [document, readableUrl(withoutQuery(route))];
+  if (status === undefined && failure)
+    throw new StepFailure(`it leads to ${page}, which failed (${failure})`);
+  if (status !== undefined && status >= 400 && status !== expectedStatus(route) && !isRefusedForm(document))
+    throw new StepFailure(`it leads to ${page}, which answers ${status}`);
+}
+
+async function goto(visit: Visit, path: string): Promise<void> {
+  const documents = visit.documents();
+  visit.requests.forgetAnswers();
+  await navigate(visit, routeUrl(visit.settings.appUrl, path));
+  // A change of the hash alone keeps the document, whose time is used up.
+  if (visit.documents() === documents) await act(visit, () => Promise.resolve());
+  else await untilQuiet(visit, performance.now() + visit.settings.timeouts.navigationMs);
+}
+
+async function dispatch(player: Player, step: Step): Promise<Submission | void> {
+  const { visit, side } = player;
+  switch (step.action) {
+    case 'goto':
+      return goto(visit, step.path[side]);
+    case 'click':
+      return (step.mustChangePage ? clickAway : click)(visit, step.locator[side]);
+    case 'dblclick':
+      return click(visit, step.locator[side], 2);
+    case 'hover':
+      return hover(visit, step.locator[side]);
+    case 'check':
+    case 'uncheck':
+      return setChecked(visit, step.locator[side], step.action === 'check');
+    case 'scroll':
+      return scrollTo(visit, step.locator[side]);
+    case 'scrollPage':
+      return act(visit, () => visit.ask('scrollPage', step.to));
+    case 'waitFor':
+      await keepTrying(visit, () => findSeen(visit, step.locator[side]));
+      return;
+    case 'fill':
+      return fill(player, step.locator[side], step.text);
+    case 'select':
+      return select(visit, step.locator[side], step.options);
+    case 'upload':
+      return upload(visit, step.locator[side], await Promise.all(step.files.map(readUpload)));
+    case 'press':
+      return act(visit, () => visit.tab.input.press(step.keys));
+    case 'pause':
+      return pause(visit, step.durationMs);
+    case 'expect':
+      return expectOfPage(player, step);
+    case 'submit':
+      return submitForm(player, step);
+    case 'snapshot':
+      await grantTime(visit, BEFORE_SNAPSHOT_MS);
+      return settle(visit);
+  }
+}
+
+/** Whether a step may send a server something that it keeps. */
+export const mayWrite = ({ action }: Step): boolean =>
+  ['click', 'dblclick', 'check', 'uncheck', 'select', 'upload', 'press', 'submit'].includes(action);
+
+/** Waits for the step's element, so that two apps which take turns to act still do their waiting side by side. */
+export async function awaitElement({ visit, side }: Player, step: Step): Promise<void> {
+  if (!('locator' in step)) return;
+  await keepTrying(visit, () =>
+    findNow(visit, step.locator[side], step.action === 'upload' ? 'attached' : 'usable'),
+  );
+}
+
+/** Of a `snapshot` it does the settling alone. It throws why the step failed. */
+export async function performStep(player: Player, step: Step): Promise<Submission | undefined> {
+  const before = player.visit.requests.lastDocument();
+  const submission = await dispatch(player, step);
+  // The status of a form's answer is a part of its outcome.
+  if (!submission) requireSoundDocument(player, before);
+  return submission ?? undefined;
+}
+
+/** Takes the pointer off the page, where it would light up whatever has come to lie under it. */
+export async function parkPointer(visit: Visit): Promise<void> {
+  await acrossNavigation(visit, () => visit.guard(visit.tab.input.move({ x: 0, y: 0 })));
+}

@@ -1,0 +1,158 @@
+// Judges the records of a flow, a login or a form submission. Its captures are judged as any page's are.
+import type { Fact, Rule } from '../model/fact.js';
+import type { FlowRecord, StepTrace } from '../model/flow-record.js';
+import { quote } from '../model/text.js';
+import { pageIdentity, readableUrl } from '../model/url.js';
+import { submissionFacts } from './submission.js';
+
+export interface FlowPair {
+  target: FlowRecord;
+  reference?: FlowRecord;
+}
+
+export const flowRules: Record<string, Rule> = {
+  'flow/step-failed': {
+    severity: 'block',
+    priority: 'P2',
+    summary: 'A step of a flow fails on the target.',
+    fix: "Look at the step's screenshot in the trace. If the element was renamed on purpose, give the step a `source` and a `target` locator.",
+  },
+  'flow/login-failed': {
+    severity: 'block',
+    priority: 'P1',
+    summary: 'A login fails on the target, so what needs it goes unchecked.',
+    fix: "Look at the step's screenshot in the trace, and at the user's name and password.",
+  },
+  'flow/other-route': {
+    severity: 'warn',
+    priority: 'P2',
+    summary: 'A flow leads to another route than it does on the reference.',
+    fix: 'If the page was renamed, list its new path with the old one as `source`.',
+  },
+  'flow/unfinished': {
+    severity: 'warn',
+    priority: 'P3',
+    summary: 'A flow or form submission that uiv made up could not be played on any app.',
+    fix: 'Write it as a flow with steps of its own.',
+  },
+};
+
+export const failedStepOf = (record: FlowRecord | undefined): number =>
+  record?.steps.findIndex(({ status }) => status === 'failed') ?? -1;
+
+export function titleOf({ kind, place: { flow = '', as = '', route } }: FlowRecord): string {
+  if (kind === 'login') return `The login of ${quote(as)}`;
+  return kind === 'form' ? `The ${flow} on ${readableUrl(route)}` : `Flow ${quote(flow)}`;
+}
+
+function failure(record: FlowRecord, index: number, rule: string, where: string): Fact {
+  const { text, line, reason, candidates = [], url, screenshot } = record.steps[index] as StepTrace;
+  const errors = record.steps.flatMap((step) =>
+    step.console.filter(({ level }) => level === 'error').map((entry) => entry.text),
+  );
+  const nearest = candidates.length > 0 ? `. Nearest: ${candidates.join(', ')}` : '';
+  return {
+    rule,
+    cause: `${titleOf(record)} ${index} ${text}`,
+    message: `${titleOf(record)} fails ${where} at step ${index + 1}${line ? ` (line ${line})` : ''}, ${text}: ${reason}${nearest}`,
+    details: {
+      side: record.side,
+      step: index + 1,
+      ...(line && { line }),
+      ...(url && { page: url }),
+      reason: reason ?? '',
+      ...(candidates.length > 0 && { candidates: candidates.join('\n') }),
+      ...(errors.length > 0 && { errors: errors.slice(-5).join('\n') }),
+      ...(screenshot && { screenshot: screenshot.path }),
+    },
+  };
+}
+
+function failureFact({ target, reference }: FlowPair): Fact | undefined {
+  const [onTarget, onSource] = [failedStepOf(target), failedStepOf(reference)];
+  const sourcePasses = reference !== undefined && onSource < 0;
+  if (onTarget >= 0) {
+    const rule =
+      target.generated && !sourcePasses
+        ? 'flow/unfinished'
+        : target.kind === 'login'
+          ? 'flow/login-failed'
+          : 'flow/step-failed';
+    return failure(
+      target,
+      onTarget,
+      rule,
+      onTarget === onSource ? 'on the target and the source' : 'on the target',
+    );
+  }
+  if (!reference || onSource < 0) return undefined;
+  return failure(
+    reference,
+    onSource,
+    target.generated ? 'flow/unfinished' : 'infra/flow',
+    'on the source alone',
+  );
+}
+
+/** What a flow makes, such as an order, has another id on each app. */
+const withoutIds = (route: string): string => pageIdentity(route).replace(/(?<=\/)[^/]*\d[^/]*/g, '*');
+
+function otherRoute(
+  { target, reference }: FlowPair,
+  renamed: (sourcePath: string) => string,
+): Fact | undefined {
+  const last = target.steps.findLastIndex(({ status }) => status === 'passed');
+  for (const [index, { url, snapshot, status }] of target.steps.entries()) {
+    const before = reference?.steps[index];
+    const isCompared =
+      status === 'passed' && before?.status === 'passed' && (snapshot !== undefined || index === last);
+    if (!isCompared || !url || !before.url) continue;
+    const wanted = [before.url, renamed(before.url), target.renames[pageIdentity(before.url)] ?? before.url];
+    if (wanted.map(withoutIds).includes(withoutIds(url))) continue;
+    const [after, was] = [url, before.url].map((route) => readableUrl(route.replace(/\?[^#]*/, '')));
+    return {
+      rule: 'flow/other-route',
+      cause: `${titleOf(target)} ${withoutIds(before.url)} ${withoutIds(url)}`,
+      message: `${titleOf(target)} is at ${after} after step ${index + 1}, but at ${was} on the source`,
+    };
+  }
+  return undefined;
+}
+
+/** Each fact comes with the index of the step that it is about. */
+export function flowFacts(
+  pair: FlowPair,
+  renamed: (sourcePath: string) => string,
+): { fact: Fact; step?: number }[] {
+  const { target, reference } = pair;
+  if (target.notRun) {
+    const message = `${titleOf(target)} was not played. ${target.notRun.reason}`;
+    return target.notRun.blocks
+      ? [
+          {
+            fact: {
+              rule: 'infra/flow',
+              cause: message,
+              message,
+              fix: 'Give the flow a `path` that fits its template, or steps of its own.',
+            },
+          },
+        ]
+      : [];
+  }
+  const submissions = target.steps.flatMap(({ submission }, step) =>
+    submission
+      ? submissionFacts(titleOf(target), submission, reference?.steps[step]?.submission).map((fact) => ({
+          fact,
+          step,
+        }))
+      : [],
+  );
+  const failed = failureFact(pair);
+  if (failed) return [...submissions, { fact: failed, step: Number(failed.details?.['step']) - 1 }];
+  // Another outcome is reason enough to end elsewhere.
+  const moved = submissions.some(({ fact }) => fact.rule === 'forms/outcome')
+    ? undefined
+    : otherRoute(pair, renamed);
+  return moved ? [...submissions, { fact: moved }] : submissions;
+}

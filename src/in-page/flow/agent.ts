@@ -1,0 +1,34 @@
+// The part of the agent that uses a page.
+import type { FlowAgent, Obstacle } from '../../model/flow-agent.js';
+import { oneLine } from '../../model/text.js';
+import { restartSpan } from '../timers.js';
+import { beginFill, isChecked, select, upload } from './fields.js';
+import { formSignals, listForms } from './forms.js';
+import { alternatives, find, matchAt } from './locate.js';
+import { aim, scrollPage, scrollToElement } from './pointer.js';
+import { readWebStorage } from './web-storage.js';
+
+/** The page may have drawn the element anew since it was found. */
+const onMatch =
+  <Args extends unknown[], Result>(work: (element: Element, ...args: Args) => Result) =>
+  (match: number, ...args: Args): Result | Obstacle => {
+    const element = matchAt(match);
+    return element ? work(element, ...args) : { obstacle: 'keeps being replaced' };
+  };
+
+export const flowAgent: FlowAgent = {
+  grantTime: restartSpan,
+  aim: onMatch(aim),
+  beginFill: onMatch(beginFill),
+  select: onMatch(select),
+  upload: onMatch(upload),
+  scrollToMatch: (match) => void onMatch(scrollToElement)(match),
+  isChecked: (match) => (matchAt(match) ? onMatch(isChecked)(match) : null),
+  title: () => oneLine(document.title),
+  find,
+  alternatives,
+  scrollPage,
+  listForms,
+  formSignals,
+  readWebStorage,
+};

@@ -1,0 +1,114 @@
+// Puts values into fields, where keys and clicks cannot.
+import type { Obstacle, UploadedFile } from '../../model/flow-agent.js';
+import { quote } from '../../model/text.js';
+import { describeElement, FIELDS, wordRanker } from './names.js';
+import { isDisabled, scrollToElement } from './pointer.js';
+import { allElements } from './visible-text.js';
+
+/** How these take keys depends on the engine and the locale. */
+const PICKED = /^(date|time|datetime-local|month|week|color|range)$/;
+const MOST_TYPED = 300;
+const CHECKABLE = 'input[type=checkbox], input[type=radio], [aria-checked]';
+
+/** The field that is meant, where a locator names its label or a wrapper. */
+function fieldOf(element: Element, selector: string): Element | undefined {
+  const control = element.closest('label')?.control;
+  if (element.matches(selector)) return element;
+  if (control?.matches(selector)) return control;
+  const inside = allElements(element).filter((inner) => inner.matches(selector));
+  return inside.length === 1 ? inside[0] : undefined;
+}
+
+const isNo = (element: Element, what: string): Obstacle => ({
+  obstacle: `is ${describeElement(element)}, not ${what}`,
+  lasting: true,
+});
+
+function announce(field: Element): void {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+export function isChecked(element: Element): boolean | Obstacle {
+  const box = fieldOf(element, CHECKABLE);
+  if (!box) return isNo(element, 'a checkbox or a radio button');
+  return box instanceof HTMLInputElement ? box.checked : box.getAttribute('aria-checked') === 'true';
+}
+
+export function beginFill(
+  element: Element,
+  text: string,
+  secret: boolean,
+): { entered: boolean; password: boolean } | Obstacle {
+  const field = fieldOf(element, FIELDS) as HTMLInputElement | undefined;
+  if (
+    !field ||
+    field.matches('select, [type=checkbox], [type=radio], [type=file], [type=submit], [type=button]')
+  )
+    return isNo(field ?? element, 'a field that takes text');
+  if (isDisabled(field)) return { obstacle: 'is disabled' };
+  scrollToElement(field, 'nearest');
+  field.focus();
+  if (field.readOnly) return { obstacle: 'is read-only' };
+  if ((field.getRootNode() as Document).activeElement !== field)
+    return { obstacle: 'does not take the focus' };
+  const password = field.type === 'password';
+  if (secret && !password) field.style.setProperty('-webkit-text-security', 'disc');
+
+  if (PICKED.test(field.type)) {
+    // Through the prototype, since React ignores a value that is set on the element.
+    Reflect.set(HTMLInputElement.prototype, 'value', text, field);
+    if (field.value !== text.toLowerCase() && field.value !== text)
+      return { obstacle: `is a ${field.type} field, which refuses the value`, lasting: true };
+    announce(field);
+    return { entered: true, password };
+  }
+  if (field.isContentEditable) getSelection()?.selectAllChildren(field);
+  else field.select();
+  // As keys, a line break would submit the form and a tab would leave the field.
+  const entered = text.length > MOST_TYPED || /[\t\r\n]/.test(text);
+  if (entered) document.execCommand('insertText', false, text);
+  return { entered, password };
+}
+
+export function select(element: Element, wanted: string[]): true | Obstacle {
+  const field = fieldOf(element, 'select') as HTMLSelectElement | undefined;
+  if (!field) return isNo(element, 'a select element; click it, then its option');
+  if (isDisabled(field)) return { obstacle: 'is disabled' };
+  if (wanted.length > 1 && !field.multiple) return { obstacle: 'takes one option alone', lasting: true };
+  const options = [...field.options].filter((option) => !option.disabled);
+  const chosen: HTMLOptionElement[] = [];
+  for (const words of wanted) {
+    const rank = wordRanker(words, 'words');
+    const option =
+      options.find(({ label }) => rank(label) === 0) ??
+      options.find(({ value }) => value === words) ??
+      options.find(({ label }) => rank(label) === 1);
+    if (!option)
+      return {
+        obstacle: `has no option ${quote(words)}`,
+        candidates: options.slice(0, 8).map(({ label }) => quote(label)),
+      };
+    chosen.push(option);
+  }
+  scrollToElement(field, 'nearest');
+  field.focus();
+  for (const option of field.options) option.selected = chosen.includes(option);
+  announce(field);
+  return true;
+}
+
+export function upload(element: Element, files: UploadedFile[]): true | Obstacle {
+  const field = fieldOf(element, 'input[type=file]') as HTMLInputElement | undefined;
+  if (!field) return isNo(element, 'a file input');
+  if (isDisabled(field)) return { obstacle: 'is disabled' };
+  if (files.length > 1 && !field.multiple) return { obstacle: 'takes one file alone', lasting: true };
+  const transfer = new DataTransfer();
+  for (const { name, type, base64 } of files) {
+    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+    transfer.items.add(new File([bytes], name, { type }));
+  }
+  field.files = transfer.files;
+  announce(field);
+  return true;
+}

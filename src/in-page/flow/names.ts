@@ -1,0 +1,91 @@
+// What elements are called, and how closely a locator's words fit that.
+import type { Purpose } from '../../model/flow.js';
+import { oneLine } from '../../model/text.js';
+import { givenName, roleOf } from '../semantics.js';
+import { childrenOf } from './visible-text.js';
+
+export const FIELDS =
+  'input:not([type=hidden]), select, textarea, [contenteditable]:not([contenteditable=false])';
+
+/** Roles that people do not tell apart when they write a step. */
+const KIN: Record<string, string[]> = {
+  textbox: ['searchbox', 'spinbutton'],
+  checkbox: ['switch', 'menuitemcheckbox'],
+  menuitem: ['menuitemcheckbox', 'menuitemradio'],
+  dialog: ['alertdialog'],
+  cell: ['gridcell'],
+  table: ['grid'],
+};
+const MORE_ROLES: Record<string, string> = { option: 'option', section: 'region', output: 'status' };
+
+export function fullRoleOf(element: Element): string | undefined {
+  if (element.matches('[contenteditable]:not([contenteditable=false], [role])')) return 'textbox';
+  return roleOf(element) ?? MORE_ROLES[element.localName];
+}
+
+export function hasRole(element: Element, wanted: string): boolean {
+  const role = fullRoleOf(element) ?? '';
+  return role === wanted || (KIN[wanted]?.includes(role) ?? false);
+}
+
+function contentName(node: Node): string {
+  if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
+  const { display } = getComputedStyle(node);
+  if (display === 'none' || node.matches('style, script, [aria-hidden=true]')) return '';
+  const name = givenName(node) ?? childrenOf(node).map(contentName).join('');
+  return display === 'inline' && node.localName !== 'img' ? name : ` ${name} `;
+}
+
+/** Its accessible name first, then whatever else a person might call it. */
+export function namesOf(element: Element): string[] {
+  const isButton = element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type);
+  return [
+    givenName(element),
+    isButton ? element.value || element.type : undefined,
+    element.matches(FIELDS) ? undefined : childrenOf(element).map(contentName).join(''),
+    element.getAttribute('title'),
+    element.getAttribute('placeholder'),
+  ]
+    .map((name) => oneLine(name ?? ''))
+    .filter(Boolean);
+}
+
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** Gives a function that ranks a text: 0 the same, 1 the same but for case and ornament, 2 it holds the words. */
+export function wordRanker(words: string, part: 'words' | 'letters'): (text: string) => number | undefined {
+  const wanted = oneLine(words);
+  const bare = (text: string): string => text.toLowerCase().replace(/^[\s*]+|[\s*:]+$/g, '');
+  // "1 item" is never a part of "11 items". Scripts that put no space between words have no edges to keep.
+  const edge = part === 'words' ? '[\\p{N}\\p{Script=Latin}]' : '\\p{N}';
+  const before = new RegExp(`^${edge}`, 'u').test(wanted) ? `(?<!${edge})` : '';
+  const after = new RegExp(`${edge}$`, 'u').test(wanted) ? `(?!${edge})` : '';
+  const holds = new RegExp(`${before}${escaped(wanted)}${after}`, 'iu');
+  return (raw) => {
+    const text = oneLine(raw);
+    return text === wanted ? 0 : bare(text) === bare(wanted) ? 1 : holds.test(text) ? 2 : undefined;
+  };
+}
+
+const PURPOSES: Record<Purpose, RegExp> = {
+  edit: /^(edit|rename|modify)\b|^[✎✏]/iu,
+  delete: /^(delete|remove|destroy|trash)\b|^[×✕✖🗑]/iu,
+  confirm: /^(delete|remove|confirm|yes|ok)\b/i,
+  next: /^\W*(next|older|(load|show) more)\b|\bnext page\b|^[›»>→]$|^(page )?2$/i,
+  previous: /^\W*(prev|previous|newer)\b|\bprevious page\b|^[‹«<←]$|^(page )?1$/i,
+};
+
+export function servesPurpose(element: Element, purpose: Purpose): boolean {
+  if (!/^(button|link|menuitem)$/.test(roleOf(element) ?? '')) return false;
+  if (purpose === 'confirm' && !element.closest('dialog, [role*=dialog], [aria-modal=true]')) return false;
+  const names = namesOf(element);
+  const clues = names.length > 0 ? names : [...element.classList].flatMap((name) => name.split(/[-_]/));
+  return [...clues, element.getAttribute('rel') ?? ''].some((clue) => PURPOSES[purpose].test(clue));
+}
+
+/** For a message: `div.overlay "Cookies"`. */
+export function describeElement(element: Element): string {
+  const mark = element.id ? `#${element.id}` : element.classList[0] ? `.${element.classList[0]}` : '';
+  const name = namesOf(element)[0];
+  return `${element.localName}${mark}${name ? ` "${name.slice(0, 40)}"` : ''}`;
+}

@@ -1,0 +1,101 @@
+// Finds where the pointer reaches an element, as a person would: by scrolling to it.
+import type { Obstacle } from '../../model/flow-agent.js';
+import type { Point } from '../../model/place.js';
+import { finishAnimations } from '../animations.js';
+import { drawnLabelOf } from './locate.js';
+import { describeElement } from './names.js';
+import { allElements, ancestorsOf, isDrawn } from './visible-text.js';
+
+/** Shares of a box's width and height: its middle first, then what a badge or a bar may have left free. */
+const SPOTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+] as const;
+
+export const isDisabled = (element: Element): boolean =>
+  ancestorsOf(element).some((at) => at.matches(':disabled:not(fieldset), [aria-disabled=true]'));
+
+function elementAt({ x, y }: Point): Element | undefined {
+  let hit = document.elementFromPoint(x, y) ?? undefined;
+  for (;;) {
+    const inner = hit?.shadowRoot?.elementFromPoint(x, y);
+    if (!inner || inner === hit) return hit;
+    hit = inner;
+  }
+}
+
+function pointsOn(element: Element): Point[] {
+  const boxesOf = (drawn: Element): DOMRect[] =>
+    [...drawn.getClientRects()].filter(({ width, height }) => width > 0 && height > 0);
+  const boxes = boxesOf(element).length > 0 ? boxesOf(element) : allElements(element).flatMap(boxesOf);
+  return boxes.slice(0, 5).flatMap((box) => {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    if (width <= 0 || height <= 0) return [];
+    return SPOTS.map(([across, down]) => ({
+      x: Math.floor(left + width * across),
+      y: Math.floor(top + height * down),
+    }));
+  });
+}
+
+function reaches(hit: Element | undefined, element: Element): boolean {
+  if (!hit) return false;
+  // Text inside a control often leaves the pointer to that control, and slotted text leaves it to its host.
+  const control = element.closest('a[href], button, label, [role=button]');
+  if (hit.shadowRoot && ancestorsOf(element).includes(hit) && element.querySelector('slot')) return true;
+  return ancestorsOf(hit).some(
+    (at) => at === element || at === control || (at instanceof HTMLLabelElement && at.control === element),
+  );
+}
+
+export function scrollToElement(element: Element, block: ScrollLogicalPosition = 'center'): void {
+  element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+}
+
+/** uiv follows one tab, so a link to a new one opens in this one. */
+function keepInTab(element: Element): void {
+  const link = element.closest<HTMLAnchorElement>('a[target=_blank i]');
+  if (link?.origin === location.origin) link.target = '_top';
+}
+
+export function aim(element: Element, action: 'click' | 'hover'): Point | Obstacle {
+  if (action === 'click' && isDisabled(element)) return { obstacle: 'is disabled' };
+  finishAnimations();
+  const targets = [element, drawnLabelOf(element)].filter((target) => target && isDrawn(target)) as Element[];
+  let cover: Element | undefined;
+  // A frame cannot tell whether it is itself in view, so it always scrolls.
+  for (const block of [...(window === top ? [undefined] : []), 'center', 'end', 'start'] as const) {
+    for (const target of targets) {
+      if (block) scrollToElement(target, block);
+      const points = pointsOn(target);
+      const point = points.find((spot) => reaches(elementAt(spot), element));
+      if (point) {
+        if (action === 'click') keepInTab(element);
+        return point;
+      }
+      cover = (points[0] && elementAt(points[0])) ?? cover;
+    }
+  }
+  if (!cover) return { obstacle: 'is outside the viewport, and scrolling does not bring it in' };
+  return {
+    obstacle: ancestorsOf(element).includes(cover)
+      ? 'takes no pointer events, or is cut off'
+      : `is covered by ${describeElement(cover)}`,
+  };
+}
+
+export function scrollPage(to: 'top' | 'bottom'): void {
+  const canScroll = (element: Element): boolean => element.scrollHeight > element.clientHeight + 1;
+  const page = document.scrollingElement ?? document.documentElement;
+  // Many apps hold the page still, and scroll their largest pane.
+  const [pane] = canScroll(page)
+    ? [page]
+    : allElements()
+        .filter((element) => canScroll(element) && /auto|scroll/.test(getComputedStyle(element).overflowY))
+        .sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight);
+  pane?.scrollTo({ top: to === 'top' ? 0 : pane.scrollHeight, behavior: 'instant' });
+}

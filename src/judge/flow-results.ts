@@ -1,0 +1,61 @@
+// The part of a report that is about flows, logins and form submissions.
+import { checkOf } from '../checks/index.js';
+import { type FlowResult, loginFailed } from '../model/flow-record.js';
+import { groupBy } from '../model/group-by.js';
+import type { Place } from '../model/place.js';
+import type { CheckResult, Finding } from '../model/report.js';
+import type { JudgedPage } from './page.js';
+import type { Covering } from './requirements.js';
+import { countSeverities, worstOf } from './severity.js';
+
+/** Pages come first, whenever they were planned. One that a failed login kept from being visited says so. */
+export function arrangedWithFlows(entries: JudgedPage[]): JudgedPage[] {
+  const failed = entries.filter(({ flow }) => flow?.kind === 'login' && flow.status === 'failed');
+  const explained = (page: JudgedPage): JudgedPage => {
+    const { as = '', browser } = page.place;
+    const wasLockedOut = failed.some(({ place }) => place.as === as && place.browser === browser);
+    return wasLockedOut && page.result.status === 'skipped'
+      ? { ...page, unchecked: [{ what: 'every check', reason: loginFailed(as) }] }
+      : page;
+  };
+  return [
+    ...entries.filter(({ place }) => place.flow === undefined).map(explained),
+    ...entries.filter(({ place }) => place.flow !== undefined),
+  ];
+}
+
+/** Forms of one name may stand on several routes, but a flow's snapshots are on whichever route it has opened. */
+const keyOf = ({ flow, viewport, browser, device }: Place): string =>
+  JSON.stringify([flow, viewport, browser, device]);
+
+export function flowResults(entries: JudgedPage[]): FlowResult[] {
+  const byFlow = groupBy(entries, ({ place }) => keyOf(place));
+  const results = entries.flatMap(({ flow, place }): FlowResult[] => {
+    if (!flow) return [];
+    const own = byFlow
+      .get(keyOf(place))
+      ?.filter((entry) => flow.kind !== 'form' || entry.place.route === place.route);
+    return [{ ...flow, worst: worstOf(own?.flatMap(({ facts }) => facts) ?? []) }];
+  });
+  return results.sort((a, b) => Number(b.kind === 'login') - Number(a.kind === 'login'));
+}
+
+export function flowCheckResults(flows: FlowResult[], findings: Finding[]): CheckResult[] {
+  if (flows.length === 0) return [];
+  const counts = countSeverities(findings.filter(({ rule }) => checkOf(rule) === 'flow'));
+  const played = flows.filter(({ status }) => status !== 'skipped').length;
+  const isSound = flows.every(({ status }) => status !== 'failed');
+  const status =
+    counts.block > 0 ? 'fail' : counts.warn > 0 || !isSound ? 'warn' : played > 0 ? 'pass' : 'skipped';
+  const reason = status === 'skipped' ? 'It played no flow.' : undefined;
+  return [{ name: 'flow', status, reason, pages: 0, flows: played, findings: counts }];
+}
+
+export const flowCoverings = (flows: FlowResult[]): Covering[] =>
+  flows.map(({ flow, covers, status, worst, trace }) => ({
+    name: `flow ${flow}`,
+    covers,
+    // A flow that fails on the source alone says nothing against the target, and too little for it.
+    judged: status === 'passed',
+    worst: status === 'failed' && trace.target.every((step) => step.status !== 'failed') ? undefined : worst,
+  }));

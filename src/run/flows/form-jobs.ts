@@ -1,0 +1,75 @@
+// Finds the forms that `checks.forms.submit` submits: each distinct one once.
+import { kindOf, traitsOf } from '../../capture/flow/form-kind.js';
+import { isThirdParty } from '../../capture/third-party.js';
+import type { Step } from '../../model/flow.js';
+import type { FillableForm } from '../../model/form.js';
+import { type Route, type Viewport, viewportLabel } from '../../model/scenario.js';
+import { ENDS_SESSION } from '../../model/template-fit.js';
+import { quote } from '../../model/text.js';
+import { isLocalHost } from '../../model/url.js';
+import type { RunContext } from '../context.js';
+import { inPool } from '../pool.js';
+import { type FlowJob, gotoStep, jobFor, plainFlow } from './job.js';
+import { scout } from './scout.js';
+
+const DESTROYS =
+  /\b(delete|remove|destroy|deactivate|revoke|unsubscribe|close.{0,8}account|pay|purchase|transfer)\b/i;
+
+export const REMOTE_REASON = 'uiv submits no form by itself on an app that is not on this machine.';
+
+export const isRemote = ({ apps }: RunContext): boolean =>
+  [apps.target, apps.source].some((app) => app && !isLocalHost(new URL(app.info.url).hostname));
+
+export function whyNotSubmit(run: RunContext, form: FillableForm): string | undefined {
+  const { action, button = '', fields } = form;
+  if (!/^https?:/.test(action))
+    return action.startsWith('javascript:') ? undefined : 'The form is sent to no web address.';
+  if (isThirdParty(run.apps.target.info.url, action) && !isLocalHost(new URL(action).hostname))
+    return 'The form is sent to another site.';
+  if (DESTROYS.test(button) || ENDS_SESSION.test(button))
+    return 'Its button may destroy or pay for something. Write a flow for it.';
+  return kindOf(form) === 'generic' && fields.some(({ type }) => type === 'password')
+    ? 'It may change a password. Write a flow for it.'
+    : undefined;
+}
+
+export interface FormJob {
+  job: FlowJob;
+  /** Why it is left out. */
+  skip?: string;
+}
+
+export async function findFormJobs(run: RunContext, routes: Route[]): Promise<FormJob[]> {
+  const { browsers, viewports, workers, formValues: values = {} } = run.scenario;
+  const [viewport, engine] = [viewports[0] as Viewport, browsers[0]?.name ?? 'chromium'];
+  if (isRemote(run))
+    return [{ job: jobFor('form', plainFlow('form', []), engine, viewport), skip: REMOTE_REASON }];
+
+  const formsByRoute: FillableForm[][] = [];
+  await inPool(routes, workers, async (route, index) => {
+    const place = { route: route.path, viewport: viewportLabel(viewport), browser: engine, as: route.as };
+    if (route.as !== undefined && !(await run.sessions.of(route.as, engine))) return;
+    formsByRoute[index] = (await scout(run, route, place, viewport))?.forms ?? [];
+  });
+
+  const seen = new Set<string>();
+  return routes.flatMap((route, index) => {
+    const names = new Map<string, number>();
+    return (formsByRoute[index] ?? []).flatMap((form): FormJob[] => {
+      const [kind, traits] = [kindOf(form), traitsOf(form)];
+      const identity = JSON.stringify([kind, form.method, traits]);
+      // Fields with no form around them are mostly filters and settings.
+      if (seen.has(identity) || (form.loose && kind === 'generic')) return [];
+      seen.add(identity);
+      const name = kind === 'generic' ? `form ${quote(form.button || traits[0] || '', 30)}` : `${kind} form`;
+      const count = (names.get(name) ?? 0) + 1;
+      names.set(name, count);
+      const steps: Step[] = [gotoStep(route), { action: 'submit', form: { kinds: [kind], traits }, values }];
+      const flow = plainFlow(count > 1 ? `${name} ${count}` : name, steps, route.as);
+      return browsers.map((browser) => ({
+        job: jobFor('form', flow, browser.name, viewport),
+        skip: whyNotSubmit(run, form),
+      }));
+    });
+  });
+}

@@ -1,0 +1,92 @@
+// One app's side of a flow: its tab, and the record that it keeps.
+import { followNews, type News } from '../../capture/flow/news.js';
+import { type Player, StepFailure } from '../../capture/flow/player.js';
+import { createTracer } from '../../capture/flow/trace.js';
+import { AFTER_ACTION_MS } from '../../capture/flow/waiting.js';
+import { messageOf } from '../../model/error.js';
+import type { FlowRecord, StepTrace } from '../../model/flow-record.js';
+import { describeStep } from '../../model/flow.js';
+import type { Route, Scenario, Side } from '../../model/scenario.js';
+import { pageIdentity, withoutApp } from '../../model/url.js';
+import { fileNameOf } from '../../store/file-name.js';
+import type { RunContext } from '../context.js';
+import { appOf, startVisit, type VisitWishes } from '../open-page.js';
+import { emptyRecord, type FlowJob } from './job.js';
+
+export interface Performer extends Player {
+  record: FlowRecord;
+  /** What has happened since its last capture. */
+  news: News;
+  hasFailed(): boolean;
+  /** Does a part of a step, and notes how it went. Once a part has failed, no other is done. */
+  attempt<T>(index: number, work: () => Promise<T>): Promise<T | undefined>;
+  /** Adds to a step's trace how the page is afterwards. */
+  trace(index: number): Promise<void>;
+  close(): Promise<void>;
+}
+
+export const listedRoute = ({ routes }: Scenario, side: Side, route: string): Route | undefined =>
+  routes.find(
+    ({ path, sourcePath = path }) =>
+      pageIdentity(side === 'source' ? sourcePath : path) === pageIdentity(route),
+  );
+
+export async function startPerformer(
+  run: RunContext,
+  job: FlowJob,
+  side: Side,
+  wishes: VisitWishes,
+): Promise<Performer> {
+  const { visit, lease } = await startVisit(run, side, job.place.browser, {
+    ...wishes,
+    spanMs: AFTER_ACTION_MS,
+  });
+  const tracer = createTracer(visit, async (png, stepNumber) => {
+    const path = `traces/${side}/${fileNameOf(job.place)}_${stepNumber}.png`;
+    await run.folder.write(path, png);
+    return path;
+  });
+  const steps = job.flow.steps.map((step): StepTrace => ({
+    text: describeStep(step, side),
+    line: step.line ?? job.flow.line,
+    status: 'skipped',
+    durationMs: 0,
+    console: [],
+    requests: [],
+  }));
+  const hasFailed = (): boolean => steps.some(({ status }) => status === 'failed');
+
+  async function noteFailure(step: StepTrace, error: unknown): Promise<void> {
+    run.lifetime.signal.throwIfAborted();
+    const death = await appOf(run, side).diagnose();
+    if (death) throw death;
+    step.status = 'failed';
+    step.reason = withoutApp(visit.settings.appUrl, messageOf(error).split('\n')[0] ?? '');
+    step.candidates = error instanceof StepFailure ? error.candidates : undefined;
+  }
+
+  return {
+    visit,
+    side,
+    secrets: run.secrets,
+    expectedStatus: (route) => listedRoute(run.scenario, side, route)?.expect?.status,
+    record: { ...emptyRecord(job, side), steps },
+    news: followNews(),
+    hasFailed,
+    async attempt(index, work) {
+      const [step, startedMs] = [steps[index], performance.now()];
+      if (!step || hasFailed()) return undefined;
+      step.status = 'passed';
+      const result = await work().catch((error: unknown) => noteFailure(step, error).then(() => undefined));
+      step.durationMs += Math.round(performance.now() - startedMs);
+      return result;
+    },
+    async trace(index) {
+      const step = steps[index];
+      if (step && step.status !== 'skipped' && !wishes.secondVisit)
+        Object.assign(step, await tracer(index + 1));
+    },
+    // Its cache may hold what only this flow's user was meant to see.
+    close: () => lease.discard(),
+  };
+}

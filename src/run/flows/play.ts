@@ -1,0 +1,120 @@
+// Plays a flow's steps on both apps, in step with each other.
+import { join } from 'node:path';
+import { isThere } from '../../capture/flow/actions.js';
+import { awaitElement, mayWrite, performStep } from '../../capture/flow/perform.js';
+import type { Session } from '../../capture/session.js';
+import type { FlowPair } from '../../checks/flow.js';
+import type { StepTrace } from '../../model/flow-record.js';
+import type { Step } from '../../model/flow.js';
+import type { Side } from '../../model/scenario.js';
+import { readEntry } from '../../store/baseline-entry.js';
+import type { RunContext } from '../context.js';
+import { type Captured, captureAt } from './checkpoint.js';
+import type { FlowJob } from './job.js';
+import { type Performer, startPerformer } from './performer.js';
+
+export interface Playing {
+  sessions?: Partial<Record<Side, Session>>;
+  clockMs: number;
+  secondVisit: boolean;
+  /** Runs on each app whose steps all passed, as a part of the last one. */
+  atEnd?: (performer: Performer) => Promise<void>;
+}
+
+export interface Played {
+  records: FlowPair;
+  captured: Captured[];
+}
+
+/** Two apps may share a backend, so they take turns at whatever may write: the source first. */
+async function playStep(performers: Performer[], step: Step, index: number): Promise<void> {
+  const perform = (performer: Performer): Promise<unknown> =>
+    performer.attempt(index, async () => {
+      (performer.record.steps[index] as StepTrace).submission = await performStep(performer, step);
+    });
+  if (performers.length === 1 || !mayWrite(step)) {
+    await Promise.all(performers.map(perform));
+    return;
+  }
+  await Promise.all(
+    performers.map((performer) => performer.attempt(index, () => awaitElement(performer, step))),
+  );
+  for (const performer of performers) await perform(performer);
+}
+
+async function playSteps(
+  run: RunContext,
+  job: FlowJob,
+  performers: Performer[],
+  { atEnd }: Playing,
+): Promise<Captured[]> {
+  const { steps } = job.flow;
+  const captured: (Captured | undefined)[] = [];
+  const wanted = new Map<string, boolean>();
+  const anyFailed = (): boolean => performers.some((performer) => performer.hasFailed());
+  let last = 0;
+
+  for (const [index, step] of steps.entries()) {
+    // Where the source has failed, the target goes on alone, to show whether it fails too.
+    const [playing, wasWhole] = [performers.filter((performer) => !performer.hasFailed()), !anyFailed()];
+    const [leader] = playing;
+    if (!leader || playing.at(-1)?.side !== 'target') break;
+    if (step.optional && !wanted.has(step.optional))
+      wanted.set(
+        step.optional,
+        'locator' in step && (await isThere(leader.visit, step.locator[leader.side]).catch(() => true)),
+      );
+    if (wanted.get(step.optional ?? '') === false || (step.action === 'snapshot' && !wasWhole)) continue;
+
+    last = index;
+    await playStep(playing, step, index);
+    if (step.action === 'snapshot' && !anyFailed()) {
+      captured.push(await captureAt(run, job, performers, 'snapshot', index));
+      if (captured.at(-1))
+        for (const { record } of performers) (record.steps[index] as StepTrace).snapshot = step.name;
+    }
+    await Promise.all(playing.map((performer) => performer.trace(index)));
+    if (wasWhole && anyFailed()) captured.push(await captureAt(run, job, performers, 'failure', index));
+  }
+
+  if (atEnd)
+    await Promise.all(performers.map((performer) => performer.attempt(last, () => atEnd(performer))));
+  if (!anyFailed() && steps[last]?.action !== 'snapshot')
+    captured.push(await captureAt(run, job, performers, 'end', last));
+  return captured.filter((one) => one !== undefined);
+}
+
+/** A baseline's pages are compared at the time at which they were approved. */
+export async function clockFor({ scenario, baseline }: RunContext, { place }: FlowJob): Promise<number> {
+  const [name] =
+    [...(baseline?.places ?? [])].find(
+      ([, { flow, viewport, browser }]) =>
+        flow === place.flow && viewport === place.viewport && browser === place.browser,
+    ) ?? [];
+  const approved =
+    baseline && name !== undefined ? await readEntry(join(baseline.dir, `${name}.json`)) : undefined;
+  return scenario.emulate.clockMs ?? approved?.capture.clockMs ?? Date.now();
+}
+
+/** It is never tried again: it may have written. */
+export async function play(run: RunContext, job: FlowJob, playing: Playing): Promise<Played> {
+  const { sessions, clockMs, secondVisit } = playing;
+  const sides: Side[] = run.apps.source ? ['source', 'target'] : ['target'];
+  const performers = await Promise.all(
+    sides.map((side) =>
+      startPerformer(run, job, side, {
+        viewport: job.viewport,
+        clockMs,
+        secondVisit,
+        session: sessions?.[side],
+      }),
+    ),
+  );
+  try {
+    const captured = await playSteps(run, job, performers, playing);
+    const [target, reference] = performers.toReversed().map(({ record }) => run.secrets.inData(record));
+    return { records: { target: target as FlowPair['target'], reference }, captured };
+  } finally {
+    await Promise.all(performers.map((performer) => performer.close()));
+  }
+}

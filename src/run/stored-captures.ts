@@ -1,0 +1,35 @@
+// Reads the captures of a stored run, and judges them again.
+import { join } from 'node:path';
+import type { CheckContext } from '../checks/check.js';
+import type { JudgedPage } from '../judge/page.js';
+import type { Capture } from '../model/capture.js';
+import type { Place } from '../model/place.js';
+import type { Side } from '../model/scenario.js';
+import { fileNameOf } from '../store/file-name.js';
+import { readVersioned } from '../store/json-file.js';
+import type { Archive } from './job-kinds.js';
+import { judgeCaptures } from './judge-captures.js';
+
+export const CAPTURE = {
+  noun: 'capture',
+  format: 1,
+  mend: 'Copy the whole run folder again, or repeat the run.',
+};
+
+const captureName = (side: Side, place: Place): string => `captures/${side}/${fileNameOf(place)}.json`;
+
+export const readCapture = (dir: string, side: Side, place: Place): Promise<Capture> =>
+  readVersioned(join(dir, captureName(side, place)), CAPTURE);
+
+export async function judgeStored(
+  place: Place,
+  context: CheckContext,
+  archive: Archive,
+): Promise<JudgedPage> {
+  const { dir } = archive.folder;
+  const target = await readCapture(dir, 'target', place);
+  const reference = archive.has(captureName('source', place))
+    ? await readCapture(dir, 'source', place)
+    : undefined;
+  return judgeCaptures(archive, { target, reference }, context);
+}
