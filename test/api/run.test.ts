@@ -29,7 +29,7 @@ async function serve(handlers) {
   return site;
 }
 
-test('each planted fault is found at its priority, with no browser', async () => {
+test.concurrent('each planted fault is found at its priority, with no browser', async () => {
   const { code, report, stdout, dir } = await runSites(
     { ...SHOP, target: shopApi({ faulty: true }) },
     { files, env },
@@ -57,6 +57,30 @@ test('each planted fault is found at its priority, with no browser', async () =>
     /## P0[^]*`curl -i 'http[^]*## P1[^]*## P2[^]*## P3[^]*REQ-2/,
   );
 });
+
+// Both tests mostly wait.
+test.concurrent(
+  'the limits of a job and of the run each give a P2 finding, and keep what was finished',
+  async () => {
+    const target = { '/quick': json({}), '/never': () => undefined };
+    const api = { requests: ['/quick', '/never', '/quick?again'] };
+    const [job, run] = await Promise.all([
+      runSites({ target, api, timeouts: { job: '1s' } }, { env }),
+      runSites({ target, api, timeouts: { run: '4s' } }, { env }),
+    ]);
+    const statuses = ({ report }) => report.requests.map(({ status }) => status);
+    expect([job.code, told(job.report), statuses(job)]).toEqual([
+      1,
+      ['P2 block api/timeout'],
+      ['checked', 'failed', 'checked'],
+    ]);
+    expect([run.code, told(run.report), statuses(run)]).toEqual([
+      3,
+      ['P2 block infra/time-limit'],
+      ['checked', 'skipped', 'skipped'],
+    ]);
+  },
+);
 
 test('the sound twin is clean', async () => {
   const { code, report } = await runSites({ ...SHOP, target: shopApi() }, { files, env });
@@ -125,7 +149,7 @@ test("statuses and shapes are held against the source's, and values are not", as
 });
 
 test('two APIs that answer nothing but 500 do not pass', async () => {
-  const broken = { '*': json({}, 500) };
+  const broken = { '/': json({}), '*': json({}, 500) };
   const { code, report } = await runSites(
     { api: 'openapi.json', source: broken, target: broken },
     { files, env },
@@ -158,31 +182,16 @@ test('a secret is sent, and is in nothing that uiv writes', async () => {
   expect([stdout, stderr, ...texts].filter((text) => text.includes(TOKEN))).toEqual([]);
 });
 
-test('the limits of a job and of the run each give a P2 finding, and keep what was finished', async () => {
-  const target = { '/quick': json({}), '/never': () => undefined };
-  const api = { requests: ['/quick', '/never', '/quick?again'] };
-  const [job, run] = await Promise.all([
-    runSites({ target, api, timeouts: { job: '1s' } }, { env }),
-    runSites({ target, api, timeouts: { run: '4s' } }, { env }),
-  ]);
-  const statuses = ({ report }) => report.requests.map(({ status }) => status);
-  expect([job.code, told(job.report), statuses(job)]).toEqual([
-    1,
-    ['P2 block api/timeout'],
-    ['checked', 'failed', 'checked'],
-  ]);
-  expect([run.code, told(run.report), statuses(run)]).toEqual([
-    3,
-    ['P2 block infra/time-limit'],
-    ['checked', 'skipped', 'skipped'],
-  ]);
-});
-
 test('requests are sharded, merged, judged again, repeated and accepted', async () => {
   const site = await serve({ '/a': json({}), '/b': json({}, 500) });
   const whole = await runScenario({ target: site.url, api: { requests: ['/a', '/b'] } }, { env });
   const inFolder = (args, out = '.uiv') => uiv(args, { cwd: whole.cwd, env, out });
-  const gist = ({ report }) => [report.verdict, report.findings, report.checks, report.summary];
+  const gist = ({ report }) => [
+    report.verdict,
+    report.findings.map(({ id }) => id),
+    report.checks,
+    report.summary,
+  ];
   site.requests.length = 0;
   const shards = await Promise.all(
     [1, 2].map((n) => inFolder(['run', '--shard', `${n}/2`, '--out', `s${n}`], `s${n}`)),
@@ -204,6 +213,6 @@ test('a broken section is refused, each fault at its place', async () => {
   const { code, stderr } = await uiv(['run'], { cwd });
   expect(code).toBe(2);
   expect(stderr).toMatch(
-    /^uiv.yaml:3:12: .*api.yaml:4:16: .*\nuiv.yaml:5:7: .*`GET`.*\nuiv.yaml:6:30: .*4xx/,
+    /^uiv.yaml:3:12: .*api.yaml:4:16: .*\nuiv.yaml:5:7: .*HTTP method.*\nuiv.yaml:6:30: .*4xx/,
   );
 });

@@ -37,9 +37,10 @@ const briefView = (finding: Finding): object => ({
 
 function fullView(finding: Finding): object {
   const helpUrl = webLink(finding.helpUrl);
+  const curl = String(finding.details?.['curl'] ?? '');
   const names = [...new Set(elementsOf(finding).map(({ name }) => name))];
   const details = detailsOf(finding)
-    .filter(({ name }) => !UNSAID.includes(name))
+    .filter(({ name }) => !UNSAID.includes(name) && name !== 'curl')
     .slice(0, MOST_DETAILS);
   const elements = names.every((name) => finding.message.includes(name))
     ? ''
@@ -49,6 +50,8 @@ function fullView(finding: Finding): object {
     ...briefView(finding),
     fix: truncate(words.adviceOf(finding) ?? '', 500),
     approve: finding.approve && finding.approve.length <= 500 && markdownCode(finding.approve),
+    // A command that is cut short is of no use.
+    curl: curl && curl.length <= 1000 && markdownCode(curl),
     helpUrl: helpUrl && helpUrl.length <= 500 ? helpUrl : undefined,
     facts: elements ? [{ label: 'Elements', value: elements }, ...facts] : facts,
     blocks: details.filter(({ multiline }) => multiline).map(shorten),
