@@ -11,7 +11,11 @@ const tsc = join(dirname(fileURLToPath(import.meta.resolve('typescript/package.j
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 await build({
   absWorkingDir: root,
-  entryPoints: { agent: 'src/in-page/agent.ts', report: 'src/in-page/report/main.ts' },
+  entryPoints: {
+    agent: 'src/in-page/agent.ts',
+    probe: 'src/in-page/perf/probe.ts',
+    report: 'src/in-page/report/main.ts',
+  },
   outdir: 'dist/in-page',
   bundle: true,
   minify: true,

@@ -13,6 +13,12 @@ const REASONS: [RegExp, string][] = [
   [/ERR_ABORTED/, 'it is a download or an empty reply, not a page'],
 ];
 
+export function inPlainWords(error: unknown): unknown {
+  const code = /net::\w+/.exec(messageOf(error))?.[0];
+  const reason = REASONS.find(([pattern]) => pattern.test(code ?? ''))?.[1];
+  return code ? new Error(reason ? `${reason} (${code})` : code) : error;
+}
+
 /** Opens a URL, and returns how long the document took. Throws the reason in plain words. */
 export async function navigate(visit: Visit, url: string): Promise<number> {
   const { navigationMs, jobMs } = visit.settings.timeouts;
@@ -23,9 +29,7 @@ export async function navigate(visit: Visit, url: string): Promise<number> {
   } catch (error) {
     if (error instanceof DeadlineError)
       throw new DeadlineError(`after ${formatDuration(Math.min(navigationMs, jobMs))}, ${whyLate(visit)}`);
-    const code = /net::\w+/.exec(messageOf(error))?.[0];
-    const reason = REASONS.find(([pattern]) => pattern.test(code ?? ''))?.[1];
-    throw code ? new Error(reason ? `${reason} (${code})` : code) : error;
+    throw inPlainWords(error);
   }
 }
 

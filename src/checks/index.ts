@@ -13,6 +13,7 @@ import { layout } from './layout.js';
 import { links } from './links.js';
 import { load } from './load.js';
 import { network } from './network.js';
+import { perfRules } from './perf/rules.js';
 import { requests } from './requests.js';
 import { state } from './state.js';
 import { securityRules } from './security.js';
@@ -41,6 +42,7 @@ export const RULES: Readonly<Record<string, Rule>> = Object.fromEntries([
   ...Object.entries({ ...apiRules, ...securityRules }),
   ...Object.entries(flowRules),
   ...Object.entries(submissionRules),
+  ...Object.entries(perfRules),
   ...Object.entries(infraRules),
   [
     '*/not-run',

@@ -33,6 +33,7 @@ export function addRunFlags(command: Command): Command {
     .option('--skip <checks>', 'leave out these checks, a comma list', collect)
     .option('--visual', 'compare screenshots at desktop, tablet and mobile size')
     .option('--a11y', 'check accessibility, even where the scenario turns it off')
+    .option('--perf', 'measure performance against the budgets, and run Lighthouse')
     .option(
       '--threshold <share>',
       'how much of a page may change: strict, normal, relaxed, loose or a percentage',

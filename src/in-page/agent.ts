@@ -6,6 +6,7 @@ import { advance } from './advance.js';
 import { audit } from './audit.js';
 import { installClock } from './clock.js';
 import { flowAgent } from './flow/agent.js';
+import { installInteractions } from './flow/interactions.js';
 import { seedWebStorage } from './flow/web-storage.js';
 import { readForms } from './forms.js';
 import { freeze, thaw } from './freeze.js';
@@ -41,6 +42,7 @@ const agent: Agent = {
     installRandomness(settings.secondVisit);
     installActivity();
     installShadowRoots();
+    installInteractions();
     installReveal();
     installRetirement();
   },

@@ -1,4 +1,5 @@
 // Converts a .migrate-config.yaml.
+import type { Metric } from '../model/budgets.js';
 import { InputError } from '../model/error.js';
 import { globMatcher } from '../model/url-glob.js';
 import type { Draft } from './draft.js';
@@ -69,11 +70,36 @@ function accessibility(old: OldConfig): { a11y: Section; rules?: Section[] } {
   };
 }
 
-/** The scenario's `budgets` belong here, read key by key as `accessibility` is. */
-function budgets(old: OldConfig): Section | undefined {
-  const key = `${V}.performance_budget`;
-  if (old.peek(key) !== undefined) old.giveUp(key, 'uiv has no performance budgets');
-  return undefined;
+/** By the scenario's name: the old key of the limit, its unit, and the old name of its regression limit. */
+const BUDGETS: Record<Metric, [max: string, unit: string, regress?: string]> = {
+  lcp: ['lcp_max_ms', 'ms', 'lcp'],
+  cls: ['cls_max', '', 'cls'],
+  inp: ['inp_max_ms', 'ms'],
+  fcp: ['fcp_max_ms', 'ms'],
+  ttfb: ['ttfb_max_ms', 'ms'],
+  load: ['page_load_max_ms', 'ms', 'load_time'],
+  js: ['js_bundle_max_kb', 'kb', 'js_size'],
+  css: ['css_bundle_max_kb', 'kb'],
+  transfer: ['total_transfer_max_kb', 'kb'],
+  requests: ['request_count_max', '', 'request_count'],
+};
+
+function performance(old: OldConfig): { budgets: Section; perf?: boolean } {
+  const section = `${V}.performance_budget`;
+  const read = (name: string, unit: string): unknown => {
+    const value = old.scalar(`${section}.${name}`);
+    return typeof value === 'number' && unit ? `${value}${unit}` : value;
+  };
+  const limits = Object.entries(BUDGETS).flatMap(([name, [maxKey, unit, regressKey]]) => {
+    const [max, regress] = [read(maxKey, unit), regressKey && read(`${regressKey}_regression_pct`, '%')];
+    return max === undefined && regress === undefined
+      ? []
+      : [[name, regress === undefined ? max : { max, regress }]];
+  });
+  const isOff = old.scalar(`${section}.enabled`, section) === false;
+  // Budgets turn the check on by themselves.
+  const isBare = limits.length === 0 && old.peek(section) !== undefined;
+  return { budgets: Object.fromEntries(limits), perf: isOff ? false : isBare || undefined };
 }
 
 /** `rebase` turns a path of the old file into one from the new scenario's folder. */
@@ -89,6 +115,7 @@ export function fromMigrateConfig(text: string, file: string, rebase: (path: str
   }
   const notes: string[] = [];
   const { a11y, rules } = accessibility(old);
+  const { budgets, perf } = performance(old);
   const scenario = {
     source: app(old, 'source', rebase(String(old.scalar('source_dir')))),
     target: app(old, 'target', rebase(String(old.scalar('output_dir')))),
@@ -99,8 +126,9 @@ export function fromMigrateConfig(text: string, file: string, rebase: (path: str
         mask: old.list(`${V}.mask_selectors`),
       },
       a11y,
+      perf,
     },
-    budgets: budgets(old),
+    budgets,
     rules,
   };
   return { origin: `Converted from ${file}.`, scenario, notes, unconverted: old.unconverted() };

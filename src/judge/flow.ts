@@ -8,6 +8,7 @@ import type { Judging } from '../model/stored-run.js';
 import type { ChangedFact } from './changes.js';
 import { checkContext } from './context.js';
 import { type JudgedPage, skippedPage } from './page.js';
+import { slowSteps } from './perf-flows.js';
 import { applyPolicy } from './policy.js';
 
 /** A failed step leaves the apps in different states, so only the errors that may explain it are judged. */
@@ -67,9 +68,11 @@ export function judgeFlow(pair: FlowPair, captures: JudgedPage[], scenario: Judg
     { path: place.route, priority: 'medium' },
     { width: 0, height: 0 },
   );
-  const found = flowFacts(pair, renamed).map(({ fact, step }) => {
+  const trace = { source: reference?.steps, target: steps };
+  const slow = slowSteps(trace, scenario, target.devServer === true);
+  const found = [...flowFacts(pair, renamed), ...slow].map(({ fact, step }) => {
     const severity = fact.rule === 'infra/flow' && gate.allowInconclusive ? 'warn' : fact.severity;
-    const changed: ChangedFact = { ...fact, severity, change: 'new' };
+    const changed: ChangedFact = { change: 'new', ...fact, severity };
     return entryAt(
       { ...place, step: steps[step ?? -1]?.text },
       { facts: applyPolicy([changed], gate, reference !== undefined) },
@@ -83,7 +86,7 @@ export function judgeFlow(pair: FlowPair, captures: JudgedPage[], scenario: Judg
     kind,
     status: notRun ? 'skipped' : failed ? 'failed' : 'passed',
     covers,
-    trace: { source: reference?.steps, target: steps },
+    trace,
   };
   return [
     entryAt(place, { flow, unchecked: uncheckedOf(pair) }),

@@ -7,7 +7,7 @@ import { worstFirst } from './findings.js';
 /** Tried in order, on the rule. */
 const ACTIONS: [rule: RegExp, action: string][] = [
   [/^infra\//, 'Get the run to finish, since it lacks evidence until then'],
-  [/\/not-run$|^load\/no-reference$/, 'Find out why some checks could not run'],
+  [/\/(not-run|lighthouse-failed)$|^load\/no-reference$/, 'Find out why some checks could not run'],
   [/^security\//, 'Close the security gaps'],
   [/^load\/expect$/, 'Make the pages show what the scenario expects'],
   [/^load\//, 'Bring back the pages that do not load'],

@@ -3,6 +3,7 @@ import { checkOf, enabledChecks } from '../checks/index.js';
 import type { InfraError } from '../model/error.js';
 import type { FlowResult } from '../model/flow-record.js';
 import { groupBy } from '../model/group-by.js';
+import { placeKey } from '../model/place.js';
 import type {
   CheckResult,
   Finding,
@@ -27,6 +28,9 @@ import type { JudgedRequest } from './exchange.js';
 import { groupFindings, infraFinding, worstFirst } from './findings.js';
 import { arrangedWithFlows, flowCheckResults, flowCoverings, flowResults } from './flow-results.js';
 import type { JudgedPage } from './page.js';
+import { withFlowInp } from './perf-flows.js';
+import { type PerfChoice, perfCheckResult, savingsToMake, unchosenRoutes } from './perf-summary.js';
+import { type JudgedPerf, withPerf } from './perf.js';
 import { recommend } from './recommendations.js';
 import { countRequests, requestCheckResults, requestCoverings, requestResults } from './requests.js';
 import { requirementsOf } from './requirements.js';
@@ -36,7 +40,7 @@ import { applyWaivers } from './waivers.js';
 
 const TOP_ERRORS = 5;
 /** To accept one of these would be to pass what nobody has seen. */
-const LACKS_EVIDENCE = /^(infra|load)\/|^flow\/\w+-failed$|\/not-run$/;
+const LACKS_EVIDENCE = /^(infra|load)\/|^flow\/\w+-failed$|\/(not-run|lighthouse-failed)$/;
 
 export interface RunOutcome extends Pick<
   Report,
@@ -47,6 +51,9 @@ export interface RunOutcome extends Pick<
   /** Absent where this run has none to send. */
   requests?: JudgedRequest[];
   discovery?: Discovery;
+  /** In plan order. */
+  perf?: JudgedPerf[];
+  perfChoice?: PerfChoice;
   /** What kept the run from gathering evidence. */
   obstacles: InfraError[];
   /** The user chose to check nothing. */
@@ -150,8 +157,17 @@ const withApproval = (finding: Finding, { approveCommand }: Terms): Finding =>
     : { ...finding, approve: `${approveCommand} --finding ${finding.id} --reason "..."` };
 
 export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms): Report {
-  const { pages: planned, requests: sent = [], obstacles: met, skipped, discovery, ...about } = outcome;
-  const gathered = arrangedWithFlows(withoutAbsent(planned, discovery));
+  const {
+    pages: planned,
+    requests: sent = [],
+    obstacles: met,
+    skipped,
+    discovery,
+    perf: measured = [],
+    perfChoice,
+    ...about
+  } = outcome;
+  const gathered = arrangedWithFlows(withoutAbsent(withPerf(planned, measured), discovery));
   const routes = summariseRoutes(discovery);
   const { gate, rules } = scenario;
   const gaps =
@@ -171,6 +187,10 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
       ...result,
       worst: worstOf(facts),
     }));
+  const shown = new Set(pages.map(placeKey));
+  const perf = measured.flatMap(({ place, result }) =>
+    shown.has(placeKey(place)) ? withFlowInp(result, flows) : [],
+  );
 
   const blocks = (error: InfraError): boolean =>
     error.rule === 'infra/interrupted' || !(skipped || gate.allowInconclusive);
@@ -196,14 +216,21 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
       // An API with no pages has no use for a list of the checks of pages.
       ...(asked.length > 0 && !discovery ? [] : checkResults(scenario, terms, judged, findings)),
       ...flowCheckResults(flows, findings),
+      ...(scenario.checks.enabled.includes('perf') ? [perfCheckResult(perf, findings)] : []),
       ...requestCheckResults(scenario.checks.enabled, asked, findings),
     ],
     pages,
     flows: flows.length > 0 ? flows : undefined,
     requests: requests.length > 0 ? requests : undefined,
+    perf: perf.length > 0 ? perf : undefined,
     requirements: requirementsOf([...flowCoverings(flows), ...requestCoverings(asked)]),
     findings,
-    recommendations: recommend(findings),
-    unchecked: [...listUnchecked(items), ...uncheckedRoutes(routes), ...leftOut(terms)],
+    recommendations: [...recommend(findings), ...savingsToMake(perf)],
+    unchecked: [
+      ...listUnchecked(items),
+      ...uncheckedRoutes(routes),
+      ...unchosenRoutes(perfChoice),
+      ...leftOut(terms),
+    ],
   };
 }

@@ -41,6 +41,7 @@ export const isDifference = (rule: string): boolean =>
  */
 export function extentOf(fact: JudgedFact): string[] {
   if (fact.members) return fact.members.flatMap(extentOf);
+  if (fact.extent) return fact.extent;
   return isDifference(fact.rule) ? [sentence(fact.message)] : (fact.elements ?? []).map(({ name }) => name);
 }
 

@@ -24,6 +24,8 @@ export interface Fact extends Pick<Finding, 'rule' | 'message' | 'fix' | 'helpUr
   /** No second visit could show it to be noise. */
   certain?: boolean;
   elements?: ElementRef[];
+  /** What an acceptance of it covers, where that is neither its message nor its elements. */
+  extent?: string[];
   /** The outline node that it is about, by which it pairs up with the reference's facts. */
   node?: number;
   /** What must be equal, beside rule and node, for the reference to have the same fault. The cause by default. */

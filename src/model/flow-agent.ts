@@ -1,6 +1,7 @@
 // What uiv asks of its agent in a page that is being used.
 import type { Locator } from './flow.js';
 import type { FillableForm, FormSignals } from './form.js';
+import type { Interaction } from './perf-record.js';
 import type { Point } from './place.js';
 
 export interface WebStorage {
@@ -52,5 +53,6 @@ export interface FlowAgent {
   title(): string;
   listForms(): FillableForm[];
   formSignals(): FormSignals;
+  takeInteraction(): Interaction | null;
   readWebStorage(): WebStorage;
 }

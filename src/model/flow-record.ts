@@ -1,5 +1,6 @@
 // The record of one flow, login or form submission on one app: plain data, from which it is judged.
 import type { Submission } from './form.js';
+import type { Interaction } from './perf-record.js';
 import type { Place } from './place.js';
 import type { Picture, Severity } from './report.js';
 import type { Route, Side, Viewport } from './scenario.js';
@@ -29,6 +30,8 @@ export interface StepTrace {
   /** Of a snapshot: the `step` of its page in the report. */
   snapshot?: string;
   submission?: Submission;
+  /** Its slowest click or key, where performance is measured. */
+  interaction?: Interaction;
 }
 
 export interface FlowRecord {
@@ -38,6 +41,8 @@ export interface FlowRecord {
   /** Its `flow` is the name, and its `route` the first page. */
   place: Place;
   covers: string[];
+  /** Its app is a development server. */
+  devServer?: true;
   /** uiv made it up unasked, so that a step which fails on every app shows no fault of theirs. */
   generated?: true;
   /** The target's path for each path of the source that its steps give another name. */

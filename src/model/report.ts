@@ -2,6 +2,7 @@
 import type { AppInfo } from './app.js';
 import type { RoutesSummary } from './discovery.js';
 import type { FlowResult } from './flow-record.js';
+import type { PerfResult } from './perf-report.js';
 import type { Box, Place, Where } from './place.js';
 import type { ProjectInfo } from './project.js';
 import type { Engine } from './scenario.js';
@@ -150,7 +151,7 @@ export interface Recommendation extends Pick<Finding, 'priority' | 'severity'> {
   action: string;
   /** The first few routes. */
   where?: string;
-  /** Their ids, worst first. */
+  /** Their ids, worst first. A saving that Lighthouse suggests has none. */
   findings: string[];
 }
 
@@ -191,6 +192,8 @@ export interface Report {
   flows?: FlowResult[];
   /** In the order of sending. Absent where there are none. */
   requests?: RequestResult[];
+  /** The routes chosen for measuring. Absent where there are none. */
+  perf?: PerfResult[];
   /** The ids that `covers` names. Absent where there are none. */
   requirements?: RequirementResult[];
   /** Worst first. */

@@ -1,5 +1,6 @@
 // A scenario after validation: shorthands expanded, flags and defaults applied, paths absolute.
 import type { ApiSettings } from './api.js';
+import type { BudgetSettings, PerfSettings } from './budgets.js';
 import type { DiscoverSettings, RouteOrigin } from './discovery.js';
 import type { Flow, User } from './flow.js';
 import type { ProjectInfo } from './project.js';
@@ -42,6 +43,7 @@ export const CHECK_NAMES = [
   'requests',
   'state',
   'flow',
+  'perf',
   'smoke',
   'api',
   'security',
@@ -121,6 +123,8 @@ export interface Route {
   waitFor?: string;
   /** What the route sets itself. Its masks add to the file's; the rest replaces. */
   visual?: Partial<VisualSettings>;
+  /** They replace the file's, limit by limit. */
+  budgets?: BudgetSettings;
   /** What discovered it. Absent where the scenario lists it. */
   origin?: Exclude<RouteOrigin, 'scenario'>;
   /** The path with parameters that it stands for. */
@@ -168,6 +172,8 @@ export interface CheckSettings {
   a11y: A11ySettings;
   content: { text: 'exact' | 'loose' };
   requests: { match: 'relaxed' | 'strict'; include: string[]; exclude: string[] };
+  /** Absent where the check is off. */
+  perf?: PerfSettings;
 }
 
 export interface Gate {

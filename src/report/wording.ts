@@ -60,6 +60,10 @@ export function describePages({ summary, durationMs }: Report): string {
   return `${pages.filter(Boolean).join(', ')} (${formatDuration(durationMs)}).`;
 }
 
+/** Lighthouse's savings stand with their routes, since nothing calls for them. */
+export const stepsOf = ({ recommendations }: Report): Report['recommendations'] =>
+  recommendations.filter(({ findings }) => findings.length > 0);
+
 export const describeFindings = ({ summary }: Report): string =>
   `Findings: ${describeCounts(summary.findings) || 'none'}.`;
 

@@ -20,6 +20,8 @@ import { editBaseline } from '../store/baseline-write.js';
 import { readBaseline } from '../store/baseline.js';
 import { fileNameOf } from '../store/file-name.js';
 import { isInside } from '../store/folder-entries.js';
+import { approvePerf } from './perf/approve.js';
+import { perfName } from './perf/records.js';
 import { readCapture } from './stored-captures.js';
 import type { StoredPage, StoredRun } from './stored-run.js';
 
@@ -106,6 +108,7 @@ export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir
     const seen = new Set(run.pages.map(({ place }) => fileNameOf(place)));
     const remove = (place: Place): void => {
       edit.remove(fileNameOf(place));
+      edit.remove(perfName(place));
       approval.removed.push(place);
     };
     for (const page of pages) {
@@ -121,7 +124,8 @@ export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir
       const next = baselineEntry(capture, { system: run.system, browser: versionOf(place) });
       const old = places.has(name) ? await readEntry(join(dir, `${name}.json`)) : undefined;
       const outcome = old ? (isUnchanged(old, next, page) ? 'unchanged' : 'changed') : 'added';
-      approval[outcome].push(place);
+      const remeasured = await approvePerf(run, place, { run: scenario.report.dir, entries: dir }, edit);
+      approval[remeasured && outcome === 'unchanged' ? 'changed' : outcome].push(place);
       if (outcome !== 'unchanged')
         await edit.write(name, entryText(next), await pictureOf(scenario.report.dir, capture));
     }

@@ -57,9 +57,12 @@ function failedPlaces({ pages, flows = [], findings }: Report, { failOn }: Gate)
   return [...groupBy(bare, (place) => JSON.stringify(place)).values()].map(([place]) => place);
 }
 
-function acceptable({ findings }: Report, { requests = [], pages }: RunOutcome): StoredRun['acceptable'] {
+function acceptable(
+  { findings }: Report,
+  { requests = [], perf = [], pages }: RunOutcome,
+): StoredRun['acceptable'] {
   const factsById = groupBy(
-    [...pages, ...requests].flatMap(({ facts }) => facts),
+    [...pages, ...requests, ...perf].flatMap(({ facts }) => facts),
     findingId,
   );
   return findings
@@ -91,20 +94,29 @@ export async function conclude(
     folder,
   );
 
-  const { pages, requests, obstacles, ...about } = outcome;
+  const { pages, requests, perf = [], obstacles, ...about } = outcome;
   const captured = pages.filter(({ result }) => result.status !== 'skipped');
   const reached = new Set(captured.map(({ place }) => placeKey(place)));
   const sentRequests = evidence.includes(REQUESTS_FILE);
   if (sentRequests) reached.add(placeKey(REQUESTS_PLACE));
   const leftRequests =
     requests && (!sentRequests || requests.some(({ result }) => result.status === 'skipped'));
+  // A route is measured at its page's place.
+  const measured = new Set(perf.filter((one) => one.reached).map(({ place }) => placeKey(place)));
+  const leftToMeasure = perf.filter((one) => !one.reached).map(({ place: { route } }) => ({ route }));
   const stored: StoredRun = {
     format: 1,
     ...(original ?? record),
     about,
     obstacles: obstacles.map(({ rule, message, mend, output }) => ({ rule, message, mend, output })),
-    reached: plan.flatMap(({ job }, index) => (reached.has(placeKey(job.place)) ? [index] : [])),
-    failed: [...failedPlaces(report, scenario.gate), ...(leftRequests ? [REQUESTS_PLACE] : [])],
+    reached: plan.flatMap(({ kind, job }, index) =>
+      (kind === 'perf' ? measured : reached).has(placeKey(job.place)) ? [index] : [],
+    ),
+    failed: [
+      ...failedPlaces(report, scenario.gate),
+      ...leftToMeasure,
+      ...(leftRequests ? [REQUESTS_PLACE] : []),
+    ],
     pages: captured.map(({ place, evidence: seen, facts }) => ({
       place,
       evidence: seen,

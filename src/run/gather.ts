@@ -14,6 +14,7 @@ import type { Ledger } from './ledger.js';
 import { obtainBrowser } from './obtain-browser.js';
 import type { RunOptions } from './options.js';
 import { checkPages } from './pages.js';
+import { perfStages } from './perf/stage.js';
 import { planPages } from './plan.js';
 import { runStages, type Stage } from './progress.js';
 import { requestStages } from './requests-stage.js';
@@ -131,5 +132,6 @@ export async function gather(gathering: Gathering): Promise<void> {
   await runStages([[apps, ...early]], shown);
   const hasPages = !scenario.pages || (scenario.pages === 'ifAny' && (await servesPages(run!)));
   const late = scenario.pages && hasPages ? await browserStages(gathering, browsers) : [];
-  await runStages([...late, ...(hasPages ? [pages, ...flows.stages] : []), ...requests], shown);
+  const perf = hasPages ? perfStages(gathering, () => run) : [];
+  await runStages([...late, ...(hasPages ? [pages, ...flows.stages] : []), ...requests, ...perf], shown);
 }

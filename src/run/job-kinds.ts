@@ -5,12 +5,14 @@ import { checkContext } from '../judge/context.js';
 import { judgeExchanges } from '../judge/exchange.js';
 import { entryAt, unreachedFlow } from '../judge/flow.js';
 import { skippedPage } from '../judge/page.js';
+import { judgePerf, type PerfJob, unmeasured } from '../judge/perf.js';
 import type { RunOutcome } from '../judge/report.js';
 import type { Place } from '../model/place.js';
 import type { Judging } from '../model/stored-run.js';
 import { readVersioned } from '../store/json-file.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { judgeAllStored, judgeStoredFlow, recordFile } from './flows/judge-played.js';
+import { perfFile, readPerfPair } from './perf/records.js';
 import type { PageJob } from './plan.js';
 import { REQUESTS_FILE, type RequestsJob, type RequestsRecord } from './requests-stage.js';
 import { CAPTURE, judgeStored } from './stored-captures.js';
@@ -21,6 +23,7 @@ export interface JobOfKind {
   flow: { place: Place; covers: string[] };
   forms: { place: Place };
   http: RequestsJob;
+  perf: PerfJob;
 }
 
 export type PlannedJob<Kind extends keyof JobOfKind = keyof JobOfKind> = {
@@ -35,7 +38,7 @@ export interface Archive {
 }
 
 /** What one job adds to the outcome of its run. */
-export type Judgement = Partial<Pick<RunOutcome, 'pages' | 'requests'>>;
+export type Judgement = Partial<Pick<RunOutcome, 'pages' | 'requests' | 'perf'>>;
 
 interface JobKind<Job> {
   judge(job: Job, archive: Archive): Promise<Judgement>;
@@ -68,6 +71,17 @@ const JOB_KINDS: { [Kind in keyof JobOfKind]: JobKind<JobOfKind[Kind]> } = {
       return { requests: judgeExchanges(exchanges, scenario.gate) };
     },
     skip: () => ({ requests: [] }),
+  },
+  perf: {
+    async judge(job, archive) {
+      const pair = await readPerfPair(
+        archive.folder.dir,
+        job.place,
+        archive.has(perfFile('source', job.place)),
+      );
+      return { perf: [judgePerf(job, pair, archive.scenario)] };
+    },
+    skip: (job) => ({ perf: [unmeasured(job)] }),
   },
 };
 

@@ -130,6 +130,7 @@ export async function rejudge(
     const outcome = {
       ...about,
       pages: judgements.flatMap(({ pages = [] }) => pages),
+      perf: judgements.flatMap(({ perf = [] }) => perf),
       requests: judgements.find(({ requests }) => requests)?.requests,
       obstacles: obstacles.map(
         ({ rule, message, mend, output }) => new InfraError(rule, message, mend, output),

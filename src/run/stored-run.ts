@@ -40,7 +40,7 @@ export interface StoredPage extends Pick<JudgedPage, 'evidence'> {
 
 export interface StoredRun extends RunRecord {
   format: 1;
-  about: Omit<RunOutcome, 'pages' | 'requests' | 'obstacles'>;
+  about: Omit<RunOutcome, 'pages' | 'requests' | 'perf' | 'obstacles'>;
   obstacles: Pick<InfraError, 'rule' | 'message' | 'mend' | 'output'>[];
   /** Indexes into `plan`: the jobs whose records are evidence. */
   reached: number[];

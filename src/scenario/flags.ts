@@ -22,6 +22,7 @@ export interface RunFlags {
   skip?: string | string[];
   visual?: boolean;
   a11y?: boolean;
+  perf?: boolean;
   threshold?: string | number;
   headless?: boolean;
   failOn?: string;
@@ -104,6 +105,7 @@ function applyCheckFlags(root: MapNode, flags: RunFlags, problems: Problem[]): v
     ['--visual', flags.visual ? ['visual'] : []],
     ['--threshold', flags.threshold === undefined ? [] : ['visual']],
     ['--a11y', flags.a11y ? ['a11y'] : []],
+    ['--perf', flags.perf ? ['perf'] : []],
   ];
   for (const name of CHECK_NAMES) {
     const neededBy = needs.find(([, names]) => names.includes(name))?.[0];

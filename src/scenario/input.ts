@@ -22,6 +22,7 @@ export interface ScenarioInput {
   };
   api?: ApiInput;
   checks?: ChecksInput;
+  budgets?: BudgetsInput;
   rules?: RuleInput[];
   gate?: GateInput;
   timeouts?: TimeoutsInput;
@@ -73,6 +74,7 @@ export interface RouteInput {
   as?: string;
   expect?: ExpectInput;
   protected?: boolean;
+  budgets?: BudgetsInput;
   waitFor?: string;
   visual?: RouteVisualInput;
 }
@@ -81,6 +83,33 @@ export interface ExpectInput {
   title?: string;
   text?: string[];
   visible?: string[];
+}
+export interface BudgetsInput {
+  lcp?: TimeBudgetInput;
+  cls?: NumberBudgetInput;
+  inp?: TimeBudgetInput;
+  fcp?: TimeBudgetInput;
+  ttfb?: TimeBudgetInput;
+  load?: TimeBudgetInput;
+  js?: SizeBudgetInput;
+  css?: SizeBudgetInput;
+  transfer?: SizeBudgetInput;
+  requests?: NumberBudgetInput;
+}
+export interface TimeBudgetInput {
+  enabled?: boolean;
+  max?: string;
+  regress?: string;
+}
+export interface NumberBudgetInput {
+  enabled?: boolean;
+  max?: string;
+  regress?: string;
+}
+export interface SizeBudgetInput {
+  enabled?: boolean;
+  max?: string;
+  regress?: string;
 }
 export interface RouteVisualInput {
   threshold?: string;
@@ -306,6 +335,7 @@ export interface ChecksInput {
   requests?: RequestsInput;
   state?: CheckInput;
   flow?: CheckInput;
+  perf?: PerfInput;
   smoke?: CheckInput;
   api?: CheckInput;
   security?: CheckInput;
@@ -344,6 +374,17 @@ export interface RequestsInput {
   match?: 'relaxed' | 'strict';
   include?: string[];
   exclude?: string[];
+}
+export interface PerfInput {
+  enabled?: boolean;
+  runs?: number;
+  routes?: string[];
+  lighthouse?: LighthouseInput;
+}
+export interface LighthouseInput {
+  enabled?: boolean;
+  runs?: number;
+  minScore?: number;
 }
 export interface RuleInput {
   rule: string;

@@ -17,6 +17,7 @@ import { readDiscover } from './sections/discover.js';
 import { readEmulation } from './sections/emulate.js';
 import { defaultWorkers, readTimeouts } from './sections/limits.js';
 import { readNetwork } from './sections/network.js';
+import { readPerf } from './sections/perf.js';
 import { readReport } from './sections/report.js';
 import { readRoutes } from './sections/routes.js';
 import { readGate, readRules } from './sections/rules.js';
@@ -91,6 +92,7 @@ export async function loadScenario(name: string | undefined, options: LoadOption
     retries: input.retries ?? 1,
     report: readReport(input.report, field.at('report'), cwd),
   } satisfies Partial<Scenario>;
+  sections.checks.perf = readPerf(input, sections, field);
   if (!target || problems.length > 0) throw inputError(problems, file);
 
   const defaultName = (): string =>

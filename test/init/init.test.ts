@@ -98,7 +98,11 @@ verification:
     exclude_rules: [region]
     exclude_selectors: [.chat]
     include_best_practices: false
-  performance_budget: { lcp_max_ms: 2500 }
+  performance_budget:
+    { lcp_max_ms: 2000, cls_max: 0.2, inp_max_ms: 150, fcp_max_ms: 1500, ttfb_max_ms: 600, page_load_max_ms: 4000,
+      js_bundle_max_kb: 300, css_bundle_max_kb: 100, total_transfer_max_kb: 1500, request_count_max: 60,
+      lcp_regression_pct: 10, cls_regression_pct: 40, load_time_regression_pct: 15, js_size_regression_pct: 5,
+      request_count_regression_pct: 30, tti_max_ms: 5000 }
 `;
 
 test('--from converts a .migrate-config.yaml, and lists what it could not', async () => {
@@ -118,12 +122,24 @@ test('--from converts a .migrate-config.yaml, and lists what it could not', asyn
     },
     rules: [{ rule: 'a11y/*', match: 'serious', severity: 'warn' }],
   });
+  expect(scenario.checks.perf.budgets).toEqual({
+    lcp: { max: 2000, regress: 10 },
+    cls: { max: 0.2, regress: 40 },
+    inp: { max: 150 },
+    fcp: { max: 1500 },
+    ttfb: { max: 600 },
+    load: { max: 4000, regress: 15 },
+    js: { max: 300 * 1024, regress: 5 },
+    css: { max: 100 * 1024 },
+    transfer: { max: 1500 * 1024 },
+    requests: { max: 60, regress: 30 },
+  });
   expect(said).toContain('If it is a fraction, write 50%');
   expect(said.match(/^ {2}.*/gm).map((line) => line.trim())).toEqual([
     'verification.routes: "/users/:id" needs `params`',
     'verification.route_thresholds: /blog/* matches no listed route',
-    'verification.performance_budget: uiv has no performance budgets',
     'strategy: uiv has no such setting',
+    'verification.performance_budget.tti_max_ms: uiv has no such setting',
   ]);
 });
 

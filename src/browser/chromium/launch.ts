@@ -24,7 +24,7 @@ const FLAGS = [
   '--disable-gpu',
 ];
 
-async function launch(found: FoundBrowser, headless: boolean): Promise<PuppeteerBrowser> {
+export async function launch(found: FoundBrowser, headless: boolean): Promise<PuppeteerBrowser> {
   const options: LaunchOptions = {
     executablePath: found.executablePath,
     headless: found.headlessShell ? 'shell' : headless,

@@ -8,7 +8,7 @@ import { findStyleSources } from './style-sources.js';
 
 const STORAGE = 'local_storage,indexeddb,service_workers,cache_storage,file_systems';
 
-async function emulate(
+export async function emulate(
   page: Page,
   session: CDPSession,
   { colorScheme, locale, timezone }: Emulation,

@@ -4,6 +4,7 @@ import { oneLine } from '../../model/text.js';
 import { restartSpan } from '../timers.js';
 import { beginFill, isChecked, select, upload } from './fields.js';
 import { formSignals, listForms } from './forms.js';
+import { takeInteraction } from './interactions.js';
 import { alternatives, find, matchAt } from './locate.js';
 import { aim, scrollPage, scrollToElement } from './pointer.js';
 import { readWebStorage } from './web-storage.js';
@@ -30,5 +31,6 @@ export const flowAgent: FlowAgent = {
   scrollPage,
   listForms,
   formSignals,
+  takeInteraction,
   readWebStorage,
 };

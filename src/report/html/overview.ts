@@ -21,7 +21,7 @@ function pagesBar({ pages }: Report): object[] {
 
 function stepsView({ report, anchorOf }: Context): object {
   const byId = new Map(report.findings.map((finding) => [finding.id, finding]));
-  const steps = report.recommendations.map(({ action, severity, priority, where, findings }) => {
+  const steps = words.stepsOf(report).map(({ action, severity, priority, where, findings }) => {
     const worst = byId.get(findings[0] ?? '');
     return {
       action,

@@ -5,6 +5,7 @@ import { accessibilityView } from './accessibility.js';
 import { placesView, type Context } from './context.js';
 import { findingsView } from './findings.js';
 import { pagesView } from './pages.js';
+import { perfView } from './perf.js';
 import { requestsView } from './requests.js';
 
 interface Section {
@@ -22,6 +23,7 @@ const SECTIONS: Section[] = [
   { id: 'pages', title: 'Pages', view: pagesView, filtered: true },
   { id: 'requests', title: 'API requests', view: requestsView, filtered: true },
   { id: 'requirements', title: 'Requirements', view: ({ report }) => requirementsView(report) },
+  { id: 'performance', title: 'Performance', view: perfView },
   { id: 'accessibility', title: 'Accessibility', view: accessibilityView },
   {
     id: 'unchecked',

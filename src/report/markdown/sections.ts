@@ -1,11 +1,14 @@
 import type { Report } from '../../model/report.js';
 import { plural, truncate } from '../../model/text.js';
+import { worstRoutesFirst } from '../perf.js';
 import { requirementsView } from '../requirements.js';
 import * as words from '../wording.js';
 import { findingsView } from './findings.js';
 import { ICONS } from './icons.js';
+import { perfRoute } from './perf.js';
 
 const MOST_STEPS = 5;
+const MOST_TABLES = 10;
 export const MOST_ROWS = 20;
 
 /** A partial's data, or nothing to leave it out. `most` bounds every list, and shrinks until the comment fits. */
@@ -23,15 +26,18 @@ export function someRows<Item>(
 /** By the name of the partial, in the order of the report. */
 const SECTIONS: Record<string, View> = {
   // With one thing to do, the finding says it better.
-  steps: ({ recommendations }, most) =>
-    recommendations.length < 2
+  steps: (report, most) =>
+    words.stepsOf(report).length < 2
       ? undefined
-      : recommendations.slice(0, Math.min(most, MOST_STEPS)).map(({ action, where, findings }, index) => ({
-          number: index + 1,
-          action: truncate(action, 100),
-          where,
-          count: plural(findings.length, 'finding'),
-        })),
+      : words
+          .stepsOf(report)
+          .slice(0, Math.min(most, MOST_STEPS))
+          .map(({ action, where, findings }, index) => ({
+            number: index + 1,
+            action: truncate(action, 100),
+            where,
+            count: plural(findings.length, 'finding'),
+          })),
   findings: ({ findings }, most) => findingsView(findings, most),
   requirements: (report, most) =>
     someRows(requirementsView(report), most, ({ id, status, label, coveredBy }) => ({
@@ -40,6 +46,8 @@ const SECTIONS: Record<string, View> = {
       label,
       coveredBy: truncate(coveredBy, 200),
     })),
+  performance: ({ perf = [] }, most) =>
+    someRows(worstRoutesFirst(perf), Math.min(most, MOST_TABLES), perfRoute),
   unchecked: ({ unchecked }, most) =>
     someRows(unchecked, most, ({ what, reason, places }) => ({
       what: truncate(words.describeGap(what), 200),

@@ -54,6 +54,8 @@ export async function startPerformer(
     console: [],
     requests: [],
   }));
+  const isTimed =
+    run.scenario.checks.perf !== undefined && job.kind === 'flow' && job.place.browser === 'chromium';
   const hasFailed = (): boolean => steps.some(({ status }) => status === 'failed');
 
   async function noteFailure(step: StepTrace, error: unknown): Promise<void> {
@@ -70,7 +72,7 @@ export async function startPerformer(
     side,
     secrets: run.secrets,
     expectedStatus: (route) => listedRoute(run.scenario, side, route)?.expect?.status,
-    record: { ...emptyRecord(job, side), steps },
+    record: { ...emptyRecord(job, side), steps, devServer: appOf(run, side).info.devServer || undefined },
     news: followNews(),
     hasFailed,
     async attempt(index, work) {
@@ -83,8 +85,11 @@ export async function startPerformer(
     },
     async trace(index) {
       const step = steps[index];
-      if (step && step.status !== 'skipped' && !wishes.secondVisit)
-        Object.assign(step, await tracer(index + 1));
+      if (!step || step.status === 'skipped' || wishes.secondVisit) return;
+      Object.assign(step, await tracer(index + 1));
+      // The browser tells of a click once it is painted, as it is by the trace's screenshot.
+      if (isTimed && step.status === 'passed')
+        step.interaction = (await visit.ask('takeInteraction').catch(() => null)) ?? undefined;
     },
     // Its cache may hold what only this flow's user was meant to see.
     close: () => lease.discard(),

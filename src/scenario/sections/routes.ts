@@ -10,6 +10,7 @@ import { routeUrl } from '../../model/url.js';
 import type { Field } from '../field.js';
 import type { RouteInput } from '../input.js';
 import { didYouMean, shown } from '../problems.js';
+import { readBudgets } from './perf.js';
 import { readVisual } from './visual.js';
 
 const MOST_ROUTES = 50_000;
@@ -68,6 +69,7 @@ export const routeSettings = (input: RouteInput, field: Field): Omit<ListedRoute
   expect: input.expect && { text: [], visible: [], ...input.expect },
   protected: input.protected || undefined,
   waitFor: input.waitFor,
+  budgets: input.budgets && readBudgets(input.budgets, field.at('budgets')),
   visual: input.visual && readVisual(input.visual, field.at('visual')),
 });
 

@@ -35,6 +35,7 @@ export function settleSubjects(
   const byDefault: Partial<Record<CheckName, boolean>> = {
     api: api !== undefined,
     security: api !== undefined || isProtected,
+    perf: checks.perf !== undefined,
     smoke: false,
     flow: read.flows.length > 0,
   };

@@ -1,0 +1,32 @@
+// What the measuring process is asked, and what it answers. Both are plain data.
+import type { LighthouseResult, Sample } from '../../model/perf-record.js';
+import type { Emulation, NetworkSettings, Viewport } from '../../model/scenario.js';
+import type { Session } from '../session.js';
+
+export interface LoadOrder {
+  url: string;
+  appUrl: string;
+  insecure: boolean;
+  viewport: Viewport;
+  emulate: Emulation;
+  network: NetworkSettings;
+  session?: Session;
+  waitFor?: string;
+  expectedStatus?: number;
+  navigationMs: number;
+  byLighthouse: boolean;
+}
+
+export interface Audited {
+  result: LighthouseResult;
+  /** Lighthouse's own result and the trace, as JSON. */
+  json: string;
+  trace: string;
+}
+
+/** A plain load has a sample or a failure. Lighthouse's has an audit or a failure, and maybe a sample. */
+export interface LoadOutcome {
+  sample?: Sample;
+  audited?: Audited;
+  failure?: string;
+}

@@ -1,0 +1,69 @@
+// What is worth saying of the measuring itself, and of Lighthouse's score.
+import type { PerfPair, PerfRecord } from '../../model/perf-record.js';
+import { listSome, plural } from '../../model/text.js';
+import type { PerfFact } from './facts.js';
+
+const withoutNumbers = (reason: string): string => reason.replace(/\d+/g, '#');
+
+export function runFacts({
+  side,
+  samples,
+  failures,
+  lighthouse,
+  lighthouseFailures,
+  devServer,
+}: PerfRecord): PerfFact[] {
+  const facts: PerfFact[] = [];
+  const add = (rule: string, lead: string, reason = ''): void =>
+    void facts.push({
+      rule,
+      change: 'new',
+      cause: `${side} ${withoutNumbers(reason)}`,
+      message: `${lead}${reason}`,
+    });
+  const [failure, lighthouseFailure] = [failures.at(-1), lighthouseFailures.at(-1)];
+  if (failure && samples.length === 0)
+    add('perf/not-run', `The performance of the ${side} could not be measured: `, failure);
+  else if (failure)
+    add(
+      'perf/failed-run',
+      `${failures.length} of ${plural(failures.length + samples.length, 'load')} of the ${side} failed, and the rest were used: `,
+      failure,
+    );
+  if (lighthouseFailure)
+    add(
+      lighthouse ? 'perf/failed-run' : 'perf/lighthouse-failed',
+      lighthouse
+        ? `A Lighthouse run on the ${side} failed, and another was used: `
+        : `Lighthouse has no score for the ${side}: `,
+      lighthouseFailure,
+    );
+  if (devServer && samples.length > 0) {
+    const consequence = side === 'target' ? ', and budgets warn rather than block' : '';
+    add(
+      'perf/dev-server',
+      `The ${side} is a development server, so its sizes and times mean little${consequence}`,
+    );
+  }
+  return facts;
+}
+
+export function scoreFacts({ target, reference }: PerfPair, minScore: number | undefined): PerfFact[] {
+  if (!target.lighthouse || minScore === undefined || target.lighthouse.score >= minScore) return [];
+  const { score, scores, savings, report } = target.lighthouse;
+  const before = reference?.lighthouse?.score;
+  const gains = listSome(savings.slice(0, 2).map(({ title }) => `"${title}"`));
+  return [
+    {
+      rule: 'perf/lighthouse-score',
+      change: before !== undefined && before < minScore ? 'existing' : 'new',
+      severity: target.devServer ? 'warn' : undefined,
+      cause: target.place.route,
+      message: `Lighthouse scores ${score}${before === undefined ? '' : ` (the source: ${before})`}, under the minimum of ${minScore}${gains && `; most would be gained by ${gains}`}`,
+      extent: [90, 80, 70, 60, 50, 40, 30, 20, 10]
+        .filter((mark) => score < mark)
+        .map((mark) => `under ${mark}`),
+      details: { scores: scores.join(', '), ...(report && { report }) },
+    },
+  ];
+}

@@ -1,0 +1,30 @@
+// The measuring process. It has a browser of its own, and takes one order at a time from the run that forked it.
+import { launchColdBrowser } from '../../browser/chromium/cold-page.js';
+import type { FoundBrowser } from '../../browser/find.js';
+import { loadCold, warmUp } from '../../capture/perf/load.js';
+import type { LoadOrder, LoadOutcome } from '../../capture/perf/order.js';
+import { messageOf } from '../../model/error.js';
+
+const [found, headless] = JSON.parse(process.argv[2] ?? '') as [FoundBrowser, boolean];
+const starting = launchColdBrowser(found, headless).then((browser) => warmUp(browser).then(() => browser));
+
+/** Puppeteer kills its browser as the process exits. */
+function giveUp(error: unknown): void {
+  process.send?.({ failure: messageOf(error), isLast: true }, () => process.exit(1));
+}
+
+// The run has ended, or was killed.
+process.on('disconnect', () => process.exit());
+// A terminal signals the whole group, and the run decides what follows.
+process.on('SIGINT', () => undefined);
+process.on('SIGTERM', () => process.exit());
+// Lighthouse leaves promises behind when its page is closed under it.
+process.on('unhandledRejection', () => undefined);
+process.on('uncaughtException', giveUp);
+process.on('message', (order: LoadOrder) => {
+  starting
+    .then((browser) => loadCold(browser, order))
+    .then((outcome: LoadOutcome) => process.send?.(outcome))
+    .catch(giveUp);
+});
+if (!process.connected) process.exit();
