@@ -1,11 +1,8 @@
-// Keeps what a listed request or a login carries out of records, reports and curl commands.
+// Tells which parts of a listed request are secret.
 import type { ListedRequest } from '../model/api.js';
 
-export const REDACTED = '[redacted]';
 const SECRET_NAME =
   /authorization|cookie|passw|secret|token|session|signature|credential|(^|api|access|[_-])key$/i;
-/** A shorter one would turn up in all sorts of text. */
-const SHORTEST_SECRET = 4;
 
 export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
 
@@ -21,11 +18,4 @@ export function secretsIn({
   return [...named, ...Object.entries(headers)].flatMap(([name = '', value = '']) =>
     isSecretName(name) ? [value, value.replace(/^\w+ /, '')] : [],
   );
-}
-
-export function redactor(secrets: string[]): (text: string) => string {
-  const known = [...new Set(secrets)]
-    .filter(({ length }) => length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length);
-  return (text) => known.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
 }

@@ -5,12 +5,13 @@ import { isRead } from '../model/api.js';
 import { type Answer, PROBE_HOST, redirectingParameter, type Reply, SLOW_MS } from '../model/exchange.js';
 import { truncate } from '../model/text.js';
 import { appRelative, routeUrl, withoutQuery } from '../model/url.js';
+import { REDACTED } from '../store/secrets.js';
 import { curlFor } from './curl.js';
 import { escape } from './encode.js';
 import type { RequestJob } from './job.js';
 import { narrowedTo, schemeless } from './probes.js';
 import { MOST_BODY_BYTES, parseJson, replyOf, sightOf, textOf } from './reply.js';
-import { isSecretName, REDACTED } from './secrets.js';
+import { isSecretName } from './secrets.js';
 
 export interface Sender {
   appUrl: string;
@@ -18,8 +19,8 @@ export interface Sender {
   timeoutMs: number;
   signal: AbortSignal;
   validate: Validate;
-  /** The headers with which a login is sent to this address. */
-  credentials(as: string, url: string): Promise<Record<string, string>>;
+  /** The headers that make a request to this address its user's. */
+  login(url: string): Record<string, string>;
   redact: (text: string) => string;
 }
 
@@ -44,10 +45,10 @@ function withoutSecrets(reply: Reply, { redact }: Sender): Reply {
 }
 
 async function sendOnce(job: RequestJob, sender: Sender, path = job.request.path): Promise<Sending> {
-  const { method, as, purpose } = job.request;
+  const { method, purpose } = job.request;
   const { insecure, timeoutMs, signal, redact } = sender;
   const url = routeUrl(sender.appUrl, path);
-  const login = as === undefined ? {} : await sender.credentials(as, url);
+  const login = sender.login(url);
   const headers = { ...login, ...job.headers };
   const isSecret = (name: string): boolean => name in login || (purpose === 'listed' && isSecretName(name));
   const shown = Object.entries(headers).map(([name, value]): [string, string] => [

@@ -1,23 +1,25 @@
 // Plans and sends the requests of `api` and `security`. One at a time: a time or a crash then has one cause.
 import type { RequestJob } from '../api/job.js';
 import { planRequests, remoteBar } from '../api/plan.js';
-import { redactor, secretsIn } from '../api/secrets.js';
+import { secretsIn } from '../api/secrets.js';
 import { send, type Sender } from '../api/send.js';
+import { type Session, sessionHeaders } from '../capture/session.js';
 import { createValidator, type Validate } from '../http/json-schema.js';
 import type { ApiSettings } from '../model/api.js';
 import type { InfraError } from '../model/error.js';
 import { type Answer, checkFor, type Exchange } from '../model/exchange.js';
 import { isVisited, type Route, type Side } from '../model/scenario.js';
+import { quote } from '../model/text.js';
 import { isLocalHost } from '../model/url.js';
 import type { RunContext } from './context.js';
 import { withOperations } from './find-operations.js';
+import type { UserSessions } from './flows/sessions.js';
 import { lookWithoutLogin, mayGuardItself } from './guarded-page.js';
 import { appOf } from './open-page.js';
 
 export interface RequestPlan {
   jobs: RequestJob[];
   validate: Validate;
-  redact: (text: string) => string;
 }
 
 const NOTHING_GIVEN: ApiSettings = { requests: [], definitions: {}, writes: false, exclude: [] };
@@ -53,16 +55,11 @@ export async function planRun(run: RunContext, routes: Route[]): Promise<Request
     checks: scenario.checks.enabled,
     routeFilter: scenario.routeFilter,
   });
-  return { jobs, validate, redact: redactor((api?.requests ?? []).flatMap(secretsIn)) };
+  for (const secret of (api?.requests ?? []).flatMap(secretsIn)) run.secrets.add(secret);
+  return { jobs, validate };
 }
 
-/** A job's record, before it is sent. */
-export const recordOf = ({ request, withheld }: RequestJob, { redact }: RequestPlan): Exchange => ({
-  request: { ...request, path: redact(request.path), operation: redact(request.operation) },
-  withheld,
-});
-
-function senderFor(run: RunContext, side: Side, { validate, redact }: RequestPlan): Sender {
+function senderFor(run: RunContext, side: Side, { validate }: RequestPlan, session?: Session): Sender {
   const { info, insecure } = appOf(run, side);
   const { navigationMs, jobMs } = run.scenario.timeouts;
   return {
@@ -71,8 +68,8 @@ function senderFor(run: RunContext, side: Side, { validate, redact }: RequestPla
     timeoutMs: Math.min(navigationMs, jobMs),
     signal: run.lifetime.signal,
     validate,
-    redact,
-    credentials: () => Promise.resolve({}),
+    redact: (text) => run.secrets.inText(text),
+    login: (url) => (session ? sessionHeaders(session, info.url, url) : {}),
   };
 }
 
@@ -81,8 +78,9 @@ async function answerOf(
   side: Side,
   job: RequestJob,
   plan: RequestPlan,
+  sessions: UserSessions = {},
 ): Promise<{ answer?: Answer; death?: InfraError }> {
-  const { answer, text = '', failure } = await send(job, senderFor(run, side, plan));
+  const { answer, text = '', failure } = await send(job, senderFor(run, side, plan, sessions[side]));
   if (!answer.reply) {
     const death = await appOf(run, side).diagnose();
     // An app that refuses the connection was gone before this request came.
@@ -92,7 +90,6 @@ async function answerOf(
   const { reply } = answer;
   if (reply.sight && job.isPage && reply.mediaType.includes('html') && mayGuardItself(text))
     Object.assign(reply, await lookWithoutLogin(run, job.request.path));
-  if (reply.sight) reply.sight.text = plan.redact(reply.sight.text);
   return { answer };
 }
 
@@ -106,15 +103,17 @@ export async function sendAll(
   const hanging = new Set<string>();
   for (const [index, job] of plan.jobs.entries()) {
     const record = records[index] as Exchange;
-    const { operation, purpose } = job.request;
+    const { operation, purpose, as } = job.request;
     if (hanging.has(operation) && purpose !== 'listed')
       record.withheld ??= 'An earlier request to it got no answer.';
+    const sessions = as === undefined || record.withheld ? {} : await run.sessions.of(as);
+    if (!sessions) record.withheld = `The login of ${quote(as ?? '')} failed.`;
     if (!record.withheld) {
       const compares =
         run.apps.source && checkFor(job.request) === 'api' && !(isRemote(run, 'source') && remoteBar(job));
       const [target, source] = await Promise.all([
-        answerOf(run, 'target', job, plan),
-        compares ? answerOf(run, 'source', job, plan) : undefined,
+        answerOf(run, 'target', job, plan, sessions),
+        compares ? answerOf(run, 'source', job, plan, sessions) : undefined,
       ]);
       run.lifetime.signal.throwIfAborted();
       Object.assign(record, { target: target.answer, source: source?.answer });

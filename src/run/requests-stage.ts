@@ -29,9 +29,9 @@ export function requestStages({ scenario, ledger, outcome }: Gathering, context:
   outcome.requests = [];
   const send: Stage['run'] = async (say) => {
     const run = context();
-    const { planRun, recordOf, sendAll } = await import('./check-requests.js');
+    const { planRun, sendAll } = await import('./check-requests.js');
     const plan = await planRun(run, [...new Set([...scenario.routes, ...(outcome.discovery?.routes ?? [])])]);
-    const exchanges = plan.jobs.map((job) => recordOf(job, plan));
+    const exchanges = plan.jobs.map(({ request, withheld }): Exchange => ({ request, withheld }));
     try {
       await sendAll(
         run,
@@ -44,7 +44,7 @@ export function requestStages({ scenario, ledger, outcome }: Gathering, context:
         REQUESTS_FILE,
         JSON.stringify({ format: 1, exchanges } satisfies RequestsRecord),
       );
-      outcome.requests = judgeExchanges(exchanges, scenario.gate);
+      outcome.requests = judgeExchanges(run.secrets.inData(exchanges), scenario.gate);
     }
     // Only the stage of pages begins a discovery.
     const lack = outcome.discovery ? undefined : lackOfEvidence(outcome.requests, enabled);

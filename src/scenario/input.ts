@@ -304,11 +304,13 @@ export interface ApiInput {
   openapi?: string;
   basePath?: string;
   requests?: RequestInput[];
+  as?: string;
   writes?: boolean;
   exclude?: string[];
 }
 export interface RequestInput {
   request: string;
+  as?: string;
   headers?: {
     [k: string]: string;
   };

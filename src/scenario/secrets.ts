@@ -4,7 +4,7 @@ import { childOf, type TreeNode } from './tree.js';
 const SECRET_KEY = /pass(word|wd|phrase|code)?\b|pwd|secret|token|api.?key|authorization/i;
 
 /** The keys whose values a step types or a user sends. Under the others stand paths and locators. */
-const SENT = /^(with|values|cookies|headers|basic)$/;
+const SENT = /^(with|values|cookies|headers|basic|json|body)$/;
 
 function mentionsSecret(node: TreeNode | undefined): boolean {
   if (node?.kind === 'map') return [...node.entries.values()].some((entry) => mentionsSecret(entry.node));
@@ -35,7 +35,12 @@ function secretsUnder(node: TreeNode, env: NodeJS.ProcessEnv, isSent: boolean, i
 
 /** Values from the environment that are typed or sent, and passwords. Tokens in cookies and headers are told by their look. */
 export function secretsIn(root: TreeNode, env: NodeJS.ProcessEnv): string[] {
-  const sections = [childOf(root, 'auth'), childOf(root, 'flows'), childOf(childOf(root, 'checks'), 'forms')];
+  const sections = [
+    childOf(root, 'auth'),
+    childOf(root, 'flows'),
+    childOf(childOf(root, 'checks'), 'forms'),
+    childOf(root, 'api'),
+  ];
   return [...new Set(sections.flatMap((node) => (node ? secretsUnder(node, env, false, false) : [])))].filter(
     Boolean,
   );

@@ -9,10 +9,12 @@ import { OPENAPI, shopApi, TOKEN } from './shop-api.js';
 const env = { UIV_CHROMIUM: join(project(), 'none') };
 const files = { 'openapi.json': OPENAPI };
 const SHOP = {
+  auth: { ada: { headers: { Authorization: `Bearer ${TOKEN}` } } },
   routes: [{ path: '/admin', protected: true }],
   api: {
     openapi: 'openapi.json',
     writes: true,
+    as: 'ada',
     requests: [
       { request: 'GET /leave?next=/users', expect: 302, covers: 'REQ-1' },
       { request: 'GET /users/7', expect: { schema: { required: ['name'] } }, covers: 'REQ-2' },
@@ -66,7 +68,7 @@ test.concurrent(
     const api = { requests: ['/quick', '/never', '/quick?again'] };
     const [job, run] = await Promise.all([
       runSites({ target, api, timeouts: { job: '1s' } }, { env }),
-      runSites({ target, api, timeouts: { run: '4s' } }, { env }),
+      runSites({ target, api, timeouts: { run: '6s' } }, { env }),
     ]);
     const statuses = ({ report }) => report.requests.map(({ status }) => status);
     expect([job.code, told(job.report), statuses(job)]).toEqual([
@@ -84,7 +86,7 @@ test.concurrent(
 
 test('the sound twin is clean', async () => {
   const { code, report } = await runSites({ ...SHOP, target: shopApi() }, { files, env });
-  expect([code, report.verdict, report.findings]).toEqual([0, 'pass', []]);
+  expect([code, report.verdict, report.findings, report.unchecked]).toEqual([0, 'pass', [], []]);
   expect(report.checks.map(({ name, status }) => `${name} ${status}`)).toEqual(['api pass', 'security pass']);
 });
 
@@ -151,7 +153,7 @@ test("statuses and shapes are held against the source's, and values are not", as
 test('two APIs that answer nothing but 500 do not pass', async () => {
   const broken = { '/': json({}), '*': json({}, 500) };
   const { code, report } = await runSites(
-    { api: 'openapi.json', source: broken, target: broken },
+    { api: { openapi: 'openapi.json', exclude: '/me' }, source: broken, target: broken },
     { files, env },
   );
   expect([code, rulesOf(alarms(report))]).toEqual([3, ['infra/no-routes']]);
@@ -204,15 +206,48 @@ test('requests are sharded, merged, judged again, repeated and accepted', async 
   expect((await inFolder(['report', '.uiv', '--scenario', 'uiv.yaml'])).code).toBe(0);
 });
 
+test('a login with steps reaches requests, and a page that a script guards counts as protected', async () => {
+  const ifKnown = (handler, otherwise) => (request, response) =>
+    (request.headers.cookie?.includes(TOKEN) ? handler : otherwise)(request, response);
+  const { report } = await runSites({
+    auth: { ada: { steps: [{ goto: '/login' }, { click: { button: 'Sign in' } }] } },
+    routes: ['/guarded', '/open'].map((path) => ({ path, protected: true })),
+    api: { requests: { request: '/me', as: 'ada' } },
+    target: {
+      '/login': page(`<button onclick="document.cookie = 'id=${TOKEN}'">Sign in</button>`),
+      '/me': ifKnown(json({}), json({}, 401)),
+      '/guarded': page("<script>location.replace('/login')</script>"),
+      '/open': page('<script>document.title = "Customers"</script>'),
+    },
+  });
+  expect(alarms(report).map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^GET \/open answers 200 without login/),
+  ]);
+  expect(report.requests[0]).toMatchObject({
+    as: 'ada',
+    httpStatus: 200,
+    curl: expect.stringContaining('cookie: [redacted]'),
+  });
+});
+
+test('an app whose home is a page has its pages checked beside its API', async () => {
+  const { report } = await runSites({ api: { requests: '/a' }, target: { '/': page(), '/a': json({}) } });
+  expect([report.verdict, report.summary.pages.checked, report.summary.requests.checked]).toEqual([
+    'pass',
+    1,
+    1,
+  ]);
+});
+
 test('a broken section is refused, each fault at its place', async () => {
   const cwd = project({
     'uiv.yaml':
-      'target: localhost:1\napi:\n  openapi: api.yaml\n  requests:\n    - GTE /a\n    - { request: /b, expect: 2x }\n',
+      'target: localhost:1\napi:\n  openapi: api.yaml\n  requests:\n    - GTE /a\n    - { request: /b, expect: 2x, as: nobody }\n',
     'api.yaml': 'openapi: 3.0.3\ninfo: { title: t, version: "1" }\npaths:\n  /a: { get: { responses: 7 } }\n',
   });
   const { code, stderr } = await uiv(['run'], { cwd });
   expect(code).toBe(2);
   expect(stderr).toMatch(
-    /^uiv.yaml:3:12: .*api.yaml:4:16: .*\nuiv.yaml:5:7: .*HTTP method.*\nuiv.yaml:6:30: .*4xx/,
+    /^uiv.yaml:3:12: .*api.yaml:4:16: .*\nuiv.yaml:5:7: .*HTTP method.*\nuiv.yaml:6:30: .*4xx.*\nuiv.yaml:6:38: .*not a user/,
   );
 });

@@ -98,6 +98,7 @@ function readRequest(input: RequestInput, schema: JsonSchema | undefined, field:
       withinMs:
         expect.within === undefined ? undefined : readDuration(expect.within, field.at('expect', 'within')),
     },
+    as: input.as,
     covers,
   };
 }
@@ -129,6 +130,7 @@ export async function readApi(input: ApiInput, field: Field): Promise<ApiSetting
     operations: document ? withBasePath(readOperations(document, convert), input.basePath) : undefined,
     definitions,
     writes: input.writes ?? false,
+    as: input.as,
     exclude: (input.exclude ?? []).map((glob) => (/^(\/|\*\*)/.test(glob) ? glob : `/${glob}`)),
   };
 }

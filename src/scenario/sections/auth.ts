@@ -50,7 +50,7 @@ export function requireUser(name: string | undefined, field: Field, users: User[
 }
 
 export function requireUsers(
-  { routes = [], flows = {} }: Partial<ScenarioInput>,
+  { routes = [], flows = {}, api }: Partial<ScenarioInput>,
   root: Field,
   users: User[],
 ): void {
@@ -58,4 +58,7 @@ export function requireUsers(
     requireUser(as, root.at('routes', index, 'as'), users, root.at('auth'));
   for (const [name, { as }] of Object.entries(flows))
     requireUser(as, root.at('flows', name, 'as'), users, root.at('auth'));
+  requireUser(api?.as, root.at('api', 'as'), users, root.at('auth'));
+  for (const [index, { as }] of (api?.requests ?? []).entries())
+    requireUser(as, root.at('api', 'requests', index, 'as'), users, root.at('auth'));
 }
