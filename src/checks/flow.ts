@@ -103,7 +103,7 @@ function otherRoute(
 ): Fact | undefined {
   const last = target.steps.findLastIndex(({ status }) => status === 'passed');
   for (const [index, { url, snapshot, status }] of target.steps.entries()) {
-    const before = reference?.steps[index];
+    const before = reference ? reference.steps[index] : { status, ...target.approved?.[index] };
     const isCompared =
       status === 'passed' && before?.status === 'passed' && (snapshot !== undefined || index === last);
     if (!isCompared || !url || !before.url) continue;
@@ -142,7 +142,11 @@ export function flowFacts(
   }
   const submissions = target.steps.flatMap(({ submission }, step) =>
     submission
-      ? submissionFacts(titleOf(target), submission, reference?.steps[step]?.submission).map((fact) => ({
+      ? submissionFacts(
+          titleOf(target),
+          submission,
+          (reference?.steps ?? target.approved)?.[step]?.submission,
+        ).map((fact) => ({
           fact,
           step,
         }))

@@ -1,8 +1,6 @@
 // The part of a report that is about flows, logins and form submissions.
 import { checkOf } from '../checks/index.js';
-import { type FlowResult, loginFailed } from '../model/flow-record.js';
-import { groupBy } from '../model/group-by.js';
-import type { Place } from '../model/place.js';
+import { type FlowResult, isInFlow, loginFailed } from '../model/flow-record.js';
 import type { CheckResult, Finding } from '../model/report.js';
 import type { JudgedPage } from './page.js';
 import type { Covering } from './requirements.js';
@@ -24,19 +22,18 @@ export function arrangedWithFlows(entries: JudgedPage[]): JudgedPage[] {
   ];
 }
 
-/** Forms of one name may stand on several routes, but a flow's snapshots are on whichever route it has opened. */
-const keyOf = ({ flow, viewport, browser, device }: Place): string =>
-  JSON.stringify([flow, viewport, browser, device]);
-
 export function flowResults(entries: JudgedPage[]): FlowResult[] {
-  const byFlow = groupBy(entries, ({ place }) => keyOf(place));
-  const results = entries.flatMap(({ flow, place }): FlowResult[] => {
-    if (!flow) return [];
-    const own = byFlow
-      .get(keyOf(place))
-      ?.filter((entry) => flow.kind !== 'form' || entry.place.route === place.route);
-    return [{ ...flow, worst: worstOf(own?.flatMap(({ facts }) => facts) ?? []) }];
-  });
+  const inFlows = entries.filter(({ place }) => place.flow !== undefined);
+  const results = inFlows.flatMap(({ flow }): FlowResult[] =>
+    flow
+      ? [
+          {
+            ...flow,
+            worst: worstOf(inFlows.flatMap(({ place, facts }) => (isInFlow(place, flow) ? facts : []))),
+          },
+        ]
+      : [],
+  );
   return results.sort((a, b) => Number(b.kind === 'login') - Number(a.kind === 'login'));
 }
 

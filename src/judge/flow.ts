@@ -78,7 +78,14 @@ export function judgeFlow(pair: FlowPair, captures: JudgedPage[], scenario: Judg
       { facts: applyPolicy([changed], gate, reference !== undefined) },
     );
   });
-  const pages = captures.map((page) => withoutRefusals(page, target));
+  // Where the flow itself differs from its baseline, `uiv approve` must not take a capture for unchanged.
+  const pages = captures.map((page) => ({
+    ...withoutRefusals(page, target),
+    evidence:
+      page.evidence && found.some(({ facts }) => facts.some(({ severity }) => severity !== 'info'))
+        ? { ...page.evidence, approved: undefined }
+        : page.evidence,
+  }));
   const failed = [target, reference].some((record) => failedStepOf(record) >= 0);
   const flow: JudgedPage['flow'] = {
     ...place,

@@ -1,5 +1,6 @@
 // The record of one visit: plain data, from which every check judges.
 import type { Noise, StyleSource } from './difference.js';
+import type { Submission } from './form.js';
 import type { Shape } from './json-shape.js';
 import type { Outline } from './outline.js';
 import type { FormRecord, LinkStatus, PageMeta, StoredState } from './page-parts.js';
@@ -162,6 +163,8 @@ export interface Capture {
   /** Of a page that was visited again. */
   noise?: Noise;
   secondVisit?: { console: ConsoleEntry[]; requests: RequestRecord[] };
+  /** In a flow: what came of the last form that uiv submitted. */
+  submission?: Submission;
   /** Only those that the enabled checks need. */
   parts: { [Name in PartName]?: Part<Parts[Name]> };
 }

@@ -1,7 +1,7 @@
 // The record of one flow, login or form submission on one app: plain data, from which it is judged.
 import type { Submission } from './form.js';
 import type { Interaction } from './perf-record.js';
-import type { Place } from './place.js';
+import type { Place, Where } from './place.js';
 import type { Picture, Severity } from './report.js';
 import type { Route, Side, Viewport } from './scenario.js';
 import { quote } from './text.js';
@@ -48,6 +48,8 @@ export interface FlowRecord {
   /** The target's path for each path of the source that its steps give another name. */
   renames: Record<string, string>;
   steps: StepTrace[];
+  /** By step, what a baseline shows of it. */
+  approved?: Record<number, Pick<StepTrace, 'url' | 'submission'>>;
   /** Its captures, in order. */
   checkpoints: Checkpoint[];
   /** Why it was not played. With `blocks`, that leaves the run without evidence that was asked for. */
@@ -78,3 +80,14 @@ export interface FlowResult extends Place {
 }
 
 export const loginFailed = (user: string): string => `The login of ${quote(user)} failed.`;
+
+/** Forms of one name may stand on several routes. A flow's places are on whichever route it has opened. */
+export const isInFlow = (
+  place: Where,
+  { flow, viewport, browser, device, kind, route }: Place & { kind: FlowKind },
+): boolean =>
+  place.flow === flow &&
+  place.viewport === viewport &&
+  place.browser === browser &&
+  place.device === device &&
+  (kind !== 'form' || place.route === route);

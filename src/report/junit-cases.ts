@@ -1,8 +1,10 @@
 // A run as test cases. Their names do not depend on what was found, so a CI system can follow them across runs.
+import { isInFlow } from '../model/flow-record.js';
 import { groupBy } from '../model/group-by.js';
 import { placeKey, type Where } from '../model/place.js';
 import type { Finding, Report } from '../model/report.js';
 import { findingsByPlace, findingsOfRequests } from './evidence.js';
+import { failedIndexOf, nameOfFlow } from './flows.js';
 import { describeRoute, describeSetting } from './wording.js';
 
 export interface TestCase {
@@ -31,6 +33,21 @@ function requestCases({ requests = [], findings }: Report): TestCase[] {
   }));
 }
 
+/** What a snapshot shows belongs to its page's case. */
+function flowCases({ flows = [], findings, pages }: Report): TestCase[] {
+  const snapshots = new Set(pages.map(placeKey));
+  return flows.map((flow) => ({
+    suite: 'flows',
+    name: `${nameOfFlow(flow)} (${describeSetting({ ...flow, flow: undefined })})`,
+    findings: findings.filter(({ occurrences }) =>
+      occurrences.some((place) => isInFlow(place, flow) && !snapshots.has(placeKey(place))),
+    ),
+    durationMs: flow.trace.target.reduce((sum, { durationMs }) => sum + durationMs, 0),
+    skipped: flow.status === 'skipped' ? 'It was not played.' : undefined,
+    picture: flow.trace.target[failedIndexOf(flow)]?.screenshot?.path,
+  }));
+}
+
 /** GitLab keeps only the first case of a name. */
 const withDistinctNames = (cases: TestCase[]): TestCase[] =>
   [...groupBy(cases, ({ suite, name }) => `${suite} ${name}`).values()].flatMap((same) =>
@@ -47,7 +64,7 @@ export function testCases(report: Report): TestCase[] {
     skipped: page.status === 'skipped' ? 'The run ended before it reached the page.' : undefined,
     picture: (page.screenshots.diff ?? page.screenshots.target)?.path,
   }));
-  const planned = [...pages, ...requestCases(report)];
+  const planned = [...pages, ...flowCases(report), ...requestCases(report)];
   const told = new Set(planned.flatMap(({ findings }) => findings));
   return withDistinctNames([
     {

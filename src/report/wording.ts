@@ -45,13 +45,15 @@ export const describeCounts = ({ block, warn, info }: Record<Severity, number>):
     .join(', ');
 
 /** `12 pages checked, 2 not reached (8 s).` */
-export function describePages({ summary, durationMs }: Report): string {
+export function describePages({ summary, flows = [], durationMs }: Report): string {
   const { checked, failed, skipped } = summary.pages;
   const { requests } = summary;
   const pages = [
     checked ? `${plural(checked, 'page')} checked` : (!requests || failed + skipped > 0) && 'No page checked',
     failed && `${failed} would not load`,
     skipped && `${skipped} not reached`,
+    flows.length > 0 &&
+      `${flows.filter(({ status }) => status === 'passed').length} of ${plural(flows.length, 'flow')} finished`,
     requests && `${plural(requests.checked, 'request')} checked`,
     requests?.failed && `${requests.failed} unanswered`,
     requests?.unchecked && `${requests.unchecked} unchecked`,
@@ -72,10 +74,11 @@ const describeJudged = (pages: number, requests = 0): string =>
     .filter(Boolean)
     .join(' and ');
 
-export const describeCheck = ({ status, reason, pages, requests, findings }: CheckResult): string =>
+export const describeCheck = ({ status, reason, pages, flows, requests, findings }: CheckResult): string =>
   status === 'skipped'
     ? truncate(reason ?? 'It judged no page.', 200)
-    : describeCounts(findings) || `${describeJudged(pages, requests)}, no findings`;
+    : describeCounts(findings) ||
+      `${flows ? plural(flows, 'flow') : describeJudged(pages, requests)}, no findings`;
 
 /** `/cart` for a page, `GET /api/cart` for a request. */
 export const describeRoute = ({ method, route }: Where): string => (method ? `${method} ${route}` : route);

@@ -1,4 +1,5 @@
 // Plain HTTP requests to the apps, for discovery and the `links` check.
+import { type Session, sessionHeaders } from '../capture/session.js';
 import { type HttpResponse, request, RequestError } from '../http/request.js';
 import type { Side } from '../model/scenario.js';
 import { appRelative, isBesideApp, routeUrl } from '../model/url.js';
@@ -27,7 +28,7 @@ export const getFrom = (
     maxBodyBytes,
   });
 
-async function follow(run: RunContext, side: Side, asked: string): Promise<Answer> {
+async function follow(run: RunContext, side: Side, asked: string, session?: Session): Promise<Answer> {
   const app = appOf(run, side);
   let url = new URL(routeUrl(app.info.url, asked));
   const answer = (status?: number, isHtml = false): Answer => ({
@@ -41,7 +42,9 @@ async function follow(run: RunContext, side: Side, asked: string): Promise<Answe
   // Some sites redirect until the visitor has a cookie for a session or a language.
   const cookies = new Map<string, string>();
   for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
-    const sent = cookies.size > 0 ? { cookie: [...cookies.values()].join('; ') } : undefined;
+    const own = session ? sessionHeaders(session, app.info.url, url.href) : {};
+    const cookie = [own['cookie'], ...cookies.values()].filter(Boolean).join('; ');
+    const sent = cookie ? { ...own, cookie } : own;
     const response = await getFrom(run, side, url.href, undefined, sent).catch(async (error: unknown) => {
       throw (error instanceof RequestError && (await app.diagnose())) || error;
     });
@@ -63,14 +66,14 @@ async function follow(run: RunContext, side: Side, asked: string): Promise<Answe
 const answersByApps = new WeakMap<RunContext['apps'], Map<string, Promise<Answer>>>();
 
 /** Asks for the head of each address once in a run, following redirects within the app. */
-export function createAsk(run: RunContext): Ask {
+export function createAsk(run: RunContext, session?: Session): Ask {
   const answers = answersByApps.get(run.apps) ?? new Map<string, Promise<Answer>>();
   answersByApps.set(run.apps, answers);
   return (side, asked) => {
-    const key = `${side} ${asked}`;
+    const key = `${side} ${asked} ${session ? JSON.stringify([session.cookies, session.headers]) : ''}`;
     const answer =
       answers.get(key) ??
-      follow(run, side, asked).catch((error: unknown): Answer => {
+      follow(run, side, asked, session).catch((error: unknown): Answer => {
         if (!(error instanceof RequestError)) throw error;
         return { side, asked, landing: asked, isHtml: false };
       });

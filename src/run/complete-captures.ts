@@ -53,13 +53,11 @@ export async function completeCaptures(
     const { differences } = await examinePair(target.capture, reference, visual.tolerance, run.folder.dir);
     await traceCauses(target, source, differences);
   };
-  const linked = enabled.includes('links')
-    ? [target.capture, source?.capture].filter((capture) => capture !== undefined)
-    : [];
+  const linked = enabled.includes('links') ? [target, source].filter((page) => page !== undefined) : [];
   await Promise.all([
     audit(target, source, context).then(explain),
     ...linked
-      .filter((capture) => !loadFailure(capture, context.route))
-      .map((capture) => recordLinkStatuses(run, capture)),
+      .filter(({ capture }) => !loadFailure(capture, context.route))
+      .map((page) => recordLinkStatuses(run, page)),
   ]);
 }

@@ -1,7 +1,8 @@
 import type { RunningApp } from '../apps/start.js';
 import type { CallMemory } from '../capture/request-log.js';
+import type { Capture } from '../model/capture.js';
 import type { Lifetime } from '../model/lifetime.js';
-import type { Engine, Scenario, Side } from '../model/scenario.js';
+import type { Engine, Route, Scenario, Side } from '../model/scenario.js';
 import type { Baseline } from '../store/baseline.js';
 import type { RunFolder } from '../store/run-folder.js';
 import type { Secrets } from '../store/secrets.js';
@@ -21,4 +22,6 @@ export interface RunContext {
   calls: Record<Side, CallMemory>;
   sessions: Sessions;
   secrets: Secrets;
+  /** Hears of each page as the reference shows it, or the target where there is none. */
+  notePage?: (route: Route, capture: Capture) => void;
 }

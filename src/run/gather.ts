@@ -35,6 +35,7 @@ export interface Gathering {
   outcome: RunOutcome;
   /** For `uiv routes`, whose ledger gives back no job. */
   routesOnly?: true;
+  notePage?: RunContext['notePage'];
 }
 
 /** Begins to start the apps, and resolves once no question is left to ask: the task list would draw over it. */
@@ -115,6 +116,7 @@ export async function gather(gathering: Gathering): Promise<void> {
       apps: ready,
       browsers,
       sessions: flows.sessions,
+      notePage: gathering.notePage ?? flows.notePage,
       secrets: gathering.secrets,
       calls: { source: new Map(), target: new Map() },
     };

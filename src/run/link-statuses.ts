@@ -1,8 +1,11 @@
 // Asks an app about the internal links of one of its pages.
-import { type Capture, type Link, ok, valueOf } from '../model/capture.js';
+import { readSession } from '../capture/session.js';
+import { type Link, ok, valueOf } from '../model/capture.js';
+import { isLoginPath } from '../model/discovery.js';
 import type { LinkStatus } from '../model/page-parts.js';
 import { isAction } from '../routes/address.js';
-import { createAsk } from './ask-app.js';
+import { type Ask, createAsk } from './ask-app.js';
+import type { LivePage } from './complete-captures.js';
 import type { RunContext } from './context.js';
 
 const AT_ONCE = 4;
@@ -13,9 +16,24 @@ function pathOf({ url, besideApp }: Link, appUrl: string): string {
   return `${'/..'.repeat(depth)}${url.replace(/#.*/s, '')}`;
 }
 
-export async function recordLinkStatuses(run: RunContext, capture: Capture): Promise<void> {
-  const { side, appUrl, parts } = capture;
-  const ask = createAsk(run);
+/** A link may act for whoever follows it, so it is asked for with a session only where a stranger is turned away. */
+async function askerFor(run: RunContext, { capture: { place }, visit }: LivePage): Promise<Ask> {
+  const asStranger = createAsk(run);
+  if (place.as === undefined && place.flow === undefined) return asStranger;
+  const asVisitor = createAsk(run, await readSession(visit).catch(() => visit.settings.session));
+  return async (side, path) => {
+    const answer = await asStranger(side, path);
+    const { status = 0, landing } = answer;
+    if ((status >= 400 && status < 500) || (landing !== path && isLoginPath(landing)))
+      return asVisitor(side, path);
+    // Where a stranger is sent says nothing of this visitor.
+    return { ...answer, landing: status > 0 && status < 400 ? path : landing };
+  };
+}
+
+export async function recordLinkStatuses(run: RunContext, page: LivePage): Promise<void> {
+  const { side, appUrl, parts } = page.capture;
+  const ask = await askerFor(run, page);
   const internal = (valueOf(parts.page)?.links ?? []).filter(
     ({ url, text }) => url.startsWith('/') && !isAction(url, text),
   );

@@ -8,6 +8,7 @@ import { formatRegistry } from '../routes/registry.js';
 import { readBaseline } from '../store/baseline.js';
 import { openRunFolder } from '../store/run-folder.js';
 import { createSecrets } from '../store/secrets.js';
+import { createSuggester, type Suggester } from './flows/suggest.js';
 import { gather } from './gather.js';
 import { createLedger } from './ledger.js';
 import { createLifetime } from './lifetime.js';
@@ -24,7 +25,11 @@ export interface RouteList {
   notes: string[];
 }
 
-async function discover(scenario: Scenario, options: RunOptions): Promise<Discovery | undefined> {
+async function discover(
+  scenario: Scenario,
+  options: RunOptions,
+  { notePage }: Suggester,
+): Promise<Discovery | undefined> {
   const baseline = scenario.baseline === undefined ? undefined : await readBaseline(scenario.baseline);
   // The run folder keeps the last run, which `uiv approve` may still need.
   const folder = await openRunFolder(await mkdtemp(join(tmpdir(), 'uiv-routes-')));
@@ -42,6 +47,7 @@ async function discover(scenario: Scenario, options: RunOptions): Promise<Discov
       ledger: createLedger(undefined, new Set()),
       secrets: createSecrets(scenario.secrets),
       routesOnly: true,
+      notePage,
     });
     return outcome.discovery;
   } catch (error) {
@@ -56,14 +62,15 @@ async function discover(scenario: Scenario, options: RunOptions): Promise<Discov
 /** Rejects with an InfraError where an app will not answer, or no route is found. */
 export async function listRoutes(scenario: Scenario, options: RunOptions): Promise<RouteList> {
   requireWork(scenario);
+  const suggester = createSuggester(scenario);
   const discovery = needsDiscovery(scenario)
-    ? await discover(scenario, options)
+    ? await discover(scenario, options, suggester)
     : { ...beginDiscovery(scenario), routes: scenario.routes.filter(routeFilterOf(scenario)), dropped: [] };
   const summary = summariseRoutes(discovery);
   if (!discovery || !summary?.total) throw noRoutes(scenario);
   const routes = routesOf(discovery);
   return {
-    registry: await formatRegistry(routes, summary, []),
+    registry: await formatRegistry(routes, summary, await suggester.list(routes)),
     count: routes.length,
     notes: [
       ...discovery.warnings.map((warning) => `Warning: ${warning}`),

@@ -92,6 +92,7 @@ export function createRouteVisitor(visits: RouteVisits): VisitRoute {
           for (const capture of [pair.reference, pair.target])
             if (isFirstHome && capture) views[capture.side] = viewOf(capture);
           sighting = sightingOf(pair, needs);
+          run.notePage?.(job.route, (run.apps.source && pair.reference) ?? pair.target);
           // Only the run that checks a page knows its baseline.
           const reason = checked || !run.baseline ? absenceOf(pair, job.route) : undefined;
           if (reason) discovery.absent.push({ place: job.place, reason });

@@ -151,7 +151,7 @@ export function createSecrets(known: string[] = []): Secrets {
     count: () => distinct.size + common.size,
     inText: (text) => (isEmpty() ? text : redact(text, true)),
     inData(data) {
-      if (isEmpty()) return data;
+      if (isEmpty() || data === undefined) return data;
       const json = JSON.stringify(data);
       const clean = inJson(json);
       return clean === json ? data : (JSON.parse(clean) as typeof data);

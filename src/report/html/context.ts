@@ -1,4 +1,5 @@
 // What the sections of the HTML report know of each other: anchors, and the values of the filters.
+import { isInFlow } from '../../model/flow-record.js';
 import { placeKey, type Where } from '../../model/place.js';
 import type { Finding, Occurrence, PageResult, Report } from '../../model/report.js';
 import { findingsByPlace } from '../evidence.js';
@@ -18,6 +19,8 @@ export interface Context {
   routes: string[];
   viewports: string[];
   pageAt: (place: Where) => { page: PageResult; anchor: string } | undefined;
+  /** The trace of the flow that the place is in. */
+  flowAnchorAt: (place: Where) => string | undefined;
   findingsAt: (place: Where) => Finding[];
   occurrenceAt: (finding: Finding, place: Where) => Occurrence | undefined;
   /** Nothing for a finding that is not shown. */
@@ -46,6 +49,7 @@ export function contextOf(report: Report): Context {
   );
   const places: Where[] = [
     ...report.pages,
+    ...(report.flows ?? []),
     ...(report.requests ?? []),
     ...findings.flatMap((finding) => finding.occurrences),
   ];
@@ -60,6 +64,10 @@ export function contextOf(report: Report): Context {
     routes: [...routes.keys()],
     viewports: [...viewports.keys()],
     pageAt: (place) => pages.get(placeKey(place)),
+    flowAnchorAt(place) {
+      const index = report.flows?.findIndex((flow) => isInFlow(place, flow)) ?? -1;
+      return index < 0 ? undefined : `flow-${index + 1}`;
+    },
     findingsAt: (place) => byPlace.get(placeKey(place)) ?? [],
     occurrenceAt: (finding, place) => occurrences.get(finding)?.get(placeKey(place)),
     anchorOf: (finding) => (shown.has(finding) ? `finding-${encodeURIComponent(finding.id)}` : undefined),
@@ -72,7 +80,7 @@ export function placesView(places: (Where & { count?: number })[], context: Cont
   const listed = places.slice(0, MOST_PLACES).map((place) => ({
     route: describeRoute(place),
     setting: describeSetting(place),
-    anchor: context.pageAt(place)?.anchor,
+    anchor: context.pageAt(place)?.anchor ?? context.flowAnchorAt(place),
     times: (place.count ?? 1) > 1 ? place.count : undefined,
   }));
   return {

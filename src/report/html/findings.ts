@@ -6,6 +6,7 @@ import { webLink } from '../links.js';
 import * as words from '../wording.js';
 import { placesView, type Context } from './context.js';
 import { cropsView } from './crops.js';
+import { failedStepView } from './flow-step.js';
 
 /** The others are folded, and so cost no layout and load no picture. */
 const MOST_OPEN = 25;
@@ -91,6 +92,7 @@ function findingView(finding: Finding, open: boolean, context: Context): object 
     helpUrl: webLink(finding.helpUrl),
     places: placesView(occurrences, context),
     crops: cropsView(finding, context),
+    failedStep: failedStepView(finding, context),
     ...evidenceView(finding, context),
   };
 }

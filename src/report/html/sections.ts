@@ -4,6 +4,7 @@ import { describeGap } from '../wording.js';
 import { accessibilityView } from './accessibility.js';
 import { placesView, type Context } from './context.js';
 import { findingsView } from './findings.js';
+import { flowsView } from './flows.js';
 import { pagesView } from './pages.js';
 import { perfView } from './perf.js';
 import { requestsView } from './requests.js';
@@ -20,6 +21,7 @@ interface Section {
 
 const SECTIONS: Section[] = [
   { id: 'findings', title: 'Findings', view: findingsView, filtered: true },
+  { id: 'flows', title: 'Flows', view: flowsView, filtered: true },
   { id: 'pages', title: 'Pages', view: pagesView, filtered: true },
   { id: 'requests', title: 'API requests', view: requestsView, filtered: true },
   { id: 'requirements', title: 'Requirements', view: ({ report }) => requirementsView(report) },

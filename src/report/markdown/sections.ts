@@ -1,5 +1,6 @@
 import type { Report } from '../../model/report.js';
 import { plural, truncate } from '../../model/text.js';
+import { describeProgress, nameOfFlow, stateOfFlow, worstFlowsFirst } from '../flows.js';
 import { worstRoutesFirst } from '../perf.js';
 import { requirementsView } from '../requirements.js';
 import * as words from '../wording.js';
@@ -39,6 +40,17 @@ const SECTIONS: Record<string, View> = {
             count: plural(findings.length, 'finding'),
           })),
   findings: ({ findings }, most) => findingsView(findings, most),
+  flows: ({ flows }, most) =>
+    someRows(worstFlowsFirst(flows), most, (flow) => {
+      const { tone, label } = stateOfFlow(flow);
+      return {
+        name: truncate(nameOfFlow(flow), 100),
+        setting: truncate(words.describeSetting({ ...flow, flow: undefined }), 100),
+        icon: ICONS[tone === 'block' ? 'fail' : tone],
+        label,
+        progress: describeProgress(flow),
+      };
+    }),
   requirements: (report, most) =>
     someRows(requirementsView(report), most, ({ id, status, label, coveredBy }) => ({
       id: truncate(id, 100),

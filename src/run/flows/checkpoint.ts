@@ -6,10 +6,11 @@ import { readPage, recordOf } from '../../capture/read-page.js';
 import { readSession, type Session } from '../../capture/session.js';
 import type { CheckContext } from '../../checks/check.js';
 import { enabledChecks, partsNeeded } from '../../checks/index.js';
+import { landingOf } from '../../checks/load-failure.js';
 import { checkpointContext } from '../../judge/flow.js';
 import type { Capture } from '../../model/capture.js';
 import type { Pair } from '../../model/comparison.js';
-import type { Checkpoint } from '../../model/flow-record.js';
+import type { Checkpoint, FlowRecord } from '../../model/flow-record.js';
 import type { Step } from '../../model/flow.js';
 import type { Route } from '../../model/scenario.js';
 import { appRelative, routeUrl } from '../../model/url.js';
@@ -105,6 +106,13 @@ async function take(
   };
 }
 
+/** A baseline stands in for the source's record too: it tells where the flow was, and how its form was taken. */
+function noteApproved(record: FlowRecord, approved: Capture, index: number, submitted: number): void {
+  const steps = (record.approved ??= {});
+  steps[index] = { ...steps[index], url: landingOf(approved) };
+  if (submitted >= 0) steps[submitted] = { ...steps[submitted], submission: approved.submission };
+}
+
 /** `index` is the last step that was played. Undefined where a page could not be read, which fails that step. */
 export async function captureAt(
   run: RunContext,
@@ -142,6 +150,9 @@ export async function captureAt(
     await Promise.all(performers.map((performer) => performer.attempt(index, () => thaw(performer))));
   if (!isWhole) return undefined;
   for (const { record } of performers) record.checkpoints.push(checkpoint);
+  const submitted = target.record.steps.findLastIndex(({ submission }) => submission);
+  after.capture.submission = run.secrets.inData(target.record.steps[submitted]?.submission);
+  if (approved) noteApproved(target.record, approved, index, submitted);
   return {
     checkpoint,
     context,

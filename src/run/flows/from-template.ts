@@ -25,12 +25,13 @@ const LIKELY: Record<TemplateName, RegExp> = {
   pagination: /blog|news|products|list|posts|archive/i,
 };
 
+export const likeliestFirst = (name: TemplateName, routes: Route[]): Route[] =>
+  routes.toSorted((a, b) => Number(LIKELY[name].test(b.path)) - Number(LIKELY[name].test(a.path)));
+
 function candidatesFor(run: RunContext, { name, path }: Template, routes: Route[]): Route[] {
   if (path !== undefined) return [{ priority: 'medium', ...listedRoute(run.scenario, 'target', path), path }];
   if (routes.length === 0) return [{ path: '/', priority: 'medium' }];
-  return routes
-    .toSorted((a, b) => Number(LIKELY[name].test(b.path)) - Number(LIKELY[name].test(a.path)))
-    .slice(0, MOST_PAGES);
+  return likeliestFirst(name, routes).slice(0, MOST_PAGES);
 }
 
 /** Why the template has nothing to do on the page, if so. */

@@ -4,7 +4,7 @@ import { isThere } from '../../capture/flow/actions.js';
 import { awaitElement, mayWrite, performStep } from '../../capture/flow/perform.js';
 import type { Session } from '../../capture/session.js';
 import type { FlowPair } from '../../checks/flow.js';
-import type { StepTrace } from '../../model/flow-record.js';
+import { isInFlow, type StepTrace } from '../../model/flow-record.js';
 import type { Step } from '../../model/flow.js';
 import type { Side } from '../../model/scenario.js';
 import { readEntry } from '../../store/baseline-entry.js';
@@ -84,16 +84,17 @@ async function playSteps(
   return captured.filter((one) => one !== undefined);
 }
 
+/** The name of a baseline's entry that shows the flow to have worked. */
+function approvedEntry({ baseline }: RunContext, { kind, place }: FlowJob): string | undefined {
+  return [...(baseline?.places ?? [])].find(([, one]) => isInFlow(one, { ...place, kind }))?.[0];
+}
+
 /** A baseline's pages are compared at the time at which they were approved. */
-export async function clockFor({ scenario, baseline }: RunContext, { place }: FlowJob): Promise<number> {
-  const [name] =
-    [...(baseline?.places ?? [])].find(
-      ([, { flow, viewport, browser }]) =>
-        flow === place.flow && viewport === place.viewport && browser === place.browser,
-    ) ?? [];
+export async function clockFor(run: RunContext, job: FlowJob): Promise<number> {
+  const name = approvedEntry(run, job);
   const approved =
-    baseline && name !== undefined ? await readEntry(join(baseline.dir, `${name}.json`)) : undefined;
-  return scenario.emulate.clockMs ?? approved?.capture.clockMs ?? Date.now();
+    run.baseline && name !== undefined ? await readEntry(join(run.baseline.dir, `${name}.json`)) : undefined;
+  return run.scenario.emulate.clockMs ?? approved?.capture.clockMs ?? Date.now();
 }
 
 /** It is never tried again: it may have written. */
@@ -110,6 +111,7 @@ export async function play(run: RunContext, job: FlowJob, playing: Playing): Pro
       }),
     ),
   );
+  if (approvedEntry(run, job)) for (const { record } of performers) record.generated = undefined;
   try {
     const captured = await playSteps(run, job, performers, playing);
     const [target, reference] = performers.toReversed().map(({ record }) => run.secrets.inData(record));

@@ -2,6 +2,7 @@
 import { routesOf } from '../../judge/discovery.js';
 import { entryAt, unreachedFlow } from '../../judge/flow.js';
 import type { JudgedPage } from '../../judge/page.js';
+import { valueOf } from '../../model/capture.js';
 import { untilAborted } from '../../model/deadline.js';
 import type { Route } from '../../model/scenario.js';
 import { plural } from '../../model/text.js';
@@ -26,7 +27,7 @@ const byFileName = (entries: Entries): JudgedPage[] =>
 export function planFlowStages(
   { scenario, ledger, lifetime, outcome }: Gathering,
   run: () => RunContext,
-): { stages: Stage[]; sessions: Sessions } {
+): { stages: Stage[]; sessions: Sessions; notePage: RunContext['notePage'] } {
   // The plan is stored, so it must not hold the steps.
   const jobs = planFlows(scenario).filter(
     ({ place, flow: { covers } }) => ledger.take('flow', [{ place, covers }]).length > 0,
@@ -62,6 +63,14 @@ export function planFlowStages(
     return `${plural(queue.length, noun)} done`;
   }
 
+  // A page that was checked, and has no field, need not be opened again to look for forms.
+  const hasFields = new Map<string, boolean>();
+  const notePage: RunContext['notePage'] = ({ path }, { parts }) => {
+    const found =
+      valueOf(parts.outline)?.nodes.some(({ tag }) => /^(input|select|textarea)$/.test(tag)) ?? true;
+    hasFields.set(path, found || hasFields.get(path) === true);
+  };
+
   const stages: Stage[] = [];
   if (jobs.length > 0)
     stages.push({
@@ -78,12 +87,22 @@ export function planFlowStages(
     stages.push({
       title: 'Forms',
       async run(say) {
-        const found = await untilAborted(findFormJobs(run(), routes()), lifetime.signal);
+        const found = await untilAborted(
+          findFormJobs(
+            run(),
+            routes().filter(({ path }) => hasFields.get(path) ?? true),
+          ),
+          lifetime.signal,
+        );
         const lastWord = await playAll('form', found, forms, say);
         formsEntry = entryAt(formsJob.place);
         return lastWord;
       },
     });
   }
-  return { stages, sessions: createSessions(run, (job, entries) => logins.set(keyOf(job), entries)) };
+  return {
+    stages,
+    notePage: formsJob && notePage,
+    sessions: createSessions(run, (job, entries) => logins.set(keyOf(job), entries)),
+  };
 }
