@@ -22,3 +22,7 @@ routes:
   - /delivery
   - /warranty
   - { path: /about-us, source: /about.html } # renamed by the migration
+
+api:
+  openapi: demo/openapi.yaml
+  requests: [GET /api/products/2/stock]

@@ -16,6 +16,12 @@ routes:
   - /delivery
   - /about-us
 
+api:
+  openapi: demo/openapi.yaml
+  writes: true # the demo keeps no data
+  requests:
+    - { request: GET /api/health, expect: { status: 200, within: 2s }, covers: SHOP-1 }
+
 checks:
   # With no source to show that it is old, the pale footnote on /delivery would block.
   a11y: { exclude: [.Footnote] }

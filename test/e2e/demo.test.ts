@@ -16,6 +16,7 @@ test('the broken migration fails', async () => {
   expect(rulesOf(alarms(report))).toEqual(
     expect.arrayContaining([
       'a11y/image-alt',
+      'api/5xx',
       'console/uncaught',
       'layout/sideways-scroll',
       'load/status',
