@@ -14,6 +14,7 @@ await build({
   entryPoints: {
     agent: 'src/in-page/agent.ts',
     probe: 'src/in-page/perf/probe.ts',
+    recorder: 'src/in-page/recorder/main.ts',
     report: 'src/in-page/report/main.ts',
   },
   outdir: 'dist/in-page',

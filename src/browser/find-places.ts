@@ -3,6 +3,7 @@
 import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { posix, win32 } from 'node:path';
+import type { Engine } from '../model/scenario.js';
 
 export interface Host {
   platform: NodeJS.Platform;
@@ -22,7 +23,7 @@ interface Program {
   /** Places that PATH leaves out. On macOS and Windows they are relative to each folder of programs. */
   places: Partial<Record<NodeJS.Platform, string[]>>;
   /** The folder in Puppeteer's cache, and the executable in one of its builds. */
-  cache: { folder: string; executable(download: string): string };
+  cache?: { folder: string; executable(download: string): string };
 }
 
 const macApp = (name: string): string => `${name}.app/Contents/MacOS/${name}`;
@@ -68,11 +69,32 @@ const PROGRAMS = {
       },
     },
   ],
-} satisfies Record<string, Program[]>;
+  firefox: [
+    {
+      headlessShell: false,
+      commands: ['firefox', 'firefox-esr'],
+      places: {
+        linux: ['/opt/firefox/firefox'],
+        darwin: ['Firefox.app/Contents/MacOS/firefox'],
+        win32: ['Mozilla Firefox/firefox.exe'],
+      },
+      cache: {
+        folder: 'firefox',
+        executable: (download) =>
+          download.startsWith('mac')
+            ? 'Firefox.app/Contents/MacOS/firefox'
+            : download.startsWith('win')
+              ? 'core/firefox.exe'
+              : 'firefox/firefox',
+      },
+    },
+  ],
+  // The program is the driver, which knows where its browser is.
+  webkit: [{ headlessShell: false, commands: ['WebKitWebDriver', 'safaridriver'], places: {} }],
+} satisfies Record<Engine, Program[]>;
 
-export type SupportedEngine = keyof typeof PROGRAMS;
-export const SUPPORTED_ENGINES = Object.keys(PROGRAMS) as SupportedEngine[];
-export const isSupported = (name: string): name is SupportedEngine => Object.hasOwn(PROGRAMS, name);
+export const SUPPORTED_ENGINES = Object.keys(PROGRAMS) as Engine[];
+export const isSupported = (name: string): name is Engine => Object.hasOwn(PROGRAMS, name);
 
 /** For each system, the builds that run on it: the cache's prefix, and the download's own name for it. */
 const CACHED_BUILDS: Record<string, Record<string, string>> = {
@@ -127,6 +149,7 @@ function programFolders(host: Host): string[] {
 }
 
 function placesInCache({ cache }: Program, host: Host): string[] {
+  if (!cache) return [];
   const paths = pathsOf(host);
   const root = paths.resolve(puppeteerCacheDir(host), cache.folder);
   let builds: string[];
@@ -144,7 +167,7 @@ function placesInCache({ cache }: Program, host: Host): string[] {
 }
 
 /** Every place to look, best first. Lazy, so that a hit on PATH reads no folder. */
-export function* candidates(engine: SupportedEngine, host: Host): Generator<Candidate> {
+export function* candidates(engine: Engine, host: Host): Generator<Candidate> {
   const programs: Program[] = PROGRAMS[engine];
   for (const program of programs) {
     const at = (foundBy: string, places: string[]): Candidate[] =>

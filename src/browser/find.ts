@@ -2,8 +2,8 @@ import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync
 import { basename, join, resolve } from 'node:path';
 import { InfraError } from '../model/error.js';
 import type { BrowserSettings, Engine } from '../model/scenario.js';
-import { candidates, homeOf, isSupported, placesOnPath, SUPPORTED_ENGINES, thisHost } from './find-places.js';
-import type { Host, SupportedEngine } from './find-places.js';
+import { candidates, homeOf, placesOnPath, thisHost } from './find-places.js';
+import type { Host } from './find-places.js';
 
 export interface FoundBrowser {
   engine: Engine;
@@ -26,7 +26,7 @@ export async function findBrowser(
   settings: BrowserSettings,
   { headless, env = process.env }: { headless: boolean; env?: NodeJS.ProcessEnv },
 ): Promise<FoundBrowser | undefined> {
-  const engine = requireSupported(settings.name);
+  const engine = settings.name;
   const host = thisHost(env);
   const setting = settings.executablePath ? 'executablePath' : variableOf(engine);
   const named = settings.executablePath || env[setting]?.trim();
@@ -35,18 +35,14 @@ export async function findBrowser(
   for (const candidate of candidates(engine, host)) {
     const { executablePath, headlessShell } = candidate;
     if (headlessShell && !headless) continue;
-    if (isProgram(executablePath) && !isEmptySnapStub(executablePath)) return { engine, ...candidate };
+    if (
+      isProgram(executablePath) &&
+      !isUnusableSnap(executablePath) &&
+      !lacksDisplay(executablePath, headless, host)
+    )
+      return { engine, ...candidate };
   }
   return undefined;
-}
-
-export function requireSupported(engine: Engine): SupportedEngine {
-  if (isSupported(engine)) return engine;
-  throw new InfraError(
-    'infra/browser',
-    `uiv cannot drive ${ENGINE_LABELS[engine]}.`,
-    `Use ${SUPPORTED_ENGINES.join(' or ')}.`,
-  );
 }
 
 export const findOnPath = (command: string, host: Host, windowsExtensions?: string[]): string | undefined =>
@@ -97,9 +93,17 @@ function isProgram(path: string): boolean {
   }
 }
 
-/** Ubuntu's `chromium-browser` is a script that, without the snap, only asks for it. */
-function isEmptySnapStub(path: string): boolean {
-  if (basename(path) !== 'chromium-browser' || statSync(path).size > 64_000) return false;
+/** WebKitGTK has no headless mode, and is hidden in a virtual display. Installing it brings one. */
+const lacksDisplay = (path: string, headless: boolean, host: Host): boolean =>
+  headless && basename(path) === 'WebKitWebDriver' && !findOnPath('Xvfb', host);
+
+/**
+ * Ubuntu's `chromium-browser` is a script that, without the snap, only asks for it.
+ * Its Firefox is a snap that cannot read a profile in the temporary folder.
+ */
+function isUnusableSnap(path: string): boolean {
+  if (path === '/snap/bin/firefox') return true;
+  if (!/^(chromium-browser|firefox)$/.test(basename(path)) || statSync(path).size > 64_000) return false;
   const snap = /\/snap\/bin\/[\w.-]+/.exec(readFileSync(path, 'utf8'))?.[0];
-  return snap !== undefined && !existsSync(snap);
+  return snap !== undefined && (basename(path) === 'firefox' || !existsSync(snap));
 }

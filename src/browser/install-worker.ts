@@ -4,7 +4,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { install } from '@puppeteer/browsers';
 import type { Browser } from '@puppeteer/browsers';
 
-export type Download = 'chrome' | 'chrome-headless-shell';
+export type Download = 'chrome' | 'chrome-headless-shell' | 'firefox';
 
 export interface DownloadOrder {
   browser: Download;

@@ -1,7 +1,6 @@
 import type { Engine } from '../model/scenario.js';
 import { InfraError } from '../model/error.js';
-import { ENGINE_LABELS, requireSupported, variableOf } from './find.js';
-import type { SupportedEngine } from './find-places.js';
+import { ENGINE_LABELS, variableOf } from './find.js';
 import { aptCommand, installWithApt } from './install-apt.js';
 import { download } from './install-download.js';
 import type { Download } from './install-worker.js';
@@ -10,14 +9,21 @@ import type { InstallOptions } from './install-process.js';
 interface Source {
   /** The first of these that apt has is installed. */
   packages: string[];
-  download: Download;
+  /** Installed with it. */
+  also?: string[];
+  download?: Download;
 }
 
-const SOURCES: Record<SupportedEngine, Record<'headless' | 'windowed', Source>> = {
+const FIREFOX: Source = { packages: ['firefox-esr', 'firefox'], download: 'firefox' };
+const WEBKIT: Source = { packages: ['webkit2gtk-driver', 'webkitgtk-webdriver'], also: ['xvfb'] };
+
+const SOURCES: Record<Engine, Record<'headless' | 'windowed', Source>> = {
   chromium: {
     headless: { packages: ['chromium-headless-shell', 'chromium'], download: 'chrome-headless-shell' },
     windowed: { packages: ['chromium'], download: 'chrome' },
   },
+  firefox: { headless: FIREFOX, windowed: FIREFOX },
+  webkit: { headless: WEBKIT, windowed: WEBKIT },
 };
 
 /** It has the metrics of Arial, Times and Courier, so pages wrap as they do for their visitors. */
@@ -31,14 +37,24 @@ export async function installBrowser(
   engine: Engine,
   options: InstallOptions & { headless: boolean },
 ): Promise<void> {
-  const source = SOURCES[requireSupported(engine)][options.headless ? 'headless' : 'windowed'];
-  const outcome = await installWithApt({ oneOf: source.packages, also: [FONTS] }, options);
+  const source = SOURCES[engine][options.headless ? 'headless' : 'windowed'];
+  const also = [...(source.also ?? []), FONTS];
+  const outcome = await installWithApt({ oneOf: source.packages, also }, options);
   if (outcome === 'installed') return;
 
   const byHand =
     outcome === 'not-root'
-      ? `run \`${aptCommand([...source.packages.slice(0, 1), FONTS])}\` as root`
+      ? `run \`${aptCommand([...source.packages.slice(0, 1), ...also])}\` as root`
       : `install ${ENGINE_LABELS[engine]} yourself (set ${variableOf(engine)} if uiv does not find it)`;
+  if (!source.download) {
+    const mend =
+      process.platform === 'darwin'
+        ? 'Run `safaridriver --enable` once, and uiv uses Safari.'
+        : outcome === 'not-root'
+          ? `Instead, ${byHand}.`
+          : "Install WebKitGTK's WebKitWebDriver and Xvfb from your system's packages, or `connect` to a machine that has them.";
+    throw new InfraError('infra/browser', `uiv cannot install ${ENGINE_LABELS[engine]} here.`, mend);
+  }
   if (outcome === 'not-root')
     options.onOutput('apt needs root, which is not available: downloading instead.');
   await download(source.download, byHand, options);

@@ -52,9 +52,16 @@ export interface Cookie {
   expires?: number;
 }
 
+export interface LaunchOptions {
+  headless: boolean;
+  /** What its tabs will ask for. Firefox takes some of it only as it starts. */
+  emulate?: Emulation;
+}
+
 /** What holds for a tab's whole life. */
 export interface TabOptions {
   emulate: Emulation;
+  device?: { scale: number; userAgent: string };
   insecure: boolean;
   /** Runs in every frame before the page's own scripts. */
   preload: string;
@@ -94,6 +101,10 @@ export interface StyleQuery {
 }
 
 export interface Tab {
+  /** What it cannot do of its options, each as a sentence. */
+  limits?: string[];
+  /** Why it hears neither the console nor requests from the start, if it does not. It still tells of the document. */
+  blindness?: string;
   begin(options: VisitOptions): Promise<void>;
   /** Resolves once the document is parsed, and rejects with the engine's reason. The caller sets the deadline. */
   goto(url: string): Promise<void>;
@@ -118,6 +129,8 @@ export interface Tab {
 export interface Browser {
   engine: Engine;
   version: string;
+  /** A second tab can be opened only once the first is closed. */
+  oneTabAtATime?: true;
   isConnected(): boolean;
   /** Each tab has its own cookies, storage and cache. */
   openTab(options: TabOptions): Promise<Tab>;

@@ -2,6 +2,7 @@
 import type { HTTPRequest, Page } from 'puppeteer-core';
 import type { ResourceType } from '../model/capture.js';
 import type { RequestListener, RequestStart, TabListener, TabOptions } from './port.js';
+import { allowingHeaders } from './request-type.js';
 
 const TYPES: Record<string, ResourceType> = {
   script: 'script',
@@ -34,16 +35,9 @@ function resolve(
   if (decision === 'block') return request.abort('blockedbyclient');
   if ('addHeaders' in decision)
     return request.continue({ headers: { ...request.headers(), ...decision.addHeaders } });
-  // A mock stands in for a server that would have let this page read its answer.
-  const allowed = {
-    'access-control-allow-origin': request.headers()['origin'] ?? '*',
-    'access-control-allow-credentials': 'true',
-    'access-control-allow-headers': request.headers()['access-control-request-headers'] ?? '*',
-    'access-control-allow-methods': request.headers()['access-control-request-method'] ?? '*',
-  };
   return request.respond({
     status: decision.status,
-    headers: { ...allowed, ...decision.headers },
+    headers: { ...allowingHeaders(request.headers()), ...decision.headers },
     body: decision.body,
   });
 }

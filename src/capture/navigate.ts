@@ -3,18 +3,25 @@ import { messageOf } from '../model/error.js';
 import { formatDuration } from '../model/text.js';
 import type { Visit } from './visit.js';
 
+/** By Chromium's codes and Firefox's. WebKit's adapter has words already. */
 const REASONS: [RegExp, string][] = [
-  [/TOO_MANY_REDIRECTS/, 'it redirects in a loop'],
+  [/TOO_MANY_REDIRECTS|REDIRECT_LOOP/, 'it redirects in a loop'],
   [/CONNECTION_REFUSED/, 'the connection was refused'],
-  [/NAME_NOT_RESOLVED/, 'its host name is unknown'],
-  [/EMPTY_RESPONSE|CONNECTION_RESET|CONNECTION_CLOSED/, 'the server closed the connection without an answer'],
-  [/ERR_CERT_/, 'its certificate is not trusted; set `insecure: true` on the app to accept it'],
-  [/UNSAFE_PORT/, 'browsers refuse its port'],
-  [/ERR_ABORTED/, 'it is a download or an empty reply, not a page'],
+  [/NAME_NOT_RESOLVED|UNKNOWN_HOST/, 'its host name is unknown'],
+  [
+    /EMPTY_RESPONSE|CONNECTION_RESET|CONNECTION_CLOSED|NET_RESET|NET_INTERRUPT/,
+    'the server closed the connection without an answer',
+  ],
+  [
+    /ERR_CERT_|PKIX_ERROR|SEC_ERROR|SSL_ERROR_BAD_CERT|MODULE_SECURITY/,
+    'its certificate is not trusted; set `insecure: true` on the app to accept it',
+  ],
+  [/UNSAFE_PORT|PORT_ACCESS/, 'browsers refuse its port'],
+  [/ERR_ABORTED|BINDING_ABORTED/, 'it is a download or an empty reply, not a page'],
 ];
 
 export function inPlainWords(error: unknown): unknown {
-  const code = /net::\w+/.exec(messageOf(error))?.[0];
+  const code = /net::\w+|\b(NS|MOZILLA|SEC|SSL)_[A-Z_]+/.exec(messageOf(error))?.[0];
   const reason = REASONS.find(([pattern]) => pattern.test(code ?? ''))?.[1];
   return code ? new Error(reason ? `${reason} (${code})` : code) : error;
 }

@@ -43,6 +43,9 @@ export function recordOf(
   const { appUrl, clockMs } = visit.settings;
   const requests = visit.requests.snapshot();
   const messages = visit.console.snapshot();
+  const { blindness } = visit.tab;
+  const unseen =
+    blindness === undefined ? undefined : ({ status: 'unsupported', reason: blindness } as const);
   return {
     format: 1,
     side: settings.side,
@@ -58,7 +61,7 @@ export function recordOf(
         ? [`Only the first ${messages.entries.length} distinct console messages were recorded.`]
         : []),
     ],
-    parts: { console: ok(messages.entries), requests: ok(requests.records) },
+    parts: { console: unseen ?? ok(messages.entries), requests: unseen ?? ok(requests.records) },
   };
 }
 

@@ -111,7 +111,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
     console,
     dialogs,
     watchers,
-    limits: new Set(),
+    limits: new Set(tab.limits),
     documents: () => documents,
     guard,
     ask: (method, ...args) => guard(ask(tab.frames()[0], method, ...args)),

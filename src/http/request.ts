@@ -49,9 +49,9 @@ const lookup: LookupFunction = (hostname, options, done) => {
   ]);
 };
 // Node's 250 ms for each family is too short on a busy machine.
-const EITHER_FAMILY = { lookup, autoSelectFamily: true, autoSelectFamilyAttemptTimeout: 1000 };
+export const EITHER_FAMILY = { lookup, autoSelectFamily: true, autoSelectFamilyAttemptTimeout: 1000 };
 
-function classify(error: unknown): RequestError {
+export function classify(error: unknown): RequestError {
   const causes = (error instanceof AggregateError ? error.errors : [error]) as NodeJS.ErrnoException[];
   const has = (code: RegExp): boolean => causes.some((cause) => code.test(cause.code ?? ''));
   const detail = oneLine(messageOf(causes.at(-1)));

@@ -1,6 +1,6 @@
 import { createServer } from 'node:https';
 import { expect, test } from 'vitest';
-import { selfSignedCertificate } from './certificate.js';
+import { selfSignedCertificate } from '../../src/browser/proxy/certificate.js';
 import { begin, listen, nodeApp } from './harness.js';
 
 const certificate = selfSignedCertificate();

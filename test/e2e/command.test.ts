@@ -5,7 +5,7 @@ import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { tryConnect } from '../../src/http/request.js';
-import { selfSignedCertificate } from '../apps/certificate.js';
+import { selfSignedCertificate } from '../../src/browser/proxy/certificate.js';
 import { alarms, project, rulesOf, runScenario, runSites, startUiv, uiv } from '../support/cli.js';
 import { handlerFor, page, reply, serveSite } from '../support/site.js';
 

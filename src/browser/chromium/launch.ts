@@ -1,12 +1,13 @@
 import puppeteer, { type Browser as PuppeteerBrowser, type LaunchOptions } from 'puppeteer-core';
+import { withDeadline } from '../../model/deadline.js';
 import { InfraError, messageOf } from '../../model/error.js';
 import type { FoundBrowser } from '../find.js';
-import type { Browser } from '../port.js';
+import type { Browser, Tab } from '../port.js';
 import { openChromiumTab } from './tab.js';
 
 const CLOSE_MS = 3000;
 
-const FLAGS = [
+export const FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
@@ -51,16 +52,45 @@ export async function launch(found: FoundBrowser, headless: boolean): Promise<Pu
   }
 }
 
-export async function launchChromium(found: FoundBrowser, headless: boolean): Promise<Browser> {
-  const browser = await launch(found, headless);
+async function drive(browser: PuppeteerBrowser, close: () => Promise<void>): Promise<Browser> {
   return {
     engine: 'chromium',
     version: (await browser.version()).replace(/^.*\//, ''),
     isConnected: () => browser.connected,
     openTab: (options) => openChromiumTab(browser, options),
-    async close() {
-      const lastResort = setTimeout(() => browser.process()?.kill('SIGKILL'), CLOSE_MS);
-      await browser.close().finally(() => clearTimeout(lastResort));
+    close,
+  };
+}
+
+export async function launchChromium(found: FoundBrowser, headless: boolean): Promise<Browser> {
+  const browser = await launch(found, headless);
+  return drive(browser, async () => {
+    const lastResort = setTimeout(() => browser.process()?.kill('SIGKILL'), CLOSE_MS);
+    await browser.close().finally(() => clearTimeout(lastResort));
+  });
+}
+
+/** Another's browser is left running, with the tabs that it had. */
+export async function attachChromium(socketUrl: string, afterwards?: () => Promise<void>): Promise<Browser> {
+  const browser = await puppeteer.connect({
+    browserWSEndpoint: socketUrl,
+    defaultViewport: null,
+    protocolTimeout: 0,
+  });
+  const tabs: Tab[] = [];
+  const driven = await drive(browser, async () => {
+    await withDeadline(Promise.allSettled(tabs.map((tab) => tab.close())), CLOSE_MS, 'late').catch(
+      () => undefined,
+    );
+    await browser.disconnect();
+    await afterwards?.();
+  });
+  return {
+    ...driven,
+    async openTab(options) {
+      const tab = await driven.openTab(options);
+      tabs.push(tab);
+      return tab;
     },
   };
 }

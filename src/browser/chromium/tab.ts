@@ -12,18 +12,24 @@ export async function emulate(
   page: Page,
   session: CDPSession,
   { colorScheme, locale, timezone }: Emulation,
+  userAgent?: string,
 ): Promise<void> {
   await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: colorScheme ?? 'light' }]);
   if (timezone) await page.emulateTimezone(timezone);
-  if (!locale) return;
-  await session.send('Emulation.setLocaleOverride', { locale });
+  if (locale) await session.send('Emulation.setLocaleOverride', { locale });
+  if (!locale && !userAgent) return;
   await session.send('Emulation.setUserAgentOverride', {
-    userAgent: await page.browser().userAgent(),
+    userAgent: userAgent ?? (await page.browser().userAgent()),
     acceptLanguage: locale,
   });
 }
 
-async function capturePng(session: CDPSession, viewport: Viewport, height: number): Promise<Uint8Array> {
+async function capturePng(
+  session: CDPSession,
+  viewport: Viewport,
+  height: number,
+  scale = 1,
+): Promise<Uint8Array> {
   const beyond = height > viewport.height;
   // Reaching beyond the viewport resizes the page for a moment, which its scripts must not see.
   if (beyond) await session.send('Emulation.setScriptExecutionDisabled', { value: true });
@@ -31,7 +37,10 @@ async function capturePng(session: CDPSession, viewport: Viewport, height: numbe
   const { data } = await session.send('Page.captureScreenshot', {
     optimizeForSpeed: true,
     captureBeyondViewport: beyond,
-    clip: beyond ? { x: 0, y: 0, width: viewport.width, height, scale: 1 } : undefined,
+    clip:
+      beyond || scale !== 1
+        ? { x: 0, y: 0, width: viewport.width, height: Math.max(height, viewport.height), scale: 1 / scale }
+        : undefined,
   });
   if (beyond) await session.send('Emulation.setScriptExecutionDisabled', { value: false });
   return Buffer.from(data, 'base64');
@@ -52,6 +61,7 @@ function plainCookie(cookie: PuppeteerCookie): Cookie {
 }
 
 async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab> {
+  const { device } = options;
   const page = await context.newPage();
   const session = await page.createCDPSession();
   let listener: TabListener | undefined;
@@ -80,7 +90,9 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
     options.insecure && session.send('Security.setIgnoreCertificateErrors', { ignore: true }),
     listenToConsole(session, (entry) => listener?.logged(entry)),
     listenToRequests(page, () => listener, options.intercept),
-    emulate(page, session, options.emulate),
+    emulate(page, session, options.emulate, device?.userAgent),
+    // A browser that uiv did not start may draw scroll bars, which take a part of the viewport.
+    session.send('Emulation.setScrollbarsHidden', { hidden: true }),
     page.evaluateOnNewDocument(options.preload),
   ]);
 
@@ -91,7 +103,8 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
       const [{ identifier }] = await Promise.all([
         page.evaluateOnNewDocument(visit.preload),
         visitPreload && page.removeScriptToEvaluateOnNewDocument(visitPreload),
-        resized && page.setViewport(viewport),
+        resized &&
+          page.setViewport({ ...viewport, deviceScaleFactor: device?.scale, hasTouch: device !== undefined }),
         page.setCacheEnabled(visit.useCache),
       ]);
       visitPreload = identifier;
@@ -105,7 +118,7 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
     input: inputOf(page),
     cookies: async () => (await context.cookies()).map(plainCookie),
     setCookies: (cookies) => context.setCookie(...cookies),
-    screenshot: (height) => capturePng(session, viewport, height),
+    screenshot: (height) => capturePng(session, viewport, height, device?.scale),
     findStyleSources: (queries) => findStyleSources(session, queries),
     async clear() {
       listener = undefined;

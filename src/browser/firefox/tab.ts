@@ -1,0 +1,171 @@
+import { setMaxListeners } from 'node:events';
+import type { Happening } from '../../model/recorder.js';
+import type { Emulation, Viewport } from '../../model/scenario.js';
+import { actionInput } from '../actions.js';
+import type { Tab, TabListener, TabOptions } from '../port.js';
+import { createRecorderLink, recorderScript, tell, wipeStorage } from '../recorder.js';
+import { type Bidi, type BidiConnection, shareOf } from './bidi.js';
+import { cookieAccess } from './cookies.js';
+import { emulate } from './emulate.js';
+import { trackFrames } from './frames.js';
+import { listenToRequests } from './requests.js';
+
+const PATIENCE_MS = 1000;
+
+async function adapt(
+  bidi: Bidi,
+  userContext: string,
+  options: TabOptions,
+  ended: AbortSignal,
+): Promise<Omit<Tab, 'close'>> {
+  // A window of its own, since a tab in the background gets no animation frames.
+  const { context } = await bidi.send('browsingContext.create', { type: 'window' as never, userContext });
+  let listener: TabListener | undefined;
+  let viewport: Viewport = { width: 0, height: 0 };
+  let [url, visitPreload] = ['about:blank', ''];
+  let visitScript: string | undefined;
+  const told = new Set<string>();
+  const settings = { locale: options.emulate.locale };
+
+  const link = createRecorderLink({
+    listener: () => listener,
+    preload: () => `${recorderScript(settings)}${options.preload}\n;${visitPreload}`,
+    patienceMs: PATIENCE_MS,
+  });
+  const frames = trackFrames(bidi, context, link, (now) => (url = now));
+  ended.addEventListener('abort', () => listener?.crashed((ended.reason as Error).message));
+  bidi.on(
+    'browsingContext.contextDestroyed',
+    (gone) => gone.context === context && listener?.crashed('the tab crashed'),
+  );
+  bidi.on('browsingContext.contextCreated', (opened) => {
+    const isPopup = opened.userContext === userContext && !opened.parent && opened.context !== context;
+    if (isPopup) bidi.send('browsingContext.close', { context: opened.context }).catch(() => undefined);
+  });
+  bidi.on('browsingContext.navigationCommitted', (navigation) => {
+    if (navigation.context !== context) return;
+    url = navigation.url;
+    listener?.documentChanged();
+  });
+  bidi.on('browsingContext.userPromptOpened', ({ context: from, type, message }) => {
+    if (frames.owns(from)) listener?.dialogOpened({ type, message });
+  });
+  bidi.on('script.message', ({ channel, data }) => {
+    if (channel !== context || data.type !== 'string') return;
+    const happening = JSON.parse(data.value) as Happening;
+    if ('logged' in happening) told.add(happening.logged.text);
+    tell(listener, happening);
+  });
+  // The page, and so the recorder, is not told what went wrong in another origin's script.
+  bidi.on('log.entryAdded', ({ type, level, text, source, stackTrace }) => {
+    const [at] = stackTrace?.callFrames ?? [];
+    if (type !== 'javascript' || level !== 'error' || !text || !frames.owns(source.context ?? null)) return;
+    const isForeign =
+      at?.url.startsWith('http') && URL.canParse(url) && new URL(at.url).origin !== new URL(url).origin;
+    if (at && isForeign && !told.has(text) && !text.startsWith('uncaught exception'))
+      listener?.logged({ origin: 'exception', level, text, url: at.url, line: at.lineNumber + 1 });
+  });
+
+  const preload = async (script: string): Promise<string> =>
+    (
+      await bidi.send('script.addPreloadScript', {
+        functionDeclaration: `(uivSend) => {${script}\n}`,
+        arguments: [{ type: 'channel', value: { channel: context } }],
+        contexts: [context],
+      })
+    ).script;
+  const cookies = cookieAccess(bidi, userContext);
+  await Promise.all([
+    preload(`${recorderScript(settings, 'uivSend')}${options.preload}`),
+    listenToRequests(bidi, {
+      top: context,
+      userContext,
+      owns: frames.owns,
+      link,
+      intercept: options.intercept,
+    }),
+  ]);
+
+  return {
+    async begin(visit) {
+      const resized = visit.viewport.width !== viewport.width || visit.viewport.height !== viewport.height;
+      ({ viewport, preload: visitPreload } = visit);
+      [visitScript] = await Promise.all([
+        preload(visit.preload),
+        visitScript && bidi.send('script.removePreloadScript', { script: visitScript }),
+        resized &&
+          bidi.send('browsingContext.setViewport', {
+            context,
+            viewport: { width: viewport.width, height: viewport.height },
+            devicePixelRatio: 1,
+          }),
+        bidi.send('network.setCacheBehavior', {
+          cacheBehavior: visit.useCache ? 'default' : 'bypass',
+          contexts: [context],
+        }),
+      ]);
+      link.reset();
+      told.clear();
+      listener = visit.listener;
+    },
+    async goto(address) {
+      await bidi.send('browsingContext.navigate', { context, url: address, wait: 'interactive' as never });
+    },
+    url: () => url,
+    frames: frames.list,
+    input: actionInput(async (source) => {
+      await bidi.send('input.performActions', { context, actions: [source as never] });
+    }),
+    cookies: cookies.read,
+    setCookies: cookies.write,
+    async screenshot(height) {
+      const clip = {
+        type: 'box',
+        x: 0,
+        y: 0,
+        width: viewport.width,
+        height: Math.max(height, viewport.height),
+      } as const;
+      const { data } = await bidi.send('browsingContext.captureScreenshot', {
+        context,
+        origin: 'document',
+        clip: clip.width > 0 ? clip : undefined,
+      });
+      return Buffer.from(data, 'base64');
+    },
+    async clear() {
+      listener = undefined;
+      if (!(await wipeStorage(frames.list(), frames.takeOrigins()))) return false;
+      await bidi.send('browsingContext.navigate', { context, url: 'about:blank', wait: 'complete' as never });
+      await cookies.clear();
+      return true;
+    },
+  };
+}
+
+export async function openFirefoxTab(
+  connection: BidiConnection,
+  gone: AbortSignal,
+  options: TabOptions,
+  launchedWith?: Emulation,
+): Promise<Tab> {
+  const { userContext } = (
+    await connection.send('browser.createUserContext', { acceptInsecureCerts: options.insecure })
+  ).result;
+  const ended = new AbortController();
+  setMaxListeners(0, ended.signal);
+  gone.addEventListener('abort', () => ended.abort(gone.reason), { signal: ended.signal });
+  const bidi = shareOf(connection, ended.signal);
+  async function close(): Promise<void> {
+    if (ended.signal.aborted) return;
+    ended.abort(new Error('the tab was closed'));
+    await connection.send('browser.removeUserContext', { userContext });
+  }
+  try {
+    const limits = await emulate(bidi, userContext, options.emulate, launchedWith);
+    return { ...(await adapt(bidi, userContext, options, ended.signal)), limits, close };
+  } catch (error) {
+    await close().catch(() => undefined);
+    throw error;
+  }
+}

@@ -1,0 +1,68 @@
+// A session's one window. The session has one current frame, so its commands must take turns.
+import type { Viewport } from '../../model/scenario.js';
+import { type Session, WebDriverError } from './session.js';
+
+const RESIZE_TRIES = 40;
+/** As the drivers word it, when a page leaves while a script of uiv's runs in it. */
+const LEFT = /unload|no such frame|stale element|frame.*not found|document was/i;
+const CRASHED = /invalid session|no such window|crash/i;
+
+export interface Window {
+  send: Session['send'];
+  /** `frame` is a path through `window.frames`. A promise is awaited. */
+  evaluate<Value = unknown>(expression: string, frame?: number[]): Promise<Value>;
+  /** Sets the size of the viewport, which is the window's less whatever the browser puts around it. */
+  resize(viewport: Viewport): Promise<void>;
+}
+
+export function windowOf(session: Session, crashed: (reason: string) => void): Window {
+  let last: Promise<unknown> = Promise.resolve();
+  let isInTop = true;
+  let around = { width: 0, height: 0 };
+
+  function inTurn<Value>(frame: number[], work: () => Promise<Value>): Promise<Value> {
+    const turn = last.then(async () => {
+      if (!isInTop) await session.send('POST', '/frame', { id: null });
+      isInTop = frame.length === 0;
+      for (const id of frame) await session.send('POST', '/frame', { id });
+      return work();
+    });
+    last = turn.catch(() => undefined);
+    return turn.catch((error: unknown) => {
+      if (!(error instanceof WebDriverError)) crashed('the browser ended');
+      else if (CRASHED.test(error.message)) crashed('the tab crashed');
+      else if (LEFT.test(error.message)) throw new Error(`The frame has navigated (${error.message})`);
+      throw error;
+    });
+  }
+
+  const send: Session['send'] = (...command) => inTurn([], () => session.send(...command));
+  const evaluate: Window['evaluate'] = (expression, frame = []) =>
+    inTurn(frame, () => session.send('POST', '/execute/sync', { script: `return ${expression}`, args: [] }));
+
+  return {
+    send,
+    evaluate,
+    async resize({ width, height }) {
+      let inner = { width: 0, height: 0 };
+      for (let attempt = 0; attempt < RESIZE_TRIES; attempt++) {
+        const outer = await send<Viewport>('POST', '/window/rect', {
+          width: width + around.width,
+          height: height + around.height,
+        });
+        // The page learns its new size a moment after the window has it.
+        inner = await evaluate<Viewport>(
+          'new Promise((done) => requestAnimationFrame(() => done({ width: innerWidth, height: innerHeight })))',
+        );
+        if (inner.width === width && inner.height === height) return;
+        around = {
+          width: Math.max(0, outer.width - inner.width),
+          height: Math.max(0, outer.height - inner.height),
+        };
+      }
+      throw new Error(
+        `the window cannot show a viewport of ${width}x${height}, and stays at ${inner.width}x${inner.height}`,
+      );
+    },
+  };
+}

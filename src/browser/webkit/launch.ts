@@ -1,0 +1,29 @@
+import { basename } from 'node:path';
+import type { FoundBrowser } from '../find.js';
+import type { Browser, LaunchOptions } from '../port.js';
+import { driveWebKit } from '../webdriver/browser.js';
+import { remoteDriver } from '../webdriver/remote.js';
+import { startGtkSession } from './gtk.js';
+import { startDriver } from './server.js';
+
+export const isSafari = ({ executablePath }: FoundBrowser): boolean =>
+  basename(executablePath) === 'safaridriver';
+
+/** `executablePath` is the driver's, which knows where its browser is. */
+export async function launchWebKit(found: FoundBrowser, { headless }: LaunchOptions): Promise<Browser> {
+  const { executablePath } = found;
+  if (!isSafari(found)) {
+    return driveWebKit({
+      driverFor: (options) => ({
+        takesProxy: true,
+        startSession: (wishes) => startGtkSession(executablePath, headless, options, wishes),
+      }),
+    });
+  }
+  const { url, stop } = await startDriver(executablePath, { args: (port) => ['--port', String(port)] });
+  return driveWebKit({
+    driverFor: (options) => remoteDriver(url, false, options),
+    oneTabAtATime: true,
+    stop,
+  });
+}
