@@ -21,9 +21,16 @@ function split(route: string): { path: string; query: string[]; view: string } {
   };
 }
 
-/** Without an anchor, and without what only tracks the visitor. */
+/** A browser escapes these again by itself, so the address stays the same. */
+const withLetters = (route: string): string =>
+  route.replace(/(%[89a-f][\da-f])+/gi, (escapes) => {
+    const text = readableUrl(escapes);
+    return /^[\p{L}\p{M}\p{N}]+$/u.test(text) ? text : escapes;
+  });
+
+/** As a person would write it: in its own letters, without an anchor, and without what only tracks the visitor. */
 export function cleanRoute(route: string): string {
-  const { path, query, view } = split(route);
+  const { path, query, view } = split(withLetters(route));
   return `${path}${query.length > 0 ? '?' : ''}${query.join('&')}${view}`;
 }
 

@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import type { HttpResponse } from '../http/request.js';
 import type { DiscoverySource } from '../model/discovery.js';
-import type { AppSettings, Route, Scenario, Side } from '../model/scenario.js';
+import type { AppSettings, Route, RoutePriority, Scenario, Side } from '../model/scenario.js';
 import { cleanRoute, isHome } from './address.js';
 import { findArtifacts, readArtifactRoutes } from './artifacts.js';
 import type { DeclaredRoute, Warn } from './declared.js';
@@ -22,6 +22,12 @@ export const readProjectRoutes = async (app: AppSettings, warn: Warn): Promise<D
   ...(await readFileRoutes(app)),
   ...(app.dir ? await readRouterRoutes(app.dir, warn) : []),
 ];
+
+const URGENCY: Record<RoutePriority, number> = { critical: 0, high: 1, medium: 2, low: 3 };
+
+/** So that a limit drops what matters least. */
+const byPriority = (a: DeclaredRoute, b: DeclaredRoute): number =>
+  URGENCY[a.priority ?? 'medium'] - URGENCY[b.priority ?? 'medium'];
 
 /** The source's routes come before the target's, since a lost page matters more than a new one. */
 export async function readSeeds(scenario: Scenario, live: LiveApp[], warn: Warn): Promise<Route[]> {
@@ -52,7 +58,7 @@ export async function readSeeds(scenario: Scenario, live: LiveApp[], warn: Warn)
 
   const seeds: Route[] = [];
   for (const origin of discover?.from ?? []) {
-    for (const { path, sourcePath, priority } of await readers[origin]()) {
+    for (const { path, sourcePath, priority } of (await readers[origin]()).sort(byPriority)) {
       const pattern = origin !== 'sitemap' && hasParameters(path) ? path : undefined;
       seeds.push({
         path: pattern ?? cleanRoute(path),
