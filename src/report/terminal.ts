@@ -1,6 +1,7 @@
 import stringWidth from 'string-width';
+import { groupBy } from '../model/group-by.js';
 import { LONGEST_MESSAGE, type Finding, type Report } from '../model/report.js';
-import { listSome, truncate } from '../model/text.js';
+import { listSome, plural, truncate } from '../model/text.js';
 import { BORDER_COLUMNS, drawBox, wrap, type Paint } from './box.js';
 import { plainLines, plainText } from './plain-text.js';
 import * as words from './wording.js';
@@ -88,7 +89,12 @@ function worstFindingLines({ findings, verdict }: Report, pen: Pen): string[] {
 }
 
 function uncheckedLines({ unchecked }: Report, pen: Pen): string[] {
-  const whats = [...new Set(unchecked.map(({ what }) => truncate(what, 80)))];
+  // With no place beside it, a check that missed one page would read as one that never ran.
+  const whats = [...groupBy(unchecked, ({ what }) => what)].map(([what, gaps]) => {
+    const routes = [...new Set(gaps.flatMap(({ places = [] }) => places.map(words.describeRoute)))];
+    const where = routes.length > 1 ? plural(routes.length, 'route') : routes[0];
+    return truncate(what, 80) + (where ? ` (${truncate(where, 40)})` : '');
+  });
   return whats.length > 0 ? pen.lines('', `Not checked: ${listSome(whats)}`) : [];
 }
 

@@ -165,7 +165,7 @@ export function adviceOf({ fix }: Finding): string | undefined {
   if (items.length === 1) return items[0];
   return [lead, ...items]
     .map((line) =>
-      line.startsWith('Fix ') ? line.replace(/^Fix (any|all) of the following/, '$1 of these') : `• ${line}`,
+      line.startsWith('Fix ') ? line.replace('the following', 'these').replace('Fix', 'Resolve') : `• ${line}`,
     )
     .join('\n');
 }

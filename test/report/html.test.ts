@@ -190,6 +190,15 @@ describe('report.html', () => {
     expect(await shown('.item')).toHaveLength(8);
   });
 
+  it('names a CSS rule and its file once on a card', async () => {
+    const details = { cssRule: '.Hero', location: '/styles/site.css:3' };
+    await open(report({ findings: [finding({ message: 'h1: red → blue (.Hero, site.css:3); 9%', details })] }));
+    expect(await texts('.finding h4, .origin')).toEqual([
+      'h1: red → blue; 9%',
+      'Set by .Hero in /styles/site.css:3',
+    ]);
+  });
+
   it('opens the finding that its address names', async () => {
     await open(report(), { hash: '#finding-f4' });
     expect(await shown('.finding[open]')).toContain('finding-f4');

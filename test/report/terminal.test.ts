@@ -27,7 +27,7 @@ describe('the closing summary', () => {
     expect(text).toMatch(
       /console\/uncaught: Uncaught TypeError.*\n.*on \/pricing and \/製品 \(1280x720; 375x667\)/,
     );
-    expect(text).toContain('Not checked: 1 page');
+    expect(text).toContain('Not checked: 1 page (/about)');
     expect(text).toContain('Report: .uiv/report.html');
     expect(text).not.toContain('old-logo');
   });

@@ -69,6 +69,14 @@ function evidenceView(finding: Finding, context: Context): object {
 const fixView = (advice: string | undefined): object[] | undefined =>
   advice?.split(/`([^`\n]+)`/).map((text, index) => ({ text, code: index % 2 === 1 }));
 
+/** Without the CSS rule and the file, which the card gives in full on a line of their own. */
+function titleOf(finding: Finding): string {
+  const { cssRule, location } = finding.details ?? {};
+  const origin = [cssRule, String(location ?? '').replace(/.*\//s, '')].filter(Boolean).join(', ');
+  const headline = words.headline(finding);
+  return origin ? headline.replace(` (${origin})`, '') : headline;
+}
+
 function findingView(finding: Finding, open: boolean, context: Context): object {
   const { id, rule, severity, change, ignored, approve, occurrences } = finding;
   const routes = [...new Set(occurrences.map(words.describeRoute))];
@@ -83,7 +91,7 @@ function findingView(finding: Finding, open: boolean, context: Context): object 
     standing: standingOf(finding),
     check: rule.replace(/\/.*/s, ''),
     placeCodes: context.placeCodes(occurrences),
-    headline: words.headline(finding),
+    headline: titleOf(finding),
     checkLabel: words.checkLabel(rule),
     priority: words.priorityLabel(finding),
     priorityMeaning: words.PRIORITY_LABELS[finding.priority],
