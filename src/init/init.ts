@@ -1,6 +1,7 @@
 // `uiv init`. It adds files and one script, and never replaces either.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { findPackageManager } from '../apps/package-manager.js';
 import { foldersUpFrom, type Project, readProject, readText } from '../apps/project.js';
 import { InputError, messageOf } from '../model/error.js';
 import { loadScenario } from '../scenario/load.js';
@@ -102,5 +103,6 @@ export async function init(dir: string, { ci, from }: InitOptions): Promise<stri
     lines.push('Added the script "uiv" to package.json.');
   }
   if (ci) lines.push(...writeCi(project, ci));
-  return [...lines, `Next: ${project.has('package.json') ? 'npm run uiv' : 'uiv run'}`];
+  const next = project.has('package.json') ? `${findPackageManager(project).name} run uiv` : 'uiv run';
+  return [...lines, `Next: ${next}`];
 }

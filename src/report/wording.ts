@@ -165,7 +165,9 @@ export function adviceOf({ fix }: Finding): string | undefined {
   if (items.length === 1) return items[0];
   return [lead, ...items]
     .map((line) =>
-      line.startsWith('Fix ') ? line.replace('the following', 'these').replace('Fix', 'Resolve') : `• ${line}`,
+      line.startsWith('Fix ')
+        ? line.replace('the following', 'these').replace('Fix', 'Resolve')
+        : `• ${line}`,
     )
     .join('\n');
 }

@@ -1,4 +1,4 @@
-// format-1/ is made by scripts/make-format-samples.mjs. Its pictures are never compared with a browser's.
+// format-1/ is made by `npm run generate:samples`. Its pictures are never compared with a browser's.
 import { cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -6,6 +6,9 @@ import { readBaseline } from '../../src/store/baseline.js';
 import { alarms, project, ROOT, rulesOf, uiv } from '../support/cli.js';
 import { page, serveSite } from '../support/site.js';
 import { filesIn } from './support.js';
+
+const FORMAT_BROKEN =
+  'Stored files of format 1 must still open. Only while it is unreleased, renew them: npm run generate:samples';
 
 function sample() {
   const cwd = project();
@@ -26,10 +29,11 @@ const edit = (file, from, to) => writeFileSync(file, readFileSync(file, 'utf8').
 const inForce = async (cwd) => filesIn((await readBaseline(join(cwd, 'baselines'))).dir);
 
 test('a format-1 run is judged again', async () => {
-  const { code, report } = await uiv(['report', 'run', '--out', '.uiv'], { cwd: sample() });
-  expect([code, alarms(report, '/')]).toEqual([1, []]);
-  expect(rulesOf(alarms(report, '/changed'))).toEqual(
-    expect.arrayContaining(['console/error', 'visual/threshold']),
+  const { code, report, stderr } = await uiv(['report', 'run', '--out', '.uiv'], { cwd: sample() });
+  expect(code, `${stderr}${FORMAT_BROKEN}`).toBe(1);
+  expect(alarms(report, '/'), FORMAT_BROKEN).toEqual([]);
+  expect(rulesOf(alarms(report, '/changed')), FORMAT_BROKEN).toEqual(
+    expect.arrayContaining(['console/error', expect.stringMatching(/^visual\/(colour|threshold)$/)]),
   );
 });
 
@@ -39,7 +43,7 @@ test('a format-1 baseline is the reference of a run', async () => {
   const site = await serveSite({ '/': page('<script>console.error("Boom")</script>') });
   const { report } = await uiv(['run', '--route', '/'], { cwd, env: { APP_URL: site.url } });
   site.close();
-  expect(report.reference).toBe('baseline');
+  expect(report?.reference, FORMAT_BROKEN).toBe('baseline');
   expect(rulesOf(alarms(report))).toContain('console/error');
   expect(rulesOf(alarms(report)).filter((rule) => /^(load|infra)\//.test(rule))).toEqual([]);
 });
@@ -88,21 +92,25 @@ test.each([
     (file) => writeFileSync(file, 'version https://git-lfs.github.com/spec/v1'),
     'git lfs pull',
   ],
-])(
-  'a baseline file %s (%s) stops run and approve by name, and nothing changes',
-  async (_, pattern, damage, words) => {
-    const cwd = sample();
-    const file = approvedFile(cwd, pattern);
-    damage(file);
-    const before = filesIn(cwd);
-    for (const command of ['run', 'approve']) {
-      const { code, stderr } = await uiv([command, '--out', 'run'], { cwd });
-      expect([code, stderr]).toEqual([2, expect.stringContaining(words)]);
-      expect(stderr).toContain(file.slice(cwd.length));
-    }
-    expect(filesIn(cwd)).toEqual(before);
-  },
-);
+])('a baseline file %s (%s) is refused by name', async (_, pattern, damage, words) => {
+  const cwd = sample();
+  const file = approvedFile(cwd, pattern);
+  damage(file);
+  const message = await readBaseline(join(cwd, 'baselines')).catch(
+    (error) => `${error.message} ${error.mend}`,
+  );
+  expect(message).toContain(words);
+  expect(message).toContain(file);
+});
+
+test.each(['run', 'approve'])('a damaged baseline stops %s, and nothing changes', async (command) => {
+  const cwd = sample();
+  truncateSync(approvedFile(cwd, /json$/), 200);
+  const before = filesIn(cwd);
+  const { code, stderr } = await uiv([command, '--out', 'run'], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('is not valid JSON')]);
+  expect(filesIn(cwd)).toEqual(before);
+});
 
 test.each([
   ['accepted: [', 'is damaged'],

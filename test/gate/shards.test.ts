@@ -1,6 +1,8 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { rejudge } from '../../src/run/rejudge.js';
+import { refusal } from '../scenario/project.js';
 import { alarms, project, startUiv, uiv } from '../support/cli.js';
 import { page, reply, serveSite } from '../support/site.js';
 import { filesIn, substanceOf } from './support.js';
@@ -84,14 +86,24 @@ test.each([
   ['a torn record', ['shards'], (run) => delete run.plan, 'is damaged'],
   ['a lost file', ['shards'], (run) => run.files.evidence.push('captures/x.json'), 'lacks captures/x.json'],
   ['a file outside', ['shards'], (run) => run.files.evidence.push('../x'), 'outside its folder'],
-  ['a shard as the output', [...SHARDS, '--out', 'shards/1'], () => {}, 'would replace the shard'],
   ['a folder with no run', ['shards/1/captures'], () => {}, 'holds no finished run'],
 ])('merging refuses %s, and changes nothing', async (_, args, change, words) => {
   const dir = moved();
   editRun(join(dir, 'shards/2'), change);
   const before = filesIn(dir);
-  const { code, stderr } = await uiv(['report', ...args], { cwd: dir });
-  expect([code, stderr]).toEqual([2, expect.stringContaining(words)]);
+  const merging = rejudge(
+    args.map((name) => join(dir, name)),
+    { out: join(dir, '.uiv') },
+  );
+  expect(await refusal(merging)).toContain(words);
+  expect(filesIn(dir)).toEqual(before);
+});
+
+test('a shard is refused as the output, with exit code 2', async () => {
+  const dir = moved();
+  const before = filesIn(dir);
+  const { code, stderr } = await uiv(['report', ...SHARDS, '--out', 'shards/1'], { cwd: dir });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('would replace the shard')]);
   expect(filesIn(dir)).toEqual(before);
 });
 

@@ -20,7 +20,10 @@ export const filesIn = (dir) =>
 /** A report without what says when and where it was made. */
 export const substanceOf = ({ verdict, summary, checks, pages, findings, unchecked }) =>
   JSON.parse(
-    JSON.stringify({ verdict, summary, checks, pages, findings, unchecked }, (key, value) =>
-      key === 'loadMs' || key === 'approve' ? undefined : value,
-    ),
+    JSON.stringify({ verdict, summary, checks, pages, findings, unchecked }, (key, value) => {
+      // A busy machine adds `load/slow` to any run, and with it to the counts of notes.
+      if (['loadMs', 'approve', 'info'].includes(key) || (key === 'worst' && value === 'info'))
+        return undefined;
+      return value === findings ? findings.filter(({ rule }) => rule !== 'load/slow') : value;
+    }),
   );

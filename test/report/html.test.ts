@@ -192,7 +192,9 @@ describe('report.html', () => {
 
   it('names a CSS rule and its file once on a card', async () => {
     const details = { cssRule: '.Hero', location: '/styles/site.css:3' };
-    await open(report({ findings: [finding({ message: 'h1: red → blue (.Hero, site.css:3); 9%', details })] }));
+    await open(
+      report({ findings: [finding({ message: 'h1: red → blue (.Hero, site.css:3); 9%', details })] }),
+    );
     expect(await texts('.finding h4, .origin')).toEqual([
       'h1: red → blue; 9%',
       'Set by .Hero in /styles/site.css:3',

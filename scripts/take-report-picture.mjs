@@ -1,0 +1,46 @@
+// Writes docs/report.png: the HTML report of the demo's broken migration, filtered to its changes of looks.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import puppeteer from 'puppeteer-core';
+import sharp from 'sharp';
+import { findBrowser } from '../dist/browser/find.js';
+import { loadScenario, run } from '../dist/index.js';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const WIDTH_PX = 1200;
+
+async function pictureOf(file) {
+  const { executablePath, headlessShell } = await findBrowser({ name: 'chromium' }, { headless: true });
+  const browser = await puppeteer.launch({
+    executablePath,
+    headless: headlessShell ? 'shell' : true,
+    args: process.getuid?.() === 0 ? ['--no-sandbox'] : [],
+  });
+  try {
+    const tab = await browser.newPage();
+    await tab.setViewport({ width: WIDTH_PX, height: 2000 });
+    await tab.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: 'light' }]);
+    await tab.goto(pathToFileURL(file).href);
+    await tab.select('select[name=check]', 'visual');
+    const height = await tab.$eval('.finding[data-checks=visual]', async (card) => {
+      await Promise.all([...card.querySelectorAll('img')].map((image) => image.decode()));
+      return Math.ceil(card.getBoundingClientRect().bottom) + 8;
+    });
+    return sharp(await tab.screenshot()).extract({ left: 0, top: 0, width: WIDTH_PX, height });
+  } finally {
+    await browser.close();
+  }
+}
+
+const out = mkdtempSync(join(tmpdir(), 'uiv-picture-'));
+try {
+  const scenario = await loadScenario('scenarios/migration-broken.yaml', { cwd: root, flags: { out } });
+  const { verdict } = await run(scenario, { progress: true });
+  if (verdict !== 'fail') throw new Error(`The broken migration must fail, but its verdict is ${verdict}.`);
+  const picture = await pictureOf(join(out, 'report.html'));
+  await picture.png({ palette: true }).toFile(join(root, 'docs/report.png'));
+} finally {
+  rmSync(out, { recursive: true, force: true });
+}
