@@ -91,7 +91,7 @@ function worstFindingLines({ findings, verdict }: Report, pen: Pen): string[] {
 function uncheckedLines({ unchecked }: Report, pen: Pen): string[] {
   // With no place beside it, a check that missed one page would read as one that never ran.
   const whats = [...groupBy(unchecked, ({ what }) => what)].map(([what, gaps]) => {
-    const routes = [...new Set(gaps.flatMap(({ places = [] }) => places.map(words.describeRoute)))];
+    const routes = [...new Set(gaps.flatMap(({ places }) => places.map(words.describeRoute)))];
     const where = routes.length > 1 ? plural(routes.length, 'route') : routes[0];
     return truncate(what, 80) + (where ? ` (${truncate(where, 40)})` : '');
   });

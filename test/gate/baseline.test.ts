@@ -99,7 +99,7 @@ test('a change blocks, a lost page blocks in the words of a baseline, and a new 
   Object.assign(files, { '/box': box(200), '/old': reply(404, 'Gone') });
   const { code, report } = await run(['/', '/box', '/old', '/new', '/debt', '/down']);
   expect(code).toBe(1);
-  expect(rulesOf(alarms(report, '/box'))).toContain('visual/threshold');
+  expect(rulesOf(alarms(report, '/box'))).toContain('visual/size');
   expect(alarms(report, '/old')).toMatchObject([
     { severity: 'block', message: expect.stringContaining('the baseline shows the page') },
   ]);
@@ -130,7 +130,7 @@ test('an accepted finding becomes a note with its reason, until the element chan
       .sort(),
   ).toEqual(ids.toSorted());
   files['/box'] = box(400);
-  expect(rulesOf(alarms((await run(['/box'], [], dir)).report))).toContain('visual/threshold');
+  expect(rulesOf(alarms((await run(['/box'], [], dir)).report))).toContain('visual/size');
   files['/box'] = box(200);
 });
 
