@@ -1,0 +1,36 @@
+import { harmless, regressions } from './cases.mjs';
+import { moreHarmless } from './more-harmless.mjs';
+import { moreRegressions } from './more-regressions.mjs';
+
+export const CORE_CASES = { ...regressions, ...harmless };
+export const MORE_CASES = { ...moreRegressions, ...moreHarmless };
+
+// An explanation is one that a person can read: short, and not buried among others.
+const LONGEST_MESSAGE = 300;
+const MOST_FINDINGS = 4;
+
+export const routeOf = (name) => `/${name}/`;
+
+/** How a report did on one case: `right`, `missed`, `unexplained`, `false alarm` or `not checked`. */
+export function outcomeOf(report, name, { names }) {
+  const route = routeOf(name);
+  const messages = report.findings
+    .filter(
+      ({ severity, occurrences }) =>
+        severity !== 'info' && occurrences.some((place) => place.route === route),
+    )
+    .map(({ message }) => message);
+  const explains = (message) =>
+    message.length <= LONGEST_MESSAGE &&
+    names.every((wanted) =>
+      wanted.split('|').some((word) => message.toLowerCase().includes(word.toLowerCase())),
+    );
+  const wasChecked = report.pages.some((page) => page.route === route && page.status === 'checked');
+  if (!names)
+    return { messages, outcome: messages.length > 0 ? 'false alarm' : wasChecked ? 'right' : 'not checked' };
+  if (messages.length === 0) return { messages, outcome: 'missed' };
+  return {
+    messages,
+    outcome: messages.length <= MOST_FINDINGS && messages.some(explains) ? 'right' : 'unexplained',
+  };
+}

@@ -1,0 +1,55 @@
+// Scores the built uiv on the corpus, with default settings, and prints what it said of each miss.
+// Usage: node test/corpus/score.mjs [--all-messages] [--browser NAME] [--viewport SIZE] [core | more | CASE...]
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { CORE_CASES, MORE_CASES, outcomeOf, routeOf } from './all.mjs';
+import { serve } from './serve.mjs';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    'all-messages': { type: 'boolean' },
+    browser: { type: 'string', multiple: true },
+    viewport: { type: 'string', multiple: true },
+  },
+});
+const isWanted = (name) =>
+  positionals.length === 0 ||
+  [name, name in CORE_CASES ? 'core' : 'more'].some((word) => positionals.includes(word));
+const cases = Object.entries({ ...CORE_CASES, ...MORE_CASES }).filter(([name]) => isWanted(name));
+
+const { source, target, close } = await serve(Object.fromEntries(cases));
+const cwd = mkdtempSync(join(tmpdir(), 'uiv-corpus-'));
+const routes = cases.map(([name]) => routeOf(name));
+writeFileSync(
+  join(cwd, 'uiv.yaml'),
+  JSON.stringify({ source, target, routes, browsers: values.browser, viewports: values.viewport }),
+);
+const bin = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+await once(spawn(process.execPath, [bin, 'run'], { cwd, stdio: 'ignore' }), 'exit');
+close();
+
+const report = JSON.parse(readFileSync(join(cwd, '.uiv/report.json'), 'utf8'));
+const results = cases.map(([name, edits]) => ({
+  name,
+  isRegression: 'names' in edits,
+  ...outcomeOf(report, name, edits),
+}));
+for (const { name, outcome, messages } of results) {
+  if (outcome !== 'right' || (values['all-messages'] && messages.length > 0))
+    console.log([`${outcome}: ${name}`, ...messages].join('\n    '));
+}
+const share = (isRegression, test) => {
+  const group = results.filter((result) => result.isRegression === isRegression);
+  return `${group.filter(({ outcome }) => test(outcome)).length}/${group.length}`;
+};
+console.log(`reports in ${join(cwd, '.uiv')}`);
+console.log(
+  `caught ${share(true, (outcome) => outcome !== 'missed')}, explained ${share(true, (outcome) => outcome === 'right')}, false alarms ${share(false, (outcome) => outcome !== 'right')}`,
+);
+process.exitCode = results.every(({ outcome }) => outcome === 'right') ? 0 : 1;
