@@ -14,7 +14,7 @@ export interface FoundCommand {
 const README_COMMAND = new RegExp(
   `^(${[
     String.raw`(npm|pnpm|yarn|bun)( run)? (dev|develop|start|serve)\b`,
-    String.raw`(node|deno run|bun)( -\S+)* \S*(server|app|index|main)\.[cm]?[jt]s\b`,
+    String.raw`(node|deno run|bun)( -\S+)* \S*(serve|server|app|api|web|start|index|main)\.[cm]?[jt]s\b`,
     String.raw`python[\d.]* (-m (http\.server|flask .*run|uvicorn)|manage\.py runserver|(app|main|server|run)\.py)\b`,
     String.raw`(flask .*run|uvicorn|gunicorn|go run|cargo run|dotnet run|hugo serve(r)?|mkdocs serve)\b`,
     String.raw`php (-S|artisan serve)\b`,

@@ -21,9 +21,11 @@ export async function validateCommand(files: string[]): Promise<number> {
   return exitCode;
 }
 
-const summary = ({ source, baseline, routes, viewports }: Scenario): string =>
+const summary = ({ source, baseline, routes, viewports, api }: Scenario): string =>
   [
     source ? 'source and target' : baseline ? 'target and baseline' : 'target alone',
     routes.length > 0 ? plural(routes.length, 'route') : 'no routes listed',
     plural(viewports.length, 'viewport'),
+    ...(api?.operations ? [plural(api.operations.length, 'API operation')] : []),
+    ...(api?.requests.length ? [plural(api.requests.length, 'request')] : []),
   ].join(', ');

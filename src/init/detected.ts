@@ -1,6 +1,11 @@
-import { detectProject } from '../apps/detect.js';
+import { type Detection, detectProject } from '../apps/detect.js';
 import { describeProject } from '../model/project.js';
 import type { Draft } from './draft.js';
+
+function apiSections({ kind, openapi }: Detection): object {
+  if (kind === 'ui') return {};
+  return { api: { openapi, writes: false }, discover: kind === 'both' };
+}
 
 export function detectedDraft(dir: string): Draft {
   const found = detectProject(dir);
@@ -15,7 +20,7 @@ export function detectedDraft(dir: string): Draft {
   }
   return {
     origin,
-    scenario: { target: { dir: found.dir, framework, start: command.command } },
+    scenario: { target: { dir: found.dir, framework, start: command.command }, ...apiSections(found) },
     notes: command.needsConsent
       ? [`\`start\` is taken from ${command.origin}. Read it before you run uiv.`]
       : [],

@@ -17,6 +17,8 @@ const COMMENTS: Record<string, string> = {
   source: 'The app to compare with.',
   target: 'The app to check.',
   routes: 'The pages to check.',
+  api: 'The HTTP API to check. With `writes: true`, generated requests may change its data.',
+  discover: 'Whether to look for pages too.',
 };
 
 /** Shown where the scenario lacks the key. */

@@ -118,7 +118,7 @@ export function renderSummary(
         ...pen.lines('', words.describePages(report)),
         ...pen.lines('', words.describeFindings(report)),
       ],
-      checkLines(report, pen),
+      report.verdict === 'skipped' ? [] : checkLines(report, pen),
       worstFindingLines(report, pen),
       uncheckedLines(report, pen),
       pathFits ? [path] : [],

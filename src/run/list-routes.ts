@@ -49,7 +49,7 @@ async function discover(
       routesOnly: true,
       notePage,
     });
-    return outcome.discovery;
+    return outcome.discovery ?? { ...beginDiscovery(scenario), dropped: [] };
   } catch (error) {
     throw lifetime.signal.aborted ? lifetime.signal.reason : error;
   } finally {
@@ -67,7 +67,8 @@ export async function listRoutes(scenario: Scenario, options: RunOptions): Promi
     ? await discover(scenario, options, suggester)
     : { ...beginDiscovery(scenario), routes: scenario.routes.filter(routeFilterOf(scenario)), dropped: [] };
   const summary = summariseRoutes(discovery);
-  if (!discovery || !summary?.total) throw noRoutes(scenario);
+  // An API may have no pages, and its pipeline still hands a registry to the shards.
+  if (!discovery || !summary || (summary.total === 0 && !scenario.api)) throw noRoutes(scenario);
   const routes = routesOf(discovery);
   return {
     registry: await formatRegistry(routes, summary, await suggester.list(routes)),

@@ -66,7 +66,10 @@ export async function loadScenario(name: string | undefined, options: LoadOption
 
   const target = input.target && readApp(input.target, field.at('target'));
   const { routes: listed, routeTemplates } = readRoutes(input.routes, field.at('routes'));
-  const routes = await withRegistries(listed, input.routes, field.at('routes'), cwd, options.unreadRegistry);
+  const routes = await withRegistries(listed, input.routes, field.at('routes'), cwd, {
+    unread: options.unreadRegistry,
+    mayBeEmpty: input.api !== undefined,
+  });
   const sections = {
     source: input.source && readApp(input.source, field.at('source')),
     baseline: readBaseline(input, field),

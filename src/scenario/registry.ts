@@ -89,7 +89,7 @@ export async function withRegistries(
   inputs: RouteInput[] = [],
   field: Field,
   cwd: string,
-  unread?: string,
+  { unread, mayBeEmpty }: { unread?: string; mayBeEmpty: boolean },
 ): Promise<Route[]> {
   const addressOf = ({ path, as = '' }: Route): string => `${as} ${routeUrl('http://localhost', path)}`;
   const known = new Set(listed.map(addressOf));
@@ -105,7 +105,7 @@ export async function withRegistries(
       at.refuse('is not a file that exists', `${WRITE_IT} For a page of that name, start with a slash.`);
     else {
       const stored = await readRegistry(path, cwd);
-      if (stored.length === 0) at.refuse('holds no route', WRITE_IT);
+      if (stored.length === 0 && !mayBeEmpty) at.refuse('holds no route', WRITE_IT);
       for (const route of stored) if (!known.has(addressOf(route))) routes.push(route);
       for (const route of stored) known.add(addressOf(route));
     }

@@ -73,6 +73,14 @@ test.each([
   expect(report.findings).toMatchObject([{ rule: 'infra/no-app', priority: 'P3' }]);
 });
 
+test("an API's pipeline works: init, an empty registry, and a run from it", async () => {
+  const options = { cwd: project(API), env: { SHOP_DB: 'x' } };
+  await uiv(['init'], options);
+  expect((await uiv(['routes', '--out', 'routes.yaml'], options)).code).toBe(0);
+  const { report } = await uiv(['run', '--routes', 'routes.yaml'], options);
+  expect([rulesOf(alarms(report)), report.pages]).toEqual([['api/5xx'], []]);
+});
+
 test('the run is limited to 5 minutes, and a job to 2', async () => {
   expect((await detectScenario({}, project(API))).timeouts).toMatchObject({ runMs: 300_000, jobMs: 120_000 });
 });
