@@ -5,11 +5,29 @@ import { didYouMean, nearest, problemAt, problemWith, shown, type Problem } from
 import { dereference, SCENARIO_SCHEMA } from './schema.js';
 import { childOf, dataOf, prune, type Complaint, type MapNode, type TreeNode } from './tree.js';
 
-let compiled: ValidateFunction | undefined;
+/** Compiling the whole schema costs more than the rest of the start, and a scenario uses a fraction of it. */
+function partUsedBy(values: unknown[], reference: Schema): Schema {
+  if (values.length === 0) return {};
+  const { items, properties, additionalProperties, ...schema } = dereference(reference);
+  const entries = values.flatMap((value) => (typeof value === 'object' ? Object.entries(value ?? {}) : []));
+  const under = (name?: string): unknown[] =>
+    entries.filter(([key]) => name === undefined || key === name).map(([, value]) => value);
+  return {
+    ...schema,
+    items: items && partUsedBy(under(), items),
+    properties:
+      properties &&
+      Object.fromEntries(
+        Object.entries(properties).map(([name, child]) => [name, partUsedBy(under(name), child)]),
+      ),
+    additionalProperties: additionalProperties && partUsedBy(under(), additionalProperties),
+  };
+}
 
-function schemaErrors(root: MapNode): ErrorObject[] {
+/** The validator also serves what is left of `data` after values were taken out. */
+const validatorFor = (data: unknown): ValidateFunction =>
   // Checking the schema itself and optimising the code would triple the time to start; a test does the first.
-  compiled ??= new Ajv({
+  new Ajv({
     allErrors: true,
     verbose: true,
     strict: false,
@@ -17,9 +35,7 @@ function schemaErrors(root: MapNode): ErrorObject[] {
     validateSchema: false,
     messages: false,
     code: { optimize: false },
-  }).compile(withoutReferences(SCENARIO_SCHEMA));
-  return compiled(dataOf(root)) ? [] : (compiled.errors ?? []);
-}
+  }).compile(withoutReferences(partUsedBy([data], SCENARIO_SCHEMA)));
 
 /** ajv copies its list of errors at each $ref, which takes minutes for a long list of bad items. */
 const withoutReferences = (schema: Schema): object =>
@@ -37,11 +53,12 @@ export function validate(root: MapNode, problems: Problem[]): Partial<ScenarioIn
     return node.fault !== undefined;
   });
 
+  const fits = validatorFor(dataOf(root));
   // Later rounds only take out what the first left incomplete, such as a route whose path was refused.
   for (let first = true; ; first = false) {
     const refused = new Set<TreeNode>();
     // A misspelt key explains a missing one, so it goes first.
-    const errors = schemaErrors(root).sort(
+    const errors = (fits(dataOf(root)) ? [] : (fits.errors ?? [])).sort(
       (a, b) => Number(a.keyword === 'required') - Number(b.keyword === 'required'),
     );
     for (const error of errors) {
