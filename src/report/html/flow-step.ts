@@ -15,7 +15,7 @@ function sideView(label: string, step: StepTrace | undefined): object[] {
       nearest: candidates?.join(', '),
       picture: screenshot && { ...screenshot, href: fileLink(screenshot.path) },
       outcome: submission && `${submission.outcome}: ${submission.evidence}`,
-      log: [
+      activity: [
         ...requests.map(
           (request) =>
             `${request.method} ${request.url} → ${request.status ?? request.failure ?? 'no answer yet'}`,

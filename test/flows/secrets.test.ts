@@ -1,0 +1,63 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { sessionHeaders } from '../../src/capture/session.js';
+import { loadScenario } from '../../src/scenario/load.js';
+import { findFormJobs } from '../../src/run/flows/form-jobs.js';
+import { redactingFolder } from '../../src/store/redacting-folder.js';
+import { openRunFolder } from '../../src/store/run-folder.js';
+import { createSecrets } from '../../src/store/secrets.js';
+import { project } from '../support/cli.js';
+
+const SECRET = 'p@ss "wörd" &/1';
+
+it.each([
+  SECRET,
+  encodeURIComponent(SECRET),
+  new URLSearchParams({ a: SECRET }).toString().slice(2),
+  JSON.stringify(SECRET).slice(1, -1),
+  Buffer.from(SECRET).toString('base64'),
+])('redacts the spelling %s', (spelling) => {
+  expect(createSecrets([SECRET]).inText(`a ${spelling} b`)).toBe('a [redacted] b');
+});
+
+it('redacts a secret that was cut to length', () => {
+  expect(createSecrets([SECRET]).inText(`got ${SECRET.slice(0, 9)}…`)).toBe('got [redacted]…');
+});
+
+it("leaves uiv's own words and longer words alone where a password is a common one", () => {
+  expect(createSecrets(['block']).inData({ severity: 'block', message: 'blocked: /block, password=block' })).toEqual({
+    severity: 'block',
+    message: 'blocked: /block, password=[redacted]',
+  });
+});
+
+it("takes a session's tokens for secrets, and not its settings", () => {
+  const secrets = createSecrets();
+  for (const value of ['dark', 'Bearer abc123def456', '{"theme":"midnight","jwt":"eyJhb.x9Yz.k3"}']) secrets.addTokensIn(value);
+  expect(secrets.inText('dark midnight abc123def456 eyJhb.x9Yz.k3')).toBe('dark midnight [redacted] [redacted]');
+});
+
+it('redacts logs, and what was written before a token was known', async () => {
+  const [secrets, dir] = [createSecrets(), project()];
+  const folder = redactingFolder(await openRunFolder(dir), secrets);
+  writeFileSync(folder.claim('logs/target.log'), 'GET /?t=abc123def456\n');
+  await folder.write('captures/a.json', '{"url":"/?t=abc123def456"}');
+  secrets.add('abc123def456');
+  await folder.close();
+  for (const name of ['logs/target.log', 'captures/a.json']) expect(readFileSync(join(dir, name), 'utf8')).toContain('t=[redacted]');
+});
+
+it("gives a plain request the user's headers on the app's origin alone, and the cookies of its path", () => {
+  const cookies = ['/', '/admin'].map((path, index) => ({ name: `c${index}`, value: '1', domain: 'app.test', path }));
+  const session = { cookies, headers: { authorization: 'x' } };
+  expect(sessionHeaders(session, 'http://app.test/', 'http://app.test/administer')).toEqual({ authorization: 'x', cookie: 'c0=1' });
+  expect(sessionHeaders(session, 'http://app.test/', 'http://other.test/')).toEqual({});
+});
+
+it('looks for no form to submit on an app that is not on this machine', async () => {
+  const scenario = await loadScenario(undefined, { flags: { targetUrl: 'http://localhost:1' } });
+  // It has no browser, so any visit would throw.
+  const run = { scenario, apps: { target: { info: { url: 'https://shop.invalid/' } } } };
+  expect(await findFormJobs(run, [{ path: '/' }])).toMatchObject([{ skip: expect.stringContaining('not on this machine') }]);
+});
