@@ -1,29 +1,60 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { alarms, ROOT, rulesOf, uiv } from '../support/cli.js';
+import { alarms, ROOT, uiv } from '../support/cli.js';
 
 const demo = (name) => uiv(['run', join(ROOT, 'scenarios', `${name}.yaml`)]);
 
-test('the sound migration warns of its planted differences alone', async () => {
+/** Each alarm as its severity, its rule and the route on which it is first seen. */
+const listed = (report) =>
+  alarms(report)
+    .map(({ severity, rule, occurrences }) => `${severity} ${rule} ${occurrences[0].route}`)
+    .sort();
+
+const messageOf = (report, rule, route) => alarms(report, route).find((one) => one.rule === rule).message;
+
+const PLANTED = [
+  'warn a11y/meta-viewport /products',
+  'warn visual/colour /login',
+  'warn visual/layout-shift /about-us',
+];
+
+test('the sound migration logs in, checks out, and warns of its planted differences alone', async () => {
   const { code, report } = await demo('migration');
   expect([code, report.verdict]).toEqual([0, 'warn']);
-  expect(rulesOf(alarms(report))).toEqual(['a11y/meta-viewport']);
+  expect(listed(report)).toEqual(PLANTED);
+  expect(messageOf(report, 'visual/layout-shift')).toMatch(/margin-top 32px → 36px.*article\.css:\d+/);
+  expect(messageOf(report, 'visual/colour')).toMatch(/^button "Sign in": background-color #1f4d43 → #2a6657/);
+  expect(report.flows.map(({ flow, status }) => `${flow}: ${status}`)).toEqual([
+    'login as shopper: passed',
+    'checkout: passed',
+  ]);
+  expect(report.pages.flatMap(({ step }) => step ?? [])).toEqual(['cart', 'confirmation']);
 }, 300_000);
 
-test('the broken migration fails', async () => {
+test('the broken migration fails, and names each regression', async () => {
   const { code, report } = await demo('migration-broken');
   expect(code).toBe(1);
-  expect(rulesOf(alarms(report))).toEqual(
-    expect.arrayContaining([
-      'a11y/image-alt',
-      'api/5xx',
-      'console/uncaught',
-      'layout/sideways-scroll',
-      'load/status',
-      'network/5xx',
-      'visual/threshold',
-    ]),
+  expect(listed(report)).toEqual(
+    [
+      'block visual/colour /',
+      'block visual/missing /products',
+      'block content/text /products/1',
+      'block network/5xx /products/2',
+      'block content/text /products/2',
+      'block api/5xx /api/products/2/stock',
+      'block console/uncaught /cart',
+      'block flow/step-failed /products/1',
+      'warn network/4xx /products/1',
+      'block layout/sideways-scroll /delivery',
+      'warn visual/size /delivery',
+      'block load/status /warranty',
+      'warn links/broken /delivery',
+      'block a11y/image-alt /about-us',
+      ...PLANTED,
+    ].sort(),
   );
+  expect(messageOf(report, 'content/text', '/products/1')).toContain('"$89.00" → "$98.00"');
+  expect(messageOf(report, 'flow/step-failed')).toMatch(/step 12 .*the page says "Fill in: postcode"/);
 }, 300_000);
 
 test('the smoke scenario exits 0', async () => {

@@ -1,4 +1,4 @@
-// The port as a careless migration would leave it: eight regressions, each on a page of its own.
+// The port as a careless migration would leave it: nine regressions, each on a page of its own.
 import { refuse } from '../shared/replies.mjs';
 
 const FILE_EDITS = [
@@ -12,6 +12,8 @@ const FILE_EDITS = [
     from: 'export function Page({ cart }) {',
     to: "export function Page({ cart }) { queueMicrotask(() => window.tracker.view('cart'));",
   },
+  // Checkout: the postcode is sent under another name, so no order is taken.
+  { file: '/pages/checkout.js', from: "name: 'postcode'", to: "name: 'zip'" },
   // About: the picture lost its alt text.
   { file: '/pages/about.js', from: "alt: 'Lamp shades on the workshop shelves',", to: '' },
   // Delivery: the table is wider than a phone.
