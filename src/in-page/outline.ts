@@ -121,7 +121,7 @@ export function readOutline(appUrl: string, mask: string[]): LiveOutline {
     if (content === 'none' || content === 'normal' || !context.visible) return;
     const owner = outline.nodes[context.parent];
     if (!owner || computed.display === 'none' || computed.opacity === '0') return;
-    const style = intern(readStyle(element, computed, context.display, true));
+    const style = intern(readStyle(element, computed, context.display, appUrl, true));
     add(
       { parent: context.parent, tag, box: owner.box, style, value: content.slice(0, 200) },
       element,
@@ -142,7 +142,7 @@ export function readOutline(appUrl: string, mask: string[]): LiveOutline {
         ? undefined
         : hiddenBy(computed, rect)) ??
       (!visible && !showsDescendant(element) ? 'visibility: hidden' : undefined);
-    const style = hidden ? {} : readStyle(element, computed, context.display);
+    const style = hidden ? {} : readStyle(element, computed, context.display, appUrl);
     const node: OutlineNode = {
       parent: context.parent,
       tag,

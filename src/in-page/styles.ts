@@ -1,6 +1,7 @@
 // The computed styles that decide how an element looks and where it stands.
 import type { Style } from '../model/outline.js';
 import { INITIAL_VALUES } from '../model/style-properties.js';
+import { appRelative } from '../model/url.js';
 import { inRgb } from './colours.js';
 
 const SIDES = ['top', 'right', 'bottom', 'left'];
@@ -75,15 +76,22 @@ function propertiesOf(element: Element, style: Style, parentDisplay: string): st
   ];
 }
 
+/** A computed `url()` is absolute, so it would differ between two apps that show the same picture. */
+const withAppUrls = (value: string, appUrl: string): string =>
+  value.includes('url("http')
+    ? value.replace(/url\("(http[^"]*)"\)/g, (_, url: string) => `url("${appRelative(appUrl, url)}")`)
+    : value;
+
 export function readStyle(
   element: Element,
   computed: CSSStyleDeclaration,
   parentDisplay: string,
+  appUrl: string,
   pseudo = false,
 ): Style {
   const style: Style = {};
   const keep = (property: string, value: string | undefined): void => {
-    if (value && value !== INITIAL_VALUES[property]) style[property] = inRgb(value);
+    if (value && value !== INITIAL_VALUES[property]) style[property] = withAppUrls(inRgb(value), appUrl);
   };
   const read = (property: string): void => keep(property, computed.getPropertyValue(property));
   EVERY_ELEMENT.forEach(read);

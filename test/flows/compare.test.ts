@@ -10,7 +10,7 @@ const shop = (state) => ({
   '/cart': (request, response) =>
     reply(
       200,
-      page(`<p>Request ${number()}</p><p id="total"></p>
+      page(`<p>Request ${number()}</p><p id="total" style="background:url(/paper.svg)"></p>
 <button onclick="total.textContent = 'Total ${state.isPort ? '$98' : '$89'}'">${state.label ?? 'Add'}</button>`),
     )(request, response),
   '/wish': (request, response) =>
@@ -21,13 +21,21 @@ ${state.isPort ? '<button>Share</button>' : ''}`),
     )(request, response),
   '/order': page(`<p id="done"></p><button onclick="fetch('/api/order', { method: 'POST' })
 .then((answer) => answer.json()).then(({ id }) => (done.textContent = 'Order ' + id))">Buy</button>`),
+  '/paper.svg':
+    '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"><rect width="2" height="2" fill="#eee"/></svg>',
   '/api/wish': json({}),
   '/api/order': (request, response) => json({ id: number() })(request, response),
 });
 
 const press = (path, button, ...rest) => [{ goto: path }, { click: { button } }, ...rest];
-const SETTINGS = { viewports: '800x600', discover: false, timeouts: { step: '1s' }, checks: { a11y: false, layout: false } };
-const rulesIn = (report, name) => rulesOf(alarms(report).filter(({ occurrences }) => occurrences.some(({ flow }) => flow === name)));
+const SETTINGS = {
+  viewports: '800x600',
+  discover: false,
+  timeouts: { step: '1s' },
+  checks: { a11y: false, layout: false },
+};
+const rulesIn = (report, name) =>
+  rulesOf(alarms(report).filter(({ occurrences }) => occurrences.some(({ flow }) => flow === name)));
 
 const port = { isPort: true };
 let source, target, cwd, merged;
@@ -44,7 +52,8 @@ beforeAll(async () => {
     sided: [{ goto: '/wish' }, { waitFor: { source: { button: 'Wish' }, target: { button: 'Share' } } }],
   };
   cwd = project({ 'uiv.yaml': { ...SETTINGS, source: source.url, target: target.url, flows } });
-  for (const index of [1, 2]) await uiv(['run', '--shard', `${index}/2`, '--out', `shards/${index}`], { cwd });
+  for (const index of [1, 2])
+    await uiv(['run', '--shard', `${index}/2`, '--out', `shards/${index}`], { cwd });
   merged = (await uiv(['report', 'shards'], { cwd })).report;
 }, 240_000);
 
@@ -54,7 +63,10 @@ test('the shards play each flow once between them', () => {
   expect(merged.flows.map(({ flow, status }) => `${flow} ${status}`).join()).toBe(
     'cart passed,wish passed,order passed,once passed,masked passed,share failed,sided passed',
   );
-  expect(merged.requirements).toMatchObject([{ id: 'REQ-1', status: 'fail' }, { id: 'REQ-2', status: 'pass' }]);
+  expect(merged.requirements).toMatchObject([
+    { id: 'REQ-1', status: 'fail' },
+    { id: 'REQ-2', status: 'pass' },
+  ]);
 });
 
 test("a snapshot names the change, and inherits its page's noise", () => {
@@ -68,7 +80,11 @@ test('API calls and stored state are compared with no snapshot', () => {
 });
 
 test('only a repeatable flow is played again to learn its noise', () => {
-  expect([rulesIn(merged, 'order'), rulesIn(merged, 'masked'), rulesIn(merged, 'once')]).toEqual([[], [], ['content/text']]);
+  expect([rulesIn(merged, 'order'), rulesIn(merged, 'masked'), rulesIn(merged, 'once')]).toEqual([
+    [],
+    [],
+    ['content/text'],
+  ]);
   expect(target.requests.filter((line) => line === 'POST /api/order')).toHaveLength(4);
 });
 
