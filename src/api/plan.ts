@@ -2,6 +2,7 @@
 import { type ApiSettings, isRead, type ListedRequest, type Operation } from '../model/api.js';
 import { checkFor } from '../model/exchange.js';
 import type { Route } from '../model/scenario.js';
+import { endsSession } from '../model/sign-out.js';
 import { globMatcher } from '../model/url-glob.js';
 import { withoutQuery } from '../model/url.js';
 import { generateRequests } from './generate.js';
@@ -22,8 +23,6 @@ export interface Planning {
 
 const WRITE_ORDER = ['POST', 'PUT', 'PATCH', 'OPTIONS', 'DELETE'];
 const MOST_PAGE_PROBES = 50;
-/** With a login, asking for one of these would end the session that later requests need. */
-const ENDS_SESSION = /(^|[/_-])(log|sign)[_-]?(out|off)\b/i;
 const MAY_REDIRECT =
   /log[_-]?(in|out)|sign[_-]?in|redirect|auth|callback|return|continue|\/(go|out|away|link)\b/i;
 
@@ -60,7 +59,7 @@ function generatedJobs({ api, schemas, appPath }: Planning): RequestJob[] {
     .filter((each) => api.exclude.length === 0 || !(matches(each.path) || matches(each.basePath + each.path)))
     .map((each) => withWholePath(each, appPath));
   return operations.flatMap((operation) => {
-    const as = ENDS_SESSION.test(operation.path) ? undefined : api.as;
+    const as = endsSession(operation.path) ? undefined : api.as;
     const jobs = generateRequests(operation, operations, schemas, as);
     const valid = jobs.find(({ request, withheld }) => request.purpose === 'valid' && !withheld);
     const declared = operation.parameters.filter((each) => each.in === 'query').map(({ name }) => name);
@@ -80,8 +79,7 @@ function pageProbes({ routes }: Planning, listed: RequestJob[]): RequestJob[] {
     ...routes.filter((route) => route.protected).map(({ path }) => protectedPageJob(path)),
     ...[
       ...listed.filter(
-        ({ request }) =>
-          request.method === 'GET' && mayRedirect(request.path) && !ENDS_SESSION.test(request.path),
+        ({ request }) => request.method === 'GET' && mayRedirect(request.path) && !endsSession(request.path),
       ),
       ...pages,
     ].map((job) => redirectJob(job)),

@@ -1,4 +1,5 @@
 // What an address tells by its spelling alone.
+import { endsSession } from '../model/sign-out.js';
 import { globMatcher } from '../model/url-glob.js';
 import { pageIdentity, readableUrl, withoutQuery } from '../model/url.js';
 
@@ -7,7 +8,6 @@ const TRACKING = /^(utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|_ga|phpsessid)(=|$)/i
 const NAMES_A_PAGE = /^(p|page|view|route|r|action|module|section)=\D/i;
 const ASSET =
   /\.(css|m?js|map|json|xml|rss|atom|txt|csv|ics|pdf|png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|woff2?|[ot]tf|eot|mp[34]|webm|og[gv]|wav|mov|zip|t?gz|tar|7z|rar|dmg|exe|apk|wasm|docx?|xlsx?|pptx?|epub|webmanifest)$/i;
-const ENDS_SESSION = /(^|[^a-z])(log|sign)[ _-]?(out|off)($|[^a-z])/i;
 const FILLS_CART = /[/?&]add[_-]?to[_-]?(cart|basket|wishlist)($|[/?&=.])/i;
 const DESTROYS = /(\/|[?&](action|do|_method)=)(delete|destroy|remove|unsubscribe)(\.\w+)?($|[/?&])/i;
 
@@ -54,10 +54,13 @@ export const isHome = (route: string): boolean => addressKey(route) === addressK
 
 export const isAsset = (route: string): boolean => ASSET.test(withoutQuery(route));
 
+/** "Sign out" acts, and "How to sign out" is an article. */
+const wordsIn = (text: string): number => text.match(/\p{L}+/gu)?.length ?? 0;
+
 /** Whether merely asking for it may log out, delete or fill a cart. */
 export const isAction = (route: string, text = ''): boolean =>
-  ENDS_SESSION.test(route) ||
-  /^\W*(log|sign) ?(out|off)\W*$/i.test(text) ||
+  endsSession(route) ||
+  (wordsIn(text) <= 2 && endsSession(text)) ||
   DESTROYS.test(route) ||
   FILLS_CART.test(route);
 

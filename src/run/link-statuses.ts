@@ -16,16 +16,19 @@ function pathOf({ url, besideApp }: Link, appUrl: string): string {
   return `${'/..'.repeat(depth)}${url.replace(/#.*/s, '')}`;
 }
 
-/** A link may act for whoever follows it, so it is asked for with a session only where a stranger is turned away. */
+/**
+ * A user's links are asked for as that user. A link may also act on what a flow has built up, such as a cart, so a flow
+ * with no user lends its cookies only where a stranger is turned away.
+ */
 async function askerFor(run: RunContext, { capture: { place }, visit }: LivePage): Promise<Ask> {
   const asStranger = createAsk(run);
   if (place.as === undefined && place.flow === undefined) return asStranger;
   const asVisitor = createAsk(run, await readSession(visit).catch(() => visit.settings.session));
+  if (place.as !== undefined) return asVisitor;
   return async (side, path) => {
     const answer = await asStranger(side, path);
     const { status = 0, landing } = answer;
-    if ((status >= 400 && status < 500) || (landing !== path && isLoginPath(landing)))
-      return asVisitor(side, path);
+    if (status >= 400 || (landing !== path && isLoginPath(landing))) return asVisitor(side, path);
     // Where a stranger is sent says nothing of this visitor.
     return { ...answer, landing: status > 0 && status < 400 ? path : landing };
   };

@@ -9,6 +9,10 @@ const TOKEN = 'tok4f9a7c21e8b3';
 const API_KEY = 'key77d1c0ffee42';
 const BASIC = `Basic ${btoa('staff:st4ging-pass')}`;
 
+const USERS_LINKS = ['orders', 'profile', 'invoices', 'logout']
+  .map((name) => `<p><a href="/${name}">${name}</a></p>`)
+  .join('');
+
 const login = page(
   `<form onsubmit="signIn(event)"><label>Name <input name="user"></label>
 <label>Password <input type="password" name="password"></label><button>Sign in</button></form><p role="alert"></p>
@@ -23,7 +27,9 @@ const login = page(
 );
 
 const guardedByScript = (store) =>
-  page(`<script>if (${store}.token !== '${TOKEN}') location.replace('/login')</script>`, { title: 'Private' });
+  page(`<script>if (${store}.token !== '${TOKEN}') location.replace('/login')</script>`, {
+    title: 'Private',
+  });
 
 const guarded = (isAllowed, body, refusal) => (request, response) =>
   (isAllowed(request.headers) ? reply(200, page(body, { title: 'Private' })) : refusal)(request, response);
@@ -40,9 +46,20 @@ function app(otherSite) {
         : json({}, 401))(request, response),
     '/session': guardedByScript('sessionStorage'),
     '/local': guardedByScript('localStorage'),
-    '/cookie': guarded(signedIn, `<a href="/orders">Orders</a><script>console.error('token ${TOKEN}')</script>`, redirect('/login')),
+    '/cookie': guarded(
+      signedIn,
+      `${USERS_LINKS}<script>console.error('token ${TOKEN}')</script>`,
+      redirect('/login'),
+    ),
     '/orders': guarded(signedIn, '', reply(401)),
-    '/header': guarded((headers) => headers['x-api-key'] === API_KEY, `<script src="${otherSite}/widget.js"></script>`, reply(401)),
+    '/profile': guarded(signedIn, '', reply(500)),
+    '/invoices': (request, response) =>
+      (signedIn(request.headers) ? reply(404) : redirect('/'))(request, response),
+    '/header': guarded(
+      (headers) => headers['x-api-key'] === API_KEY,
+      `<script src="${otherSite}/widget.js"></script>`,
+      reply(401),
+    ),
     '/basic': guarded(({ authorization }) => authorization === BASIC, '', reply(401)),
     '/given': guarded(({ cookie }) => cookie === 'plan=pro', '', reply(403)),
   };
@@ -57,7 +74,8 @@ const steps = (password) => [
 
 let run, other;
 const headersElsewhere = [];
-const pageAs = (route, as) => run.report.pages.find((one) => one.route === route && one.as === as && !one.flow);
+const pageAs = (route, as) =>
+  run.report.pages.find((one) => one.route === route && one.as === as && !one.flow);
 
 beforeAll(async () => {
   other = await serveSite({
@@ -97,11 +115,27 @@ beforeAll(async () => {
 
 afterAll(() => other.close());
 
-test.each(['/session', '/local', '/cookie'])('%s is checked with `as`, and reported as a login page without', (route) => {
-  expect(pageAs(route, 'ada')).toMatchObject({ status: 'checked', title: 'Private', measures: { visual: { changedPixels: 0 } } });
-  expect(pageAs(route, 'ada').worst ?? 'info').toBe('info');
-  const { occurrences } = alarms(run.report).find(({ rule }) => rule === 'load/login');
-  expect(occurrences.filter((place) => place.route === route).map(({ as }) => as)).toEqual([undefined]);
+test.each(['/session', '/local', '/cookie'])(
+  '%s is checked with `as`, and reported as a login page without',
+  (route) => {
+    expect(pageAs(route, 'ada')).toMatchObject({
+      status: 'checked',
+      title: 'Private',
+      measures: { visual: { changedPixels: 0 } },
+    });
+    expect(pageAs(route, 'ada').worst ?? 'info').toBe('info');
+    const { occurrences } = alarms(run.report).find(({ rule }) => rule === 'load/login');
+    expect(occurrences.filter((place) => place.route === route).map(({ as }) => as)).toEqual([undefined]);
+  },
+);
+
+test("a user's links are asked for with that user's session, and none signs out", () => {
+  const links = run.report.findings.filter(({ rule }) => rule.startsWith('links/'));
+  expect(links.map(({ message }) => message)).toEqual([
+    'Link "invoices" to /invoices is broken: it answers 404',
+  ]);
+  // The flow that signs out.
+  expect(run.sites.target.requests.filter((line) => line === 'GET /logout')).toHaveLength(1);
 });
 
 test('headers, basic authentication and cookies each make a user', () => {
@@ -122,16 +156,25 @@ test('a wrong password blocks once, and what needed it is listed as unchecked', 
   expect(rulesOf(alarms(run.report))).toEqual(['flow/login-failed', 'load/login']);
   expect(alarms(run.report)[0].message).toContain('still asks for a password, and says "Wrong password"');
   expect(pageAs('/orders', 'mistyped').status).toBe('skipped');
-  const places = run.report.unchecked.filter(({ reason }) => reason === 'The login of "mistyped" failed.').flatMap((gap) => gap.places);
+  const places = run.report.unchecked
+    .filter(({ reason }) => reason === 'The login of "mistyped" failed.')
+    .flatMap((gap) => gap.places);
   expect(places.map(({ flow, route }) => flow ?? route)).toEqual(['/orders', 'locked']);
   expect(run.report.requirements).toMatchObject([{ id: 'REQ-1', status: 'skipped' }]);
 });
 
 test('no secret is in any file or output', () => {
-  const files = readdirSync(run.dir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const all = [run.stdout, run.stderr, ...files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'))].join();
+  const files = readdirSync(run.dir, { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  );
+  const all = [
+    run.stdout,
+    run.stderr,
+    ...files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1')),
+  ].join();
   expect(all).toContain('token [redacted]');
-  for (const secret of ['c0rrect', TOKEN, API_KEY, 'st4ging', BASIC.slice(6), 'not-the-password']) expect(all.includes(secret), secret).toBe(false);
+  for (const secret of ['c0rrect', TOKEN, API_KEY, 'st4ging', BASIC.slice(6), 'not-the-password'])
+    expect(all.includes(secret), secret).toBe(false);
 });
 
 test('`uiv report` judges logins as the run did', async () => {

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { sessionHeaders } from '../../src/capture/session.js';
+import { isAction } from '../../src/routes/address.js';
 import { loadScenario } from '../../src/scenario/load.js';
 import { findFormJobs } from '../../src/run/flows/form-jobs.js';
 import { redactingFolder } from '../../src/store/redacting-folder.js';
@@ -26,7 +27,9 @@ it('redacts a secret that was cut to length', () => {
 });
 
 it("leaves uiv's own words and longer words alone where a password is a common one", () => {
-  expect(createSecrets(['block']).inData({ severity: 'block', message: 'blocked: /block, password=block' })).toEqual({
+  expect(
+    createSecrets(['block']).inData({ severity: 'block', message: 'blocked: /block, password=block' }),
+  ).toEqual({
     severity: 'block',
     message: 'blocked: /block, password=[redacted]',
   });
@@ -34,8 +37,11 @@ it("leaves uiv's own words and longer words alone where a password is a common o
 
 it("takes a session's tokens for secrets, and not its settings", () => {
   const secrets = createSecrets();
-  for (const value of ['dark', 'Bearer abc123def456', '{"theme":"midnight","jwt":"eyJhb.x9Yz.k3"}']) secrets.addTokensIn(value);
-  expect(secrets.inText('dark midnight abc123def456 eyJhb.x9Yz.k3')).toBe('dark midnight [redacted] [redacted]');
+  for (const value of ['dark', 'Bearer abc123def456', '{"theme":"midnight","jwt":"eyJhb.x9Yz.k3"}'])
+    secrets.addTokensIn(value);
+  expect(secrets.inText('dark midnight abc123def456 eyJhb.x9Yz.k3')).toBe(
+    'dark midnight [redacted] [redacted]',
+  );
 });
 
 it('redacts logs, and what was written before a token was known', async () => {
@@ -45,13 +51,22 @@ it('redacts logs, and what was written before a token was known', async () => {
   await folder.write('captures/a.json', '{"url":"/?t=abc123def456"}');
   secrets.add('abc123def456');
   await folder.close();
-  for (const name of ['logs/target.log', 'captures/a.json']) expect(readFileSync(join(dir, name), 'utf8')).toContain('t=[redacted]');
+  for (const name of ['logs/target.log', 'captures/a.json'])
+    expect(readFileSync(join(dir, name), 'utf8')).toContain('t=[redacted]');
 });
 
 it("gives a plain request the user's headers on the app's origin alone, and the cookies of its path", () => {
-  const cookies = ['/', '/admin'].map((path, index) => ({ name: `c${index}`, value: '1', domain: 'app.test', path }));
+  const cookies = ['/', '/admin'].map((path, index) => ({
+    name: `c${index}`,
+    value: '1',
+    domain: 'app.test',
+    path,
+  }));
   const session = { cookies, headers: { authorization: 'x' } };
-  expect(sessionHeaders(session, 'http://app.test/', 'http://app.test/administer')).toEqual({ authorization: 'x', cookie: 'c0=1' });
+  expect(sessionHeaders(session, 'http://app.test/', 'http://app.test/administer')).toEqual({
+    authorization: 'x',
+    cookie: 'c0=1',
+  });
   expect(sessionHeaders(session, 'http://app.test/', 'http://other.test/')).toEqual({});
 });
 
@@ -59,5 +74,18 @@ it('looks for no form to submit on an app that is not on this machine', async ()
   const scenario = await loadScenario(undefined, { flags: { targetUrl: 'http://localhost:1' } });
   // It has no browser, so any visit would throw.
   const run = { scenario, apps: { target: { info: { url: 'https://shop.invalid/' } } } };
-  expect(await findFormJobs(run, [{ path: '/' }])).toMatchObject([{ skip: expect.stringContaining('not on this machine') }]);
+  expect(await findFormJobs(run, [{ path: '/' }])).toMatchObject([
+    { skip: expect.stringContaining('not on this machine') },
+  ]);
+});
+
+it.each([
+  ['/users/sign_out', '', true],
+  ['/account/doLogout', '', true],
+  ['/exit', '→ Log out', true],
+  ['/konto/ende', 'Abmelden', true],
+  ['/catalog-offers', 'Blog outline', false],
+  ['/help/12', 'How to sign out', false],
+])('tells whether the link to %s, "%s", would end a session', (url, text, ends) => {
+  expect(isAction(url, text)).toBe(ends);
 });
