@@ -19,6 +19,8 @@ export interface Field {
   flag?: string;
   /** The value was refused already, so whatever follows from its absence needs no word. */
   refused: boolean;
+  /** One of its keys or items was refused. */
+  lostEntries: boolean;
   fromEnvironment: boolean;
 }
 
@@ -41,6 +43,7 @@ export function fieldOf(reading: Reading, node: TreeNode, present = true, refuse
   const field: Field = {
     flag: present ? flag : undefined,
     refused,
+    lostEntries: present && node.kind !== 'scalar' && Boolean(node.refused),
     fromEnvironment,
     at: (key, ...rest) => (key === undefined ? field : step(key).at(...rest)),
     refuse(complaint, mend) {

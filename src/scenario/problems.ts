@@ -10,6 +10,8 @@ export interface Problem {
 }
 
 const MOST_SHOWN = 100;
+/** The labels of values that may be credentials. */
+const CREDENTIAL = /\.(cookies|headers|basic)(\.|$)/;
 
 /** Text from the user, safe to print: on one line, short, and without the password of a URL. */
 export function shown(text: string, length = 80): string {
@@ -31,7 +33,9 @@ export const problemAt = (origin: Origin, statement: string, mend?: string): Pro
 /** A sentence that starts with the key or flag, and the value as it was written. */
 export function problemWith(node: TreeNode, { complaint, mend }: Complaint): Problem {
   const name = typeof node.origin === 'string' ? node.origin : shown(node.label || 'the scenario');
-  const subject = node.kind === 'scalar' && node.text ? `${name}: "${shown(node.text)}"` : name;
+  const text = node.kind === 'scalar' ? node.text : '';
+  const isPrivate = CREDENTIAL.test(node.label ?? '') && !/^\$\{\w+\}$/.test(text);
+  const subject = text && !isPrivate ? `${name}: "${shown(text)}"` : name;
   return problemAt(node.origin, `${subject} ${complaint}`, mend);
 }
 

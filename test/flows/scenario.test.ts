@@ -28,22 +28,33 @@ it.each([
   expect(error.message.split('\n')).toHaveLength(1);
 });
 
-it.each(['{ basic: hunter22 }', '{ cookies: { sid: "hunter22; x" } }', '{ headers: { a: "hunter22\\n" } }', '[{ click: a, with: hunter22 }]'])(
-  'does not show the value of %s in its error',
-  async (user) => {
-    const error = await load(`${TARGET}auth: { ada: ${user} }`).catch((caught) => caught);
-    expect(error.message).toContain('auth.ada');
-    expect(error.message).not.toContain('hunter22');
-  },
-);
+it.each([
+  '{ basic: hunter22 }',
+  '{ cookies: { sid: "hunter22; x" } }',
+  '{ headers: { a: "hunter22\\nx" } }',
+  '[{ click: a, with: hunter22 }]',
+])('does not show the value of %s in its error', async (user) => {
+  const error = await load(`${TARGET}auth: { ada: ${user} }`).catch((caught) => caught);
+  expect(error.message).toMatch(/^.*auth\.ada.*$/);
+  expect(error.message).not.toContain('hunter22');
+});
 
 it('opens a renamed route under its old name on the source', async () => {
-  const { flows } = await load(`${step('goto: /about-us?x=1')}routes: [{ path: /about-us, source: /about.html }]`);
+  const { flows } = await load(
+    `${step('goto: /about-us?x=1')}routes: [{ path: /about-us, source: /about.html }]`,
+  );
   expect(flows[0].steps).toMatchObject([{ path: { source: '/about.html?x=1', target: '/about-us?x=1' } }]);
 });
 
 it('takes typed variables and passwords for secrets, and nothing else', async () => {
-  const steps = ['goto: "/${AREA}"', '{ fill: a, with: "${NAME}" }', '{ fill: { label: Password }, with: open-sesame }', '{ fill: b, with: plain }'];
-  const { secrets } = await load(step(steps.join('\n    - ')), { env: { AREA: 'shop', NAME: 'ada@example.test' } });
+  const steps = [
+    'goto: "/${AREA}"',
+    '{ fill: a, with: "${NAME}" }',
+    '{ fill: { label: Password }, with: open-sesame }',
+    '{ fill: b, with: plain }',
+  ];
+  const { secrets } = await load(step(steps.join('\n    - ')), {
+    env: { AREA: 'shop', NAME: 'ada@example.test' },
+  });
   expect(secrets).toEqual(['ada@example.test', 'open-sesame']);
 });

@@ -17,7 +17,7 @@ function readUser(name: string, input: UserInput, field: Field, routes: Route[])
   if (
     !steps &&
     Object.keys({ ...cookies, ...headers, ...basic }).length === 0 &&
-    !keys.some((key) => field.at(key).refused)
+    !keys.some((key) => field.at(key).refused || field.at(key).lostEntries)
   )
     field.refuse('has no way to log in', 'Give it `steps`, `cookies`, `headers` or `basic`.');
   for (const [index, step] of (steps ?? []).entries())
