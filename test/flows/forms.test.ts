@@ -4,10 +4,12 @@ import { alarms, rulesOf, runScenario, project, uiv } from '../support/cli.js';
 import { json, page, redirect, reply, serveSite } from '../support/site.js';
 
 const field = (label, attributes) => `<label>${label} <input ${attributes}></label>`;
-const post = (action, body, button) => `<form method="post" action="${action}">${body}<button>${button}</button></form>`;
+const post = (action, body, button) =>
+  `<form method="post" action="${action}">${body}<button>${button}</button></form>`;
 const NAV = '<nav><a href="/contact">Contact</a> <a href="/list">List</a></nav>';
 
-const todos = page(`<input id="fresh" aria-label="New task" onkeydown="event.key === 'Enter' && add(this)"><ul></ul>
+const todos =
+  page(`<input id="fresh" aria-label="New task" onkeydown="event.key === 'Enter' && add(this)"><ul></ul>
 <script>function add(input) {
   const item = document.querySelector('ul').appendChild(document.createElement('li'));
   item.innerHTML = '<span></span> <button onclick="edit(this.parentNode)">Edit</button> <button onclick="parentNode.remove()">Delete</button>';
@@ -16,18 +18,33 @@ const todos = page(`<input id="fresh" aria-label="New task" onkeydown="event.key
 }
 function edit(item) {
   const box = Object.assign(document.createElement('input'), { value: item.firstChild.textContent, ariaLabel: 'Title' });
-  box.onkeydown = ({ key }) => key === 'Enter' && ((item.firstChild.textContent = box.value), box.remove());
+  box.onkeydown = ({ key }) => { if (key === 'Enter') (item.firstChild.textContent = box.value), box.remove(); };
   item.append(box);
 }</script>`);
 
-const byQuery = (render) => (request, response) => reply(200, render(new URL(request.url, 'http://localhost').searchParams))(request, response);
+const byQuery = (render) => (request, response) =>
+  reply(200, render(new URL(request.url, 'http://localhost').searchParams))(request, response);
 
 const app = (isPort) => ({
-  '/': page(`${NAV}<h2>Lamps</h2><form action="/search" role="search">${field('Search', 'type="search" name="q"')}</form>`),
+  '/': page(
+    `${NAV}<h2>Lamps</h2><form action="/search" role="search">${field('Search', 'type="search" name="q"')}</form>`,
+  ),
   '/search': byQuery((query) => page(`<p>Results for ${query.get('q')}</p>`)),
-  '/list': byQuery((query) => page(query.has('page') ? '<p>Second</p><a href="/list">Previous</a>' : '<p>First</p><a href="?page=2">Next</a>')),
+  '/list': byQuery((query) =>
+    page(
+      query.has('page')
+        ? '<p>Second</p><a href="/list">Previous</a>'
+        : '<p>First</p><a href="?page=2">Next</a>',
+    ),
+  ),
   '/todos': todos,
-  '/login': page(post('/session', field('Email', 'type="email" name="email"') + field('Password', 'type="password" name="password"'), 'Sign in')),
+  '/login': page(
+    post(
+      '/session',
+      field('Email', 'type="email" name="email"') + field('Password', 'type="password" name="password"'),
+      'Sign in',
+    ),
+  ),
   '/session': reply(401, page('<p role="alert">Incorrect password</p>')),
   '/contact': page(
     post(
@@ -56,10 +73,18 @@ afterAll(() => [source, target].forEach((site) => site.close()));
 
 test('forms.submit classes, fills and submits each form, and compares outcome and payload', async () => {
   const { report, cwd } = await runScenario(
-    { source: source.url, target: target.url, routes: ['/', '/login', '/contact', '/more'], checks: { forms: { submit: true, values: { zip: '10115' } } } },
+    {
+      source: source.url,
+      target: target.url,
+      routes: ['/', '/login', '/contact', '/more'],
+      checks: { forms: { submit: true, values: { zip: '10115' } } },
+    },
     { flags: ['--only', 'forms'] },
   );
-  const outcomes = (side) => Object.fromEntries(report.flows.map(({ flow, trace }) => [flow, trace[side]?.at(-1)?.submission.outcome]));
+  const outcomes = (side) =>
+    Object.fromEntries(
+      report.flows.map(({ flow, trace }) => [flow, trace[side]?.at(-1)?.submission.outcome]),
+    );
   const onSource = {
     'search form': 'success',
     'login form': 'error',
@@ -69,7 +94,10 @@ test('forms.submit classes, fills and submits each form, and compares outcome an
     'form "Redeem"': 'validation-shown',
     'form "Delete account"': undefined,
   };
-  expect([outcomes('source'), outcomes('target')]).toEqual([onSource, { ...onSource, 'signup form': 'error' }]);
+  expect([outcomes('source'), outcomes('target')]).toEqual([
+    onSource,
+    { ...onSource, 'signup form': 'error' },
+  ]);
   const submitted = alarms(report).filter(({ occurrences }) => occurrences[0].flow);
   expect(submitted).toMatchObject([
     { rule: 'forms/outcome', severity: 'block', message: expect.stringContaining('the server answers 500') },
@@ -113,7 +141,8 @@ test('uiv routes suggests the templates that pages, a plan and specs point to', 
   const cwd = project({
     'uiv.yaml': { target: source.url, viewports: '800x600', discover: { from: 'crawl' } },
     'migration_plan.md': '## Journeys\n\n- Users sign in at `/login`\n',
-    'e2e/tasks.spec.ts': "test('adds a task, then deletes it', async ({ page }) => { await page.goto('/todos'); });",
+    'e2e/tasks.spec.ts':
+      "test('adds a task, then deletes it', async ({ page }) => { await page.goto('/todos'); });",
   });
   const { stdout } = await uiv(['routes'], { cwd });
   expect(load(stdout).flows).toEqual([

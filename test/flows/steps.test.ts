@@ -18,6 +18,8 @@ const widgets = page(`
 <button onclick="say('saved all')">Save all</button> <button onclick="say('saved')">Save</button>
 <button onclick="setTimeout(() => (late.hidden = false), 700)">Later</button> <p id="late" hidden>11 items</p>
 <button onclick="say('toast'); setTimeout(() => say(''), 1500)">Toast</button>
+<button onclick="sure.showModal()">Erase</button><dialog id="sure"><button onclick="say('erased'); sure.close()">Erase</button></dialog>
+<form action="/draft" target="_blank"><button>Preview</button></form>
 <button disabled>Pay</button>
 <div style="position:relative"><button>Under</button><div class="veil" style="position:absolute;inset:0"></div></div>
 <div id="host"></div>
@@ -31,7 +33,8 @@ addEventListener('scroll', () => scrollY > 1500 && say('scrolled'));
 </script>`);
 
 const draft = page(
-  `<label>Note <input oninput="onbeforeunload = (event) => event.preventDefault()"></label><a href="/">Home</a>`,
+  `<label>Note <input oninput="onbeforeunload = (event) => event.preventDefault()"></label><a href="/">Home</a>
+<button onclick="window.open('/?print')">Print</button>`,
   { title: 'Draft' },
 );
 
@@ -68,8 +71,14 @@ const FLOWS = `
     - expect: 'Said: shadow'
     - click: { button: In frame }
     - expect: framed
+    - click: { button: Erase }
+    - click: { button: Erase }
+    - expect: erased
     - scroll: '#end'
     - expect: scrolled
+    - click: { button: Preview }
+    - click: { button: Print }
+    - expect: { url: /?print }
   time:
     - click: { button: Later }
     - waitFor: '#late'
@@ -87,6 +96,7 @@ const FLOWS = `
     - snapshot: home again
   covered: [{ click: { button: Under } }]
   disabled: [{ click: { button: Pay } }]
+  no row: [{ click: { button: Drop, near: Break } }]
   dead end: [{ click: { link: Broken } }]
 `;
 
@@ -112,13 +122,14 @@ test('a locator that matches nothing fails its flow at that step, and the others
     /^Flow "typo" fails on the target at step 2 \(line 21\), click button "Sve": .*nothing matches.*Nearest: button "Save"/,
   );
   expect(flow('typo').trace.target.map(({ status }) => status)).toEqual(['passed', 'failed', 'skipped']);
-  expect(rulesOf(alarms(run.report))).toEqual(Array(4).fill('flow/step-failed'));
+  expect(rulesOf(alarms(run.report))).toEqual(Array(5).fill('flow/step-failed'));
   expect(failureOf('typo').approve).toBeUndefined();
 });
 
 test.each([
   ['covered', 'it is covered by div.veil'],
   ['disabled', 'it is disabled'],
+  ['no row', 'the page does not show "Break". Nearest: text "Bread"'],
   ['dead end', 'it leads to /broken, which answers 500'],
 ])('the %s flow says why it stops', (name, reason) => {
   expect(failureOf(name).message).toContain(reason);
@@ -139,6 +150,6 @@ test('every format shows the flows, and the HTML report their traces', () => {
   expect(read('report.html')).toContain(`src="${screenshot.path}"`);
   expect(read('report.html')).toContain('GET /broken → 500');
   expect(read('report.md')).toMatch(/\| typo .*Failed \| stopped at step 2 of 3/);
-  expect(read('junit.xml')).toMatch(/<testsuite name="flows" tests="8" failures="4"/);
-  expect(run.stdout).toContain('4 of 8 flows finished');
+  expect(read('junit.xml')).toMatch(/<testsuite name="flows" tests="9" failures="5"/);
+  expect(run.stdout).toContain('4 of 9 flows finished');
 });

@@ -3,7 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import type { Frame } from '../../browser/port.js';
 import type { Obstacle, Presence } from '../../model/flow-agent.js';
 import { describeLocator, type Locator } from '../../model/flow.js';
-import { plural } from '../../model/text.js';
+import { plural, quote } from '../../model/text.js';
 import { ask } from '../agent.js';
 import { acrossNavigation } from '../settle.js';
 import type { Visit } from '../visit.js';
@@ -61,9 +61,17 @@ export async function findNow(visit: Visit, locator: Locator, presence: Presence
       `there is no number ${nth} of ${name}, which has ${plural(all.length, 'match', 'matches')}`,
     );
   if (answers.some(({ hidden }) => hidden > 0)) return notYet(`${name} is there, but hidden`);
-  return new NotYet(
-    async () => new StepFailure(`nothing matches ${name}`, await candidatesFor(visit, locator)),
-  );
+  return new NotYet(async () => {
+    if (locator.near !== undefined) {
+      const text: Locator = { by: 'text', value: locator.near };
+      if ((await acrossNavigation(visit, () => findNow(visit, text, 'usable'))) instanceof NotYet)
+        return new StepFailure(
+          `the page does not show ${quote(text.value)}`,
+          await candidatesFor(visit, text),
+        );
+    }
+    return new StepFailure(`nothing matches ${name}`, await candidatesFor(visit, locator));
+  });
 }
 
 /** As `findNow`, for what the eye must see. Much fades in only once it is scrolled to. */

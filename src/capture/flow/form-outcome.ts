@@ -4,9 +4,12 @@ import type { FormSignals, Submission } from '../../model/form.js';
 import { listSome, quote } from '../../model/text.js';
 
 const COMPLAINT =
-  /error|fail|wrong|invalid|incorrect|unable|denied|(can|could|do|does|did|is)( ?no|n.)t|try again|required|must |too (short|long)|already|please (enter|fill|choose|select|provide|accept)/i;
+  /error|fail|wrong|invalid|incorrect|unable|denied|(can|could|do|does|did|is)( ?no|n.)t|try again|required|must |too (short|long)|already|fill (in|out)|please (enter|fill|choose|select|provide|accept)/i;
 const ABOUT_INPUT =
-  /required|must |too (short|long)|please (enter|fill|choose|select|provide|accept)|(valid|invalid) (e-?mail|phone|format|date|number|url)\b(?! or)/i;
+  /required|must |too (short|long)|fill (in|out)|please (enter|fill|choose|select|provide|accept)|(valid|invalid) (e-?mail|phone|format|date|number|url)\b(?! or)/i;
+
+export const complaintsIn = ({ alerts }: FormSignals): string[] =>
+  alerts.filter(({ text, styledAsError }) => styledAsError || COMPLAINT.test(text)).map(({ text }) => text);
 
 export interface Observed {
   before: FormSignals;
@@ -28,12 +31,7 @@ export function outcomeOf({
   navigated,
   thrown,
 }: Observed): Pick<Submission, 'outcome' | 'evidence'> {
-  const complaints = after.alerts
-    .filter(
-      ({ text, styledAsError }) =>
-        (styledAsError || COMPLAINT.test(text)) && !before.alerts.some((old) => old.text === text),
-    )
-    .map(({ text }) => text);
+  const complaints = complaintsIn(after).filter((text) => !before.alerts.some((old) => old.text === text));
   const [complaint] = complaints;
   const invalid = after.invalidFields.filter((field) => !before.invalidFields.includes(field));
   const status = Math.max(request?.status ?? 0, pageStatus);

@@ -1,10 +1,11 @@
 // Time in a flow. A page's timers run only as far as its steps let them, so that a slow machine, or the wait for the
 // other app, dismisses no toast, and both apps reach a snapshot at the same moment of their lives.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatDuration } from '../../model/text.js';
+import { formatDuration, quote } from '../../model/text.js';
 import { ask } from '../agent.js';
 import { acrossNavigation, untilQuiet } from '../settle.js';
 import type { Visit } from '../visit.js';
+import { complaintsIn } from './form-outcome.js';
 import { StepFailure } from './player.js';
 
 /** Enough for a debounce or a transition, and too little to lose a message that a person could read. */
@@ -49,6 +50,13 @@ export class NotYet {
 export const notYet = (reason: string, candidates?: string[]): NotYet =>
   new NotYet(() => new StepFailure(reason, candidates));
 
+/** A step often waits in vain because the form before it was refused. */
+async function complaintOf(visit: Visit): Promise<string> {
+  const signals = await acrossNavigation(visit, () => visit.ask('formSignals'));
+  const [complaint] = signals ? complaintsIn(signals) : [];
+  return complaint ? `; the page says ${quote(complaint, 100)}` : '';
+}
+
 /** Tries until the step's time is up, and lets the page's time run on in slices between the attempts. */
 export async function keepTrying<T extends object | boolean>(
   visit: Visit,
@@ -62,7 +70,10 @@ export async function keepTrying<T extends object | boolean>(
     if (!(result instanceof NotYet)) return result;
     if (performance.now() >= untilMs) {
       const { message, candidates } = await result.explain();
-      throw new StepFailure(`after ${formatDuration(stepMs)}, ${message}`, candidates);
+      throw new StepFailure(
+        `after ${formatDuration(stepMs)}, ${message}${await complaintOf(visit)}`,
+        candidates,
+      );
     }
     // A page that polls or waits for a server would give up early, were its clock wound forward.
     const talksToServer = visit.requests.started() > requestsBefore || visit.requests.gaveUp();

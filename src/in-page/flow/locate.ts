@@ -19,6 +19,8 @@ const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-q
 const ROWS = 'li, tr, article, [role=row], [role=listitem]';
 /** One level nearer to the `near` text outweighs any closeness of words. */
 const RANKS_IN_A_LEVEL = 3;
+/** Less than any other difference, so it only decides between equals. */
+const BEHIND_A_DIALOG = 0.5;
 const MOST_ALTERNATIVES = 2000;
 
 type Ranker = (element: Element) => number | undefined;
@@ -108,10 +110,23 @@ function isPresent(element: Element, presence: Presence): boolean {
   return isDrawn(shown) && (presence === 'usable' || shown.localName === 'input' || !isFaded(shown));
 }
 
+/** A dialog that asks "Delete?" has a button of the same name as the one that opened it. */
+function behindDialog(elements: Element[]): (element: Element) => boolean {
+  const modals = elements.filter((one) => one.matches(':modal, [aria-modal=true]') && isPresent(one, 'seen'));
+  return (element) => {
+    const ancestors = ancestorsOf(element);
+    return (
+      ancestors.some((ancestor) => ancestor.matches('[inert], [aria-hidden=true]')) ||
+      (modals.length > 0 && !modals.some((modal) => ancestors.includes(modal)))
+    );
+  };
+}
+
 export function find(locator: Locator, presence: Presence): Matches {
+  const elements = allElements();
   const rankOf = rankerOf(locator);
   const nearness = locator.near === undefined ? () => 0 : nearnessTo(locator.near);
-  const matches = allElements().flatMap((element) => {
+  const matches = elements.flatMap((element) => {
     const rank = rankOf(element);
     const distance = rank === undefined ? undefined : nearness(element);
     return rank === undefined || distance === undefined
@@ -120,7 +135,11 @@ export function find(locator: Locator, presence: Presence): Matches {
   });
   const present = matches.filter(({ element }) => isPresent(element, presence));
   found = present.map(({ element }) => element);
-  return { ranks: present.map(({ rank }) => rank), hidden: matches.length - present.length };
+  const isBehind = behindDialog(elements);
+  return {
+    ranks: present.map(({ element, rank }) => rank + (isBehind(element) ? BEHIND_A_DIALOG : 0)),
+    hidden: matches.length - present.length,
+  };
 }
 
 function locatorsFor(element: Element, { by }: Locator): Locator[] {

@@ -4,6 +4,7 @@ import type { Point } from '../../model/place.js';
 import { finishAnimations } from '../animations.js';
 import { drawnLabelOf } from './locate.js';
 import { describeElement } from './names.js';
+import { keepInTab } from './one-tab.js';
 import { allElements, ancestorsOf, isDrawn } from './visible-text.js';
 
 /** Shares of a box's width and height: its middle first, then what a badge or a bar may have left free. */
@@ -54,12 +55,6 @@ function reaches(hit: Element | undefined, element: Element): boolean {
 
 export function scrollToElement(element: Element, block: ScrollLogicalPosition = 'center'): void {
   element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
-}
-
-/** uiv follows one tab, so a link to a new one opens in this one. */
-function keepInTab(element: Element): void {
-  const link = element.closest<HTMLAnchorElement>('a[target=_blank i]');
-  if (link?.origin === location.origin) link.target = '_top';
 }
 
 export function aim(element: Element, action: 'click' | 'hover'): Point | Obstacle {
