@@ -2,7 +2,7 @@ import { request, RequestError, type HttpResponse } from '../http/request.js';
 import type { InfraError } from '../model/error.js';
 import type { AppSettings, Side } from '../model/scenario.js';
 import { truncate } from '../model/text.js';
-import { routeUrl } from '../model/url.js';
+import { baseUrl, routeUrl } from '../model/url.js';
 import { appFailure } from './failure.js';
 
 export type Answer = HttpResponse | RequestError;
@@ -34,6 +34,17 @@ export async function probe(url: string, { settings, signal }: Waiting, timeoutM
     if (error instanceof RequestError) return error;
     throw error;
   }
+}
+
+/** It gains a last slash, unless the server knows the page only without one. */
+export async function homeUrl(url: string, waiting: Waiting): Promise<string> {
+  const [asWritten, withSlash] = [routeUrl(url, '/'), baseUrl(url)];
+  const isMissing = async (address: string): Promise<boolean> => {
+    const answer = await probe(address, waiting, waiting.timeoutMs);
+    return isUp(answer) && answer.status === 404;
+  };
+  const refusesSlash = asWritten !== withSlash && (await isMissing(withSlash)) && !(await isMissing(asWritten));
+  return refusesSlash ? asWritten : withSlash;
 }
 
 /** Without a password or a query, which may be secret. */

@@ -2,10 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { portOf, tryConnect } from '../http/request.js';
 import type { AppInfo } from '../model/app.js';
 import type { InfraError } from '../model/error.js';
-import type { AppSettings } from '../model/scenario.js';
-import { routeUrl } from '../model/url.js';
 import { appFailure, exitFailure, likelyMend } from './failure.js';
-import { shownUrl } from './probe.js';
+import { homeUrl, shownUrl, type Waiting } from './probe.js';
 import type { ShellCommand } from './shell-command.js';
 
 export interface RunningApp {
@@ -34,9 +32,7 @@ async function diagnose({ side, url }: AppInfo, shell?: ShellCommand): Promise<I
   return appFailure(side, `stopped during the run: ${shownUrl(url)} refuses connections`, mend, output);
 }
 
-export const baseUrl = (url: string): string => routeUrl(url, '/');
-
-export function runningApp(found: AppInfo, { insecure }: AppSettings, shell?: ShellCommand): RunningApp {
-  const info = { ...found, url: baseUrl(found.url) };
-  return { info, insecure, diagnose: () => diagnose(info, shell) };
+export async function runningApp(found: AppInfo, waiting: Waiting, shell?: ShellCommand): Promise<RunningApp> {
+  const info = { ...found, url: await homeUrl(found.url, waiting) };
+  return { info, insecure: waiting.settings.insecure, diagnose: () => diagnose(info, shell) };
 }

@@ -1,5 +1,6 @@
 import { InfraError, messageOf, UivError } from '../model/error.js';
 import type { AppSettings, Side } from '../model/scenario.js';
+import { baseUrl } from '../model/url.js';
 import { addressEnvironment, toolEnvironment } from './environment.js';
 import { waitForAnswer } from './external.js';
 import { appFailure, portTaken } from './failure.js';
@@ -19,7 +20,7 @@ import { isListening, LOOPBACK } from './ports.js';
 import { prepare } from './prepare.js';
 import { shownUrl, type Waiting } from './probe.js';
 import { waitUntilReady } from './ready.js';
-import { baseUrl, runningApp, type RunningApp } from './running.js';
+import { runningApp, type RunningApp } from './running.js';
 import { startShellCommand } from './shell-command.js';
 import { findFile } from './static-files.js';
 import { serveFolder } from './static-server.js';
@@ -39,7 +40,7 @@ async function useExternal(plan: ExternalPlan, options: StartOptions): Promise<R
   options.onProgress(side, `${isReused ? 'Reusing the app at' : 'Waiting for'} ${shownUrl(url)}`);
   await waitForAnswer(url, waitingFor(plan, options));
   const devServer = Boolean(framework && FRAMEWORKS[framework].devServer);
-  return runningApp({ side, url, kind: 'external', framework, devServer }, settings);
+  return runningApp({ side, url, kind: 'external', framework, devServer }, waitingFor(plan, options));
 }
 
 async function startStatic(plan: StaticPlan, port: number, options: StartOptions): Promise<RunningApp> {
@@ -62,7 +63,7 @@ async function startStatic(plan: StaticPlan, port: number, options: StartOptions
   await serveFolder(site, url.hostname === '[::1]' ? '::1' : LOOPBACK, port, options.lifetime);
   if (settings.url) await waitForAnswer(url.href, waitingFor(plan, options));
   const log = settings.build === undefined ? undefined : options.logFile(side).name;
-  return runningApp({ side, url: url.href, kind: 'static', devServer: false, log }, settings);
+  return runningApp({ side, url: url.href, kind: 'static', devServer: false, log }, waitingFor(plan, options));
 }
 
 async function startCommand(plan: CommandPlan, port: number, options: StartOptions): Promise<RunningApp> {
@@ -100,7 +101,7 @@ async function startCommand(plan: CommandPlan, port: number, options: StartOptio
   const { devServer } = launch;
   return runningApp(
     { side, url, kind: 'started', command, framework, devServer, log: log.name },
-    settings,
+    waitingFor(plan, options),
     shell,
   );
 }

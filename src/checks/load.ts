@@ -51,7 +51,17 @@ export function targetFailure(pair: Pair, context: CheckContext): Fact | undefin
   const failure = loadFailure(pair.target, context.route);
   if (!failure) return otherRoute(pair, context);
   const sourceIsSound = pair.reference && !loadFailure(pair.reference, context.route);
-  return sourceIsSound ? { ...failure, message: `${failure.message}; the source shows the page` } : failure;
+  if (!sourceIsSound) return failure;
+  const message = `${failure.message}; the source shows the page`;
+  const { respelledAs } = pair.target;
+  if (respelledAs === undefined) return { ...failure, message };
+  const { path, sourcePath = path } = context.route;
+  const entry = `{ path: ${JSON.stringify(respelledAs)}, source: ${JSON.stringify(sourcePath)} }`;
+  return {
+    ...failure,
+    message: `${message}, and the target has ${readableUrl(respelledAs)}`,
+    fix: `Redirect the old address, so that links to it keep working. Or list \`${entry}\` under \`routes\`, and keep \`discover: true\`.`,
+  };
 }
 
 function missingReference(reference: Capture, route: Route): Fact[] {

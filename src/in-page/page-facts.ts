@@ -22,14 +22,35 @@ function markupHash({ nodes, sources }: LiveOutline): string | undefined {
 
 const MOST_LINKS = 5000;
 
+type Anchor = HTMLAnchorElement | SVGAElement;
+const ANCHOR = 'a[*|href], area[href]';
+
+/** An old site keeps its whole menu in a frame. */
+function anchorsInFrames(frames: Element[]): Anchor[] {
+  return frames
+    .flatMap((frame) => frameDocument(frame) ?? [])
+    .flatMap((inner) => [
+      ...inner.querySelectorAll<Anchor>(ANCHOR),
+      ...anchorsInFrames([...inner.querySelectorAll('frame')]),
+    ]);
+}
+
+function addressOf({ href, baseURI }: Anchor): string | undefined {
+  try {
+    return typeof href === 'string' ? href : new URL(href.baseVal, baseURI).href;
+  } catch {
+    return undefined;
+  }
+}
+
 export function readLinks(appUrl: string): Link[] {
   const links = new Map<string, Link>();
-  for (const anchor of queryAll<HTMLAnchorElement>('a[href], area[href]')) {
-    // A link in a drawing has no plain address.
-    if (typeof anchor.href !== 'string' || links.size >= MOST_LINKS) continue;
-    const url = appRelative(appUrl, anchor.href);
+  for (const anchor of [...queryAll<Anchor>(ANCHOR), ...anchorsInFrames(queryAll('frame'))]) {
+    const address = addressOf(anchor);
+    if (address === undefined || links.size >= MOST_LINKS) continue;
+    const url = appRelative(appUrl, address);
     if (links.get(url)?.text) continue;
-    const besideApp = isBesideApp(appUrl, anchor.href);
+    const besideApp = isBesideApp(appUrl, address);
     links.set(url, { url, text: truncate(oneLine(spokenText(anchor)), 80), ...(besideApp && { besideApp }) });
   }
   return [...links.values()];

@@ -154,6 +154,8 @@ export interface Capture {
   sameAsMadeUpPath?: string;
   /** The target redirects to a page that the source lacks: the route has a new name. */
   hasMoved?: true;
+  /** The app lacks the page, but has one under this other spelling of its address. */
+  respelledAs?: string;
   /** Of a reference that comes from a baseline: the checksum of its entry there. */
   approved?: string;
   /** A baseline's capture from another system or browser version. Its pixels are no evidence. */

@@ -5,12 +5,17 @@ export function isLocalHost(hostname: string): boolean {
   );
 }
 
-/** An app's URL may name its home page's file. The other routes then lie in that file's folder. */
+/** An app's URL is its home page. It may name a file, and the other routes then lie in that file's folder. */
 function baseOf(appUrl: string): { origin: string; folder: string; home: string } {
   const { origin, pathname } = new URL(appUrl);
-  const folder = `${origin}${pathname.replace(/\/([^/]+\.html?|index\.php)?$/i, '')}`;
-  const namesFile = `${origin}${pathname}`.length > folder.length + 1;
-  return { origin, folder, home: namesFile ? `${origin}${pathname}` : `${folder}/` };
+  const folder = `${origin}${pathname.replace(/\/([^/]+\.([sx]?html?|php|aspx?|jsp|cfm))?$/i, '')}`;
+  return { origin, folder, home: `${origin}${pathname}` };
+}
+
+/** An app's URL without its query, and with a last slash unless it names a file. */
+export function baseUrl(appUrl: string): string {
+  const { folder, home } = baseOf(appUrl);
+  return home === folder ? `${folder}/` : home;
 }
 
 function pathUnder(prefix: string, url: string): string | undefined {
@@ -29,7 +34,8 @@ export function routeUrl(appUrl: string, route: string): string {
 /** The opposite of routeUrl. An address outside the app stays whole; one beside its path loses the origin. */
 export function appRelative(appUrl: string, url: string): string {
   const { origin, folder, home } = baseOf(appUrl);
-  return pathUnder(home.replace(/\/$/, ''), url) ?? pathUnder(folder, url) ?? pathUnder(origin, url) ?? url;
+  if (withoutQuery(url) === home) return `/${url.slice(home.length)}`;
+  return pathUnder(folder, url) ?? pathUnder(origin, url) ?? url;
 }
 
 /** Whether an address is on the app's host, but outside the path of its URL. */
@@ -43,12 +49,15 @@ export function withoutApp(appUrl: string, text: string): string {
   const { host } = new URL(appUrl);
   const { folder, home } = baseOf(appUrl);
   return text
-    .replaceAll(home, '/')
+    .replaceAll(home === folder ? `${folder}/` : home, '/')
     .replaceAll(`${folder}/`, '/')
     .replace(new RegExp(`(\\w+://)?${host.replace(/[.[\]]/g, '\\$&')}(?!\\d)`, 'g'), '');
 }
 
 export const withoutQuery = (url: string): string => url.replace(/[?#].*/s, '');
+
+/** A Java server writes it into every link until the visitor has its cookie. */
+export const withoutSessionId = (url: string): string => url.replace(/;jsessionid=[^/?#]*/i, '');
 
 /** For people: percent escapes become the letters they stand for. */
 export function readableUrl(url: string): string {
@@ -67,10 +76,10 @@ export function stablePath(url: string): string {
     .replace(/(?<=\/)(\d{5,}|[\da-f]{16,})(?=\/|$)/gi, '*');
 }
 
-/** Equal for spellings of one page: with a last slash, `.html`, `index.html`, a query or an anchor. */
+/** Equal for spellings of one page: with a last slash, `.html`, `index.html`, a session id, a query or an anchor. */
 export function pageIdentity(route: string): string {
   const view = /#!?(\/[^?]*)/.exec(route)?.[1] ?? '';
-  const path = withoutQuery(route)
+  const path = withoutQuery(withoutSessionId(route))
     .replace(/(\/index)?\.html?$/, '')
     .replace(/\/+$/, '');
   return readableUrl(`${path}${view}`).replace(/\/+$/, '') || '/';

@@ -1,18 +1,21 @@
 // What an address tells by its spelling alone.
 import { endsSession } from '../model/sign-out.js';
 import { globMatcher } from '../model/url-glob.js';
-import { pageIdentity, readableUrl, withoutQuery } from '../model/url.js';
+import { pageIdentity, readableUrl, withoutQuery, withoutSessionId } from '../model/url.js';
 
 const TRACKING = /^(utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|_ga|phpsessid)(=|$)/i;
 /** As in `index.php?page=about`, where the query is what names the page. */
 const NAMES_A_PAGE = /^(p|page|view|route|r|action|module|section)=\D/i;
+/** Not `.js`, which also ends the names of pages, such as /docs/node.js. */
 const ASSET =
-  /\.(css|m?js|map|json|xml|rss|atom|txt|csv|ics|pdf|png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|woff2?|[ot]tf|eot|mp[34]|webm|og[gv]|wav|mov|zip|t?gz|tar|7z|rar|dmg|exe|apk|wasm|docx?|xlsx?|pptx?|epub|webmanifest)$/i;
+  /\.(css|mjs|min\.js|map|json|xml|rss|atom|txt|csv|ics|pdf|png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|woff2?|[ot]tf|eot|mp[34]|webm|og[gv]|wav|mov|zip|t?gz|tar|7z|rar|dmg|exe|apk|wasm|docx?|xlsx?|pptx?|epub|webmanifest)$/i;
+/** The title of an article, as in /help/how-to-log-out. */
+const TITLE = /\/([a-z\d]+-)*?(how|why|what|when|to|an?|the|with)-[a-z\d-]+/gi;
 const FILLS_CART = /[/?&]add[_-]?to[_-]?(cart|basket|wishlist)($|[/?&=.])/i;
 const DESTROYS = /(\/|[?&](action|do|_method)=)(delete|destroy|remove|unsubscribe)(\.\w+)?($|[/?&])/i;
 
 function split(route: string): { path: string; query: string[]; view: string } {
-  const [, path = '', query = '', fragment = ''] = /^([^?#]*)(?:\?([^#]*))?(#.*)?$/s.exec(route) ?? [];
+  const [, path = '', query = '', fragment = ''] = /^([^?#]*)(?:\?([^#]*))?(#.*)?$/s.exec(withoutSessionId(route)) ?? [];
   return {
     path,
     query: query.split('&').filter((pair) => pair !== '' && !TRACKING.test(pair)),
@@ -57,12 +60,26 @@ export const isAsset = (route: string): boolean => ASSET.test(withoutQuery(route
 /** "Sign out" acts, and "How to sign out" is an article. */
 const wordsIn = (text: string): number => text.match(/\p{L}+/gu)?.length ?? 0;
 
+export function logsOut(route: string, text = ''): boolean {
+  const words = readableUrl(route)
+    .replace(TITLE, (title) => (/^\/(log|sign)-?o/i.test(title) ? title : '/'))
+    .replace(/(?<=[a-z])(?=[A-Z])/g, '-');
+  return endsSession(words) || (wordsIn(text.replace(/\(.*\)/, '')) <= 2 && endsSession(text));
+}
+
 /** Whether merely asking for it may log out, delete or fill a cart. */
 export const isAction = (route: string, text = ''): boolean =>
-  endsSession(route) ||
-  (wordsIn(text) <= 2 && endsSession(text)) ||
-  DESTROYS.test(route) ||
-  FILLS_CART.test(route);
+  logsOut(route, text) || DESTROYS.test(route) || FILLS_CART.test(route);
+
+/** Other spellings that a migration may have given an address, the likeliest first. */
+export function respellings(route: string): string[] {
+  const { path, view } = split(route);
+  const stem = view
+    ? view.replace(/^#!?\/?/, '/')
+    : path.replace(/(\/index)?\.([sx]?html?|php|aspx?|jsp|cfm)$|\/$/i, '');
+  const spellings = [stem, stem.toLowerCase(), `${stem}/`, `${stem}.html`];
+  return stem === '' ? [] : [...new Set(spellings)].filter((spelling) => spelling !== path);
+}
 
 /** A glob that starts with `!` takes back what the others exclude. */
 export function excluder(globs: string[]): (route: string) => boolean {

@@ -29,7 +29,10 @@ const wantsLogin = (answer: Answer): boolean =>
 export function reasonAgainst(route: Route, isLinked: boolean, answers: Answer[]): DropReason | undefined {
   if (answers.some((answer) => isPage(answer) && !wantsLogin(answer))) return undefined;
   if (isHome(route.path)) return answers.every(isMissing) ? 'not-found' : undefined;
-  if (answers.some(wantsLogin)) return 'needs-login';
+  // The source keeps a page behind its login, and the target has none there. A 403 may only refuse to list a folder.
+  const isLost =
+    answers.some((answer) => answer.side === 'source' && wantsLogin(answer) && answer.status !== 403) && answers.some(isMissing);
+  if (answers.some(wantsLogin)) return isLost && !route.guessed ? undefined : 'needs-login';
   if (answers.some(({ status = 500 }) => status < 400)) return 'not-a-page';
   if (isLinked) return 'broken-link';
   // A page that is declared and crashes is a finding, and so is one that a plan demands.

@@ -1,7 +1,7 @@
 // Decides, one address at a time, which are routes.
 import type { DiscoverSettings, DropReason } from '../model/discovery.js';
 import type { Route, Side } from '../model/scenario.js';
-import { excluder, isAction, isAsset, isHome } from './address.js';
+import { addressKey, excluder, isAction, isAsset, isHome, logsOut } from './address.js';
 import { type Answer, commonLanding, isMissing, isPage, isRedirected, reasonAgainst } from './answers.js';
 import type { Coverage } from './coverage.js';
 
@@ -43,6 +43,7 @@ const pathOn = (side: Side, { path, sourcePath }: Route): string =>
 export function createGate(input: GateInput, coverage: Coverage): Gate {
   const { settings, sides } = input;
   const isExcluded = excluder(settings.exclude);
+  const actions = new Set<string>();
   const counts = { wanted: 0, other: 0 };
   const tallyOf = (route: Route): keyof typeof counts => (input.isWanted(route) ? 'wanted' : 'other');
   const answersFor = (route: Route): Promise<Answer[]> =>
@@ -52,9 +53,12 @@ export function createGate(input: GateInput, coverage: Coverage): Gate {
 
   function reasonOnSight({ route, depth, link, isListed }: Candidate): DropReason | undefined {
     const { path } = route;
-    if (link && isAction(path, link.text)) return 'action';
+    // The next link to it may have an icon in place of the telling words.
+    if (link && isAction(path, link.text)) actions.add(addressKey(path));
+    if (link && actions.has(addressKey(path))) return 'action';
     if (isListed) return undefined;
-    if (isAction(path)) return 'action';
+    // What a sitemap offers to search engines is safe to ask for, such as a manual's page on DELETE.
+    if (route.origin === 'sitemap' ? logsOut(path) : isAction(path)) return 'action';
     if (isExcluded(path)) return 'excluded';
     if (isAsset(path)) return 'not-a-page';
     if (link && coverage.isSpareVariant(path, link.from)) return 'variant';

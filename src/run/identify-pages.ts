@@ -1,13 +1,13 @@
 // Adds to a pair's captures what only further requests can tell: that a page is missing, or has moved.
-import { landingOf, loadFailure, wasRedirected } from '../checks/load-failure.js';
+import { lacksPage, landingOf, loadFailure, wasRedirected } from '../checks/load-failure.js';
 import { isFallback, type View, viewOf } from '../checks/made-up-path.js';
 import { type Capture, valueOf } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
 import { isLoginPath } from '../model/discovery.js';
 import type { Side } from '../model/scenario.js';
 import { appRelative, pageIdentity, routeUrl } from '../model/url.js';
-import { isHome, pageKey } from '../routes/address.js';
-import { isMissing, isPage } from '../routes/answers.js';
+import { isHome, pageKey, respellings } from '../routes/address.js';
+import { isMissing, isPage, isRedirected } from '../routes/answers.js';
 import type { Ask } from './ask-app.js';
 import type { RunContext } from './context.js';
 import { appOf, openPage } from './open-page.js';
@@ -104,6 +104,20 @@ export function createIdentifier(run: RunContext, ask: Ask): Identify {
     );
   }
 
+  async function respellingOf(target: Capture, path: string): Promise<string | undefined> {
+    const spellings = respellings(path);
+    // An app that answers every path shows what it has only by its links.
+    if (isPage(await ask('target', `/${MADE_UP}`))) {
+      const links = valueOf(target.parts.page)?.links ?? [];
+      return spellings.find((spelling) => links.some(({ url }) => url === spelling));
+    }
+    for (const spelling of spellings) {
+      const answer = await ask('target', spelling);
+      if (isPage(answer) && !isRedirected(answer)) return answer.landing;
+    }
+    return undefined;
+  }
+
   return async (job, { target, reference }, homes) => {
     const { path, sourcePath = path, origin, expect } = job.route;
     // A route that says what it expects is judged by that.
@@ -117,5 +131,7 @@ export function createIdentifier(run: RunContext, ask: Ask): Identify {
       await markMissing(job, reference ? [target, reference] : [target], homes);
     if (origin && reference && wasRedirected(target) && (await hasMoved(target, reference)))
       target.hasMoved = true;
+    if (reference && lacksPage(target, job.route) && !loadFailure(reference, job.route))
+      target.respelledAs = await respellingOf(target, path);
   };
 }

@@ -6,7 +6,8 @@ import { DEFAULT_DISCOVERY } from '../model/discovery.js';
 import { groupBy } from '../model/group-by.js';
 import type { Route, Scenario, Side } from '../model/scenario.js';
 import { plural } from '../model/text.js';
-import { addressKey, excluder } from '../routes/address.js';
+import { addressKey, excluder, isAction } from '../routes/address.js';
+import { underBasePath } from '../routes/base-path.js';
 import { crawl } from '../routes/crawl.js';
 import { readSeeds } from '../routes/seeds.js';
 import { MOST_SITEMAP_BYTES } from '../routes/sitemap.js';
@@ -78,13 +79,15 @@ export async function checkPages(
     url: appOf(run, side).info.url,
     get: (url: string) => getFrom(run, side, url, MOST_SITEMAP_BYTES),
   }));
-  const declared = await readSeeds(scenario, live, (message) => {
+  const seeds = await readSeeds(scenario, live, (message) => {
     if (!lifetime.signal.aborted && !discovery.warnings.includes(message)) discovery.warnings.push(message);
   });
+  const ask = createAsk(run);
+  const isExcluded = excluder(discover?.exclude ?? []);
+  const declared = await underBasePath(seeds, sides, ask, (path) => !isExcluded(path) && !isAction(path));
   const named = namedSeeds(scenario, declared);
 
   let planned = 0;
-  const ask = createAsk(run);
   const pool = createPool(scenario.workers);
   // The crawl plans the listed pages again, before anything else.
   const pages = (outcome.pages = []);

@@ -43,6 +43,9 @@ export function noRoutes(scenario: Scenario, dropped: DroppedRoutes[] = []): Inf
     routes.map(({ path }) => path),
     5,
   );
+  const mend = leftOut.includes('/ (not-found)')
+    ? 'If the app is served under a base path, add that path to its `url`.'
+    : 'List the pages under `routes`, or widen `discover`.';
   return new InfraError(
     'infra/no-routes',
     routeFilter.length > 0
@@ -50,7 +53,7 @@ export function noRoutes(scenario: Scenario, dropped: DroppedRoutes[] = []): Inf
       : 'No route was found, so nothing was checked.',
     known && !needsDiscovery(scenario) && leftOut.length === 0
       ? `The routes are ${known}.`
-      : `${leftOut.length > 0 ? `Left out: ${listSome(leftOut, 5)}. ` : ''}List the pages under \`routes\`, or widen \`discover\`.`,
+      : `${leftOut.length > 0 ? `Left out: ${listSome(leftOut, 5)}. ` : ''}${mend}`,
   );
 }
 

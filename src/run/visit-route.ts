@@ -10,6 +10,7 @@ import type { Pair } from '../model/comparison.js';
 import type { Route, Side } from '../model/scenario.js';
 import { isHome } from '../routes/address.js';
 import type { CrawlNeeds, Sighting } from '../routes/crawl.js';
+import { ownLinks } from '../routes/own-links.js';
 import type { Ask } from './ask-app.js';
 import { checkPage } from './check-page.js';
 import type { LivePage } from './complete-captures.js';
@@ -58,7 +59,10 @@ export function createRouteVisitor(visits: RouteVisits): VisitRoute {
     const captures = [pair.reference, pair.target].filter((capture) => capture !== undefined);
     return {
       links: captures
-        .flatMap(({ parts }) => valueOf(parts.page)?.links ?? [])
+        .flatMap((capture) => {
+          const page = valueOf(capture.parts.page);
+          return page ? ownLinks(page, capture.appUrl, landingOf(capture)) : [];
+        })
         .filter((link) => needs.isNews(link)),
       landings: captures
         .filter(wasRedirected)

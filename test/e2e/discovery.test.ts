@@ -226,12 +226,48 @@ test("routes lie under each app's own path, or beside the file that its URL name
   expect(requests.filter((line) => line.includes('blog'))).toEqual([]);
 });
 
+test('an old site is followed through frames, drawings, <base> and its public name, and a new spelling is named', async () => {
+  const pages = { framed: named('Framed'), drawn: named('Drawn'), public: named('Public') };
+  const under = (base) => Object.fromEntries(Object.entries(pages).map(([name, html]) => [`${base}/${name}`, html]));
+  const { url } = await serve({
+    '/old/': '<frameset cols="*"><frame src="menu"></frameset>',
+    '/old/menu': '<BASE HREF="/old/x/"><A HREF="../framed">Framed</A> <A HREF="../About.html">About</A>',
+    '/old/About.html': page(
+      '<svg><a xlink:href="drawn"><text y="20">Map</text></a></svg><a href="https://shop.test/public">Public</a>',
+      { head: '<link rel="canonical" href="https://shop.test/About.html">' },
+    ),
+    ...under('/old'),
+    // It has no page at /new/.
+    '/new': named('Home'),
+    '/new/about': named('About'),
+    ...under('/new'),
+  });
+  const { report } = await runScenario({ source: `${url}/old`, target: `${url}/new` }, LOAD_ONLY);
+  expect(routesOf(report)).toEqual(['/', '/framed', '/About.html', '/drawn', '/public']);
+  expect(alarms(report).map(({ message }) => message)).toEqual([
+    '/About.html answers 404; the source shows the page, and the target has /about',
+  ]);
+});
+
 test('a home page that leads to another site is a warning, since nothing more is found', async () => {
   const real = await serve({ '/': named('Home', links('/a')), '/a': named('A') });
   const { report } = await runSites({ target: { '/': redirect(real.url) } }, LOAD_ONLY);
   expect(alarms(report).map(({ message }) => message)).toEqual([
     expect.stringContaining(`another site, ${real.url}`),
   ]);
+});
+
+test('a link to a download is asked for its status, and its body is left alone', async () => {
+  const endless = (headers) => (_request, response) => response.writeHead(200, headers).write('x');
+  const target = {
+    '/': named('Home', links('/manual.pdf', '/gone.pdf', '/export', '/next')),
+    '/manual.pdf': endless({ 'content-type': 'application/pdf' }),
+    '/export': endless({ 'content-disposition': 'attachment' }),
+    '/next': named('Next'),
+  };
+  const { report } = await runSites({ target }, { flags: ['--only', 'load,links'] });
+  expect(routesOf(report)).toEqual(['/', '/next']);
+  expect(alarms(report).map(({ rule, details }) => [rule, details.url])).toEqual([['links/broken', '/gone.pdf']]);
 });
 
 test('no route is no pass', async () => {

@@ -54,7 +54,7 @@ async function discover({
       await sleep(delay(route.path));
       const on = (side) => answerOf(sites[side], (side === 'source' && route.sourcePath) || route.path);
       return {
-        links: sides.flatMap((side) => on(side).links.map((url) => ({ url, text: '' }))),
+        links: sides.flatMap((side) => on(side).links.map((link) => (link.url ? link : { url: link, text: '' }))),
         landings: [],
       };
     },
@@ -90,6 +90,7 @@ test('spellings of one page, and addresses that redirect to it, are one route', 
     '/a/index.html',
     '/a#top',
     '/a?utm_source=x',
+    '/a;jsessionid=1F',
     '/index.html',
     '/#/',
   ];
@@ -138,6 +139,27 @@ test('what is excluded, and what would act, is never asked for', async () => {
   expect(dropped).toEqual({ excluded, action, 'not-a-page': ['/logo.png'] });
 });
 
+test('a way out is known by its address or its words, and a page about one is a page', async () => {
+  const action = ['/doLogout', '/Account/LogOff', '/abmelden', '/logout-of-all-devices', '/exit', '/bye'];
+  const pages = ['/help/how-to-log-out', '/blog/outage', '/docs/node.js'];
+  const home = [...action.slice(0, 4), { url: '/exit', text: 'Sign out (ada)' }, { url: '/bye', text: 'ログアウト' }];
+  const { paths, asked, dropped } = await discover({
+    target: (path) => (path === '/' ? [...home, ...pages] : ['/exit', '/sql/delete']),
+    seeds: [seed('/sql/delete', 'sitemap')],
+  });
+  expect([paths, dropped]).toEqual([['/', '/sql/delete', ...pages], { action }]);
+  expect(asked).toEqual(paths);
+});
+
+test('a page behind the login of the source is a route if the target lost it', async () => {
+  const shared = { '/': ['/kept', '/lost', '/files/'], '/kept': '/login', '/login': [] };
+  const { paths, dropped } = await discover({
+    source: { ...shared, '/lost': '/login', '/files/': 403 },
+    target: shared,
+  });
+  expect([paths, dropped]).toEqual([['/', '/lost'], { 'needs-login': ['/kept', '/files/'] }]);
+});
+
 test('an address that no app serves is a route only if a plan demands it, or it is declared and crashes', async () => {
   const { paths, dropped } = await discover({
     target: { '/': ['/dead', '/members'], '/crash': 500, '/members': '/login', '/login': [] },
@@ -181,7 +203,11 @@ test('a listed rename keeps both names out of discovery, and with a parameter re
 });
 
 test.each([
-  ['http://a.test/shop', '/', 'http://a.test/shop/'],
+  ['http://a.test/shop/', '/', 'http://a.test/shop/'],
+  ['http://a.test/shop', '/?x=1', 'http://a.test/shop?x=1'],
+  ['http://a.test/shop', '/cart', 'http://a.test/shop/cart'],
+  ['http://a.test/shop/Default.aspx', '/Cart.aspx', 'http://a.test/shop/Cart.aspx'],
+  ['http://a.test/shop/index.php', '/index.php/cart', 'http://a.test/shop/index.php/cart'],
   ['http://a.test/shop/', '/cart?x=1', 'http://a.test/shop/cart?x=1'],
   ['http://a.test/v1.2/', '/cart', 'http://a.test/v1.2/cart'],
   ['http://a.test/shop/start.html', '/#/a', 'http://a.test/shop/start.html#/a'],
