@@ -45,6 +45,8 @@ export function createRouteVisitor(visits: RouteVisits): VisitRoute {
     baseline: undefined,
     scenario: { ...scenario, checks: { ...scenario.checks, enabled: ['load'] } },
   };
+  // A registry's routes were pages when it was written, so one that no app has now is lost.
+  const demanded = new Set(scenario.routes.filter(({ guessed }) => !guessed));
   const identify = createIdentifier(run, ask);
   let homeViews: Promise<HomeViews> | undefined;
   let firstRoute: Route | undefined;
@@ -98,7 +100,8 @@ export function createRouteVisitor(visits: RouteVisits): VisitRoute {
           sighting = sightingOf(pair, needs);
           run.notePage?.(job.route, (run.apps.source && pair.reference) ?? pair.target);
           // Only the run that checks a page knows its baseline.
-          const reason = checked || !run.baseline ? absenceOf(pair, job.route) : undefined;
+          const mayBeAbsent = (checked || !run.baseline) && !demanded.has(job.route);
+          const reason = mayBeAbsent ? absenceOf(pair, job.route) : undefined;
           if (reason) discovery.absent.push({ place: job.place, reason });
           return checked && !reason;
         },

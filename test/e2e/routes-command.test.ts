@@ -4,7 +4,7 @@ import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { load } from 'js-yaml';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { selfSignedCertificate } from '../apps/certificate.js';
+import { selfSignedCertificate } from '../../src/browser/proxy/certificate.js';
 import { project, uiv } from '../support/cli.js';
 import { handlerFor, page } from '../support/site.js';
 
@@ -66,6 +66,13 @@ test('a run reads the registry back', async () => {
   writeFileSync(join(cwd, 'saved.yaml'), JSON.stringify({ ...scenario, routes: 'routes.yaml' }));
   const run = await uiv(['run', 'saved.yaml', '--only', 'load'], { cwd });
   expect([run.report.verdict, routesOf(run)]).toEqual(['pass', ROUTES]);
+});
+
+test('a saved route that has since gone blocks', async () => {
+  const saved = readFileSync(join(cwd, 'routes.yaml'), 'utf8').replace('/archive', '/gone');
+  const stale = project({ 'uiv.yaml': { ...scenario, routes: 'routes.yaml' }, 'routes.yaml': saved });
+  const { code, report } = await uiv(['run', '--only', 'load', '--route', '/{news,gone}'], { cwd: stale });
+  expect([code, report.findings[0].message]).toEqual([1, '/gone answers 404']);
 });
 
 test('shards that each discover share the routes out, and merge into the whole', async () => {
