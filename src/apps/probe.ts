@@ -43,7 +43,8 @@ export async function homeUrl(url: string, waiting: Waiting): Promise<string> {
     const answer = await probe(address, waiting, waiting.timeoutMs);
     return isUp(answer) && answer.status === 404;
   };
-  const refusesSlash = asWritten !== withSlash && (await isMissing(withSlash)) && !(await isMissing(asWritten));
+  const refusesSlash =
+    asWritten !== withSlash && (await isMissing(withSlash)) && !(await isMissing(asWritten));
   return refusesSlash ? asWritten : withSlash;
 }
 

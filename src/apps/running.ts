@@ -32,7 +32,11 @@ async function diagnose({ side, url }: AppInfo, shell?: ShellCommand): Promise<I
   return appFailure(side, `stopped during the run: ${shownUrl(url)} refuses connections`, mend, output);
 }
 
-export async function runningApp(found: AppInfo, waiting: Waiting, shell?: ShellCommand): Promise<RunningApp> {
+export async function runningApp(
+  found: AppInfo,
+  waiting: Waiting,
+  shell?: ShellCommand,
+): Promise<RunningApp> {
   const info = { ...found, url: await homeUrl(found.url, waiting) };
   return { info, insecure: waiting.settings.insecure, diagnose: () => diagnose(info, shell) };
 }

@@ -63,7 +63,10 @@ async function startStatic(plan: StaticPlan, port: number, options: StartOptions
   await serveFolder(site, url.hostname === '[::1]' ? '::1' : LOOPBACK, port, options.lifetime);
   if (settings.url) await waitForAnswer(url.href, waitingFor(plan, options));
   const log = settings.build === undefined ? undefined : options.logFile(side).name;
-  return runningApp({ side, url: url.href, kind: 'static', devServer: false, log }, waitingFor(plan, options));
+  return runningApp(
+    { side, url: url.href, kind: 'static', devServer: false, log },
+    waitingFor(plan, options),
+  );
 }
 
 async function startCommand(plan: CommandPlan, port: number, options: StartOptions): Promise<RunningApp> {

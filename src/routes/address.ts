@@ -15,7 +15,8 @@ const FILLS_CART = /[/?&]add[_-]?to[_-]?(cart|basket|wishlist)($|[/?&=.])/i;
 const DESTROYS = /(\/|[?&](action|do|_method)=)(delete|destroy|remove|unsubscribe)(\.\w+)?($|[/?&])/i;
 
 function split(route: string): { path: string; query: string[]; view: string } {
-  const [, path = '', query = '', fragment = ''] = /^([^?#]*)(?:\?([^#]*))?(#.*)?$/s.exec(withoutSessionId(route)) ?? [];
+  const [, path = '', query = '', fragment = ''] =
+    /^([^?#]*)(?:\?([^#]*))?(#.*)?$/s.exec(withoutSessionId(route)) ?? [];
   return {
     path,
     query: query.split('&').filter((pair) => pair !== '' && !TRACKING.test(pair)),
@@ -61,9 +62,7 @@ export const isAsset = (route: string): boolean => ASSET.test(withoutQuery(route
 const wordsIn = (text: string): number => text.match(/\p{L}+/gu)?.length ?? 0;
 
 export function logsOut(route: string, text = ''): boolean {
-  const words = readableUrl(route)
-    .replace(TITLE, (title) => (/^\/(log|sign)-?o/i.test(title) ? title : '/'))
-    .replace(/(?<=[a-z])(?=[A-Z])/g, '-');
+  const words = readableUrl(route).replace(TITLE, (title) => (/^\/(log|sign)-?o/i.test(title) ? title : '/'));
   return endsSession(words) || (wordsIn(text.replace(/\(.*\)/, '')) <= 2 && endsSession(text));
 }
 

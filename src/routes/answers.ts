@@ -31,7 +31,8 @@ export function reasonAgainst(route: Route, isLinked: boolean, answers: Answer[]
   if (isHome(route.path)) return answers.every(isMissing) ? 'not-found' : undefined;
   // The source keeps a page behind its login, and the target has none there. A 403 may only refuse to list a folder.
   const isLost =
-    answers.some((answer) => answer.side === 'source' && wantsLogin(answer) && answer.status !== 403) && answers.some(isMissing);
+    answers.some((answer) => answer.side === 'source' && wantsLogin(answer) && answer.status !== 403) &&
+    answers.some(isMissing);
   if (answers.some(wantsLogin)) return isLost && !route.guessed ? undefined : 'needs-login';
   if (answers.some(({ status = 500 }) => status < 400)) return 'not-a-page';
   if (isLinked) return 'broken-link';

@@ -75,6 +75,8 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
         take(candidate);
       } else if (decision === 'later') {
         if (!waiting.has(route.path)) waiting.set(route.path, offered);
+      } else if (decision === 'misnamed') {
+        await offer([{ ...offered, keepsName: true }], mayWait);
       } else if (decision !== 'no' && !offered.isLanding) {
         const { origin, priority } = route;
         await offer(

@@ -17,6 +17,8 @@ export interface Candidate {
   isCertain?: boolean;
   /** Another address redirects to it. */
   isLanding?: boolean;
+  /** A pattern's rename was tried on it, and does not hold for it. */
+  keepsName?: boolean;
 }
 
 export interface GateInput {
@@ -28,8 +30,11 @@ export interface GateInput {
   isWanted(route: Route): boolean;
 }
 
-/** `later`: only the target has it, and it may yet turn out to be the new name of a page of the source. */
-export type Decision = 'route' | 'later' | 'no' | { instead: string };
+/**
+ * `later`: only the target has it, and it may yet turn out to be the new name of a page of the source.
+ * `misnamed`: a pattern renamed it, and the source has no page of the old name.
+ */
+export type Decision = 'route' | 'later' | 'misnamed' | 'no' | { instead: string };
 
 export interface Gate {
   /** Starts the requests that `decide` will need. */
@@ -85,6 +90,9 @@ export function createGate(input: GateInput, coverage: Coverage): Gate {
     if (plain) return refuse(plain);
 
     const answers = isCertain ? [] : await answersFor(route);
+    const isNew = answers.some((answer) => answer.side === 'source' && isMissing(answer));
+    const wasRenamed = route.pattern && route.sourcePath && !route.guessed && !candidate.keepsName;
+    if (wasRenamed && isNew) return 'misnamed';
     const reason = !isCertain && reasonAgainst(route, link !== undefined, answers);
     // A listed page that wants a login may have one.
     if (reason && !(isListed && reason === 'needs-login')) return refuse(reason);
@@ -92,7 +100,7 @@ export function createGate(input: GateInput, coverage: Coverage): Gate {
       const instead = commonLanding(answers);
       if (instead) return { instead };
       if (!showsSomethingNew(answers)) return 'no';
-      if (mayWait && answers.some((answer) => answer.side === 'source' && isMissing(answer))) return 'later';
+      if (mayWait && isNew) return 'later';
     }
 
     coverage.undrop(route.path);

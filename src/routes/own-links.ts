@@ -18,7 +18,11 @@ function loopbackUrls(appUrl: string): string[] {
 }
 
 /** A page's links, with those to the site's other names as routes. Only the app is ever asked for them. */
-export function ownLinks({ links, meta }: Pick<PageFacts, 'links' | 'meta'>, appUrl: string, route: string): Link[] {
+export function ownLinks(
+  { links, meta }: Pick<PageFacts, 'links' | 'meta'>,
+  appUrl: string,
+  route: string,
+): Link[] {
   const names = [...loopbackUrls(appUrl), ...publishedUrl(meta.canonical, route)];
   return links.map((link) => {
     const name = /^https?:/.test(link.url)

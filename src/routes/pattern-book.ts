@@ -39,7 +39,7 @@ export function createPatternBook(templates: RouteTemplate[], seeds: Route[]): P
   }
 
   function apply(candidate: Candidate): Candidate & { close?: () => void } {
-    if (!mayFit(candidate.route)) return candidate;
+    if (candidate.keepsName || !mayFit(candidate.route)) return candidate;
     for (const pattern of [...listed.filter(({ isOpen }) => isOpen), ...listed, ...declared]) {
       const route = pattern.fit(candidate.route.path);
       if (!route) continue;

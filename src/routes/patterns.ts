@@ -1,6 +1,11 @@
 // Routes with parameters: which addresses fit them, and a guess for those that none fits.
 import { routeMatcher } from '../model/route-match.js';
-import { fillRoutePattern, parametersOf, parseRoutePattern } from '../model/route-pattern.js';
+import {
+  fillRoutePattern,
+  parametersOf,
+  parseRoutePattern,
+  type RoutePattern,
+} from '../model/route-pattern.js';
 import type { Route, RouteTemplate } from '../model/scenario.js';
 
 export interface Pattern {
@@ -31,11 +36,16 @@ function sampleFor(name: string, samples: Record<string, string>): string {
   return samples[kind] ?? '';
 }
 
+/** As a router would choose: fixed text beats a parameter, and that beats a catch-all. */
+const weightOf = (pattern: RoutePattern): number =>
+  pattern.reduce((sum, part) => sum + (typeof part === 'string' ? part.length : part.catchAll ? -0.5 : 0), 0);
+
 export function toPattern(template: RouteTemplate): Pattern {
   const { route, values: given } = template;
   const target = parseRoutePattern(route.path);
   const source = route.sourcePath === undefined ? undefined : parseRoutePattern(route.sourcePath);
-  const matchers = [target, source ?? target].map(routeMatcher);
+  // `/a.html` fits both `/:page` and `/:page.html`, and means the second.
+  const matchers = [target, source ?? target].sort((a, b) => weightOf(b) - weightOf(a)).map(routeMatcher);
   const fill = (values: Map<string, string>): Route | undefined => {
     const [path, sourcePath] = [target, source].map(
       (pattern) => pattern && fillRoutePattern(pattern, values),
@@ -62,12 +72,5 @@ export function toPattern(template: RouteTemplate): Pattern {
   };
 }
 
-/** As a router would choose: fixed text beats a parameter, and that beats a catch-all. */
-export function bySpecificity(a: RouteTemplate, b: RouteTemplate): number {
-  const weight = ({ route }: RouteTemplate): number =>
-    parseRoutePattern(route.path).reduce(
-      (sum, part) => sum + (typeof part === 'string' ? part.length : part.catchAll ? -0.5 : 0),
-      0,
-    );
-  return weight(b) - weight(a);
-}
+export const bySpecificity = (a: RouteTemplate, b: RouteTemplate): number =>
+  weightOf(parseRoutePattern(b.route.path)) - weightOf(parseRoutePattern(a.route.path));

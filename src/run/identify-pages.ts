@@ -47,6 +47,14 @@ export function createIdentifier(run: RunContext, ask: Ask): Identify {
     return wasRedirected(page.capture) ? undefined : viewOf(page.capture);
   }
 
+  /** An app that lives where its home page redirects to, such as /app/ or /en/, may fall back only there. */
+  async function rootOf(side: Side, route: string, isDiscovered: boolean): Promise<string> {
+    const hashRoot = /^[^#]*#!?\//.exec(route)?.[0];
+    if (hashRoot || !isDiscovered || isPage(await ask(side, `/${MADE_UP}`))) return hashRoot ?? '/';
+    const base = (await ask(side, '/')).landing.replace(/\/?$/, '/');
+    return route.startsWith(base) && route !== base ? base : '/';
+  }
+
   /** The made-up path that shows the same as a capture, if it does. */
   async function twinOf(
     capture: Capture,
@@ -55,7 +63,7 @@ export function createIdentifier(run: RunContext, ask: Ask): Identify {
     isSuspect: boolean,
   ): Promise<string | undefined> {
     const { side, appUrl, navigation } = capture;
-    const path = `${/^[^#]*#!?\//.exec(appRelative(appUrl, navigation.url))?.[0] ?? '/'}${MADE_UP}`;
+    const path = `${await rootOf(side, appRelative(appUrl, navigation.url), job.route.origin !== undefined)}${MADE_UP}`;
     if (!isSuspect && !isPage(await ask(side, path))) return undefined;
     const key = `${side} ${job.place.as} ${path}`;
     if (!madeUpViews.has(key)) madeUpViews.set(key, visitMadeUp(side, path, job));

@@ -193,6 +193,21 @@ test.each([
   expect(droppedOf(report)).toEqual({ 'not-found': ['/dead'] });
 });
 
+test('a soft 404 is found in an app that answers only under the folder that its home page leads to', async () => {
+  const site = (views) => ({
+    '/': redirect('/en/'),
+    '*': (request, response) =>
+      (request.url.startsWith('/en/')
+        ? reply(200, named(views[request.url] ?? 'Hier ist nichts', links('/en/lost')))
+        : reply(404))(request, response),
+  });
+  const { report } = await runSites(
+    { source: site({ '/en/': 'Home', '/en/lost': 'Lost' }), target: site({ '/en/': 'Home' }) },
+    LOAD_ONLY,
+  );
+  expect(blocked(report)).toEqual(['/en/lost load/soft-404']);
+});
+
 test('a guess is unchecked where the page, or its API, says that there is no such record', async () => {
   const target = {
     '/orders/1': named('Order', "<script>fetch('/api/orders/1')</script>"),
@@ -228,7 +243,8 @@ test("routes lie under each app's own path, or beside the file that its URL name
 
 test('an old site is followed through frames, drawings, <base> and its public name, and a new spelling is named', async () => {
   const pages = { framed: named('Framed'), drawn: named('Drawn'), public: named('Public') };
-  const under = (base) => Object.fromEntries(Object.entries(pages).map(([name, html]) => [`${base}/${name}`, html]));
+  const under = (base) =>
+    Object.fromEntries(Object.entries(pages).map(([name, html]) => [`${base}/${name}`, html]));
   const { url } = await serve({
     '/old/': '<frameset cols="*"><frame src="menu"></frameset>',
     '/old/menu': '<BASE HREF="/old/x/"><A HREF="../framed">Framed</A> <A HREF="../About.html">About</A>',
@@ -267,7 +283,9 @@ test('a link to a download is asked for its status, and its body is left alone',
   };
   const { report } = await runSites({ target }, { flags: ['--only', 'load,links'] });
   expect(routesOf(report)).toEqual(['/', '/next']);
-  expect(alarms(report).map(({ rule, details }) => [rule, details.url])).toEqual([['links/broken', '/gone.pdf']]);
+  expect(alarms(report).map(({ rule, details }) => [rule, details.url])).toEqual([
+    ['links/broken', '/gone.pdf'],
+  ]);
 });
 
 test('no route is no pass', async () => {

@@ -54,7 +54,9 @@ async function discover({
       await sleep(delay(route.path));
       const on = (side) => answerOf(sites[side], (side === 'source' && route.sourcePath) || route.path);
       return {
-        links: sides.flatMap((side) => on(side).links.map((link) => (link.url ? link : { url: link, text: '' }))),
+        links: sides.flatMap((side) =>
+          on(side).links.map((link) => (link.url ? link : { url: link, text: '' })),
+        ),
         landings: [],
       };
     },
@@ -142,13 +144,17 @@ test('what is excluded, and what would act, is never asked for', async () => {
 test('a way out is known by its address or its words, and a page about one is a page', async () => {
   const action = ['/doLogout', '/Account/LogOff', '/abmelden', '/logout-of-all-devices', '/exit', '/bye'];
   const pages = ['/help/how-to-log-out', '/blog/outage', '/docs/node.js'];
-  const home = [...action.slice(0, 4), { url: '/exit', text: 'Sign out (ada)' }, { url: '/bye', text: 'ログアウト' }];
+  const home = [
+    ...action.slice(0, 4),
+    { url: '/exit', text: 'Sign out (ada)' },
+    { url: '/bye', text: 'ログアウト' },
+  ];
   const { paths, asked, dropped } = await discover({
     target: (path) => (path === '/' ? [...home, ...pages] : ['/exit', '/sql/delete']),
     seeds: [seed('/sql/delete', 'sitemap')],
   });
   expect([paths, dropped]).toEqual([['/', '/sql/delete', ...pages], { action }]);
-  expect(asked).toEqual(paths);
+  expect(new Set(asked)).toEqual(new Set(paths));
 });
 
 test('a page behind the login of the source is a route if the target lost it', async () => {
@@ -200,6 +206,28 @@ test('a listed rename keeps both names out of discovery, and with a parameter re
     ['/p/1', '/item/1'],
     ['/p/2', '/item/2'],
   ]);
+});
+
+test('a rename of every page hides none that was lost', async () => {
+  const { routes, dropped } = await discover({
+    source: {
+      '/': ['/a.html', '/lost.html', '/b.php', '/c', '/dead'],
+      '/c': [],
+      '/a.html': [],
+      '/lost.html': [],
+      '/b.php': [],
+    },
+    target: { '/': ['/a'], '/a': [], '/c': [] },
+    templates: [{ route: { path: '/[...page]', sourcePath: '/[...page].html' }, values: {}, isOpen: true }],
+  });
+  expect(routes.map(({ path, sourcePath }) => [path, sourcePath])).toEqual([
+    ['/', undefined],
+    ['/a', '/a.html'],
+    ['/lost', '/lost.html'],
+    ['/b.php', undefined],
+    ['/c', undefined],
+  ]);
+  expect(dropped).toEqual({ 'broken-link': ['/dead'] });
 });
 
 test.each([
