@@ -93,12 +93,12 @@ export function installDependencies() {
 export const build = () =>
   npm(['run', '--silent', '--global=false', '--prefix=.', 'build'], { stdio: ON_STDERR });
 
-/** Dependencies, build and browser. Gives the step that failed and its exit code, or undefined. */
-export async function setUp() {
+/** Dependencies, build and browsers. Gives the step that failed and its exit code, or undefined. */
+export async function setUp(engines = ['chromium', 'firefox', 'webkit']) {
   const steps = {
     dependencies: () => (modulesAreLinked() || modulesMatchLockfile() ? 0 : installDependencies()),
     build,
-    browser: () => node([uiv, 'doctor', '--install'], { stdio: ON_STDERR }),
+    browser: () => node([uiv, 'doctor', '--install', ...engines], { stdio: ON_STDERR }),
   };
   for (const [step, action] of Object.entries(steps)) {
     const code = await action();

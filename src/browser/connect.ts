@@ -82,7 +82,12 @@ async function connectWebKit(url: string): Promise<Browser> {
   ]);
   await callServer(`${url.replace(/\/+$/, '')}/status`, 'GET', undefined, { timeoutMs: ANSWER_MS });
   const takesProxy = isLocalUrl(url) && (await reachesProxy(url));
-  return driveWebKit({ driverFor: (options) => remoteDriver(url, takesProxy, options), oneTabAtATime: true });
+  return driveWebKit({
+    product: 'A connected WebKit',
+    playsDevices: takesProxy ? 'with its user agent' : 'and no more of it',
+    driverFor: (options) => remoteDriver(url, takesProxy, options),
+    oneTabAtATime: true,
+  });
 }
 
 const CONNECTORS: Record<Engine, (url: string) => Promise<Browser>> = {

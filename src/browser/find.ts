@@ -13,12 +13,6 @@ export interface FoundBrowser {
   foundBy: string;
 }
 
-export const ENGINE_LABELS: Record<Engine, string> = {
-  chromium: 'Chromium',
-  firefox: 'Firefox',
-  webkit: 'WebKit',
-};
-
 export const variableOf = (engine: Engine): string => `UIV_${engine.toUpperCase()}`;
 
 /** The browser to run, or undefined when there is none. Starts no process. */

@@ -1,6 +1,7 @@
 import type { Engine } from '../model/scenario.js';
 import { InfraError } from '../model/error.js';
-import { ENGINE_LABELS, variableOf } from './find.js';
+import { ENGINE_LABELS } from '../model/engines.js';
+import { variableOf } from './find.js';
 import { aptCommand, installWithApt } from './install-apt.js';
 import { download } from './install-download.js';
 import type { Download } from './install-worker.js';

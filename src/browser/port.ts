@@ -129,6 +129,10 @@ export interface Tab {
 export interface Browser {
   engine: Engine;
   version: string;
+  /** Such as `WebKitGTK` or `Safari`. */
+  product: string;
+  /** How much of a device it emulates beside the size, as a phrase. */
+  playsDevices: string;
   /** A second tab can be opened only once the first is closed. */
   oneTabAtATime?: true;
   isConnected(): boolean;

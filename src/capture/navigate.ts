@@ -13,7 +13,7 @@ const REASONS: [RegExp, string][] = [
     'the server closed the connection without an answer',
   ],
   [
-    /ERR_CERT_|PKIX_ERROR|SEC_ERROR|SSL_ERROR_BAD_CERT|MODULE_SECURITY/,
+    /ERR_CERT_|PKIX_ERROR|SEC_ERROR|SSL_ERROR_BAD_CERT|MODULE_SECURITY|GENERATE_FAILURE/,
     'its certificate is not trusted; set `insecure: true` on the app to accept it',
   ],
   [/UNSAFE_PORT|PORT_ACCESS/, 'browsers refuse its port'],

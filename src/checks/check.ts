@@ -1,6 +1,7 @@
 import type { Capture, PartName } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
 import type { Fact, Rule } from '../model/fact.js';
+import type { Place } from '../model/place.js';
 import type { Measures } from '../model/report.js';
 import type { CheckName, CheckSettings, Route, Viewport } from '../model/scenario.js';
 
@@ -23,6 +24,8 @@ export interface Check {
   /** These are captured too, but it can do without them. */
   wants?: PartName[];
   needsReference?: true;
+  /** Absent for a check of every page. */
+  appliesTo?(place: Place): boolean;
   /** It still runs on a page that failed to load, where it may name the cause. */
   explainsFailure?: true;
   /** Finds faults in one capture. It runs on the reference too, which tells new from existing. */

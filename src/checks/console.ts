@@ -36,7 +36,7 @@ const BY_ORIGIN = {
 };
 
 /** The same error, whichever page, build or moment it came from. Statuses and other short numbers still count. */
-function sameness(text: string, route: string): string {
+export function sameness(text: string, route: string): string {
   return (route.length > 1 ? text.replaceAll(route, '/') : text)
     .replace(/\n\s+at [^]*/, '')
     .replace(/\d{4}-\d\d-\d\d[T ]?[\d:.]*Z?|\d+:\d\d(:\d\d)?|\d*\.\d+|\d+ ?ms\b/g, '#')

@@ -3,6 +3,7 @@ import type { Rule } from '../model/fact.js';
 import type { CheckName } from '../model/scenario.js';
 import { a11y } from './a11y.js';
 import { apiRules } from './api.js';
+import { browsers } from './browsers/rules.js';
 import type { Check } from './check.js';
 import { consoleCheck } from './console.js';
 import { content } from './content.js';
@@ -12,6 +13,7 @@ import { infraRules } from './infra.js';
 import { layout } from './layout.js';
 import { links } from './links.js';
 import { load } from './load.js';
+import { mobile } from './mobile.js';
 import { network } from './network.js';
 import { perfRules } from './perf/rules.js';
 import { requests } from './requests.js';
@@ -35,6 +37,8 @@ export const PAGE_CHECKS: readonly Check[] = [
   content,
   requests,
   state,
+  browsers,
+  mobile,
 ];
 
 export const RULES: Readonly<Record<string, Rule>> = Object.fromEntries([

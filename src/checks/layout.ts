@@ -6,7 +6,7 @@ import { isMobile, type Viewport } from '../model/scenario.js';
 import type { Check } from './check.js';
 import { isAppMarkup } from './load-failure.js';
 
-function sidewaysScroll(
+export function sidewaysScroll(
   scroll: NonNullable<LayoutFaults['sidewaysScroll']>,
   outline: Outline,
   viewport: Viewport,
@@ -34,7 +34,10 @@ function sidewaysScroll(
   });
 }
 
-const about = (outline: Outline, node: number): Pick<Fact, 'node' | 'cause' | 'identity' | 'elements'> => ({
+export const about = (
+  outline: Outline,
+  node: number,
+): Pick<Fact, 'node' | 'cause' | 'identity' | 'elements'> => ({
   node,
   cause: nameOf(outline, node),
   identity: '',
@@ -70,14 +73,17 @@ export const layout: Check = {
     },
     'layout/overlap': { severity: 'warn', priority: 'P2', summary: 'Two texts are drawn over each other.' },
   },
-  inspect(capture, { viewport }) {
+  inspect(capture, { viewport, settings }) {
     const { parts } = capture;
     const faults = valueOf(parts.layout);
     const outline = valueOf(parts.outline);
     if (!faults || !outline || !isAppMarkup(capture)) return [];
     const name = (node: number): string => nameOf(outline, node);
+    const mobileTells = capture.place.device !== undefined && settings.enabled.includes('mobile');
     return [
-      ...(faults.sidewaysScroll ? sidewaysScroll(faults.sidewaysScroll, outline, viewport) : []),
+      ...(faults.sidewaysScroll && !mobileTells
+        ? sidewaysScroll(faults.sidewaysScroll, outline, viewport)
+        : []),
       ...faults.cutOff.map(({ node, by, pixels }) => ({
         ...about(outline, node),
         rule: 'layout/cut-off',

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { ENGINE_LABELS } from '../browser/find.js';
+import { ENGINE_LABELS } from '../model/engines.js';
 import type { Engine } from '../model/scenario.js';
 
 export interface Terminal {
@@ -8,7 +8,7 @@ export interface Terminal {
   env: NodeJS.ProcessEnv;
 }
 
-export type InstallAnswer = 'install' | 'skip' | 'cancel' | 'no-terminal';
+export type InstallAnswer = 'install' | 'all' | 'skip' | 'cancel' | 'no-terminal';
 
 const ownTerminal = (): Terminal => ({ input: process.stdin, output: process.stderr, env: process.env });
 
@@ -29,14 +29,20 @@ export async function askToInstall(engine: Engine, terminal = ownTerminal()): Pr
     [
       `uiv needs ${label}, and found none.`,
       `  1  Install ${label}`,
-      '  2  Skip: check nothing this time',
-      '  3  Cancel',
+      '  2  Install all browsers: Chromium, Firefox and WebKit',
+      `  3  Skip: check nothing in ${label} this time`,
+      '  4  Cancel',
       '',
     ].join('\n'),
   );
   // Enter alone chooses nothing: one typed ahead, while uiv was starting, is no consent.
-  const choices = { install: ['1', 'i', 'y', 'yes'], skip: ['2', 's'], cancel: ['3', 'c', 'n', 'no', 'q'] };
-  return (await choose('Choose 1, 2 or 3: ', choices, terminal)) ?? 'cancel';
+  const choices = {
+    install: ['1', 'i', 'y', 'yes'],
+    all: ['2', 'a'],
+    skip: ['3', 's'],
+    cancel: ['4', 'c', 'n', 'no', 'q'],
+  };
+  return (await choose('Choose 1, 2, 3 or 4: ', choices, terminal)) ?? 'cancel';
 }
 
 /** Asks until the answer is a choice or one of its short forms. Undefined on Ctrl-C or the end of input. */

@@ -3,9 +3,10 @@ import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ENGINE_LABELS, findBrowser, variableOf } from '../browser/find.js';
+import { findBrowser, variableOf } from '../browser/find.js';
 import { installBrowser, installFonts } from '../browser/install.js';
 import { probeBrowser } from '../browser/probe.js';
+import { ENGINE_LABELS } from '../model/engines.js';
 import { InfraError, messageOf } from '../model/error.js';
 import type { Engine } from '../model/scenario.js';
 import { plural } from '../model/text.js';
@@ -37,7 +38,8 @@ export async function examineBrowser(engine: Engine): Promise<Item> {
   const place = `${found.executablePath} (from ${found.foundBy})`;
   try {
     const version = await probeBrowser(found);
-    const kind = found.headlessShell ? 'headless shell' : 'full browser';
+    const kind =
+      engine === 'webkit' ? 'through its driver' : found.headlessShell ? 'headless shell' : 'full browser';
     return { name, status: 'ok', detail: `${version}, ${kind}, starts: ${place}` };
   } catch (error) {
     const output = (error instanceof InfraError && error.output) || messageOf(error);

@@ -34,6 +34,8 @@ export function addRunFlags(command: Command): Command {
     .option('--visual', 'compare screenshots at desktop, tablet and mobile size')
     .option('--a11y', 'check accessibility, even where the scenario turns it off')
     .option('--perf', 'measure performance against the budgets, and run Lighthouse')
+    .option('--cross-browser', 'check in Chromium, Firefox and WebKit, and on an iPhone 14 Pro and a Pixel 7')
+    .option('--full', 'run every check, at five viewports, in three engines and on six devices')
     .option(
       '--threshold <share>',
       'how much of a page may change: strict, normal, relaxed, loose or a percentage',

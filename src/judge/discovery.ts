@@ -33,7 +33,10 @@ export function withoutAbsent<Page extends { place: Place }>(pages: Page[], disc
 
 /** The final list: the planned routes, less those that proved to be no page at any viewport. */
 export function routesOf({ routes, absent, viewportCount }: Discovery): Route[] {
-  const absences = groupBy(absent, ({ place }) => place.route);
+  const absences = groupBy(
+    absent.filter(({ place }) => !place.device),
+    ({ place }) => place.route,
+  );
   return routes.filter(
     ({ path }) => new Set(absences.get(path)?.map(({ place }) => place.viewport)).size < viewportCount,
   );

@@ -5,6 +5,7 @@ import { loadFailure } from '../checks/load-failure.js';
 import { targetFailure } from '../checks/load.js';
 import { type Capture, type Part, valueOf } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
+import type { Consistency } from '../model/engines.js';
 import type { FlowResult } from '../model/flow-record.js';
 import type { Place } from '../model/place.js';
 import type { Measures, PageResult, Picture, Unchecked } from '../model/report.js';
@@ -24,6 +25,8 @@ export interface JudgedPage {
   unlisted?: true;
   /** On a flow's first entry. */
   flow?: Omit<FlowResult, 'worst'>;
+  /** On the first engine's page, of a route at a viewport. */
+  consistency?: Consistency;
   /** Of a page that was captured. `failure` is the rule by which the target's capture does not show it. */
   evidence?: { failure?: string; hasReference: boolean; approved?: string };
 }
@@ -81,7 +84,7 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
 
   for (const check of enabledChecks(context.settings.enabled)) {
     const { name } = check;
-    if (check.needsReference && !reference) continue;
+    if ((check.needsReference && !reference) || check.appliesTo?.(target.place) === false) continue;
     if (failure && name !== 'load' && !(check.explainsFailure && mayExplain)) {
       judged.unchecked.push({ what: name, reason: 'The target does not show the page.' });
       continue;

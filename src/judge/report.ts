@@ -24,6 +24,7 @@ import {
   uncheckedRoutes,
   withoutAbsent,
 } from './discovery.js';
+import { withMissingEngines } from './engines.js';
 import type { JudgedRequest } from './exchange.js';
 import { groupFindings, infraFinding, worstFirst } from './findings.js';
 import { arrangedWithFlows, flowCheckResults, flowCoverings, flowResults } from './flow-results.js';
@@ -167,7 +168,10 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
     perfChoice,
     ...about
   } = outcome;
-  const gathered = arrangedWithFlows(withoutAbsent(withPerf(planned, measured), discovery));
+  const gathered = withMissingEngines(
+    arrangedWithFlows(withoutAbsent(withPerf(planned, measured), discovery)),
+    about.environment.browsers,
+  );
   const routes = summariseRoutes(discovery);
   const { gate, rules } = scenario;
   const gaps =
@@ -187,6 +191,7 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
       ...result,
       worst: worstOf(facts),
     }));
+  const consistency = judged.flatMap((page) => page.consistency ?? []);
   const shown = new Set(pages.map(placeKey));
   const perf = measured.flatMap(({ place, result }) =>
     shown.has(placeKey(place)) ? withFlowInp(result, flows) : [],
@@ -220,6 +225,7 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
       ...requestCheckResults(scenario.checks.enabled, asked, findings),
     ],
     pages,
+    consistency: consistency.length > 0 ? consistency : undefined,
     flows: flows.length > 0 ? flows : undefined,
     requests: requests.length > 0 ? requests : undefined,
     perf: perf.length > 0 ? perf : undefined,

@@ -1,6 +1,7 @@
 // The one model behind every report format. It is report.json, field for field.
 import type { AppInfo } from './app.js';
 import type { RoutesSummary } from './discovery.js';
+import type { Consistency } from './engines.js';
 import type { FlowResult } from './flow-record.js';
 import type { PerfResult } from './perf-report.js';
 import type { Box, Place, Where } from './place.js';
@@ -155,11 +156,20 @@ export interface Recommendation extends Pick<Finding, 'priority' | 'severity'> {
   findings: string[];
 }
 
+export interface EmulatedDevice {
+  name: string;
+  browser: Engine;
+  viewport: string;
+  /** What really stood in for it, such as `WebKitGTK at iPhone SE size, …`. */
+  emulated: string;
+}
+
 export interface Environment {
   uiv: string;
   node: string;
   platform: string;
   browsers: { name: Engine; version: string }[];
+  devices?: EmulatedDevice[];
 }
 
 export interface Summary {
@@ -188,6 +198,8 @@ export interface Report {
   checks: CheckResult[];
   /** In plan order. */
   pages: PageResult[];
+  /** The target across engines, for each route and viewport. Absent where only one engine ran. */
+  consistency?: Consistency[];
   /** Logins, flows and form submissions. Their snapshots are among `pages`. Absent where there are none. */
   flows?: FlowResult[];
   /** In the order of sending. Absent where there are none. */

@@ -1,6 +1,7 @@
 // A scenario after validation: shorthands expanded, flags and defaults applied, paths absolute.
 import type { ApiSettings } from './api.js';
 import type { BudgetSettings, PerfSettings } from './budgets.js';
+import { DEVICES, type DeviceName } from './devices.js';
 import type { DiscoverSettings, RouteOrigin } from './discovery.js';
 import type { Flow, User } from './flow.js';
 import type { ProjectInfo } from './project.js';
@@ -44,6 +45,8 @@ export const CHECK_NAMES = [
   'state',
   'flow',
   'perf',
+  'browsers',
+  'mobile',
   'smoke',
   'api',
   'security',
@@ -84,6 +87,8 @@ export interface Viewport {
 export interface BrowserSettings {
   name: Engine;
   executablePath?: string;
+  /** The address of a browser that is running already. It may hold a password. */
+  connect?: string;
 }
 
 export interface VisualSettings {
@@ -226,6 +231,7 @@ export interface Scenario {
   pages?: 'none' | 'ifAny';
   viewports: Viewport[];
   browsers: BrowserSettings[];
+  devices: DeviceName[];
   headless: boolean;
   emulate: Emulation;
   network: NetworkSettings;
@@ -242,6 +248,13 @@ export interface Scenario {
   workers: number;
   retries: number;
   report: { dir: string; formats: ReportFormat[]; templates?: string };
+}
+
+/** Those under `browsers`, then those that only a device needs. */
+export function enginesOf({ browsers, devices }: Scenario): BrowserSettings[] {
+  const needed = new Set<Engine>(devices.map((name) => DEVICES[name].engine));
+  for (const { name } of browsers) needed.delete(name);
+  return [...browsers, ...[...needed].map((name) => ({ name }))];
 }
 
 export const viewportLabel = ({ width, height }: Viewport): string => `${width}x${height}`;

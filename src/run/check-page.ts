@@ -13,7 +13,7 @@ import { completeCaptures, type LivePage } from './complete-captures.js';
 import { confirm } from './confirm.js';
 import type { RunContext } from './context.js';
 import { judgeCaptures } from './judge-captures.js';
-import { appOf, type OpenPage, openPage } from './open-page.js';
+import { appOf, hasOneTab, openBeside, type OpenPage } from './open-page.js';
 import type { PageJob } from './plan.js';
 
 function pageSettings(
@@ -56,19 +56,23 @@ export async function checkPage(
     clockMs: scenario.emulate.clockMs ?? approved?.clockMs ?? Date.now(),
     secondVisit: false,
   };
+  const staysOpen = !hasOneTab(run, job.place);
   const open = (side: Side): Promise<OpenPage> =>
-    openPage(run, pageSettings(run, job, side, context), wishes);
+    openBeside(run, pageSettings(run, job, side, context), wishes, async (page) => {
+      await completeCaptures(run, { target: page }, context);
+      await beforeClose?.(page);
+    });
   const [target, source] = await Promise.all([open('target'), run.apps.source && open('source')]);
   const pair = { target: target.capture, reference: source?.capture ?? approved };
   const isWanted = await screen(pair);
-  if (isWanted) await completeCaptures(run, { target, source, approved }, context);
-  await Promise.all([beforeClose?.(target), source && beforeClose?.(source)]);
+  if (isWanted && staysOpen) await completeCaptures(run, { target, source, approved }, context);
+  if (staysOpen) await Promise.all([beforeClose?.(target), source && beforeClose?.(source)]);
   await Promise.all([target.close(), source?.close()]);
 
   if (!isWanted) return undefined;
 
   await confirm(run, pair, context, (side, changes, laterMs) =>
-    openPage(
+    openBeside(
       run,
       { ...pageSettings(run, job, side, context), ...changes },
       { ...wishes, clockMs: wishes.clockMs + laterMs, secondVisit: true },

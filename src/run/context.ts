@@ -18,6 +18,7 @@ export interface RunContext {
   folder: RunFolder;
   baseline?: Baseline;
   apps: Apps;
+  /** Those that started, in the scenario's order. */
   browsers: Map<Engine, Tabs>;
   calls: Record<Side, CallMemory>;
   sessions: Sessions;
@@ -25,3 +26,7 @@ export interface RunContext {
   /** Hears of each page as the reference shows it, or the target where there is none. */
   notePage?: (route: Route, capture: Capture) => void;
 }
+
+/** The engine for what is done once for all of them. */
+export const firstEngine = ({ browsers, scenario }: RunContext): Engine =>
+  [...browsers.keys()][0] ?? scenario.browsers[0]?.name ?? 'chromium';

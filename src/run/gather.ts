@@ -2,25 +2,23 @@
 import { startApps } from '../apps/start.js';
 import { skippedPage } from '../judge/page.js';
 import type { RunOutcome } from '../judge/report.js';
-import { untilAborted } from '../model/deadline.js';
 import type { Lifetime } from '../model/lifetime.js';
 import type { Scenario } from '../model/scenario.js';
 import type { Baseline } from '../store/baseline.js';
 import type { RunFolder } from '../store/run-folder.js';
 import type { Secrets } from '../store/secrets.js';
+import { compareEngines } from './across-engines.js';
+import { browserStages } from './browsers-stage.js';
 import type { Apps, RunContext } from './context.js';
 import { planFlowStages } from './flows/stages.js';
 import type { Ledger } from './ledger.js';
-import { obtainBrowser } from './obtain-browser.js';
 import type { RunOptions } from './options.js';
 import { checkPages } from './pages.js';
 import { perfStages } from './perf/stage.js';
 import { planPages } from './plan.js';
 import { runStages, type Stage } from './progress.js';
 import { requestStages } from './requests-stage.js';
-import { requireValidSelectors } from './selectors.js';
 import { servesPages } from './serves-pages.js';
-import { startTabs } from './tabs.js';
 
 export interface Gathering {
   scenario: Scenario;
@@ -73,28 +71,6 @@ async function appsStage(
   };
 }
 
-/** May ask whether to install a browser, so no task list may be showing. */
-async function browserStages(
-  { scenario, options, lifetime, outcome }: Gathering,
-  browsers: RunContext['browsers'],
-): Promise<Stage[]> {
-  const stages: Stage[] = [];
-  for (const settings of scenario.browsers) {
-    const found = await obtainBrowser(settings, scenario.headless, options, lifetime.signal);
-    stages.push({
-      title: 'Browser',
-      async run() {
-        const tabs = await untilAborted(startTabs(found, scenario.headless, lifetime), lifetime.signal);
-        browsers.set(settings.name, tabs);
-        outcome.environment.browsers.push({ name: settings.name, version: tabs.version });
-        await requireValidSelectors(scenario, tabs);
-        return `${settings.name} ${tabs.version}`;
-      },
-    });
-  }
-  return stages;
-}
-
 export async function gather(gathering: Gathering): Promise<void> {
   const { scenario, options, lifetime, folder, outcome } = gathering;
   const jobs = gathering.ledger.take('page', planPages(scenario));
@@ -130,10 +106,19 @@ export async function gather(gathering: Gathering): Promise<void> {
         say,
       }),
   };
+  const acrossEngines: Stage = {
+    title: 'Across browsers',
+    async run() {
+      outcome.pages = await compareEngines(outcome.pages, gathering.ledger.plan, run, lifetime.signal);
+      lifetime.signal.throwIfAborted();
+    },
+  };
+  const comparesEngines = scenario.checks.enabled.includes('browsers') && !gathering.routesOnly;
+  const ofPages = [pages, ...(comparesEngines ? [acrossEngines] : []), ...flows.stages];
   const shown = options.progress === true;
   await runStages([[apps, ...early]], shown);
   const hasPages = !scenario.pages || (scenario.pages === 'ifAny' && (await servesPages(run!)));
   const late = scenario.pages && hasPages ? await browserStages(gathering, browsers) : [];
   const perf = hasPages ? perfStages(gathering, () => run) : [];
-  await runStages([...late, ...(hasPages ? [pages, ...flows.stages] : []), ...requests, ...perf], shown);
+  await runStages([...late, ...(hasPages ? ofPages : []), ...requests, ...perf], shown);
 }

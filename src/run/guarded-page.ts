@@ -20,8 +20,9 @@ export async function anyEngine({ browsers, scenario, lifetime }: RunContext): P
   const [running] = browsers.keys();
   const [settings] = scenario.browsers;
   if (running || !settings) return running;
-  const found = await findBrowser(settings, { headless: scenario.headless });
-  if (found) browsers.set(settings.name, await startTabs(found, scenario.headless, lifetime));
+  const { name: engine, connect } = settings;
+  const found = connect ? { engine, connect } : await findBrowser(settings, { headless: scenario.headless });
+  if (found) browsers.set(settings.name, await startTabs(found, scenario, lifetime));
   return found && settings.name;
 }
 

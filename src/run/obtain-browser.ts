@@ -1,7 +1,9 @@
 // Finds the browser, or installs one with the user's consent.
-import { ENGINE_LABELS, findBrowser, type FoundBrowser } from '../browser/find.js';
-import { InfraError } from '../model/error.js';
-import type { BrowserSettings } from '../model/scenario.js';
+import { findBrowser, type FoundBrowser } from '../browser/find.js';
+import type { RemoteBrowser } from '../browser/launch.js';
+import { ENGINE_LABELS, ENGINES } from '../model/engines.js';
+import { InfraError, messageOf } from '../model/error.js';
+import type { BrowserSettings, Engine, Scenario } from '../model/scenario.js';
 import type { RunOptions } from './options.js';
 
 /** The user chose to go without the browser. */
@@ -26,17 +28,36 @@ export async function obtainBrowser(
   const answer = options.yes ? 'install' : await options.askToInstall?.(settings.name);
   if (answer === 'cancel') throw cancelled();
   if (answer === 'skip')
-    throw new BrowserSkipped('infra/browser', `${label} is not installed, so nothing was checked.`, mend);
-  if (answer !== 'install') throw new InfraError('infra/browser', `${label} was not found.`, mend);
+    throw new BrowserSkipped(
+      'infra/browser',
+      `${label} is not installed, so nothing was checked in it.`,
+      mend,
+    );
+  if (answer !== 'install' && answer !== 'all')
+    throw new InfraError('infra/browser', `${label} was not found.`, mend);
 
   const { installBrowser } = await import('../browser/install.js');
-  await installBrowser(settings.name, {
-    headless,
-    signal,
-    onOutput: (line) => options.onInstallOutput?.(line),
-  });
+  const onOutput = (line: string): void => options.onInstallOutput?.(line);
+  const install = (engine: Engine): Promise<void> => installBrowser(engine, { headless, signal, onOutput });
+  await install(settings.name);
+  for (const name of answer === 'all' ? ENGINES : []) {
+    // This run may not need the others, so it goes on without them.
+    if (!(await findBrowser({ name }, { headless })))
+      await install(name).catch((error: unknown) => onOutput(messageOf(error)));
+  }
+  signal.throwIfAborted();
   const installed = await findBrowser(settings, { headless });
   if (!installed)
     throw new InfraError('infra/browser', `${label} was installed, but is not found.`, 'Run `uiv doctor`.');
   return installed;
 }
+
+export const reachBrowser = async (
+  settings: BrowserSettings,
+  { headless }: Scenario,
+  options: RunOptions,
+  signal: AbortSignal,
+): Promise<FoundBrowser | RemoteBrowser> =>
+  settings.connect
+    ? { engine: settings.name, connect: settings.connect }
+    : obtainBrowser(settings, headless, options, signal);

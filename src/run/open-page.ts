@@ -8,7 +8,9 @@ import { withSessionHeaders } from '../capture/session.js';
 import { type PageSettings, visitPage } from '../capture/visit-page.js';
 import { beginVisit, type Visit, type VisitSettings } from '../capture/visit.js';
 import { type Capture, valueOf } from '../model/capture.js';
-import type { Engine, Side } from '../model/scenario.js';
+import { DEVICES, type DeviceName } from '../model/devices.js';
+import type { Place } from '../model/place.js';
+import type { Side } from '../model/scenario.js';
 import type { LivePage } from './complete-captures.js';
 import type { RunContext } from './context.js';
 import type { Lease } from './tabs.js';
@@ -34,14 +36,20 @@ export function appOf({ apps }: RunContext, side: Side): RunningApp {
 export async function startVisit(
   run: RunContext,
   side: Side,
-  engine: Engine,
+  { browser: engine, device: deviceName }: Place,
   wishes: VisitWishes,
 ): Promise<{ visit: Visit; lease: Lease }> {
   const { scenario, lifetime } = run;
   const { info, insecure } = appOf(run, side);
   const tabs = run.browsers.get(engine);
   if (!tabs) throw new Error(`The run has no ${engine}`);
+  const played = deviceName === undefined ? undefined : DEVICES[deviceName as DeviceName];
+  const device = played && {
+    scale: played.scale,
+    userAgent: played.userAgent.replace('{major}', String(Number.parseInt(tabs.version))),
+  };
   const options: TabOptions = {
+    device,
     emulate: scenario.emulate,
     insecure,
     preload: agentScript(),
@@ -56,7 +64,10 @@ export async function startVisit(
   };
   for (let attempt = 0; ; attempt++) {
     // A tab's headers and cache are one user's.
-    const lease = await tabs.lease(`${side} ${wishes.session?.user ?? ''}`, options);
+    const lease = await tabs.lease(
+      `${side} ${wishes.session?.user ?? ''} ${JSON.stringify(device)}`,
+      options,
+    );
     try {
       return { lease, visit: await beginVisit(lease.tab, settings) };
     } catch (error) {
@@ -97,7 +108,7 @@ export async function openPage(run: RunContext, page: PageSettings, wishes: Visi
     wishes.session ?? (as === undefined ? undefined : (await run.sessions.of(as, browser))?.[page.side]);
   let [retries, warmUps] = [run.scenario.retries, WARM_UP_VISITS];
   for (;;) {
-    const { visit, lease } = await startVisit(run, page.side, browser, { ...wishes, session });
+    const { visit, lease } = await startVisit(run, page.side, page.place, { ...wishes, session });
     const capture = { ...run.secrets.inData(await visitPage(visit, page)), place: page.place };
     const { failure } = capture.navigation;
     // At once, since a looping page takes a core from the others.
@@ -110,4 +121,25 @@ export async function openPage(run: RunContext, page: PageSettings, wishes: Visi
     if (!again) return { capture, visit, close, involvesChance: () => involvesChance(visit, capture) };
     await close();
   }
+}
+
+export const hasOneTab = ({ browsers }: RunContext, { browser }: Place): boolean =>
+  browsers.get(browser)?.oneTabAtATime === true;
+
+/**
+ * For a page that is opened beside another. In a browser with one tab the other would wait for ever, so there the page
+ * has its `lastUse` at once, and comes closed.
+ */
+export async function openBeside(
+  run: RunContext,
+  settings: PageSettings,
+  wishes: VisitWishes,
+  lastUse?: (page: LivePage) => Promise<void>,
+): Promise<OpenPage> {
+  const page = await openPage(run, settings, wishes);
+  if (!hasOneTab(run, settings.place)) return page;
+  await lastUse?.(page);
+  const byChance = wishes.secondVisit && (await page.involvesChance());
+  await page.close();
+  return { ...page, involvesChance: () => Promise.resolve(byChance), close: () => Promise.resolve() };
 }

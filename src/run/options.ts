@@ -8,6 +8,6 @@ export interface RunOptions {
   /** Agrees to everything that uiv would ask. */
   yes?: boolean;
   confirm?: (question: string) => Promise<boolean>;
-  askToInstall?: (engine: Engine) => Promise<'install' | 'skip' | 'cancel' | 'no-terminal'>;
+  askToInstall?: (engine: Engine) => Promise<'install' | 'all' | 'skip' | 'cancel' | 'no-terminal'>;
   onInstallOutput?: (line: string) => void;
 }

@@ -10,6 +10,7 @@ import { checkTemplates } from '../report/templates.js';
 import { reportFiles } from '../report/write.js';
 import { kindOf } from '../store/folder-entries.js';
 import { openRunFolder, type RunFolder } from '../store/run-folder.js';
+import { compareEngines } from './across-engines.js';
 import { conclude, recordOf } from './conclude.js';
 import { judgeAllStored } from './flows/judge-played.js';
 import { type Archive, judgeAgain, type Judgement } from './job-kinds.js';
@@ -129,7 +130,11 @@ export async function rejudge(
     const judgements = await judgeAll(run, folder);
     const outcome = {
       ...about,
-      pages: judgements.flatMap(({ pages = [] }) => pages),
+      pages: await compareEngines(
+        judgements.flatMap(({ pages = [] }) => pages),
+        run.plan,
+        { scenario: run.scenario, folder },
+      ),
       perf: judgements.flatMap(({ perf = [] }) => perf),
       requests: judgements.find(({ requests }) => requests)?.requests,
       obstacles: obstacles.map(

@@ -1,15 +1,18 @@
 // Keeps tabs warm between visits, which halves a run, and starts the browser anew if it dies.
-import { launchBrowser } from '../browser/launch.js';
+import { launchBrowser, type RemoteBrowser } from '../browser/launch.js';
 import type { FoundBrowser } from '../browser/find.js';
 import type { Browser, Tab, TabOptions } from '../browser/port.js';
 import { endVisit } from '../capture/visit.js';
-import { withDeadline } from '../model/deadline.js';
+import { untilAborted, withDeadline } from '../model/deadline.js';
 import { InfraError } from '../model/error.js';
 import type { Lifetime } from '../model/lifetime.js';
+import type { Scenario } from '../model/scenario.js';
 
 /** A renderer grows with every page that it has shown. */
 const VISITS_PER_TAB = 40;
 const MOST_RESTARTS = 3;
+/** Beyond two for each worker. Each user and device has tabs of its own, and each takes memory. */
+const MOST_SPARE_TABS = 6;
 const CLOSE_MS = 5000;
 const OPEN_MS = 60_000;
 
@@ -21,18 +24,31 @@ export interface Lease {
   discard(): Promise<void>;
 }
 
-export interface Tabs {
-  version: string;
+interface WarmTab {
+  key: string;
+  tab: Tab;
+  visits: number;
+}
+
+const close = (tab: Tab): Promise<void> =>
+  withDeadline(tab.close(), CLOSE_MS, 'the tab would not close').catch(() => undefined);
+
+export interface Tabs extends Pick<Browser, 'version' | 'product' | 'playsDevices' | 'oneTabAtATime'> {
   /** Tabs are shared only under one key, which stands for their options. */
   lease(key: string, options: TabOptions): Promise<Lease>;
 }
 
-export async function startTabs(found: FoundBrowser, headless: boolean, lifetime: Lifetime): Promise<Tabs> {
+export async function startTabs(
+  found: FoundBrowser | RemoteBrowser,
+  { headless, emulate, workers }: Scenario,
+  lifetime: Lifetime,
+): Promise<Tabs> {
   let launching: Promise<Browser> | undefined;
-  let idle = new Map<string, { tab: Tab; visits: number }[]>();
+  /** The longest unused first. */
+  let idle: WarmTab[] = [];
   let restarts = 0;
   lifetime.defer(async () => (await launching)?.close());
-  launching = launchBrowser(found, { headless });
+  launching = launchBrowser(found, { headless, emulate });
 
   async function liveBrowser(): Promise<Browser> {
     const asked = launching;
@@ -47,21 +63,22 @@ export async function startTabs(found: FoundBrowser, headless: boolean, lifetime
           'It may lack memory: try fewer `--workers`.',
         );
       }
-      idle = new Map();
+      idle = [];
       launching = Promise.resolve(browser?.close())
         .catch(() => undefined)
-        .then(() => launchBrowser(found, { headless }));
+        .then(() => launchBrowser(found, { headless, emulate }));
     }
     return liveBrowser();
   }
 
   async function lease(key: string, options: TabOptions): Promise<Lease> {
     const browser = await liveBrowser();
-    const shelf = idle.get(key) ?? [];
-    idle.set(key, shelf);
-    let warm = shelf.pop();
+    const at = idle.findLastIndex((one) => one.key === key);
+    let [warm] = at < 0 ? [] : idle.splice(at, 1);
+    if (browser.oneTabAtATime) await Promise.all(idle.splice(0).map((other) => close(other.tab)));
     try {
       warm ??= {
+        key,
         tab: await withDeadline(browser.openTab(options), OPEN_MS, 'the browser opened no tab'),
         visits: 0,
       };
@@ -70,17 +87,38 @@ export async function startTabs(found: FoundBrowser, headless: boolean, lifetime
       return lease(key, options);
     }
     const { tab, visits } = warm;
-    const discard = (): Promise<void> =>
-      withDeadline(tab.close(), CLOSE_MS, 'the tab would not close').catch(() => undefined);
     return {
       tab,
-      discard,
+      discard: () => close(tab),
       async release() {
-        if (visits + 1 < VISITS_PER_TAB && (await endVisit(tab))) shelf.push({ tab, visits: visits + 1 });
-        else await discard();
+        if (visits + 1 >= VISITS_PER_TAB || !(await endVisit(tab)) || !browser.isConnected())
+          return close(tab);
+        const stale =
+          idle.push({ key, tab, visits: visits + 1 }) > 2 * workers + MOST_SPARE_TABS && idle.shift();
+        if (stale) await close(stale.tab);
       },
     };
   }
 
-  return { version: (await launching).version, lease };
+  let lastTurn = Promise.resolve();
+  async function leaseInTurn(key: string, options: TabOptions): Promise<Lease> {
+    const earlier = lastTurn;
+    let endTurn = (): void => undefined;
+    lastTurn = new Promise((resolve) => (endTurn = resolve));
+    try {
+      await untilAborted(earlier, lifetime.signal);
+      const own = await lease(key, options);
+      return {
+        tab: own.tab,
+        release: () => own.release().finally(endTurn),
+        discard: () => own.discard().finally(endTurn),
+      };
+    } catch (error) {
+      endTurn();
+      throw error;
+    }
+  }
+
+  const { version, product, playsDevices, oneTabAtATime } = await launching;
+  return { version, product, playsDevices, oneTabAtATime, lease: oneTabAtATime ? leaseInTurn : lease };
 }

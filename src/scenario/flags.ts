@@ -1,4 +1,6 @@
 // Flags are written into the scenario's tree, so that one validation serves both and its errors name the flag.
+import { DEVICE_NAMES } from '../model/devices.js';
+import { ENGINES } from '../model/engines.js';
 import { CHECK_NAMES } from '../model/scenario.js';
 import { normalise } from './normalise.js';
 import { didYouMean, problemAt, shown, type Problem } from './problems.js';
@@ -23,6 +25,8 @@ export interface RunFlags {
   visual?: boolean;
   a11y?: boolean;
   perf?: boolean;
+  crossBrowser?: boolean;
+  full?: boolean;
   threshold?: string | number;
   headless?: boolean;
   failOn?: string;
@@ -43,6 +47,9 @@ type FlagValue = string | number | boolean | string[] | undefined;
 /** What still holds for an app once a flag says that it is already up elsewhere. */
 const KEYS_OF_A_RUNNING_APP = new Set(['remote', 'insecure']);
 
+/** These checks have nothing to run without their section. */
+const SECTION_OF: Record<string, string> = { flow: 'flows', api: 'api' };
+
 export function applyFlags(root: MapNode, flags: RunFlags, problems: Problem[]): void {
   applyAppFlags(root, flags, problems);
   applyCheckFlags(root, flags, problems);
@@ -52,6 +59,18 @@ export function applyFlags(root: MapNode, flags: RunFlags, problems: Problem[]):
   set(root, '--fail-on', 'gate.failOn', flags.failOn);
   set(root, '--workers', 'workers', flags.workers);
   if (flags.visual) set(root, '--visual', 'viewports', ['desktop', 'tablet', 'mobile']);
+  if (flags.full) set(root, '--full', 'viewports', ['desktop', 'laptop', 'tablet', 'mobile', 'mobile-small']);
+  if (flags.full) widen(root, '--full', DEVICE_NAMES);
+  else if (flags.crossBrowser) widen(root, '--cross-browser', ['iphone-14-pro', 'pixel-7']);
+}
+
+/** The file's own entries stay before the three engines, since they may say where a browser is. */
+function widen(root: MapNode, flag: Flag, devices: string[]): void {
+  const listed = childOf(root, 'browsers');
+  set(root, flag, 'browsers', ENGINES);
+  const all = childOf(root, 'browsers');
+  if (listed?.kind === 'list' && all?.kind === 'list') all.items.unshift(...listed.items);
+  set(root, flag, 'devices', devices);
 }
 
 /** The globs of `--route`, which may leave out the leading slash as routes may. */
@@ -106,6 +125,7 @@ function applyCheckFlags(root: MapNode, flags: RunFlags, problems: Problem[]): v
     ['--threshold', flags.threshold === undefined ? [] : ['visual']],
     ['--a11y', flags.a11y ? ['a11y'] : []],
     ['--perf', flags.perf ? ['perf'] : []],
+    ['--cross-browser', flags.crossBrowser ? ['browsers'] : []],
   ];
   for (const name of CHECK_NAMES) {
     const neededBy = needs.find(([, names]) => names.includes(name))?.[0];
@@ -113,6 +133,7 @@ function applyCheckFlags(root: MapNode, flags: RunFlags, problems: Problem[]): v
     if (!skip.includes(name)) {
       if (neededBy) set(root, neededBy, enabled, true);
       else if (flags.only !== undefined && name !== 'load') set(root, '--only', enabled, false);
+      else if (flags.full && childOf(root, SECTION_OF[name] ?? 'target')) set(root, '--full', enabled, true);
     } else if (name === 'load') {
       const mend = 'Without it nothing shows that a page was there.';
       problems.push(problemAt('--skip', '--skip: the load check cannot be turned off', mend));

@@ -12,6 +12,7 @@ export interface ScenarioInput {
   discover?: DiscoverInput;
   viewports?: ViewportInput[];
   browsers?: BrowserInput[];
+  devices?: ('iphone-14-pro' | 'iphone-se' | 'pixel-7' | 'galaxy-s23' | 'ipad-pro' | 'ipad-mini')[];
   emulate?: EmulateInput;
   network?: NetworkInput;
   auth?: {
@@ -135,8 +136,9 @@ export interface ViewportInput {
   height?: number;
 }
 export interface BrowserInput {
-  name: 'chromium';
+  name: 'chromium' | 'firefox' | 'webkit';
   executablePath?: string;
+  connect?: string;
 }
 export interface EmulateInput {
   colorScheme?: 'light' | 'dark';
@@ -338,6 +340,8 @@ export interface ChecksInput {
   state?: CheckInput;
   flow?: CheckInput;
   perf?: PerfInput;
+  browsers?: CheckInput;
+  mobile?: CheckInput;
   smoke?: CheckInput;
   api?: CheckInput;
   security?: CheckInput;

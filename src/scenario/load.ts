@@ -11,7 +11,7 @@ import { secretsIn } from './secrets.js';
 import { readApi } from './sections/api.js';
 import { readApp } from './sections/app.js';
 import { readBaseline, readShare } from './sections/baseline.js';
-import { readBrowsers } from './sections/browsers.js';
+import { readBrowsers, requireEnginesAndDevices } from './sections/browsers.js';
 import { readChecks } from './sections/checks.js';
 import { readDiscover } from './sections/discover.js';
 import { readEmulation } from './sections/emulate.js';
@@ -82,6 +82,7 @@ export async function loadScenario(name: string | undefined, options: LoadOption
     api: input.api && (await readApi(input.api, field.at('api'))),
     viewports: readViewports(input.viewports, field.at('viewports')),
     browsers: readBrowsers(input.browsers, field.at('browsers')),
+    devices: [...new Set(input.devices)],
     headless: flags.headless ?? true,
     emulate: readEmulation(input.emulate, field.at('emulate')),
     network: readNetwork(input.network, field.at('network')),
@@ -96,6 +97,7 @@ export async function loadScenario(name: string | undefined, options: LoadOption
     report: readReport(input.report, field.at('report'), cwd),
   } satisfies Partial<Scenario>;
   sections.checks.perf = readPerf(input, sections, field);
+  requireEnginesAndDevices(input, sections, field);
   if (!target || problems.length > 0) throw inputError(problems, file);
 
   const defaultName = (): string =>

@@ -13,8 +13,9 @@ function terminal(typed, { isTTY = true, env = {} } = {}) {
 test.each([
   ['1\r', 'install'],
   [' Install \r', 'install'],
-  ['2\r', 'skip'],
-  ['3\r', 'cancel'],
+  ['2\r', 'all'],
+  ['3\r', 'skip'],
+  ['4\r', 'cancel'],
   ['\x03', 'cancel'],
   ['\x04', 'cancel'],
   [null, 'cancel'],
@@ -23,9 +24,9 @@ test.each([
 });
 
 test('Enter alone and an unknown answer ask again', async () => {
-  const attended = terminal('\rwhat\r2\r');
+  const attended = terminal('\rwhat\r3\r');
   expect(await askToInstall('chromium', attended)).toBe('skip');
-  expect(attended.shown().match(/Choose 1, 2 or 3/g)).toHaveLength(3);
+  expect(attended.shown().match(/Choose 1, 2, 3 or 4/g)).toHaveLength(3);
 });
 
 test.each([

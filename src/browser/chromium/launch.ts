@@ -56,6 +56,8 @@ async function drive(browser: PuppeteerBrowser, close: () => Promise<void>): Pro
   return {
     engine: 'chromium',
     version: (await browser.version()).replace(/^.*\//, ''),
+    product: 'Chromium',
+    playsDevices: 'with its pixel ratio, user agent and touch',
     isConnected: () => browser.connected,
     openTab: (options) => openChromiumTab(browser, options),
     close,

@@ -45,6 +45,8 @@ export async function driveFirefox(socketUrl: string, driving: Driving): Promise
   return {
     engine: 'firefox',
     version,
+    product: 'Firefox',
+    playsDevices: 'and no more of it',
     isConnected: () => !gone.signal.aborted,
     async openTab(options) {
       const tab = await openFirefoxTab(connection, gone.signal, options, driving.launchedWith);

@@ -23,6 +23,7 @@ async function adapt(
   let listener: TabListener | undefined;
   let viewport: Viewport = { width: 0, height: 0 };
   let [url, visitPreload] = ['about:blank', ''];
+  let documents = 0;
   let visitScript: string | undefined;
   const told = new Set<string>();
   const settings = { locale: options.emulate.locale };
@@ -45,6 +46,7 @@ async function adapt(
   bidi.on('browsingContext.navigationCommitted', (navigation) => {
     if (navigation.context !== context) return;
     url = navigation.url;
+    documents++;
     listener?.documentChanged();
   });
   bidi.on('browsingContext.userPromptOpened', ({ context: from, type, message }) => {
@@ -109,7 +111,10 @@ async function adapt(
       listener = visit.listener;
     },
     async goto(address) {
+      const before = documents;
       await bidi.send('browsingContext.navigate', { context, url: address, wait: 'interactive' as never });
+      if (documents === before && !address.includes('#'))
+        throw new Error('it is a download or an empty reply, not a page');
     },
     url: () => url,
     frames: frames.list,

@@ -7,7 +7,7 @@ import type { Duplex } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { connect as connectTls, createServer as createTlsServer, TLSSocket } from 'node:tls';
 import { EITHER_FAMILY, portOf } from '../../http/request.js';
-import { type Happening, OWN_PATH } from '../../model/recorder.js';
+import { type Happening, OWN_PATH, RECORDER } from '../../model/recorder.js';
 import { selfSignedCertificate } from './certificate.js';
 import { forward, type Forwarding } from './forward.js';
 import { PRELOAD_PATH } from './inject.js';
@@ -75,7 +75,7 @@ export async function startProxy(options: ProxyOptions): Promise<Proxy> {
     });
     response.end(
       isScript
-        ? `document.currentScript.remove();${options.preload()}`
+        ? `document.currentScript.remove();if (!window.${RECORDER}) {${options.preload()}\n}`
         : '<!doctype html><link rel="icon" href="data:,">',
     );
   }

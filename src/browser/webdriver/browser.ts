@@ -1,7 +1,7 @@
 import type { Browser, Tab, TabOptions } from '../port.js';
 import { type Driver, openWebDriverTab } from './tab.js';
 
-export interface WebDriverSource {
+export interface WebDriverSource extends Pick<Browser, 'product' | 'playsDevices'> {
   driverFor(options: TabOptions): Driver;
   oneTabAtATime?: true;
   stop?(): Promise<void>;
@@ -33,6 +33,8 @@ export async function driveWebKit(source: WebDriverSource): Promise<Browser> {
     return {
       engine: 'webkit',
       version: first.version,
+      product: source.product,
+      playsDevices: source.playsDevices,
       oneTabAtATime: source.oneTabAtATime,
       isConnected: () => isOpen,
       openTab,

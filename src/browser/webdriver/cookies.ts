@@ -72,7 +72,7 @@ export function createCookieJar(): CookieJar {
         const { expires, ...rest } = cookie;
         const host = cookie.domain.replace(/^\./, '').replace(/^[\da-f]*:.*/, '[$&]');
         const url = `${cookie.secure ? 'https' : 'http'}://${host}${OWN_PATH}`;
-        if (url !== open) await window.send('POST', '/url', { url });
+        if (url !== open) await window.open(url);
         open = url;
         await window.send('POST', '/cookie', { cookie: { ...rest, expiry: expires && Math.floor(expires) } });
         remember(cookie);

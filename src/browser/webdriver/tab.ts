@@ -18,7 +18,8 @@ const PATIENCE_MS = 1000;
 const UNOBSERVED_PATIENCE_MS = 5000;
 
 const WISHES = {
-  pageLoadStrategy: 'eager',
+  // With `eager`, a command that comes between a document's parsing and its load event waits for ever.
+  pageLoadStrategy: 'none',
   unhandledPromptBehavior: 'accept',
   timeouts: { script: null, pageLoad: 2 ** 30 },
 };
@@ -94,7 +95,7 @@ export async function openWebDriverTab(
       link.reset();
     },
     async goto(url) {
-      await Promise.race([traffic.watchNavigation(), window.send('POST', '/url', { url })]);
+      await Promise.race([traffic.watchNavigation(), window.open(url)]);
       // A page that leaves at once has loaded all the same.
       await frames()[0]
         .evaluate('0')
@@ -115,7 +116,7 @@ export async function openWebDriverTab(
         !(await jar.clear(window, news.url))
       )
         return false;
-      await window.send('POST', '/url', { url: 'about:blank' });
+      await window.open('about:blank');
       news = { document: '', url: 'about:blank', frames: [] };
       return true;
     },

@@ -31,7 +31,7 @@ export async function unobserved<Whole extends Tab>(
     setCookies: (cookies) => Promise.resolve(void (waiting = cookies)),
     async goto(url) {
       // A cookie can be set only on a page of its site.
-      if (waiting.length > 0) await window.send('POST', '/url', { url: new URL('/robots.txt', url).href });
+      if (waiting.length > 0) await window.open(new URL('/robots.txt', url).href);
       for (const { expires, ...cookie } of waiting.splice(0))
         await window
           .send('POST', '/cookie', { cookie: { ...cookie, expiry: expires && Math.floor(expires) } })

@@ -1,8 +1,12 @@
 // A session's one window. The session has one current frame, so its commands must take turns.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Viewport } from '../../model/scenario.js';
 import { type Session, WebDriverError } from './session.js';
 
 const RESIZE_TRIES = 40;
+const POLL_MS = 10;
+/** Marks the document that is being left. */
+const LEAVING = 'document[Symbol.for("uiv.leaving")]';
 /** As the drivers word it, when a page leaves while a script of uiv's runs in it. */
 const LEFT = /unload|no such frame|stale element|frame.*not found|document was/i;
 const CRASHED = /invalid session|no such window|crash/i;
@@ -11,6 +15,8 @@ export interface Window {
   send: Session['send'];
   /** `frame` is a path through `window.frames`. A promise is awaited. */
   evaluate<Value = unknown>(expression: string, frame?: number[]): Promise<Value>;
+  /** Resolves once the new document is parsed. */
+  open(url: string): Promise<void>;
   /** Sets the size of the viewport, which is the window's less whatever the browser puts around it. */
   resize(viewport: Viewport): Promise<void>;
 }
@@ -43,6 +49,17 @@ export function windowOf(session: Session, crashed: (reason: string) => void): W
   return {
     send,
     evaluate,
+    async open(url) {
+      const ifLeft = (error: unknown): undefined => {
+        if (!LEFT.test(String(error))) throw error;
+        return undefined;
+      };
+      const from = await evaluate<string>(`(${LEAVING} = true, location.href)`).catch(ifLeft);
+      await send('POST', '/url', { url });
+      const isAnchor = url.includes('#') && from?.split('#')[0] === new URL(url).href.split('#')[0];
+      const hasArrived = isAnchor ? 'true' : `!${LEAVING} && document.readyState !== 'loading'`;
+      while (!(await evaluate(hasArrived).catch(ifLeft))) await sleep(POLL_MS);
+    },
     async resize({ width, height }) {
       let inner = { width: 0, height: 0 };
       for (let attempt = 0; attempt < RESIZE_TRIES; attempt++) {

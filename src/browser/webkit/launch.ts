@@ -14,6 +14,8 @@ export async function launchWebKit(found: FoundBrowser, { headless }: LaunchOpti
   const { executablePath } = found;
   if (!isSafari(found)) {
     return driveWebKit({
+      product: 'WebKitGTK',
+      playsDevices: 'with its pixel ratio and user agent, but no touch',
       driverFor: (options) => ({
         takesProxy: true,
         startSession: (wishes) => startGtkSession(executablePath, headless, options, wishes),
@@ -22,6 +24,8 @@ export async function launchWebKit(found: FoundBrowser, { headless }: LaunchOpti
   }
   const { url, stop } = await startDriver(executablePath, { args: (port) => ['--port', String(port)] });
   return driveWebKit({
+    product: 'Safari for macOS',
+    playsDevices: 'and no more of it',
     driverFor: (options) => remoteDriver(url, false, options),
     oneTabAtATime: true,
     stop,

@@ -38,9 +38,11 @@ function format([first, ...rest]: unknown[]): string {
   return [head, ...rest.map(print)].join(' ');
 }
 
+const stackOf = (thrown: unknown): string =>
+  isError(thrown) && typeof thrown.stack === 'string' ? thrown.stack : '';
+
 /** Firefox and WebKit write a frame as `name@url:line:column`, and Chromium as `at name (url:line:column)`. */
-function locate(thrown: unknown, url?: string, line?: number): Pick<Entry, 'url' | 'line' | 'stack'> {
-  const trace = isError(thrown) && typeof thrown.stack === 'string' ? thrown.stack : '';
+function locate(trace: string, url?: string, line?: number): Pick<Entry, 'url' | 'line' | 'stack'> {
   const frames = [...trace.matchAll(/^(?:\s+at )?([^@(\n]*?)(?:@| \()?(https?:\S+):(\d+):(\d+)\)?$/gm)]
     .filter(([, , file]) => !file?.includes(OWN_PATH))
     .slice(0, STACK_FRAMES);
@@ -106,7 +108,8 @@ export function watchConsole(log: (entry: Entry) => void, { hiddenErrors }: { hi
             origin: 'console',
             level: method === 'warn' ? 'warning' : 'error',
             text,
-            ...locate(new NativeError()),
+            // The first frame is this function's, which Firefox counts to the page.
+            ...locate(stackOf(new NativeError()).replace(/^.*\n/, '')),
           });
         }
         return Reflect.apply(original, receiver, args) as void;
@@ -121,18 +124,18 @@ export function watchConsole(log: (entry: Entry) => void, { hiddenErrors }: { hi
       origin: 'exception',
       level: 'error',
       text: error ? print(error) : message,
-      ...locate(error, filename, lineno),
+      ...locate(stackOf(error), filename, lineno),
     });
   });
   onUnhandled('unhandledrejection', ({ reason }) =>
-    log({ origin: 'rejection', level: 'error', text: print(reason), ...locate(reason) }),
+    log({ origin: 'rejection', level: 'error', text: print(reason), ...locate(stackOf(reason)) }),
   );
   native.addEventListener(
     'securitypolicyviolation',
     ({ disposition, blockedURI, effectiveDirective, sourceFile, lineNumber }) => {
       if (disposition !== 'enforce' || `${blockedURI} ${sourceFile}`.includes(OWN_PATH)) return;
       const text = `The Content Security Policy's ${effectiveDirective} refused ${blockedURI === 'inline' ? 'inline code' : blockedURI}`;
-      log({ origin: 'browser', level: 'error', text, ...locate(undefined, sourceFile, lineNumber) });
+      log({ origin: 'browser', level: 'error', text, ...locate('', sourceFile, lineNumber) });
     },
     true,
   );

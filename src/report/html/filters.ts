@@ -1,7 +1,7 @@
 import { checkLabel } from '../wording.js';
 import type { Context } from './context.js';
 import { STANDINGS, standingOf } from './findings.js';
-import { stateOf } from './pages.js';
+import { stateOf } from '../page-state.js';
 
 const numbered = (labels: string[]): object[] => labels.map((label, value) => ({ value, label }));
 

@@ -4,7 +4,7 @@ import type { Report } from '../../model/report.js';
 import { plural } from '../../model/text.js';
 import * as words from '../wording.js';
 import type { Context } from './context.js';
-import { stateOf } from './pages.js';
+import { stateOf } from '../page-state.js';
 
 const STEPS_IN_SIGHT = 5;
 

@@ -1,6 +1,7 @@
 import type { Finding, Measures, PageResult } from '../../model/report.js';
 import { formatDuration, plural } from '../../model/text.js';
 import { fileLink } from '../links.js';
+import { PAGE_STATES, rankOfPage, stateOf } from '../page-state.js';
 import * as words from '../wording.js';
 import type { Context } from './context.js';
 import { areaOf, marksIn } from './crops.js';
@@ -8,22 +9,6 @@ import { standingOf } from './findings.js';
 
 const MOST_FINDINGS = 8;
 const MOST_MARKS = 12;
-
-/** In the order in which pages are listed. */
-const STATES = {
-  failed: { tone: 'block', label: 'Would not load' },
-  block: { tone: 'block', label: 'Blocked' },
-  warn: { tone: 'warn', label: 'Warning' },
-  skipped: { tone: 'skipped', label: 'Not reached' },
-  pass: { tone: 'pass', label: 'Passed' },
-};
-
-type State = keyof typeof STATES;
-
-export const stateOf = ({ status, worst = 'info' }: PageResult): State =>
-  status !== 'checked' ? status : worst === 'info' ? 'pass' : worst;
-
-const rankOf = (page: PageResult): number => Object.keys(STATES).indexOf(stateOf(page));
 
 function measuresView({ httpStatus, loadMs, a11yScore, sourceA11yScore, visual }: Measures): string[] {
   const before =
@@ -75,7 +60,7 @@ function viewerView(page: PageResult, findings: Finding[], context: Context): ob
 function pageView(page: PageResult, context: Context): object {
   const { route, title, measures } = page;
   const findings = context.findingsAt(page);
-  const state = STATES[stateOf(page)];
+  const state = PAGE_STATES[stateOf(page)];
   const alarms = findings.filter(({ severity }) => severity !== 'info').length;
   const changed = measures.visual?.changedPercent;
   return {
@@ -102,7 +87,7 @@ function pageView(page: PageResult, context: Context): object {
 }
 
 export function pagesView(context: Context): object | undefined {
-  const pages = context.report.pages.toSorted((a, b) => rankOf(a) - rankOf(b));
+  const pages = context.report.pages.toSorted((a, b) => rankOfPage(a) - rankOfPage(b));
   // One is open, to show what a row holds.
   const open = pages.find(({ screenshots }) => screenshots.diff) ?? pages[0];
   return open && { pages: pages.map((page) => ({ ...pageView(page, context), open: page === open })) };

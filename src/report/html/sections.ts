@@ -5,6 +5,7 @@ import { accessibilityView } from './accessibility.js';
 import { placesView, type Context } from './context.js';
 import { findingsView } from './findings.js';
 import { flowsView } from './flows.js';
+import { browsersView, devicesView } from './matrices.js';
 import { pagesView } from './pages.js';
 import { perfView } from './perf.js';
 import { requestsView } from './requests.js';
@@ -24,6 +25,8 @@ const SECTIONS: Section[] = [
   { id: 'flows', title: 'Flows', view: flowsView, filtered: true },
   { id: 'pages', title: 'Pages', view: pagesView, filtered: true },
   { id: 'requests', title: 'API requests', view: requestsView, filtered: true },
+  { id: 'browsers', title: 'Browsers', view: browsersView },
+  { id: 'devices', title: 'Devices', view: devicesView },
   { id: 'requirements', title: 'Requirements', view: ({ report }) => requirementsView(report) },
   { id: 'performance', title: 'Performance', view: perfView },
   { id: 'accessibility', title: 'Accessibility', view: accessibilityView },

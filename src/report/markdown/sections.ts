@@ -1,11 +1,13 @@
 import type { Report } from '../../model/report.js';
 import { plural, truncate } from '../../model/text.js';
 import { describeProgress, nameOfFlow, stateOfFlow, worstFlowsFirst } from '../flows.js';
+import { browserMatrix, deviceMatrix, type Matrix } from '../matrices.js';
 import { worstRoutesFirst } from '../perf.js';
 import { requirementsView } from '../requirements.js';
 import * as words from '../wording.js';
 import { findingsView } from './findings.js';
 import { ICONS } from './icons.js';
+import { matrixRow } from './matrices.js';
 import { perfRoute } from './perf.js';
 
 const MOST_STEPS = 5;
@@ -23,6 +25,9 @@ export function someRows<Item>(
   const shown = items.slice(0, Math.min(most, MOST_ROWS));
   return items.length > 0 ? { rows: shown.map(rowOf), leftOut: items.length - shown.length } : undefined;
 }
+
+const matrixView = (matrix: Matrix | undefined, most: number): object | undefined =>
+  matrix && { columns: matrix.columns, ...someRows(matrix.rows, most, matrixRow) };
 
 /** By the name of the partial, in the order of the report. */
 const SECTIONS: Record<string, View> = {
@@ -51,6 +56,8 @@ const SECTIONS: Record<string, View> = {
         progress: describeProgress(flow),
       };
     }),
+  browsers: (report, most) => matrixView(browserMatrix(report), most),
+  devices: (report, most) => matrixView(deviceMatrix(report), most),
   requirements: (report, most) =>
     someRows(requirementsView(report), most, ({ id, status, label, coveredBy }) => ({
       id: truncate(id, 100),

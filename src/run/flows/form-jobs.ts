@@ -7,7 +7,7 @@ import { type Route, type Viewport, viewportLabel } from '../../model/scenario.j
 import { ENDS_SESSION } from '../../model/template-fit.js';
 import { quote } from '../../model/text.js';
 import { isLocalHost } from '../../model/url.js';
-import type { RunContext } from '../context.js';
+import { firstEngine, type RunContext } from '../context.js';
 import { inPool } from '../pool.js';
 import { type FlowJob, gotoStep, jobFor, plainFlow } from './job.js';
 import { scout } from './scout.js';
@@ -41,7 +41,7 @@ export interface FormJob {
 
 export async function findFormJobs(run: RunContext, routes: Route[]): Promise<FormJob[]> {
   const { browsers, viewports, workers, formValues: values = {} } = run.scenario;
-  const [viewport, engine] = [viewports[0] as Viewport, browsers[0]?.name ?? 'chromium'];
+  const [viewport, engine] = [viewports[0] as Viewport, firstEngine(run)];
   if (isRemote(run))
     return [{ job: jobFor('form', plainFlow('form', []), engine, viewport), skip: REMOTE_REASON }];
 

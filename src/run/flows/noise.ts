@@ -9,7 +9,7 @@ import type { Side } from '../../model/scenario.js';
 import { fileNameOf } from '../../store/file-name.js';
 import { confirm, doubtsOf, isDifference, type Reopen } from '../confirm.js';
 import type { RunContext } from '../context.js';
-import { type OpenPage, openPage } from '../open-page.js';
+import { openBeside, type OpenPage } from '../open-page.js';
 import type { Captured } from './checkpoint.js';
 import type { FlowJob } from './job.js';
 import { play, type Played, type Playing } from './play.js';
@@ -61,7 +61,7 @@ async function inheritFromPage(
       saveScreenshot: (png) => run.folder.write(path, png).then(() => path),
       ...changes,
     };
-    return openPage(run, settings, {
+    return openBeside(run, settings, {
       viewport,
       session,
       clockMs: capture.clockMs + laterMs,

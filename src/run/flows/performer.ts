@@ -37,7 +37,7 @@ export async function startPerformer(
   side: Side,
   wishes: VisitWishes,
 ): Promise<Performer> {
-  const { visit, lease } = await startVisit(run, side, job.place.browser, {
+  const { visit, lease } = await startVisit(run, side, job.place, {
     ...wishes,
     spanMs: AFTER_ACTION_MS,
   });

@@ -6,9 +6,11 @@ import type { Session } from '../../capture/session.js';
 import type { FlowPair } from '../../checks/flow.js';
 import { isInFlow, type StepTrace } from '../../model/flow-record.js';
 import type { Step } from '../../model/flow.js';
+import { placeKey } from '../../model/place.js';
 import type { Side } from '../../model/scenario.js';
 import { readEntry } from '../../store/baseline-entry.js';
 import type { RunContext } from '../context.js';
+import { hasOneTab } from '../open-page.js';
 import { type Captured, captureAt } from './checkpoint.js';
 import type { FlowJob } from './job.js';
 import { type Performer, startPerformer } from './performer.js';
@@ -58,7 +60,7 @@ async function playSteps(
     // Where the source has failed, the target goes on alone, to show whether it fails too.
     const [playing, wasWhole] = [performers.filter((performer) => !performer.hasFailed()), !anyFailed()];
     const [leader] = playing;
-    if (!leader || playing.at(-1)?.side !== 'target') break;
+    if (!leader || playing.at(-1) !== performers.at(-1)) break;
     if (step.optional && !wanted.has(step.optional))
       wanted.set(
         step.optional,
@@ -97,10 +99,9 @@ export async function clockFor(run: RunContext, job: FlowJob): Promise<number> {
   return run.scenario.emulate.clockMs ?? approved?.capture.clockMs ?? Date.now();
 }
 
-/** It is never tried again: it may have written. */
-export async function play(run: RunContext, job: FlowJob, playing: Playing): Promise<Played> {
+/** With one side, that side's record and captures stand under `target`. */
+async function playOn(run: RunContext, job: FlowJob, playing: Playing, sides: Side[]): Promise<Played> {
   const { sessions, clockMs, secondVisit } = playing;
-  const sides: Side[] = run.apps.source ? ['source', 'target'] : ['target'];
   const performers = await Promise.all(
     sides.map((side) =>
       startPerformer(run, job, side, {
@@ -119,4 +120,31 @@ export async function play(run: RunContext, job: FlowJob, playing: Playing): Pro
   } finally {
     await Promise.all(performers.map((performer) => performer.close()));
   }
+}
+
+/** A capture that only the target reached is left out, as it is where the apps move in step. */
+function sideBySide(source: Played, target: Played): Played {
+  const captured = target.captured.flatMap((own): Captured[] => {
+    const key = placeKey(own.checkpoint.place);
+    const twin = source.captured.find(({ checkpoint }) => placeKey(checkpoint.place) === key)?.sides.target;
+    if (!twin) return own.checkpoint.kind === 'failure' ? [own] : [];
+    return [
+      { ...own, pair: { ...own.pair, reference: twin.capture }, sides: { ...own.sides, source: twin } },
+    ];
+  });
+  const checkpoints = captured.map(({ checkpoint }) => checkpoint);
+  return {
+    records: {
+      target: { ...target.records.target, checkpoints },
+      reference: { ...source.records.target, checkpoints },
+    },
+    captured,
+  };
+}
+
+/** It is never tried again: it may have written. In a browser with one tab, the source plays it all first. */
+export async function play(run: RunContext, job: FlowJob, playing: Playing): Promise<Played> {
+  if (!run.apps.source) return playOn(run, job, playing, ['target']);
+  if (!hasOneTab(run, job.place)) return playOn(run, job, playing, ['source', 'target']);
+  return sideBySide(await playOn(run, job, playing, ['source']), await playOn(run, job, playing, ['target']));
 }

@@ -9,7 +9,7 @@ import type { User } from '../../model/flow.js';
 import type { Engine, Side, Viewport } from '../../model/scenario.js';
 import { quote } from '../../model/text.js';
 import { appRelative, pageIdentity } from '../../model/url.js';
-import type { RunContext } from '../context.js';
+import { firstEngine, type RunContext } from '../context.js';
 import { anyEngine } from '../guarded-page.js';
 import { type FlowJob, jobFor, plainFlow } from './job.js';
 import { judgePlayed } from './judge-played.js';
@@ -93,7 +93,7 @@ export function createSessions(run: () => RunContext, report: Report): Sessions 
   // A login writes, so one waits for the other.
   let queue: Promise<unknown> = Promise.resolve();
   return {
-    of(name, engine = run().scenario.browsers[0]?.name ?? 'chromium') {
+    of(name, engine = firstEngine(run())) {
       const user = run().scenario.auth.find((one) => one.name === name);
       if (!user) return Promise.reject(new Error(`The scenario has no user ${quote(name)}`));
       const key = `${engine} ${name}`;

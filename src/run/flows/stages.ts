@@ -56,11 +56,12 @@ export function planFlowStages(
   ): Promise<string> {
     const count = counter(`${noun}s`, () => queue.length, say);
     for (const { job, skip } of queue) {
+      if (!run().browsers.has(job.place.browser)) continue;
       const judging = skip ? judgePlayed(run(), notPlayed(job, skip)) : checkFlow(run(), job, routes());
       entries.set(keyOf(job), await untilAborted(judging, lifetime.signal));
       count();
     }
-    return `${plural(queue.length, noun)} done`;
+    return `${plural(queue.filter(({ job }) => run().browsers.has(job.place.browser)).length, noun)} done`;
   }
 
   // A page that was checked, and has no field, need not be opened again to look for forms.

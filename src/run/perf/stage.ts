@@ -15,7 +15,7 @@ import { measureRoute } from './measure.js';
 import { createMeter } from './meter.js';
 
 const pageToMeasure = (scenario: Scenario, route: Route): PerfJob | undefined =>
-  jobsOf(scenario, route).find(({ place }) => place.browser === 'chromium');
+  jobsOf(scenario, route).find(({ place }) => place.browser === 'chromium' && !place.device);
 
 /** Enters the jobs in the plan, and gives this process's. */
 function planPerf({ scenario, ledger, outcome }: Gathering, globs: string[]): PerfJob[] {
@@ -53,6 +53,7 @@ export function perfStages(gathering: Gathering, context: () => RunContext): Sta
     const jobs = planPerf(gathering, settings.routes);
     const judged = (outcome.perf = jobs.map((job) => unmeasured(job)));
     if (jobs.length === 0) return 'no route to measure';
+    if (!context().browsers.has('chromium')) return 'nothing measured, for lack of Chromium';
     const pages = new Map(
       withoutAbsent(outcome.pages, outcome.discovery).map((page) => [placeKey(page.place), page]),
     );

@@ -6,7 +6,15 @@ import type { ScenarioInput } from '../input.js';
 
 type Read = Pick<
   Scenario,
-  'api' | 'routes' | 'routeTemplates' | 'routeFilter' | 'discover' | 'checks' | 'flows'
+  | 'api'
+  | 'routes'
+  | 'routeTemplates'
+  | 'routeFilter'
+  | 'discover'
+  | 'checks'
+  | 'flows'
+  | 'browsers'
+  | 'devices'
 >;
 
 function pagesOf(input: Partial<ScenarioInput>, read: Read, { only }: RunFlags): Scenario['pages'] {
@@ -36,6 +44,8 @@ export function settleSubjects(
     api: api !== undefined,
     security: api !== undefined || isProtected,
     perf: checks.perf !== undefined,
+    browsers: read.browsers.length > 1,
+    mobile: read.devices.length > 0,
     smoke: false,
     flow: read.flows.length > 0,
   };

@@ -1,0 +1,38 @@
+import type { Check } from '../check.js';
+
+/** It judges no page by itself, but each page's captures from all engines together. */
+export const browsers: Check = {
+  name: 'browsers',
+  needs: [],
+  wants: ['screenshot'],
+  appliesTo: () => false,
+  rules: {
+    'browsers/status': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'A page loads with another status in one engine. A note where `load` blocks it already.',
+    },
+    'browsers/errors': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'A script fails in some engines and not in others. A note where `console` reports the error.',
+    },
+    'browsers/layout': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'An element is hidden, or has a very different size or place, in one engine.',
+      fix: 'Mend the CSS for that engine. If it is meant, add a `rules` entry with `browser` and `ignore`.',
+    },
+    'browsers/pixels': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'More than 8% of a page looks different in one engine, and no element explains it.',
+      fix: "Compare the engines' pictures. If it is meant, add a `rules` entry with `browser` and `ignore`.",
+    },
+    'browsers/render-time': {
+      severity: 'info',
+      priority: 'P3',
+      summary: 'A page takes over 50% longer, and a second more, to load in one engine than in the others.',
+    },
+  },
+};

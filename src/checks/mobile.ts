@@ -1,0 +1,146 @@
+// What a page needs to be usable on a phone or a tablet. It runs on the scenario's devices alone.
+import { valueOf } from '../model/capture.js';
+import { elementRef, nameOf } from '../model/element-name.js';
+import type { Fact } from '../model/fact.js';
+import { type Outline, type OutlineNode, type Style, TEXT } from '../model/outline.js';
+import { isMobile } from '../model/scenario.js';
+import { listSome } from '../model/text.js';
+import type { Check } from './check.js';
+import { about, sidewaysScroll } from './layout.js';
+import { isAppMarkup } from './load-failure.js';
+
+const TARGET_PX = 44;
+const TEXT_PX = 12;
+const MOST_FIXED = 3;
+
+const PRESSED =
+  /^(link|button|checkbox|radio|switch|tab|menuitem|textbox|searchbox|combobox|slider|spinbutton)$/;
+
+const styleOf = ({ styles }: Outline, node?: OutlineNode): Style => styles[node?.style ?? -1] ?? {};
+
+const isShown = ({ hiddenBy, box }: OutlineNode): boolean => !hiddenBy && box.width > 1 && box.height > 1;
+
+/** The browser gave it its size and font, and a real phone's would give it others. */
+const isUnstyled = (node: OutlineNode, style: Style): boolean =>
+  /^(input|select|textarea|button)$/.test(node.tag) &&
+  (/outset|inset/.test(style['border-top'] ?? '') || style['appearance'] === 'auto') &&
+  style['width'] === undefined;
+
+function touchTargets(outline: Outline): Fact[] {
+  const { nodes } = outline;
+  const holdsText = new Set(nodes.filter(({ tag }) => tag === TEXT).map(({ parent }) => parent));
+  return nodes.flatMap((node, index): Fact[] => {
+    if (!PRESSED.test(node.role ?? '') || !isShown(node)) return [];
+    const style = styleOf(outline, node);
+    const isInline = style['display'] === 'inline';
+    if (isInline && holdsText.has(node.parent)) return [];
+    // A label takes its field's taps, and an inline link is as tall as its line, whatever picture it holds.
+    const [parent, child] = [nodes[node.parent], nodes[index + 1]];
+    const boxes = [node, parent?.tag === 'label' && parent, isInline && child?.parent === index && child];
+    const [width, height] = (['width', 'height'] as const).map((side) =>
+      Math.round(Math.max(...boxes.map((one) => (one ? one.box[side] : 0)))),
+    ) as [number, number];
+    if (Math.min(width, height) >= TARGET_PX) return [];
+    const isHard =
+      Math.max(width, height) < TARGET_PX && !(isInline && holdsText.has(index)) && !isUnstyled(node, style);
+    return [
+      {
+        ...about(outline, index),
+        rule: 'mobile/touch-target',
+        severity: isHard ? undefined : 'info',
+        message: `${nameOf(outline, index)} is ${width}x${height}px, and a finger needs ${TARGET_PX}x${TARGET_PX}px`,
+        family: { cause: '', lead: `A finger needs ${TARGET_PX}x${TARGET_PX}px, more than it gets of` },
+      },
+    ];
+  });
+}
+
+function smallText(outline: Outline): Fact[] {
+  const owners = new Set(
+    outline.nodes.filter(({ tag, masked }) => tag === TEXT && !masked).map(({ parent }) => parent),
+  );
+  return [...owners].flatMap((index): Fact[] => {
+    const node = outline.nodes[index] as OutlineNode;
+    const style = styleOf(outline, node);
+    const size = Number.parseFloat(style['font-size'] ?? '');
+    const isRaised = [node, outline.nodes[node.parent]].some((one) => /^(sub|sup|rt)$/.test(one?.tag ?? ''));
+    if (!(size < TEXT_PX) || isRaised || isUnstyled(node, style)) return [];
+    return [
+      {
+        ...about(outline, index),
+        rule: 'mobile/small-text',
+        message: `${nameOf(outline, index)} has text of ${+size.toFixed(1)}px, under the ${TEXT_PX}px that a phone needs`,
+        family: { cause: '', lead: `Text is smaller than ${TEXT_PX}px in` },
+      },
+    ];
+  });
+}
+
+function fixedElements(outline: Outline): Fact[] {
+  const isInFixed: boolean[] = [];
+  const fixed = outline.nodes.flatMap((node, index) => {
+    const stays =
+      node.tag !== TEXT && isShown(node) && /fixed|sticky/.test(styleOf(outline, node)['position'] ?? '');
+    isInFixed[index] = stays || isInFixed[node.parent] === true;
+    // The cells of a table's head are one bar.
+    const isLaterCell = /^t[hd]$/.test(node.tag) && index > node.parent + 1;
+    return stays && !isInFixed[node.parent] && !isLaterCell ? [index] : [];
+  });
+  if (fixed.length <= MOST_FIXED) return [];
+  return [
+    {
+      rule: 'mobile/fixed-elements',
+      cause: '',
+      message: `${fixed.length} fixed or sticky elements crowd the screen: ${listSome(
+        fixed.map((index) => nameOf(outline, index)),
+        4,
+      )}`,
+      elements: fixed.slice(0, 5).map((index) => elementRef(outline, index, 'target')),
+    },
+  ];
+}
+
+export const mobile: Check = {
+  name: 'mobile',
+  needs: ['page', 'layout', 'outline'],
+  appliesTo: ({ device }) => device !== undefined,
+  rules: {
+    'mobile/viewport-meta': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: "The page has no viewport meta tag, or one that does not follow the device's width.",
+      fix: 'Add <meta name="viewport" content="width=device-width, initial-scale=1"> to the head.',
+    },
+    'mobile/overflow': {
+      severity: 'block',
+      priority: 'P2',
+      summary: 'The page scrolls sideways on a device. On a tablet it warns.',
+      fix: 'Let the element shrink or wrap, or give it a container with `overflow-x: auto`.',
+    },
+    'mobile/touch-target': {
+      severity: 'warn',
+      priority: 'P3',
+      summary:
+        'A control is under 44px both ways. A note where it is so one way, is a text link or is unstyled.',
+      fix: 'Give it padding, or a `min-width` and `min-height` of 44px.',
+    },
+    'mobile/small-text': { severity: 'warn', priority: 'P3', summary: 'Text is smaller than 12px.' },
+    'mobile/fixed-elements': {
+      severity: 'warn',
+      priority: 'P3',
+      summary: 'More than three elements are fixed or sticky.',
+      fix: 'Let some of them scroll with the page at this width.',
+    },
+  },
+  inspect(capture, { viewport }) {
+    const { parts } = capture;
+    const [outline, scroll] = [valueOf(parts.outline), valueOf(parts.layout)?.sidewaysScroll];
+    if (!outline || !isAppMarkup(capture)) return [];
+    const overflow = (scroll ? sidewaysScroll(scroll, outline, viewport) : []).map((fact): Fact => ({
+      ...fact,
+      rule: 'mobile/overflow',
+      severity: isMobile(viewport) ? undefined : 'warn',
+    }));
+    return [...overflow, ...touchTargets(outline), ...smallText(outline), ...fixedElements(outline)];
+  },
+};

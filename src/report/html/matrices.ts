@@ -1,0 +1,39 @@
+import { type Consistency, ENGINE_LABELS } from '../../model/engines.js';
+import { fileLink } from '../links.js';
+import { browserMatrix, describeDeductions, deviceMatrix, type Matrix, type MatrixRow } from '../matrices.js';
+import type { Context } from './context.js';
+
+const MOST_ROWS = 200;
+
+function differenceView(consistency: Consistency, context: Context): object {
+  const { route, viewport, as, browsers, likelyCause } = consistency;
+  const pictures = browsers.flatMap((browser) => {
+    const picture = context.pageAt({ route, viewport, as, browser })?.page.screenshots.target;
+    return picture ? [{ ...picture, href: fileLink(picture.path), label: ENGINE_LABELS[browser] }] : [];
+  });
+  return { likelyCause, viewport, pictures };
+}
+
+const rowView = ({ route, as, cells, consistency }: MatrixRow, context: Context): object => ({
+  route,
+  as,
+  cells: cells.map(
+    (cell) => cell && { tone: cell.tone, label: cell.label, anchor: context.pageAt(cell.page)?.anchor },
+  ),
+  consistency: consistency && { score: consistency.score, deductions: describeDeductions(consistency) },
+  difference: consistency?.likelyCause && differenceView(consistency, context),
+});
+
+const matrixView = (matrix: Matrix | undefined, context: Context): object | undefined =>
+  matrix && {
+    columns: matrix.columns,
+    span: matrix.columns.length + 2,
+    rows: matrix.rows.slice(0, MOST_ROWS).map((row) => rowView(row, context)),
+    leftOut: Math.max(0, matrix.rows.length - MOST_ROWS),
+  };
+
+export const browsersView = (context: Context): object | undefined =>
+  matrixView(browserMatrix(context.report), context);
+
+export const devicesView = (context: Context): object | undefined =>
+  matrixView(deviceMatrix(context.report), context);
