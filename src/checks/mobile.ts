@@ -4,7 +4,7 @@ import { elementRef, nameOf } from '../model/element-name.js';
 import type { Fact } from '../model/fact.js';
 import { type Outline, type OutlineNode, type Style, TEXT } from '../model/outline.js';
 import { isMobile } from '../model/scenario.js';
-import { listSome } from '../model/text.js';
+import { listSome, quote } from '../model/text.js';
 import type { Check } from './check.js';
 import { about, sidewaysScroll } from './layout.js';
 import { isAppMarkup } from './load-failure.js';
@@ -25,6 +25,17 @@ const isUnstyled = (node: OutlineNode, style: Style): boolean =>
   /^(input|select|textarea|button)$/.test(node.tag) &&
   (/outset|inset/.test(style['border-top'] ?? '') || style['appearance'] === 'auto') &&
   style['width'] === undefined;
+
+function viewportMeta(content: string | undefined): Fact[] {
+  const followsDevice = /(^|[\s,;])(width\s*=\s*device-width|initial-scale\s*=\s*1(\.0*)?\s*($|[\s,;]))/i;
+  if (content !== undefined && followsDevice.test(content)) return [];
+  const fault =
+    content === undefined
+      ? 'The page has no viewport meta tag'
+      : `The viewport meta tag is ${quote(content)}`;
+  const message = `${fault}, so a phone does not lay the page out at its own width`;
+  return [{ rule: 'mobile/viewport-meta', cause: message, message }];
+}
 
 function touchTargets(outline: Outline): Fact[] {
   const { nodes } = outline;
@@ -141,6 +152,12 @@ export const mobile: Check = {
       rule: 'mobile/overflow',
       severity: isMobile(viewport) ? undefined : 'warn',
     }));
-    return [...overflow, ...touchTargets(outline), ...smallText(outline), ...fixedElements(outline)];
+    return [
+      ...viewportMeta(valueOf(parts.page)?.viewportMeta),
+      ...overflow,
+      ...touchTargets(outline),
+      ...smallText(outline),
+      ...fixedElements(outline),
+    ];
   },
 };

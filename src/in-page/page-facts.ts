@@ -81,6 +81,9 @@ export function readPageFacts(outline: LiveOutline, appUrl: string, expectedVisi
     visible: expectedVisible.filter(isVisible),
     isHtml: document.contentType.includes('html') && location.protocol.startsWith('http'),
     hasPasswordField: isVisible('input[type=password]'),
+    viewportMeta: [...document.querySelectorAll<HTMLMetaElement>('meta[name=viewport i]')]
+      .at(-1)
+      ?.content.slice(0, 200),
     markupHash: markupHash(outline),
   };
 }

@@ -77,6 +77,8 @@ export interface PageFacts {
   /** False for plain text, JSON, a picture or the browser's own error page. */
   isHtml: boolean;
   hasPasswordField: boolean;
+  /** The content of the viewport meta tag. */
+  viewportMeta?: string;
   /** Equal where two pages have the same markup. Absent where part of it cannot be read. */
   markupHash?: string;
 }

@@ -39,6 +39,8 @@ export interface Recorder {
   frameOffset(index: number): Point | undefined;
   /** Empties the origin's storage. False where something is left. */
   wipe(): Promise<boolean>;
+  /** Also those in shadow roots, which a new document does not have yet. */
+  hideScrollbars(): void;
   /** Scrolls for one tile of a picture of the whole page, and tells where the page came to rest. */
   showTile(top: number): number;
   endTiles(): Promise<void>;

@@ -1,8 +1,16 @@
 // The pages of a route, and what is known of a run's pages before its apps are up.
+import { DEVICES } from '../model/devices.js';
 import type { DroppedRoutes } from '../model/discovery.js';
 import { InfraError } from '../model/error.js';
 import type { Place } from '../model/place.js';
-import { isVisited, type Route, type Scenario, type Viewport, viewportLabel } from '../model/scenario.js';
+import {
+  type Engine,
+  isVisited,
+  type Route,
+  type Scenario,
+  type Viewport,
+  viewportLabel,
+} from '../model/scenario.js';
 import { listSome } from '../model/text.js';
 import { globMatcher } from '../model/url-glob.js';
 import { planFlows } from './flows/job.js';
@@ -13,19 +21,24 @@ export interface PageJob {
   viewport: Viewport;
 }
 
-export const jobsOf = (scenario: Scenario, route: Route): PageJob[] =>
-  (isVisited(route) ? scenario.browsers : []).flatMap(({ name: browser }) =>
-    scenario.viewports.map((viewport) => ({
-      route,
-      viewport,
-      place: {
-        route: route.path,
-        viewport: viewportLabel(viewport),
-        ...(route.as !== undefined && { as: route.as }),
-        browser,
-      },
-    })),
-  );
+export function jobsOf({ browsers, viewports, devices }: Scenario, route: Route): PageJob[] {
+  if (!isVisited(route)) return [];
+  const jobAt = (viewport: Viewport, browser: Engine, device?: string): PageJob => ({
+    route,
+    viewport,
+    place: {
+      route: route.path,
+      viewport: viewportLabel(viewport),
+      ...(route.as !== undefined && { as: route.as }),
+      browser,
+      ...(device && { device }),
+    },
+  });
+  return [
+    ...browsers.flatMap(({ name }) => viewports.map((viewport) => jobAt(viewport, name))),
+    ...devices.map((name) => jobAt(DEVICES[name].viewport, DEVICES[name].engine, name)),
+  ];
+}
 
 export function routeFilterOf({ routeFilter }: Scenario): (route: Route) => boolean {
   const matches = globMatcher(routeFilter);

@@ -14,7 +14,7 @@ import { ownLinks } from '../routes/own-links.js';
 import type { Ask } from './ask-app.js';
 import { checkPage } from './check-page.js';
 import type { LivePage } from './complete-captures.js';
-import type { RunContext } from './context.js';
+import { firstEngine, type RunContext } from './context.js';
 import { createIdentifier, type HomeViews } from './identify-pages.js';
 import { jobsOf, type PageJob } from './plan.js';
 import type { Pool } from './pool.js';
@@ -77,7 +77,7 @@ export function createRouteVisitor(visits: RouteVisits): VisitRoute {
     visits.onPlanned();
     const earlierHome = homeViews;
     const views: HomeViews = {};
-    const isFirstHome = !homeViews && isHome(job.route.path);
+    const isFirstHome = !homeViews && run.browsers.has(job.place.browser) && isHome(job.route.path);
     // A site has the same menus on every page, so one page's are enough.
     const opensMenus = job.route === (firstRoute ??= job.route) || isHome(job.route.path);
     const inMenus: Record<Side, Link[]> = { source: [], target: [] };
@@ -89,6 +89,7 @@ export function createRouteVisitor(visits: RouteVisits): VisitRoute {
       let sighting: Sighting = { links: [], landings: [] };
       if (!checked && !needs.isNeeded()) return sighting;
       const { as, browser } = job.place;
+      if (!run.browsers.has(browser)) return sighting;
       if (as !== undefined && !(await run.sessions.of(as, browser))) return sighting;
       const page = await checkPage(
         checked ? run : unchecked,
@@ -122,7 +123,7 @@ export function createRouteVisitor(visits: RouteVisits): VisitRoute {
   return async (route, checked, needs) => {
     // A narrow window may have links of its own; another engine has not.
     const scouts = needs.isNeeded()
-      ? jobsOf(scenario, route).filter(({ place }) => place.browser === scenario.browsers[0]?.name)
+      ? jobsOf(scenario, route).filter(({ place }) => place.browser === firstEngine(run))
       : [];
     const isChecked = checked.length > 0;
     const sightings = await Promise.all(

@@ -13,6 +13,7 @@ export async function stitchScreenshot(
 ): Promise<Uint8Array> {
   const shoot = async (): Promise<Buffer> =>
     Buffer.from(await window.send<string>('GET', '/screenshot'), 'base64');
+  await window.evaluate(`window.${RECORDER}?.hideScrollbars()`);
   const first = await shoot();
   const { width, height: tileHeight } = viewport;
   const height = Math.max(wantedHeight, tileHeight);

@@ -12,7 +12,7 @@ import { awaitedUrls, watchAwaited } from './awaited.js';
 import { watchConsole } from './console.js';
 import { frameOffset, framePaths } from './frames.js';
 import { answerDialogs, pretend } from './stand-ins.js';
-import { endTiles, installTiles, showTile } from './tiles.js';
+import { endTiles, hideScrollbars, installTiles, showTile } from './tiles.js';
 import { wipe } from './wipe.js';
 
 const MOST_HAPPENINGS = 2000;
@@ -77,6 +77,7 @@ const recorder: Recorder = {
   run: async (...args) => toJson(await answer(...args)),
   frameOffset,
   wipe,
+  hideScrollbars,
   showTile,
   endTiles,
 };

@@ -1,12 +1,31 @@
 // WebDriver pictures the viewport alone, so a whole page is scrolled through. It must look as if it had not been:
 // the page hears nothing of it, and what is fixed or stuck shows in the first tile only.
 import { native, nextFrame } from '../natives.js';
-import { discoverShadowRoots, queryAll } from '../roots.js';
+import { allRoots, discoverShadowRoots, queryAll } from '../roots.js';
 
 let undos: (() => void)[] | undefined;
 let isMuted = false;
 
+let noScrollbars: CSSStyleSheet | undefined;
+
+/** WebKit has no setting for it, and its bars fade in and out of the pictures. */
+export function hideScrollbars(): void {
+  if (!noScrollbars) {
+    noScrollbars = new CSSStyleSheet();
+    noScrollbars.replaceSync(
+      '* { scrollbar-width: none !important } ::-webkit-scrollbar { display: none !important }',
+    );
+  }
+  discoverShadowRoots();
+  for (const root of allRoots()) {
+    const isOwn = (root.ownerDocument ?? root) === document;
+    if (isOwn && !root.adoptedStyleSheets.includes(noScrollbars))
+      root.adoptedStyleSheets = [...root.adoptedStyleSheets, noScrollbars];
+  }
+}
+
 export function installTiles(): void {
+  hideScrollbars();
   for (const type of ['scroll', 'scrollend'])
     native.addEventListener(type, (event) => isMuted && event.stopImmediatePropagation(), true);
   window.IntersectionObserver = new Proxy(IntersectionObserver, {
