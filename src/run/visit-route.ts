@@ -126,9 +126,10 @@ export function createRouteVisitor(visits: RouteVisits): VisitRoute {
       ? jobsOf(scenario, route).filter(({ place }) => place.browser === firstEngine(run))
       : [];
     const isChecked = checked.length > 0;
-    const sightings = await Promise.all(
-      (isChecked ? checked : scouts).map((job) => visitJob(job, isChecked, needs)),
-    );
+    const jobs = isChecked ? checked : scouts;
+    const all = await Promise.all(jobs.map((job) => visitJob(job, isChecked, needs)));
+    // The shard that checks a route must find the same links as those that only scout it.
+    const sightings = all.filter((_, index) => jobs[index]?.place.browser === firstEngine(run));
     return {
       links: sightings.flatMap(({ links }) => links),
       landings: sightings.flatMap(({ landings }) => landings),
