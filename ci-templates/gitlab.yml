@@ -45,7 +45,7 @@ uiv-report:
       junit: .uiv/junit.xml
     expire_in: 14 days
 
-# Publishes the default branch's report, with its screenshots. Remove this job if Pages serves something else.
+# Publishes the default branch's report, with all that it links to but the apps' logs. Remove this job if Pages serves something else.
 pages:
   stage: deploy
   image: node:22-bookworm
@@ -57,7 +57,7 @@ pages:
     - rm -rf public
     - mkdir public
     - cp .uiv/report.html public/index.html
-    - if [ -d .uiv/screenshots ]; then cp -r .uiv/screenshots public/; fi
+    - for part in report.json screenshots traces lighthouse; do if [ -e .uiv/$part ]; then cp -r .uiv/$part public/; fi; done
   artifacts:
     paths: [public/]
     expire_in: 30 days

@@ -3,21 +3,15 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import puppeteer from 'puppeteer-core';
 import sharp from 'sharp';
-import { findBrowser } from '../dist/browser/find.js';
 import { loadScenario, run } from '../dist/index.js';
+import { launchChromium } from './launch-chromium.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const WIDTH_PX = 1200;
 
 async function pictureOf(file) {
-  const { executablePath, headlessShell } = await findBrowser({ name: 'chromium' }, { headless: true });
-  const browser = await puppeteer.launch({
-    executablePath,
-    headless: headlessShell ? 'shell' : true,
-    args: process.getuid?.() === 0 ? ['--no-sandbox'] : [],
-  });
+  const browser = await launchChromium();
   try {
     const tab = await browser.newPage();
     await tab.setViewport({ width: WIDTH_PX, height: 2000 });

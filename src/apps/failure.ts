@@ -1,4 +1,6 @@
 // Says why an app is not there, and what is likely to mend it.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { InfraError } from '../model/error.js';
 import type { Side } from '../model/scenario.js';
 import { oneLine, quote, truncate } from '../model/text.js';
@@ -31,6 +33,9 @@ export function portTaken(side: Side, port: number, output?: string): InfraError
 }
 
 type Mend = [sign: RegExp, advice: (side: Side, found: string) => string];
+
+const needsVariable = (side: Side, name: string): string =>
+  `It seems to need the variable ${name}. Set it under \`${side}.env\`.`;
 
 const MENDS: Mend[] = [
   [
@@ -71,7 +76,20 @@ const MENDS: Mend[] = [
   ],
   [
     /(?:[Mm]issing|[Rr]equired|KeyError:|[Ee]nvironment variable)[^\n]{0,40}?\b(?!ERR)([A-Z][A-Z\d]*_[A-Z\d_]+)\b|\b([A-Z][A-Z\d_]{2,})\b["'`]?(?: env\w*(?: var\w*)?)? (?:is (?:not set|not defined|required|missing|undefined)|must be (?:set|defined))/,
-    (side, name) => `It seems to need the variable ${name}. Set it under \`${side}.env\`.`,
+    needsVariable,
+  ],
+  // Libraries that validate the environment name the variables under a heading.
+  [
+    /(?:(?:[Mm]issing|[Ii]nvalid) (?:required )?env(?:ironment)? var\w*|not present in the environment):[^A-Z]{0,200}\b([A-Z][A-Z\d_]{2,})\b/,
+    needsVariable,
+  ],
+  [
+    /\b(?:[Ss]et|[Dd]efine|[Pp]rovide) (?:the )?["'`]?([A-Z][A-Z\d_]{2,})["'`]? env\w* var(?!.*\bto\b)|: ([A-Z][A-Z\d_]{2,}): (?:unbound variable|parameter not set)/,
+    needsVariable,
+  ],
+  [
+    /validation errors? for \w*Settings\s+(\w+)\s+[Ff]ield required/,
+    (side, field) => needsVariable(side, field.toUpperCase()),
   ],
   [
     /Node\.js version .{0,30}required|requires Node|Node\.js v[\d.]+ is not supported/,
@@ -90,13 +108,22 @@ export function likelyMend(side: Side, output: string): string | undefined {
   return undefined;
 }
 
+/** A fresh checkout has the example and not the file, and many apps then fail with no word of a variable. */
+function envFileMend(dir: string): string {
+  const has = (name: string): boolean => existsSync(join(dir, name));
+  const example = ['.env.example', '.env.sample', '.env.template', '.env.local.example'].find(has);
+  return example && !['.env', '.env.local'].some(has)
+    ? ` The folder has ${example} but no .env, so a variable may be missing.`
+    : '';
+}
+
 /** `what` completes "The target app …", as in "did not start". */
 export function exitFailure(side: Side, what: string, shell: ShellCommand, exit: Exit): InfraError {
   const output = shell.output();
   const fallback =
     exit.code === 0
       ? `The command must keep running in the foreground. Set one that does as \`${side}.start\`.`
-      : "Read the command's output, or run it in the app's folder, to see why.";
+      : `Read the command's output, or run it in the app's folder, to see why.${envFileMend(shell.dir)}`;
   const reason = `${what}: ${quote(shell.command, 120)} ${exit.description}`;
   return appFailure(side, reason, likelyMend(side, output) ?? fallback, output);
 }

@@ -13,6 +13,7 @@ export interface Exit {
 
 export interface ShellCommand {
   command: string;
+  dir: string;
   tree: ProcessTree;
   /** Settles once it has exited and its last output is in. */
   exited: Promise<Exit>;
@@ -80,6 +81,7 @@ export function startShellCommand(command: string, options: ShellOptions): Shell
   });
   return {
     command,
+    dir: options.dir,
     tree,
     exited,
     hasExited: () => child.pid === undefined || child.exitCode !== null || child.signalCode !== null,

@@ -2,6 +2,7 @@
 import { groupBy } from '../model/group-by.js';
 import type { Finding, Recommendation } from '../model/report.js';
 import { listSome, truncate } from '../model/text.js';
+import { withoutQuery } from '../model/url.js';
 import { worstFirst } from './findings.js';
 
 /** Tried in order, on the rule. */
@@ -12,8 +13,9 @@ const ACTIONS: [rule: RegExp, action: string][] = [
   [/^load\/expect$/, 'Make the pages show what the scenario expects'],
   [/^load\//, 'Bring back the pages that do not load'],
   [/^console\//, 'Fix the script errors'],
-  [/^network\//, 'Fix the requests that fail'],
+  [/^network\/|^api\/(5xx|no-answer|timeout)$/, 'Fix the requests that fail'],
   [/^flow\//, 'Repair the flows that do not finish'],
+  [/^api\/slow$/, 'Speed up the slow requests'],
   [/^api\//, 'Make the API keep its contract'],
   [/^visual\/.*missing/, 'Put back the missing elements'],
   [/^visual\//, 'Review the changes in appearance'],
@@ -42,7 +44,7 @@ export function recommend(findings: Finding[]): Recommendation[] {
     .sort((a, b) => Number(isObstacle(b)) - Number(isObstacle(a)) || worstFirst(a, b));
   return [...groupBy(open, actionFor)].map(([action, group]) => {
     const [{ priority, severity }] = group;
-    const routes = new Set(group.flatMap(({ occurrences }) => occurrences.map(({ route }) => route)));
+    const routes = new Set(group.flatMap(({ occurrences }) => occurrences.map(({ route, method }) => (method ? withoutQuery(route) : route))));
     return {
       priority,
       severity,

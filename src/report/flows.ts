@@ -6,7 +6,7 @@ import { plural } from '../model/text.js';
 /** In the order in which flows are listed. */
 const STATES = {
   failed: { tone: 'block', label: 'Failed' },
-  block: { tone: 'block', label: 'Blocked' },
+  block: { tone: 'block', label: 'Blocking' },
   warn: { tone: 'warn', label: 'Warning' },
   skipped: { tone: 'skipped', label: 'Not played' },
   pass: { tone: 'pass', label: 'Passed' },

@@ -10,8 +10,16 @@ import { markdownAdvice, markdownBlock, markdownText, markdownUrl } from './mark
 /** This file stands two folders below the package's root, in src/ and in dist/ alike. */
 const BUILT_IN = fileURLToPath(new URL('../../reports-templates/', import.meta.url));
 
+/** Advice sets names of keys and commands in backticks. */
+const htmlAdvice = (text: string): string =>
+  text
+    .split(/`([^`\n]+)`/)
+    .map(loadHandlebars().escapeExpression)
+    .map((part, index) => (index % 2 === 1 ? `<code>${part}</code>` : part))
+    .join('');
+
 const HELPERS = {
-  html: {},
+  html: { advice: htmlAdvice },
   markdown: { md: markdownText, advice: markdownAdvice, block: markdownBlock, url: markdownUrl },
 } satisfies Record<string, Record<string, (text: string) => string>>;
 

@@ -57,14 +57,14 @@ function checkLines({ checks }: Report, pen: Pen): string[] {
 }
 
 function findingLines(finding: Finding, pen: Pen): string[] {
-  const { severity, rule, message, occurrences, details, fix } = finding;
+  const { severity, rule, message, details, fix } = finding;
   const mark = `${pen.paint(severity)(MARKS[severity])} `;
   const lines = pen.lines(
     mark,
     `${words.priorityLabel(finding)} ${rule}: ${truncate(message, LONGEST_MESSAGE)}`,
   );
-  if (occurrences.length > 0)
-    lines.push(...pen.lines('  ', `on ${words.describePlaces(occurrences)}`, 'quiet'));
+  const where = words.describeOccurrences(finding);
+  if (where) lines.push(...pen.lines('  ', `on ${where}`, 'quiet'));
   if (!words.isInfra(finding)) return lines;
 
   const output = plainLines(String(details?.output ?? '')).filter((line) => line.trim() !== '');
@@ -93,7 +93,9 @@ function uncheckedLines({ unchecked }: Report, pen: Pen): string[] {
   const whats = [...groupBy(unchecked, ({ what }) => what)].map(([what, gaps]) => {
     const routes = [...new Set(gaps.flatMap(({ places }) => places.map(words.describeRoute)))];
     const where = routes.length > 1 ? plural(routes.length, 'route') : routes[0];
-    return truncate(what, 80) + (where ? ` (${truncate(where, 40)})` : '');
+    const checks = what.split(', ');
+    const isLongList = checks.length > 3 && checks.every((name) => /^\w+$/.test(name));
+    return (isLongList ? plural(checks.length, 'check') : truncate(what, 80)) + (where ? ` (${truncate(where, 40)})` : '');
   });
   return whats.length > 0 ? pen.lines('', `Not checked: ${listSome(whats)}`) : [];
 }

@@ -3,6 +3,7 @@ import type { Where } from '../model/place.js';
 import type { CheckResult, Finding, Priority, Report, Severity, Verdict } from '../model/report.js';
 import { CHECK_NAMES } from '../model/scenario.js';
 import { formatDuration, listSome, plural, truncate } from '../model/text.js';
+import { withoutQuery } from '../model/url.js';
 
 export const VERDICT_LABELS: Record<Verdict, string> = {
   pass: 'Passed',
@@ -107,13 +108,22 @@ export function describePlaces(places: Where[], mostRoutes = 3): string {
   return `${listSome(routes, mostRoutes)} (${settings.slice(0, 3).join('; ')}${more})`;
 }
 
+/** A finding on one request begins with that request. */
+export const namesItsPlace = ({ occurrences, message }: Finding): boolean =>
+  occurrences.every(
+    (place) => place.method && !place.as && message.startsWith(`${withoutQuery(describeRoute(place))} `),
+  );
+
+export const describeOccurrences = (finding: Finding, mostRoutes?: number): string =>
+  namesItsPlace(finding) ? '' : describePlaces(finding.occurrences, mostRoutes);
+
 const CHECK_LABELS: Record<string, string> = {
   load: 'Page loading',
   console: 'Script errors',
   network: 'Network',
   a11y: 'Accessibility',
   visual: 'Appearance',
-  requests: 'API calls',
+  requests: 'API calls of pages',
   state: 'Cookies and storage',
   flow: 'Flows',
   perf: 'Performance',

@@ -1,5 +1,5 @@
 // The task list on stderr: redrawn on a terminal, plain lines elsewhere.
-import { Listr, ListrLogger, type ListrTask, ProcessOutput } from 'listr2';
+import { Listr, ListrLogger, ListrLogLevels, type ListrTask, ProcessOutput } from 'listr2';
 import { formatDuration } from '../model/text.js';
 import { plainText } from '../report/plain-text.js';
 
@@ -11,7 +11,7 @@ export interface Stage {
 
 const isLive = (): boolean => process.stderr.isTTY && process.env['TERM'] !== 'dumb' && !process.env['CI'];
 
-function toTask(stage: Stage | Stage[], onFailure: (error: unknown) => void): ListrTask {
+function toTask(stage: Stage | Stage[], onFailure: (error: unknown, title: string) => void): ListrTask {
   if (Array.isArray(stage)) {
     return {
       task: (_, task) =>
@@ -28,9 +28,9 @@ function toTask(stage: Stage | Stage[], onFailure: (error: unknown) => void): Li
         const outcome = await stage.run((status) => void (task.output = plainText(status)));
         if (outcome) task.title = `${stage.title}: ${plainText(outcome)}`;
       } catch (error) {
-        onFailure(error);
-        // The reason is told once, in the closing summary.
-        throw new Error(stage.title);
+        onFailure(error, stage.title);
+        // The reason is told once, in the closing summary. listr2 would print a message at each level.
+        throw new Error('');
       }
     },
   };
@@ -43,8 +43,12 @@ export async function runStages(stages: (Stage | Stage[])[], shown: boolean): Pr
     useIcons: true,
     processOutput: new ProcessOutput(process.stderr, process.stderr),
   });
+  const onFailure = (error: unknown, title: string): void => {
+    failures.push(error);
+    if (shown && !isLive()) logger.log(ListrLogLevels.FAILED, title);
+  };
   const list = new Listr(
-    stages.map((stage) => toTask(stage, (error) => failures.push(error))),
+    stages.map((stage) => toTask(stage, onFailure)),
     {
       // Its own handler would exit before uiv has stopped the apps.
       registerSignalListeners: false,

@@ -106,6 +106,11 @@ describe('readiness', () => {
     expect(error.message.length).toBeLessThanOrEqual(300);
   });
 
+  test('points to the example of a .env file that is missing', async () => {
+    const target = { dir: folder({ '.env.example': 'DB=' }), start: 'node -e "process.exit(1)"' };
+    expect((await begin({ target }).failure()).mend).toContain('.env.example but no .env');
+  });
+
   test('never takes a server that answers only 500 for ready', async () => {
     const app = () => nodeApp(serverCode('Oops', undefined, 500));
     const error = await begin({ source: app(), target: app(), startTimeoutMs: 4000 }).failure();

@@ -201,6 +201,11 @@ describe('report.html', () => {
     ]);
   });
 
+  it('sets the keys in advice as code, and the markup in it as text', () => {
+    const unchecked = [{ what: 'api', reason: 'Set `api.<as>` & <b>', places: [] }];
+    expect(renderHtml(report({ unchecked }))).toContain('Set <code>api.&lt;as&gt;</code> &amp; &lt;b&gt;');
+  });
+
   it('opens the finding that its address names', async () => {
     await open(report(), { hash: '#finding-f4' });
     expect(await shown('.finding[open]')).toContain('finding-f4');

@@ -16,3 +16,8 @@ it('gives one item for each kind of work: faults of the run, then what blocks, b
   expect(items[1]).toMatchObject({ action: 'Fix the script errors', priority: 'P1', where: '/d and /b' });
   expect(items[2].action).toBe('Improve accessibility: contrast');
 });
+
+it('takes a 500 that a page and the API check both meet for one piece of work', () => {
+  const items = recommend(['network/5xx', 'api/5xx', 'api/shape'].map((rule) => finding({ id: rule, rule })));
+  expect(items.map(({ findings }) => findings.length).sort((a, b) => a - b)).toEqual([1, 2]);
+});

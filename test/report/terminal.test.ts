@@ -8,6 +8,7 @@ import {
   AWKWARD_TEXT,
   CI_COMMAND,
   UNSAFE_CHARACTER,
+  desktop,
   finding,
   report,
   reportOf,
@@ -40,6 +41,18 @@ describe('the closing summary', () => {
     expect(text).toContain("> Error: Cannot find module 'express'");
     expect(text).toContain('Fix: Install its dependencies');
     expect(text).toContain('More in the report: 496 blocking.');
+  });
+
+  it('names a request once, and counts a long list of checks that missed a page', () => {
+    const place = { method: 'GET', route: '/go?next=x', viewport: '', browser: 'chromium' };
+    const text = summary(
+      report({
+        findings: [finding({ message: 'GET /go answers 500', occurrences: [{ ...place, count: 1 }] })],
+        unchecked: [{ what: 'network, console, layout, a11y', reason: 'Gone', places: [desktop('/a')] }],
+      }),
+    );
+    expect(text.match(/GET \/go/g)).toHaveLength(1);
+    expect(text).toContain('Not checked: 4 checks (/a)');
   });
 
   it('says why a run was skipped', () => {

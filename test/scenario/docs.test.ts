@@ -41,13 +41,13 @@ it.each(examples)('the example at $where is valid', async ({ kind, text }) => {
   const data = parseYaml(whole, { schema: CORE_SCHEMA.withTags(mergeTag) });
   if (kind === 'other') return;
 
-  // An example names its reader's folders, which are not here, and may name secrets that only they have.
+  // An example names its reader's files, which are not here, and may name secrets that only they have.
   const env = Object.fromEntries([...text.matchAll(/\$\{(\w+)\}/g)].map(([, name]) => [name, 'localhost']));
   const problems = await load(whole, { env }).then(
     () => [],
     (error: Error) => error.message.split('\n'),
   );
-  expect(problems.filter((problem) => !problem.includes('is not a folder '))).toEqual([]);
+  expect(problems.filter((problem) => !/is not a (folder|file) /.test(problem))).toEqual([]);
   expect(editorAccepts(data)).toBe(true);
 });
 

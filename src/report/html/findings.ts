@@ -65,10 +65,6 @@ function evidenceView(finding: Finding, context: Context): object {
   };
 }
 
-/** Advice sets names of keys and commands in backticks. */
-const fixView = (advice: string | undefined): object[] | undefined =>
-  advice?.split(/`([^`\n]+)`/).map((text, index) => ({ text, code: index % 2 === 1 }));
-
 /** Without the CSS rule and the file, which the card gives in full on a line of their own. */
 function titleOf(finding: Finding): string {
   const { cssRule, location } = finding.details ?? {};
@@ -79,11 +75,11 @@ function titleOf(finding: Finding): string {
 
 function findingView(finding: Finding, open: boolean, context: Context): object {
   const { id, rule, severity, change, ignored, approve, occurrences } = finding;
-  const routes = [...new Set(occurrences.map(words.describeRoute))];
+  const routes = words.namesItsPlace(finding) ? [] : [...new Set(occurrences.map(words.describeRoute))];
   return {
     id,
     rule,
-    fix: fixView(words.adviceOf(finding)),
+    fix: words.adviceOf(finding),
     open,
     ignored,
     approve,

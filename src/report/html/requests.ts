@@ -8,7 +8,7 @@ import { standingOf } from './findings.js';
 /** In the order in which requests are listed. */
 const STATES = {
   failed: { tone: 'block', label: 'No answer' },
-  block: { tone: 'block', label: 'Blocked' },
+  block: { tone: 'block', label: 'Blocking' },
   warn: { tone: 'warn', label: 'Warning' },
   unchecked: { tone: 'skipped', label: 'Not checked' },
   skipped: { tone: 'skipped', label: 'Not reached' },

@@ -32,7 +32,7 @@ const briefView = (finding: Finding): object => ({
   infra: words.isInfra(finding) ? words.priorityLabel(finding) : undefined,
   rule: truncate(finding.rule, 100),
   message: truncate(words.headline(finding), LONGEST_MESSAGE),
-  where: words.describePlaces(finding.occurrences, 5),
+  where: words.describeOccurrences(finding, 5),
 });
 
 function fullView(finding: Finding): object {
@@ -41,6 +41,7 @@ function fullView(finding: Finding): object {
   const names = [...new Set(elementsOf(finding).map(({ name }) => name))];
   const details = detailsOf(finding)
     .filter(({ name }) => !UNSAID.includes(name) && name !== 'curl')
+    .filter(({ name, value }) => name !== 'cssRule' || !finding.message.includes(value))
     .slice(0, MOST_DETAILS);
   const elements = names.every((name) => finding.message.includes(name))
     ? ''
