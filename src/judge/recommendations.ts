@@ -44,7 +44,11 @@ export function recommend(findings: Finding[]): Recommendation[] {
     .sort((a, b) => Number(isObstacle(b)) - Number(isObstacle(a)) || worstFirst(a, b));
   return [...groupBy(open, actionFor)].map(([action, group]) => {
     const [{ priority, severity }] = group;
-    const routes = new Set(group.flatMap(({ occurrences }) => occurrences.map(({ route, method }) => (method ? withoutQuery(route) : route))));
+    const routes = new Set(
+      group.flatMap(({ occurrences }) =>
+        occurrences.map(({ route, method }) => (method ? withoutQuery(route) : route)),
+      ),
+    );
     return {
       priority,
       severity,

@@ -3,7 +3,7 @@ import type { PageResult } from '../model/report.js';
 /** In the order in which pages are listed. */
 export const PAGE_STATES = {
   failed: { tone: 'block', label: 'Would not load' },
-  block: { tone: 'block', label: 'Blocked' },
+  block: { tone: 'block', label: 'Blocking' },
   warn: { tone: 'warn', label: 'Warning' },
   skipped: { tone: 'skipped', label: 'Not reached' },
   pass: { tone: 'pass', label: 'Passed' },

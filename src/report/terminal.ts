@@ -95,7 +95,10 @@ function uncheckedLines({ unchecked }: Report, pen: Pen): string[] {
     const where = routes.length > 1 ? plural(routes.length, 'route') : routes[0];
     const checks = what.split(', ');
     const isLongList = checks.length > 3 && checks.every((name) => /^\w+$/.test(name));
-    return (isLongList ? plural(checks.length, 'check') : truncate(what, 80)) + (where ? ` (${truncate(where, 40)})` : '');
+    return (
+      (isLongList ? plural(checks.length, 'check') : truncate(what, 80)) +
+      (where ? ` (${truncate(where, 40)})` : '')
+    );
   });
   return whats.length > 0 ? pen.lines('', `Not checked: ${listSome(whats)}`) : [];
 }

@@ -180,7 +180,10 @@ describe('reading output', () => {
     ['====\n Missing environment variables:\n    DATABASE_URL: undefined\n====', 'the variable DATABASE_URL'],
     ["Invalid environment variables: [\n  {\n    path: [ 'AUTH_SECRET' ],", 'the variable AUTH_SECRET'],
     ['defined in .env.example but are not present in the environment:\n  TOKEN', 'the variable TOKEN'],
-    ['Error: Please define the MONGODB_URI environment variable inside .env.local', 'the variable MONGODB_URI'],
+    [
+      'Error: Please define the MONGODB_URI environment variable inside .env.local',
+      'the variable MONGODB_URI',
+    ],
     ['./run.sh: line 3: DB_HOST: unbound variable', 'the variable DB_HOST'],
     ['1 validation error for Settings\ndatabase_url\n  Field required', 'the variable DATABASE_URL'],
     ["Error: Could not find a production build in the '.next' directory", 'target.build'],

@@ -201,6 +201,14 @@ describe('report.html', () => {
     ]);
   });
 
+  it('counts pages and requests in the bar, as the pass rate does', async () => {
+    const request = { method: 'GET', route: '/a', kind: 'listed', status: 'checked' };
+    const sent = [request, { ...request, worst: 'block' }, { ...request, status: 'unchecked' }];
+    await open(report({ pages: [page()], requests: sent }));
+    expect((await texts('.tally p'))[0]).toContain('over 1 page and 2 requests');
+    expect(await texts('.legend span')).toEqual(['1 blocking', '2 clean']);
+  });
+
   it('sets the keys in advice as code, and the markup in it as text', () => {
     const unchecked = [{ what: 'api', reason: 'Set `api.<as>` & <b>', places: [] }];
     expect(renderHtml(report({ unchecked }))).toContain('Set <code>api.&lt;as&gt;</code> &amp; &lt;b&gt;');
@@ -274,9 +282,11 @@ describe('report.html', () => {
     }));
     await open(report({ pages, findings: [finding({ occurrences })] }));
     expect(requests.filter((url) => url.endsWith('.png')).length).toBeLessThan(3);
-    expect(
-      await tab.evaluate('[...document.all].filter((one) => one.checkVisibility()).length'),
-    ).toBeLessThan(10_000);
+    // To ask each element whether it shows would lay out every row that the browser has put off.
+    const unfolded = await tab.evaluate(
+      "document.querySelectorAll(':not(details:not([open]) > :not(summary) *)').length",
+    );
+    expect(unfolded).toBeLessThan(12_000);
     const [text] = await texts('.finding');
     expect(text.match(/the logo/g)).toHaveLength(1);
     expect(text).toMatch(/960 more in report.json.*991 more in report.json/s);

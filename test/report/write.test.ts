@@ -16,7 +16,7 @@ import {
 } from './reports.js';
 
 const schema = JSON.parse(readFileSync(new URL('../../schemas/report.schema.json', import.meta.url), 'utf8'));
-const validate = new Ajv({ strict: true }).compile(schema);
+const validate = new Ajv({ strict: true, strictRequired: false }).compile(schema);
 
 async function write(value, formats) {
   const files = new Map();

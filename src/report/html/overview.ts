@@ -1,22 +1,33 @@
 // The first screen: the verdict, what to do first, and how each check went.
 import { describeProject } from '../../model/project.js';
 import type { Report } from '../../model/report.js';
-import { plural } from '../../model/text.js';
+import { listSome, plural } from '../../model/text.js';
 import * as words from '../wording.js';
 import type { Context } from './context.js';
-import { stateOf } from '../page-state.js';
 
 const STEPS_IN_SIGHT = 5;
+/** A list of checks this long leaves room beside it for two more steps. */
+const MANY_CHECKS = 12;
+const WORST_FIRST = ['fail', 'warn', 'pass', 'skipped'];
 
-function pagesBar({ pages }: Report): object[] {
-  const count = (...states: string[]): number =>
-    pages.filter((page) => states.includes(stateOf(page))).length;
-  return [
-    { tone: 'block', count: count('block', 'failed'), label: 'blocked' },
-    { tone: 'warn', count: count('warn'), label: 'with warnings' },
-    { tone: 'pass', count: count('pass'), label: 'passed' },
-    { tone: 'skipped', count: count('skipped'), label: 'not reached' },
-  ].filter((part) => part.count > 0);
+/** The bar counts what the pass rate above it counts. */
+function barView({ pages, flows = [], requests = [] }: Report): object {
+  const sent = requests.filter(({ status }) => status !== 'unchecked');
+  const tones = [...pages, ...flows, ...sent].map(({ status, worst = 'info' }) =>
+    status === 'skipped' ? status : worst === 'info' ? 'pass' : worst,
+  );
+  const counted = Object.entries({ page: pages, flow: flows, request: sent }).filter(
+    ([, all]) => all.length > 0,
+  );
+  const parts = Object.entries({
+    block: 'blocking',
+    warn: 'with warnings',
+    pass: 'clean',
+    skipped: 'not reached',
+  })
+    .map(([tone, label]) => ({ tone, label, count: tones.filter((one) => one === tone).length }))
+    .filter(({ count }) => count > 0);
+  return { parts, subject: listSome(counted.map(([noun, all]) => plural(all.length, noun))) };
 }
 
 function stepsView({ report, anchorOf }: Context): object {
@@ -33,11 +44,8 @@ function stepsView({ report, anchorOf }: Context): object {
       others: findings.length - 1,
     };
   });
-  return {
-    first: steps.slice(0, STEPS_IN_SIGHT),
-    rest: steps.slice(STEPS_IN_SIGHT),
-    restStart: STEPS_IN_SIGHT + 1,
-  };
+  const inSight = STEPS_IN_SIGHT + (report.checks.length >= MANY_CHECKS ? 2 : 0);
+  return { first: steps.slice(0, inSight), rest: steps.slice(inSight), restStart: inSight + 1 };
 }
 
 export function overviewView(context: Context): object {
@@ -51,18 +59,19 @@ export function overviewView(context: Context): object {
     coverage: words.describePages(report),
     againstBaseline: report.reference === 'baseline',
     gaps: report.unchecked.length,
-    pageCount: plural(report.pages.length, 'page'),
-    bar: pagesBar(report),
+    bar: barView(report),
     passRate: passRatePercent === undefined ? undefined : words.percent(passRatePercent),
     startedAt: report.startedAt.replace(/T(\d\d:\d\d).*Z$/, ' $1 UTC'),
     project: report.project && describeProject(report.project),
     steps: stepsView(context),
-    checks: report.checks.map((check) => ({
-      name: check.name,
-      label: words.checkLabel(check.name),
-      status: check.status,
-      result: words.describeCheck(check),
-      hasFindings: Object.values(check.findings).some(Boolean),
-    })),
+    checks: report.checks
+      .toSorted((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status))
+      .map((check) => ({
+        name: check.name,
+        label: words.checkLabel(check.name),
+        status: check.status,
+        result: words.describeCheck(check),
+        hasFindings: Object.values(check.findings).some(Boolean),
+      })),
   };
 }
