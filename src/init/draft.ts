@@ -14,6 +14,7 @@ export interface Draft {
 const SCHEMA_LINE = '# yaml-language-server: $schema=./node_modules/uiv-cli/schemas/scenario.schema.json';
 
 const COMMENTS: Record<string, string> = {
+  name: 'The title of the reports.',
   source: 'The app to compare with.',
   target: 'The app to check.',
   routes: 'The pages to check.',

@@ -1,6 +1,6 @@
 // `uiv init`. It adds files and one script, and never replaces either.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { findPackageManager } from '../apps/package-manager.js';
 import { foldersUpFrom, type Project, readProject, readText } from '../apps/project.js';
 import { InputError, messageOf } from '../model/error.js';
@@ -49,7 +49,7 @@ function addScript({ dir, manifest }: Project): void {
 }
 
 async function writeScenario(dir: string, draft: Draft): Promise<string[]> {
-  write(dir, SCENARIO, scenarioText(draft));
+  write(dir, SCENARIO, scenarioText({ ...draft, scenario: { name: basename(dir), ...draft.scenario } }));
   const problems = await loadScenario(SCENARIO, { cwd: dir }).then(
     () => [],
     (error: unknown) => messageOf(error).split('\n'),

@@ -41,7 +41,7 @@ export function oldConfig(root: Record<string, unknown>): OldConfig {
   const take = (path: string): unknown => taken.add(path) && peek(path);
   const untaken = (value: unknown, path: string[]): string[] => {
     if (taken.has(path.join('.')) || value === null) return [];
-    if (!isMapping(value) || path.length === DEEPEST) return [`${path.join('.')}: uiv has no such setting`];
+    if (!isMapping(value) || path.length === DEEPEST) return [`${path.join('.')}: no conversion is known`];
     return Object.entries(value).flatMap(([key, item]) => untaken(item, [...path, key]));
   };
   return {

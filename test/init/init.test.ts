@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
 import { init } from '../../src/init/init.js';
@@ -28,6 +28,7 @@ test('init writes a scenario for the detected app and a script, and a second tim
     framework: 'vite',
     start: 'pnpm run dev',
   });
+  expect(read(cwd, 'uiv.yaml')).toContain(`name: ${basename(cwd)}`);
   expect(read(cwd, 'package.json')).toBe(
     VITE['package.json'].replace('"vite"\n', '"vite",\n\t\t"uiv": "uiv run"\n'),
   );
@@ -138,8 +139,8 @@ test('--from converts a .migrate-config.yaml, and lists what it could not', asyn
   expect(said.match(/^ {2}.*/gm).map((line) => line.trim())).toEqual([
     'verification.routes: "/users/:id" needs `params`',
     'verification.route_thresholds: /blog/* matches no listed route',
-    'strategy: uiv has no such setting',
-    'verification.performance_budget.tti_max_ms: uiv has no such setting',
+    'strategy: no conversion is known',
+    'verification.performance_budget.tti_max_ms: no conversion is known',
   ]);
 });
 
