@@ -38,6 +38,9 @@ export function disarm(): number {
   navigator.sendBeacon = () => true;
   window.open = nothing;
   HTMLFormElement.prototype.submit = nothing;
+  // A link that a script makes and clicks is in no document, so no listener hears of it.
+  HTMLAnchorElement.prototype.click = nothing;
+  HTMLAnchorElement.prototype.dispatchEvent = () => false;
   native.addEventListener('submit', prevent, true);
   native.addEventListener(
     'click',
