@@ -45,7 +45,7 @@ export interface LargestPaint extends NamedElement {
 }
 
 export interface Shift extends NamedElement {
-  /** Right and down, in CSS pixels. */
+  /** Right and down, in CSS pixels. Both are 0 where the browser does not tell. */
   moved: { x: number; y: number };
   atMs: number;
   /** What appeared or grew before it at that moment. */

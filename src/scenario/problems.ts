@@ -44,6 +44,15 @@ export function nearest(word: string, known: readonly string[]): string | undefi
   const plain = (text: string): string => text.toLowerCase().replace(/[\s_.-]/g, '');
   const [wanted, candidates] = [plain(word.slice(0, 100)), known.map(plain)];
   if (known.length === 0 || wanted === '') return undefined;
+  // Two swapped letters are one slip, but two edits: too many for a word as short as `lcp`.
+  const swaps = Array.from(
+    wanted.slice(1),
+    (letter, at) => wanted.slice(0, at) + letter + wanted[at] + wanted.slice(at + 2),
+  );
+  const swapped = candidates.includes(wanted)
+    ? -1
+    : candidates.findIndex((candidate) => swaps.includes(candidate));
+  if (swapped >= 0) return known[swapped];
   const best = closest(wanted, candidates);
   const match =
     distance(wanted, best) <= Math.min(3, Math.ceil(Math.max(wanted.length, best.length) / 3))

@@ -1,12 +1,12 @@
 // The browser tells what moved. This also tells what pushed it.
 import type { Shift } from '../../model/perf-record.js';
 import { native } from '../natives.js';
+import { isShown } from '../roots.js';
 import { nameElement } from './name.js';
 
 const MOST_ARRIVALS = 200;
 /** How long before a shift an element may have arrived and still be its cause. */
 const RECENT_MS = 1000;
-const SLACK_PX = 2;
 
 /** Elements that were added, changed or loaded after the first paint, with the time. The latest comes last. */
 const arrivals = new Map<Element, number>();
@@ -31,44 +31,59 @@ export function watchArrivals(): void {
   document.addEventListener('load', ({ target }) => note(target), true);
 }
 
-/** Of the recent arrivals above an element that moved down, the one whose height best explains the distance. */
-function pusherOf(
-  { node, currentRect }: LayoutShiftAttribution,
-  distance: number,
-  atMs: number,
-): Element | undefined {
-  const candidates = [...arrivals].flatMap(([element, arrivedMs]) => {
-    if (arrivedMs < atMs - RECENT_MS || element.contains(node ?? null)) return [];
-    const { top, height } = element.getBoundingClientRect();
-    const isInFlow = !/^(fixed|absolute)$/.test(getComputedStyle(element).position);
-    // What holds the newcomer may move with it, where their margins meet.
-    const isAbove = top <= currentRect.top + SLACK_PX;
-    return isInFlow && isAbove && height >= distance / 3
-      ? { element, misfit: Math.abs(height - distance) }
-      : [];
-  });
-  return candidates.sort((a, b) => a.misfit - b.misfit)[0]?.element;
+interface Move {
+  node: Node | null;
+  /** Its top edge afterwards. */
+  top: number;
+  moved: Shift['moved'];
+  /** Its part in the shift, roughly. */
+  impact: number;
 }
 
-const areaOf = ({ currentRect, previousRect }: LayoutShiftAttribution): number =>
-  Math.max(currentRect.width * currentRect.height, previousRect.width * previousRect.height);
+function moveOf({ node, previousRect: before, currentRect }: LayoutShiftAttribution): Move {
+  // The browser gives only the part in the viewport, and nothing of an element that has left it.
+  const now =
+    currentRect.height === 0 && node instanceof Element ? node.getBoundingClientRect() : currentRect;
+  const isKnown = now.height > 0 && before.height > 0;
+  const [x, y] = isKnown ? [Math.round(now.x - before.x), Math.round(now.y - before.y)] : [0, 0];
+  return { node, top: now.top, moved: { x, y }, impact: before.width * before.height * Math.hypot(x, y) };
+}
+
+/** Those that take up room in the page. */
+const arrivalsBy = (atMs: number): { element: Element; box: DOMRect }[] =>
+  [...arrivals].flatMap(([element, arrivedMs]) =>
+    arrivedMs < atMs - RECENT_MS || /^(fixed|absolute)$/.test(getComputedStyle(element).position)
+      ? []
+      : { element, box: element.getBoundingClientRect() },
+  );
+
+function nextShown(element: Element): Element | undefined {
+  for (let next = element.nextElementSibling; next; next = next.nextElementSibling)
+    if (isShown(next)) return next;
+  return element.parentElement ? nextShown(element.parentElement) : undefined;
+}
 
 export function describeShift({ sources, startTime }: LayoutShift): Shift | undefined {
-  // One that left the viewport has no place to tell the distance by.
-  const [source] = sources.toSorted(
-    (a, b) => Number(b.currentRect.height > 0) - Number(a.currentRect.height > 0) || areaOf(b) - areaOf(a),
-  );
-  if (!source) return undefined;
-  const { currentRect: now, previousRect: before } = source;
-  const isKnown = now.height > 0 && before.height > 0;
-  const moved = isKnown
-    ? { x: Math.round(now.x - before.x), y: Math.round(now.y - before.y) }
-    : { x: 0, y: 0 };
-  const pusher = moved.y > 0 ? pusherOf(source, moved.y, startTime) : undefined;
-  return {
-    ...nameElement(source.node),
-    moved,
-    atMs: Math.round(startTime),
-    cause: pusher && nameElement(pusher),
-  };
+  const [move] = sources.map(moveOf).sort((a, b) => b.impact - a.impact);
+  if (!move) return undefined;
+  const { node, top, moved } = move;
+  const shift = { ...nameElement(node), moved, atMs: Math.round(startTime) };
+  const recent = arrivalsBy(startTime).filter(({ element }) => !element.contains(node));
+
+  // The browser names only the outermost of what moved, which may have moved by a mere margin.
+  const [inner] = recent
+    .filter(
+      ({ element, box }) =>
+        node?.contains(element) && box.top < innerHeight && box.height > 2 * Math.abs(moved.y),
+    )
+    .sort((a, b) => b.box.height - a.box.height);
+  const misfit = ({ box }: { box: DOMRect }): number => Math.abs(box.height - moved.y);
+  const [above] = recent
+    .filter(({ box }) => moved.y > 0 && box.top < top && box.height >= moved.y / 3)
+    .sort((a, b) => misfit(a) - misfit(b));
+  if (above) return { ...shift, cause: nameElement(above.element) };
+  const pushed = inner && nextShown(inner.element);
+  return pushed
+    ? { ...shift, ...nameElement(pushed), moved: { x: 0, y: 0 }, cause: nameElement(inner.element) }
+    : shift;
 }

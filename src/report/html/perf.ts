@@ -54,7 +54,11 @@ function barsOf({ max, source, target }: MetricResult): object | undefined {
 
 function subjectOf(name: Metric, { target, inpFlow }: PerfResult): string | undefined {
   if (name === 'lcp') return target?.largestPaint?.name;
-  if (name === 'cls') return target?.shift && `${target.shift.name} moved`;
+  if (name === 'cls')
+    return (
+      target?.shift &&
+      `${target.shift.cause?.name ?? target.shift.name} ${target.shift.cause ? 'pushed the rest down' : 'moved'}`
+    );
   if (name !== 'inp') return undefined;
   return target?.interaction
     ? `${target.interaction.name}${inpFlow ? `, in the flow ${inpFlow}` : ''}`
@@ -81,7 +85,7 @@ const ringOf = (label: string, score: number, before: number | undefined, least 
   tone: score < Math.max(50, least) ? 'block' : score < 90 ? 'warn' : 'pass',
   note: [
     before !== undefined && (before === score ? 'unchanged' : `was ${before}`),
-    least > 0 && `at least ${least}`,
+    least > 0 && `needs ${least}`,
   ]
     .filter(Boolean)
     .join(', '),

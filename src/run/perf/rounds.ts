@@ -4,8 +4,8 @@ import { agreesWith } from '../../checks/perf/statistics.js';
 import type { PerfSettings } from '../../model/budgets.js';
 import type { PerfRecord } from '../../model/perf-record.js';
 
-/** A doubtful finding is measured until there are so many runs. */
-const SURE_RUNS = 7;
+/** A doubtful finding is measured up to each of these counts in turn. Asking after every run would favour chance. */
+const SURER_RUNS = [3, 7];
 const SURE_SCORES = 3;
 
 /** One app's part in measuring a route. */
@@ -71,6 +71,6 @@ export async function playRounds({
     );
   }
   await takeTurns((one) => lacks(runs, one), plainRun);
-  // All of them, not until the doubt is gone: to stop at the first clear-looking count would favour chance.
-  if (contest.isInDoubt()) await takeTurns((one) => lacks(SURE_RUNS, one), plainRun);
+  for (const count of SURER_RUNS)
+    if (contest.isInDoubt()) await takeTurns((one) => lacks(count, one), plainRun);
 }
