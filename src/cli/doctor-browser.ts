@@ -64,6 +64,24 @@ export async function examineBrowser(engine: Engine): Promise<Item> {
   }
 }
 
+/** For an engine that was not asked about. It is only looked for, and its absence stops nothing. */
+export async function noteBrowser(engine: Engine): Promise<Item> {
+  const name = ENGINE_LABELS[engine];
+  try {
+    const found = await findBrowser({ name: engine }, { headless: true });
+    if (found)
+      return {
+        name,
+        status: 'ok',
+        detail: `Found, not tried: ${found.executablePath} (from ${found.foundBy})`,
+      };
+  } catch (error) {
+    return { ...brokenBy(name, error), status: 'note' };
+  }
+  const mend = `To check in it, run \`uiv doctor --install ${engine}\`.`;
+  return { name, status: 'note', detail: 'Not installed.', mend };
+}
+
 /** With no font at all, text is not drawn, and two pages that say different things look the same. */
 export async function examineFonts(): Promise<Item> {
   const name = 'Fonts';

@@ -2,7 +2,7 @@ import { isSupported, SUPPORTED_ENGINES } from '../browser/find-places.js';
 import { InfraError } from '../model/error.js';
 import type { Engine } from '../model/scenario.js';
 import { listSome, quote } from '../model/text.js';
-import { examineBrowser, examineFonts } from './doctor-browser.js';
+import { examineBrowser, examineFonts, noteBrowser } from './doctor-browser.js';
 import { blocks } from './doctor-item.js';
 import type { Item } from './doctor-item.js';
 import {
@@ -34,6 +34,9 @@ export async function doctorCommand({ install }: { install?: true | string[] }):
     examineNode,
     ...engines.map((engine) => () => examineBrowser(engine)),
     ...(process.platform === 'linux' ? [examineFonts] : []),
+    ...SUPPORTED_ENGINES.filter((engine) => !engines.includes(engine)).map(
+      (engine) => () => noteBrowser(engine),
+    ),
     examineOdiff,
     examineSharp,
     examineAxe,

@@ -78,6 +78,7 @@ describe.runIf(process.platform === 'linux')('on a Debian machine whose browser 
     expect(stdout).toMatch(/^broken +Chromium +Does not start/m);
     expect(stdout).toContain('cannot open libnss3.so');
     expect(stdout).toContain('uiv doctor --install chromium');
+    expect(stdout).toMatch(/^note +WebKit +Not installed.\n.*--install webkit/m);
     expect(code).toBe(3);
     expect(existsSync(join(bin, 'apt-ran'))).toBe(false);
   });
