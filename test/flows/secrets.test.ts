@@ -5,6 +5,7 @@ import { sessionHeaders } from '../../src/capture/session.js';
 import { isAction } from '../../src/routes/address.js';
 import { loadScenario } from '../../src/scenario/load.js';
 import { findFormJobs } from '../../src/run/flows/form-jobs.js';
+import { misfit } from '../../src/run/flows/from-template.js';
 import { redactingFolder } from '../../src/store/redacting-folder.js';
 import { openRunFolder } from '../../src/store/run-folder.js';
 import { createSecrets } from '../../src/store/secrets.js';
@@ -88,4 +89,18 @@ it.each([
   ['/help/12', 'How to sign out', false],
 ])('tells whether the link to %s, "%s", would end a session', (url, text, ends) => {
   expect(isAction(url, text)).toBe(ends);
+});
+
+it('lets a template log in to an app that is not on this machine, but not sign up', () => {
+  const run = { apps: { target: { info: { url: 'https://shop.invalid/' } } } };
+  const fields = ['email', 'password'].map((type) => ({ type, name: type, label: '', autocomplete: '' }));
+  const refusal = (name, kind, button) =>
+    misfit(
+      run,
+      { name, path: '/', values: { password: 'open-sesame' } },
+      { forms: [{ method: 'POST', action: 'https://shop.invalid/', hints: '', fields, button }] },
+      [{ action: 'submit', form: { kinds: [kind] } }],
+    );
+  expect(refusal('login', 'login', 'Sign in')).toBeUndefined();
+  expect(refusal('form', 'signup', 'Sign up')).toContain('not on this machine');
 });

@@ -35,7 +35,7 @@ function candidatesFor(run: RunContext, { name, path }: Template, routes: Route[
 }
 
 /** Why the template has nothing to do on the page, if so. */
-function misfit(run: RunContext, template: Template, page: Scouted, steps: Step[]): string | undefined {
+export function misfit(run: RunContext, template: Template, page: Scouted, steps: Step[]): string | undefined {
   const nothing = `It shows nothing that the ${template.name} template can use.`;
   const submit = steps.find((step) => step.action === 'submit');
   // Where the user names the page, or a form is plain to see, that counts for more than the look of the page.
@@ -44,7 +44,9 @@ function misfit(run: RunContext, template: Template, page: Scouted, steps: Step[
   if (!submit) return undefined;
   const form = page.forms[chooseForm(page.forms, submit.form)];
   if (!form) return nothing;
-  const onlyReads = (template.name === 'search' && form.method === 'GET') || 'password' in template.values;
+  const onlyReads =
+    (template.name === 'search' && form.method === 'GET') ||
+    (template.name === 'login' && 'password' in template.values);
   if (isRemote(run) && !onlyReads) return REMOTE_REASON;
   return template.path === undefined && template.name !== 'login' ? whyNotSubmit(run, form) : undefined;
 }
