@@ -2,6 +2,7 @@
 import { endOf, textOf } from './element-name.js';
 import { TEMPLATE_NAMES, type TemplateName } from './flow.js';
 import type { Outline, OutlineNode } from './outline.js';
+import { endsSession } from './sign-out.js';
 import { pageIdentity } from './url.js';
 
 export interface SeenPage {
@@ -10,7 +11,6 @@ export interface SeenPage {
   hasPasswordField: boolean;
 }
 
-export const ENDS_SESSION = /log.?(out|off)|sign.?(out|off)/i;
 const A_FILE = /\.(?!html?$|php$|aspx?$|jsp$)[a-z\d]{2,4}$/i;
 const NEXT_PAGE = /^\W*(next|older|(load|show) more)\b|\bnext page\b|^[›»→]$/i;
 const ADDS = /^\W*(add|create|new)\b(?!.*\b(cart|bag|basket)\b)/i;
@@ -44,7 +44,7 @@ export function navigationLinks({ outline, route }: SeenPage): string[] {
         url.startsWith('/') &&
         pageIdentity(url) !== pageIdentity(route) &&
         !A_FILE.test(url.replace(/[?#].*/, '')) &&
-        !ENDS_SESSION.test(`${name} ${url}`),
+        !endsSession(`${name} ${url}`),
     );
     if (links.length > 0) return [...new Set(links.map(({ name }) => name))];
   }

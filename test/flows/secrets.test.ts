@@ -74,7 +74,7 @@ it("gives a plain request the user's headers on the app's origin alone, and the 
 it('looks for no form to submit on an app that is not on this machine', async () => {
   const scenario = await loadScenario(undefined, { flags: { targetUrl: 'http://localhost:1' } });
   // It has no browser, so any visit would throw.
-  const run = { scenario, apps: { target: { info: { url: 'https://shop.invalid/' } } } };
+  const run = { scenario, browsers: new Map(), apps: { target: { info: { url: 'https://shop.invalid/' } } } };
   expect(await findFormJobs(run, [{ path: '/' }])).toMatchObject([
     { skip: expect.stringContaining('not on this machine') },
   ]);

@@ -4,7 +4,7 @@ import { isThirdParty } from '../../capture/third-party.js';
 import type { Step } from '../../model/flow.js';
 import type { FillableForm } from '../../model/form.js';
 import { type Route, type Viewport, viewportLabel } from '../../model/scenario.js';
-import { ENDS_SESSION } from '../../model/template-fit.js';
+import { endsSession } from '../../model/sign-out.js';
 import { quote } from '../../model/text.js';
 import { isLocalHost } from '../../model/url.js';
 import { firstEngine, type RunContext } from '../context.js';
@@ -26,7 +26,7 @@ export function whyNotSubmit(run: RunContext, form: FillableForm): string | unde
     return action.startsWith('javascript:') ? undefined : 'The form is sent to no web address.';
   if (isThirdParty(run.apps.target.info.url, action) && !isLocalHost(new URL(action).hostname))
     return 'The form is sent to another site.';
-  if (DESTROYS.test(button) || ENDS_SESSION.test(button))
+  if (DESTROYS.test(button) || endsSession(button))
     return 'Its button may destroy or pay for something. Write a flow for it.';
   return kindOf(form) === 'generic' && fields.some(({ type }) => type === 'password')
     ? 'It may change a password. Write a flow for it.'

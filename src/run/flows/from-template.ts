@@ -35,7 +35,12 @@ function candidatesFor(run: RunContext, { name, path }: Template, routes: Route[
 }
 
 /** Why the template has nothing to do on the page, if so. */
-export function misfit(run: RunContext, template: Template, page: Scouted, steps: Step[]): string | undefined {
+export function misfit(
+  run: RunContext,
+  template: Template,
+  page: Scouted,
+  steps: Step[],
+): string | undefined {
   const nothing = `It shows nothing that the ${template.name} template can use.`;
   const submit = steps.find((step) => step.action === 'submit');
   // Where the user names the page, or a form is plain to see, that counts for more than the look of the page.
