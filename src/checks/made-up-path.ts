@@ -13,11 +13,21 @@ export interface View {
   isShort: boolean;
 }
 
-export function viewOf({ parts, appUrl, navigation }: Capture): View | undefined {
+export const viewOf = (capture: Capture): View | undefined => viewWithout(capture, [capture.navigation.url]);
+
+/** A page's view leaves out the links to itself, so the made-up path's must leave them out too. */
+export const viewBeside = (madeUp: Capture, page: Capture): View | undefined =>
+  viewWithout(madeUp, [madeUp.navigation.url, page.navigation.url]);
+
+function viewWithout({ parts, appUrl }: Capture, urls: string[]): View | undefined {
   const outline = valueOf(parts.outline);
   if (!outline) return undefined;
-  const route = appRelative(appUrl, navigation.url);
-  const echoes = [navigation.url, route, withoutQuery(route), route.replace(/^.*#!?/, '')]
+  const paths = urls.map((url) => withoutQuery(appRelative(appUrl, url)));
+  const echoes = urls
+    .flatMap((url) => {
+      const route = appRelative(appUrl, url);
+      return [url, route, withoutQuery(route), route.replace(/^.*#!?/, '')];
+    })
     .flatMap((echo) => [echo, readableUrl(echo)])
     .filter((echo) => echo !== '/');
   // Spaces go, since they differ between shown and hidden text, and so between viewports.
@@ -32,7 +42,7 @@ export function viewOf({ parts, appUrl, navigation }: Capture): View | undefined
     }
     if (role === 'heading') headings += textOf(outline, index, 200);
     text += (tag === TEXT ? words : value) ?? '';
-    if (url && withoutQuery(url) !== withoutQuery(route)) addresses += withoutQuery(url);
+    if (url && !paths.includes(withoutQuery(url))) addresses += withoutQuery(url);
   }
   return {
     hash: createHash('sha1').update(plain(text)).update(addresses).digest('hex'),

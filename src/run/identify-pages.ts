@@ -1,6 +1,6 @@
 // Adds to a pair's captures what only further requests can tell: that a page is missing, or has moved.
 import { lacksPage, landingOf, loadFailure, wasRedirected } from '../checks/load-failure.js';
-import { isFallback, type View, viewOf } from '../checks/made-up-path.js';
+import { isFallback, type View, viewBeside, viewOf } from '../checks/made-up-path.js';
 import { type Capture, valueOf } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
 import { isLoginPath } from '../model/discovery.js';
@@ -23,13 +23,13 @@ export type HomeViews = Partial<Record<Side, View>>;
 export type Identify = (job: PageJob, pair: Pair, home?: Promise<HomeViews>) => Promise<void>;
 
 export function createIdentifier(run: RunContext, ask: Ask): Identify {
-  const madeUpViews = new Map<string, Promise<View | undefined>>();
+  const madeUpPages = new Map<string, Promise<Capture | undefined>>();
 
   async function visitMadeUp(
     side: Side,
     path: string,
     { place, viewport }: PageJob,
-  ): Promise<View | undefined> {
+  ): Promise<Capture | undefined> {
     const page = await openPage(
       run,
       {
@@ -44,7 +44,7 @@ export function createIdentifier(run: RunContext, ask: Ask): Identify {
       { viewport, clockMs: run.scenario.emulate.clockMs ?? Date.now(), secondVisit: false },
     );
     await page.close();
-    return wasRedirected(page.capture) ? undefined : viewOf(page.capture);
+    return wasRedirected(page.capture) ? undefined : page.capture;
   }
 
   /** An app that lives where its home page redirects to, such as /app/ or /en/, may fall back only there. */
@@ -66,8 +66,9 @@ export function createIdentifier(run: RunContext, ask: Ask): Identify {
     const path = `${await rootOf(side, appRelative(appUrl, navigation.url), job.route.origin !== undefined)}${MADE_UP}`;
     if (!isSuspect && !isPage(await ask(side, path))) return undefined;
     const key = `${side} ${job.place.as} ${path}`;
-    if (!madeUpViews.has(key)) madeUpViews.set(key, visitMadeUp(side, path, job));
-    return (await madeUpViews.get(key))?.hash === view.hash ? path : undefined;
+    if (!madeUpPages.has(key)) madeUpPages.set(key, visitMadeUp(side, path, job));
+    const madeUp = await madeUpPages.get(key);
+    return madeUp && viewBeside(madeUp, capture)?.hash === view.hash ? path : undefined;
   }
 
   async function markMissing(job: PageJob, captures: Capture[], homes?: Promise<HomeViews>): Promise<void> {
