@@ -1,0 +1,99 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { findDifferences } from '../../src/compare/differences.js';
+import { pairOutlines } from '../../src/compare/pairing.js';
+import { alignSequences } from '../../src/compare/sequence.js';
+import { textOf } from '../../src/model/element-name.js';
+import { blocks, outlineOf } from './outlines.js';
+
+const SEEDED = { seed: 20_261_225, numRuns: 100 };
+
+const differencesOf = (source, target) => findDifferences(pairOutlines(source, target), undefined, 10);
+const between = (before, after) => differencesOf(outlineOf(...before), outlineOf(...after));
+
+describe('on any page', () => {
+  test('a page equals itself, and every node is its own counterpart', () => {
+    fc.assert(
+      fc.property(blocks, (page) => {
+        const [source, target] = [outlineOf(...page), outlineOf(...page)];
+        expect(differencesOf(source, target)).toEqual([]);
+        expect([...pairOutlines(source, target).toSource]).toEqual([...target.nodes.keys()]);
+      }),
+      SEEDED,
+    );
+  });
+
+  test('wrappers, class names and ids change nothing', () => {
+    fc.assert(
+      fc.property(blocks, fc.infiniteStream(fc.boolean()), (page, coins) => {
+        const disguise = (item) => {
+          if (typeof item === 'string') return item;
+          const renamed = [item[0], { classes: 'css-x1', id: 'r0' }, ...item.slice(1).map(disguise)];
+          return coins.next().value ? ['div', renamed] : renamed;
+        };
+        expect(between(page, page.map(disguise))).toEqual([]);
+      }),
+      SEEDED,
+    );
+  });
+
+  test('one lost paragraph is one difference, and what moved up after it is none', () => {
+    fc.assert(
+      fc.property(blocks, fc.nat(), (page, at) => {
+        const source = outlineOf(...page.toSpliced(at % (page.length + 1), 0, ['p', 'Only in the source']));
+        const [loss, ...others] = differencesOf(source, outlineOf(...page));
+        expect(others).toEqual([]);
+        expect([loss.kind, textOf(source, loss.source)]).toEqual(['missing', 'Only in the source']);
+      }),
+      SEEDED,
+    );
+  });
+
+  test('pages with other words always differ, and no node has two counterparts', () => {
+    fc.assert(
+      fc.property(blocks, blocks, (one, other) => {
+        const [source, target] = [outlineOf(...one), outlineOf(...other)];
+        const partners = [...pairOutlines(source, target).toSource].filter(
+          (partner, index) => partner >= 0 && target.nodes[index].tag !== '#text',
+        );
+        expect(new Set(partners).size).toBe(partners.length);
+        const differ = textOf(source, 0) !== textOf(target, 0);
+        expect(!differ || differencesOf(source, target).length > 0).toBe(true);
+      }),
+      SEEDED,
+    );
+  });
+
+  test('an alignment pairs only equal items, in order', () => {
+    const sequence = fc.array(fc.nat(12), { maxLength: 40 });
+    fc.assert(
+      fc.property(sequence, sequence, (from, to) => {
+        const pairs = [...alignSequences(from, to).entries()].filter(([, partner]) => partner >= 0);
+        expect(pairs.filter(([index, partner]) => to[index] !== from[partner])).toEqual([]);
+        expect(pairs.filter(([, partner], at) => at > 0 && partner <= pairs[at - 1][1])).toEqual([]);
+      }),
+      SEEDED,
+    );
+  });
+});
+
+test('an inherited colour is one cause, on the element that sets it', () => {
+  const list = (color) => [['section', { style: { color } }, ['p', 'One'], ['p', 'Two']], ['p', 'After']];
+  const target = outlineOf(...list('rgb(200, 0, 0)'));
+  const differences = differencesOf(outlineOf(...list('rgb(0, 0, 200)')), target);
+  expect(differences).toMatchObject([{ kind: 'style', property: 'color', to: 'rgb(200, 0, 0)' }]);
+  expect(target.nodes[differences[0].target].tag).toBe('section');
+});
+
+test('a margin is the cause, and how far it moved the rest is its consequence', () => {
+  const page = (margin) => [['p', 'Top'], ['h2', { style: { 'margin-top': margin } }, 'Pricing'], ['p', 'Below']];
+  expect(between(page('16px'), page('40px'))).toMatchObject([
+    { kind: 'style', property: 'margin-top', from: '16px', to: '40px', movedBelowPx: 24 },
+  ]);
+});
+
+test('a reworded text is a change of that text, not a loss and a gain', () => {
+  expect(between([['p', 'We post on Tuesday']], [['p', 'We post on Friday']])).toMatchObject([
+    { kind: 'text', changes: [{ from: [3, 4], to: [3, 4] }] },
+  ]);
+});
