@@ -28,9 +28,15 @@ function pageOf(elements, { title, wraps = false, keeps = () => true }) {
 
 const numbered = (row) => `Product ${row}`;
 const WORK = {
-  'new wrappers, a row in 100 lost': [{ title: numbered }, { title: numbered, wraps: true, keeps: (row) => row % 100 > 0 }],
+  'new wrappers, a row in 100 lost': [
+    { title: numbered },
+    { title: numbered, wraps: true, keeps: (row) => row % 100 > 0 },
+  ],
   'every title reworded': [{ title: numbered }, { title: (row) => `Item no. ${row + 1e6}` }],
-  'no text unique, a row in 100 lost': [{ title: () => 'Product' }, { title: () => 'Product', keeps: (row) => row % 100 > 0 }],
+  'no text unique, a row in 100 lost': [
+    { title: () => 'Product' },
+    { title: () => 'Product', keeps: (row) => row % 100 > 0 },
+  ],
 };
 
 function timeMs(elements, sides) {
@@ -48,7 +54,9 @@ const rows = Object.entries(WORK).map(([name, sides]) => {
   return [
     name,
     {
-      ...Object.fromEntries(SIZES.map((elements, at) => [`${elements} elements`, `${Math.round(times[at])} ms`])),
+      ...Object.fromEntries(
+        SIZES.map((elements, at) => [`${elements} elements`, `${Math.round(times[at])} ms`]),
+      ),
       '8× the size takes': `${(times.at(-1) / times[0]).toFixed(1)}×`,
     },
   ];

@@ -60,6 +60,17 @@ function traitFact(change: DifferenceOf<'trait'>, comparison: Comparison, contex
         message: `${ref.name} is now an ${to}`,
       },
     ];
+  if (trait === 'disabled')
+    return [
+      {
+        ...about,
+        rule: 'content/disabled',
+        cause: `${about.cause} ${ref.name}`,
+        subject: `looks ${target}`,
+        message: `${ref.name} is ${to ? 'now' : 'no longer'} disabled`,
+        family: { cause: about.cause, lead: `${to ? 'Now' : 'No longer'} disabled:` },
+      },
+    ];
   if (trait === 'url') {
     if (leadsAlike(from ?? '', to ?? '', context)) return [];
     const rule = isInNavigation(comparison.source, source) ? 'content/navigation' : 'content/link';
@@ -99,7 +110,8 @@ function traitFact(change: DifferenceOf<'trait'>, comparison: Comparison, contex
   const message = to
     ? `${ref.name}: ${noun} ${quote(from, 90)} → ${quote(to, 90)}`
     : `${ref.name} lost its ${noun}`;
-  return [{ ...about, rule: 'content/name', subject: `name ${target}`, message }];
+  const family = { cause: `${noun} ${Boolean(to)}`, lead: `The ${noun} ${to ? 'changed' : 'is lost'} on` };
+  return [{ ...about, rule: 'content/name', subject: `name ${target}`, message, family }];
 }
 
 /** Links in closed menus are in no outline. */

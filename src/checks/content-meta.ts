@@ -6,6 +6,7 @@ import { quote } from '../model/text.js';
 import { varies } from '../model/traits.js';
 import type { CheckContext } from './check.js';
 import { leadsAlike } from './link-target.js';
+import { followsDevice, VIEWPORT_SUBJECT } from './viewport-tag.js';
 
 const NOUNS = {
   title: 'The title',
@@ -19,7 +20,7 @@ const forbidsIndexing = (robots = ''): boolean => /\b(noindex|none)\b/i.test(rob
 export function metaFacts(pair: Pair, context: CheckContext): Fact[] {
   const [before, after] = [pair.reference, pair.target].map((capture) => {
     const page = valueOf(capture?.parts.page);
-    return { title: page?.title || undefined, ...page?.meta };
+    return { title: page?.title || undefined, viewport: page?.viewportMeta, ...page?.meta };
   });
   if (!before || !after) return [];
   const facts = (Object.keys(NOUNS) as (keyof typeof NOUNS)[]).flatMap((name): Fact[] => {
@@ -59,6 +60,15 @@ export function metaFacts(pair: Pair, context: CheckContext): Fact[] {
       rule: 'content/noindex',
       cause: '',
       message: `The page now says noindex (robots: ${quote(after.robots ?? '')}), so search engines will drop it`,
+    });
+  }
+  if (followsDevice(before.viewport) && !followsDevice(after.viewport)) {
+    const how = after.viewport ? `is now ${quote(after.viewport)}` : 'is lost';
+    facts.push({
+      rule: 'content/viewport',
+      cause: how,
+      subject: VIEWPORT_SUBJECT,
+      message: `The viewport meta tag ${how}, so phones will show the desktop layout, shrunk`,
     });
   }
   return facts;

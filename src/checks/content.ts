@@ -29,6 +29,8 @@ const RULES: Record<string, Rule> = {
   'content/role': warns('An element lost its role, as a button that became a div.'),
   'content/name': warns('An accessible name, alt text or label changed or is lost.'),
   'content/value': warns('A field shows another value.'),
+  'content/disabled': warns('A button is now disabled, or no longer is.'),
+  'content/viewport': warns("The viewport meta tag no longer fits the page to a phone's width."),
   'content/more': warns('The smaller changes of a page that has many.'),
   'content/gained': {
     severity: 'info',

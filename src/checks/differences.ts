@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import type { Comparison } from '../model/comparison.js';
 import type { Difference, DifferenceOf } from '../model/difference.js';
 import { elementRef } from '../model/element-name.js';
-import type { Fact } from '../model/fact.js';
+import { type Fact, MOST_OF_A_FAMILY } from '../model/fact.js';
 import { groupBy } from '../model/group-by.js';
 import type { Outline, OutlineNode } from '../model/outline.js';
 import type { ElementRef } from '../model/report.js';
@@ -49,9 +49,12 @@ const weightOf = (facts: Fact[]): number => facts.reduce((sum, { weight = 0 }) =
 
 /** Keeps the biggest causes, and tells the rest as one, since nobody reads a hundred. */
 export function biggestFirst(facts: Fact[], most: number, rest: { rule: string; noun: string }): Fact[] {
-  const causes = [...groupBy(facts, ({ rule, cause }) => `${rule} ${cause}`)].sort(
-    ([, a], [, b]) => weightOf(b) - weightOf(a),
-  );
+  const families = groupBy(facts, ({ rule, family }) => family && `${rule} ${family.cause}`);
+  const keyOf = ({ rule, cause, family }: Fact): string =>
+    family && (families.get(`${rule} ${family.cause}`)?.length ?? 0) > MOST_OF_A_FAMILY
+      ? `${rule} family ${family.cause}`
+      : `${rule} ${cause}`;
+  const causes = [...groupBy(facts, keyOf)].sort(([, a], [, b]) => weightOf(b) - weightOf(a));
   if (causes.length <= most + 1) return causes.flatMap(([, same]) => same);
   const smaller = causes.slice(most);
   const summary: Fact = {

@@ -15,7 +15,7 @@ const sizeOf = (box: Box | undefined): string =>
 const travel = (pixels: number, back: string, forth: string): string[] =>
   pixels === 0 ? [] : [`${Math.abs(pixels)}px ${pixels < 0 ? back : forth}`];
 
-type Wording = Pick<Fact, 'rule' | 'message' | 'subject'> & { cause?: string };
+type Wording = Pick<Fact, 'rule' | 'message' | 'subject' | 'family'> & { cause?: string };
 
 function wordingOf(difference: Difference, name: string, comparison: Comparison): Wording | undefined {
   const [before, after] = [
@@ -48,6 +48,7 @@ function wordingOf(difference: Difference, name: string, comparison: Comparison)
       return {
         rule: 'visual/image',
         message: `${name} shows another picture${was && was !== is ? `: it was ${was}` : ''}`,
+        family: { cause: '', lead: 'Another picture is shown by' },
       };
     }
     case 'size':
@@ -73,6 +74,15 @@ function wordingOf(difference: Difference, name: string, comparison: Comparison)
           rule: 'visual/font-rendering',
           cause: '',
           message: `Edges of letters or shapes are smoothed differently, as on ${name}`,
+        };
+      const ground = /url\("(?!data:)(.*?)"\)/.exec(
+        comparison.target.styles[after?.style ?? -1]?.['background-image'] ?? '',
+      )?.[1];
+      if (ground && after?.text === undefined)
+        return {
+          rule: 'visual/image',
+          message: `${name}: its background ${fileOf(ground)} shows another picture`,
+          subject: urlSubject(ground),
         };
       const rule = PICTURE_TAGS.has(after?.tag ?? '') ? 'visual/image' : 'visual/pixels';
       const message = `${name} looks different in an area of ${sizeOf(difference.box)}, though its text and the styles that uiv reads are the same`;

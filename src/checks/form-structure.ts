@@ -142,6 +142,7 @@ function fieldFacts(before: Placed, after: Placed, pair: Pair, comparison: Compa
             cause: message,
             message,
             elements,
+            family: elements && { cause: said.join(), lead: `Each of these ${said.join(' and ')}:` },
             subject: /type|state|hint/.test(name) ? `looks ${after.node}` : undefined,
           },
         ];

@@ -3,6 +3,7 @@ import { elementRef, nameOf } from '../model/element-name.js';
 import type { Fact } from '../model/fact.js';
 import type { Outline } from '../model/outline.js';
 import { isMobile, type Viewport } from '../model/scenario.js';
+import { listSome } from '../model/text.js';
 import type { Check } from './check.js';
 import { isAppMarkup } from './load-failure.js';
 
@@ -79,6 +80,8 @@ export const layout: Check = {
     const outline = valueOf(parts.outline);
     if (!faults || !outline || !isAppMarkup(capture)) return [];
     const name = (node: number): string => nameOf(outline, node);
+    const coveredBy = (cover: number): string[] =>
+      faults.covered.filter(({ by }) => by === cover).map(({ node }) => name(node));
     const mobileTells = capture.place.device !== undefined && settings.enabled.includes('mobile');
     return [
       ...(faults.sidewaysScroll && !mobileTells
@@ -94,7 +97,7 @@ export const layout: Check = {
         ...about(outline, node),
         rule: 'layout/covered',
         cause: name(by),
-        message: `${name(node)} cannot be clicked: it is covered by ${name(by)}`,
+        message: `${name(by)} covers ${listSome(coveredBy(by))}, which cannot be clicked`,
       })),
       ...faults.overlapping.map(({ node, by }) => ({
         ...about(outline, node),

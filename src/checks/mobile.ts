@@ -8,6 +8,7 @@ import { listSome, quote } from '../model/text.js';
 import type { Check } from './check.js';
 import { about, sidewaysScroll } from './layout.js';
 import { isAppMarkup } from './load-failure.js';
+import { followsDevice, VIEWPORT_SUBJECT } from './viewport-tag.js';
 
 const TARGET_PX = 44;
 const TEXT_PX = 12;
@@ -27,14 +28,13 @@ const isUnstyled = (node: OutlineNode, style: Style): boolean =>
   style['width'] === undefined;
 
 function viewportMeta(content: string | undefined): Fact[] {
-  const followsDevice = /(^|[\s,;])(width\s*=\s*device-width|initial-scale\s*=\s*1(\.0*)?\s*($|[\s,;]))/i;
-  if (content !== undefined && followsDevice.test(content)) return [];
+  if (followsDevice(content)) return [];
   const fault =
     content === undefined
       ? 'The page has no viewport meta tag'
       : `The viewport meta tag is ${quote(content)}`;
   const message = `${fault}, so a phone does not lay the page out at its own width`;
-  return [{ rule: 'mobile/viewport-meta', cause: message, message }];
+  return [{ rule: 'mobile/viewport-meta', cause: message, subject: VIEWPORT_SUBJECT, message }];
 }
 
 function touchTargets(outline: Outline): Fact[] {

@@ -27,6 +27,8 @@ const hex = (channel: string): string => Number(channel).toString(16).padStart(2
 const readable = (value: string): string =>
   truncate(
     value
+      .replace(/url\(data:[^)]*\)/g, 'an inline picture')
+      .replace(/url\([^)]*\/([^/)]+\/[^/)]+)\)/g, 'url(…/$1)')
       .replace(/rgba\(\d+, \d+, \d+, 0\)/g, 'transparent')
       .replace(
         /rgb\((\d+), (\d+), (\d+)\)/g,

@@ -8,6 +8,8 @@ import { refOf } from './differences.js';
 
 const CONTEXT_WORDS = 3;
 const LONGEST_QUOTE = 105;
+/** One fault puts these in place of many different values. */
+const LEAKED_VALUE = /\b(undefined|NaN|Invalid Date)\b|\[object Object\]/;
 
 /** From the first change to the last; where that is too long, each change by itself. */
 function excerpt(text: string, ranges: WordChange['from'][]): string {
@@ -31,21 +33,22 @@ export function textFact(rule: string, change: DifferenceOf<'text'>, comparison:
   const [before, after] = [wordsOf(from), wordsOf(to)];
   const ref = refOf(comparison, change);
   const holder = ref.name.replace(/ ".*"$/, '');
+  // The words alone, so that one reworded phrase is one finding, whatever stands around it.
+  const words = JSON.stringify(
+    changes.map((run) => [
+      before
+        .slice(...run.from)
+        .join('')
+        .trim(),
+      after
+        .slice(...run.to)
+        .join('')
+        .trim(),
+    ]),
+  );
   return {
     rule,
-    // The words alone, so that one reworded phrase is one finding, whatever stands around it.
-    cause: JSON.stringify(
-      changes.map((run) => [
-        before
-          .slice(...run.from)
-          .join('')
-          .trim(),
-        after
-          .slice(...run.to)
-          .join('')
-          .trim(),
-      ]),
-    ),
+    cause: LEAKED_VALUE.test(from) ? words : (LEAKED_VALUE.exec(to)?.[0] ?? words),
     message: `${holder}: text ${excerpt(
       from,
       changes.map((run) => run.from),

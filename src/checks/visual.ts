@@ -7,6 +7,7 @@ import type { Check } from './check.js';
 import { biggestFirst, ofKind, refOf } from './differences.js';
 import { elementFacts } from './element-facts.js';
 import { isPlainText, lossFact } from './loss.js';
+import { foldIntoLostSheet } from './lost-style-sheet.js';
 import { styleFacts } from './style-facts.js';
 import { textFact } from './text-fact.js';
 
@@ -23,6 +24,7 @@ const RULES: Record<string, Rule> = {
   'visual/layout-shift': warns('A margin, padding or layout style changed, or an element moved.'),
   'visual/colour': warns('A colour changed. Within the tolerance it only informs.'),
   'visual/style': warns('Another style changed, such as a font size, border or shadow.'),
+  'visual/style-sheet': warns('A style sheet does not load or is no longer linked, and its styles are lost.'),
   'visual/size': warns("An element's size changed."),
   'visual/image': warns('An image, drawing or canvas shows something else, or does not load.'),
   'visual/font': warns('Text is drawn in another font, with no change of style.'),
@@ -64,7 +66,10 @@ function causesOf(pair: Pair, comparison: Comparison, settings: CheckSettings): 
   const texts = settings.enabled.includes('content')
     ? []
     : ofKind(comparison, 'text').map((change) => textFact('visual/text', change, comparison));
-  const others = [...styleFacts(pair, comparison), ...elementFacts(comparison), ...texts];
+  const others = foldIntoLostSheet(
+    [...styleFacts(pair, comparison), ...elementFacts(comparison), ...texts],
+    pair,
+  );
   const informs = (fact: Fact): boolean => (fact.severity ?? RULES[fact.rule]?.severity) === 'info';
   return [
     ...biggestFirst(

@@ -5,6 +5,7 @@ import type { Box } from '../model/place.js';
 import type { Evidence } from './evidence.js';
 import { hasEffect, LAYOUT_PROPERTIES, movedBelow } from './layout-effect.js';
 import type { Movement } from './movement.js';
+import { changesPinning, mayAffectOwnBox } from './own-effect.js';
 import { type Nest, type Pairing, sourceOf, targetOf } from './pairing.js';
 import { matchRange } from './spans.js';
 import { fontRatio, isFaint, scalesBy, valueIn } from './style-values.js';
@@ -102,7 +103,8 @@ function changesIn(nest: Nest, pairing: Pairing, cache: Map<string, string[]>): 
   ];
   const changes = pairs.flatMap(({ source, target }) => {
     const [a, b] = [pairing.source.nodes[source ?? -1], pairing.target.nodes[target ?? -1]];
-    if (a?.masked || b?.masked) return [];
+    // The browser lays out a broken image by other rules.
+    if (a?.masked || b?.masked || a?.broken !== b?.broken) return [];
     const [before, after] = [styleAt(pairing.source, source), styleAt(pairing.target, target)];
     const properties = cache.get(`${a?.style} ${b?.style}`) ?? differingProperties(before, after, !a || !b);
     cache.set(`${a?.style} ${b?.style}`, properties);
@@ -191,7 +193,13 @@ export function boxStyleChanges(pairing: Pairing, movement: Movement, evidence: 
       const side = change.target === undefined ? 'source' : 'target';
       const index = change[side] as number;
       const { box } = nodeAt(pairing[side], index);
-      if (hasEffect(property, side, index, pairing, movement)) {
+      const first = pairing.matches[matchRange(pairing.spans[side], index)[0]];
+      if (
+        first &&
+        changesPinning(change, { source: first.source.nodes[0], target: first.target.nodes[0] }, pairing)
+      )
+        return [{ ...change, weight: areaOf(box) }];
+      if (mayAffectOwnBox(change, pairing) && hasEffect(property, side, index, pairing, movement)) {
         const reachPx = Math.abs(parseFloat(to) - parseFloat(from)) || Math.min(box.height, 100);
         const pushes = /^((margin|padding)-(top|bottom)|(min-|max-)?height|gap)$/.test(property);
         return [

@@ -3,7 +3,7 @@ import { diffArrays } from 'diff';
 import { groupBy } from '../model/group-by.js';
 import { findRegrouped, matchLeftovers } from './match-leftovers.js';
 import { alignSequences, type Gap, gapsOf } from './sequence.js';
-import { boxAround, type Tree } from './tree.js';
+import { boxAround, closest, contains, type Tree } from './tree.js';
 import { type Unit, unitsOf } from './units.js';
 
 const MOST_EDITS = 200;
@@ -62,6 +62,27 @@ function findMoved(lost: Unit[], gained: Unit[], all: [Unit[], Unit[]]): Match[]
   });
 }
 
+/** Two items that keep their places and trade a value, such as a price, have each changed it: nothing moved. */
+function findSwapped(tree: Tree, from: Unit[], to: Unit[], gaps: Gap[]): Match[] {
+  const lone = gaps.flatMap(({ from: [start, end], to: [first, last] }) => {
+    const [source, target] = [from[start], to[first]];
+    return end - start === 1 && last - first === 1 && source?.kind === 'text' && target?.kind === 'text'
+      ? [{ source, target, neighbours: [from[start - 1], from[end]] }]
+      : [];
+  });
+  const origins = new Map(lone.map(({ source }) => [source.key, source.nodes[0]]));
+  return lone.flatMap(({ source, target, neighbours }) => {
+    const origin = origins.get(target.key);
+    const item =
+      origin === undefined
+        ? undefined
+        : closest(tree, source.nodes[0], ({ parent }) => contains(tree, parent, origin));
+    const stayed =
+      item !== undefined && neighbours.some((unit) => unit && contains(tree, item, unit.nodes[0]));
+    return stayed ? [{ source, target }] : [];
+  });
+}
+
 export function matchUnits(source: Tree, target: Tree): Matching {
   const [from, to] = [unitsOf(source), unitsOf(target)];
   const [fromKeys, toKeys] = [from.map((unit) => unit.key), to.map((unit) => unit.key)];
@@ -83,6 +104,7 @@ export function matchUnits(source: Tree, target: Tree): Matching {
     const shiftPx = above && aboveNow ? aboveNow.y + aboveNow.height - above.y - above.height : 0;
     return { source: free(from.slice(...gap.from)), target: free(to.slice(...gap.to)), shiftPx };
   };
+  for (const match of findSwapped(source, from, to, gaps)) take(match);
   for (const match of findMoved(free(from), free(to), [from, to])) take(match);
   for (const gap of gaps) {
     for (const group of findRegrouped(leftoversOf(gap))) {

@@ -40,6 +40,8 @@ function traitChanges(pairing: Pairing, source: number, target: number): Differe
   if (before.role === 'link' && after.role === 'link') traits.push(['url', before.url, after.url]);
   if (levelOf(before) && levelOf(after)) traits.push(['level', before.tag, after.tag]);
   if (before.tag === after.tag) traits.push(['value', before.value, after.value]);
+  if (before.role === after.role)
+    traits.push(['disabled', before.disabled && 'disabled', after.disabled && 'disabled']);
   return traits.flatMap(([trait, from, to]) =>
     from === to
       ? []

@@ -42,7 +42,24 @@ function drawnLetters(tree: Tree, { nodes }: Unit): string {
   return squeeze(drawn.join('')).normalize();
 }
 
-export function textChanges({ matches, source, target }: Pairing): Difference[] {
+/** No picture shows the inside of a closed `details`, but every visitor can open it. */
+function foldedChanges({ source, target, toSource }: Pairing): Difference[] {
+  return target.nodes.flatMap(({ folded: to, masked, box }, index): Difference[] => {
+    const partner = toSource[index] ?? -1;
+    const from = source.nodes[partner]?.folded;
+    // An empty one may be filled as it opens.
+    if (!from || !to || masked || squeeze(from) === squeeze(to)) return [];
+    const changes = wordChanges(from, to);
+    return [{ kind: 'text', source: partner, target: index, from, to, changes, weight: areaOf(box) }];
+  });
+}
+
+export const textChanges = (pairing: Pairing): Difference[] => [
+  ...shownChanges(pairing),
+  ...foldedChanges(pairing),
+];
+
+function shownChanges({ matches, source, target }: Pairing): Difference[] {
   return matches.flatMap(({ source: before, target: after }): Difference[] => {
     if (after.kind !== 'text' || before.text === after.text) return [];
     const sameLetters = drawnLetters(source, before) === drawnLetters(target, after);

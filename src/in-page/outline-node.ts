@@ -2,10 +2,12 @@
 import type { OutlineNode } from '../model/outline.js';
 import { oneLine, truncate } from '../model/text.js';
 import { appRelative } from '../model/url.js';
+import { shortened } from './addresses.js';
 import { hash } from './hash.js';
 import { givenName, roleOf, shownValue, spokenText } from './semantics.js';
 
 const LONGEST_VALUE = 300;
+const LONGEST_FOLDED_TEXT = 10_000;
 
 /** The declaration that keeps an element and all inside it from being seen. */
 export function hiddenBy(computed: CSSStyleDeclaration, rect: DOMRect): string | undefined {
@@ -30,10 +32,17 @@ function addressOf(element: Element): string | undefined {
     return element.hasAttribute('href') ? (element as HTMLAnchorElement).href : undefined;
   if (!/^(img|video|iframe|embed)$/.test(element.localName)) return undefined;
   const { currentSrc, src } = element as HTMLImageElement;
-  const address = currentSrc || src;
-  if (address.startsWith('blob:')) return 'blob:';
-  return address.startsWith('data:') ? `data:${hash(address)}` : address || undefined;
+  return shortened(currentSrc || src) || undefined;
 }
+
+/** What a visitor reads on opening it. */
+const foldedText = (details: Element): string =>
+  oneLine(
+    [...details.childNodes]
+      .filter(({ nodeName }) => nodeName !== 'SUMMARY')
+      .map(spokenText)
+      .join(' '),
+  ).slice(0, LONGEST_FOLDED_TEXT);
 
 /** The shapes alone: ids, classes and their order differ between tools that draw the same. */
 const shapesOf = (drawing: Element): string =>
@@ -62,6 +71,8 @@ export function describeElement(element: Element, node: OutlineNode, appUrl: str
   if (typeof address === 'string') node.url = appRelative(appUrl, address);
   if (node.hiddenBy) return;
 
+  if (node.tag === 'details' && !element.hasAttribute('open')) node.folded = foldedText(element);
+  if (role === 'button' && element.matches(':disabled, [aria-disabled=true]')) node.disabled = true;
   if (!name && (role === 'link' || role === 'button')) {
     const spoken = oneLine(spokenText(element)) || element.getAttribute('title');
     const visible = oneLine((element as HTMLElement).textContent ?? '');

@@ -8,6 +8,7 @@ import {
   TEXT,
 } from '../model/outline.js';
 import type { Box } from '../model/place.js';
+import { withAppUrls } from './addresses.js';
 import { describeElement, hiddenBy } from './outline-node.js';
 import { frameDocument } from './roots.js';
 import { readStyle } from './styles.js';
@@ -122,11 +123,8 @@ export function readOutline(appUrl: string, mask: string[]): LiveOutline {
     const owner = outline.nodes[context.parent];
     if (!owner || computed.display === 'none' || computed.opacity === '0') return;
     const style = intern(readStyle(element, computed, context.display, appUrl, true));
-    add(
-      { parent: context.parent, tag, box: owner.box, style, value: content.slice(0, 200) },
-      element,
-      context.masked,
-    );
+    const value = withAppUrls(content, appUrl).slice(0, 200);
+    add({ parent: context.parent, tag, box: owner.box, style, value }, element, context.masked);
   }
 
   function addElement(element: Element, context: Context): void {

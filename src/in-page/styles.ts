@@ -1,7 +1,7 @@
 // The computed styles that decide how an element looks and where it stands.
 import type { Style } from '../model/outline.js';
 import { INITIAL_VALUES } from '../model/style-properties.js';
-import { appRelative } from '../model/url.js';
+import { withAppUrls } from './addresses.js';
 import { inRgb } from './colours.js';
 
 const SIDES = ['top', 'right', 'bottom', 'left'];
@@ -75,12 +75,6 @@ function propertiesOf(element: Element, style: Style, parentDisplay: string): st
     ...(/^(input|select)$/.test(element.localName) ? ['appearance'] : []),
   ];
 }
-
-/** A computed `url()` is absolute, so it would differ between two apps that show the same picture. */
-const withAppUrls = (value: string, appUrl: string): string =>
-  value.includes('url("http')
-    ? value.replace(/url\("(http[^"]*)"\)/g, (_, url: string) => `url("${appRelative(appUrl, url)}")`)
-    : value;
 
 export function readStyle(
   element: Element,

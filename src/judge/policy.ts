@@ -1,5 +1,6 @@
 // Gives each fact of a page its severity, and folds what is one cause into one.
 import { ruleOf } from '../checks/index.js';
+import { MOST_OF_A_FAMILY } from '../model/fact.js';
 import { groupBy } from '../model/group-by.js';
 import type { Severity } from '../model/report.js';
 import type { Gate } from '../model/scenario.js';
@@ -7,8 +8,6 @@ import { listSome } from '../model/text.js';
 import type { ChangedFact } from './changes.js';
 import { bySeverity } from './severity.js';
 
-/** More causes of a family than this on one page are told as one. */
-const MOST_OF_A_FAMILY = 3;
 const MOST_ELEMENTS = 5;
 
 export interface JudgedFact extends ChangedFact {

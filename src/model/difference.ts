@@ -9,7 +9,7 @@ interface Between {
   weight: number;
 }
 
-export type Trait = 'name' | 'url' | 'level' | 'value';
+export type Trait = 'name' | 'url' | 'level' | 'value' | 'disabled';
 
 export type Difference = Between &
   (

@@ -1,6 +1,9 @@
 // What checks find, before the policy makes findings of it.
 import type { ElementRef, Finding, Priority, Severity } from './report.js';
 
+/** More causes of a family than this on one page are told as one. */
+export const MOST_OF_A_FAMILY = 3;
+
 export interface Rule {
   severity: Severity;
   /** Its severity where a reference shows that the fault is new. */

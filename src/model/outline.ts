@@ -24,6 +24,10 @@ export interface OutlineNode {
   value?: string;
   /** A link's target or an image's file. Under the app's URL it is a route, else whole. */
   url?: string;
+  /** Of a closed `details`: the text inside. */
+  folded?: string;
+  /** Of a button. */
+  disabled?: true;
   /** Of an image that did not load. */
   broken?: true;
   /** A hash of a drawing's markup. */

@@ -20,7 +20,8 @@ export function outlineOf(...children) {
     const style = { display: 'block', color: inherited, 'font-size': '16px', ...own };
     y += parseFloat(own['margin-top'] ?? '0');
     const box = { x: 0, y, width: 800, height: 0 };
-    const index = outline.nodes.push({ parent, tag, box, style: outline.styles.push(style) - 1, ...traits }) - 1;
+    const index =
+      outline.nodes.push({ parent, tag, box, style: outline.styles.push(style) - 1, ...traits }) - 1;
     for (const child of rest) add(child, index, style.color);
     box.height = y - box.y;
   };
@@ -28,7 +29,10 @@ export function outlineOf(...children) {
   return outline;
 }
 
-const words = fc.array(fc.constantFrom('tea', 'bean', 'cup', 'milk', 'pot', 'more'), { minLength: 1, maxLength: 4 });
+const words = fc.array(fc.constantFrom('tea', 'bean', 'cup', 'milk', 'pot', 'more'), {
+  minLength: 1,
+  maxLength: 4,
+});
 
 /** Few words, so that many texts repeat. */
 export const blocks = fc.array(

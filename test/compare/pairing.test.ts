@@ -78,7 +78,10 @@ describe('on any page', () => {
 });
 
 test('an inherited colour is one cause, on the element that sets it', () => {
-  const list = (color) => [['section', { style: { color } }, ['p', 'One'], ['p', 'Two']], ['p', 'After']];
+  const list = (color) => [
+    ['section', { style: { color } }, ['p', 'One'], ['p', 'Two']],
+    ['p', 'After'],
+  ];
   const target = outlineOf(...list('rgb(200, 0, 0)'));
   const differences = differencesOf(outlineOf(...list('rgb(0, 0, 200)')), target);
   expect(differences).toMatchObject([{ kind: 'style', property: 'color', to: 'rgb(200, 0, 0)' }]);
@@ -86,7 +89,11 @@ test('an inherited colour is one cause, on the element that sets it', () => {
 });
 
 test('a margin is the cause, and how far it moved the rest is its consequence', () => {
-  const page = (margin) => [['p', 'Top'], ['h2', { style: { 'margin-top': margin } }, 'Pricing'], ['p', 'Below']];
+  const page = (margin) => [
+    ['p', 'Top'],
+    ['h2', { style: { 'margin-top': margin } }, 'Pricing'],
+    ['p', 'Below'],
+  ];
   expect(between(page('16px'), page('40px'))).toMatchObject([
     { kind: 'style', property: 'margin-top', from: '16px', to: '40px', movedBelowPx: 24 },
   ]);

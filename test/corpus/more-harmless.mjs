@@ -78,6 +78,19 @@ export const moreHarmless = {
     ],
   },
   'longer-font-stack': { target: [inCss('1.5 sans-serif', '1.5 "No Such Font", sans-serif')] },
+  'background-picture-kept': {
+    both: [
+      put('hero.png', png(2, 132, 199)),
+      addCss(
+        'footer { background-image: url(hero.png); color: #fff; } footer p::before { content: url(hero.png); }',
+      ),
+    ],
+    target: [hashedClasses],
+  },
+  'sticky-on-wrapper': {
+    source: [addCss('.top { position: sticky; top: 0; }')],
+    target: [inHtml(/<header.*<\/header>/s, '<div style="position:sticky;top:0">$&</div>')],
+  },
   'unused-styles': {
     target: [
       addCss(

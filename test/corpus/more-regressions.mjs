@@ -102,6 +102,10 @@ export const moreRegressions = {
     target: [addCss('@media (max-width: 600px) { nav { display: none; } }')],
   },
   'stylesheet-gone': { names: ['app.css'], target: [remove('app.css')] },
+  'stylesheet-unlinked': {
+    names: ['app.css'],
+    target: [inHtml('<link rel="stylesheet" href="app.css">', '')],
+  },
   'reset-added': { names: ['margin'], target: [addCss('h2, h3, p { margin: 0; }')] },
   'box-sizing-lost': {
     names: ['box-sizing'],

@@ -78,7 +78,7 @@ const cases = {
       '<div style="position: relative; margin-top: 2000px"><button style="padding: 20px">Pay</button><div class="veil" style="position: absolute; inset: 0"></div></div>',
     ),
     ['layout/covered'],
-    'button "Pay" cannot be clicked: it is covered by div.veil',
+    'div.veil covers button "Pay", which cannot be clicked',
   ],
   '/under-notice': [
     page(

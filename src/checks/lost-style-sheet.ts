@@ -1,0 +1,65 @@
+// A style sheet that fails to load, or is no longer linked, is the one cause of all the styles that go with it.
+import { type Capture, type RequestRecord, valueOf } from '../model/capture.js';
+import type { Pair } from '../model/comparison.js';
+import { fileOf } from '../model/element-name.js';
+import type { Fact } from '../model/fact.js';
+import { plural } from '../model/text.js';
+import { appRelative, stablePath } from '../model/url.js';
+import { urlSubject } from './network.js';
+
+const MOST_LISTED = 40;
+
+function sheetsOf(capture: Capture | undefined): Map<string, RequestRecord> {
+  const sheets = (valueOf(capture?.parts.requests) ?? []).filter(({ type }) => type === 'stylesheet');
+  return new Map(sheets.map((sheet) => [stablePath(appRelative(capture?.appUrl ?? '', sheet.url)), sheet]));
+}
+
+const hasFailed = ({ status = 0, outcome }: RequestRecord): boolean => status >= 400 || outcome === 'failed';
+
+function lostSheet({ target, reference }: Pair): { path: string; how: string; failed: boolean } | undefined {
+  const [before, after] = [sheetsOf(reference), sheetsOf(target)];
+  for (const [path, sheet] of after) {
+    const old = before.get(path);
+    if (hasFailed(sheet) && !(old && hasFailed(old)))
+      return { path, how: sheet.status ? `answered ${sheet.status}` : 'failed to load', failed: true };
+  }
+  // Under another name, it may have become part of any new sheet.
+  const dropped = [...before].filter(([path, sheet]) => !after.has(path) && !hasFailed(sheet));
+  const path =
+    dropped.length === 1 && [...after.keys()].every((other) => before.has(other)) && dropped[0]?.[0];
+  return path ? { path, how: 'is no longer loaded', failed: false } : undefined;
+}
+
+export function foldIntoLostSheet(facts: Fact[], pair: Pair): Fact[] {
+  const sheet = facts.length > 1 ? lostSheet(pair) : undefined;
+  if (!sheet) return facts;
+  const file = fileOf(sheet.path);
+  const wasSetThere = ({ cause, details }: Fact): boolean =>
+    cause.startsWith('lost ') && (sheet.failed || stablePath(String(details?.['location'])).includes(file));
+  const follows = (fact: Fact): boolean =>
+    wasSetThere(fact) ||
+    (fact.details?.['cssRule'] === undefined && !/^visual\/(image|text)$/.test(fact.rule));
+  const canTell = Object.keys(pair.reference?.styleSources ?? {}).length > 0;
+  if (canTell ? facts.filter(wasSetThere).length < 2 : !sheet.failed) return facts;
+
+  const folded = facts.filter(follows).sort((a, b) => (b.weight ?? 0) - (a.weight ?? 0));
+  const [biggest] = folded;
+  if (!biggest) return facts;
+  return [
+    {
+      rule: 'visual/style-sheet',
+      cause: sheet.path,
+      subject: urlSubject(sheet.path),
+      message: `Style sheet ${file} ${sheet.how}, and ${plural(folded.length, 'style')} went with it, such as ${biggest.message.replace(/ \(was set by .*\)$/, '')}`,
+      weight: folded.reduce((sum, { weight = 0 }) => sum + weight, 0),
+      elements: folded.flatMap(({ elements = [] }) => elements.slice(0, 1)),
+      details: {
+        list: folded
+          .slice(0, MOST_LISTED)
+          .map(({ message }) => message)
+          .join('\n'),
+      },
+    },
+    ...facts.filter((fact) => !follows(fact)),
+  ];
+}
