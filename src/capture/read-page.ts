@@ -1,21 +1,11 @@
 // Turns a settled page into a capture.
 import { createHash } from 'node:crypto';
-import type { AuditSettings } from '../model/agent.js';
-import {
-  type Capture,
-  type Navigation,
-  ok,
-  type Part,
-  type PartName,
-  type Parts,
-  type Screenshot,
-} from '../model/capture.js';
-import { messageOf } from '../model/error.js';
+import { type Capture, type Navigation, ok, type PartName, type Screenshot } from '../model/capture.js';
 import type { Place } from '../model/place.js';
-import type { A11ySettings, Side, VisualSettings } from '../model/scenario.js';
+import type { Side, VisualSettings } from '../model/scenario.js';
 import { listSome } from '../model/text.js';
 import { appRelative, withoutQuery } from '../model/url.js';
-import { ask, loadAxe } from './agent.js';
+import { ask } from './agent.js';
 import { readCookies } from './cookie-names.js';
 import type { Visit } from './visit.js';
 
@@ -132,25 +122,4 @@ export async function readPage(
       );
   }
   return capture;
-}
-
-function auditSettings({ level, bestPractices, skipRules, exclude }: A11ySettings): AuditSettings {
-  const levels = ['a', 'aa', 'aaa'].slice(0, level.length);
-  const tags = ['wcag2', 'wcag21', 'wcag22'].flatMap((version) => levels.map((name) => `${version}${name}`));
-  return { tags: bestPractices ? [...tags, 'best-practice'] : tags, skipRules, exclude };
-}
-
-export async function auditPage(visit: Visit, settings: A11ySettings): Promise<Part<Parts['axe']>> {
-  // A long page can take axe far longer than anything else; what is left of the job's time goes to the other app.
-  const deadline = {
-    timeoutMs: visit.settings.timeouts.jobMs * 0.4,
-    reason: 'it took too long; raise `timeouts.job` to give it more time',
-  };
-  try {
-    await visit.inEveryFrame(loadAxe);
-    return ok(await visit.guard(ask(visit.tab.frames()[0], 'audit', auditSettings(settings)), deadline));
-  } catch (error) {
-    visit.settings.signal.throwIfAborted();
-    return { status: 'failed', reason: messageOf(error).split('\n')[0] ?? '' };
-  }
 }

@@ -1,13 +1,15 @@
 // Words the visual differences that are no style: things added, moved, resized or drawn otherwise.
-import type { Comparison } from '../model/comparison.js';
+import type { Comparison, Pair } from '../model/comparison.js';
 import type { Difference } from '../model/difference.js';
 import { fileOf, nameOf } from '../model/element-name.js';
 import type { Fact } from '../model/fact.js';
 import { PICTURE_TAGS } from '../model/outline.js';
 import type { Box } from '../model/place.js';
+import { listSome } from '../model/text.js';
 import { refOf } from './differences.js';
 import { nameWithWords } from './loss.js';
 import { urlSubject } from './network.js';
+import { readable } from './style-value.js';
 
 const sizeOf = (box: Box | undefined): string =>
   `${Math.round(box?.width ?? 0)}×${Math.round(box?.height ?? 0)}px`;
@@ -17,11 +19,36 @@ const travel = (pixels: number, back: string, forth: string): string[] =>
 
 type Wording = Pick<Fact, 'rule' | 'message' | 'subject' | 'family'> & { cause?: string };
 
-function wordingOf(difference: Difference, name: string, comparison: Comparison): Wording | undefined {
+function rareChanges({ reference, target }: Pair, difference: Difference): string[] {
+  const [before, after] = [
+    reference?.rareStyles?.[difference.source ?? -1],
+    target.rareStyles?.[difference.target ?? -1],
+  ];
+  if (!before || !after) return [];
+  return Object.keys({ ...before, ...after })
+    .filter((property) => before[property] !== after[property])
+    .map(
+      (property) =>
+        `${property} ${readable(before[property] ?? 'inherit')} → ${readable(after[property] ?? 'inherit')}`,
+    );
+}
+
+function wordingOf(
+  difference: Difference,
+  name: string,
+  pair: Pair,
+  comparison: Comparison,
+): Wording | undefined {
   const [before, after] = [
     comparison.source.nodes[difference.source ?? -1],
     comparison.target.nodes[difference.target ?? -1],
   ];
+  const rare =
+    /^(pixels|picture)$/.test(difference.kind) && before?.url === after?.url
+      ? rareChanges(pair, difference)
+      : [];
+  if (rare.length > 0)
+    return { rule: 'visual/style', cause: rare.join(), message: `${name}: ${listSome(rare)}` };
   switch (difference.kind) {
     case 'extra':
       return difference.unseen
@@ -86,18 +113,19 @@ function wordingOf(difference: Difference, name: string, comparison: Comparison)
         };
       const rule = PICTURE_TAGS.has(after?.tag ?? '') ? 'visual/image' : 'visual/pixels';
       const message = `${name} looks different in an area of ${sizeOf(difference.box)}, though its text and the styles that uiv reads are the same`;
-      return { rule, cause: name, message, subject: `looks ${difference.target}` };
+      const family = { cause: 'unexplained', lead: 'With the same text and styles, these look different:' };
+      return { rule, cause: name, message, subject: `looks ${difference.target}`, family };
     }
     default:
       return undefined;
   }
 }
 
-export function elementFacts(comparison: Comparison): Fact[] {
+export function elementFacts(pair: Pair, comparison: Comparison): Fact[] {
   return comparison.differences.flatMap((difference): Fact[] => {
     if (/^(style|text|missing|role|trait)$/.test(difference.kind)) return [];
     const ref = refOf(comparison, difference);
-    const wording = wordingOf(difference, ref.name, comparison);
+    const wording = wordingOf(difference, ref.name, pair, comparison);
     const element =
       difference.kind === 'pixels' ? { ...ref, source: difference.box, target: difference.box } : ref;
     return wording

@@ -5,7 +5,8 @@ import type { Fact } from '../model/fact.js';
 import { groupBy } from '../model/group-by.js';
 import { listSome, truncate } from '../model/text.js';
 import { ofKind, refOf } from './differences.js';
-import { originOf, type StyleOrigin, styleSourceOf } from './style-origin.js';
+import { joinEdits, originOf, type StyleOrigin, styleSourceOf } from './style-origin.js';
+import { readable } from './style-value.js';
 
 type StyleChange = DifferenceOf<'style'>;
 
@@ -21,23 +22,6 @@ const RULES: [RegExp, string][] = [
   [/(width|(?<!line-)height|aspect-ratio)$/, 'visual/size'],
   [/color$|^(fill|stroke)$/, 'visual/colour'],
 ];
-
-const hex = (channel: string): string => Number(channel).toString(16).padStart(2, '0');
-
-const readable = (value: string): string =>
-  truncate(
-    value
-      .replace(/url\(data:[^)]*\)/g, 'an inline picture')
-      .replace(/url\([^)]*\/([^/)]+\/[^/)]+)\)/g, 'url(…/$1)')
-      .replace(/rgba\(\d+, \d+, \d+, 0\)/g, 'transparent')
-      .replace(
-        /rgb\((\d+), (\d+), (\d+)\)/g,
-        (_, red: string, green: string, blue: string) => `#${hex(red)}${hex(green)}${hex(blue)}`,
-      )
-      .replace(/(\.\d\d)\d+/g, '$1')
-      .replace(/[\ue000-\uf8ff]/g, (icon) => `\\${icon.charCodeAt(0).toString(16)}`),
-    48,
-  ) || 'none';
 
 /** Sides that changed alike are said as their shorthand. */
 function describe(changes: StyleChange[]): string[] {
@@ -98,10 +82,18 @@ function factOf(
 }
 
 export function styleFacts({ target, reference }: Pair, comparison: Comparison): Fact[] {
-  const traced = ofKind(comparison, 'style').map((change) => {
+  const changes = ofKind(comparison, 'style');
+  const origins = joinEdits(
+    changes.map((change) =>
+      originOf(
+        styleSourceOf(reference, comparison.source, change.source, change.property),
+        styleSourceOf(target, comparison.target, change.target, change.property),
+      ),
+    ),
+  );
+  const traced = changes.map((change, index) => {
     const { property, from, to } = change;
-    const before = styleSourceOf(reference, comparison.source, change.source, property);
-    const origin = originOf(before, styleSourceOf(target, comparison.target, change.target, property));
+    const origin = origins[index];
     const family = property.replace(/^(padding|border)-(top|right|bottom|left)$/, '$1');
     return { change, origin, cause: origin?.key ?? `${family} ${from} ${to}` };
   });

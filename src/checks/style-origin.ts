@@ -2,6 +2,7 @@
 import type { Capture } from '../model/capture.js';
 import type { StyleSource } from '../model/difference.js';
 import { fileOf } from '../model/element-name.js';
+import { groupBy } from '../model/group-by.js';
 import type { Outline } from '../model/outline.js';
 import { styleSourceKey } from '../model/style-source-key.js';
 import { truncate } from '../model/text.js';
@@ -17,6 +18,8 @@ export interface StyleOrigin {
   location?: string;
   /** The same rule stands in both apps' style sheet files, with other declarations. No visit can change that. */
   isEdit: boolean;
+  /** The rule's `bodyHash` on each side on which it sets the property. */
+  bodies?: { before?: string; after?: string };
 }
 
 export const styleSourceOf = (
@@ -40,6 +43,9 @@ function origin(declared: Declared, key: string, lead = '', isEdit = false): Sty
 const inFiles = (...declared: Declared[]): boolean =>
   declared.every(({ location = '' }) => /\.(css|s[ac]ss|less):\d+$/.test(location));
 
+const editKey = (rule: string, { before, after }: { before?: string; after?: string }): string =>
+  `${rule} ${before} ${after}`;
+
 export function originOf(
   before: StyleSource | undefined,
   after: StyleSource | undefined,
@@ -62,18 +68,41 @@ export function originOf(
   if (before?.rule && before.rule === after?.rule) {
     // The rule is as it was: what changed lies further up, such as the size that a share refers to.
     if (before.bodyHash === after.bodyHash) return undefined;
-    return origin(
-      after,
-      `${after.rule} ${before.bodyHash} ${after.bodyHash}`,
-      '',
-      !isInline(after) && inFiles(before, after),
-    );
+    const bodies = { before: before.bodyHash, after: after.bodyHash };
+    return {
+      ...origin(after, editKey(after.rule, bodies), '', !isInline(after) && inFiles(before, after)),
+      bodies,
+    };
   }
   const wasLost =
     before?.rule &&
     after &&
     (after.rule === '' || (before.beaten.includes(after.rule) && !after.beaten.includes(before.rule)));
   if (before?.rule && (wasLost || !after))
-    return origin(before, `lost ${before.rule} ${before.bodyHash}`, 'was set by ');
-  return after?.rule ? origin(after, `${after.rule} ${after.bodyHash}`) : undefined;
+    return {
+      ...origin(before, `lost ${before.rule} ${before.bodyHash}`, 'was set by '),
+      bodies: { before: before.bodyHash },
+    };
+  return after?.rule
+    ? { ...origin(after, `${after.rule} ${after.bodyHash}`), bodies: { after: after.bodyHash } }
+    : undefined;
+}
+
+/** A rule that lost some declarations and gained or changed others was edited once. */
+export function joinEdits(origins: (StyleOrigin | undefined)[]): (StyleOrigin | undefined)[] {
+  const edits = new Map<string, StyleOrigin>();
+  for (const [rule, same] of groupBy(
+    origins.filter((one) => one !== undefined),
+    (one) => one.rule,
+  )) {
+    const [old, now] = [same.find(({ bodies }) => bodies?.before), same.find(({ bodies }) => bodies?.after)];
+    const bodies = { before: old?.bodies?.before, after: now?.bodies?.after };
+    if (old && now && rule !== 'style attribute')
+      edits.set(rule, { ...now, key: editKey(rule, bodies), bodies });
+  }
+  return origins.map((one) => {
+    const edit = one?.bodies && edits.get(one.rule);
+    const { before = edit?.bodies?.before, after = edit?.bodies?.after } = one?.bodies ?? {};
+    return edit && edit.key === editKey(edit.rule, { before, after }) ? edit : one;
+  });
 }

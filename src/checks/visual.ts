@@ -67,7 +67,7 @@ function causesOf(pair: Pair, comparison: Comparison, settings: CheckSettings): 
     ? []
     : ofKind(comparison, 'text').map((change) => textFact('visual/text', change, comparison));
   const others = foldIntoLostSheet(
-    [...styleFacts(pair, comparison), ...elementFacts(comparison), ...texts],
+    [...styleFacts(pair, comparison), ...elementFacts(pair, comparison), ...texts],
     pair,
   );
   const informs = (fact: Fact): boolean => (fact.severity ?? RULES[fact.rule]?.severity) === 'info';

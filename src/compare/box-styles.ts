@@ -30,6 +30,8 @@ export const PAINT_PROPERTIES = [
   'filter',
   'backdrop-filter',
   'text-decoration',
+  'text-decoration-thickness',
+  'text-underline-offset',
   'list-style-type',
   'object-fit',
   'object-position',
@@ -78,6 +80,7 @@ function isMoot(property: string, before: Style, after: Style, isPicture: boolea
   const both = (name: string, pattern = /./): boolean =>
     pattern.test(before[name] ?? '') && pattern.test(after[name] ?? '');
   if (/^background-(size|position|repeat)$/.test(property)) return !both('background-image');
+  if (/^text-(decoration-|underline)/.test(property)) return !both('text-decoration');
   if (property === 'border-radius')
     return !isPicture && ![before, after].every((style) => paints(style) || style['overflow']);
   // The change of display says it all.
@@ -181,7 +184,11 @@ function isPaintedOtherwise(change: StyleChange, pairing: Pairing, evidence: Evi
     (source === undefined || evidence.shows('source', source)) &&
     (target === undefined || evidence.shows('target', target));
   if (!isPictured) return !WEAK_PROPERTIES.includes(property);
-  const margin = /shadow|outline|filter|list-style/.test(property) ? 24 : 0;
+  const margin = /shadow|outline|filter|list-style/.test(property)
+    ? 24
+    : /decoration|underline/.test(property)
+      ? 4
+      : 0;
   return !evidence.same(inflate(from, margin), inflate(to, margin));
 }
 

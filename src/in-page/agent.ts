@@ -20,6 +20,7 @@ import { native } from './natives.js';
 import { type LiveOutline, readOutline } from './outline.js';
 import { isBlank, isVisible, readLinks, readPageFacts } from './page-facts.js';
 import { installRandomness, usedCrypto } from './randomness.js';
+import { readRareStyles } from './rare-styles.js';
 import { installRetirement, retire } from './retire.js';
 import { installReveal, reveal } from './reveal.js';
 import { badSelectors, installShadowRoots } from './roots.js';
@@ -70,6 +71,7 @@ const agent: Agent = {
     if (!axe) throw new Error('axe-core is not loaded');
     return audit(axe, settings, lastOutline);
   },
+  rareStyles: (nodes) => nodes.map((node) => readRareStyles(lastOutline?.sources[node], appUrl)),
   applyMasks: (hidden) => applyMasks(lastOutline, hidden),
   involvesChance: async (urls) => usedCrypto() || serverVaries(urls),
   extendTime: extendSpan,

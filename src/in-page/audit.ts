@@ -36,11 +36,16 @@ export async function audit(
   settings: AuditSettings,
   outline: LiveOutline | undefined,
 ): Promise<AxeViolation[]> {
+  const { tags, onlyRules, skipRules } = settings;
+  const chosen = onlyRules?.filter(
+    (rule) => !skipRules.includes(rule) && axe.getRules(tags).some(({ ruleId }) => ruleId === rule),
+  );
+  if (chosen?.length === 0) return [];
   const { violations } = await axe.run(
     settings.exclude.length > 0 ? { exclude: settings.exclude } : document,
     {
-      runOnly: { type: 'tag', values: settings.tags },
-      rules: Object.fromEntries(settings.skipRules.map((rule) => [rule, { enabled: false }])),
+      runOnly: chosen ? { type: 'rule', values: chosen } : { type: 'tag', values: tags },
+      rules: Object.fromEntries(skipRules.map((rule) => [rule, { enabled: false }])),
       resultTypes: ['violations'],
       // Preloading asks for style sheets again, which a content security policy would report.
       preload: false,

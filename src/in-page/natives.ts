@@ -9,12 +9,15 @@ export const native = {
   requestAnimationFrame: window.requestAnimationFrame.bind(window),
   cancelAnimationFrame: window.cancelAnimationFrame.bind(window),
   requestIdleCallback: window.requestIdleCallback?.bind(window) as Window['requestIdleCallback'] | undefined,
+  postTask: window.scheduler?.postTask.bind(window.scheduler) as Scheduler['postTask'] | undefined,
   now: performance.now.bind(performance),
   addEventListener: window.addEventListener.bind(window),
   scrollTo: window.scrollTo.bind(window),
   MessageChannel,
   fetch: window.fetch.bind(window),
 };
+
+const IDLE_CAP_MS = 500;
 
 export const delay = (ms: number): Promise<void> =>
   new native.Promise((resolve) => native.setTimeout(resolve, ms));
@@ -49,8 +52,14 @@ export async function nextFrame(): Promise<void> {
 }
 
 /** Resolves when no task is waiting: frameworks render in many small ones that touch nothing until the last. */
-export function idle(): Promise<void> {
-  const { requestIdleCallback } = native;
+export function idle(): Promise<unknown> {
+  const { postTask, requestIdleCallback } = native;
+  // After a frame Chromium often begins no idle period at all, and a callback waits for its time-out.
+  if (postTask)
+    return within(
+      IDLE_CAP_MS,
+      postTask(() => undefined, { priority: 'background' }),
+    );
   if (!requestIdleCallback) return delay(10);
-  return new native.Promise((resolve) => requestIdleCallback(() => resolve(), { timeout: 500 }));
+  return new native.Promise((resolve) => requestIdleCallback(resolve, { timeout: IDLE_CAP_MS }));
 }

@@ -104,6 +104,7 @@ export function readStyle(
       `${line}${kind === 'solid' ? '' : ` ${kind}`}${colour === computed.color ? '' : ` ${colour}`}`,
     );
   }
+  if (style['text-decoration']) ['text-decoration-thickness', 'text-underline-offset'].forEach(read);
   if (computed.outlineStyle !== 'none' && computed.outlineWidth !== '0px') read('outline');
 
   const asked = pseudo ? undefined : (element.computedStyleMap?.() as StylePropertyMapReadOnly | undefined);

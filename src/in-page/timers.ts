@@ -10,6 +10,8 @@ const SHORTEST_MS = 4;
 /** A loop that draws slowly is wound on in long strides after this much real time. */
 const FINE_FRAMES_MS = 200;
 const STRIDE_MS = 250;
+/** The longest idle period that a browser grants. */
+const IDLE_MS = 50;
 const SECOND_VISIT_FRAMES = 23;
 
 interface Task {
@@ -97,6 +99,14 @@ export function installTimers(isSecondVisit: boolean): void {
   window.requestAnimationFrame = (callback) =>
     schedule('frame', callback, FRAME_MS, (timeMs) => callback(timeMs));
   window.clearTimeout = window.clearInterval = window.cancelAnimationFrame = cancel;
+  if (!native.requestIdleCallback) return;
+  // When a browser counts itself idle depends on the machine's load.
+  window.requestIdleCallback = (callback) =>
+    schedule('timeout', callback, IDLE_MS, () => {
+      const endMs = native.now() + IDLE_MS;
+      callback({ didTimeout: false, timeRemaining: () => Math.max(0, endMs - native.now()) });
+    });
+  window.cancelIdleCallback = cancel;
 }
 
 /** Winds the clock to the next timer or frame, and runs it. False when none is left in the span. */

@@ -1,7 +1,7 @@
 // What uiv can ask of its agent in a page. Arguments and results cross as JSON.
 import type { AxeViolation, LayoutFaults, Link, PageFacts } from './capture.js';
 import type { FlowAgent, WebStorage } from './flow-agent.js';
-import type { Outline } from './outline.js';
+import type { Outline, Style } from './outline.js';
 import type { FormRecord, StoredState } from './page-parts.js';
 
 export const AGENT = '__uiv';
@@ -20,6 +20,8 @@ export interface AgentSettings {
 export interface AuditSettings {
   tags: string[];
   skipRules: string[];
+  /** Narrows the rules that the tags choose. */
+  onlyRules?: string[];
   exclude: string[];
 }
 
@@ -48,6 +50,8 @@ export interface Agent extends FlowAgent {
   freeze(): Promise<void>;
   thaw(): void;
   read(options: { mask: string[]; visible: string[]; layout: boolean }): Reading;
+  /** For nodes of the outline that `read` gave, the styles that an outline leaves out. */
+  rareStyles(nodes: number[]): Style[];
   /** Hides what `read` found masked, or shows it again. */
   applyMasks(hidden: boolean): void;
   audit(settings: AuditSettings): Promise<AxeViolation[]>;

@@ -2,7 +2,7 @@
 import type { Noise, StyleSource } from './difference.js';
 import type { Submission } from './form.js';
 import type { Shape } from './json-shape.js';
-import type { Outline } from './outline.js';
+import type { Outline, Style } from './outline.js';
 import type { FormRecord, LinkStatus, PageMeta, StoredState } from './page-parts.js';
 import type { Place } from './place.js';
 import type { Picture } from './report.js';
@@ -164,6 +164,8 @@ export interface Capture {
   foreign?: true;
   /** The rules behind the styles that differ from the other app's, by `styleSourceKey`. */
   styleSources?: Record<string, StyleSource>;
+  /** By node, where the pictures differ and the outlines do not say why: the styles that an outline leaves out. */
+  rareStyles?: Record<number, Style>;
   /** Of a page that was visited again. */
   noise?: Noise;
   secondVisit?: { console: ConsoleEntry[]; requests: RequestRecord[] };

@@ -46,6 +46,8 @@ export const INITIAL_VALUES: Readonly<Record<string, string>> = Object.fromEntri
     'z-index',
     'background-size',
     'accent-color',
+    'text-decoration-thickness',
+    'text-underline-offset',
   ]),
   ...initially('normal', [
     'font-style',

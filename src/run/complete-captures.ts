@@ -1,5 +1,4 @@
 // Adds to a pair's captures all that needs its pages still open.
-import { auditPage } from '../capture/read-page.js';
 import type { Visit } from '../capture/visit.js';
 import type { CheckContext } from '../checks/check.js';
 import { loadFailure } from '../checks/load-failure.js';
@@ -28,16 +27,17 @@ function areEqual(a: Capture, b: Capture): boolean {
 }
 
 async function audit(
+  run: RunContext,
   target: LivePage,
   source: LivePage | undefined,
   { route, settings }: CheckContext,
 ): Promise<void> {
   if (!settings.enabled.includes('a11y') || loadFailure(target.capture, route)) return;
-  target.capture.parts.axe = await auditPage(target.visit, settings.a11y);
+  target.capture.parts.axe = await run.audit(target, settings.a11y);
   if (!source || loadFailure(source.capture, route)) return;
   source.capture.parts.axe = areEqual(source.capture, target.capture)
     ? target.capture.parts.axe
-    : await auditPage(source.visit, settings.a11y);
+    : await run.audit(source, settings.a11y);
 }
 
 /** `approved` is the baseline's capture, which stands in for a source. */
@@ -55,7 +55,7 @@ export async function completeCaptures(
   };
   const linked = enabled.includes('links') ? [target, source].filter((page) => page !== undefined) : [];
   await Promise.all([
-    audit(target, source, context).then(explain),
+    audit(run, target, source, context).then(explain),
     ...linked
       .filter(({ capture }) => !loadFailure(capture, context.route))
       .map((page) => recordLinkStatuses(run, page)),

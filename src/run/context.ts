@@ -6,6 +6,7 @@ import type { Engine, Route, Scenario, Side } from '../model/scenario.js';
 import type { Baseline } from '../store/baseline.js';
 import type { RunFolder } from '../store/run-folder.js';
 import type { Secrets } from '../store/secrets.js';
+import type { Audit } from './audits.js';
 import type { Sessions } from './flows/sessions.js';
 import type { Tabs } from './tabs.js';
 
@@ -21,6 +22,7 @@ export interface RunContext {
   /** Those that started, in the scenario's order. */
   browsers: Map<Engine, Tabs>;
   calls: Record<Side, CallMemory>;
+  audit: Audit;
   sessions: Sessions;
   secrets: Secrets;
   /** Hears of each page as the reference shows it, or the target where there is none. */

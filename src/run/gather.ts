@@ -9,6 +9,7 @@ import type { RunFolder } from '../store/run-folder.js';
 import type { Secrets } from '../store/secrets.js';
 import { compareEngines } from './across-engines.js';
 import { browserStages } from './browsers-stage.js';
+import { createAudit } from './audits.js';
 import type { Apps, RunContext } from './context.js';
 import { planFlowStages } from './flows/stages.js';
 import type { Ledger } from './ledger.js';
@@ -91,6 +92,7 @@ export async function gather(gathering: Gathering): Promise<void> {
       baseline: gathering.baseline,
       apps: ready,
       browsers,
+      audit: createAudit(),
       sessions: flows.sessions,
       notePage: gathering.notePage ?? flows.notePage,
       secrets: gathering.secrets,

@@ -21,13 +21,33 @@ function questionsFor(
   });
 }
 
+async function recordRareStyles({ visit, capture }: LivePage, nodes: (number | undefined)[]): Promise<void> {
+  const asked = nodes.filter((node) => node !== undefined);
+  if (asked.length === 0) return;
+  const styles = await visit.ask('rareStyles', asked).catch(() => []);
+  capture.rareStyles = Object.fromEntries(styles.map((style, index) => [asked[index] as number, style]));
+}
+
 export async function traceCauses(
   target: LivePage,
   source: LivePage | undefined,
   differences: Difference[],
 ): Promise<void> {
   const biggestFirst = differences.toSorted((a, b) => b.weight - a.weight);
+  const unexplained = differences.filter(
+    (difference) => (difference.kind === 'pixels' && !difference.faint) || difference.kind === 'picture',
+  );
   await Promise.all([
+    source &&
+      recordRareStyles(
+        source,
+        unexplained.map((difference) => difference.source),
+      ),
+    source &&
+      recordRareStyles(
+        target,
+        unexplained.map((difference) => difference.target),
+      ),
     traceStyles(target.visit, target.capture, questionsFor(target, 'target', biggestFirst)),
     source && traceStyles(source.visit, source.capture, questionsFor(source, 'source', biggestFirst)),
   ]);

@@ -53,6 +53,7 @@ export function baselineEntry(visited: Capture, renderer: Renderer): BaselineEnt
     ...rest,
     side: 'source',
     styleSources: undefined,
+    rareStyles: undefined,
     noise: undefined,
     secondVisit: undefined,
     navigation: { ...navigation, loadMs: undefined },

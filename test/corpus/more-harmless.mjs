@@ -342,6 +342,15 @@ export const moreHarmless = {
       ),
     ],
   },
+  'rendered-when-idle': {
+    source: [insert('bottom', '<p id="gift">Gift cards</p>')],
+    target: [
+      insert('bottom', '<p id="gift"></p>'),
+      addJs(
+        "(window.requestIdleCallback ?? setTimeout)(() => { document.getElementById('gift').textContent = 'Gift cards'; });",
+      ),
+    ],
+  },
   'chained-calls': {
     both: [put('api/token', '{}')],
     source: [addJs("fetch('api/token');")],

@@ -125,9 +125,32 @@ export const moreRegressions = {
   },
   'web-font-undeclared': { names: ['font'], both: webFont, target: [inCss(/@font-face \{[^}]*\}/, '')] },
   'placeholder-colour': {
-    names: ['Email|color'],
+    names: ['Email', 'color'],
     both: [inHtml(' required>', ' required placeholder="you@example.test">')],
     target: [addCss('::placeholder { color: #b91c1c; }')],
+  },
+  'marker-colour': { names: ['color'], target: [addCss('#reviews li::marker { color: #dc2626; }')] },
+  'underline-moved': {
+    names: ['text-underline-offset'],
+    target: [addCss('nav a { text-underline-offset: 6px; }')],
+  },
+  'blend-mode': { names: ['mix-blend-mode'], target: [addCss('#dusk img { mix-blend-mode: difference; }')] },
+  'contrast-on-phones': {
+    names: ['contrast'],
+    target: [addCss('@media (max-width: 600px) { .intro { color: #ccc; } }')],
+  },
+  'small-targets-on-phones': {
+    names: ['target'],
+    both: [
+      insert(
+        'top',
+        '<div class="steps"><button aria-label="Less"></button><button aria-label="More"></button></div>',
+      ),
+      addCss(
+        '.steps { display: flex; } .steps button { min-height: 0; height: 6vw; width: 7vw; padding: 0; background: teal; }',
+      ),
+    ],
+    target: [inCss('height: 6vw; width: 7vw', 'height: min(6vw, 6vw - 8px); width: 4vw')],
   },
   'colour-in-scroll-container': {
     names: ['color'],

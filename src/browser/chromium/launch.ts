@@ -15,7 +15,8 @@ export const FLAGS = [
   '--disable-quic',
   // Frames share their page's process, so that one session hears them all.
   '--disable-site-isolation-trials',
-  '--disable-features=BackForwardCache',
+  // With RenderDocument, every navigation builds a new frame and compositor, which is a quarter of a visit's work.
+  '--disable-features=BackForwardCache,RenderDocument',
   // Animated images stay at their first frame, whatever their URL or format.
   '--blink-settings=imageAnimationPolicy=2',
   // The same page must give the same pixels, in whichever order its parts were drawn.
@@ -25,14 +26,22 @@ export const FLAGS = [
   '--disable-gpu',
 ];
 
+/** Each process less saves copying every picture and reply once. A full browser's GPU code is too frail for it. */
+const SHELL_FLAGS = ['--in-process-gpu', '--enable-features=NetworkServiceInProcess2'];
+
 export async function launch(found: FoundBrowser, headless: boolean): Promise<PuppeteerBrowser> {
   const options: LaunchOptions = {
     executablePath: found.executablePath,
     headless: found.headlessShell ? 'shell' : headless,
     // Chromium refuses to run its sandbox as root.
-    args: [...FLAGS, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+    args: [
+      ...FLAGS,
+      ...(found.headlessShell ? SHELL_FLAGS : []),
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ],
     defaultViewport: null,
     waitForInitialPage: false,
+    issuesEnabled: false,
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,

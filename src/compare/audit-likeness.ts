@@ -1,0 +1,78 @@
+// What two pages must share for axe to find the same in both.
+import { createHash } from 'node:crypto';
+import { FIELD_TAGS, type Outline, paints, type Style, TEXT } from '../model/outline.js';
+import type { Box } from '../model/place.js';
+import { styleAt } from './tree.js';
+
+const SMALLEST_TARGET_PX = 24;
+const GEOMETRY =
+  /^(margin|padding|flex|grid|align|justify|min-|max-)|^(width|height|gap|order|top|right|bottom|left|box-sizing|text-align|line-height)$/;
+const WIDGET =
+  /^(button|link|checkbox|radio|switch|tab|option|slider|spinbutton|textbox|searchbox|combobox|listbox|menuitem.*|treeitem|gridcell|scrollbar|separator)$/;
+const CONTRAST_RULES = ['color-contrast', 'color-contrast-enhanced', 'link-in-text-block'];
+/** axe looks at what covers the viewport to tell whether a dialog is open, and these pass if one is. */
+const DIALOG_RULES = ['aria-hidden-focus', 'landmark-one-main', 'page-has-heading-one'];
+
+const hashOf = (value: unknown): string => createHash('sha1').update(JSON.stringify(value)).digest('base64');
+
+/** Equal for outlines that differ only in where things stand and how big they are. */
+export function hashWithoutGeometry({ nodes, styles }: Outline): string {
+  const looks = styles.map((style) =>
+    hashOf(Object.entries(style).filter(([property]) => !GEOMETRY.test(property))),
+  );
+  return hashOf(
+    nodes.map(({ tag, parent, style, hiddenBy, text, value }) => [
+      tag,
+      parent,
+      looks[style],
+      hiddenBy,
+      text,
+      value,
+    ]),
+  );
+}
+
+const mayOverlap = (style: Style): boolean =>
+  /absolute|fixed|sticky/.test(style['position'] ?? '') ||
+  ['transform', 'translate', 'top', 'right', 'bottom', 'left', 'clip-path'].some(
+    (property) => property in style,
+  ) ||
+  ['top', 'right', 'bottom', 'left'].some((side) => style[`margin-${side}`]?.startsWith('-'));
+
+const isInside = (inner: Box, outer: Box): boolean =>
+  inner.x >= outer.x &&
+  inner.y >= outer.y &&
+  inner.x + inner.width <= outer.x + outer.width + 0.5 &&
+  inner.y + inner.height <= outer.y + outer.height + 0.5;
+
+/** Whether some text leaves the page's width, or the box that gives it its background or clips it. */
+function textStrays(outline: Outline, viewportWidth: number): boolean {
+  const grounds: Box[] = [];
+  return outline.nodes.some(({ tag, parent, box }, index) => {
+    const outer = grounds[parent] ?? { x: 0, y: 0, width: viewportWidth, height: Infinity };
+    const style = styleAt(outline, index);
+    const isGround = !/^(html|body|#text|::.*)$/.test(tag) && (paints(style) || 'overflow' in style);
+    grounds.push(isGround ? box : outer);
+    return (tag === TEXT || isGround) && !isInside(box, outer);
+  });
+}
+
+/** The axe rules whose result on this page may depend on where things stand. */
+export function rulesOfGeometry(outline: Outline, viewportWidth: number): string[] {
+  const overlaps = outline.styles.some(mayOverlap);
+  const hasSmallTarget = outline.nodes.some(
+    ({ tag, role = '', box, hiddenBy }) =>
+      (WIDGET.test(role) || FIELD_TAGS.has(tag)) &&
+      hiddenBy !== 'display: none' &&
+      Math.min(box.width, box.height) < SMALLEST_TARGET_PX,
+  );
+  const scrolls = outline.nodes.some(
+    ({ tag }, index) => !FIELD_TAGS.has(tag) && /auto|scroll/.test(styleAt(outline, index)['overflow'] ?? ''),
+  );
+  return [
+    ...(overlaps || hasSmallTarget ? ['target-size'] : []),
+    ...(scrolls ? ['scrollable-region-focusable'] : []),
+    ...(overlaps || textStrays(outline, viewportWidth) ? CONTRAST_RULES : []),
+    ...(overlaps ? DIALOG_RULES : []),
+  ];
+}
