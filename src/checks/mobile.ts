@@ -60,7 +60,7 @@ function touchTargets(outline: Outline): Fact[] {
         rule: 'mobile/touch-target',
         severity: isHard ? undefined : 'info',
         message: `${nameOf(outline, index)} is ${width}x${height}px, and a finger needs ${TARGET_PX}x${TARGET_PX}px`,
-        family: { cause: '', lead: `A finger needs ${TARGET_PX}x${TARGET_PX}px, more than it gets of` },
+        family: { cause: '', lead: `Smaller than the ${TARGET_PX}x${TARGET_PX}px that a finger needs:` },
       },
     ];
   });

@@ -39,8 +39,9 @@ async function examine(
     shown.slice(index + 1).flatMap((b): EnginePair[] => {
       if (!a.outline || !b.outline) return [];
       const pairing = pairOutlines(a.outline, b.outline);
-      const percent = a.raster && b.raster && differentPercent(pairing, a.raster, b.raster);
-      return [{ captures: [a.capture, b.capture], breaks: findLayoutBreaks(pairing), percent }];
+      const breaks = findLayoutBreaks(pairing);
+      const percent = a.raster && b.raster && differentPercent(pairing, breaks, a.raster, b.raster);
+      return [{ captures: [a.capture, b.capture], breaks, percent }];
     }),
   );
   return { captures: captures as [Capture, ...Capture[]], pairs };

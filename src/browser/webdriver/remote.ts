@@ -4,7 +4,7 @@ import { OWN_PATH } from '../../model/recorder.js';
 import type { TabOptions } from '../port.js';
 import { startProxy } from '../proxy/server.js';
 import { newSession } from './session.js';
-import type { Driver } from './tab.js';
+import { type Driver, throughProxy } from './tab.js';
 
 const PROBE_MS = 15_000;
 
@@ -38,11 +38,7 @@ export async function reachesProxy(url: string): Promise<boolean> {
     answered: ignore,
     happened: ignore,
   });
-  const session = await newSession(
-    url,
-    { proxy: { proxyType: 'manual', httpProxy: proxy.address } },
-    WEBKITS,
-  ).catch(ignore);
+  const session = await newSession(url, throughProxy(proxy.address), WEBKITS).catch(ignore);
   if (session)
     await withDeadline(
       session.send('POST', '/url', { url: `http://${proxy.address}${OWN_PATH}` }),

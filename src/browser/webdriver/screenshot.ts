@@ -11,10 +11,8 @@ export async function stitchScreenshot(
   viewport: Viewport,
   wantedHeight: number,
 ): Promise<Uint8Array> {
-  const shoot = async (): Promise<Buffer> =>
-    Buffer.from(await window.send<string>('GET', '/screenshot'), 'base64');
   await window.evaluate(`window.${RECORDER}?.hideScrollbars()`);
-  const first = await shoot();
+  const first = await window.screenshot();
   const { width, height: tileHeight } = viewport;
   const height = Math.max(wantedHeight, tileHeight);
   if (width === 0 || (height === tileHeight && (await sharp(first).metadata()).width === width)) return first;
@@ -34,7 +32,7 @@ export async function stitchScreenshot(
   await paste(first, 0, 0);
   for (let top = tileHeight; top < height; top += tileHeight) {
     const scrolledTo = await window.evaluate<number>(`${RECORDER}.showTile(${top})`);
-    await paste(await shoot(), top, scrolledTo);
+    await paste(await window.screenshot(), top, scrolledTo);
   }
   if (height > tileHeight) await window.evaluate(`${RECORDER}.endTiles()`);
   return sharp(pixels, { raw: { width, height, channels: CHANNELS }, limitInputPixels: false })

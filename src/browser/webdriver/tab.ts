@@ -24,6 +24,11 @@ const WISHES = {
   timeouts: { script: null, pageLoad: 2 ** 30 },
 };
 
+/** Given the standard's `proxy`, WebKitGTK would speak TLS to the proxy itself for every HTTPS site. */
+export const throughProxy = (address: string): object => ({
+  'webkitgtk:browserOptions': { args: ['--automation', `--proxy=http://${address}`] },
+});
+
 export interface Driver {
   /** Whether the browser can reach a proxy on this machine's loopback. */
   takesProxy: boolean;
@@ -62,9 +67,7 @@ export async function openWebDriverTab(
         happened: (happening) => tell(listener, happening),
       })
     : undefined;
-  const through = proxy && {
-    proxy: { proxyType: 'manual', httpProxy: proxy.address, sslProxy: proxy.address },
-  };
+  const through = proxy && throughProxy(proxy.address);
   const session = await driver
     .startSession({ ...WISHES, ...through, acceptInsecureCerts: driver.takesProxy || options.insecure })
     .catch((error: unknown) => {

@@ -5,6 +5,9 @@ import { type Session, WebDriverError } from './session.js';
 
 const RESIZE_TRIES = 40;
 const POLL_MS = 10;
+const REPAINT_MS = 150;
+/** Has the page drawn anew, and changes no pixel. */
+const REPAINT = `document.documentElement.animate({ outline: ['1px solid transparent', '1px solid transparent'] }, 30)`;
 /** Marks the document that is being left. */
 const LEAVING = 'document[Symbol.for("uiv.leaving")]';
 /** As the drivers word it, when a page leaves while a script of uiv's runs in it. */
@@ -17,6 +20,8 @@ export interface Window {
   evaluate<Value = unknown>(expression: string, frame?: number[]): Promise<Value>;
   /** Resolves once the new document is parsed. */
   open(url: string): Promise<void>;
+  /** A PNG of the viewport. */
+  screenshot(): Promise<Buffer>;
   /** Sets the size of the viewport, which is the window's less whatever the browser puts around it. */
   resize(viewport: Viewport): Promise<void>;
 }
@@ -60,6 +65,16 @@ export function windowOf(session: Session, crashed: (reason: string) => void): W
       const hasArrived = isAnchor ? 'true' : `!${LEAVING} && document.readyState !== 'loading'`;
       while (!(await evaluate(hasArrived).catch(ifLeft))) await sleep(POLL_MS);
     },
+    // WebKitGTK takes the picture when the page is next drawn, which for a page at rest is never.
+    screenshot: () =>
+      inTurn([], async () => {
+        const picture = session.send<string>('GET', '/screenshot');
+        for (;;) {
+          await Promise.race([picture, session.send('POST', '/execute/sync', { script: REPAINT, args: [] })]);
+          const png = await Promise.race([picture, sleep(REPAINT_MS)]);
+          if (png !== undefined) return Buffer.from(png, 'base64');
+        }
+      }),
     async resize({ width, height }) {
       let inner = { width: 0, height: 0 };
       for (let attempt = 0; attempt < RESIZE_TRIES; attempt++) {

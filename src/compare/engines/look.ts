@@ -1,5 +1,6 @@
 // Measures how much of a page looks different in two engines. Pixel by pixel all of its text would, so the
 // pictures are held against each other in blocks of average colour, each near where its content went.
+import type { LayoutBreak } from '../../model/engines.js';
 import type { Pairing } from '../pairing.js';
 import { differs, type Raster } from '../raster.js';
 
@@ -54,12 +55,21 @@ function shareWithoutLike(own: Raster, other: Raster, anchors: Anchors): number 
   return unlike / own.pixels.length;
 }
 
-export function differentPercent({ matches }: Pairing, first: Raster, second: Raster): number {
+/** A box that is out of place counts whole, though its blocks find their like where its content went. */
+export function differentPercent(
+  { matches }: Pairing,
+  breaks: LayoutBreak[],
+  first: Raster,
+  second: Raster,
+): number {
   const [a, b] = [inBlocks(first), inBlocks(second)];
   const anchors: Anchors = matches.map(({ source, target }) => [
     Math.round(source.box.y / BLOCK_PX),
     Math.round(target.box.y / BLOCK_PX),
   ]);
   const reversed: Anchors = anchors.map(([from, to]) => [to, from]);
-  return Math.round(1000 * Math.max(shareWithoutLike(a, b, anchors), shareWithoutLike(b, a, reversed))) / 10;
+  const broken =
+    breaks.reduce((sum, { weight }) => sum + weight, 0) / Math.max(first.pixels.length, second.pixels.length);
+  const share = Math.max(shareWithoutLike(a, b, anchors), shareWithoutLike(b, a, reversed), broken);
+  return Math.round(1000 * Math.min(share, 1)) / 10;
 }

@@ -63,7 +63,9 @@ function onUnhandled<Type extends keyof WindowEventMap>(
   listener: (event: WindowEventMap[Type]) => void,
 ): void {
   const last = (event: WindowEventMap[Type]): void => {
-    if (event.target === window && event.isTrusted && !event.defaultPrevented) listener(event);
+    // WebKit does not mark its own rejection events as trusted.
+    const isReal = event.isTrusted || event instanceof PromiseRejectionEvent;
+    if (event.target === window && isReal && !event.defaultPrevented) listener(event);
   };
   native.addEventListener(
     type,
@@ -134,6 +136,8 @@ export function watchConsole(log: (entry: Entry) => void, { hiddenErrors }: { hi
     'securitypolicyviolation',
     ({ disposition, blockedURI, effectiveDirective, sourceFile, lineNumber }) => {
       if (disposition !== 'enforce' || `${blockedURI} ${sourceFile}`.includes(OWN_PATH)) return;
+      // WebKit asks for it whether or not the page names it.
+      if (blockedURI === `${location.origin}/favicon.ico`) return;
       const text = `The Content Security Policy's ${effectiveDirective} refused ${blockedURI === 'inline' ? 'inline code' : blockedURI}`;
       log({ origin: 'browser', level: 'error', text, ...locate('', sourceFile, lineNumber) });
     },

@@ -1,0 +1,23 @@
+// A sample of the corpus in the engines that are too slow for all of it. score.mjs takes the whole score.
+import { expect, test } from 'vitest';
+import { CORE_CASES, outcomeOf, routeOf } from '../corpus/all.mjs';
+import { serve } from '../corpus/serve.mjs';
+import { runScenario } from '../support/cli.js';
+
+const SAMPLE = ['button-colour', 'in-iframe', 'hashed-classes', 'animated-gif'];
+
+test.each(['firefox', 'webkit'])('%s catches regressions, and lets harmless changes pass', async (engine) => {
+  const { source, target, close } = await serve(
+    Object.fromEntries(SAMPLE.map((name) => [name, CORE_CASES[name]])),
+  );
+  const { report } = await runScenario({
+    source,
+    target,
+    routes: SAMPLE.map(routeOf),
+    browsers: engine,
+  }).finally(close);
+  const wrong = SAMPLE.map((name) => ({ name, ...outcomeOf(report, name, CORE_CASES[name]) })).filter(
+    ({ outcome }) => outcome !== 'right',
+  );
+  expect(wrong).toEqual([]);
+});

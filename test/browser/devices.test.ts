@@ -1,0 +1,99 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { load } from '../scenario/project.js';
+import { alarms, rulesOf, runSites } from '../support/cli.js';
+import { page } from '../support/site.js';
+
+const TELLS = `<script>document.title = [innerWidth, innerHeight, devicePixelRatio, /iPhone|Android/.exec(navigator.userAgent), 'ontouchstart' in window].join(' ')</script>`;
+const SOUND = page(
+  `<p>Read <a href="/">the terms</a>, H<sub><small>2</small></sub>O.</p><label><input type="checkbox"> Agree</label> <button>Go</button>${TELLS}`,
+);
+const FAULTY = page(
+  `<div class="banner" style="width:600px">Wide</div><button aria-label="Close" style="width:30px;height:30px"></button>
+<p class="legal" style="font-size:10px">Small print</p>${[1, 2, 3, 4].map((row) => `<div style="position:fixed;right:0;bottom:${row * 40}px">Bar ${row}</div>`).join('')}`,
+).replace(/<meta name="viewport".*?>/, '');
+
+describe('a phone of each engine', () => {
+  let run;
+  beforeAll(async () => {
+    run = await runSites({
+      target: { '/': SOUND, '/faulty': FAULTY },
+      routes: ['/', '/faulty'],
+      devices: ['iphone-se', 'Pixel-7'],
+      checks: { a11y: false },
+    });
+  });
+
+  test('the page sees the device, and the report says what stood in for it', () => {
+    const seen = run.report.pages.filter(({ route, device }) => route === '/' && device);
+    expect(seen.map(({ browser, title, screenshots }) => [browser, title, screenshots.target.width])).toEqual(
+      [
+        ['webkit', expect.stringMatching(/^375 667 2 iPhone/), 375],
+        ['chromium', '412 915 2.625 Android true', 412],
+      ],
+    );
+    const markdown = readFileSync(join(run.dir, 'report.md'), 'utf8');
+    expect(markdown).toContain('| Route | iphone-se | pixel-7 |');
+    expect(markdown).toContain('| /faulty | ❌ Blocking | ❌ Blocking |');
+    expect(markdown).toContain('WebKitGTK at iPhone SE size');
+  });
+
+  test('each of the five faults is one finding, on both devices, and a sound page has none', () => {
+    expect(alarms(run.report, '/')).toEqual([]);
+    const found = alarms(run.report, '/faulty');
+    expect(rulesOf(found)).toEqual(
+      ['fixed-elements', 'overflow', 'small-text', 'touch-target', 'viewport-meta'].map(
+        (name) => `mobile/${name}`,
+      ),
+    );
+    for (const { occurrences } of found)
+      expect(occurrences.map(({ device }) => device)).toEqual(['iphone-se', 'pixel-7']);
+    expect(found.map(({ message }) => message).join('\n')).toMatch(
+      /^(?=[^]*"Close" is 30x30px)(?=[^]*p.legal .* 10px)(?=[^]*div.banner)/,
+    );
+  });
+});
+
+describe('the flags', () => {
+  const FILE = 'target: localhost:3000\nbrowsers: [{ name: firefox, connect: "ws://localhost:9222" }]';
+
+  test('--cross-browser gives three engines and two devices, and keeps where a browser is', async () => {
+    const { browsers, devices, checks } = await load(FILE, { flags: { crossBrowser: true } });
+    expect(browsers).toEqual([
+      { name: 'firefox', connect: 'ws://localhost:9222/' },
+      { name: 'chromium' },
+      { name: 'webkit' },
+    ]);
+    expect(devices).toEqual(['iphone-14-pro', 'pixel-7']);
+    expect(checks.enabled).toEqual(expect.arrayContaining(['browsers', 'mobile']));
+  });
+
+  test('--full turns on every check that has something to judge, and submits no form', async () => {
+    const scenario = await load(`${FILE}\nchecks: { a11y: false }`, { flags: { full: true, skip: 'links' } });
+    expect([scenario.viewports, scenario.browsers, scenario.devices].map(({ length }) => length)).toEqual([
+      5, 3, 6,
+    ]);
+    expect(scenario.checks.enabled).toEqual(
+      expect.arrayContaining(['a11y', 'perf', 'smoke', 'browsers', 'mobile']),
+    );
+    expect(scenario.checks.enabled.filter((name) => /links|flow|api/.test(name))).toEqual([]);
+    expect(scenario.formValues).toBeUndefined();
+  });
+
+  test.each([
+    ['', { crossBrowser: true, skip: 'browsers' }, '--cross-browser needs the browsers check'],
+    ['', { only: 'mobile' }, 'needs a device'],
+    ['checks: { browsers: true }', {}, 'needs two engines'],
+    ['devices: [iphone-14]', {}, 'iphone-14-pro'],
+    ['browsers: [{ name: webkit, connect: "ws://localhost:1" }]', {}, "WebDriver server's http URL"],
+    ['browsers: [{ name: webkit, connect: "ftp://localhost" }]', {}, 'no ws or http URL'],
+    [
+      'browsers: [{ name: firefox, connect: "localhost:4444", executablePath: firefox }]',
+      {},
+      'together with `connect`',
+    ],
+  ])('%s %j is refused', async (text, flags, complaint) => {
+    await expect(load(`target: localhost:3000\n${text}`, { flags })).rejects.toThrow(complaint);
+  });
+});
