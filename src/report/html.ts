@@ -8,7 +8,7 @@ import { sectionsView } from './html/sections.js';
 import { visibleText } from './plain-text.js';
 import { loadTemplate, readStyles, withFallback } from './templates.js';
 
-/** In a longer report the browser lays out only the rows in sight, and guesses at the height of the rest. */
+/** In a longer report the browser lays out only the rows in sight, and builds a folded row once it is opened. */
 const LONG_ITEMS = 300;
 
 /** Handlebars escapes markup but lets control characters through, so they go before a template sees them. */

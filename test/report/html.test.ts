@@ -273,7 +273,11 @@ describe('report.html', () => {
   it("stays light with 1,000 pages, and loads a page's pictures only once it is opened", async () => {
     const pages = Array.from({ length: 1000 }, (_, index) => {
       const picture = { path: `${index}.png`, width: 375, height: 2000 };
-      return page({ ...mobile(`/p${index}`), screenshots: { source: picture, target: picture } });
+      return page({
+        ...mobile(`/p${index}`),
+        title: `<i>R&D-${index}`,
+        screenshots: { source: picture, target: picture },
+      });
     });
     const occurrences = pages.map(({ route }) => ({
       ...mobile(route),
@@ -282,18 +286,33 @@ describe('report.html', () => {
     }));
     await open(report({ pages, findings: [finding({ occurrences })] }));
     expect(requests.filter((url) => url.endsWith('.png')).length).toBeLessThan(3);
-    // To ask each element whether it shows would lay out every row that the browser has put off.
-    const unfolded = await tab.evaluate(
-      "document.querySelectorAll(':not(details:not([open]) > :not(summary) *)').length",
-    );
-    expect(unfolded).toBeLessThan(12_000);
+    expect(await tab.evaluate('document.all.length')).toBeLessThan(12_000);
     const [text] = await texts('.finding');
     expect(text.match(/the logo/g)).toHaveLength(1);
     expect(text).toMatch(/960 more in report.json.*991 more in report.json/s);
 
-    await tab.type('[name=search]', '/p999');
+    const search = (words) =>
+      tab.$eval(
+        '[name=search]',
+        (field, value) => {
+          field.value = value;
+          field.dispatchEvent(new Event('input', { bubbles: true }));
+        },
+        words,
+      );
+    await search('<i>r&d-998');
+    expect(await shown('.item')).toEqual(['page-999']);
+    await search('/p999');
     expect(await shown('.item')).toEqual(['finding-f0', 'page-1000']);
     await Promise.all([tab.waitForRequest(`${folderUrl}999.png`), tab.click('#page-1000 summary')]);
+    expect((await texts('#page-1000 .facts bdi'))[0]).toBe('<i>R&D-999');
+    expect(await tab.$$('#page-1000 .controls')).toHaveLength(1);
+  });
+
+  it('keeps the folded rows of a long report readable with no script', async () => {
+    const pages = Array.from({ length: 301 }, (_, index) => page({ route: `/p${index}` }));
+    await open(report({ pages, findings: [] }), { script: false });
+    expect(await texts('#page-301 .facts bdi')).toEqual(['Pricing']);
   });
 
   it('counts the findings that it has no room for', () => {

@@ -1,4 +1,6 @@
 // Narrows every `.item` of the report. Its `data-places` lists `route:viewport` as the values of those menus.
+import { textOf } from './deferred.js';
+
 const FIELDS = ['search', 'status', 'check', 'viewport', 'route'] as const;
 
 type Filter = Record<(typeof FIELDS)[number], string>;
@@ -19,7 +21,7 @@ function matcher(routeNames: Map<string, string>): (item: HTMLElement, filter: F
     // A finding on many routes prints only the first of them.
     const text =
       texts.get(item) ??
-      [item.textContent, ...places.map(([on = '']) => routeNames.get(on))].join(' ').toLowerCase();
+      [textOf(item), ...places.map(([on = '']) => routeNames.get(on))].join(' ').toLowerCase();
     texts.set(item, text);
     return listOf(search.toLowerCase()).every((word) => text.includes(word));
   };

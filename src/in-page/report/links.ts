@@ -1,4 +1,5 @@
 // A link within the report must arrive, though its target be folded away or filtered out.
+import { unpack } from './deferred.js';
 import { showInViewer } from './viewer.js';
 
 export function enableLinks(clearFilters: () => void): void {
@@ -6,6 +7,7 @@ export function enableLinks(clearFilters: () => void): void {
     const target = document.getElementById(hash.slice(1));
     if (target?.closest('[hidden]')) clearFilters();
     for (let fold = target?.closest('details'); fold; fold = fold.parentElement?.closest('details')) {
+      unpack(fold);
       fold.open = true;
     }
     return target;
