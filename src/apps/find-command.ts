@@ -99,6 +99,7 @@ function fromEntryFile(project: Project): FoundCommand | undefined {
 export function findCommands(project: Project, name?: FrameworkName): FoundCommand[] {
   const framework = name && FRAMEWORKS[name];
   const own = framework?.command(project);
+  const entry = own ? undefined : fromEntryFile(project);
   const readme = fromReadme(project);
   const plain = (command = ''): string => command.replace(/^python3? (-m )?/, '');
   // Yarn's Plug'n'Play has no node_modules/.bin in which to find a tool.
@@ -107,7 +108,8 @@ export function findCommands(project: Project, name?: FrameworkName): FoundComma
     fromScripts(project, framework),
     fromProcfile(project),
     fromMakefile(project),
-    plain(readme?.command) === plain(own) ? undefined : readme,
-    own ? { command: runner + own, origin: `the defaults for ${name}` } : fromEntryFile(project),
+    // To ask about a command that uiv would run anyway would make a refusal count for nothing.
+    plain(readme?.command) === plain(own || entry?.command) ? undefined : readme,
+    own ? { command: runner + own, origin: `the defaults for ${name}` } : entry,
   ].filter((found) => found !== undefined);
 }

@@ -253,17 +253,24 @@ describe('install, build and consent', () => {
   });
 
   test("runs a README's command only after consent", async () => {
-    const dir = folder({ 'README.md': '```sh\n$ node server.js\n```' });
-    writeFileSync(join(dir, 'server.js'), `require('fs').writeFileSync('ran', ''); ${serverCode()}`);
+    const dir = folder({ 'README.md': '```sh\n$ node web.js\n```' });
+    writeFileSync(join(dir, 'web.js'), `require('fs').writeFileSync('ran', ''); ${serverCode()}`);
     const declined = begin({ target: { dir } });
     expect((await declined.failure()).message).toContain('was not agreed to');
     expect(declined.questions).toEqual([
-      'Start the target app with "node server.js", which README.md suggests?',
+      'Start the target app with "node web.js", which README.md suggests?',
     ]);
     expect(existsSync(join(dir, 'ran'))).toBe(false);
     expect(await textAt((await begin({ target: { dir }, consent: true }).apps).target.info.url)).toBe(
       'hello',
     );
+  });
+
+  test("asks nothing about a README's command that the code shows too", async () => {
+    const dir = folder({ 'README.md': '`node server.js`', 'server.js': serverCode() });
+    const run = begin({ target: { dir } });
+    await run.apps;
+    expect(run.questions).toEqual([]);
   });
 
   test('names a broken package.json', async () => {
