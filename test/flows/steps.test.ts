@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { nearestOf } from '../../src/capture/flow/element.js';
 import { alarms, project, rulesOf, uiv } from '../support/cli.js';
 import { page, reply, serveSite } from '../support/site.js';
 
@@ -133,6 +134,11 @@ test.each([
   ['dead end', 'it leads to /broken, which answers 500'],
 ])('the %s flow says why it stops', (name, reason) => {
   expect(failureOf(name).message).toContain(reason);
+});
+
+test('only text that is like the wanted text is offered in its place', () => {
+  const lines = ['Created by Ada', '1 item left'].map((value) => ({ by: 'text', value }));
+  expect(nearestOf({ by: 'text', value: '2 items left' }, lines)).toEqual(['text "1 item left"']);
 });
 
 test('beforeunload after typing is answered and recorded, and the flow goes on', () => {

@@ -11,6 +11,8 @@ import { StepFailure } from './player.js';
 import { keepTrying, NotYet, notYet } from './waiting.js';
 
 const MOST_CANDIDATES = 3;
+/** Any button may be the renamed one, but a page's unrelated lines of text help nobody. */
+const MOST_UNLIKE_TEXT = 0.7;
 
 export interface Found {
   frame: Frame;
@@ -31,6 +33,7 @@ function unlikeness(wanted: Locator, other: Locator): number {
 export function nearestOf(wanted: Locator, alternatives: Locator[]): string[] {
   const ranked = alternatives
     .map((other) => ({ name: describeLocator(other), unlikeness: unlikeness(wanted, other) }))
+    .filter((other) => wanted.by !== 'text' || other.unlikeness <= MOST_UNLIKE_TEXT)
     .sort((a, b) => a.unlikeness - b.unlikeness);
   return [...new Set(ranked.map(({ name }) => name))].slice(0, MOST_CANDIDATES);
 }
