@@ -7,7 +7,7 @@ import { listSome, plural, quote, truncate } from '../model/text.js';
 import { varies } from '../model/traits.js';
 import { pageIdentity, readableUrl } from '../model/url.js';
 import type { CheckContext } from './check.js';
-import { isInNavigation, ofKind, refOf } from './differences.js';
+import { enclosing, isInNavigation, ofKind, refOf } from './differences.js';
 import { leadsAlike } from './link-target.js';
 
 const address = (url = ''): string => truncate(readableUrl(url), 100);
@@ -107,6 +107,14 @@ function traitFact(change: DifferenceOf<'trait'>, comparison: Comparison, contex
   // A label that is reworded is told as text.
   if (to && ofKind(comparison, 'text').some((text) => from.includes(text.from) && to.includes(text.to)))
     return [];
+  // A link or button takes its name from the picture inside it.
+  const isEcho = (inner: DifferenceOf<'trait'>): boolean =>
+    inner.trait === 'name' &&
+    inner.from === from &&
+    inner.to === to &&
+    inner.target !== target &&
+    enclosing(comparison.target, inner.target, (node) => node === holder) !== undefined;
+  if (ofKind(comparison, 'trait').some(isEcho)) return [];
   const message = to
     ? `${ref.name}: ${noun} ${quote(from, 90)} → ${quote(to, 90)}`
     : `${ref.name} lost its ${noun}`;

@@ -47,14 +47,19 @@ export const lossSubject = (sourceNode: number): string => `lost ${sourceNode}`;
 
 const weightOf = (facts: Fact[]): number => facts.reduce((sum, { weight = 0 }) => sum + weight, 0);
 
-/** Keeps the biggest causes, and tells the rest as one, since nobody reads a hundred. */
-export function biggestFirst(facts: Fact[], most: number, rest: { rule: string; noun: string }): Fact[] {
+/** The facts that will be told as one finding each, by their key, the biggest first. */
+export function bySize(facts: Fact[]): [string, [Fact, ...Fact[]]][] {
   const families = groupBy(facts, ({ rule, family }) => family && `${rule} ${family.cause}`);
   const keyOf = ({ rule, cause, family }: Fact): string =>
     family && (families.get(`${rule} ${family.cause}`)?.length ?? 0) > MOST_OF_A_FAMILY
       ? `${rule} family ${family.cause}`
       : `${rule} ${cause}`;
-  const causes = [...groupBy(facts, keyOf)].sort(([, a], [, b]) => weightOf(b) - weightOf(a));
+  return [...groupBy(facts, keyOf)].sort(([, a], [, b]) => weightOf(b) - weightOf(a));
+}
+
+/** Keeps the biggest causes, and tells the rest as one, since nobody reads a hundred. */
+export function biggestFirst(facts: Fact[], most: number, rest: { rule: string; noun: string }): Fact[] {
+  const causes = bySize(facts);
   if (causes.length <= most + 1) return causes.flatMap(([, same]) => same);
   const smaller = causes.slice(most);
   const summary: Fact = {

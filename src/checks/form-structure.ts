@@ -131,7 +131,9 @@ function fieldFacts(before: Placed, after: Placed, pair: Pair, comparison: Compa
     choices: steady && before.type === after.type ? choiceChanges(before.choices, after.choices) : [],
   };
   const elements =
-    after.node === undefined ? undefined : [refOf(comparison, { source: before.node, target: after.node })];
+    after.node === undefined
+      ? undefined
+      : [{ ...refOf(comparison, { source: before.node, target: after.node }), name: nameOf(before) }];
   return Object.entries(changes).flatMap(([name, said]) => {
     const message = `${nameOf(before)} ${said.join(' and ')}`;
     return said.length === 0

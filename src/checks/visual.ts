@@ -1,10 +1,11 @@
 import { valueOf } from '../model/capture.js';
 import type { Comparison, Pair } from '../model/comparison.js';
 import type { Fact, Rule } from '../model/fact.js';
+import { LONGEST_MESSAGE } from '../model/report.js';
 import type { CheckSettings } from '../model/scenario.js';
 import { listSome, truncate } from '../model/text.js';
 import type { Check } from './check.js';
-import { biggestFirst, ofKind, refOf } from './differences.js';
+import { biggestFirst, bySize, ofKind, refOf } from './differences.js';
 import { elementFacts } from './element-facts.js';
 import { isPlainText, lossFact } from './loss.js';
 import { foldIntoLostSheet } from './lost-style-sheet.js';
@@ -102,7 +103,7 @@ function withShare(
   const named = causes.filter(
     ({ rule, severity }) => rule !== 'visual/font-rendering' && severity !== 'info',
   );
-  const [biggest] = named.toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0));
+  const biggest = bySize(named)[0]?.[1];
   const wordsBlock =
     contentTellsWords(settings) &&
     comparison.differences.some(({ kind }) => kind === 'text' || kind === 'missing');
@@ -118,13 +119,14 @@ function withShare(
           },
         ];
   if (!over) return causes;
-  const message =
-    biggest.message.length + share.length + 2 <= 300 ? `${biggest.message}; ${share}` : biggest.message;
-  return causes.map((cause) =>
-    cause === biggest
-      ? { ...cause, severity: 'block', message, details: { ...cause.details, share } }
-      : cause,
-  );
+  const blocking = ({ message, family, details, ...fact }: Fact): Fact => ({
+    ...fact,
+    severity: 'block',
+    message: message.length + share.length + 2 <= LONGEST_MESSAGE ? `${message}; ${share}` : message,
+    family: family && { ...family, lead: `${share}. ${family.lead}` },
+    details: { ...details, share },
+  });
+  return causes.map((cause) => (biggest.includes(cause) ? blocking(cause) : cause));
 }
 
 function noiseFacts(comparison: Comparison): Fact[] {

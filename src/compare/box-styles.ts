@@ -1,5 +1,6 @@
 // The styles of boxes: how they are painted, and how they are laid out.
 import type { DifferenceOf } from '../model/difference.js';
+import { textOf } from '../model/element-name.js';
 import { isContent, paints, type Style } from '../model/outline.js';
 import type { Box } from '../model/place.js';
 import type { Evidence } from './evidence.js';
@@ -167,6 +168,12 @@ function isPaintedOtherwise(change: StyleChange, pairing: Pairing, evidence: Evi
   const { property, source, target } = change;
   const [from, to] = boxesOf(change, pairing);
   if (areaOf(from) === 0 && areaOf(to) === 0) return false;
+  if (
+    /^text-(decoration|underline)/.test(property) &&
+    target !== undefined &&
+    !textOf(pairing.target, target, 1)
+  )
+    return false;
   if (property === 'background-color') {
     const match =
       pairing.matches[

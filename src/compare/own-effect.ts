@@ -7,9 +7,13 @@ import { closest, isChange, isResized, nodeAt, styleAt, type Tree } from './tree
 const hasOffset = (style: Style): boolean =>
   ['top', 'right', 'bottom', 'left'].some((side) => (style[side] ?? '0px') !== '0px');
 
+/** Whether it is the frame of an absolute descendant: no positioned element stands between them. */
 function holdsAbsolute(tree: Tree, index: number): boolean {
-  for (let at = index + 1; at < (tree.ends[index] as number); at++)
-    if (styleAt(tree, at)['position'] === 'absolute') return true;
+  for (let at = index + 1; at < (tree.ends[index] as number);) {
+    const position = styleAt(tree, at)['position'];
+    if (position === 'absolute') return true;
+    at = position && nodeAt(tree, at).text === undefined ? (tree.ends[at] as number) : at + 1;
+  }
   return false;
 }
 
@@ -29,7 +33,13 @@ export function mayAffectOwnBox(
   if (source === undefined || target === undefined) return true;
   const [before, after] = [nodeAt(pairing.source, source).box, nodeAt(pairing.target, target).box];
   if (property === 'position') return !isInFlow(pairing.source, source) || !isInFlow(pairing.target, target);
-  if (/^(flex|box-sizing|aspect-ratio)$/.test(property)) return isResized(before, after);
+  if (property === 'flex') {
+    const direction = styleAt(pairing.target, nodeAt(pairing.target, target).parent)['flex-direction'];
+    return isChange(
+      direction?.startsWith('column') ? before.height - after.height : before.width - after.width,
+    );
+  }
+  if (/^(box-sizing|aspect-ratio)$/.test(property)) return isResized(before, after);
   const [, limit, extent] = /^(min-|max-)?(width|height)$/.exec(property) ?? [];
   if (extent !== 'width' && extent !== 'height') return true;
   if (!isChange(before[extent] - after[extent])) return false;
