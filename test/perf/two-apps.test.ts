@@ -44,7 +44,9 @@ const app = (isNew) => ({
   '/site.css': padding(isNew ? 20 : 100),
   '/hero': page('<img alt="Evening" src="/hero.jpg" width="700" height="300">'),
   '/hero.jpg': reply(200, hero, { 'content-type': 'image/jpeg' }, isNew ? 1000 : 0),
-  '/banner': page(TEXT + (isNew ? BANNER : '')),
+  // The picture comes just before the banner, and is taller, but moves nothing.
+  '/banner': page(`<img alt="Dusk" src="/dusk.jpg" width="700" height="300">${TEXT}${isNew ? BANNER : ''}`),
+  '/dusk.jpg': reply(200, hero, { 'content-type': 'image/jpeg' }, 400),
   '/click': page(`<form action="/write/form" method="post"></form><button id="save">Save</button>
     <button onclick="for (;;);">Delete account</button><button id="menu"><b>Menu</b></button><script src="/menu.js"></script>`),
   '/menu.js': `${WRITES} menu.onclick = () => { for (const end = performance.now() + ${isNew ? 300 : 0}; performance.now() < end; ); };`,

@@ -7,6 +7,8 @@ import { nameElement } from './name.js';
 const MOST_ARRIVALS = 200;
 /** How long before a shift an element may have arrived and still be its cause. */
 const RECENT_MS = 1000;
+/** One that arrived within so long of it is the likelier cause. */
+const JUST_NOW_MS = 200;
 
 /** Elements that were added, changed or loaded after the first paint, with the time. The latest comes last. */
 const arrivals = new Map<Element, number>();
@@ -18,6 +20,10 @@ function note(node: unknown): void {
   if (arrivals.size > MOST_ARRIVALS) arrivals.delete(arrivals.keys().next().value as Element);
 }
 
+/** A picture with a width and a height has its room before it loads. */
+const hasRoomKept = (target: EventTarget | null): boolean =>
+  target instanceof HTMLImageElement && getComputedStyle(target).aspectRatio !== 'auto';
+
 export function watchArrivals(): void {
   new native.MutationObserver((records) => {
     for (const { addedNodes, target } of records.slice(-MOST_ARRIVALS))
@@ -28,7 +34,7 @@ export function watchArrivals(): void {
     subtree: true,
     attributeFilter: ['class', 'style', 'hidden', 'open'],
   });
-  document.addEventListener('load', ({ target }) => note(target), true);
+  document.addEventListener('load', ({ target }) => !hasRoomKept(target) && note(target), true);
 }
 
 interface Move {
@@ -71,12 +77,13 @@ export function describeShift({ sources, startTime }: LayoutShift): Shift | unde
   const recent = arrivalsBy(startTime).filter(({ element }) => !element.contains(node));
 
   // The browser names only the outermost of what moved, which may have moved by a mere margin.
+  const isFresh = (element: Element): number => Number((arrivals.get(element) ?? 0) >= startTime - JUST_NOW_MS);
   const [inner] = recent
     .filter(
       ({ element, box }) =>
         node?.contains(element) && box.top < innerHeight && box.height > 2 * Math.abs(moved.y),
     )
-    .sort((a, b) => b.box.height - a.box.height);
+    .sort((a, b) => isFresh(b.element) - isFresh(a.element) || b.box.height - a.box.height);
   const misfit = ({ box }: { box: DOMRect }): number => Math.abs(box.height - moved.y);
   const [above] = recent
     .filter(({ box }) => moved.y > 0 && box.top < top && box.height >= moved.y / 3)
