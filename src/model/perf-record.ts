@@ -69,6 +69,8 @@ export interface Sample {
   largestPaint?: LargestPaint;
   shift?: Shift;
   interaction?: Interaction;
+  /** How long the page was waited for after its load event. */
+  settlingMs?: number;
   /** Lighthouse made the load. */
   byLighthouse?: true;
 }

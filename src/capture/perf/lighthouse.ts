@@ -7,9 +7,11 @@ import type { Audited, LoadOrder } from './order.js';
 import { shortUrl } from './resources.js';
 
 const MOST_URLS = 3;
+/** Lighthouse pauses so long after the load event, and then as long again for the processor to be idle. */
+const PAUSE_MS = 1000;
 
 /** Lighthouse reports errors to its makers only from its own command line, never as a library. */
-async function flagsFor({ viewport, navigationMs, expectedStatus }: LoadOrder): Promise<Flags> {
+async function flagsFor({ viewport, navigationMs, expectedStatus, settlingMs = Infinity }: LoadOrder): Promise<Flags> {
   const { throttling } = await import('lighthouse/core/config/constants.js');
   const mobile = isMobile(viewport);
   return {
@@ -25,6 +27,8 @@ async function flagsFor({ viewport, navigationMs, expectedStatus }: LoadOrder): 
     emulatedUserAgent: false,
     disableStorageReset: true,
     skipAboutBlank: true,
+    // The second wait would record nothing of a page that has settled within the first.
+    ...(settlingMs < PAUSE_MS && { cpuQuietThresholdMs: 0 }),
     maxWaitForFcp: navigationMs,
     maxWaitForLoad: navigationMs,
     ignoreStatusCode: expectedStatus !== undefined,
@@ -82,10 +86,18 @@ export function readResult(lhr: Result, appUrl: string): LighthouseResult {
   };
 }
 
+/** Each run would spend a second on rating the processor. That is no part of the score, so the first rating stands. */
+async function keepProcessorRating({ environment: { benchmarkIndex } }: Result): Promise<void> {
+  const { pageFunctions } = await import('lighthouse/core/lib/page-functions.js');
+  // Lighthouse sends the function's text to the page.
+  pageFunctions.computeBenchmarkIndex.toString = () => `() => ${benchmarkIndex}`;
+}
+
 export async function audit(page: ColdPage, order: LoadOrder): Promise<Audited> {
   const run = await page.audit(order.url, await flagsFor(order));
   if (!run) throw new Error('it gave no result');
   const result = readResult(run.lhr, order.appUrl);
+  await keepProcessorRating(run.lhr);
   // It scores whatever it had when its time ran out.
   const late = run.lhr.runWarnings.find((warning) => warning.includes('too slowly'));
   if (late && result.observed.load === undefined) throw new Error(late);

@@ -90,6 +90,7 @@ export async function observe(
   { appUrl, waitFor, expectedStatus }: LoadOrder,
 ): Promise<Sample> {
   await untilQuiet(page, waitFor);
+  const quietAtMs = Date.now();
   const { status = 0 } = page.transfers.findLast(({ isTopDocument }) => isTopDocument) ?? {};
   if (status >= 400 && status !== expectedStatus) throw new Error(`the server answered ${status}`);
   const { startedAtMs, values, largestPaint, ...seen } = await ask(page, 'read');
@@ -98,6 +99,7 @@ export async function observe(
   const click = await slowestClick(page);
   return {
     ...seen,
+    settlingMs: Math.round(quietAtMs - startedAtMs - seen.phases.total),
     resources: weight.resources,
     values: { ...values, ...weight.values, inp: click?.durationMs },
     largestPaint: largestPaint && {

@@ -15,6 +15,8 @@ export interface LoadOrder {
   expectedStatus?: number;
   navigationMs: number;
   byLighthouse: boolean;
+  /** The longest wait after the load event in the page's plain loads so far. */
+  settlingMs?: number;
 }
 
 export interface Audited {
