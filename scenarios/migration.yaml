@@ -50,6 +50,22 @@ flows:
       - expect: { url: /checkout/done, text: Your order is in }
       - snapshot: confirmation
 
+checks:
+  perf: { routes: [/products/1], lighthouse: { minScore: 50 } }
+
+budgets:
+  js: 20kb
+  css: 12kb
+  transfer: 40kb
+  requests: { max: 25, regress: 50% }
+  cls: 0.1
+  # Far above the defaults, so that the demo passes on a slow or busy machine too.
+  lcp: { max: 10s, regress: 20% }
+  fcp: 10s
+  load: 10s
+  ttfb: 5s
+  inp: 2s
+
 api:
   openapi: demo/openapi.yaml
   requests: [GET /api/products/2/stock]

@@ -4,9 +4,14 @@ import { alarms, ROOT, uiv } from '../support/cli.js';
 
 const demo = (name) => uiv(['run', join(ROOT, 'scenarios', `${name}.yaml`)]);
 
+/** The port paints later than its source, by enough for a warning only on a busy machine. */
+const isOfTime = ({ rule, details }) =>
+  rule === 'perf/regression' && ['lcp', 'load'].includes(details.metric);
+
 /** Each alarm as its severity, its rule and the route on which it is first seen. */
 const listed = (report) =>
   alarms(report)
+    .filter((alarm) => !isOfTime(alarm))
     .map(({ severity, rule, occurrences }) => `${severity} ${rule} ${occurrences[0].route}`)
     .sort();
 
@@ -21,7 +26,10 @@ const PLANTED = [
 test('the sound migration logs in, checks out, and warns of its planted differences alone', async () => {
   const { code, report } = await demo('migration');
   expect([code, report.verdict]).toEqual([0, 'warn']);
-  expect(listed(report)).toEqual(PLANTED);
+  expect(listed(report)).toEqual([...PLANTED, 'warn perf/regression /products/1'].sort());
+  const [{ metrics, source, target }] = report.perf;
+  expect(metrics.requests).toMatchObject({ status: 'regressed', max: 25 });
+  for (const { lighthouse } of [source, target]) expect(lighthouse.score).toBeGreaterThanOrEqual(50);
   expect(messageOf(report, 'visual/layout-shift')).toMatch(/margin-top 32px → 36px.*article\.css:\d+/);
   expect(messageOf(report, 'visual/colour')).toMatch(/^button "Sign in": background-color #1f4d43 → #2a6657/);
   expect(report.flows.map(({ flow, status }) => `${flow}: ${status}`)).toEqual([

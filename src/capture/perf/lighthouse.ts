@@ -11,7 +11,12 @@ const MOST_URLS = 3;
 const PAUSE_MS = 1000;
 
 /** Lighthouse reports errors to its makers only from its own command line, never as a library. */
-async function flagsFor({ viewport, navigationMs, expectedStatus, settlingMs = Infinity }: LoadOrder): Promise<Flags> {
+async function flagsFor({
+  viewport,
+  navigationMs,
+  expectedStatus,
+  settlingMs = Infinity,
+}: LoadOrder): Promise<Flags> {
   const { throttling } = await import('lighthouse/core/config/constants.js');
   const mobile = isMobile(viewport);
   return {

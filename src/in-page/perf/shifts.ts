@@ -77,7 +77,8 @@ export function describeShift({ sources, startTime }: LayoutShift): Shift | unde
   const recent = arrivalsBy(startTime).filter(({ element }) => !element.contains(node));
 
   // The browser names only the outermost of what moved, which may have moved by a mere margin.
-  const isFresh = (element: Element): number => Number((arrivals.get(element) ?? 0) >= startTime - JUST_NOW_MS);
+  const isFresh = (element: Element): number =>
+    Number((arrivals.get(element) ?? 0) >= startTime - JUST_NOW_MS);
   const [inner] = recent
     .filter(
       ({ element, box }) =>

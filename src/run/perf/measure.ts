@@ -61,7 +61,9 @@ function contenderFor(
     record,
     audits: [],
     async load(byLighthouse) {
-      const waits = record.samples.flatMap((sample) => (sample.byLighthouse ? [] : (sample.settlingMs ?? [])));
+      const waits = record.samples.flatMap((sample) =>
+        sample.byLighthouse ? [] : (sample.settlingMs ?? []),
+      );
       const settlingMs = waits.length > 0 ? Math.max(...waits) : undefined;
       const outcome = await meter.load({ ...order, byLighthouse, settlingMs });
       const death = outcome.failure ? await app.diagnose() : undefined;
