@@ -4,10 +4,11 @@ import { fileURLToPath } from 'node:url';
 import { format, resolveConfig } from 'prettier';
 
 const page = fileURLToPath(new URL('../docs/rules.md', import.meta.url));
-const { RULES, checkOf } = await import('../dist/checks/index.js').catch(() => {
+const { RULES } = await import('../dist/checks/index.js').catch(() => {
   console.error('Run `npm run build` first.');
   process.exit(1);
 });
+const { checkOf } = await import('../dist/model/fact.js');
 
 const INTRO = `# Rules
 

@@ -93,9 +93,6 @@ const PROGRAMS = {
   webkit: [{ headlessShell: false, commands: ['WebKitWebDriver', 'safaridriver'], places: {} }],
 } satisfies Record<Engine, Program[]>;
 
-export const SUPPORTED_ENGINES = Object.keys(PROGRAMS) as Engine[];
-export const isSupported = (name: string): name is Engine => Object.hasOwn(PROGRAMS, name);
-
 /** For each system, the builds that run on it: the cache's prefix, and the download's own name for it. */
 const CACHED_BUILDS: Record<string, Record<string, string>> = {
   'linux-x64': { linux: 'linux64' },

@@ -1,4 +1,5 @@
 // What makes a visit or a request a user's.
+import { goesTo, hasExpired } from '../browser/cookie-scope.js';
 import type { Cookie, TabOptions } from '../browser/port.js';
 import type { WebStorage } from '../model/flow-agent.js';
 import type { User } from '../model/flow.js';
@@ -61,18 +62,12 @@ const keysOf = ({ cookies, storage }: Session): string[] => [
 export const hasEnded = (before: Session, after: Session): boolean =>
   keysOf(before).some((key) => !keysOf(after).includes(key));
 
-function cookieGoesTo({ domain, path, expires }: Cookie, { hostname, pathname }: URL): boolean {
-  const isOfHost = domain.startsWith('.') ? `.${hostname}`.endsWith(domain) : hostname === domain;
-  const isOnPath = `${pathname}/`.startsWith(path.replace(/\/?$/, '/'));
-  return isOfHost && isOnPath && (expires === undefined || expires * 1000 > Date.now());
-}
-
 /** The headers, `cookie` among them, that make a plain HTTP request the user's. */
 export function sessionHeaders(session: Session, appUrl: string, url: string): Record<string, string> {
   const address = new URL(url);
   const headers = address.origin === new URL(appUrl).origin ? session.headers : {};
   const cookies = session.cookies
-    .filter((cookie) => cookieGoesTo(cookie, address))
+    .filter((cookie) => goesTo(cookie, address) && !hasExpired(cookie))
     .map(({ name, value }) => `${name}=${value}`);
   const cookie = [headers['cookie'], ...cookies].filter(Boolean).join('; ');
   return cookie ? { ...headers, cookie } : { ...headers };

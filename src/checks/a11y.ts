@@ -17,7 +17,7 @@ const SEVERITIES: Record<Impact, Severity> = {
 const PENALTIES: Record<Impact, number> = { critical: 15, serious: 8, moderate: 3, minor: 1 };
 
 /** 100, less a penalty for each rule that is broken. Ten elements double a rule's penalty, a hundred triple it. */
-export function a11yScore(violations: AxeViolation[]): number {
+function a11yScore(violations: AxeViolation[]): number {
   const penalty = ({ elements }: AxeViolation): number =>
     elements.reduce((worst, { impact }) => Math.max(worst, PENALTIES[impact]), 0) *
     (1 + Math.log10(elements.length));

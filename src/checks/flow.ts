@@ -40,7 +40,7 @@ export const flowRules: Record<string, Rule> = {
 export const failedStepOf = (record: FlowRecord | undefined): number =>
   record?.steps.findIndex(({ status }) => status === 'failed') ?? -1;
 
-export function titleOf({ kind, place: { flow = '', as = '', route } }: FlowRecord): string {
+function titleOf({ kind, place: { flow = '', as = '', route } }: FlowRecord): string {
   if (kind === 'login') return `The login of ${quote(as)}`;
   return kind === 'form' ? `The ${flow} on ${readableUrl(route)}` : `Flow ${quote(flow)}`;
 }

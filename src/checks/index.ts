@@ -1,5 +1,5 @@
 import type { PartName } from '../model/capture.js';
-import type { Rule } from '../model/fact.js';
+import { checkOf, type Rule } from '../model/fact.js';
 import type { CheckName } from '../model/scenario.js';
 import { a11y } from './a11y.js';
 import { apiRules } from './api.js';
@@ -57,8 +57,6 @@ export const RULES: Readonly<Record<string, Rule>> = Object.fromEntries([
     },
   ],
 ]);
-
-export const checkOf = (ruleId: string): string => ruleId.replace(/\/.*/, '');
 
 export function ruleOf(id: string): Rule {
   const rule = RULES[id] ?? RULES[id.replace(/^[^/]*/, '*')] ?? RULES[`${checkOf(id)}/*`];

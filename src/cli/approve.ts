@@ -11,6 +11,7 @@ import { type Approval, approveRun } from '../run/approve.js';
 import { readLastRun } from '../run/last-failed.js';
 import { holdsRun, readStoredRun } from '../run/stored-run.js';
 import { groupBy } from '../model/group-by.js';
+import { defaultScenarioIn } from '../scenario/default-file.js';
 import { loadScenario } from '../scenario/load.js';
 
 export interface ApproveFlags {
@@ -52,7 +53,7 @@ async function findScenario(
       ? await readStoredRun(out ?? '.uiv', RUN_FIRST)
       : undefined;
   if (last && last.file === undefined) return undefined;
-  const file = named ?? [last?.file, 'uiv.yaml', 'uiv.yml'].find((name) => name && existsSync(name));
+  const file = named ?? (last?.file && existsSync(last.file) ? last.file : defaultScenarioIn());
   if (file) return loadScenario(file, { flags: { out, route } });
   if (last)
     throw new InputError(

@@ -1,4 +1,4 @@
-import { isSupported, SUPPORTED_ENGINES } from '../browser/find-places.js';
+import { ENGINES, isEngine } from '../model/engines.js';
 import { InfraError } from '../model/error.js';
 import type { Engine } from '../model/scenario.js';
 import { listSome, quote } from '../model/text.js';
@@ -12,6 +12,7 @@ import {
   examinePackageManagers,
   examineSharp,
 } from './doctor-tools.js';
+import { BAD_INPUT, EXIT_CODES } from './exit-code.js';
 
 const OUTPUT_LINES = 8;
 
@@ -21,22 +22,20 @@ export async function doctorCommand({ install }: { install?: true | string[] }):
     .flatMap((list) => list.toLowerCase().split(','))
     .map((name) => name.trim())
     .filter(Boolean);
-  const unknown = names.filter((name) => !isSupported(name));
+  const unknown = names.filter((name) => !isEngine(name));
   if (unknown.length > 0) {
     const shown = listSome(unknown.map((name) => quote(name)));
-    process.stderr.write(`--install does not know ${shown}. It takes: ${SUPPORTED_ENGINES.join(', ')}.\n`);
-    return 2;
+    process.stderr.write(`--install does not know ${shown}. It takes: ${ENGINES.join(', ')}.\n`);
+    return BAD_INPUT;
   }
-  const engines: Engine[] = names.length > 0 ? [...new Set(names.filter(isSupported))] : ['chromium'];
+  const engines: Engine[] = names.length > 0 ? [...new Set(names.filter(isEngine))] : ['chromium'];
 
   // In turn, since one installation may mend a later item: a browser from apt brings fonts.
   const examinations: (() => Item | Promise<Item>)[] = [
     examineNode,
     ...engines.map((engine) => () => examineBrowser(engine)),
     ...(process.platform === 'linux' ? [examineFonts] : []),
-    ...SUPPORTED_ENGINES.filter((engine) => !engines.includes(engine)).map(
-      (engine) => () => noteBrowser(engine),
-    ),
+    ...ENGINES.filter((engine) => !engines.includes(engine)).map((engine) => () => noteBrowser(engine)),
     examineOdiff,
     examineSharp,
     examineAxe,
@@ -52,7 +51,7 @@ export async function doctorCommand({ install }: { install?: true | string[] }):
   const verdict =
     faults.length > 0 ? `uiv cannot run: mend ${listSome(faults, faults.length)}.` : 'uiv is ready.';
   process.stdout.write(`${[...formatItems(items), '', verdict].join('\n')}\n`);
-  return faults.length > 0 ? 3 : 0;
+  return faults.length > 0 ? EXIT_CODES.inconclusive : 0;
 }
 
 async function mend(item: Item, examine: () => Item | Promise<Item>): Promise<Item> {

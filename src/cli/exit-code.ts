@@ -1,6 +1,8 @@
 import type { Verdict } from '../model/report.js';
 
 export const BAD_INPUT = 2;
+/** The user said no at a question, which is as good as Ctrl-C. */
+export const CANCELLED = 130;
 
 export const EXIT_CODES: Record<Verdict, number> = { pass: 0, warn: 0, skipped: 0, fail: 1, inconclusive: 3 };
 

@@ -31,7 +31,10 @@ const program = new Command('uiv')
 
 addRunFlags(program.command('run'))
   .description('check an app, by itself or against a source')
-  .argument('[scenario...]', 'scenario files (default: uiv.yaml, else the URL flags)')
+  .argument(
+    '[scenario...]',
+    'scenario files (default: uiv.yaml, else the URL flags, else the app in this folder)',
+  )
   .action(async (files: string[], flags: RunFlags) => {
     exitCode = await (await import('./run.js')).runCommand(files, flags);
   });
@@ -47,7 +50,10 @@ program
 program
   .command('routes')
   .description('find the routes of the apps, and print their registry')
-  .argument('[scenario]', 'a scenario file (default: uiv.yaml, else the URL flags)')
+  .argument(
+    '[scenario]',
+    'a scenario file (default: uiv.yaml, else the URL flags, else the app in this folder)',
+  )
   .option('--out <file>', 'save the registry, for `routes: FILE` or `uiv run --routes FILE`')
   .option('--url, --target-url <url>', 'the app, already running')
   .option('--source-url <url>', 'the app that it replaces, already running')

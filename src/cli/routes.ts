@@ -1,17 +1,15 @@
-import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { REGISTRY_HEADING } from '../model/discovery.js';
 import { InfraError, InputError, messageOf } from '../model/error.js';
 import { plural } from '../model/text.js';
 import { plainLines } from '../report/plain-text.js';
+import { defaultScenarioIn } from '../scenario/default-file.js';
 import type { RunFlags } from '../scenario/flags.js';
 import { askToInstall, confirm } from './consent.js';
-import { EXIT_CODES } from './exit-code.js';
+import { CANCELLED, EXIT_CODES } from './exit-code.js';
 import { loadOrDetect } from './load-or-detect.js';
 import { catchSignals } from './signals.js';
-
-const CANCELLED = 130;
 
 const say = (text: string): void => void process.stderr.write(`${plainLines(text).join('\n')}\n`);
 
@@ -40,11 +38,7 @@ async function save(name: string, registry: string): Promise<void> {
 
 export async function routesCommand(file: string | undefined, { out, ...flags }: RunFlags): Promise<number> {
   if (out !== undefined) await requireRegistryOrNothing(out);
-  const scenario = await loadOrDetect(
-    file ?? ['uiv.yaml', 'uiv.yml'].find((name) => existsSync(name)),
-    flags,
-    out && resolve(out),
-  );
+  const scenario = await loadOrDetect(file ?? defaultScenarioIn(), flags, out && resolve(out));
   const interruption = catchSignals();
   const { listRoutes } = await import('../run/list-routes.js');
   try {

@@ -1,16 +1,13 @@
-import { existsSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { InputError } from '../model/error.js';
 import type { Scenario } from '../model/scenario.js';
 import { plainText } from '../report/plain-text.js';
+import { defaultScenarioIn } from '../scenario/default-file.js';
 import type { RunFlags } from '../scenario/flags.js';
 import { askToInstall, confirm } from './consent.js';
-import { EXIT_CODES, worstExitCode } from './exit-code.js';
+import { CANCELLED, EXIT_CODES, worstExitCode } from './exit-code.js';
 import { loadOrDetect } from './load-or-detect.js';
 import { catchSignals } from './signals.js';
-
-const DEFAULT_FILES = ['uiv.yaml', 'uiv.yml'];
-const CANCELLED = 130;
 
 /** Reads every file before any is run, so that all their problems show at once. */
 async function loadAll(files: (string | undefined)[], flags: RunFlags): Promise<Scenario[]> {
@@ -49,9 +46,7 @@ export async function runCommand(files: string[], flags: RunFlags): Promise<numb
       'Run them one at a time, or read report.json in each run folder.',
     );
   }
-  const scenarios = withOwnFolders(
-    await loadAll(files.length > 0 ? files : [DEFAULT_FILES.find((file) => existsSync(file))], flags),
-  );
+  const scenarios = withOwnFolders(await loadAll(files.length > 0 ? files : [defaultScenarioIn()], flags));
   const interruption = catchSignals();
   const [{ run }, { printOutcome }] = await Promise.all([import('../run/run.js'), import('./summary.js')]);
 

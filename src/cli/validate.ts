@@ -3,6 +3,7 @@ import type { Scenario } from '../model/scenario.js';
 import { plural } from '../model/text.js';
 import { checkTemplates } from '../report/templates.js';
 import { loadScenario } from '../scenario/load.js';
+import { BAD_INPUT } from './exit-code.js';
 
 /** Reports on every file, valid ones on stdout and problems on stderr, and gives the exit code. */
 export async function validateCommand(files: string[]): Promise<number> {
@@ -14,8 +15,8 @@ export async function validateCommand(files: string[]): Promise<number> {
       process.stdout.write(`${file}: valid (${summary(scenario)})\n`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      process.stderr.write(`${error.message}\n`);
-      exitCode = 2;
+      process.stderr.write(`${[error.message, error.mend].filter(Boolean).join('\n')}\n`);
+      exitCode = BAD_INPUT;
     }
   }
   return exitCode;

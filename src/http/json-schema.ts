@@ -2,6 +2,7 @@
 import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import type { Definitions, JsonSchema } from '../model/api.js';
+import { jsonTypeOf } from '../model/json.js';
 import { listSome, truncate } from '../model/text.js';
 
 /** Each way in which the value breaks the schema, as a clause. Throws for a schema that cannot be compiled. */
@@ -21,9 +22,6 @@ export function lenientPattern(pattern: string): RegExp {
   return /(?:)/;
 }
 
-const typeOf = (value: unknown): string =>
-  value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
-
 /** Values stay out of it: they may be secret, and they differ between runs. */
 function describe({ instancePath, keyword, params, message, data }: ErrorObject): string {
   const path = instancePath
@@ -35,7 +33,7 @@ function describe({ instancePath, keyword, params, message, data }: ErrorObject)
   if (keyword === 'required') return `${field(params['missingProperty'])} is missing`;
   if (keyword === 'additionalProperties') return `${field(params['additionalProperty'])} is not declared`;
   if (keyword === 'type')
-    return `${subject} is ${typeOf(data)}, not ${String(params['type']).replaceAll(',', ' or ')}`;
+    return `${subject} is ${jsonTypeOf(data)}, not ${String(params['type']).replaceAll(',', ' or ')}`;
   if (keyword === 'anyOf') return `${subject} fits none of its alternatives`;
   if (keyword !== 'enum') return `${subject} ${message}`;
   return `${subject} is none of ${listSome((params['allowedValues'] as unknown[]).map((each) => JSON.stringify(each)))}`;

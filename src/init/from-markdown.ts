@@ -1,7 +1,8 @@
 // Converts the `frontend:` block of a Markdown file: in its front matter, in a code block, or bare.
 import { InputError } from '../model/error.js';
+import { isObject } from '../model/json.js';
 import type { Draft } from './draft.js';
-import { isMapping, oldConfig, parseYaml, routesIn } from './old-config.js';
+import { oldConfig, parseYaml, routesIn } from './old-config.js';
 
 const KEYS = ['has_frontend', 'frontend_url', 'dev_command', 'critical_paths'];
 /** The key's line, and all that follow and are blank or further indented. */
@@ -15,7 +16,7 @@ export function fromMarkdown(text: string, file: string): Draft | undefined {
   if (block === undefined)
     throw new InputError(`${file} has no \`frontend:\` block.`, `It takes ${KEYS.join(', ')}.`);
   const root = parseYaml(block, `The \`frontend:\` block of ${file}`);
-  const old = oldConfig(isMapping(root) ? root : {});
+  const old = oldConfig(isObject(root) ? root : {});
   if (/^(false|no)$/i.test(String(old.scalar('frontend.has_frontend')))) return undefined;
 
   const missing = KEYS.filter((key) => (old.peek(`frontend.${key}`) ?? '') === '');

@@ -1,9 +1,10 @@
 // Converts a .migrate-config.yaml.
 import type { Metric } from '../model/budgets.js';
 import { InputError } from '../model/error.js';
+import { isObject } from '../model/json.js';
 import { globMatcher } from '../model/url-glob.js';
 import type { Draft } from './draft.js';
-import { isMapping, type OldConfig, oldConfig, parseYaml, routesIn } from './old-config.js';
+import { type OldConfig, oldConfig, parseYaml, routesIn } from './old-config.js';
 
 const V = 'verification';
 
@@ -105,7 +106,7 @@ function performance(old: OldConfig): { budgets: Section; perf?: boolean } {
 /** `rebase` turns a path of the old file into one from the new scenario's folder. */
 export function fromMigrateConfig(text: string, file: string, rebase: (path: string) => string): Draft {
   const root = parseYaml(text, file);
-  const old = oldConfig(isMapping(root) ? root : {});
+  const old = oldConfig(isObject(root) ? root : {});
   const missing = ['source_dir', 'output_dir'].filter((key) => typeof old.peek(key) !== 'string');
   if (missing.length > 0) {
     throw new InputError(

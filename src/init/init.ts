@@ -4,6 +4,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { findPackageManager } from '../apps/package-manager.js';
 import { foldersUpFrom, type Project, readProject, readText } from '../apps/project.js';
 import { InputError, messageOf } from '../model/error.js';
+import { defaultScenarioIn } from '../scenario/default-file.js';
 import { loadScenario } from '../scenario/load.js';
 import { ciFile, type CiSystem } from './ci.js';
 import { detectedDraft } from './detected.js';
@@ -84,7 +85,7 @@ function writeCi(project: Project, system: CiSystem): string[] {
 /** Returns what it did, and what is left to the user, a line each. */
 export async function init(dir: string, { ci, from }: InitOptions): Promise<string[]> {
   const project = readProject(dir);
-  const existing = [SCENARIO, 'uiv.yml'].find((name) => project.has(name));
+  const existing = defaultScenarioIn(dir);
   if (existing && from !== undefined)
     throw new InputError(
       `${existing} is there already, and uiv init replaces nothing.`,

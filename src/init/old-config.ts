@@ -1,11 +1,9 @@
 // Reads another tool's settings key by key, so that whatever nobody asked for can be listed.
 import { CORE_SCHEMA, load, mergeTag } from 'js-yaml';
 import { InputError, messageOf } from '../model/error.js';
+import { isObject } from '../model/json.js';
 import { fillRoutePattern, parseRoutePattern } from '../model/route-pattern.js';
 import { quote } from '../model/text.js';
-
-export const isMapping = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export function parseYaml(text: string, file: string): unknown {
   try {
@@ -36,12 +34,12 @@ export function oldConfig(root: Record<string, unknown>): OldConfig {
   const taken = new Set<string>();
   const givenUp: string[] = [];
   const peek = (path: string): unknown =>
-    path.split('.').reduce<unknown>((value, key) => (isMapping(value) ? value[key] : undefined), root) ??
+    path.split('.').reduce<unknown>((value, key) => (isObject(value) ? value[key] : undefined), root) ??
     undefined;
   const take = (path: string): unknown => taken.add(path) && peek(path);
   const untaken = (value: unknown, path: string[]): string[] => {
     if (taken.has(path.join('.')) || value === null) return [];
-    if (!isMapping(value) || path.length === DEEPEST) return [`${path.join('.')}: no conversion is known`];
+    if (!isObject(value) || path.length === DEEPEST) return [`${path.join('.')}: no conversion is known`];
     return Object.entries(value).flatMap(([key, item]) => untaken(item, [...path, key]));
   };
   return {
@@ -52,8 +50,8 @@ export function oldConfig(root: Record<string, unknown>): OldConfig {
       );
       return path === undefined ? undefined : (take(path) as string | number | boolean);
     },
-    list: (path) => (isMapping(peek(path)) ? [] : [take(path) ?? []].flat()),
-    entries: (path) => (isMapping(peek(path)) ? Object.entries(take(path) as object) : []),
+    list: (path) => (isObject(peek(path)) ? [] : [take(path) ?? []].flat()),
+    entries: (path) => (isObject(peek(path)) ? Object.entries(take(path) as object) : []),
     giveUp(path, why) {
       taken.add(path);
       givenUp.push(`${path}: ${why}`);
@@ -65,7 +63,7 @@ export function oldConfig(root: Record<string, unknown>): OldConfig {
 /** The paths in a list of routes. An item may be a mapping with a `path`. */
 export function routesIn(old: OldConfig, key: string): string[] {
   return old.list(key).flatMap((item) => {
-    const { path, ...rest } = isMapping(item) ? item : { path: item };
+    const { path, ...rest } = isObject(item) ? item : { path: item };
     const shown = typeof path === 'string' ? quote(path) : 'an item';
     if (typeof path !== 'string' || /\s|\*|:\/\//.test(path.trim())) {
       old.giveUp(key, `${shown} is not a path`);

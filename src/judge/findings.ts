@@ -5,9 +5,9 @@ import type { InfraError } from '../model/error.js';
 import { groupBy } from '../model/group-by.js';
 import type { Where } from '../model/place.js';
 import { type Finding, LONGEST_MESSAGE } from '../model/report.js';
+import { bySeverity } from '../model/severity.js';
 import { oneLine, truncate } from '../model/text.js';
 import type { JudgedFact } from './policy.js';
-import { bySeverity } from './severity.js';
 
 const CHANGE_ORDER = ['new', 'existing', 'fixed'];
 

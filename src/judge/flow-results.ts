@@ -1,10 +1,10 @@
 // The part of a report that is about flows, logins and form submissions.
-import { checkOf } from '../checks/index.js';
+import { checkOf } from '../model/fact.js';
 import { type FlowResult, isInFlow, loginFailed } from '../model/flow-record.js';
 import type { CheckResult, Finding } from '../model/report.js';
+import { countSeverities, worstOf } from '../model/severity.js';
 import type { JudgedPage } from './page.js';
 import type { Covering } from './requirements.js';
-import { countSeverities, worstOf } from './severity.js';
 
 /** Pages come first, whenever they were planned. One that a failed login kept from being visited says so. */
 export function arrangedWithFlows(entries: JudgedPage[]): JudgedPage[] {

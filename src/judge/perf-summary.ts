@@ -3,8 +3,8 @@ import { formatBytes } from '../model/budgets.js';
 import { groupBy } from '../model/group-by.js';
 import type { PerfResult } from '../model/perf-report.js';
 import type { CheckResult, Finding, Recommendation, Unchecked } from '../model/report.js';
+import { checkStatus, countSeverities } from '../model/severity.js';
 import { formatDuration, listSome, plural, truncate } from '../model/text.js';
-import { countSeverities } from './severity.js';
 
 /** Of a run that left routes unmeasured without being told to. */
 export interface PerfChoice {
@@ -15,7 +15,7 @@ export interface PerfChoice {
 export function perfCheckResult(results: PerfResult[], findings: Finding[]): CheckResult {
   const counts = countSeverities(findings.filter(({ rule }) => rule.startsWith('perf/')));
   const pages = results.filter(({ status }) => status === 'measured').length;
-  const status = counts.block > 0 ? 'fail' : counts.warn > 0 ? 'warn' : pages > 0 ? 'pass' : 'skipped';
+  const status = checkStatus(counts, pages);
   return {
     name: 'perf',
     status,

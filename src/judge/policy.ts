@@ -4,9 +4,9 @@ import { MOST_OF_A_FAMILY } from '../model/fact.js';
 import { groupBy } from '../model/group-by.js';
 import type { Severity } from '../model/report.js';
 import type { Gate } from '../model/scenario.js';
+import { bySeverity } from '../model/severity.js';
 import { listSome } from '../model/text.js';
 import type { ChangedFact } from './changes.js';
-import { bySeverity } from './severity.js';
 
 const MOST_ELEMENTS = 5;
 

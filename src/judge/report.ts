@@ -1,6 +1,7 @@
 // Puts the judged pages of a run together into its report.
-import { checkOf, enabledChecks } from '../checks/index.js';
+import { enabledChecks } from '../checks/index.js';
 import type { InfraError } from '../model/error.js';
+import { checkOf } from '../model/fact.js';
 import type { FlowResult } from '../model/flow-record.js';
 import { groupBy } from '../model/group-by.js';
 import { placeKey } from '../model/place.js';
@@ -15,6 +16,7 @@ import type {
   Verdict,
 } from '../model/report.js';
 import type { Gate } from '../model/scenario.js';
+import { checkStatus, countSeverities, worstOf } from '../model/severity.js';
 import type { Judging, Terms } from '../model/stored-run.js';
 import { baselineGaps, withBaselineWords } from './baseline.js';
 import {
@@ -36,7 +38,6 @@ import { recommend } from './recommendations.js';
 import { countRequests, requestCheckResults, requestCoverings, requestResults } from './requests.js';
 import { requirementsOf } from './requirements.js';
 import { passRateFinding, unusedFindings } from './run-findings.js';
-import { countSeverities, worstOf } from './severity.js';
 import { applyWaivers } from './waivers.js';
 
 const TOP_ERRORS = 5;
@@ -91,7 +92,7 @@ function checkResults(
     const own = findings.filter(({ rule }) => checkOf(rule) === name);
     const counts = countSeverities(own);
     const judged = pages.filter((page) => page.checks.includes(name)).length;
-    const status = counts.block > 0 ? 'fail' : counts.warn > 0 ? 'warn' : judged > 0 ? 'pass' : 'skipped';
+    const status = checkStatus(counts, judged);
     const reason =
       needsReference && !reference
         ? 'It needs a source or a baseline to compare with.'

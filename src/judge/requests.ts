@@ -1,11 +1,11 @@
 // The part of a report that is about HTTP requests.
-import { checkOf } from '../checks/index.js';
 import { InfraError } from '../model/error.js';
+import { checkOf } from '../model/fact.js';
 import type { CheckResult, Finding, RequestResult, Summary } from '../model/report.js';
 import { HTTP_CHECKS } from '../model/scenario.js';
+import { checkStatus, countSeverities, worstOf } from '../model/severity.js';
 import type { JudgedRequest } from './exchange.js';
 import type { Covering } from './requirements.js';
-import { countSeverities, worstOf } from './severity.js';
 
 export const requestResults = (judged: JudgedRequest[]): RequestResult[] =>
   judged
@@ -40,7 +40,7 @@ export function requestCheckResults(
   return HTTP_CHECKS.filter((name) => enabled.includes(name)).map((name) => {
     const counts = countSeverities(findings.filter(({ rule }) => checkOf(rule) === name));
     const requests = judged.filter(({ checks }) => checks.includes(name)).length;
-    const status = counts.block > 0 ? 'fail' : counts.warn > 0 ? 'warn' : requests > 0 ? 'pass' : 'skipped';
+    const status = checkStatus(counts, requests);
     const why = judged.flatMap(({ unchecked }) => unchecked).find(({ what }) => what === name)?.reason;
     const reason = status === 'skipped' ? (why ?? 'It judged no request.') : undefined;
     return { name, status, reason, pages: 0, requests, findings: counts };

@@ -1,7 +1,8 @@
 // Findings about the gate and its settings, which no page gives.
 import { closest, distance } from 'fastest-levenshtein';
-import { checkOf, RULES } from '../checks/index.js';
+import { RULES } from '../checks/index.js';
 import { InfraError } from '../model/error.js';
+import { checkOf } from '../model/fact.js';
 import type { Finding } from '../model/report.js';
 import type { Acceptance, RuleEntry } from '../model/rules.js';
 import { quote } from '../model/text.js';

@@ -1,5 +1,6 @@
 // Applies the scenario's `rules` and the accepted findings to what was judged. Neither changes an id.
-import { checkOf, PAGE_CHECKS } from '../checks/index.js';
+import { PAGE_CHECKS } from '../checks/index.js';
+import { checkOf } from '../model/fact.js';
 import { groupBy } from '../model/group-by.js';
 import type { Where } from '../model/place.js';
 import type { Acceptance, RuleEntry } from '../model/rules.js';
@@ -32,7 +33,7 @@ function matcherOf(entry: RuleEntry): (fact: JudgedFact, place: Where) => boolea
     (entry.match === undefined || wordsOf(fact).includes(entry.match.toLowerCase()));
 }
 
-export const isDifference = (rule: string): boolean =>
+const comparesApps = (rule: string): boolean =>
   PAGE_CHECKS.some(({ name, needsReference }) => needsReference && name === checkOf(rule));
 
 /**
@@ -42,7 +43,7 @@ export const isDifference = (rule: string): boolean =>
 export function extentOf(fact: JudgedFact): string[] {
   if (fact.members) return fact.members.flatMap(extentOf);
   if (fact.extent) return fact.extent;
-  return isDifference(fact.rule) ? [sentence(fact.message)] : (fact.elements ?? []).map(({ name }) => name);
+  return comparesApps(fact.rule) ? [sentence(fact.message)] : (fact.elements ?? []).map(({ name }) => name);
 }
 
 function withEntry(fact: JudgedFact, entry: RuleEntry | undefined, gate: Gate): JudgedFact {

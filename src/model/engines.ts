@@ -11,6 +11,8 @@ export const ENGINE_LABELS: Record<Engine, string> = {
 
 export const ENGINES = Object.keys(ENGINE_LABELS) as Engine[];
 
+export const isEngine = (name: string): name is Engine => Object.hasOwn(ENGINE_LABELS, name);
+
 /** An element that two engines lay out in ways that their fonts and controls do not explain. */
 export interface LayoutBreak {
   kind: 'width' | 'height' | 'across' | 'down' | 'presence';

@@ -38,3 +38,5 @@ export interface Fact extends Pick<Finding, 'rule' | 'message' | 'fix' | 'helpUr
   /** The wider finding that it joins where there are many, or where none is news. `lead` is followed by the elements. */
   family?: { cause: string; lead: string };
 }
+
+export const checkOf = (ruleId: string): string => ruleId.replace(/\/.*/s, '');

@@ -8,7 +8,7 @@ export type Sided<T> = Record<Side, T>;
 
 export const onBothSides = <T>(value: T): Sided<T> => ({ source: value, target: value });
 
-export const LOCATOR_ROLES = [
+const LOCATOR_ROLES = [
   'button',
   'link',
   'heading',

@@ -1,3 +1,5 @@
+import { jsonTypeOf } from './json.js';
+
 /** The types in a JSON value by path, such as `items[].price: number`. Several are joined by `|`. It holds no values. */
 export type Shape = Record<string, string>;
 
@@ -17,14 +19,11 @@ const ROOT = '$';
 /** An object that is keyed by ids or dates is a collection, and its keys are data. */
 const isData = (key: string): boolean => /^\d|^(?=.*\d)[\w-]{12,}$/.test(key);
 
-const typeOf = (value: unknown): string =>
-  value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
-
 export function shapeOf(json: unknown): Shape {
   const types = new Map<string, Set<string>>();
   function walk(value: unknown, path: string, depth: number): void {
     if (!types.has(path) && types.size >= MOST_PATHS) return;
-    types.set(path, (types.get(path) ?? new Set<string>()).add(typeOf(value)));
+    types.set(path, (types.get(path) ?? new Set<string>()).add(jsonTypeOf(value)));
     if (typeof value !== 'object' || value === null || depth >= DEEPEST) return;
     const entries = Array.isArray(value)
       ? value.slice(0, MOST_ITEMS).map((item): [string, unknown] => ['0', item])

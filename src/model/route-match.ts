@@ -1,16 +1,15 @@
 import type { RoutePattern } from './route-pattern.js';
+import { escapeRegExp } from './text.js';
 import { readableUrl } from './url.js';
 
 const QUERY = /\?[^#]*/g;
-const escapeText = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
 /** The opposite of fillRoutePattern: gives the values of a path that fits. A query or a last slash does not matter. */
 export function routeMatcher(pattern: RoutePattern): (path: string) => Map<string, string> | undefined {
   const names: string[] = [];
   let source = '';
   for (const part of pattern) {
     if (typeof part === 'string') {
-      source += escapeText(readableUrl(part.replace(QUERY, '')));
+      source += escapeRegExp(readableUrl(part.replace(QUERY, '')));
       continue;
     }
     names.push(part.name);

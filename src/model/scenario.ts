@@ -262,4 +262,7 @@ export const viewportLabel = ({ width, height }: Viewport): string => `${width}x
 /** With no login to visit it with, all that can be asked of a protected route is that it turns a visitor away. */
 export const isVisited = (route: Route): boolean => !route.protected || route.as !== undefined;
 
+export const pathOn = (side: Side, { path, sourcePath = path }: Route): string =>
+  side === 'source' ? sourcePath : path;
+
 export const isMobile = ({ width }: Viewport): boolean => width < 768;

@@ -24,3 +24,6 @@ export const formatDuration = (ms: number): string =>
     : ms < 120_000
       ? `${Number((ms / 1000).toFixed(1))} s`
       : `${Number((ms / 60_000).toFixed(1))} min`;
+
+/** For use in a regular expression, which then matches just this text. */
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

@@ -18,3 +18,6 @@ export function urlMatcher(globs: string[], appUrl: string): (url: string) => bo
   return (url) =>
     matches(url) || matches(appRelative(appUrl, url)) || matches(url.replace(/^\w+:\/\/[^/]*/, ''));
 }
+
+/** As a route may, a glob over routes may leave out its first slash. */
+export const withFirstSlash = (glob: string): string => (/^(\/|\*\*|\{\/)/.test(glob) ? glob : `/${glob}`);

@@ -1,4 +1,5 @@
 // SARIF 2.1.0, for code scanning.
+import { checkOf } from '../model/fact.js';
 import { groupBy } from '../model/group-by.js';
 import type { Finding, Report, Severity } from '../model/report.js';
 import { renderJson } from './json.js';
@@ -26,7 +27,7 @@ function ruleOf({ rule, helpUrl }: Finding): object {
     id: rule,
     shortDescription: messageOf(`${checkLabel(rule)}: ${rule.replace(/^[^/]*\//, '').replaceAll('-', ' ')}`),
     helpUri: webLink(helpUrl),
-    properties: { tags: [rule.replace(/\/.*/, '')] },
+    properties: { tags: [checkOf(rule)] },
   };
 }
 

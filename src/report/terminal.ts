@@ -1,6 +1,7 @@
 import stringWidth from 'string-width';
 import { groupBy } from '../model/group-by.js';
 import { LONGEST_MESSAGE, type Finding, type Report } from '../model/report.js';
+import { countSeverities } from '../model/severity.js';
 import { listSome, plural, truncate } from '../model/text.js';
 import { BORDER_COLUMNS, drawBox, wrap, type Paint } from './box.js';
 import { plainLines, plainText } from './plain-text.js';
@@ -81,7 +82,7 @@ function worstFindingLines({ findings, verdict }: Report, pen: Pen): string[] {
   const notable = findings
     .filter(({ severity }) => severity !== 'info' || verdict === 'skipped')
     .sort((a, b) => Number(words.isInfra(b)) - Number(words.isInfra(a)));
-  const rest = words.describeCounts(words.countSeverities(notable.slice(MOST_FINDINGS)));
+  const rest = words.describeCounts(countSeverities(notable.slice(MOST_FINDINGS)));
   return [
     ...notable.slice(0, MOST_FINDINGS).flatMap((finding) => findingLines(finding, pen)),
     ...(rest ? pen.lines('', `More in the report: ${rest}.`, 'quiet') : []),

@@ -1,11 +1,12 @@
 // The words that every format shares, so that they all say the same of one run.
+import { checkOf } from '../model/fact.js';
 import type { Where } from '../model/place.js';
 import type { CheckResult, Finding, Priority, Report, Severity, Verdict } from '../model/report.js';
 import { CHECK_NAMES } from '../model/scenario.js';
 import { formatDuration, listSome, plural, truncate } from '../model/text.js';
 import { withoutQuery } from '../model/url.js';
 
-export const VERDICT_LABELS: Record<Verdict, string> = {
+const VERDICT_LABELS: Record<Verdict, string> = {
   pass: 'Passed',
   warn: 'Passed with warnings',
   fail: 'Failed',
@@ -32,12 +33,6 @@ export const verdictLabel = ({ verdict, summary }: Report): string =>
   verdict === 'warn' && summary.pages.checked === 0 && !summary.requests?.checked
     ? 'Warnings'
     : VERDICT_LABELS[verdict];
-
-export function countSeverities(findings: Finding[]): Record<Severity, number> {
-  const counts = { block: 0, warn: 0, info: 0 };
-  for (const { severity } of findings) counts[severity] += 1;
-  return counts;
-}
 
 /** `2 blocking, 1 warning, 3 notes`, and nothing for none. */
 export const describeCounts = ({ block, warn, info }: Record<Severity, number>): string =>
@@ -133,7 +128,7 @@ const CHECK_LABELS: Record<string, string> = {
 
 /** The check of a rule, or a check's name, in words for somebody who has never run uiv. */
 export function checkLabel(rule: string): string {
-  const name = rule.replace(/\/.*/s, '');
+  const name = checkOf(rule);
   return CHECK_LABELS[name] ?? name.replace(/^./, (first) => first.toUpperCase());
 }
 

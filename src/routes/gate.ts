@@ -1,6 +1,6 @@
 // Decides, one address at a time, which are routes.
 import type { DiscoverSettings, DropReason } from '../model/discovery.js';
-import type { Route, Side } from '../model/scenario.js';
+import { pathOn, type Route, type Side } from '../model/scenario.js';
 import { addressKey, excluder, isAction, isAsset, isHome, logsOut } from './address.js';
 import { type Answer, commonLanding, isMissing, isPage, isRedirected, reasonAgainst } from './answers.js';
 import type { Coverage } from './coverage.js';
@@ -41,9 +41,6 @@ export interface Gate {
   prepare(candidate: Candidate): void;
   decide(candidate: Candidate, mayWait: boolean): Promise<Decision>;
 }
-
-const pathOn = (side: Side, { path, sourcePath }: Route): string =>
-  side === 'source' ? (sourcePath ?? path) : path;
 
 export function createGate(input: GateInput, coverage: Coverage): Gate {
   const { settings, sides } = input;

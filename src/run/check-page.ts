@@ -5,7 +5,7 @@ import { enabledChecks, partsNeeded } from '../checks/index.js';
 import { checkContext } from '../judge/context.js';
 import type { JudgedPage } from '../judge/page.js';
 import type { Pair } from '../model/comparison.js';
-import type { Side } from '../model/scenario.js';
+import { pathOn, type Side } from '../model/scenario.js';
 import { routeUrl } from '../model/url.js';
 import { fileNameOf } from '../store/file-name.js';
 import { approvedCapture } from './baseline-reference.js';
@@ -26,10 +26,7 @@ function pageSettings(
   return {
     side,
     place,
-    url: routeUrl(
-      appOf(run, side).info.url,
-      side === 'source' ? (route.sourcePath ?? route.path) : route.path,
-    ),
+    url: routeUrl(appOf(run, side).info.url, pathOn(side, route)),
     waitFor: route.waitFor,
     visible: route.expect?.visible ?? [],
     visual: settings.visual,

@@ -3,11 +3,12 @@ import { parseJson, textOf } from '../api/reply.js';
 import { guessGetRoutes } from '../apps/code-routes.js';
 import { request } from '../http/request.js';
 import type { ApiSettings, Operation } from '../model/api.js';
+import { isObject } from '../model/json.js';
 import type { Route } from '../model/scenario.js';
 import { routeUrl } from '../model/url.js';
 import { readOperations } from '../scenario/openapi/operations.js';
 import { readOpenApi } from '../scenario/openapi/read.js';
-import { isObject, schemaConverter } from '../scenario/openapi/schemas.js';
+import { schemaConverter } from '../scenario/openapi/schemas.js';
 import type { RunContext } from './context.js';
 
 /** Nothing declares such a route harmless, and some apps act on a GET. */

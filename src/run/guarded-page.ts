@@ -6,9 +6,9 @@ import { valueOf } from '../model/capture.js';
 import { textOf } from '../model/element-name.js';
 import type { Reply } from '../model/exchange.js';
 import { type Engine, viewportLabel } from '../model/scenario.js';
-import { pageIdentity, routeUrl } from '../model/url.js';
+import { pageIdentity } from '../model/url.js';
 import type { RunContext } from './context.js';
-import { openPage } from './open-page.js';
+import { lookAt } from './look-at.js';
 import { startTabs } from './tabs.js';
 
 const VIEWPORT = { width: 1280, height: 720 };
@@ -36,19 +36,12 @@ export async function lookWithoutLogin(
       unread:
         'A script may guard the page, and there is no browser to run it. `uiv doctor --install` installs one.',
     };
-  const page = await openPage(
-    run,
-    {
-      side: 'target',
-      place: { route: path, viewport: viewportLabel(VIEWPORT), browser },
-      url: routeUrl(run.apps.target.info.url, path),
-      visible: [],
-      visual: run.scenario.checks.visual,
-      parts: new Set(['page', 'outline']),
-      saveScreenshot: () => Promise.reject(new Error('No screenshot was asked for')),
-    },
-    { viewport: VIEWPORT, clockMs: run.scenario.emulate.clockMs ?? Date.now(), secondVisit: false },
-  );
+  const page = await lookAt(run, {
+    side: 'target',
+    place: { route: path, viewport: viewportLabel(VIEWPORT), browser },
+    path,
+    viewport: VIEWPORT,
+  });
   await page.close();
   const { capture } = page;
   const [asked, landing] = [pageIdentity(path), pageIdentity(landingOf(capture))];

@@ -5,12 +5,12 @@ import { type Capture, valueOf } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
 import { isLoginPath } from '../model/discovery.js';
 import type { Side } from '../model/scenario.js';
-import { appRelative, pageIdentity, routeUrl } from '../model/url.js';
+import { appRelative, pageIdentity } from '../model/url.js';
 import { isHome, pageKey, respellings } from '../routes/address.js';
 import { isMissing, isPage, isRedirected } from '../routes/answers.js';
 import type { Ask } from './ask-app.js';
 import type { RunContext } from './context.js';
-import { appOf, openPage } from './open-page.js';
+import { lookAt } from './look-at.js';
 import type { PageJob } from './plan.js';
 
 const MADE_UP = 'uiv-no-such-page';
@@ -30,19 +30,7 @@ export function createIdentifier(run: RunContext, ask: Ask): Identify {
     path: string,
     { place, viewport }: PageJob,
   ): Promise<Capture | undefined> {
-    const page = await openPage(
-      run,
-      {
-        side,
-        place: { ...place, route: path },
-        url: routeUrl(appOf(run, side).info.url, path),
-        visible: [],
-        visual: run.scenario.checks.visual,
-        parts: new Set(),
-        saveScreenshot: () => Promise.resolve(''),
-      },
-      { viewport, clockMs: run.scenario.emulate.clockMs ?? Date.now(), secondVisit: false },
-    );
+    const page = await lookAt(run, { side, place: { ...place, route: path }, path, viewport });
     await page.close();
     return wasRedirected(page.capture) ? undefined : page.capture;
   }

@@ -4,12 +4,12 @@ import { isComparable, type JudgedPage, judgePage } from '../judge/page.js';
 import type { Capture } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
 import type { Judging } from '../model/stored-run.js';
-import { fileNameOf } from '../store/file-name.js';
+import { captureFile } from '../store/file-name.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { comparePair } from './compare-pair.js';
 
 const saveCapture = (folder: RunFolder, capture: Capture): Promise<void> =>
-  folder.write(`captures/${capture.side}/${fileNameOf(capture.place)}.json`, JSON.stringify(capture));
+  folder.write(captureFile(capture.side, capture.place), JSON.stringify(capture));
 
 /** Stores the captures too. Their screenshots are in the run folder already. */
 export async function judgeCaptures(

@@ -10,7 +10,7 @@ import type { RunOptions } from './options.js';
 export class BrowserSkipped extends InfraError {}
 
 /** The user cancelled at the question, which is as good as Ctrl-C. */
-export const cancelled = (): InfraError =>
+const cancelled = (): InfraError =>
   new InfraError('infra/interrupted', 'The run was cancelled before it checked anything.');
 
 export async function obtainBrowser(

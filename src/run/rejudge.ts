@@ -9,6 +9,7 @@ import type { Gate, Scenario } from '../model/scenario.js';
 import { checkTemplates } from '../report/templates.js';
 import { reportFiles } from '../report/write.js';
 import { kindOf } from '../store/folder-entries.js';
+import { RUN_FOLDER_MEND } from '../store/json-file.js';
 import { openRunFolder, type RunFolder } from '../store/run-folder.js';
 import { compareEngines } from './across-engines.js';
 import { conclude, recordOf } from './conclude.js';
@@ -43,11 +44,7 @@ async function readRuns(dirs: string[]): Promise<RunInFolder[]> {
   for (const dir of dirs.flatMap(runFolders)) {
     const run = await readStoredRun(dir, 'Name the folder that `uiv run` wrote, such as .uiv.');
     const lost = run.files.evidence.find((name) => kindOf(dir, name) !== 'file');
-    if (lost)
-      throw new InputError(
-        `The stored run ${dir} lacks ${lost}.`,
-        'Copy the whole run folder again, or repeat the run.',
-      );
+    if (lost) throw new InputError(`The stored run ${dir} lacks ${lost}.`, RUN_FOLDER_MEND);
     runs.push({ dir, run });
   }
   return checkedShards(runs);

@@ -5,21 +5,15 @@ import type { JudgedPage } from '../judge/page.js';
 import type { Capture } from '../model/capture.js';
 import type { Place } from '../model/place.js';
 import type { Side } from '../model/scenario.js';
-import { fileNameOf } from '../store/file-name.js';
-import { readVersioned } from '../store/json-file.js';
+import { captureFile } from '../store/file-name.js';
+import { inRunFolder, readVersioned } from '../store/json-file.js';
 import type { Archive } from './job-kinds.js';
 import { judgeCaptures } from './judge-captures.js';
 
-export const CAPTURE = {
-  noun: 'capture',
-  format: 1,
-  mend: 'Copy the whole run folder again, or repeat the run.',
-};
-
-const captureName = (side: Side, place: Place): string => `captures/${side}/${fileNameOf(place)}.json`;
+export const CAPTURE = inRunFolder('capture', 1);
 
 export const readCapture = (dir: string, side: Side, place: Place): Promise<Capture> =>
-  readVersioned(join(dir, captureName(side, place)), CAPTURE);
+  readVersioned(join(dir, captureFile(side, place)), CAPTURE);
 
 export async function judgeStored(
   place: Place,
@@ -28,7 +22,7 @@ export async function judgeStored(
 ): Promise<JudgedPage> {
   const { dir } = archive.folder;
   const target = await readCapture(dir, 'target', place);
-  const reference = archive.has(captureName('source', place))
+  const reference = archive.has(captureFile('source', place))
     ? await readCapture(dir, 'source', place)
     : undefined;
   return judgeCaptures(archive, { target, reference }, context);

@@ -9,12 +9,12 @@ import type { Acceptance } from '../model/rules.js';
 import type { ReportFormat, Scenario } from '../model/scenario.js';
 import type { Judging, Terms } from '../model/stored-run.js';
 import { isInside } from '../store/folder-entries.js';
-import { damaged, readVersioned } from '../store/json-file.js';
+import { damaged, inRunFolder, readVersioned } from '../store/json-file.js';
 import { isKnownKind, type PlannedJob } from './job-kinds.js';
 
 export const RUN_FILE = 'run.json';
 
-const KIND = { noun: 'stored run', format: 1, mend: 'Copy the whole run folder again, or repeat the run.' };
+const KIND = inRunFolder('stored run', 1);
 
 /** What stays as it is however often the run is judged. */
 export interface RunRecord {

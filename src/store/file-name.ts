@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { placeKey, type Place } from '../model/place.js';
+import type { Side } from '../model/scenario.js';
 
 const slug = (text: string, length: number): string =>
   text
@@ -22,3 +23,5 @@ export function fileNameOf(place: Place): string {
   const hash = createHash('sha256').update(placeKey(place)).digest('hex').slice(0, 12);
   return [page, context, slug(device ?? viewport, 14), browser, hash].filter(Boolean).join('_');
 }
+
+export const captureFile = (side: Side, place: Place): string => `captures/${side}/${fileNameOf(place)}.json`;

@@ -11,6 +11,15 @@ export interface FileKind {
   mend: string;
 }
 
+export const RUN_FOLDER_MEND = 'Copy the whole run folder again, or repeat the run.';
+
+/** The kind of a file that holds a run's evidence. */
+export const inRunFolder = (noun: string, format: number): FileKind => ({
+  noun,
+  format,
+  mend: RUN_FOLDER_MEND,
+});
+
 export const damaged = (path: string, { noun, mend }: Omit<FileKind, 'format'>, why: string): InputError =>
   new InputError(`The ${noun} ${path} is damaged: ${why}.`, mend);
 

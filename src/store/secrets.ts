@@ -1,4 +1,5 @@
 // Keeps secrets out of all that uiv writes.
+import { escapeRegExp } from '../model/text.js';
 
 export const REDACTED = '[redacted]';
 
@@ -61,8 +62,6 @@ function spellingsOf(value: string): string[] {
   ];
 }
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
 function decoded(value: string): string {
   try {
     return decodeURIComponent(value);
@@ -74,7 +73,7 @@ function decoded(value: string): string {
 const anyOf = (texts: Set<string>): string =>
   [...texts]
     .sort((a, b) => b.length - a.length)
-    .map(escaped)
+    .map(escapeRegExp)
     .join('|') || '(?!)';
 
 export function createSecrets(known: string[] = []): Secrets {

@@ -1,5 +1,6 @@
 // WebDriver reads, sets and deletes only the cookies of the page that is open. The proxy has seen the others being set.
 import { OWN_PATH } from '../../model/recorder.js';
+import { goesTo, hasExpired, isOfHost } from '../cookie-scope.js';
 import type { Cookie } from '../port.js';
 import type { Window } from './window.js';
 
@@ -8,11 +9,6 @@ type DriverCookie = Omit<Cookie, 'expires'> & { expiry?: number };
 const SAME_SITE: Record<string, Cookie['sameSite']> = { strict: 'Strict', lax: 'Lax', none: 'None' };
 
 const keyOf = ({ name, domain, path }: Cookie): string => JSON.stringify([name, domain, path]);
-const isOfHost = ({ domain }: Cookie, { hostname }: URL): boolean =>
-  domain.startsWith('.') ? `.${hostname}`.endsWith(domain) : hostname === domain;
-const goesTo = (cookie: Cookie, url: URL): boolean =>
-  isOfHost(cookie, url) && `${url.pathname}/`.startsWith(cookie.path.replace(/\/?$/, '/'));
-
 function parseCookie(header: string, url: URL): Cookie {
   const [[name = '', value = ''] = [], ...rest] = header
     .split(';')
@@ -45,8 +41,7 @@ export interface CookieJar {
 
 export function createCookieJar(): CookieJar {
   const seen = new Map<string, Cookie>();
-  const living = (): Cookie[] =>
-    [...seen.values()].filter(({ expires }) => !(expires !== undefined && expires * 1000 <= Date.now()));
+  const living = (): Cookie[] => [...seen.values()].filter((cookie) => !hasExpired(cookie));
   const remember = (cookie: Cookie): void => void seen.set(keyOf(cookie), cookie);
   return {
     saw: (headers, url) => headers.forEach((header) => remember(parseCookie(header, new URL(url)))),

@@ -6,8 +6,7 @@ import { remoteDriver } from '../webdriver/remote.js';
 import { startGtkSession } from './gtk.js';
 import { startDriver } from './server.js';
 
-export const isSafari = ({ executablePath }: FoundBrowser): boolean =>
-  basename(executablePath) === 'safaridriver';
+const isSafari = ({ executablePath }: FoundBrowser): boolean => basename(executablePath) === 'safaridriver';
 
 /** `executablePath` is the driver's, which knows where its browser is. */
 export async function launchWebKit(found: FoundBrowser, { headless }: LaunchOptions): Promise<Browser> {

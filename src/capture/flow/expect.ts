@@ -10,7 +10,7 @@ import { keepTrying, NotYet, notYet } from './waiting.js';
 const queryOf = (route: string): URLSearchParams => new URLSearchParams(/\?([^#]*)/.exec(route)?.[1]);
 
 /** A path must be the page's, with any query that it names. Other text need only be a part of the address. */
-export function isAtUrl(route: string, wanted: string): boolean {
+function isAtUrl(route: string, wanted: string): boolean {
   if (wanted.includes('*')) return [route, pageIdentity(route)].some(globMatcher([wanted]));
   if (!wanted.startsWith('/')) return route.includes(wanted) || readableUrl(route).includes(wanted);
   const anchor = /#(?!!?\/).+/.exec(wanted)?.[0] ?? '';

@@ -23,7 +23,7 @@ const BY_MEANING: [RegExp, string][] = [
   [/name/, 'Test Visitor'],
 ];
 
-export const MADE_UP_PASSWORD = 'Uiv-test-4821!';
+const MADE_UP_PASSWORD = 'Uiv-test-4821!';
 
 const BY_TYPE: Record<string, string> = {
   email: 'uiv@example.com',

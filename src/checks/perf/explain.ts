@@ -61,7 +61,7 @@ function explainPaint(target: Sample, source: Sample | undefined, why: string | 
   };
 }
 
-export function describeShift({ name, moved: { x, y }, atMs, cause }: Shift): string {
+function describeShift({ name, moved: { x, y }, atMs, cause }: Shift): string {
   const way =
     Math.abs(y) >= Math.abs(x)
       ? `${Math.abs(y)}px ${y > 0 ? 'down' : 'up'}`

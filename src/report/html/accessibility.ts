@@ -1,6 +1,7 @@
 import { groupBy } from '../../model/group-by.js';
+import { countSeverities } from '../../model/severity.js';
 import { plural } from '../../model/text.js';
-import { describeCounts, countSeverities, describeSetting } from '../wording.js';
+import { describeCounts, describeSetting } from '../wording.js';
 import type { Context } from './context.js';
 
 const MOST_PAGES = 6;

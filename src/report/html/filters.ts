@@ -1,3 +1,4 @@
+import { checkOf } from '../../model/fact.js';
 import { checkLabel } from '../wording.js';
 import type { Context } from './context.js';
 import { STANDINGS, standingOf } from './findings.js';
@@ -10,7 +11,7 @@ export function filtersView({ report, findings, routes, viewports }: Context): o
   if (routes.length === 0) return undefined;
   const statuses = new Set<string>([...findings.map(standingOf), ...report.pages.map(stateOf)]);
   if (report.requests) statuses.add('pass');
-  const checks = [...new Set(findings.map(({ rule }) => rule.replace(/\/.*/s, '')))];
+  const checks = [...new Set(findings.map(({ rule }) => checkOf(rule)))];
   return [
     {
       name: 'status',

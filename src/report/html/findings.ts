@@ -1,5 +1,7 @@
+import { checkOf } from '../../model/fact.js';
 import { groupBy } from '../../model/group-by.js';
 import type { Finding } from '../../model/report.js';
+import { countSeverities } from '../../model/severity.js';
 import { listSome, plural } from '../../model/text.js';
 import { detailsOf, elementsOf } from '../evidence.js';
 import { webLink } from '../links.js';
@@ -85,7 +87,7 @@ function findingView(finding: Finding, open: boolean, context: Context): object 
     approve,
     anchor: context.anchorOf(finding),
     standing: standingOf(finding),
-    check: rule.replace(/\/.*/s, ''),
+    check: checkOf(rule),
     placeCodes: context.placeCodes(occurrences),
     headline: titleOf(finding),
     checkLabel: words.checkLabel(rule),
@@ -112,6 +114,6 @@ export function findingsView(context: Context): object {
       const note = group.note.replace('reference', context.referenceLabel.toLowerCase());
       return views.length > 0 ? { ...group, note, standing, findings: views } : [];
     }),
-    leftOut: words.describeCounts(words.countSeverities(report.findings.slice(findings.length))),
+    leftOut: words.describeCounts(countSeverities(report.findings.slice(findings.length))),
   };
 }

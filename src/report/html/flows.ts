@@ -1,3 +1,4 @@
+import { checkOf } from '../../model/fact.js';
 import { type FlowResult, isInFlow, type StepTrace } from '../../model/flow-record.js';
 import { formatDuration } from '../../model/text.js';
 import {
@@ -54,7 +55,7 @@ export function flowsView(context: Context): object[] {
         flow.status === 'skipped' &&
         report.unchecked.find(({ places }) => places.some((place) => isInFlow(place, flow)))?.reason,
       statuses: [...new Set([state.tone, ...findings.map(standingOf)])].join(' '),
-      checks: [...new Set(['flow', ...findings.map(({ rule }) => rule.replace(/\/.*/s, ''))])].join(' '),
+      checks: [...new Set(['flow', ...findings.map(({ rule }) => checkOf(rule))])].join(' '),
       placeCodes: placeCodes([flow]),
       findings: findings.map((one) => ({
         anchor: anchorOf(one),

@@ -1,3 +1,4 @@
+import { checkOf } from '../../model/fact.js';
 import type { Finding, Measures, PageResult } from '../../model/report.js';
 import { formatDuration, plural } from '../../model/text.js';
 import { fileLink } from '../links.js';
@@ -70,7 +71,7 @@ function pageView(page: PageResult, context: Context): object {
     setting: words.describeSetting(page),
     anchor: context.pageAt(page)?.anchor,
     statuses: [...new Set([state.tone, ...findings.map(standingOf)])].join(' '),
-    checks: [...new Set(findings.map(({ rule }) => rule.replace(/\/.*/s, '')))].join(' '),
+    checks: [...new Set(findings.map(({ rule }) => checkOf(rule)))].join(' '),
     placeCodes: context.placeCodes([page]),
     tally: [alarms && plural(alarms, 'finding'), changed && `${words.percent(changed)} changed`]
       .filter(Boolean)

@@ -1,3 +1,4 @@
+import { checkOf } from '../../model/fact.js';
 import type { RequestResult } from '../../model/report.js';
 import { formatDuration } from '../../model/text.js';
 import { findingsOfRequests } from '../evidence.js';
@@ -49,7 +50,7 @@ export function requestsView({ report, anchorOf, placeCodes }: Context): object[
           .filter(Boolean)
           .join(' · '),
         statuses: [...new Set([state.tone, ...findings.map(standingOf)])].join(' '),
-        checks: [...new Set(findings.map(({ rule }) => rule.replace(/\/.*/s, '')))].join(' '),
+        checks: [...new Set(findings.map(({ rule }) => checkOf(rule)))].join(' '),
         placeCodes: placeCodes([request]),
         findings: findings.map((one) => ({
           anchor: anchorOf(one),

@@ -1,4 +1,5 @@
 import { LONGEST_MESSAGE, type Finding } from '../../model/report.js';
+import { countSeverities } from '../../model/severity.js';
 import { listSome, truncate } from '../../model/text.js';
 import { detailsOf, elementsOf, type Detail } from '../evidence.js';
 import { webLink } from '../links.js';
@@ -69,6 +70,6 @@ export function findingsView(findings: Finding[], most: number): object {
       return own.length > 0 ? { priority, label, findings: own.map(fullView) } : [];
     }),
     notes: shown.filter(({ severity }) => severity === 'info').map(briefView),
-    leftOut: words.describeCounts(words.countSeverities(findings.slice(most))),
+    leftOut: words.describeCounts(countSeverities(findings.slice(most))),
   };
 }

@@ -17,11 +17,7 @@ export const MOST_ROWS = 20;
 /** A partial's data, or nothing to leave it out. `most` bounds every list, and shrinks until the comment fits. */
 type View = (report: Report, most: number) => object | undefined;
 
-export function someRows<Item>(
-  items: Item[],
-  most: number,
-  rowOf: (item: Item) => object,
-): object | undefined {
+function someRows<Item>(items: Item[], most: number, rowOf: (item: Item) => object): object | undefined {
   const shown = items.slice(0, Math.min(most, MOST_ROWS));
   return items.length > 0 ? { rows: shown.map(rowOf), leftOut: items.length - shown.length } : undefined;
 }

@@ -8,7 +8,7 @@ import { groupBy } from '../../model/group-by.js';
 import type { Place } from '../../model/place.js';
 import type { Side } from '../../model/scenario.js';
 import { fileNameOf } from '../../store/file-name.js';
-import { readVersioned } from '../../store/json-file.js';
+import { inRunFolder, readVersioned } from '../../store/json-file.js';
 import type { RunContext } from '../context.js';
 import type { Archive } from '../job-kinds.js';
 import { judgeCaptures } from '../judge-captures.js';
@@ -16,11 +16,7 @@ import { judgeStored } from '../stored-captures.js';
 import { emptyRecord, type FlowJob } from './job.js';
 import type { Played } from './play.js';
 
-const RECORD = {
-  noun: 'flow record',
-  format: 1,
-  mend: 'Copy the whole run folder again, or repeat the run.',
-};
+const RECORD = inRunFolder('flow record', 1);
 
 export const recordFile = (kind: FlowKind, side: Side, place: Place): string =>
   `flows/${side}/${kind}_${fileNameOf(place)}.json`;

@@ -6,13 +6,9 @@ import type { Place } from '../../model/place.js';
 import type { Side } from '../../model/scenario.js';
 import { BASELINE_FILE } from '../../store/baseline-entry.js';
 import { fileNameOf } from '../../store/file-name.js';
-import { damaged, type FileKind, readVersioned } from '../../store/json-file.js';
+import { damaged, type FileKind, inRunFolder, readVersioned } from '../../store/json-file.js';
 
-const IN_A_RUN = {
-  noun: 'performance record',
-  format: 1,
-  mend: 'Copy the whole run folder again, or repeat the run.',
-};
+const IN_A_RUN = inRunFolder('performance record', 1);
 
 /** With no extension. It stands beside its page's file. */
 export const perfName = (place: Place): string => `${fileNameOf(place)}.perf`;

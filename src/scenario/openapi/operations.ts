@@ -6,7 +6,8 @@ import {
   type Parameter,
   type RequestBody,
 } from '../../model/api.js';
-import { type Convert, isObject } from './schemas.js';
+import { isObject } from '../../model/json.js';
+import type { Convert } from './schemas.js';
 
 interface Media {
   schema?: unknown;

@@ -1,5 +1,6 @@
 // Turns the schemas of OpenAPI 2.0 to 3.1 and of JSON Schema draft 4 on, cycles and all, into one plain dialect.
 import type { Definitions, JsonSchema } from '../../model/api.js';
+import { isObject } from '../../model/json.js';
 
 /** A request leaves out what is `readOnly`, a response what is `writeOnly`. `exact` is a schema of the user's own. */
 export type Use = 'request' | 'response' | 'exact';
@@ -21,9 +22,6 @@ const LISTS = ['allOf', 'anyOf', 'oneOf', 'prefixItems'];
 const MAPS = ['properties', 'patternProperties', 'dependentSchemas'];
 const PLAIN =
   /^(type|enum|const|default|format|pattern|multipleOf|uniqueItems|dependentRequired|(exclusiveM|m)(in|ax)imum|(min|max)(Length|Items|Properties|Contains))$/;
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function plainKeywords(source: Record<string, unknown>): JsonSchema {
   const schema: JsonSchema = Object.fromEntries(Object.entries(source).filter(([key]) => PLAIN.test(key)));

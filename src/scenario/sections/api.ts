@@ -2,11 +2,13 @@ import { statSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { ApiSettings, Definitions, JsonSchema, ListedRequest, Operation } from '../../model/api.js';
 import { messageOf } from '../../model/error.js';
+import { isObject } from '../../model/json.js';
+import { withFirstSlash } from '../../model/url-glob.js';
 import type { Field } from '../field.js';
 import type { ApiInput, RequestInput } from '../input.js';
 import { readOperations } from '../openapi/operations.js';
 import { DocumentError, readOpenApi, resolveReferences } from '../openapi/read.js';
-import { type Convert, isObject, schemaConverter } from '../openapi/schemas.js';
+import { type Convert, schemaConverter } from '../openapi/schemas.js';
 import { didYouMean, shown } from '../problems.js';
 import { readDuration } from './limits.js';
 
@@ -131,6 +133,6 @@ export async function readApi(input: ApiInput, field: Field): Promise<ApiSetting
     definitions,
     writes: input.writes ?? false,
     as: input.as,
-    exclude: (input.exclude ?? []).map((glob) => (/^(\/|\*\*)/.test(glob) ? glob : `/${glob}`)),
+    exclude: (input.exclude ?? []).map(withFirstSlash),
   };
 }

@@ -40,7 +40,7 @@ export const readAuth = (inputs: Record<string, UserInput> = {}, field: Field, r
   Object.entries(inputs).map(([name, input]) => readUser(name, input, field.at(name), routes));
 
 /** Refuses an `as` that names no user. `auth` is the field of that key. */
-export function requireUser(name: string | undefined, field: Field, users: User[], auth: Field): void {
+function requireUser(name: string | undefined, field: Field, users: User[], auth: Field): void {
   const known = users.map((user) => user.name);
   if (name === undefined || known.includes(name) || auth.at(name).refused) return;
   field.refuse(

@@ -8,6 +8,7 @@ import {
 } from '../../model/budgets.js';
 import type { Scenario } from '../../model/scenario.js';
 import { perfRouteMatcher } from '../../model/perf-routes.js';
+import { withFirstSlash } from '../../model/url-glob.js';
 import type { Field } from '../field.js';
 import type { BudgetsInput, ScenarioInput } from '../input.js';
 import { readDuration } from './limits.js';
@@ -62,7 +63,7 @@ export function readPerf(input: Partial<ScenarioInput>, known: Known, root: Fiel
     root
       .at('browsers')
       .refuse('lacks chromium, in which alone performance is measured', 'Add it, or turn `checks.perf` off.');
-  const routes = (perf?.routes ?? []).map((glob) => (/^(\/|\*\*|\{\/)/.test(glob) ? glob : `/${glob}`));
+  const routes = (perf?.routes ?? []).map(withFirstSlash);
   const isComplete =
     !known.discover && !known.routeTemplates.some(({ isOpen }) => isOpen) && listed.length > 0;
   for (const [index, glob] of routes.entries()) {

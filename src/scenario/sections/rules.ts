@@ -1,5 +1,6 @@
 import type { RuleEntry } from '../../model/rules.js';
 import type { Gate } from '../../model/scenario.js';
+import { withFirstSlash } from '../../model/url-glob.js';
 import type { Field } from '../field.js';
 import type { GateInput, RuleInput } from '../input.js';
 
@@ -20,7 +21,7 @@ export function readRules(inputs: RuleInput[] = [], field: Field): RuleEntry[] {
     } else if (/^(true|false|yes|no)$/i.test(rest.ignore ?? '')) {
       at.at('ignore').refuse('is not a reason', 'Say why, as in `ignore: Tracked in SHOP-412`.');
     }
-    const routes = route.map((glob) => (/^(\/|\*\*|\{\/)/.test(glob) ? glob : `/${glob}`));
+    const routes = route.map(withFirstSlash);
     return { rule, routes, ...rest, line: at.position()?.line };
   });
 }

@@ -1,4 +1,4 @@
-import type { Severity } from '../model/report.js';
+import type { CheckResult, Severity } from './report.js';
 
 const RANKS: Record<Severity, number> = { block: 0, warn: 1, info: 2 };
 
@@ -14,3 +14,9 @@ export function countSeverities(items: { severity: Severity }[]): Record<Severit
   for (const { severity } of items) counts[severity]++;
   return counts;
 }
+
+/** A check with no alarm passes only where it judged something. */
+export const checkStatus = (
+  { block, warn }: Record<Severity, number>,
+  judged: number,
+): CheckResult['status'] => (block > 0 ? 'fail' : warn > 0 ? 'warn' : judged > 0 ? 'pass' : 'skipped');
