@@ -1,8 +1,9 @@
-import { request, RequestError, type HttpResponse } from '../http/request.js';
+import { type HttpResponse, portOf, request, RequestError } from '../http/request.js';
 import type { InfraError } from '../model/error.js';
 import type { AppSettings, Side } from '../model/scenario.js';
 import { truncate } from '../model/text.js';
 import { baseUrl, routeUrl } from '../model/url.js';
+import { fillPort } from './environment.js';
 import { appFailure } from './failure.js';
 
 export type Answer = HttpResponse | RequestError;
@@ -23,7 +24,9 @@ export const failedWith = (answer: Answer, ...failures: RequestError['failure'][
 export function readyUrl(appUrl: string, { ready, url }: AppSettings): string {
   // As written: a server may know /app and not /app/.
   if (!ready) return url ?? appUrl;
-  return /^https?:\/\//i.test(ready) ? ready : routeUrl(appUrl, ready.replace(/^\/?/, '/'));
+  return /^https?:\/\//i.test(ready)
+    ? fillPort(ready, portOf(new URL(appUrl)))
+    : routeUrl(appUrl, ready.replace(/^\/?/, '/'));
 }
 
 export async function probe(url: string, { settings, signal }: Waiting, timeoutMs: number): Promise<Answer> {

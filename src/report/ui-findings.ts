@@ -57,7 +57,7 @@ function arraysOf({ findings, pages }: Report, appUrl: string): object {
     })),
     network: sightingsOf(/^network\/(?!not-run)/).map(networkEntry),
     a11y: perPageAndRule(/^a11y\/(?!score$)/).map(a11yEntry),
-    layout: perPageAndRule(/^layout\/sideways-scroll/).map(([{ place }]) => ({
+    layout: perPageAndRule(/^(layout\/sideways-scroll|mobile\/overflow)/).map(([{ place }]) => ({
       ...at(place),
       issue: 'horizontal_scroll',
     })),

@@ -10,12 +10,12 @@ import type { InfraError } from '../model/error.js';
 import { type Answer, checkFor, type Exchange } from '../model/exchange.js';
 import { isVisited, type Route, type Side } from '../model/scenario.js';
 import { quote } from '../model/text.js';
-import { isLocalHost } from '../model/url.js';
 import type { RunContext } from './context.js';
 import { withOperations } from './find-operations.js';
 import type { UserSessions } from './flows/sessions.js';
 import { lookWithoutLogin, mayGuardItself } from './guarded-page.js';
 import { appOf } from './open-page.js';
+import { isRemote } from './remote.js';
 
 export interface RequestPlan {
   jobs: RequestJob[];
@@ -23,21 +23,6 @@ export interface RequestPlan {
 }
 
 const NOTHING_GIVEN: ApiSettings = { requests: [], definitions: {}, writes: false, exclude: [] };
-
-/** `remote` on a local address means a tunnel, unless the other app is why it is there. */
-function isRemote({ apps, scenario }: RunContext, side: Side): boolean {
-  const isFar = (each: Side): boolean => {
-    const app = apps[each];
-    return app !== undefined && !isLocalHost(new URL(app.info.url).hostname);
-  };
-  if (isFar(side)) return true;
-  return (
-    apps[side]?.info.kind === 'external' &&
-    scenario[side]?.remote === true &&
-    !isFar('source') &&
-    !isFar('target')
-  );
-}
 
 export async function planRun(run: RunContext, routes: Route[]): Promise<RequestPlan> {
   const { scenario } = run;

@@ -9,6 +9,7 @@ import { quote } from '../../model/text.js';
 import { isLocalHost } from '../../model/url.js';
 import { firstEngine, type RunContext } from '../context.js';
 import { inPool } from '../pool.js';
+import { hasRemoteApp } from '../remote.js';
 import { type FlowJob, gotoStep, jobFor, plainFlow } from './job.js';
 import { scout } from './scout.js';
 
@@ -16,9 +17,6 @@ const DESTROYS =
   /\b(delete|remove|destroy|deactivate|revoke|unsubscribe|close.{0,8}account|pay|purchase|transfer)\b/i;
 
 export const REMOTE_REASON = 'uiv submits no form by itself on an app that is not on this machine.';
-
-export const isRemote = ({ apps }: RunContext): boolean =>
-  [apps.target, apps.source].some((app) => app && !isLocalHost(new URL(app.info.url).hostname));
 
 export function whyNotSubmit(run: RunContext, form: FillableForm): string | undefined {
   const { action, button = '', fields } = form;
@@ -42,7 +40,7 @@ export interface FormJob {
 export async function findFormJobs(run: RunContext, routes: Route[]): Promise<FormJob[]> {
   const { browsers, viewports, workers, formValues: values = {} } = run.scenario;
   const [viewport, engine] = [viewports[0] as Viewport, firstEngine(run)];
-  if (isRemote(run))
+  if (hasRemoteApp(run))
     return [{ job: jobFor('form', plainFlow('form', []), engine, viewport), skip: REMOTE_REASON }];
 
   const formsByRoute: FillableForm[][] = [];

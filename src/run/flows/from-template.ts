@@ -6,7 +6,8 @@ import type { Route } from '../../model/scenario.js';
 import { templatesFitting } from '../../model/template-fit.js';
 import { plural } from '../../model/text.js';
 import type { RunContext } from '../context.js';
-import { isRemote, REMOTE_REASON, whyNotSubmit } from './form-jobs.js';
+import { hasRemoteApp } from '../remote.js';
+import { REMOTE_REASON, whyNotSubmit } from './form-jobs.js';
 import { type FlowJob, gotoStep } from './job.js';
 import { notPlayed } from './judge-played.js';
 import { listedRoute } from './performer.js';
@@ -52,7 +53,7 @@ export function misfit(
   const onlyReads =
     (template.name === 'search' && form.method === 'GET') ||
     (template.name === 'login' && 'password' in template.values);
-  if (isRemote(run) && !onlyReads) return REMOTE_REASON;
+  if (hasRemoteApp(run) && !onlyReads) return REMOTE_REASON;
   return template.path === undefined && template.name !== 'login' ? whyNotSubmit(run, form) : undefined;
 }
 
