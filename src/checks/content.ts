@@ -3,6 +3,7 @@ import { endOf } from '../model/element-name.js';
 import type { Fact, Rule } from '../model/fact.js';
 import type { Outline } from '../model/outline.js';
 import type { CheckSettings } from '../model/scenario.js';
+import { hasWords } from '../model/words.js';
 import type { Check } from './check.js';
 import { looseFacts } from './content-loose.js';
 import { meaningFacts } from './content-meaning.js';
@@ -51,9 +52,7 @@ function wordFacts(pair: Pair, comparison: Comparison, { enabled }: CheckSetting
   const { source } = comparison;
   // What is more than words is the `visual` check's to report, if that runs and sees it.
   const losses = ofKind(comparison, 'missing').filter(({ source: index = 0, unseen }) =>
-    enabled.includes('visual') && !unseen
-      ? isPlainText(source, index)
-      : /[\p{L}\p{N}]/u.test(wordsIn(source, index)),
+    enabled.includes('visual') && !unseen ? isPlainText(source, index) : hasWords(wordsIn(source, index)),
   );
   return [
     ...ofKind(comparison, 'text').map((change) =>

@@ -160,8 +160,11 @@ function formFacts(before: Placed, after: Placed, pair: Pair, context: CheckCont
     cause: `${name} ${what}`,
     message: `${name} ${what}`,
   });
-  if (!to.method)
-    return [fact('forms/method', `is gone: its fields are in no form, and were sent by ${from.method}`)];
+  if (!to.method) {
+    const gone = fact('forms/method', `is gone: its fields are in no form, and were sent by ${from.method}`);
+    // A form that names no action and no method is most likely a script's, which can do without it.
+    return [from.action === undefined && from.method === 'get' ? { ...gone, severity: 'warn' } : gone];
+  }
   const [was, is] = [
     from.action ?? context.route.sourcePath ?? context.route.path,
     to.action ?? context.route.path,

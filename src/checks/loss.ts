@@ -5,6 +5,7 @@ import { endOf, textOf } from '../model/element-name.js';
 import type { Fact } from '../model/fact.js';
 import { isContent, type Outline, paints, TEXT } from '../model/outline.js';
 import { quote } from '../model/text.js';
+import { hasWords } from '../model/words.js';
 import { lossSubject, refOf } from './differences.js';
 import { originOf, styleSourceOf } from './style-origin.js';
 
@@ -12,7 +13,7 @@ import { originOf, styleSourceOf } from './style-origin.js';
 export function isPlainText(outline: Outline, index: number): boolean {
   const inside = outline.nodes.slice(index, endOf(outline, index));
   return (
-    /[\p{L}\p{N}]/u.test(wordsIn(outline, index)) &&
+    hasWords(wordsIn(outline, index)) &&
     inside.every(
       (node) =>
         node.tag === TEXT ||
@@ -53,6 +54,7 @@ export function lossFact(
     rule,
     cause: origin?.key ?? name,
     subject: lossSubject(source),
+    severity: /^\s*[,;|·•]\s*$/.test(comparison.source.nodes[source]?.text ?? '') ? 'warn' : undefined,
     message: `${name} is missing${how}`,
     elements: [ref],
     weight: 2 * loss.weight,

@@ -1,6 +1,6 @@
 // Pairs the units between two anchors, which are not equal: by likeness, kind and position.
 import type { Box } from '../model/place.js';
-import { wordsOf } from '../model/words.js';
+import { hasWords, wordsOf } from '../model/words.js';
 import { closest, nodeAt, styleAt, type Tree } from './tree.js';
 import { squeeze, type Unit } from './units.js';
 
@@ -75,6 +75,7 @@ function score(a: Features, b: Features, shiftPx: number): number {
       Number(a.role === b.role) * 0.1
     );
   }
+  if (hasWords(a.unit.text) !== hasWords(b.unit.text) && near < 1) return 0;
   let shared = 0;
   for (const word of a.words) if (b.words.has(word)) shared++;
   const likeness = (2 * shared) / (a.words.size + b.words.size);

@@ -2,12 +2,15 @@
 import { type Capture, type RequestRecord, valueOf } from './capture.js';
 import { groupBy } from './group-by.js';
 import type { Shape } from './json-shape.js';
-import { appRelative, readableUrl, stablePath } from './url.js';
+import { appRelative, readableUrl, stablePath, withoutQuery } from './url.js';
 
 const ANALYTICS = /analytics|tracking|hotjar|sentry|facebook|googletagmanager|doubleclick/i;
 /** A framework's own traffic: its router's payloads and its development server's. */
 const PLUMBING =
   /\/_next\/|[?&]_rsc=|\/__nextjs|\/@vite|\/_nuxt\/|\/__data\.json|\/_payload\.json|\/page-data\/|\.hot-update\.|\/__manifest|\/sockjs-node|\.map$/;
+
+/** Code and pictures that a loader fetches by script. */
+const ASSET = /\.([cm]?[jt]sx?|vue|css|less|wasm|svg|png|jpe?g|gif|webp|woff2?)$/;
 
 export interface ApiCall {
   method: string;
@@ -32,11 +35,12 @@ function endpointOf({ url, thirdParty, operation }: RequestRecord, appUrl: strin
 /** By method and endpoint. */
 export function apiCallsOf({ appUrl, parts }: Capture): Map<string, ApiCall> {
   const calls = (valueOf(parts.requests) ?? []).filter(
-    ({ type, url, outcome, status }) =>
+    ({ type, method, url, outcome, status }) =>
       type === 'api' &&
       outcome !== 'blocked' &&
       (outcome !== 'aborted' || status !== undefined) &&
       !PLUMBING.test(url) &&
+      !(method === 'GET' && ASSET.test(withoutQuery(url))) &&
       !ANALYTICS.test(stablePath(appRelative(appUrl, url))),
   );
   const endpoints = groupBy(calls, (call) => `${call.method} ${endpointOf(call, appUrl)}`);

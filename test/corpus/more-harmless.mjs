@@ -138,6 +138,7 @@ export const moreHarmless = {
       inHtml(' required>', ' required></label>'),
     ],
   },
+  'code-fetched-by-script': { source: [put('view.jsx', '<p />'), addJs("fetch('view.jsx');")] },
   'xhr-for-fetch': {
     target: [
       inJs(
