@@ -8,7 +8,7 @@ import { findBrowser } from '../../src/browser/find.js';
 import { launchBrowser } from '../../src/browser/launch.js';
 import { selfSignedCertificate } from '../../src/browser/proxy/certificate.js';
 import { agentScript } from '../../src/capture/agent.js';
-import { auditPage } from '../../src/capture/read-page.js';
+import { auditPage } from '../../src/capture/audit-page.js';
 import { settle } from '../../src/capture/settle.js';
 import { visitPage } from '../../src/capture/visit-page.js';
 import { beginVisit, endVisit } from '../../src/capture/visit.js';
