@@ -2,7 +2,8 @@ import { ENGINES, isEngine } from '../model/engines.js';
 import { InfraError } from '../model/error.js';
 import type { Engine } from '../model/scenario.js';
 import { listSome, quote } from '../model/text.js';
-import { examineBrowser, examineFonts, noteBrowser } from './doctor-browser.js';
+import { examineBrowser, noteBrowser } from './doctor-browser.js';
+import { examineFonts } from './doctor-fonts.js';
 import { blocks } from './doctor-item.js';
 import type { Item } from './doctor-item.js';
 import {

@@ -1,4 +1,5 @@
 // The styles of boxes: how they are painted, and how they are laid out.
+import { areaOf, inflate } from '../model/box.js';
 import type { DifferenceOf } from '../model/difference.js';
 import { textOf } from '../model/element-name.js';
 import { isContent, paints, type Style } from '../model/outline.js';
@@ -10,7 +11,7 @@ import { changesPinning, mayAffectOwnBox } from './own-effect.js';
 import { type Nest, type Pairing, sourceOf, targetOf } from './pairing.js';
 import { matchRange } from './spans.js';
 import { fontRatio, isFaint, scalesBy, valueIn } from './style-values.js';
-import { areaOf, closest, inflate, nodeAt, styleAt, type Tree } from './tree.js';
+import { closest, nodeAt, styleAt, type Tree } from './tree.js';
 
 type StyleChange = DifferenceOf<'style'>;
 

@@ -1,4 +1,5 @@
 // All the ways in which two pages differ, each as near to its cause as the record allows.
+import { inflate } from '../model/box.js';
 import type { Difference } from '../model/difference.js';
 import { TEXT } from '../model/outline.js';
 import { boxStyleChanges, WEAK_PROPERTIES } from './box-styles.js';
@@ -14,7 +15,7 @@ import { pseudoChanges } from './pseudo-styles.js';
 import { holdsPaired, matchRange } from './spans.js';
 import { textChanges } from './text-changes.js';
 import { textStyleChanges } from './text-styles.js';
-import { closest, inflate, nodeAt } from './tree.js';
+import { closest, nodeAt } from './tree.js';
 import { unexplainedMovement } from './unexplained-movement.js';
 import { unexplainedPixels } from './unexplained-pixels.js';
 

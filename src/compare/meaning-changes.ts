@@ -1,11 +1,12 @@
 // Changes in what an element is, is called, leads to or holds, which no picture shows.
+import { areaOf } from '../model/box.js';
 import type { Difference, Trait } from '../model/difference.js';
 import { textOf } from '../model/element-name.js';
 import type { OutlineNode } from '../model/outline.js';
 import type { Side } from '../model/scenario.js';
 import { type Pairing, sourceOf, targetOf } from './pairing.js';
 import { holdsPaired, STRIDE } from './spans.js';
-import { areaOf, closest, nodeAt } from './tree.js';
+import { closest, nodeAt } from './tree.js';
 
 /** These come and go with the list or table around them, which stands for them all. */
 const PARTS = /^(listitem|row|rowgroup|cell|group|generic)$/;

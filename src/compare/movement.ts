@@ -1,9 +1,10 @@
 // Where content stands differently from its neighbours. It looks at ink alone, the text, pictures and
 // painted boxes, so the same look built with other margins and wrappers shows no movement at all.
+import { isChange, isResized, union } from '../model/box.js';
 import type { Box } from '../model/place.js';
 import { type Pairing, sourceOf } from './pairing.js';
 import { holdsPaired, matchRange, STRIDE } from './spans.js';
-import { closest, isChange, isResized, nodeAt, paintsAt, styleAt, union } from './tree.js';
+import { closest, nodeAt, paintsAt, styleAt } from './tree.js';
 
 export interface Item {
   /** The target's node. */

@@ -1,4 +1,5 @@
 // Learns what varies between two visits to one app, and takes it out of a comparison.
+import { inflate, intersects } from '../model/box.js';
 import { type Capture, valueOf } from '../model/capture.js';
 import type { Difference, DifferenceOf, Noise, WordChange } from '../model/difference.js';
 import { textOf } from '../model/element-name.js';
@@ -9,7 +10,7 @@ import { wordsOf } from '../model/words.js';
 import { findDifferences } from './differences.js';
 import type { Pictures } from './evidence.js';
 import { pairOutlines, type Pairing, sourceOf, targetOf } from './pairing.js';
-import { closest, inflate, intersects, nodeAt } from './tree.js';
+import { closest, nodeAt } from './tree.js';
 
 const NO_NOISE: Noise = { words: {}, aspects: [], regions: [] };
 

@@ -1,8 +1,9 @@
 // Whether a changed layout property changed the box that it is set on. Things near it may move for other reasons.
+import { isChange, isResized } from '../model/box.js';
 import type { DifferenceOf } from '../model/difference.js';
 import type { Style } from '../model/outline.js';
 import type { Pairing } from './pairing.js';
-import { closest, isChange, isResized, nodeAt, styleAt, type Tree } from './tree.js';
+import { closest, nodeAt, styleAt, type Tree } from './tree.js';
 
 const hasOffset = (style: Style): boolean =>
   ['top', 'right', 'bottom', 'left'].some((side) => (style[side] ?? '0px') !== '0px');

@@ -1,9 +1,10 @@
 // Pairs the elements of two outlines by the content that they hold.
+import { isResized } from '../model/box.js';
 import { groupBy } from '../model/group-by.js';
 import { type Outline, TEXT } from '../model/outline.js';
 import { type Matching, matchUnits } from './match-units.js';
 import { holdsPaired, matchRange, type PiecePair, type Spans, spansOf } from './spans.js';
-import { closest, isResized, nodeAt, paintsAt, styleAt, type Tree, treeOf } from './tree.js';
+import { closest, nodeAt, paintsAt, styleAt, type Tree, treeOf } from './tree.js';
 
 /** Elements nested in each other around the same content, outermost first. One side may have none. */
 export interface Nest {

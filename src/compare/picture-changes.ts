@@ -1,10 +1,11 @@
 // Pictures and fields, whose looks no style tells.
+import { areaOf, inflate, isChange, isResized } from '../model/box.js';
 import type { Difference } from '../model/difference.js';
 import { stablePath } from '../model/url.js';
 import { causeMapOf } from './cause-map.js';
 import type { Evidence } from './evidence.js';
 import type { Pairing } from './pairing.js';
-import { areaOf, inflate, isChange, isResized, nodeAt } from './tree.js';
+import { nodeAt } from './tree.js';
 
 /** Another encoder, or a picture at another fraction of a pixel, changes less of it than this. */
 const LEAST_CHANGE = 0.02;

@@ -1,11 +1,12 @@
 // What one side shows and the other does not, and what changed its place in the order.
+import { areaOf, isChange } from '../model/box.js';
 import type { Difference } from '../model/difference.js';
 import { textOf } from '../model/element-name.js';
 import { TEXT } from '../model/outline.js';
 import type { Side } from '../model/scenario.js';
 import { type Pairing, sourceOf } from './pairing.js';
 import { holdsPaired, matchRange } from './spans.js';
-import { areaOf, childrenOf, isChange, nodeAt, paintsAt, type Tree } from './tree.js';
+import { childrenOf, nodeAt, paintsAt, type Tree } from './tree.js';
 import { squeeze, type Unit } from './units.js';
 
 const HIDDEN_TEXT_START = 40;

@@ -1,10 +1,11 @@
 // ::before and ::after: icons, badges and ornaments, which have no box that a script can read.
+import { areaOf, inflate } from '../model/box.js';
 import type { DifferenceOf } from '../model/difference.js';
 import { PAINT_PROPERTIES } from './box-styles.js';
 import type { Evidence } from './evidence.js';
 import type { Pairing } from './pairing.js';
 import { valueIn } from './style-values.js';
-import { areaOf, inflate, nodeAt, styleAt, type Tree } from './tree.js';
+import { nodeAt, styleAt, type Tree } from './tree.js';
 import { isDrawnPseudo } from './units.js';
 
 const OWN_PROPERTIES = [...PAINT_PROPERTIES, 'width', 'height'];

@@ -1,13 +1,14 @@
 import { diffArrays } from 'diff';
+import { areaOf, isResized } from '../model/box.js';
 import type { Difference, WordChange } from '../model/difference.js';
 import { wordsOf } from '../model/words.js';
 import type { Pairing } from './pairing.js';
-import { areaOf, isResized, nodeAt, styleAt, type Tree } from './tree.js';
+import { nodeAt, styleAt, type Tree } from './tree.js';
 import { squeeze, type Unit } from './units.js';
 
 const MOST_EDITS = 300;
 
-export function wordChanges(before: string, after: string): WordChange[] {
+function wordChanges(before: string, after: string): WordChange[] {
   const [from, to] = [before, after].map((text) => wordsOf(text).map((word) => word.trim())) as [
     string[],
     string[],

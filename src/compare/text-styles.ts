@@ -1,11 +1,12 @@
 // Inherited styles, compared where they show: on the text. Which wrapper sets them does not matter.
+import { areaOf, isChange } from '../model/box.js';
 import type { DifferenceOf } from '../model/difference.js';
 import type { Evidence } from './evidence.js';
 import type { Movement } from './movement.js';
 import { type Pairing, sourceOf } from './pairing.js';
 import { matchRange, type PiecePair } from './spans.js';
 import { fontRatio, isFaint, scalesBy, valueIn } from './style-values.js';
-import { areaOf, closest, isChange, nodeAt, styleAt } from './tree.js';
+import { closest, nodeAt, styleAt } from './tree.js';
 
 const OF_LETTERS = [
   'font-size',

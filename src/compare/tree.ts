@@ -1,4 +1,5 @@
 // An outline, with what comparing needs to know of each node.
+import { union } from '../model/box.js';
 import { type Outline, type OutlineNode, paints, type Style } from '../model/outline.js';
 import type { Box } from '../model/place.js';
 
@@ -44,19 +45,6 @@ export function closest(
   return undefined;
 }
 
-export const areaOf = ({ width, height }: Box): number => width * height;
-
-export function union(a: Box | undefined, b: Box): Box {
-  if (!a) return b;
-  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
-  return {
-    x,
-    y,
-    width: Math.max(a.x + a.width, b.x + b.width) - x,
-    height: Math.max(a.y + a.height, b.y + b.height) - y,
-  };
-}
-
 export const boxAround = (outline: Outline, indexes: number[]): Box =>
   indexes.reduce<Box | undefined>((box, index) => union(box, nodeAt(outline, index).box), undefined) ?? {
     x: 0,
@@ -64,19 +52,3 @@ export const boxAround = (outline: Outline, indexes: number[]): Box =>
     width: 0,
     height: 0,
   };
-
-export const inflate = ({ x, y, width, height }: Box, across: number, down = across): Box => ({
-  x: x - across,
-  y: y - down,
-  width: width + 2 * across,
-  height: height + 2 * down,
-});
-
-export const intersects = (a: Box, b: Box): boolean =>
-  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-
-/** Layout rounds to fractions of a pixel, in which two ways to the same look differ. */
-export const isChange = (pixels: number): boolean => Math.abs(pixels) > 0.6;
-
-export const isResized = (a: Box, b: Box): boolean =>
-  isChange(a.width - b.width) || isChange(a.height - b.height);

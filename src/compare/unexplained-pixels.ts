@@ -1,4 +1,5 @@
 // Accounts for every changed pixel: a region that no cause and no movement explains is a cause itself.
+import { areaOf, inflate, intersects } from '../model/box.js';
 import type { Difference } from '../model/difference.js';
 import { paints, TEXT } from '../model/outline.js';
 import type { Box } from '../model/place.js';
@@ -7,7 +8,7 @@ import { type Pairing, sourceOf, targetOf } from './pairing.js';
 import { PSEUDO_REACH_PX } from './pseudo-styles.js';
 import type { Raster } from './raster.js';
 import { changedRegions } from './regions.js';
-import { areaOf, inflate, intersects, isPseudo, nodeAt, styleAt, type Tree } from './tree.js';
+import { isPseudo, nodeAt, styleAt, type Tree } from './tree.js';
 
 const MOST_REGIONS = 40;
 const MARKER_PX = 48;

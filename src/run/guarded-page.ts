@@ -1,30 +1,18 @@
 // A protected page that answers 200 may still turn a visitor away by script. Only a browser can tell.
 import { LONGEST_SIGHT } from '../api/reply.js';
-import { findBrowser } from '../browser/find.js';
 import { landingOf, loadFailure } from '../checks/load-failure.js';
 import { valueOf } from '../model/capture.js';
 import { textOf } from '../model/element-name.js';
 import type { Reply } from '../model/exchange.js';
-import { type Engine, viewportLabel } from '../model/scenario.js';
+import { viewportLabel } from '../model/scenario.js';
 import { pageIdentity } from '../model/url.js';
+import { anyEngine } from './any-engine.js';
 import type { RunContext } from './context.js';
 import { lookAt } from './look-at.js';
-import { startTabs } from './tabs.js';
 
 const VIEWPORT = { width: 1280, height: 720 };
 
 export const mayGuardItself = (html: string): boolean => /<script\b|http-equiv=["']?refresh/i.test(html);
-
-/** A run with no pages has started none. */
-export async function anyEngine({ browsers, scenario, lifetime }: RunContext): Promise<Engine | undefined> {
-  const [running] = browsers.keys();
-  const [settings] = scenario.browsers;
-  if (running || !settings) return running;
-  const { name: engine, connect } = settings;
-  const found = connect ? { engine, connect } : await findBrowser(settings, { headless: scenario.headless });
-  if (found) browsers.set(settings.name, await startTabs(found, scenario, lifetime));
-  return found && settings.name;
-}
 
 export async function lookWithoutLogin(
   run: RunContext,

@@ -56,7 +56,7 @@ function savingsOf({ audits }: Result, appUrl: string): Saving[] {
 }
 
 /** Throws where Lighthouse has no score to give. It does not throw by itself. */
-export function readResult(lhr: Result, appUrl: string): LighthouseResult {
+function readResult(lhr: Result, appUrl: string): LighthouseResult {
   const { audits, runtimeError, categories } = lhr;
   if (runtimeError) throw new Error(`${runtimeError.message} (${runtimeError.code})`);
   const share = categories['performance']?.score;

@@ -1,6 +1,6 @@
 // What elements are called, and how closely a locator's words fit that.
 import type { Purpose } from '../../model/flow.js';
-import { oneLine } from '../../model/text.js';
+import { escapeRegExp, oneLine } from '../../model/text.js';
 import { givenName, roleOf } from '../semantics.js';
 import { childrenOf } from './visible-text.js';
 
@@ -50,8 +50,6 @@ export function namesOf(element: Element): string[] {
     .filter(Boolean);
 }
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
 /** Gives a function that ranks a text: 0 the same, 1 the same but for case and ornament, 2 it holds the words. */
 export function wordRanker(words: string, part: 'words' | 'letters'): (text: string) => number | undefined {
   const wanted = oneLine(words);
@@ -60,7 +58,7 @@ export function wordRanker(words: string, part: 'words' | 'letters'): (text: str
   const edge = part === 'words' ? '[\\p{N}\\p{Script=Latin}]' : '\\p{N}';
   const before = new RegExp(`^${edge}`, 'u').test(wanted) ? `(?<!${edge})` : '';
   const after = new RegExp(`${edge}$`, 'u').test(wanted) ? `(?!${edge})` : '';
-  const holds = new RegExp(`${before}${escaped(wanted)}${after}`, 'iu');
+  const holds = new RegExp(`${before}${escapeRegExp(wanted)}${after}`, 'iu');
   return (raw) => {
     const text = oneLine(raw);
     return text === wanted ? 0 : bare(text) === bare(wanted) ? 1 : holds.test(text) ? 2 : undefined;

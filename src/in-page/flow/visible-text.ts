@@ -6,7 +6,7 @@ export function childrenOf(element: Element): Node[] {
   return assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes];
 }
 
-export function parentOf(element: Element): Element | undefined {
+function parentOf(element: Element): Element | undefined {
   const parent = element.assignedSlot ?? element.parentNode;
   return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : undefined;
 }

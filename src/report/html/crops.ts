@@ -1,4 +1,5 @@
 // Which part of each screenshot shows a finding. The browser does the cutting, so no picture is written.
+import { union } from '../../model/box.js';
 import type { Box } from '../../model/place.js';
 import type { Finding, Occurrence, PageResult, Picture } from '../../model/report.js';
 import { fileLink } from '../links.js';
@@ -27,12 +28,6 @@ function overlap(a: Box, b: Box): Box | undefined {
   const width = Math.min(a.x + a.width, b.x + b.width) - x;
   const height = Math.min(a.y + a.height, b.y + b.height) - y;
   return width >= 0 && height >= 0 ? { x, y, width, height } : undefined;
-}
-
-function union(a: Box, b: Box): Box {
-  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
-  const width = Math.max(a.x + a.width, b.x + b.width) - x;
-  return { x, y, width, height: Math.max(a.y + a.height, b.y + b.height) - y };
 }
 
 export const areaOf = ({ width, height }: Picture): Box => ({ x: 0, y: 0, width, height });

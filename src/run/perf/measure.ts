@@ -8,7 +8,7 @@ import { budgetsFor, type PerfJob } from '../../judge/perf.js';
 import type { PerfSettings } from '../../model/budgets.js';
 import { loginFailed } from '../../model/flow-record.js';
 import type { PerfPair, PerfRecord } from '../../model/perf-record.js';
-import type { Side } from '../../model/scenario.js';
+import { pathOn, type Side } from '../../model/scenario.js';
 import { routeUrl } from '../../model/url.js';
 import { fileNameOf } from '../../store/file-name.js';
 import { systemName } from '../../store/system.js';
@@ -46,7 +46,7 @@ function contenderFor(
   const { route, viewport } = job;
   const app = appOf(run, record.side);
   const order = {
-    url: routeUrl(app.info.url, record.side === 'source' ? (route.sourcePath ?? route.path) : route.path),
+    url: routeUrl(app.info.url, pathOn(record.side, route)),
     appUrl: app.info.url,
     insecure: app.insecure,
     viewport,

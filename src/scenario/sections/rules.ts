@@ -1,8 +1,7 @@
 import type { RuleEntry } from '../../model/rules.js';
-import type { Gate } from '../../model/scenario.js';
 import { withFirstSlash } from '../../model/url-glob.js';
 import type { Field } from '../field.js';
-import type { GateInput, RuleInput } from '../input.js';
+import type { RuleInput } from '../input.js';
 
 export function readRules(inputs: RuleInput[] = [], field: Field): RuleEntry[] {
   return inputs.map(({ rule: name, route = [], ...rest }, index) => {
@@ -24,12 +23,4 @@ export function readRules(inputs: RuleInput[] = [], field: Field): RuleEntry[] {
     const routes = route.map(withFirstSlash);
     return { rule, routes, ...rest, line: at.position()?.line };
   });
-}
-
-export function readGate(input: GateInput = {}, field: Field, allowInconclusive = false): Gate {
-  const { failOn = 'block', only = 'new', minPassRate } = input;
-  const minPassRatePercent = minPassRate === undefined ? undefined : Number.parseFloat(minPassRate);
-  if ((minPassRatePercent ?? 0) > 100)
-    field.at('minPassRate').refuse('is more than 100%', 'A bare number is a percentage.');
-  return { failOn, only, minPassRatePercent, allowInconclusive };
 }

@@ -1,0 +1,23 @@
+// The flags by which a process takes only a share of a run.
+import type { Scenario } from '../../model/scenario.js';
+import type { RunFlags } from '../flags.js';
+import { problemAt, type Problem, shown } from '../problems.js';
+
+const MOST_SHARDS = 1000;
+
+export function readShare(
+  { shard, lastFailed }: RunFlags,
+  problems: Problem[],
+): Pick<Scenario, 'shard' | 'lastFailed'> {
+  if (shard === undefined) return { lastFailed };
+  const [, index = 0, count = 0] = (/^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(shard) ?? []).map(Number);
+  if (index < 1 || index > count || count > MOST_SHARDS) {
+    const mend = `Write I/N, such as 2/3: I counts from 1 to N, and N is at most ${MOST_SHARDS}.`;
+    problems.push(problemAt('--shard', `--shard: "${shown(shard)}" is not a shard`, mend));
+  }
+  if (lastFailed)
+    problems.push(
+      problemAt('--shard', '--shard and --last-failed contradict each other', 'Leave out one of the two.'),
+    );
+  return { shard: { index, count } };
+}
