@@ -77,3 +77,10 @@ describe('ui-findings.json', () => {
     expect(json).not.toMatch(CI_COMMAND);
   });
 });
+
+it('lists sideways scrolling on a device, which the mobile check reports', () => {
+  const { layout } = JSON.parse(
+    renderUiFindings(report({ findings: [finding({ rule: 'mobile/overflow' })] })),
+  );
+  expect(layout).toMatchObject([{ route: '/pricing', issue: 'horizontal_scroll' }]);
+});
