@@ -59,13 +59,15 @@ export const withoutQuery = (url: string): string => url.replace(/[?#].*/s, '');
 /** A Java server writes it into every link until the visitor has its cookie. */
 export const withoutSessionId = (url: string): string => url.replace(/;jsessionid=[^/?#]*/i, '');
 
-/** For people: percent escapes become the letters they stand for. */
+/** For people: percent escapes become the letters they stand for. A broken one stays as it is. */
 export function readableUrl(url: string): string {
-  try {
-    return decodeURI(url);
-  } catch {
-    return url;
-  }
+  return url.replace(/(%[89a-f][\da-f])+|%[0-7][\da-f]/gi, (escapes) => {
+    try {
+      return decodeURI(escapes);
+    } catch {
+      return escapes;
+    }
+  });
 }
 
 /** A path without what a build or a session makes up: content hashes, UUIDs and long numbers. */

@@ -42,7 +42,7 @@ function keyWith(route: string, counts: (pair: string) => boolean): string {
   const { path, query, view } = split(route);
   return [
     pageIdentity(path),
-    query.filter(counts).sort().join('&'),
+    query.map(readableUrl).filter(counts).sort().join('&'),
     readableUrl(view).replace(/\/$/, ''),
   ].join(' ');
 }

@@ -76,10 +76,13 @@ export function checkedShards(runs: RunInFolder[]): RunInFolder[] {
     );
   }
   for (const [what, read] of Object.entries(COMMON)) requireSame(runs, what, read, SAME_RUN);
+  const planned = runs.filter(({ run }) => !endedUnplanned(run)).sort((a, b) => byLongestPlan(a.run, b.run));
+  const longest = planned[0]?.run.plan ?? [];
   requireSame(
-    runs.filter(({ run }) => !endedUnplanned(run)),
+    planned,
     'their routes, flows or requests',
-    ({ plan }) => plan,
+    // One that ended during the crawl has planned only the beginning.
+    ({ plan, obstacles }) => (obstacles.length > 0 ? [...plan, ...longest.slice(plan.length)] : plan),
     'Find the routes once with `uiv routes --out FILE`, and give every shard `--routes FILE`.',
   );
   requireEachOnce(runs, runs[0]?.run.terms.shard?.count ?? 0);
@@ -90,12 +93,13 @@ export function checkedShards(runs: RunInFolder[]): RunInFolder[] {
 const endedUnplanned = ({ obstacles, reached }: StoredRun): boolean =>
   obstacles.length > 0 && reached.length === 0;
 
+const byLongestPlan = (a: StoredRun, b: StoredRun): number =>
+  b.plan.length - a.plan.length || Math.sign(b.reached.length) - Math.sign(a.reached.length);
+
 /** Its lists of pages and files are the first shard's alone: judging it makes them anew. */
 export function merged(runs: [StoredRun, ...StoredRun[]]): StoredRun {
-  const lead =
-    runs.find(({ reached }) => reached.length > 0) ??
-    runs.toSorted((a, b) => b.plan.length - a.plan.length)[0] ??
-    runs[0];
+  const ranked = runs.toSorted(byLongestPlan);
+  const lead = ranked.find((run) => !endedUnplanned(run)) ?? ranked[0] ?? runs[0];
   const abouts = runs.map(({ about }) => about);
   const browsers = abouts.flatMap(({ environment }) => environment.browsers);
   return {

@@ -56,6 +56,8 @@ function valueOf(
 /** Valid YAML that does not say what its author meant. */
 function misreading(node: ScalarNode, schema: Schema, definition: string): Complaint | undefined {
   const { text, cutOff, quoted } = node;
+  if (text.includes('\0') && schema.type !== undefined)
+    return { complaint: 'holds a null character', mend: 'Write a backslash as \\\\, or use single quotes.' };
   if (quoted) return undefined;
   if (text === '' && cutOff) {
     return {
