@@ -16,8 +16,10 @@ export interface ResponseStart {
   contentType: string;
   /** The X-Robots-Tag header. */
   robots?: string;
-  /** Reads the body once the request has finished, in an engine that can. */
-  body?(): Promise<string>;
+  /** The size that a reply declares, unless it is a download. */
+  bytes?: number;
+  /** Reads the body once the request has finished, in an engine that can. Undefined where it is too large. */
+  body?(): Promise<string | undefined>;
 }
 
 /** How a tab tells of one request's progress. */
@@ -56,6 +58,8 @@ export interface LaunchOptions {
   headless: boolean;
   /** What its tabs will ask for. Firefox takes some of it only as it starts. */
   emulate?: Emulation;
+  /** Gives up on a browser that is still starting. */
+  signal?: AbortSignal;
 }
 
 /** What holds for a tab's whole life. */

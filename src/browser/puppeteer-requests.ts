@@ -1,5 +1,5 @@
 // Tells a listener of a Puppeteer page's requests, and blocks or answers those that the scenario names.
-import type { HTTPRequest, Page } from 'puppeteer-core';
+import type { HTTPRequest, HTTPResponse, Page } from 'puppeteer-core';
 import type { ResourceType } from '../model/capture.js';
 import type { RequestListener, RequestStart, TabListener, TabOptions } from './port.js';
 import { allowingHeaders } from './request-type.js';
@@ -16,6 +16,17 @@ const TYPES: Record<string, ResourceType> = {
   ping: 'stream',
   prefetch: 'stream',
 };
+
+/** Chromium keeps no larger body, but for one that the page took as a blob. */
+const LARGEST_BODY = 20_000_000;
+
+async function bodyOf(response: HTTPResponse, bytes = 0): Promise<string | undefined> {
+  if (bytes > LARGEST_BODY) return undefined;
+  return response.text().catch((error: unknown) => {
+    if (!String(error).includes('evicted')) throw error;
+    return undefined;
+  });
+}
 
 function describe(page: Page, request: HTTPRequest): RequestStart {
   const navigates = request.frame() === page.mainFrame() ? 'document' : 'frame';
@@ -58,11 +69,13 @@ export async function listenToRequests(
   });
   page.on('response', (response) => {
     const headers = response.headers();
+    const bytes = Number(headers['content-length']) || undefined;
     listeners.get(response.request())?.responded({
       status: response.status(),
       contentType: headers['content-type'] ?? '',
       robots: headers['x-robots-tag'],
-      body: () => response.text(),
+      bytes: /^\s*attachment/i.test(headers['content-disposition'] ?? '') ? undefined : bytes,
+      body: () => bodyOf(response, bytes),
     });
   });
   page.on('requestfinished', (request) => listeners.get(request)?.ended('finished'));

@@ -4,6 +4,7 @@ import type { RequestListener, RequestStart, ResponseStart } from '../browser/po
 import type { RequestRecord } from '../model/capture.js';
 import { shapeOf } from '../model/json-shape.js';
 import { truncate } from '../model/text.js';
+import { appRelative, withoutQuery } from '../model/url.js';
 import { describeCall } from './call-payload.js';
 import { isThirdParty } from './third-party.js';
 
@@ -16,6 +17,8 @@ const KNOWN_OPEN_CAP_MS = 300;
 const POLLING_AFTER = 3;
 const MOST_REQUESTS = 5000;
 const LONGEST_URL = 2000;
+const MOST_REMEMBERED_CALLS = 20_000;
+const LARGEST_DOCUMENT_MB = 50;
 
 /** What the visits to one app have learned of its calls: true where one has answered. */
 export type CallMemory = Map<string, boolean>;
@@ -24,6 +27,13 @@ interface Entry {
   record: RequestRecord;
   call: string;
   waitUntilMs: number;
+}
+
+export interface Oversize {
+  /** Something of the page goes unchecked. */
+  note(limit: string): void;
+  /** The page cannot be read at all. */
+  giveUp(reason: string): void;
 }
 
 export interface RequestLog {
@@ -46,14 +56,11 @@ export interface RequestLog {
 
 /** Time stamps and cache busters make each round of a poll look new. */
 const callOf = ({ method, url, body }: RequestStart): string =>
-  `${method} ${url} ${body?.slice(0, 500) ?? ''}`.replace(/\d[\d.]{4,}/g, '#');
+  `${method} ${url.slice(0, LONGEST_URL)} ${body?.slice(0, 500) ?? ''}`.replace(/\d[\d.]{4,}/g, '#');
 
-/** A body that the engine has dropped, or that is no JSON after all, has no shape. */
-async function recordShape(record: RequestRecord, body: Promise<string>): Promise<void> {
-  record.responseShape = await body.then((text) => shapeOf(JSON.parse(text))).catch(() => undefined);
-}
+const UNHEARD: RequestListener = { responded: () => undefined, ended: () => undefined };
 
-export function createRequestLog(appUrl: string, memory: CallMemory): RequestLog {
+export function createRequestLog(appUrl: string, memory: CallMemory, oversize: Oversize): RequestLog {
   const records: RequestRecord[] = [];
   const open = new Set<Entry>();
   const answers = new Map<string, number>();
@@ -66,6 +73,18 @@ export function createRequestLog(appUrl: string, memory: CallMemory): RequestLog
     return !thirdParty && /^(document|script|stylesheet)$/.test(type) ? CODE_CAP_MS : CAP_MS;
   }
 
+  async function recordShape(record: RequestRecord, body: Promise<string | undefined>): Promise<void> {
+    try {
+      const text = await body;
+      const path = withoutQuery(appRelative(appUrl, record.url));
+      if (text === undefined)
+        oversize.note(`The reply to ${path} is too large to read, so its shape is not compared.`);
+      else record.responseShape = shapeOf(JSON.parse(text));
+    } catch {
+      // A body that the engine has dropped, or that is no JSON after all, has no shape.
+    }
+  }
+
   function stopWaitingFor(entry: Entry): void {
     if (!open.delete(entry)) return;
     activity++;
@@ -75,6 +94,10 @@ export function createRequestLog(appUrl: string, memory: CallMemory): RequestLog
   return {
     start(request) {
       const { method, type, url } = request;
+      if (records.length >= MOST_REQUESTS && type !== 'document') {
+        dropped++;
+        return UNHEARD;
+      }
       const record: RequestRecord = {
         method,
         url: truncate(url, LONGEST_URL),
@@ -87,15 +110,18 @@ export function createRequestLog(appUrl: string, memory: CallMemory): RequestLog
       const call = callOf(request);
       const capMs = capOf(record, call);
       const entry: Entry = { record, call, waitUntilMs: performance.now() + capMs };
-      if (records.length < MOST_REQUESTS || type === 'document') records.push(record);
-      else dropped++;
+      records.push(record);
       if (capMs > 0) {
         open.add(entry);
         activity++;
       }
       return {
         responded(response) {
-          const { status, contentType, robots } = response;
+          const { status, contentType, robots, bytes = 0 } = response;
+          if (type === 'document' && /html|json/.test(contentType) && bytes > LARGEST_DOCUMENT_MB * 1e6)
+            oversize.giveUp(
+              `its document has ${Math.ceil(bytes / 1e6)} MB, and uiv reads up to ${LARGEST_DOCUMENT_MB} MB`,
+            );
           if (type === 'document' && robots) record.robots = robots;
           if (type === 'api' && /json/.test(contentType)) json = response;
           // A warm cache is uiv's doing, and no difference between two apps.
@@ -107,7 +133,12 @@ export function createRequestLog(appUrl: string, memory: CallMemory): RequestLog
         ended(outcome, failure) {
           record.outcome = outcome;
           if (outcome === 'failed') record.failure = failure;
-          if (type === 'api' && outcome === 'finished') memory.set(call, true);
+          if (
+            type === 'api' &&
+            outcome === 'finished' &&
+            (memory.size < MOST_REMEMBERED_CALLS || memory.has(call))
+          )
+            memory.set(call, true);
           if (type !== 'document') answers.set(call, (answers.get(call) ?? 0) + 1);
           if (outcome === 'finished' && json?.body)
             void recordShape(record, json.body()).then(() => stopWaitingFor(entry));

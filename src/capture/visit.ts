@@ -54,11 +54,15 @@ export interface Visit {
 
 export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Visit> {
   const { appUrl, clockMs, secondVisit, timeouts } = settings;
-  const requests = createRequestLog(appUrl, secondVisit ? new Map() : settings.calls);
+  const crash = new AbortController();
+  const limits = new Set(tab.limits);
+  const requests = createRequestLog(appUrl, secondVisit ? new Map() : settings.calls, {
+    note: (limit) => limits.add(limit),
+    giveUp: (reason) => crash.abort(new Error(reason)),
+  });
   const console = createConsoleLog(appUrl);
   const dialogs: Dialog[] = [];
   const watchers: Visit['watchers'] = new Set();
-  const crash = new AbortController();
   let documents = 0;
   const overtime = `it took more than ${formatDuration(timeouts.jobMs)}, the limit of \`timeouts.job\``;
   const endsAtMs = performance.now() + timeouts.jobMs;
@@ -111,7 +115,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
     console,
     dialogs,
     watchers,
-    limits: new Set(tab.limits),
+    limits,
     documents: () => documents,
     guard,
     ask: (method, ...args) => guard(ask(tab.frames()[0], method, ...args)),

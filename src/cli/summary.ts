@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import { messageOf } from '../model/error.js';
 import type { Report } from '../model/report.js';
@@ -8,11 +8,9 @@ import { renderJson } from '../report/json.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { renderSummary } from '../report/terminal.js';
 
-function reportPath({ dir, formats }: Scenario['report']): string {
-  const path = join(
-    dir,
-    formats.includes('html') ? 'report.html' : formats.includes('markdown') ? 'report.md' : 'report.json',
-  );
+function reportPath({ dir }: Scenario['report']): string {
+  const path = ['report.html', 'report.md', 'report.json'].map((name) => join(dir, name)).find(existsSync);
+  if (!path) return 'none could be written';
   const near = relative(process.cwd(), path);
   return near.startsWith('..') || isAbsolute(near) ? path : near;
 }

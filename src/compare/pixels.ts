@@ -1,5 +1,6 @@
 // Measures how much of two screenshots differs, and draws the difference.
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { PixelDifference } from '../model/comparison.js';
@@ -54,13 +55,19 @@ async function countWithOdiff(sourceFile: string, target: Shot, options: PixelOp
   return result.diffCount;
 }
 
+/** An interrupted run does not wait for its comparisons. */
+const foldersInUse = new Set<string>();
+process.on('exit', () => foldersInUse.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+
 async function countAligned(aligned: Raster, target: Shot, options: PixelOptions): Promise<number> {
-  const folder = await mkdtemp(join(tmpdir(), 'uiv-'));
+  const folder = mkdtempSync(join(tmpdir(), 'uiv-'));
+  foldersInUse.add(folder);
   try {
     await writeRaster(aligned, join(folder, 'aligned.png'));
     return await countWithOdiff(join(folder, 'aligned.png'), target, options);
   } finally {
     await rm(folder, { recursive: true, force: true });
+    foldersInUse.delete(folder);
   }
 }
 

@@ -87,12 +87,16 @@ const agent: Agent = {
   retire,
 };
 
+/** Far above what the largest outline takes, unless its texts are huge. */
+const LONGEST_ANSWER = 100_000_000;
+
 /** Old libraries give arrays a toJSON that turns them into strings. */
 function toJson(value: unknown): string {
   const toJSON = Object.getOwnPropertyDescriptor(Array.prototype, 'toJSON');
   Reflect.deleteProperty(Array.prototype, 'toJSON');
   const json = native.stringify(value ?? null);
   if (toJSON) Reflect.defineProperty(Array.prototype, 'toJSON', toJSON);
+  if (json.length > LONGEST_ANSWER) throw new Error('the page holds more than the 100 MB that uiv reads');
   return json;
 }
 

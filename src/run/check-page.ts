@@ -67,6 +67,8 @@ export async function checkPage(
   await Promise.all([target.close(), source?.close()]);
 
   if (!isWanted) return undefined;
+  // What was being read as the browser ended is missing.
+  if (target.isLost() || source?.isLost()) return checkPage(run, job, screen, beforeClose);
 
   await confirm(run, pair, context, (side, changes, laterMs) =>
     openBeside(

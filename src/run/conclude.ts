@@ -1,18 +1,19 @@
 // The end of every run, live or stored: its reports, and the record by which it can be judged again.
 import { createHash } from 'node:crypto';
-import { rename, writeFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { rename, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { findingId } from '../judge/findings.js';
 import type { JudgedFact } from '../judge/policy.js';
 import { buildReport, type RunOutcome } from '../judge/report.js';
 import { extentOf } from '../judge/waivers.js';
+import { InfraError } from '../model/error.js';
 import { groupBy } from '../model/group-by.js';
 import { placeKey, type Where } from '../model/place.js';
 import type { Report } from '../model/report.js';
 import type { Gate, Scenario } from '../model/scenario.js';
-import { writeReports } from '../report/write.js';
+import { reportFiles, writeReports } from '../report/write.js';
 import { readAccepted } from '../store/accepted.js';
-import type { RunFolder } from '../store/run-folder.js';
+import { type RunFolder, WriteError } from '../store/run-folder.js';
 import { systemName } from '../store/system.js';
 import { acceptedFile, approveCommand, nearPath } from './approve-command.js';
 import { REQUESTS_FILE, REQUESTS_PLACE } from './requests-stage.js';
@@ -73,6 +74,9 @@ function acceptable(
     });
 }
 
+const reportOn = ({ scenario, terms, file }: RunRecord, outcome: RunOutcome, dir: string): Report =>
+  buildReport(scenario, outcome, { ...terms, approveCommand: approveCommand(file, dir) });
+
 /** `original` is the same run as the folder holds it already. Its settings stay the stored ones. */
 export async function conclude(
   record: RunRecord,
@@ -81,11 +85,8 @@ export async function conclude(
   original?: StoredRun,
 ): Promise<Report> {
   const earlierReports = original?.files.reports ?? [];
-  const { scenario, file, templates, formats, terms, plan } = record;
-  const report = buildReport(scenario, outcome, {
-    ...terms,
-    approveCommand: approveCommand(file, folder.dir),
-  });
+  const { scenario, file, templates, formats, plan } = record;
+  const report = reportOn(record, outcome, folder.dir);
   const evidence = folder.names().filter((name) => name !== RUN_FILE && !earlierReports.includes(name));
   const settings = { dir: folder.dir, formats, templates: templates && resolve(templates) };
   const reports = await writeReports(
@@ -126,8 +127,26 @@ export async function conclude(
     files: { evidence, reports: [...new Set([...earlierReports, ...reports])] },
   };
   // `uiv report` may be replacing the only copy.
-  const draft = folder.claim(`${RUN_FILE}.tmp`);
-  await writeFile(draft, JSON.stringify(stored));
-  await rename(draft, folder.claim(RUN_FILE));
+  const draft = `${RUN_FILE}.tmp`;
+  await folder.write(draft, JSON.stringify(stored));
+  await rename(join(folder.dir, draft), folder.claim(RUN_FILE));
   return report;
+}
+
+/** A live run keeps its findings where the disk refuses a report. Those reports that still fit tell of the refusal. */
+export async function concludeLive(
+  record: RunRecord,
+  outcome: RunOutcome,
+  folder: RunFolder,
+): Promise<Report> {
+  try {
+    return await conclude(record, outcome, folder);
+  } catch (error) {
+    if (!(error instanceof WriteError)) throw error;
+    const others = outcome.obstacles.filter(({ message }) => message !== error.message);
+    const obstacles = [...others, new InfraError('infra/internal', error.message, error.mend)];
+    const told = { ...outcome, obstacles, skipped: false };
+    await Promise.allSettled(reportFiles(record.formats).map((name) => rm(join(folder.dir, name))));
+    return conclude(record, told, folder).catch(() => reportOn(record, told, folder.dir));
+  }
 }

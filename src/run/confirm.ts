@@ -25,7 +25,7 @@ const ERRORS = /^(console|network)\//;
 
 export const isDifference = ({ rule }: JudgedFact): boolean => DIFFERENCES.test(rule);
 
-type Reopened = Omit<OpenPage, 'visit'>;
+type Reopened = Omit<OpenPage, 'visit' | 'isLost'>;
 
 /** Opens the page as the first visit did, but for these changes. */
 export type Reopen = (

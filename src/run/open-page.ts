@@ -20,6 +20,8 @@ const WARM_UP_VISITS = 2;
 
 export interface OpenPage extends LivePage {
   involvesChance(): Promise<boolean>;
+  /** Its browser has ended, so what was read of it late may be missing. */
+  isLost(): boolean;
   /** Gives the tab back. */
   close(): Promise<void>;
 }
@@ -114,11 +116,21 @@ export async function openPage(run: RunContext, page: PageSettings, wishes: Visi
     // At once, since a looping page takes a core from the others.
     if (failure) await lease.discard();
     await requireAlive(app, capture);
-    const again = failure ? retries-- > 0 : looksCold(capture, app.info.devServer) && warmUps-- > 0;
+    // The end of a browser is no fault of the page, and costs it no retry.
+    const again = failure
+      ? lease.isLost() || retries-- > 0
+      : looksCold(capture, app.info.devServer) && warmUps-- > 0;
     const close = async (): Promise<void> => {
       if (!failure) await (capture.parts.axe?.status === 'failed' ? lease.discard() : lease.release());
     };
-    if (!again) return { capture, visit, close, involvesChance: () => involvesChance(visit, capture) };
+    if (!again)
+      return {
+        capture,
+        visit,
+        close,
+        isLost: () => lease.isLost(),
+        involvesChance: () => involvesChance(visit, capture),
+      };
     await close();
   }
 }

@@ -9,9 +9,9 @@ import { checkTemplates } from '../report/templates.js';
 import { reportFiles } from '../report/write.js';
 import { readBaseline } from '../store/baseline.js';
 import { redactingFolder } from '../store/redacting-folder.js';
-import { openRunFolder } from '../store/run-folder.js';
+import { openRunFolder, type RunFolder } from '../store/run-folder.js';
 import { createSecrets } from '../store/secrets.js';
-import { conclude, recordOf } from './conclude.js';
+import { concludeLive, recordOf } from './conclude.js';
 import { gather } from './gather.js';
 import { lastFailedUnits } from './last-failed.js';
 import { createLedger } from './ledger.js';
@@ -81,6 +81,16 @@ function asObstacle(error: unknown): InfraError {
   );
 }
 
+/** A visit or a step would take a failed write for a fault of its page. */
+const endingOnRefusal = (folder: RunFolder, lifetime: OwnedLifetime): RunFolder => ({
+  ...folder,
+  write: (name, data) =>
+    folder.write(name, data).catch((error: unknown) => {
+      lifetime.abort(error);
+      throw error;
+    }),
+});
+
 /** Runs a scenario and writes its reports. It rejects only for bad input; every other outcome is a report. */
 export async function run(given: Scenario, options: RunOptions = {}): Promise<Report> {
   const started = new Date();
@@ -102,7 +112,16 @@ export async function run(given: Scenario, options: RunOptions = {}): Promise<Re
     abortWhenDue(lifetime, scenario, options);
     try {
       requireWork(scenario);
-      await gather({ scenario, options, lifetime, folder, baseline, secrets, ledger, outcome });
+      await gather({
+        scenario,
+        options,
+        lifetime,
+        folder: endingOnRefusal(folder, lifetime),
+        baseline,
+        secrets,
+        ledger,
+        outcome,
+      });
       if (repeated && ledger.plan.length === 0) throw nothingToRepeat();
       // There are more shards than routes.
       if (ledger.isIdle()) outcome.skipped = true;
@@ -113,7 +132,7 @@ export async function run(given: Scenario, options: RunOptions = {}): Promise<Re
     } finally {
       await lifetime.end();
     }
-    return await conclude(
+    return await concludeLive(
       record,
       { ...redactOutcome(outcome, secrets), durationMs: Date.now() - started.getTime() },
       folder,

@@ -22,6 +22,8 @@ export interface Lease {
   release(): Promise<void>;
   /** Closes a tab that misbehaved. */
   discard(): Promise<void>;
+  /** Whether the tab's browser has ended. */
+  isLost(): boolean;
 }
 
 interface WarmTab {
@@ -48,7 +50,7 @@ export async function startTabs(
   let idle: WarmTab[] = [];
   let restarts = 0;
   lifetime.defer(async () => (await launching)?.close());
-  launching = launchBrowser(found, { headless, emulate });
+  launching = launchBrowser(found, { headless, emulate, signal: lifetime.signal });
 
   async function liveBrowser(): Promise<Browser> {
     const asked = launching;
@@ -66,7 +68,7 @@ export async function startTabs(
       idle = [];
       launching = Promise.resolve(browser?.close())
         .catch(() => undefined)
-        .then(() => launchBrowser(found, { headless, emulate }));
+        .then(() => launchBrowser(found, { headless, emulate, signal: lifetime.signal }));
     }
     return liveBrowser();
   }
@@ -90,6 +92,7 @@ export async function startTabs(
     return {
       tab,
       discard: () => close(tab),
+      isLost: () => !browser.isConnected(),
       async release() {
         if (visits + 1 >= VISITS_PER_TAB || !(await endVisit(tab)) || !browser.isConnected())
           return close(tab);
@@ -109,7 +112,7 @@ export async function startTabs(
       await untilAborted(earlier, lifetime.signal);
       const own = await lease(key, options);
       return {
-        tab: own.tab,
+        ...own,
         release: () => own.release().finally(endTurn),
         discard: () => own.discard().finally(endTurn),
       };

@@ -1,6 +1,6 @@
 // A run folder that no secret gets into.
 import { createReadStream, existsSync } from 'node:fs';
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { RunFolder } from './run-folder.js';
@@ -13,8 +13,12 @@ async function redactLog(folder: RunFolder, name: string, secrets: Secrets): Pro
       yield `${secrets.inText(line)}\n`;
   }
   const copy = folder.claim(`${name}.clean`);
-  await writeFile(copy, lines());
-  await rename(copy, join(folder.dir, name));
+  try {
+    await writeFile(copy, lines());
+    await rename(copy, join(folder.dir, name));
+  } finally {
+    await rm(copy, { force: true });
+  }
 }
 
 async function redactJson(path: string, secrets: Secrets): Promise<void> {
@@ -42,12 +46,14 @@ export function redactingFolder(folder: RunFolder, secrets: Secrets): RunFolder 
       return folder.write(name, secrets.inJson(data));
     },
     async close() {
+      // On a full disk a file is rather lost than left with a secret.
+      const drop = (name: string) => (): Promise<void> => rm(join(folder.dir, name), { force: true });
       try {
         for (const [name, known] of knownAtWriting)
           if (known < secrets.count() && existsSync(join(folder.dir, name)))
-            await redactJson(join(folder.dir, name), secrets);
+            await redactJson(join(folder.dir, name), secrets).catch(drop(name));
         for (const name of secrets.count() > 0 ? logs : [])
-          if (existsSync(join(folder.dir, name))) await redactLog(folder, name, secrets);
+          if (existsSync(join(folder.dir, name))) await redactLog(folder, name, secrets).catch(drop(name));
       } finally {
         await folder.close();
       }

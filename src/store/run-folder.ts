@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, unlinkSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { InputError, UivError, messageOf } from '../model/error.js';
 import { codeOf, isInside, kindOf, parentsOf } from './folder-entries.js';
@@ -40,16 +40,21 @@ const REASONS: Record<string, string> = {
   EPERM: 'permission is denied',
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'a file would be larger than the system allows',
   EBUSY: 'another program holds one of its files',
   EEXIST: 'a file has that name',
   ENOTDIR: 'part of that path is a file',
 };
 
+/** The system refused a write. Before a run that is bad input; during one, it ends the run. */
+export class WriteError extends InputError {}
+
 function explain(dir: string, error: unknown): UivError {
   if (error instanceof UivError) return error;
-  return new InputError(
+  return new WriteError(
     `Cannot write to the run folder ${dir}: ${REASONS[codeOf(error) ?? ''] ?? messageOf(error)}.`,
-    'Name a folder that you can write to, with --out or report.dir.',
+    `${/^E(NOSPC|DQUOT|FBIG)$/.test(codeOf(error) ?? '') ? 'Make room, or name another folder' : 'Name a folder that you can write to,'} with --out or report.dir.`,
   );
 }
 
@@ -117,7 +122,10 @@ function beginRun(dir: string, unlock: () => Promise<void>, kept: Set<string>): 
     claim,
     names: () => [...claimed].filter((name) => existsSync(join(dir, name))).sort(),
     async write(name, data) {
-      await writeFile(claim(name), data).catch((error: unknown) => {
+      const path = claim(name);
+      await writeFile(path, data).catch(async (error: unknown) => {
+        // Half a file would be taken for a whole one.
+        await rm(path, { force: true }).catch(() => undefined);
         throw explain(dir, error);
       });
     },

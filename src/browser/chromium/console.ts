@@ -1,6 +1,7 @@
 // Turns Chromium's log events into entries. Puppeteer's own lose objects, and do not tell a rejection from a throw.
 import type { CDPSession, Protocol } from 'puppeteer-core';
 import type { TabListener } from '../port.js';
+import { CONSOLE_LIMIT } from './console-limit.js';
 
 type Entry = Parameters<TabListener['logged']>[0];
 type Remote = Protocol.Runtime.RemoteObject;
@@ -85,6 +86,7 @@ export async function listenToConsole(session: CDPSession, log: (entry: Entry) =
       });
   });
   await Promise.all([
+    session.send('Page.addScriptToEvaluateOnNewDocument', { source: CONSOLE_LIMIT }),
     session.send('Runtime.enable'),
     session.send('Log.enable'),
     session.send('Audits.enable'),

@@ -1,10 +1,15 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import puppeteer, { type Browser as PuppeteerBrowser, type LaunchOptions } from 'puppeteer-core';
-import { withDeadline } from '../../model/deadline.js';
+import { untilAborted, withDeadline } from '../../model/deadline.js';
 import { InfraError, messageOf } from '../../model/error.js';
+import { tieToUiv } from '../child.js';
 import type { FoundBrowser } from '../find.js';
 import type { Browser, Tab } from '../port.js';
 import { openChromiumTab } from './tab.js';
 
+const START_MS = 60_000;
 const CLOSE_MS = 3000;
 
 export const FLAGS = [
@@ -29,8 +34,13 @@ export const FLAGS = [
 /** Each process less saves copying every picture and reply once. A full browser's GPU code is too frail for it. */
 const SHELL_FLAGS = ['--in-process-gpu', '--enable-features=NetworkServiceInProcess2'];
 
-export async function launch(found: FoundBrowser, headless: boolean): Promise<PuppeteerBrowser> {
+export async function launch(
+  found: FoundBrowser,
+  headless: boolean,
+  own: Pick<LaunchOptions, 'userDataDir' | 'signal'> = {},
+): Promise<PuppeteerBrowser> {
   const options: LaunchOptions = {
+    ...own,
     executablePath: found.executablePath,
     headless: found.headlessShell ? 'shell' : headless,
     // Chromium refuses to run its sandbox as root.
@@ -49,7 +59,11 @@ export async function launch(found: FoundBrowser, headless: boolean): Promise<Pu
   };
   try {
     // Over a pipe the browser ends by itself if uiv is killed. Only over a port does a failure come with its words.
-    return await puppeteer.launch({ ...options, pipe: true }).catch(() => puppeteer.launch(options));
+    const starting = puppeteer.launch({ ...options, pipe: true }).catch(() => {
+      own.signal?.throwIfAborted();
+      return puppeteer.launch(options);
+    });
+    return await withDeadline(starting, START_MS, 'It did not answer within a minute.');
   } catch (error) {
     const message = `Chromium at ${found.executablePath} did not start.`;
     throw new InfraError(
@@ -73,12 +87,34 @@ async function drive(browser: PuppeteerBrowser, close: () => Promise<void>): Pro
   };
 }
 
-export async function launchChromium(found: FoundBrowser, headless: boolean): Promise<Browser> {
-  const browser = await launch(found, headless);
-  return drive(browser, async () => {
-    const lastResort = setTimeout(() => browser.process()?.kill('SIGKILL'), CLOSE_MS);
-    await browser.close().finally(() => clearTimeout(lastResort));
-  });
+/** The profile is uiv's own, since Puppeteer leaves its one behind unless the browser is closed in good order. */
+export async function launchChromium(
+  found: FoundBrowser,
+  headless: boolean,
+  signal?: AbortSignal,
+): Promise<Browser> {
+  const userDataDir = await mkdtemp(join(tmpdir(), 'uiv-chromium-'));
+  const removeProfile = (): Promise<void> =>
+    rm(userDataDir, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
+  // Puppeteer kills the browser on this signal.
+  const kill = new AbortController();
+  try {
+    const starting = launch(found, headless, { userDataDir, signal: kill.signal });
+    const browser = await (signal ? untilAborted(starting, signal) : starting);
+    const untie = tieToUiv(browser.process()?.pid, 'KILL', userDataDir);
+    browser.process()?.once('exit', () => void untie());
+    return await drive(browser, async () => {
+      const lastResort = setTimeout(() => browser.process()?.kill('SIGKILL'), CLOSE_MS);
+      await browser.close().catch(() => undefined);
+      clearTimeout(lastResort);
+      await untie();
+      await removeProfile();
+    });
+  } catch (error) {
+    kill.abort();
+    await removeProfile();
+    throw error;
+  }
 }
 
 /** Another's browser is left running, with the tabs that it had. */

@@ -79,11 +79,12 @@ function relay(
     'cache-control': 'no-store',
   } as IncomingHttpHeaders;
   const kept: Buffer[] = [];
+  let bytes = 0;
   listener?.responded({
     status,
     contentType: headers['content-type'] ?? '',
     robots: headers['x-robots-tag']?.toString(),
-    body: () => Promise.resolve(Buffer.concat(kept).toString()),
+    body: () => Promise.resolve(bytes < LARGEST_BODY ? Buffer.concat(kept).toString() : undefined),
   });
   if ((start.type === 'document' || start.type === 'frame') && status < 300 && isDownload(headers)) {
     listener?.ended('aborted');
@@ -95,7 +96,6 @@ function relay(
   response.writeHead(status, headers).flushHeaders();
   answer.once('error', (error) => listener?.ended('failed', classify(error).message));
   pipeline([answer, ...rewriters, response], (error) => listener?.ended(error ? 'aborted' : 'finished'));
-  let bytes = 0;
   if (start.type === 'api')
     (rewriters.at(-1) ?? answer).on(
       'data',

@@ -18,6 +18,8 @@ export interface Performer extends Player {
   /** What has happened since its last capture. */
   news: News;
   hasFailed(): boolean;
+  /** Its browser has ended. */
+  isLost(): boolean;
   /** Does a part of a step, and notes how it went. Once a part has failed, no other is done. */
   attempt<T>(index: number, work: () => Promise<T>): Promise<T | undefined>;
   /** Adds to a step's trace how the page is afterwards. */
@@ -75,6 +77,7 @@ export async function startPerformer(
     record: { ...emptyRecord(job, side), steps, devServer: appOf(run, side).info.devServer || undefined },
     news: followNews(),
     hasFailed,
+    isLost: () => lease.isLost(),
     async attempt(index, work) {
       const [step, startedMs] = [steps[index], performance.now()];
       if (!step || hasFailed()) return undefined;

@@ -4,6 +4,7 @@ import { isThere } from '../../capture/flow/actions.js';
 import { awaitElement, mayWrite, performStep } from '../../capture/flow/perform.js';
 import type { Session } from '../../capture/session.js';
 import type { FlowPair } from '../../checks/flow.js';
+import { InfraError } from '../../model/error.js';
 import { isInFlow, type StepTrace } from '../../model/flow-record.js';
 import type { Step } from '../../model/flow.js';
 import { placeKey } from '../../model/place.js';
@@ -99,6 +100,13 @@ export async function clockFor(run: RunContext, job: FlowJob): Promise<number> {
   return run.scenario.emulate.clockMs ?? approved?.capture.clockMs ?? Date.now();
 }
 
+const cutShort = ({ flow }: FlowJob): InfraError =>
+  new InfraError(
+    'infra/browser',
+    `The browser ended during "${flow.name}", which is not played again since it may have written.`,
+    'Run again. Give a flow `repeatable: true` if it is safe to play twice.',
+  );
+
 /** With one side, that side's record and captures stand under `target`. */
 async function playOn(run: RunContext, job: FlowJob, playing: Playing, sides: Side[]): Promise<Played> {
   const { sessions, clockMs, secondVisit } = playing;
@@ -113,13 +121,19 @@ async function playOn(run: RunContext, job: FlowJob, playing: Playing, sides: Si
     ),
   );
   if (approvedEntry(run, job)) for (const { record } of performers) record.generated = undefined;
+  const isLost = (): boolean => performers.some((performer) => performer.isLost());
   try {
     const captured = await playSteps(run, job, performers, playing);
     const [target, reference] = performers.toReversed().map(({ record }) => run.secrets.inData(record));
-    return { records: { target: target as FlowPair['target'], reference }, captured };
+    if (!isLost()) return { records: { target: target as FlowPair['target'], reference }, captured };
+  } catch (error) {
+    if (!isLost()) throw error;
   } finally {
     await Promise.all(performers.map((performer) => performer.close()));
   }
+  // What a step did once the browser had ended says nothing of the app.
+  if (job.kind !== 'login' && !job.flow.repeatable && job.flow.steps.some(mayWrite)) throw cutShort(job);
+  return playOn(run, job, playing, sides);
 }
 
 /** A capture that only the target reached is left out, as it is where the apps move in step. */
@@ -142,7 +156,7 @@ function sideBySide(source: Played, target: Played): Played {
   };
 }
 
-/** It is never tried again: it may have written. In a browser with one tab, the source plays it all first. */
+/** One that fails is never tried again: it may have written. In a browser with one tab, the source plays it all first. */
 export async function play(run: RunContext, job: FlowJob, playing: Playing): Promise<Played> {
   if (!run.apps.source) return playOn(run, job, playing, ['target']);
   if (!hasOneTab(run, job.place)) return playOn(run, job, playing, ['source', 'target']);

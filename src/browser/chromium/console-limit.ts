@@ -1,0 +1,32 @@
+// Chromium sends every console call whole and at once, so a flood must be stopped where it starts.
+
+/** Runs in the page, and so uses nothing outside itself. */
+function limitConsole(): void {
+  const FREE_CALLS = 1000;
+  const MOST_LATE_TEXTS = 1000;
+  const LONGEST_STRING = 10_000;
+  const { apply } = Reflect;
+  const cut = (value: unknown): unknown =>
+    typeof value === 'string' ? value.slice(0, LONGEST_STRING) : value;
+  const gist = (value: unknown): unknown =>
+    value instanceof Error ? value.message : Object(value) === value ? '' : String(value).slice(0, 200);
+
+  const methods = console as unknown as Record<string, (...args: unknown[]) => void>;
+  for (const name of ['log', 'info', 'debug', 'trace', 'dir', 'table', 'warn', 'error', 'assert']) {
+    const original = methods[name];
+    if (!original) continue;
+    const lateTexts = new Set<string>();
+    let calls = 0;
+    // A new error must not drown among the repeats of an old one.
+    const isNews = (args: unknown[]): boolean =>
+      lateTexts.size < MOST_LATE_TEXTS && lateTexts.size < lateTexts.add(args.map(gist).join(' ')).size;
+    methods[name] = new Proxy(original, {
+      apply(target, self, args: unknown[]) {
+        if (name === 'assert' && args[0]) return;
+        if (++calls <= FREE_CALLS || isNews(args)) apply(target, self, args.map(cut));
+      },
+    });
+  }
+}
+
+export const CONSOLE_LIMIT = `(${limitConsole.toString()})()`;
