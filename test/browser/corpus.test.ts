@@ -1,8 +1,10 @@
 // A sample of the corpus in the engines that are too slow for all of it. score.mjs takes the whole score.
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { CORE_CASES, outcomeOf, routeOf } from '../corpus/all.mjs';
 import { serve } from '../corpus/serve.mjs';
 import { runScenario } from '../support/cli.js';
+
+vi.setConfig({ testTimeout: 300_000 });
 
 const SAMPLE = ['button-colour', 'in-iframe', 'hashed-classes', 'animated-gif'];
 
