@@ -12,6 +12,8 @@ import type { Visit } from './visit.js';
 /** Chromium's pictures go silently wrong past about 138 megapixels, and other engines stop at this height. */
 const MOST_PIXELS = 100_000_000;
 const TALLEST_PX = 65_000;
+/** WebKit's picture is taken screen by screen, so a taller page gets more time. */
+const SCREEN_MS = 1500;
 
 export interface ReadSettings {
   side: Side;
@@ -61,7 +63,10 @@ async function takeScreenshot(visit: Visit, pageHeight: number, settings: ReadSe
   const height = Math.min(wanted, TALLEST_PX, Math.floor(MOST_PIXELS / width));
   const masks = settings.visual.mask.length > 0;
   if (masks) await visit.ask('applyMasks', true);
-  const png = await visit.guard(visit.tab.screenshot(height));
+  const png = await visit.guard(visit.tab.screenshot(height), {
+    timeoutMs: visit.settings.timeouts.navigationMs + SCREEN_MS * Math.floor(height / viewportHeight),
+    reason: 'its picture took too long; a script may be looping',
+  });
   if (masks) await visit.ask('applyMasks', false);
   const hash = createHash('sha1').update(png).digest('hex');
   return {
