@@ -6,6 +6,7 @@ export default defineConfig({
     // Tests start browsers and servers, and share a small CI machine with each other.
     testTimeout: 120_000,
     hookTimeout: 300_000,
-    maxWorkers: 2,
+    // Much of a test is waiting, so a third worker fills two cores.
+    maxWorkers: 3,
   },
 });

@@ -1,4 +1,4 @@
-// Compiles src/ to dist/. Code that runs inside a page is bundled, since a page cannot import files.
+// Compiles src/ to dist/. The command is bundled for speed, and in-page code because a page cannot import files.
 import { spawnSync } from 'node:child_process';
 import { chmodSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -24,5 +24,18 @@ await build({
   target: 'es2022',
 });
 const { status } = spawnSync(process.execPath, [tsc], { cwd: root, stdio: 'inherit' });
+// Loading some hundred modules one by one takes longer than a small run's checks. Dependencies stay outside.
+await build({
+  absWorkingDir: root,
+  entryPoints: ['src/cli/main.ts'],
+  outdir: 'dist/cli',
+  chunkNames: 'chunk-[hash]',
+  bundle: true,
+  splitting: true,
+  packages: 'external',
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+});
 chmodSync(join(root, 'dist/cli/main.js'), 0o755);
 process.exitCode = status ?? 1;

@@ -2,6 +2,7 @@ import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { InfraError, messageOf } from '../model/error.js';
+import { packageFile } from '../model/package-file.js';
 import { canRunDownloads, puppeteerCacheDir, thisHost } from './find-places.js';
 import type { InstallOptions } from './install-process.js';
 import type { Download, DownloadMessage, DownloadOrder } from './install-worker.js';
@@ -48,7 +49,7 @@ export async function download(browser: Download, byHand: string, options: Insta
 /** Puppeteer's download cannot be aborted, and never settles when its connection drops. A thread can be ended. */
 async function runWorker(order: DownloadOrder, { signal, onOutput }: InstallOptions): Promise<string> {
   signal?.throwIfAborted();
-  const worker = new Worker(new URL('install-worker.js', import.meta.url), {
+  const worker = new Worker(packageFile('dist/browser/install-worker.js'), {
     workerData: order,
     execArgv: [],
   });

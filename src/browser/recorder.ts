@@ -1,6 +1,7 @@
 // The Node side of the recorder, through which the adapters for Firefox and WebDriver evaluate.
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { packageFile } from '../model/package-file.js';
 import {
   type Answer,
   type Happening,
@@ -17,7 +18,7 @@ let source: string | undefined;
 
 /** `send` is an expression for the function that carries happenings out. */
 export function recorderScript(settings: RecorderSettings, send = 'undefined'): string {
-  source ??= readFileSync(new URL('../../dist/in-page/recorder.js', import.meta.url), 'utf8');
+  source ??= readFileSync(packageFile('dist/in-page/recorder.js'), 'utf8');
   return `${source};${RECORDER}.start(${JSON.stringify(settings)}, ${send});`;
 }
 

@@ -3,12 +3,13 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Frame } from '../browser/port.js';
 import { AGENT, type Agent, type AgentSettings } from '../model/agent.js';
+import { packageFile } from '../model/package-file.js';
 
 let agentSource: string | undefined;
 let axeLoader: string | undefined;
 
 export const agentScript = (): string =>
-  (agentSource ??= readFileSync(new URL('../../dist/in-page/agent.js', import.meta.url), 'utf8'));
+  (agentSource ??= readFileSync(packageFile('dist/in-page/agent.js'), 'utf8'));
 
 export const startScript = (settings: AgentSettings): string => `${AGENT}.start(${JSON.stringify(settings)})`;
 

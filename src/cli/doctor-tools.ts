@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { findOnPath } from '../browser/find.js';
 import { thisHost } from '../browser/find-places.js';
 import { messageOf } from '../model/error.js';
+import { packageFile } from '../model/package-file.js';
 import type { Item } from './doctor-item.js';
 
 const require = createRequire(import.meta.url);
@@ -22,7 +23,7 @@ const WHITE_PNG = Buffer.from(
 const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 
 export async function examineNode(version = process.versions.node): Promise<Item> {
-  const manifest = await readFile(new URL('../../package.json', import.meta.url), 'utf8');
+  const manifest = await readFile(packageFile('package.json'), 'utf8');
   const least = (JSON.parse(manifest) as { engines: { node: string } }).engines.node.replace('>=', '');
   if (version.localeCompare(least, 'en', { numeric: true }) >= 0)
     return { name: 'Node', status: 'ok', detail: version };

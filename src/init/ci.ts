@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { findPackageManager, type PackageManagerName } from '../apps/package-manager.js';
 import type { Project } from '../apps/project.js';
+import { packageFile } from '../model/package-file.js';
 
 export const CI_SYSTEMS = ['github', 'gitlab'] as const;
 export type CiSystem = (typeof CI_SYSTEMS)[number];
@@ -24,7 +25,7 @@ function installCommand(project: Project): string {
 
 export function ciFile(system: CiSystem, project: Project): { name: string; text: string; note?: string } {
   const isPlugAndPlay = project.has('.pnp.cjs');
-  const text = readFileSync(new URL(`../../ci-templates/${system}.yml`, import.meta.url), 'utf8')
+  const text = readFileSync(packageFile(`ci-templates/${system}.yml`), 'utf8')
     .replaceAll('__INSTALL__', installCommand(project))
     // The npm package named uiv is another project, so npx must never fetch it.
     .replaceAll('__UIV__', isPlugAndPlay ? 'yarn run -B uiv' : 'npx --no-install uiv');

@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import { columnsOf } from './columns.js';
 
 /** Wraps text in a colour or weight, or returns it as it is. */
 export type Paint = (text: string) => string;
@@ -10,14 +10,14 @@ export function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
   let line = '';
   for (const word of text.split(/(?<=\S)(?= )/)) {
-    if (stringWidth(line + word) <= width) {
+    if (columnsOf(line + word) <= width) {
       line += word;
-    } else if (line !== '' && stringWidth(word.trimStart()) <= width) {
+    } else if (line !== '' && columnsOf(word.trimStart()) <= width) {
       lines.push(line);
       line = word.trimStart();
     } else {
       for (const { segment } of graphemes.segment(word)) {
-        if (line !== '' && stringWidth(line + segment) > width) {
+        if (line !== '' && columnsOf(line + segment) > width) {
           lines.push(line);
           line = '';
         }
@@ -36,11 +36,11 @@ export function drawBox(paragraphs: string[][], paint: Paint): string[] {
   const lines = paragraphs
     .filter((paragraph) => paragraph.length > 0)
     .flatMap((paragraph, index) => (index === 0 ? paragraph : ['', ...paragraph]));
-  const width = Math.max(...lines.map((line) => stringWidth(line)));
+  const width = Math.max(...lines.map((line) => columnsOf(line)));
   const rule = '─'.repeat(width + 2);
   return [
     paint(`╭${rule}╮`),
-    ...lines.map((line) => `${paint('│')} ${line}${' '.repeat(width - stringWidth(line))} ${paint('│')}`),
+    ...lines.map((line) => `${paint('│')} ${line}${' '.repeat(width - columnsOf(line))} ${paint('│')}`),
     paint(`╰${rule}╯`),
   ];
 }

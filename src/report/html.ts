@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { packageFile } from '../model/package-file.js';
 import type { Report } from '../model/report.js';
 import { contextOf } from './html/context.js';
 import { filtersView } from './html/filters.js';
@@ -24,7 +25,7 @@ function withVisibleText<Value>(value: Value): Value {
 /** One document that needs nothing but the pictures beside it. */
 export function renderHtml(report: Report, templates?: string): string {
   const context = contextOf(withVisibleText(report));
-  const script = readFileSync(new URL('../../dist/in-page/report.js', import.meta.url), 'utf8');
+  const script = readFileSync(packageFile('dist/in-page/report.js'), 'utf8');
   const view = {
     ...overviewView(context),
     report: context.report,

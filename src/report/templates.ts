@@ -5,10 +5,11 @@ import { basename, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type Handlebars from 'handlebars';
 import { InputError, messageOf } from '../model/error.js';
+import { packageFile } from '../model/package-file.js';
 import { markdownAdvice, markdownBlock, markdownText, markdownUrl } from './markdown-text.js';
 
 /** This file stands two folders below the package's root, in src/ and in dist/ alike. */
-const BUILT_IN = fileURLToPath(new URL('../../reports-templates/', import.meta.url));
+const BUILT_IN = fileURLToPath(packageFile('reports-templates/'));
 
 /** Advice sets names of keys and commands in backticks. */
 const htmlAdvice = (text: string): string =>

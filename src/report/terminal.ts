@@ -1,9 +1,9 @@
-import stringWidth from 'string-width';
 import { groupBy } from '../model/group-by.js';
 import { LONGEST_MESSAGE, type Finding, type Report } from '../model/report.js';
 import { countSeverities } from '../model/severity.js';
 import { listSome, plural, truncate } from '../model/text.js';
 import { BORDER_COLUMNS, drawBox, wrap, type Paint } from './box.js';
+import { columnsOf } from './columns.js';
 import { plainLines, plainText } from './plain-text.js';
 import * as words from './wording.js';
 
@@ -37,7 +37,7 @@ function penFor(colour: boolean, width: number): Pen {
   const paint: Pen['paint'] = (tone) => (text) =>
     colour ? `\x1b[${COLOUR_CODES[tone]}m${text}\x1b[0m` : text;
   const lines: Pen['lines'] = (lead, text, tone) => {
-    const indent = stringWidth(lead);
+    const indent = columnsOf(lead);
     // On a narrow terminal a long lead would leave no room beside it.
     if (indent > width / 2 && lead.trim()) return [lead.trimEnd(), ...lines('  ', text, tone)];
     return wrap(plainText(text), width - indent).map(
@@ -116,7 +116,7 @@ export function renderSummary(
   const verdict = pen.paint('strong')(paint(`${MARKS[report.verdict]} ${report.verdict.toUpperCase()}`));
   const path = `Report: ${plainText(reportPath)}`;
   // A path broken over two lines cannot be clicked or copied, so a long one goes below the box.
-  const pathFits = stringWidth(path) <= width;
+  const pathFits = columnsOf(path) <= width;
   const box = drawBox(
     [
       [

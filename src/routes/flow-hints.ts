@@ -33,12 +33,10 @@ const WORDS: Record<TemplateName, RegExp> = {
 type Mention = { words: string; path?: string };
 
 const planMentions = (text: string): Mention[] =>
-  text
-    .split('\n')
-    .map((words) => ({
-      words,
-      path: /(?<![\w/.:*<])\/[\w/-]*(?![\w/:[-]|\.\w)/.exec(words.replace(/ \/ /g, ' '))?.[0],
-    }));
+  text.split('\n').map((words) => ({
+    words,
+    path: /(?<![\w/.:*<])\/[\w/-]*(?![\w/:[-]|\.\w)/.exec(words.replace(/ \/ /g, ' '))?.[0],
+  }));
 
 /** Each test's title, with the first path that it opens, else the file's. */
 function specMentions(text: string): Mention[] {

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { packageFile } from '../model/package-file.js';
 import { canonicalSchema, lastOfRef, type Schema } from './canonical-schema.js';
 
 export const SCENARIO_SCHEMA = canonicalSchema(
-  JSON.parse(readFileSync(new URL('../../schemas/scenario.schema.json', import.meta.url), 'utf8')) as Schema,
+  JSON.parse(readFileSync(packageFile('schemas/scenario.schema.json'), 'utf8')) as Schema,
 );
 
 export const dereference = (schema: Schema): Schema =>

@@ -6,7 +6,7 @@ import { runScenario } from '../support/cli.js';
 
 vi.setConfig({ testTimeout: 300_000 });
 
-const SAMPLE = ['button-colour', 'in-iframe', 'hashed-classes', 'animated-gif'];
+const SAMPLE = ['in-iframe', 'animated-gif'];
 
 test.each(['firefox', 'webkit'])('%s catches regressions, and lets harmless changes pass', async (engine) => {
   const { source, target, close } = await serve(

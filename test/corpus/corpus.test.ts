@@ -1,4 +1,4 @@
-// Every case of the corpus, each at one of the default viewports. `score.mjs` runs them at both.
+// Every case of the corpus, each at one of the default viewports. `score.mjs` runs them at both, with every check.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { runScenario } from '../support/cli.js';
 import { CORE_CASES, MORE_CASES, outcomeOf, routeOf } from './all.mjs';
@@ -6,19 +6,29 @@ import { serve } from './serve.mjs';
 
 const cases = { ...CORE_CASES, ...MORE_CASES };
 const isForPhones = (name) => /phone|mobile|overflow/.test(name);
+/** axe is a third of the time, and most of the added cases are of kinds that it has nothing to say about. */
+const needsAxe = (name) => name in CORE_CASES || /^(old-|zoom-|alt-)/.test(name);
+const onDesktop = Object.keys(cases).filter((name) => !isForPhones(name));
 
 let servers;
 beforeAll(async () => (servers = await serve(cases)));
 afterAll(() => servers.close());
 
 describe.each([
-  ['1280x720', Object.keys(cases).filter((name) => !isForPhones(name))],
-  ['375x667', Object.keys(cases).filter(isForPhones)],
-])('at %s', (viewport, names) => {
+  ['375x667', true, Object.keys(cases).filter(isForPhones)],
+  ['1280x720', true, onDesktop.filter(needsAxe)],
+  ['1280x720', false, onDesktop.filter((name) => !needsAxe(name))],
+])('at %s, a11y: %s', (viewport, a11y, names) => {
   let report;
   beforeAll(async () => {
     const { source, target } = servers;
-    ({ report } = await runScenario({ source, target, routes: names.map(routeOf), viewports: [viewport] }));
+    ({ report } = await runScenario({
+      source,
+      target,
+      routes: names.map(routeOf),
+      viewports: [viewport],
+      checks: { a11y },
+    }));
   }, 900_000);
 
   test.each(names)('%s', (name) => {

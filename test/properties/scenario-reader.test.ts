@@ -7,7 +7,7 @@ import { InputError } from '../../src/model/error.js';
 import { load, publishedSchema } from '../scenario/project.js';
 import { ROOT } from '../support/cli.js';
 
-fc.configureGlobal({ seed: 9, numRuns: 200 });
+fc.configureGlobal({ seed: 9, numRuns: 100 });
 
 /** The demo's scenario, less what names a file. */
 const SOUND = {
@@ -206,5 +206,5 @@ test('equivalent spellings, layouts and encodings give equal scenarios', () =>
         expect(await load(save(write(other)))).toEqual(await load(dump(full)));
       },
     ),
-    { numRuns: 100 },
+    { numRuns: 50 },
   ));

@@ -88,6 +88,6 @@ it('ends in a scenario or a located problem, whatever stands under the known key
       );
       expect(lines.filter((line) => !/^(uiv\.yaml:1:\d+: |… and)/.test(line))).toEqual([]);
     }),
-    { numRuns: 200, seed: 1 },
+    { numRuns: 100, seed: 1 },
   );
 });

@@ -11,7 +11,7 @@ import { serveSite } from './site.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
-const validateReport = new Ajv({ strict: false, validateFormats: false }).compile(
+const validateReport = new Ajv({ strict: false, validateFormats: false, code: { optimize: false } }).compile(
   JSON.parse(readFileSync(join(ROOT, 'schemas/report.schema.json'), 'utf8')),
 );
 

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import type { ColdBrowser, ColdPage, ColdPageOptions } from '../../browser/cold-page.js';
 import { DeadlineError, withDeadline } from '../../model/deadline.js';
 import { messageOf } from '../../model/error.js';
+import { packageFile } from '../../model/package-file.js';
 import { PROBE } from '../../model/perf-record.js';
 import { formatDuration } from '../../model/text.js';
 import { withoutApp } from '../../model/url.js';
@@ -19,7 +20,7 @@ const READING_MS = 15_000;
 let probeScript: string | undefined;
 
 function optionsOf({ viewport, emulate, insecure, network, appUrl, session }: LoadOrder): ColdPageOptions {
-  probeScript ??= readFileSync(new URL('../../../dist/in-page/probe.js', import.meta.url), 'utf8');
+  probeScript ??= readFileSync(packageFile('dist/in-page/probe.js'), 'utf8');
   const seeding = session
     ? `window.${PROBE}?.seedWebStorage(...${JSON.stringify([new URL(appUrl).origin, session.storage])})`
     : '';

@@ -9,9 +9,10 @@ import type { LoadOrder, LoadOutcome } from '../../capture/perf/order.js';
 import { untilAborted, withDeadline } from '../../model/deadline.js';
 import { messageOf } from '../../model/error.js';
 import type { Lifetime } from '../../model/lifetime.js';
+import { packageFile } from '../../model/package-file.js';
 import { formatDuration } from '../../model/text.js';
 
-const CHILD = new URL('../../../dist/run/perf/child.js', import.meta.url);
+const CHILD = packageFile('dist/run/perf/child.js');
 const EXIT_MS = 2000;
 
 export interface Meter {
