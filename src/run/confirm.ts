@@ -97,6 +97,24 @@ async function visitAgain(
   return page;
 }
 
+/**
+ * Two apps may draw their variants in turn from one backend, and visits in step would then each keep theirs.
+ * Later rounds therefore go one by one, in changing order.
+ */
+async function visitAll(live: Capture[], round: Round): Promise<Reopened[]> {
+  if (round.number === 1) return Promise.all(live.map((first) => visitAgain(first, round)));
+  const pages: Reopened[] = [];
+  for (const first of round.number % 2 === 0 ? live : live.toReversed())
+    pages.push(await visitAgain(first, round));
+  return pages;
+}
+
+/** One by one, for the same reason. */
+async function anyInvolvesChance(pages: Reopened[]): Promise<boolean> {
+  for (const page of pages) if (await page.involvesChance()) return true;
+  return false;
+}
+
 /** `findDoubts` gives the findings that noise may yet explain. */
 export async function confirm(
   run: RunContext,
@@ -113,17 +131,10 @@ export async function confirm(
   let doubts = await findDoubts();
   for (let number = 1; number <= MOST_ROUNDS && doubts.length > 0; number++) {
     const needsPictures = doubts.some(({ rule }) => /^visual\/(image|pixels|more)$/.test(rule));
-    const pages = await Promise.all(
-      live.map((first) => visitAgain(first, { run, context, reopen, number, needsPictures })),
-    );
+    const pages = await visitAll(live, { run, context, reopen, number, needsPictures });
     doubts = (await findDoubts()).filter(isDifference);
     // Two visits may draw the same of a few variants. Only where chance is at work can more visits tell more.
-    if (
-      number === 1 &&
-      doubts.length > 0 &&
-      !(await Promise.all(pages.map((page) => page.involvesChance()))).includes(true)
-    )
-      doubts = [];
+    if (number === 1 && doubts.length > 0 && !(await anyInvolvesChance(pages))) doubts = [];
     await Promise.all(pages.map((page) => page.close()));
   }
 }
