@@ -45,7 +45,18 @@ export const isInNavigation = (outline: Outline, index: number | undefined): boo
 /** Names a lost element for every check that has something to say of it. */
 export const lossSubject = (sourceNode: number): string => `lost ${sourceNode}`;
 
-const weightOf = (facts: Fact[]): number => facts.reduce((sum, { weight = 0 }) => sum + weight, 0);
+export const weightOf = (facts: Fact[]): number => facts.reduce((sum, { weight = 0 }) => sum + weight, 0);
+
+/** What a fact that stands for several keeps of them: an element of each, and their messages. */
+export const listing = (facts: Fact[]): Pick<Fact, 'elements' | 'details'> => ({
+  elements: facts.flatMap(({ elements = [] }) => elements.slice(0, 1)),
+  details: {
+    list: facts
+      .slice(0, MOST_LISTED)
+      .map(({ message }) => message)
+      .join('\n'),
+  },
+});
 
 /** The facts that will be told as one finding each, by their key, the biggest first. */
 export function bySize(facts: Fact[]): [string, [Fact, ...Fact[]]][] {
@@ -74,13 +85,7 @@ export function biggestFirst(facts: Fact[], most: number, rest: { rule: string; 
       .digest('hex'),
     message: `${plural(smaller.length, `more ${rest.noun}`)} on the page, such as: ${smaller[0]?.[1][0].message}`,
     count: smaller.length,
-    elements: smaller.flatMap(([, [{ elements = [] }]]) => elements.slice(0, 1)),
-    details: {
-      list: smaller
-        .slice(0, MOST_LISTED)
-        .map(([, [{ message }]]) => message)
-        .join('\n'),
-    },
+    ...listing(smaller.map(([, [first]]) => first)),
   };
   return [...causes.slice(0, most).flatMap(([, same]) => same), summary];
 }

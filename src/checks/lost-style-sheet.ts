@@ -5,9 +5,8 @@ import { fileOf } from '../model/element-name.js';
 import type { Fact } from '../model/fact.js';
 import { plural } from '../model/text.js';
 import { appRelative, stablePath } from '../model/url.js';
+import { listing, weightOf } from './differences.js';
 import { urlSubject } from './network.js';
-
-const MOST_LISTED = 40;
 
 function sheetsOf(capture: Capture | undefined): Map<string, RequestRecord> {
   const sheets = (valueOf(capture?.parts.requests) ?? []).filter(({ type }) => type === 'stylesheet');
@@ -51,14 +50,8 @@ export function foldIntoLostSheet(facts: Fact[], pair: Pair): Fact[] {
       cause: sheet.path,
       subject: urlSubject(sheet.path),
       message: `Style sheet ${file} ${sheet.how}, and ${plural(folded.length, 'style')} went with it, such as ${biggest.message.replace(/ \(was set by .*\)$/, '')}`,
-      weight: folded.reduce((sum, { weight = 0 }) => sum + weight, 0),
-      elements: folded.flatMap(({ elements = [] }) => elements.slice(0, 1)),
-      details: {
-        list: folded
-          .slice(0, MOST_LISTED)
-          .map(({ message }) => message)
-          .join('\n'),
-      },
+      weight: weightOf(folded),
+      ...listing(folded),
     },
     ...facts.filter((fact) => !follows(fact)),
   ];

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { FIELD_TAGS, type Outline, paints, type Style, TEXT } from '../model/outline.js';
 import type { Box } from '../model/place.js';
+import { SIDES } from './style-values.js';
 import { styleAt } from './tree.js';
 
 const SMALLEST_TARGET_PX = 24;
@@ -34,10 +35,8 @@ export function hashWithoutGeometry({ nodes, styles }: Outline): string {
 
 const mayOverlap = (style: Style): boolean =>
   /absolute|fixed|sticky/.test(style['position'] ?? '') ||
-  ['transform', 'translate', 'top', 'right', 'bottom', 'left', 'clip-path'].some(
-    (property) => property in style,
-  ) ||
-  ['top', 'right', 'bottom', 'left'].some((side) => style[`margin-${side}`]?.startsWith('-'));
+  ['transform', 'translate', ...SIDES, 'clip-path'].some((property) => property in style) ||
+  SIDES.some((side) => style[`margin-${side}`]?.startsWith('-'));
 
 const isInside = (inner: Box, outer: Box): boolean =>
   inner.x >= outer.x &&

@@ -3,10 +3,10 @@ import { isChange, isResized } from '../model/box.js';
 import type { DifferenceOf } from '../model/difference.js';
 import type { Style } from '../model/outline.js';
 import type { Pairing } from './pairing.js';
+import { SIDES } from './style-values.js';
 import { closest, nodeAt, styleAt, type Tree } from './tree.js';
 
-const hasOffset = (style: Style): boolean =>
-  ['top', 'right', 'bottom', 'left'].some((side) => (style[side] ?? '0px') !== '0px');
+const hasOffset = (style: Style): boolean => SIDES.some((side) => (style[side] ?? '0px') !== '0px');
 
 /** Whether it is the frame of an absolute descendant: no positioned element stands between them. */
 function holdsAbsolute(tree: Tree, index: number): boolean {

@@ -3,7 +3,7 @@ import type { Style } from '../model/outline.js';
 import { INITIAL_VALUES } from '../model/style-properties.js';
 import { stablePath } from '../model/url.js';
 
-const SIDES = ['top', 'right', 'bottom', 'left'];
+export const SIDES = ['top', 'right', 'bottom', 'left'];
 const TRANSPARENT_SHADOW =
   /rgba\([^)]*, 0\)( -?[\d.]+px)+( inset)?(, )?|rgba?\([^)]*\)( 0px){4}( inset)?(, )?/g;
 const COLOUR = /rgba?\((\d+), (\d+), (\d+)(?:, ([\d.]+))?\)/g;

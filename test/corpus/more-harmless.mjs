@@ -9,6 +9,7 @@ import {
   inHtml,
   inJs,
   insert,
+  perRequest,
   png,
   put,
   remove,
@@ -16,7 +17,6 @@ import {
   serveWith,
 } from './site.mjs';
 
-const perRequest = (value) => serveWith('index.html', { rewrite: (body) => body.replace('VALUE', value()) });
 const shuffled = (items) =>
   items
     .map((item) => [Math.random(), item])

@@ -1,7 +1,19 @@
 // Regressions of other kinds than those in cases.mjs, in the same form.
 import { randomInt, randomUUID } from 'node:crypto';
 import { hashedClasses, spacer, webFont, wrappers } from './cases.mjs';
-import { addCss, addJs, inCss, inHtml, inJs, insert, png, put, remove, serveWith } from './site.mjs';
+import {
+  addCss,
+  addJs,
+  inCss,
+  inHtml,
+  inJs,
+  insert,
+  perRequest,
+  png,
+  put,
+  remove,
+  serveWith,
+} from './site.mjs';
 
 const icon = (path, more = '') =>
   `<svg role="img" aria-label="Rating" width="48" height="48" viewBox="0 0 24 24"${more}><path d="${path}"/></svg>`;
@@ -17,7 +29,6 @@ const paint = (colour) =>
   addJs(
     `{ const pen = document.querySelector('canvas').getContext('2d'); pen.fillStyle = '${colour}'; pen.fillRect(20, 20, 150, 60); }`,
   );
-const perRequest = (value) => serveWith('index.html', { rewrite: (body) => body.replace('VALUE', value()) });
 const widget = (css) =>
   addJs(
     `document.getElementById('host').attachShadow({ mode: 'open' }).innerHTML = '<style>${css}</style><p class="offer">Two for one</p>';`,

@@ -7,7 +7,7 @@ import { FIELD_TAGS, type OutlineNode, PICTURE_TAGS, TEXT } from '../../model/ou
 import { INITIAL_VALUES } from '../../model/style-properties.js';
 import type { Pairing } from '../pairing.js';
 import { contains, isPseudo, nodeAt, styleAt, type Tree } from '../tree.js';
-import type { Unit } from '../units.js';
+import { squeeze, type Unit } from '../units.js';
 
 const WIDTH = { pixels: 40, share: 0.25 };
 const HEIGHT = { pixels: 100, share: 0.5 };
@@ -161,12 +161,12 @@ function misplaced(pairing: Pairing): LayoutBreak[] {
 /** Content that one engine has in its page and hides. What it lacks altogether may only be the server's whim. */
 function hiddenIn(other: Tree, units: Unit[], side: 0 | 1): LayoutBreak[] {
   const hidden = other.nodes.filter(({ hiddenBy }) => hiddenBy);
-  const words = hidden.map(({ value = '' }) => value.replace(/\s/g, '')).join('\n');
+  const words = hidden.map(({ value = '' }) => squeeze(value)).join('\n');
   const urls = new Set(hidden.map(({ url }) => url).filter(Boolean));
   return units
     .filter(({ kind, text, key }) =>
       kind === 'text'
-        ? words.includes(text.replace(/\s/g, '').slice(0, 40))
+        ? words.includes(squeeze(text).slice(0, 40))
         : kind === 'picture' && urls.has(key.split(' ')[1]),
     )
     .map(({ nodes: [node], box }) => ({
