@@ -6,10 +6,9 @@ import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { root, uiv } from './steps.mjs';
 
-const uiv = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
-const samples = fileURLToPath(new URL('../test/gate/format-1', import.meta.url));
+const samples = join(root, 'test/gate/format-1');
 
 const page = (body) =>
   `<!doctype html><html lang="en"><title>Page</title><main><h1>Hi</h1>${body}</main></html>`;

@@ -95,6 +95,16 @@ function factOf(entry: ConsoleEntry, capture: Capture): Fact[] {
   ];
 }
 
+const NUMBER = /(#|\d+)/;
+
+/** The cause that two messages share if only numbers tell them apart, with those numbers left out. */
+function butForNumbers(a: Fact, b: Fact): string | undefined {
+  const [own, other] = [a.cause.split(NUMBER), b.cause.split(NUMBER)];
+  const differsInWords = own.some((part, index) => index % 2 === 0 && part !== other[index]);
+  if (a.rule !== b.rule || own.length !== other.length || differsInWords) return undefined;
+  return own.map((part, index) => (part === other[index] ? part : '#')).join('');
+}
+
 export const consoleCheck: Check = {
   name: 'console',
   needs: ['console'],
@@ -127,7 +137,9 @@ export const consoleCheck: Check = {
     },
   },
   inspect: (first) =>
-    acrossVisits(first, (capture) =>
-      (valueOf(capture.parts.console) ?? []).flatMap((entry) => factOf(entry, capture)),
+    acrossVisits(
+      first,
+      (capture) => (valueOf(capture.parts.console) ?? []).flatMap((entry) => factOf(entry, capture)),
+      butForNumbers,
     ),
 };

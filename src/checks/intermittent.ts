@@ -1,8 +1,24 @@
 import { type Capture, ok } from '../model/capture.js';
 import type { Fact } from '../model/fact.js';
 
-/** An error is never noise. One that only one of two visits saw is reported, and said to come and go. */
-export function acrossVisits(capture: Capture, inspect: (capture: Capture) => Fact[]): Fact[] {
+const isIn = (facts: Fact[], fact: Fact): boolean =>
+  facts.some(({ rule, cause }) => rule === fact.rule && cause === fact.cause);
+
+const intermittent = (fact: Fact): Fact => ({
+  ...fact,
+  message: `Intermittent: ${fact.message}`,
+  details: { ...fact.details, seen: 'on one of two visits' },
+});
+
+/**
+ * An error is never noise. One that only one of two visits saw is reported, and said to come and go.
+ * `sharedCause` recognises an error that each visit worded in its own way.
+ */
+export function acrossVisits(
+  capture: Capture,
+  inspect: (capture: Capture) => Fact[],
+  sharedCause?: (first: Fact, second: Fact) => string | undefined,
+): Fact[] {
   const first = inspect(capture);
   if (!capture.secondVisit) return first;
   const { console, requests } = capture.secondVisit;
@@ -10,15 +26,16 @@ export function acrossVisits(capture: Capture, inspect: (capture: Capture) => Fa
     ...capture,
     parts: { ...capture.parts, console: ok(console), requests: ok(requests) },
   });
-  const isIn = (facts: Fact[], fact: Fact): boolean =>
-    facts.some(({ rule, cause }) => rule === fact.rule && cause === fact.cause);
-  const intermittent = (fact: Fact): Fact => ({
-    ...fact,
-    message: `Intermittent: ${fact.message}`,
-    details: { ...fact.details, seen: 'on one of two visits' },
+  const secondOnly = new Set(second.filter((fact) => !isIn(first, fact)));
+  const ofFirst = first.map((fact) => {
+    if (isIn(second, fact)) return fact;
+    for (const other of secondOnly) {
+      const cause = sharedCause?.(fact, other);
+      if (cause === undefined) continue;
+      secondOnly.delete(other);
+      return { ...fact, cause };
+    }
+    return intermittent(fact);
   });
-  return [
-    ...first.map((fact) => (isIn(second, fact) ? fact : intermittent(fact))),
-    ...second.filter((fact) => !isIn(first, fact)).map(intermittent),
-  ];
+  return [...ofFirst, ...[...secondOnly].map(intermittent)];
 }

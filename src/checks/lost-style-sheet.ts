@@ -6,14 +6,12 @@ import type { Fact } from '../model/fact.js';
 import { plural } from '../model/text.js';
 import { appRelative, stablePath } from '../model/url.js';
 import { listing, weightOf } from './differences.js';
-import { urlSubject } from './network.js';
+import { hasFailed, urlSubject } from './network.js';
 
 function sheetsOf(capture: Capture | undefined): Map<string, RequestRecord> {
   const sheets = (valueOf(capture?.parts.requests) ?? []).filter(({ type }) => type === 'stylesheet');
   return new Map(sheets.map((sheet) => [stablePath(appRelative(capture?.appUrl ?? '', sheet.url)), sheet]));
 }
-
-const hasFailed = ({ status = 0, outcome }: RequestRecord): boolean => status >= 400 || outcome === 'failed';
 
 function lostSheet({ target, reference }: Pair): { path: string; how: string; failed: boolean } | undefined {
   const [before, after] = [sheetsOf(reference), sheetsOf(target)];
@@ -33,8 +31,8 @@ export function foldIntoLostSheet(facts: Fact[], pair: Pair): Fact[] {
   const sheet = facts.length > 1 ? lostSheet(pair) : undefined;
   if (!sheet) return facts;
   const file = fileOf(sheet.path);
-  const wasSetThere = ({ cause, details }: Fact): boolean =>
-    cause.startsWith('lost ') && (sheet.failed || stablePath(String(details?.['location'])).includes(file));
+  const wasSetThere = ({ lostStyle, details }: Fact): boolean =>
+    lostStyle !== undefined && (sheet.failed || stablePath(String(details?.['location'])).includes(file));
   const follows = (fact: Fact): boolean =>
     wasSetThere(fact) ||
     (fact.details?.['cssRule'] === undefined && !/^visual\/(image|text)$/.test(fact.rule));
@@ -49,7 +47,7 @@ export function foldIntoLostSheet(facts: Fact[], pair: Pair): Fact[] {
       rule: 'visual/style-sheet',
       cause: sheet.path,
       subject: urlSubject(sheet.path),
-      message: `Style sheet ${file} ${sheet.how}, and ${plural(folded.length, 'style')} went with it, such as ${biggest.message.replace(/ \(was set by .*\)$/, '')}`,
+      message: `Style sheet ${file} ${sheet.how}, and ${plural(folded.length, 'style')} went with it, such as ${biggest.lostStyle ?? biggest.message}`,
       weight: weightOf(folded),
       ...listing(folded),
     },

@@ -27,6 +27,8 @@ function ruleOf({ status = 0, outcome }: RequestRecord): string | undefined {
   return outcome === 'failed' ? 'network/failed' : undefined;
 }
 
+export const hasFailed = (request: RequestRecord): boolean => ruleOf(request) !== undefined;
+
 function failedRequests({ appUrl, parts }: Capture): Fact[] {
   return (valueOf(parts.requests) ?? []).flatMap((request): Fact[] => {
     const rule = ruleOf(request);

@@ -70,6 +70,7 @@ function factOf(
     elements: refs.slice(0, 5),
     weight: changes.reduce((sum, { weight }) => sum + weight, 0),
     certain: origin?.isEdit,
+    lostStyle: origin?.isLost && lead,
     details: {
       property: first.property,
       from: readable(first.from),

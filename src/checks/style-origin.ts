@@ -18,6 +18,8 @@ export interface StyleOrigin {
   location?: string;
   /** The same rule stands in both apps' style sheet files, with other declarations. No visit can change that. */
   isEdit: boolean;
+  /** The rule set the property in the reference alone. */
+  isLost?: true;
   /** The rule's `bodyHash` on each side on which it sets the property. */
   bodies?: { before?: string; after?: string };
 }
@@ -81,6 +83,7 @@ export function originOf(
   if (before?.rule && (wasLost || !after))
     return {
       ...origin(before, `lost ${before.rule} ${before.bodyHash}`, 'was set by '),
+      isLost: true,
       bodies: { before: before.bodyHash },
     };
   return after?.rule

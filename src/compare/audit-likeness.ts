@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { FIELD_TAGS, type Outline, paints, type Style, TEXT } from '../model/outline.js';
 import type { Box } from '../model/place.js';
-import { SIDES } from './style-values.js';
+import { SIDES } from '../model/style-properties.js';
 import { styleAt } from './tree.js';
 
 const SMALLEST_TARGET_PX = 24;

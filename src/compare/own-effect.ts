@@ -2,8 +2,8 @@
 import { isChange, isResized } from '../model/box.js';
 import type { DifferenceOf } from '../model/difference.js';
 import type { Style } from '../model/outline.js';
+import { SIDES } from '../model/style-properties.js';
 import type { Pairing } from './pairing.js';
-import { SIDES } from './style-values.js';
 import { closest, nodeAt, styleAt, type Tree } from './tree.js';
 
 const hasOffset = (style: Style): boolean => SIDES.some((side) => (style[side] ?? '0px') !== '0px');

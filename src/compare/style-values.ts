@@ -1,9 +1,8 @@
 // Computed values in the form in which equal looks are equal texts.
 import type { Style } from '../model/outline.js';
-import { INITIAL_VALUES } from '../model/style-properties.js';
+import { INITIAL_VALUES, SIDES } from '../model/style-properties.js';
 import { stablePath } from '../model/url.js';
 
-export const SIDES = ['top', 'right', 'bottom', 'left'];
 const TRANSPARENT_SHADOW =
   /rgba\([^)]*, 0\)( -?[\d.]+px)+( inset)?(, )?|rgba?\([^)]*\)( 0px){4}( inset)?(, )?/g;
 const COLOUR = /rgba?\((\d+), (\d+), (\d+)(?:, ([\d.]+))?\)/g;

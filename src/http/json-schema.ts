@@ -45,6 +45,7 @@ export function createValidator(definitions: Definitions): Validate {
     allErrors: true,
     verbose: true,
     logger: false,
+    meta: false,
     validateSchema: false,
     // 19.99 is no multiple of 0.01 in binary.
     multipleOfPrecision: 6,

@@ -1,10 +1,8 @@
 // The computed styles that decide how an element looks and where it stands.
 import type { Style } from '../model/outline.js';
-import { INITIAL_VALUES } from '../model/style-properties.js';
+import { INITIAL_VALUES, SIDES } from '../model/style-properties.js';
 import { withAppUrls } from './addresses.js';
 import { inRgb } from './colours.js';
-
-const SIDES = ['top', 'right', 'bottom', 'left'];
 
 const EVERY_ELEMENT = [
   'display',

@@ -53,8 +53,9 @@ function routes(old: OldConfig, notes: string[]): Section {
 function accessibility(old: OldConfig): { a11y: Section; rules?: Section[] } {
   const key = (name: string): string => `${V}.accessibility.${name}`;
   const level = old.scalar(key('wcag_level'));
-  if (old.scalar(key('fail_on_regression')) === false)
-    old.giveUp(key('fail_on_regression'), 'a new violation blocks; `rules` can lower its severity');
+  const failsOnRegression = old.scalar(key('fail_on_regression')) !== false;
+  // Milder violations never block, so `fail_on_regression` matters only where `fail_on_serious` is off too.
+  const lowered = failsOnRegression ? ['serious'] : ['serious', 'critical'];
   return {
     a11y: {
       enabled: old.scalar(key('enabled'), `${V}.accessibility`) === false ? false : undefined,
@@ -66,7 +67,7 @@ function accessibility(old: OldConfig): { a11y: Section; rules?: Section[] } {
     },
     rules:
       old.scalar(key('fail_on_serious')) === false
-        ? [{ rule: 'a11y/*', match: 'serious', severity: 'warn' }]
+        ? lowered.map((match) => ({ rule: 'a11y/*', match, severity: 'warn' }))
         : undefined,
   };
 }

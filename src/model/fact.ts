@@ -29,6 +29,8 @@ export interface Fact extends Pick<Finding, 'rule' | 'message' | 'fix' | 'helpUr
   elements?: ElementRef[];
   /** What an acceptance of it covers, where that is neither its message nor its elements. */
   extent?: string[];
+  /** Of a style that its rule no longer sets: the message without that rule. */
+  lostStyle?: string;
   /** The outline node that it is about, by which it pairs up with the reference's facts. */
   node?: number;
   /** What must be equal, beside rule and node, for the reference to have the same fault. The cause by default. */

@@ -95,3 +95,6 @@ export const INITIAL_VALUES: Readonly<Record<string, string>> = Object.fromEntri
     'object-position': '50% 50%',
   }),
 ]);
+
+/** In the order of a shorthand. */
+export const SIDES = ['top', 'right', 'bottom', 'left'];

@@ -5,17 +5,16 @@ import { basename, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type Handlebars from 'handlebars';
 import { InputError, messageOf } from '../model/error.js';
-import { packageFile } from '../model/package-file.js';
+import { loadPrecompiled, packageFile } from '../model/package-file.js';
 import { markdownAdvice, markdownBlock, markdownText, markdownUrl } from './markdown-text.js';
 
-/** This file stands two folders below the package's root, in src/ and in dist/ alike. */
 const BUILT_IN = fileURLToPath(packageFile('reports-templates/'));
 
 /** Advice sets names of keys and commands in backticks. */
 const htmlAdvice = (text: string): string =>
   text
     .split(/`([^`\n]+)`/)
-    .map(loadHandlebars().escapeExpression)
+    .map(loadRuntime().escapeExpression)
     .map((part, index) => (index % 2 === 1 ? `<code>${part}</code>` : part))
     .join('');
 
@@ -26,8 +25,16 @@ const HELPERS = {
 
 type TemplateFormat = keyof typeof HELPERS;
 
-const loadHandlebars = (): typeof Handlebars =>
-  createRequire(import.meta.url)('handlebars') as typeof Handlebars;
+const load = createRequire(import.meta.url);
+const loadRuntime = (): typeof Handlebars => load('handlebars/runtime') as typeof Handlebars;
+/** Only a user's templates need it, since the build compiles the built-in ones. */
+const loadCompiler = (): typeof Handlebars => load('handlebars') as typeof Handlebars;
+
+/** An indented partial would indent the lines of a stack or a log within it. */
+export const compileOptions = (format: TemplateFormat): CompileOptions => ({
+  noEscape: format !== 'html',
+  preventIndent: true,
+});
 
 const read = (path: string): string => readFileSync(path, 'utf8').replace(/^\ufeff/, '');
 
@@ -47,18 +54,21 @@ function filesOf(format: TemplateFormat, extension: string, overrides?: string):
 export const readStyles = (overrides?: string): string =>
   [...filesOf('html', '.css', overrides).values()].map(read).join('\n');
 
-/** Compiles a format's report.hbs. Every .hbs file in its folder is a partial, named after the file. */
+/** Gives a format's report.hbs. Every .hbs file in its folder is a partial, named after the file. */
 export function loadTemplate(format: TemplateFormat, overrides?: string): (view: object) => string {
-  const handlebars = loadHandlebars().create();
-  // An indented partial would indent the lines of a stack or a log within it.
-  const options = { noEscape: format !== 'html', preventIndent: true };
+  const handlebars = (overrides === undefined ? loadRuntime() : loadCompiler()).create();
+  const builtIn = loadPrecompiled<Record<string, TemplateSpecification>>(`${format}-templates`);
   for (const [name, helper] of Object.entries(HELPERS[format])) {
     handlebars.registerHelper(name, (value?: string | number) => helper(String(value ?? '')));
   }
   for (const [name, path] of filesOf(format, '.hbs', overrides)) {
-    handlebars.registerPartial(name, handlebars.compile(read(path), options));
+    const compiled = path.startsWith(BUILT_IN) && builtIn[name];
+    handlebars.registerPartial(
+      name,
+      compiled ? handlebars.template(compiled) : handlebars.compile(read(path), compileOptions(format)),
+    );
   }
-  return handlebars.compile('{{> report}}', options);
+  return handlebars.partials['report'] as (view: object) => string;
 }
 
 /** A fault that shows only with a run's data must not cost the run its report. */
@@ -77,7 +87,7 @@ export function withFallback(
 function faultIn(source: string, format: TemplateFormat, partials: string[]): string | undefined {
   const knownHelpers = Object.fromEntries(Object.keys(HELPERS[format]).map((name) => [name, true]));
   try {
-    loadHandlebars().precompile(source, { knownHelpers, knownHelpersOnly: true });
+    loadCompiler().precompile(source, { knownHelpers, knownHelpersOnly: true });
   } catch (error) {
     return messageOf(error).replace('You specified knownHelpersOnly, but used the', 'It uses the');
   }

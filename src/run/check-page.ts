@@ -9,6 +9,7 @@ import { pathOn, type Side } from '../model/scenario.js';
 import { routeUrl } from '../model/url.js';
 import { fileNameOf } from '../store/file-name.js';
 import { approvedCapture } from './baseline-reference.js';
+import { clockStart } from './clock.js';
 import { completeCaptures, type LivePage } from './complete-captures.js';
 import { confirm } from './confirm.js';
 import type { RunContext } from './context.js';
@@ -50,7 +51,7 @@ export async function checkPage(
   const approved = await approvedCapture(run, job.place);
   const wishes = {
     viewport: job.viewport,
-    clockMs: scenario.emulate.clockMs ?? approved?.clockMs ?? Date.now(),
+    clockMs: clockStart(scenario, approved),
     secondVisit: false,
   };
   const staysOpen = !hasOneTab(run, job.place);

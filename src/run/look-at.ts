@@ -1,6 +1,7 @@
 import type { Place } from '../model/place.js';
 import type { Side, Viewport } from '../model/scenario.js';
 import { routeUrl } from '../model/url.js';
+import { clockStart } from './clock.js';
 import type { RunContext } from './context.js';
 import { appOf, type OpenPage, openPage } from './open-page.js';
 
@@ -27,5 +28,5 @@ export const lookAt = (run: RunContext, { side, place, path, viewport, waitFor }
       parts: new Set(),
       saveScreenshot: () => Promise.reject(new Error('No screenshot was asked for')),
     },
-    { viewport, clockMs: run.scenario.emulate.clockMs ?? Date.now(), secondVisit: false },
+    { viewport, clockMs: clockStart(run.scenario), secondVisit: false },
   );

@@ -1,50 +1,10 @@
-import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
+import type { ErrorObject, ValidateFunction } from 'ajv';
+import { loadPrecompiled } from '../model/package-file.js';
 import type { Schema } from './canonical-schema.js';
 import type { ScenarioInput } from './input.js';
 import { didYouMean, nearest, problemAt, problemWith, shown, type Problem } from './problems.js';
 import { dereference, SCENARIO_SCHEMA } from './schema.js';
 import { childOf, dataOf, prune, type Complaint, type MapNode, type TreeNode } from './tree.js';
-
-/** Compiling the whole schema costs more than the rest of the start, and a scenario uses a fraction of it. */
-function partUsedBy(values: unknown[], reference: Schema): Schema {
-  if (values.length === 0) return {};
-  const { items, properties, additionalProperties, ...schema } = dereference(reference);
-  const entries = values.flatMap((value) => (typeof value === 'object' ? Object.entries(value ?? {}) : []));
-  const under = (name?: string): unknown[] =>
-    entries.filter(([key]) => name === undefined || key === name).map(([, value]) => value);
-  return {
-    ...schema,
-    items: items && partUsedBy(under(), items),
-    properties:
-      properties &&
-      Object.fromEntries(
-        Object.entries(properties).map(([name, child]) => [name, partUsedBy(under(name), child)]),
-      ),
-    additionalProperties: additionalProperties && partUsedBy(under(), additionalProperties),
-  };
-}
-
-/** The validator also serves what is left of `data` after values were taken out. */
-const validatorFor = (data: unknown): ValidateFunction =>
-  // Checking the schema itself and optimising the code would triple the time to start; a test does the first.
-  new Ajv({
-    allErrors: true,
-    verbose: true,
-    strict: false,
-    meta: false,
-    validateSchema: false,
-    messages: false,
-    code: { optimize: false },
-  }).compile(withoutReferences(partUsedBy([data], SCENARIO_SCHEMA)));
-
-/** ajv copies its list of errors at each $ref, which takes minutes for a long list of bad items. */
-const withoutReferences = (schema: Schema): object =>
-  JSON.parse(
-    JSON.stringify(
-      { ...schema, $schema: undefined, definitions: undefined },
-      (_, value: Schema | undefined) => (value?.$ref ? dereference(value) : value),
-    ),
-  ) as object;
 
 /** Notes every value that the schema refuses and takes it out, so that the rest can still be judged. */
 export function validate(root: MapNode, problems: Problem[]): Partial<ScenarioInput> {
@@ -53,7 +13,7 @@ export function validate(root: MapNode, problems: Problem[]): Partial<ScenarioIn
     return node.fault !== undefined;
   });
 
-  const fits = validatorFor(dataOf(root));
+  const fits = loadPrecompiled<ValidateFunction>('scenario');
   // Later rounds only take out what the first left incomplete, such as a route whose path was refused.
   for (let first = true; ; first = false) {
     const refused = new Set<TreeNode>();

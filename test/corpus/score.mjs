@@ -5,8 +5,8 @@ import { once } from 'node:events';
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { uiv as bin } from '../../scripts/steps.mjs';
 import { CORE_CASES, MORE_CASES, outcomeOf, routeOf } from './all.mjs';
 import { serve } from './serve.mjs';
 
@@ -30,7 +30,6 @@ writeFileSync(
   join(cwd, 'uiv.yaml'),
   JSON.stringify({ source, target, routes, browsers: values.browser, viewports: values.viewport }),
 );
-const bin = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 await once(spawn(process.execPath, [bin, 'run'], { cwd, stdio: 'ignore' }), 'exit');
 close();
 

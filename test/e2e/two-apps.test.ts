@@ -5,7 +5,10 @@ import { alarms, findingsOn, pageOf, rulesOf, runSites } from '../support/cli.js
 import { page, redirect, reply } from '../support/site.js';
 
 const error = (text) =>
-  `<script>console.error('${text} at ' + location.href + ' after ' + performance.now())</script>`;
+  `<script>console.error('${text} at ' + location.href + ' after ' + performance.now().toFixed(1))</script>`;
+/** Each visit's error has a number of its own. */
+const counting = (name, attempt) => (request, response) =>
+  reply(200, page(`<script>console.error('${name} ${attempt++} failed')</script>`))(request, response);
 const block = (colour, height, name = 'block') =>
   `<div class="${name}" style="height: ${height}px; background: ${colour}"></div>`;
 const lines = Array.from(
@@ -20,6 +23,8 @@ const pairs = {
   '/old-error': [page(error('Old')), page(error('Old'))],
   '/new-error': [page(), page(error('New'))],
   '/fixed-error': [page(error('Mended')), page()],
+  '/counted-error': [counting('Poll', 10), counting('Poll', 50)],
+  '/new-counted-error': [page(), counting('Upload', 10)],
   '/second-field': [
     page('<input class="a"><input aria-label="B">'),
     page('<div><input class="x1"><input class="x2"></div>'),
@@ -63,6 +68,8 @@ const visualOf = (route) => pageOf(run.report, route).measures.visual;
 test('a fault is new, existing or fixed', () => {
   expect(changes('/new-error', 'console')).toEqual(['new block']);
   expect(changes('/old-error', 'console')).toEqual(['existing info']);
+  expect(changes('/counted-error', 'console')).toEqual(['existing info']);
+  expect(changes('/new-counted-error', 'console')).toEqual(['new block']);
   expect(changes('/fixed-error', 'console')).toEqual(['fixed info']);
   expect(changes('/second-field', 'a11y/label')).toEqual(['new block', 'existing info']);
   expect(changes('/lost-script', 'network/404')).toEqual(['new warn']);

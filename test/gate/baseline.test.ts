@@ -5,10 +5,12 @@ import { alarms, findingsOn, pageOf, project, rulesOf, uiv } from '../support/cl
 import { page, reply, serveSite } from '../support/site.js';
 import { filesIn } from './support.js';
 
-const clock = '<p id="now"></p><script>now.textContent = new Date().toISOString().slice(0, 19)</script>';
+// The time is read before the style sheet, since the page's clock runs on while it waits.
+const head = '<script>const opened = new Date()</script><link rel="stylesheet" href="/site.css">';
+const clock = '<p id="now"></p><script>now.textContent = opened.toISOString().slice(0, 19)</script>';
 const box = (height) => page(`<div style="background: navy; height: ${height}px"></div>`);
 const files = {
-  '/': page(clock, { head: '<link rel="stylesheet" href="/site.css">' }),
+  '/': page(clock, { head }),
   '/site.css': 'body { margin: 8px }',
   '/box': box(10),
   '/debt': page('<script>console.error("Old debt")</script>'),

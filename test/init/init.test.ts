@@ -106,6 +106,18 @@ verification:
       request_count_regression_pct: 30, tti_max_ms: 5000 }
 `;
 
+test.each([
+  [true, []],
+  [false, ['serious', 'critical']],
+])('--from with fail_on_regression off and fail_on_serious %s lowers %j', async (serious, lowered) => {
+  const accessibility = { fail_on_regression: false, fail_on_serious: serious };
+  const config = { source_dir: 'old', output_dir: 'new', verification: { accessibility } };
+  const files = { '.migrate-config.yaml': config, 'old/a': '', 'new/a': '' };
+  const { said, scenario } = await initialised(files, { from: '.migrate-config.yaml' });
+  expect(scenario.rules).toMatchObject(lowered.map((match) => ({ rule: 'a11y/*', match, severity: 'warn' })));
+  expect(said).not.toContain('fail_on_regression');
+});
+
 test('--from converts a .migrate-config.yaml, and lists what it could not', async () => {
   const files = { 'plan/.migrate-config.yaml': MIGRATE_CONFIG, 'old/a': '', 'new/a': '' };
   const { dir, said, scenario } = await initialised(files, { from: 'plan/.migrate-config.yaml' });

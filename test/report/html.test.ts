@@ -209,6 +209,18 @@ describe('report.html', () => {
     expect(await texts('.legend span')).toEqual(['1 blocking', '2 clean']);
   });
 
+  it('lists the most frequent errors, and the links that it did not follow, as text', async () => {
+    const top = [
+      { message: 'Uncaught <b>', count: 9 },
+      { message: 'Other', count: 2 },
+    ];
+    const pages = [page({ measures: { externalLinks: ['javascript:go()'] } })];
+    await open(report({ pages, checks: report().checks.map((check) => ({ ...check, top })) }));
+    expect(await texts('#errors td')).toEqual(['Uncaught <b>', '9', 'Other', '2']);
+    expect(await texts('.page .elements li')).toEqual(['javascript:go()']);
+    expect(await texts('.page .elements a')).toEqual([]);
+  });
+
   it('sets the keys in advice as code, and the markup in it as text', () => {
     const unchecked = [{ what: 'api', reason: 'Set `api.<as>` & <b>', places: [] }];
     expect(renderHtml(report({ unchecked }))).toContain('Set <code>api.&lt;as&gt;</code> &amp; &lt;b&gt;');

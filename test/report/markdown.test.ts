@@ -14,6 +14,16 @@ describe('report.md', () => {
     expect(text).not.toMatch(/## P0|Left out/);
   });
 
+  it('sums up the most frequent script errors, where there are several', () => {
+    const withTop = (top) => report({ checks: report().checks.map((check) => ({ ...check, top })) });
+    const top = [
+      { message: 'Uncaught a | b', count: 9 },
+      { message: 'Other', count: 2 },
+    ];
+    expect(renderMarkdown(withTop(top))).toMatch(/## Frequent errors.*Uncaught a \\\| b \| 9 .*Other \| 2 /s);
+    expect(renderMarkdown(withTop(top.slice(1)))).not.toContain('Frequent errors');
+  });
+
   it('fits a comment by leaving out the mildest findings, and counts them', () => {
     const many = (count, fields) => Array.from({ length: count }, () => finding(fields));
     const findings = [

@@ -77,6 +77,7 @@ function pageView(page: PageResult, context: Context): object {
       .filter(Boolean)
       .join(' · '),
     measures: measuresView(measures),
+    externalLinks: measures.externalLinks,
     findings: findings.slice(0, MOST_FINDINGS).map((finding) => ({
       anchor: context.anchorOf(finding),
       headline: words.headline(finding),

@@ -1,5 +1,6 @@
 import { fileLink } from '../links.js';
 import { requirementsView } from '../requirements.js';
+import { topErrorsOf } from '../top-errors.js';
 import { describeGap } from '../wording.js';
 import { accessibilityView } from './accessibility.js';
 import { placesView, type Context } from './context.js';
@@ -28,6 +29,7 @@ const SECTIONS: Section[] = [
   { id: 'browsers', title: 'Browsers', view: browsersView },
   { id: 'devices', title: 'Devices', view: devicesView },
   { id: 'requirements', title: 'Requirements', view: ({ report }) => requirementsView(report) },
+  { id: 'errors', title: 'Frequent errors', view: ({ report }) => topErrorsOf(report) },
   { id: 'performance', title: 'Performance', view: perfView },
   { id: 'accessibility', title: 'Accessibility', view: accessibilityView },
   {

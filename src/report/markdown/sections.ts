@@ -4,6 +4,7 @@ import { describeProgress, nameOfFlow, stateOfFlow, worstFlowsFirst } from '../f
 import { browserMatrix, deviceMatrix, type Matrix } from '../matrices.js';
 import { worstRoutesFirst } from '../perf.js';
 import { requirementsView } from '../requirements.js';
+import { topErrorsOf } from '../top-errors.js';
 import * as words from '../wording.js';
 import { findingsView } from './findings.js';
 import { ICONS } from './icons.js';
@@ -61,6 +62,7 @@ const SECTIONS: Record<string, View> = {
       label,
       coveredBy: truncate(coveredBy, 200),
     })),
+  errors: (report, most) => topErrorsOf(report).slice(0, most),
   performance: ({ perf = [] }, most) =>
     someRows(worstRoutesFirst(perf), Math.min(most, MOST_TABLES), perfRoute),
   unchecked: ({ unchecked }, most) =>

@@ -10,6 +10,7 @@ import type { Step } from '../../model/flow.js';
 import { placeKey } from '../../model/place.js';
 import type { Side } from '../../model/scenario.js';
 import { readEntry } from '../../store/baseline-entry.js';
+import { clockStart } from '../clock.js';
 import type { RunContext } from '../context.js';
 import { hasOneTab } from '../open-page.js';
 import { type Captured, captureAt } from './checkpoint.js';
@@ -97,7 +98,7 @@ export async function clockFor(run: RunContext, job: FlowJob): Promise<number> {
   const name = approvedEntry(run, job);
   const approved =
     run.baseline && name !== undefined ? await readEntry(join(run.baseline.dir, `${name}.json`)) : undefined;
-  return run.scenario.emulate.clockMs ?? approved?.capture.clockMs ?? Date.now();
+  return clockStart(run.scenario, approved?.capture);
 }
 
 const cutShort = ({ flow }: FlowJob): InfraError =>

@@ -1,6 +1,8 @@
 // Parses OpenAPI documents and JSON Schemas. Nothing here reaches the network.
 import type { ParserOptions } from '@readme/openapi-parser';
 import { messageOf } from '../../model/error.js';
+import { isObject } from '../../model/json.js';
+import { loadPrecompiled } from '../../model/package-file.js';
 import { oneLine } from '../../model/text.js';
 import { shown } from '../problems.js';
 import { positionAt, readSourceFile } from '../source-file.js';
@@ -91,12 +93,28 @@ export async function resolveReferences(source: string | object): Promise<unknow
   });
 }
 
-export async function readOpenApi(source: string | object): Promise<OpenApiDocument> {
+/** By the official schema, as the build compiled it. The parser would compile it anew, which takes half a second. */
+async function fitsItsVersion(source: string | object): Promise<boolean> {
+  const { dereference } = await import('@readme/openapi-parser');
+  const options: ParserOptions = { ...OPTIONS, dereference: { circular: 'ignore' } };
+  const document: unknown = await dereference(structuredClone(source) as string, options).catch(
+    () => undefined,
+  );
+  if (!isObject(document)) return false;
+  const version = /^(2\.0|3\.[01])\b/.exec(String(document['openapi'] ?? document['swagger']))?.[0];
+  return version !== undefined && loadPrecompiled<(data: unknown) => boolean>(`openapi-${version}`)(document);
+}
+
+async function faultsOf(source: string | object): Promise<string[]> {
   const { validate } = await import('@readme/openapi-parser');
-  const faults = await validate(structuredClone(source) as string, OPTIONS).then(
+  return validate(structuredClone(source) as string, OPTIONS).then(
     (result) => (result.valid ? [] : result.errors.map(({ message }) => message)),
     (error: unknown) => [messageOf(error)],
   );
+}
+
+export async function readOpenApi(source: string | object): Promise<OpenApiDocument> {
+  const faults = (await fitsItsVersion(source)) ? [] : await faultsOf(source);
   if (faults.length > 0) throw await documentError(source, faults);
   return (await resolveReferences(source)) as OpenApiDocument;
 }
