@@ -30,7 +30,7 @@ export async function shop(pages, { changed = false } = {}) {
   return { ...(await serve(Object.fromEntries(cases))), routes: names.map((name) => `/${name}/`) };
 }
 
-/** Pages at even steps through the PostgreSQL manual. */
+/** Pages at even steps through the PostgreSQL manual, or all of them. */
 export async function docs(pages) {
   if (!existsSync(DOCS))
     throw new Error(
@@ -39,6 +39,7 @@ export async function docs(pages) {
   const files = readdirSync(DOCS)
     .filter((name) => name.endsWith('.html'))
     .sort();
+  pages ??= files.length;
   const servers = [0, 1].map(() => createServer(sirv(DOCS)).listen(0, '127.0.0.1'));
   await Promise.all(servers.map((server) => once(server, 'listening')));
   const [source, target] = servers.map((server) => `http://127.0.0.1:${server.address().port}`);

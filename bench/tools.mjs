@@ -28,13 +28,14 @@ function requireAll(tool, done, { routes }, viewports = VIEWPORTS) {
   if (done !== all) throw new Error(`${tool} checked ${done} of ${all} pages.`);
 }
 
-/** `nodeArgs` and `env` let a caller watch the process. */
-export function timeUiv(site, executablePath, { viewports, nodeArgs = [], env } = {}) {
+/** `nodeArgs` lets a caller watch the process. With `discover`, uiv must find the site's routes by itself. */
+export function timeUiv(site, executablePath, { viewports, nodeArgs = [], discover } = {}) {
   const { source, target, routes } = site;
-  return inFolder(tmpdir(), { 'uiv.yaml': { source, target, routes, viewports } }, async (cwd) => {
+  const scenario = { source, target, viewports, ...(discover ? { discover } : { routes }) };
+  return inFolder(tmpdir(), { 'uiv.yaml': scenario }, async (cwd) => {
     const { seconds, output } = await timed(process.execPath, [...nodeArgs, uiv, 'run'], {
       cwd,
-      env: { UIV_CHROMIUM: executablePath, ...env },
+      env: { UIV_CHROMIUM: executablePath },
       codes: [0, 1],
     });
     const { pages, findings } = JSON.parse(readFileSync(join(cwd, '.uiv/report.json'), 'utf8'));

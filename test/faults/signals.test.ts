@@ -87,9 +87,12 @@ test.each(['SIGINT', 'SIGTERM'])('%s while the reports are written leaves them w
   expect(existsSync(join(dir, 'run.json'))).toBe(true);
 });
 
-test('a run that is killed outright takes its browser and the profile along', async () => {
-  const { cwd, reached, flags } = await STAGES.pages();
-  const { child, done } = startRun(cwd, { flags });
-  await until(reached).finally(() => child.kill('SIGKILL'));
-  expect((await done).report).toBeUndefined();
-});
+test.each(['pages', 'Lighthouse'])(
+  'a run that is killed outright during %s leaves nothing',
+  async (stage) => {
+    const { cwd, reached, flags } = await STAGES[stage]();
+    const { child, done } = startRun(cwd, { flags });
+    await until(reached).finally(() => child.kill('SIGKILL'));
+    expect((await done).report).toBeUndefined();
+  },
+);

@@ -1,11 +1,12 @@
 // The measuring process. It has a browser of its own, and takes one order at a time from the run that forked it.
+import { rmSync } from 'node:fs';
 import { launchColdBrowser } from '../../browser/chromium/cold-page.js';
 import type { FoundBrowser } from '../../browser/find.js';
 import { loadCold, warmUp } from '../../capture/perf/load.js';
 import type { LoadOrder, LoadOutcome } from '../../capture/perf/order.js';
 import { messageOf } from '../../model/error.js';
 
-const [found, headless] = JSON.parse(process.argv[2] ?? '') as [FoundBrowser, boolean];
+const [found, headless, dir] = JSON.parse(process.argv[2] ?? '') as [FoundBrowser, boolean, string];
 const starting = launchColdBrowser(found, headless).then((browser) => warmUp(browser).then(() => browser));
 
 /** Puppeteer kills its browser as the process exits. */
@@ -14,7 +15,11 @@ function giveUp(error: unknown): void {
 }
 
 // The run has ended, or was killed.
-process.on('disconnect', () => process.exit());
+process.on('disconnect', () => {
+  // Added last, so that Puppeteer has killed the browser by then.
+  process.on('exit', () => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
+  process.exit();
+});
 // A terminal signals the whole group, and the run decides what follows.
 process.on('SIGINT', () => undefined);
 process.on('SIGTERM', () => process.exit());

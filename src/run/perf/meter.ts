@@ -30,7 +30,7 @@ interface Running {
 
 function start(found: FoundBrowser, headless: boolean): Running {
   const dir = mkdtempSync(join(tmpdir(), 'uiv-'));
-  const child = fork(CHILD, [JSON.stringify([found, headless])], {
+  const child = fork(CHILD, [JSON.stringify([found, headless, dir])], {
     env: { ...process.env, PUPPETEER_TMP_DIR: dir, TMPDIR: dir, TEMP: dir, TMP: dir },
     execArgv: [],
     serialization: 'advanced',
