@@ -27,9 +27,11 @@ console.log(machine);
 if (process.argv[2] === 'crawl') {
   console.table([await measure(await docs(), { limit: 2000, depth: 20 })]);
 } else {
-  const [small, large] = [await measure(await shop(100)), await measure(await shop(1000))];
-  const growth = Object.fromEntries(
-    ['seconds', 'Node MB', 'browser MB'].map((key) => [key, Number((large[key] / small[key]).toFixed(2))]),
-  );
-  console.table({ small, large, growth });
+  // A shared machine's speed drifts over minutes, so the small run is taken on both sides of the large one.
+  const before = await measure(await shop(100));
+  const large = await measure(await shop(1000));
+  const after = await measure(await shop(100));
+  const growthOf = (key) => Number((large[key] / ((before[key] + after[key]) / 2)).toFixed(2));
+  const growth = Object.fromEntries(['seconds', 'Node MB', 'browser MB'].map((key) => [key, growthOf(key)]));
+  console.table({ before, large, after, growth });
 }

@@ -26,7 +26,7 @@ export async function precompileTemplates(root) {
       .filter((file) => file.endsWith('.hbs'))
       .map((file) => {
         const code = Handlebars.precompile(readFileSync(join(folder, file), 'utf8'), compileOptions(format));
-        return [JSON.stringify(basename(file, '.hbs')), code].join(': ');
+        return `${JSON.stringify(basename(file, '.hbs'))}: ${/** @type {string} */ (code)}`;
       });
     write(root, `${format}-templates.cjs`, `module.exports = {${partials.join(',\n')}};\n`);
   }
