@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { load } from '../scenario/project.js';
 import { alarms, rulesOf, runSites } from '../support/cli.js';
@@ -53,6 +54,36 @@ describe('a phone of each engine', () => {
       /^(?=[^]*"Close" is 30x30px)(?=[^]*p.legal .* 10px)(?=[^]*div.banner)/,
     );
   });
+});
+
+test('a device keeps its pixel ratio from page to page, and in pictures of one pixel for each CSS pixel', async () => {
+  const dense = (height) =>
+    page(`<div style="height:${height}px">Dense</div>${TELLS}`, {
+      head: '<style>@media (-webkit-min-device-pixel-ratio: 2) { html { background: #0f0 } }</style>',
+    });
+  const target = { '/tall': dense(1501), '/short': dense(100), '/taller': dense(2002) };
+  const { report, dir } = await runSites({
+    target,
+    routes: Object.keys(target),
+    devices: ['iphone-se', 'pixel-7', 'galaxy-s23'],
+    workers: 1,
+    checks: { a11y: false },
+  });
+  const pages = report.pages.filter(({ device }) => device);
+  expect(pages).toHaveLength(9);
+  for (const { device, title, screenshots } of pages) {
+    const { path, width, height } = screenshots.target;
+    const { data, info } = await sharp(join(dir, path)).raw().toBuffer({ resolveWithObject: true });
+    const inMargin = (4 * info.width + 4) * info.channels;
+    const ratio = { 'iphone-se': '2', 'pixel-7': '2.625', 'galaxy-s23': '3' }[device];
+    expect([
+      device,
+      title.split(' ')[2],
+      info.width,
+      info.height,
+      data.toString('hex', inMargin, inMargin + 3),
+    ]).toEqual([device, ratio, width, height, '00ff00']);
+  }
 });
 
 describe('the flags', () => {

@@ -91,6 +91,7 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
     listenToConsole(session, (entry) => listener?.logged(entry)),
     listenToRequests(page, () => listener, options.intercept),
     emulate(page, session, options.emulate, device?.userAgent),
+    device && session.send('Emulation.setTouchEmulationEnabled', { enabled: true }),
     // A browser that uiv did not start may draw scroll bars, which take a part of the viewport.
     session.send('Emulation.setScrollbarsHidden', { hidden: true }),
     page.evaluateOnNewDocument(options.preload),
@@ -103,8 +104,14 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
       const [{ identifier }] = await Promise.all([
         page.evaluateOnNewDocument(visit.preload),
         visitPreload && page.removeScriptToEvaluateOnNewDocument(visitPreload),
+        // A screenshot draws with the metrics of its own session, and discards those that another has set.
         resized &&
-          page.setViewport({ ...viewport, deviceScaleFactor: device?.scale, hasTouch: device !== undefined }),
+          session.send('Emulation.setDeviceMetricsOverride', {
+            width: viewport.width,
+            height: viewport.height,
+            deviceScaleFactor: device?.scale ?? 1,
+            mobile: false,
+          }),
         page.setCacheEnabled(visit.useCache),
       ]);
       visitPreload = identifier;
