@@ -57,6 +57,7 @@ export const WEAK_PROPERTIES = [
 const ALL = [...new Set([...PAINT_PROPERTIES, ...WEAK_PROPERTIES, ...LAYOUT_PROPERTIES])];
 /** What a wrapper with no counterpart is taken to have had: that it is a block is no news. */
 const UNSAID_OF_WRAPPERS = /^(display|box-sizing|position|list-style-.*|flex|appearance|border-spacing)$/;
+const ARRANGES_CHILDREN = /^(flex-direction|flex-wrap|gap|justify-content|align-items|grid-template-.*)$/;
 const WHITE = 'rgb(255, 255, 255)';
 
 function groundOf(tree: Tree, index: number): string {
@@ -86,8 +87,7 @@ function isMoot(property: string, before: Style, after: Style, isPicture: boolea
   if (property === 'border-radius')
     return !isPicture && ![before, after].every((style) => paints(style) || style['overflow']);
   // The change of display says it all.
-  if (/^(flex-direction|flex-wrap|gap|justify-content|align-items|grid-template-.*)$/.test(property))
-    return !both('display', /flex/) && !both('display', /grid/);
+  if (ARRANGES_CHILDREN.test(property)) return !both('display', /flex/) && !both('display', /grid/);
   return /^(fill|stroke|border-spacing|appearance)$/.test(property) && !both(property);
 }
 
@@ -99,14 +99,35 @@ function differingProperties(before: Style, after: Style, isWrapper: boolean): s
   );
 }
 
+type Counterparts = Pick<StyleChange, 'source' | 'target'>;
+
+/** The innermost elements lay out the content. A new wrapper may have taken that over, as a framework's root does from the body. */
+function movedContainer(nest: Nest, pairing: Pairing): Counterparts | undefined {
+  const [source, target] = [nest.source.at(-1), nest.target.at(-1)];
+  if (source === undefined || target === undefined || targetOf(pairing, source) === target) return undefined;
+  const { display = '' } = styleAt(pairing.source, source);
+  const isKept = /flex|grid/.test(display) && display === styleAt(pairing.target, target)['display'];
+  return isKept ? { source, target } : undefined;
+}
+
 function changesIn(nest: Nest, pairing: Pairing, cache: Map<string, string[]>): StyleChange[] {
-  const pairs = [
+  const container = movedContainer(nest, pairing);
+  const isTheirs = (pair: Counterparts, property: string): boolean => {
+    const isOfContainer = property === 'display' || ARRANGES_CHILDREN.test(property);
+    if (pair === container) return isOfContainer;
+    return (
+      !container || !isOfContainer || (pair.source !== container.source && pair.target !== container.target)
+    );
+  };
+  const pairs: Counterparts[] = [
+    ...(container ? [container] : []),
     ...nest.source.map((source) => ({ source, target: targetOf(pairing, source) })),
     ...nest.target
       .filter((target) => sourceOf(pairing, target) === undefined)
       .map((target) => ({ source: undefined, target })),
   ];
-  const changes = pairs.flatMap(({ source, target }) => {
+  const changes = pairs.flatMap((pair) => {
+    const { source, target } = pair;
     const [a, b] = [pairing.source.nodes[source ?? -1], pairing.target.nodes[target ?? -1]];
     // The browser lays out a broken image by other rules.
     if (a?.masked || b?.masked || a?.broken !== b?.broken) return [];
@@ -119,6 +140,7 @@ function changesIn(nest: Nest, pairing: Pairing, cache: Map<string, string[]>): 
       target !== undefined &&
       pairing.matches[matchRange(pairing.spans.target, target)[1]]?.target.kind === 'text';
     return properties
+      .filter((property) => isTheirs(pair, property))
       .filter(
         (property) =>
           !(
