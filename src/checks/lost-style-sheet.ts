@@ -42,12 +42,16 @@ export function foldIntoLostSheet(facts: Fact[], pair: Pair): Fact[] {
   const folded = facts.filter(follows).sort((a, b) => (b.weight ?? 0) - (a.weight ?? 0));
   const [biggest] = folded;
   if (!biggest) return facts;
+  const message = `Style sheet ${file} ${sheet.how}, and ${plural(folded.length, 'style')} went with it, such as ${biggest.lostStyle ?? biggest.message}`;
   return [
     {
       rule: 'visual/style-sheet',
       cause: sheet.path,
       subject: urlSubject(sheet.path),
-      message: `Style sheet ${file} ${sheet.how}, and ${plural(folded.length, 'style')} went with it, such as ${biggest.lostStyle ?? biggest.message}`,
+      message,
+      traced: canTell
+        ? { message, plainCauses: folded.flatMap(({ traced, cause }) => traced?.plainCauses ?? [cause]) }
+        : undefined,
       weight: weightOf(folded),
       ...listing(folded),
     },

@@ -38,6 +38,9 @@ function describe(changes: StyleChange[]): string[] {
   });
 }
 
+const plainCause = ({ property, from, to }: StyleChange): string =>
+  `${property.replace(/^(padding|border)-(top|right|bottom|left)$/, '$1')} ${from} ${to}`;
+
 function factOf(
   comparison: Comparison,
   changes: [StyleChange, ...StyleChange[]],
@@ -59,13 +62,15 @@ function factOf(
   const effect = movedPx ? `; content below moved ${Math.abs(movedPx)}px${movedPx < 0 ? ' up' : ''}` : '';
   const where = origin ? ` (${origin.text})` : '';
   const lead = `${refs[0]?.name}${refs.length > 1 ? ` and ${refs.length - 1} more` : ''}: ${what}${effect}`;
+  const message = `${truncate(lead, 300 - where.length)}${where}`;
   return {
     rule:
       RULES.find(([pattern]) => changes.some(({ property }) => pattern.test(property)))?.[1] ??
       'visual/style',
     cause,
     severity: changes.every(({ faint }) => faint) ? 'info' : undefined,
-    message: `${truncate(lead, 300 - where.length)}${where}`,
+    message,
+    traced: origin && { message, plainCauses: [...new Set(changes.map(plainCause))] },
     count: refs.length,
     elements: refs.slice(0, 5),
     weight: changes.reduce((sum, { weight }) => sum + weight, 0),
@@ -93,10 +98,8 @@ export function styleFacts({ target, reference }: Pair, comparison: Comparison):
     ),
   );
   const traced = changes.map((change, index) => {
-    const { property, from, to } = change;
     const origin = origins[index];
-    const family = property.replace(/^(padding|border)-(top|right|bottom|left)$/, '$1');
-    return { change, origin, cause: origin?.key ?? `${family} ${from} ${to}` };
+    return { change, origin, cause: origin?.key ?? plainCause(change) };
   });
   return [...groupBy(traced, ({ cause }) => cause)].map(([cause, same]) =>
     factOf(comparison, same.map(({ change }) => change) as [StyleChange], cause, same[0].origin),

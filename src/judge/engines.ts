@@ -14,7 +14,7 @@ import type { Engine, Gate } from '../model/scenario.js';
 import { tellChanges } from './changes.js';
 import { sentence } from './findings.js';
 import type { JudgedPage } from './page.js';
-import { applyPolicy, type JudgedFact } from './policy.js';
+import { applyPolicy } from './policy.js';
 
 /** One app's captures of a page, and the comparison of each two that show it. */
 export interface AcrossEngines {
@@ -62,23 +62,6 @@ function consistencyOf({ captures, pairs }: AcrossEngines, facts: EngineFact[]):
   };
 }
 
-/** Such as `console/uncaught new /app.js:7 TypeError`. Only the errors that an engine words itself have one. */
-function mistakeOf({ rule, change, details = {} }: JudgedFact): string | undefined {
-  const name = /^(Type|Reference|Range|Syntax)Error/.exec(String(details['text']))?.[0];
-  return rule.startsWith('console/') && name && details['location']
-    ? `${rule} ${change} ${details['location']} ${name}`
-    : undefined;
-}
-
-/** One mistake in each engine's own words is one finding, in the first engine's. A minified line may hold several. */
-function inFirstWords(fact: JudgedFact, pages: JudgedPage[]): JudgedFact {
-  const mistake = mistakeOf(fact);
-  if (!mistake) return fact;
-  const alike = pages.map(({ facts }) => facts.filter((other) => mistakeOf(other) === mistake));
-  const [first = fact] = alike.some(({ length }) => length > 1) ? [] : alike.flat();
-  return { ...fact, cause: first.cause };
-}
-
 /** Adds to each engine's page what sets it apart. `before` is what sets the engines apart on the reference. */
 export function judgeAcrossEngines(
   pages: JudgedPage[],
@@ -94,10 +77,7 @@ export function judgeAcrossEngines(
     return {
       ...page,
       checks: [...page.checks, 'browsers'],
-      facts: [
-        ...page.facts.map((fact) => inFirstWords(fact, pages)),
-        ...applyPolicy(changed, gate, facts.before !== undefined),
-      ],
+      facts: [...page.facts, ...applyPolicy(changed, gate, facts.before !== undefined)],
       consistency: index === 0 ? consistencyOf(target, facts.now) : undefined,
     };
   });

@@ -35,7 +35,7 @@ function severityOf(fact: ChangedFact, gate: Gate, compared: boolean): Severity 
 const findingKey = ({ rule, change, severity, cause }: JudgedFact): string =>
   `${rule} ${change} ${severity} ${cause}`;
 
-function merge(facts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
+export function merge(facts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
   const elements = facts.flatMap((fact) => fact.elements ?? []).slice(0, MOST_ELEMENTS);
   const count = facts.reduce((sum, fact) => sum + fact.count, 0);
   const members = facts[0].members && facts.flatMap((fact) => fact.members ?? []);

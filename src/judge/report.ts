@@ -38,6 +38,7 @@ import { recommend } from './recommendations.js';
 import { countRequests, requestCheckResults, requestCoverings, requestResults } from './requests.js';
 import { requirementsOf } from './requirements.js';
 import { passRateFinding, unusedFindings } from './run-findings.js';
+import { withSharedCauses } from './shared-causes.js';
 import { applyWaivers } from './waivers.js';
 
 const TOP_ERRORS = 5;
@@ -170,7 +171,7 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
     ...about
   } = outcome;
   const gathered = withMissingEngines(
-    arrangedWithFlows(withoutAbsent(withPerf(planned, measured), discovery)),
+    arrangedWithFlows(withoutAbsent(withPerf(withSharedCauses(planned), measured), discovery)),
     about.environment.browsers,
   );
   const routes = summariseRoutes(discovery);

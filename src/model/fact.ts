@@ -31,6 +31,8 @@ export interface Fact extends Pick<Finding, 'rule' | 'message' | 'fix' | 'helpUr
   extent?: string[];
   /** Of a style that its rule no longer sets: the message without that rule. */
   lostStyle?: string;
+  /** Of a style whose CSS rule is known: its own message, and the causes that it has where the rule is not. */
+  traced?: { message: string; plainCauses: string[] };
   /** The outline node that it is about, by which it pairs up with the reference's facts. */
   node?: number;
   /** What must be equal, beside rule and node, for the reference to have the same fault. The cause by default. */

@@ -89,15 +89,16 @@ function worstFindingLines({ findings, verdict }: Report, pen: Pen): string[] {
   ];
 }
 
+const isLongList = (what: string): boolean => /^\w+(, \w+){3,}$/.test(what);
+
 function uncheckedLines({ unchecked }: Report, pen: Pen): string[] {
   // With no place beside it, a check that missed one page would read as one that never ran.
-  const whats = [...groupBy(unchecked, ({ what }) => what)].map(([what, gaps]) => {
+  const whats = [...groupBy(unchecked, ({ what }) => (isLongList(what) ? '' : what))].map(([what, gaps]) => {
     const routes = [...new Set(gaps.flatMap(({ places }) => places.map(words.describeRoute)))];
     const where = routes.length > 1 ? plural(routes.length, 'route') : routes[0];
-    const checks = what.split(', ');
-    const isLongList = checks.length > 3 && checks.every((name) => /^\w+$/.test(name));
+    const checks = new Set(gaps.flatMap((gap) => gap.what.split(', ')));
     return (
-      (isLongList ? plural(checks.length, 'check') : truncate(what, 80)) +
+      (what === '' ? plural(checks.size, 'check') : truncate(what, 80)) +
       (where ? ` (${truncate(where, 40)})` : '')
     );
   });

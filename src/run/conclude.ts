@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { findingId } from '../judge/findings.js';
 import type { JudgedFact } from '../judge/policy.js';
 import { buildReport, type RunOutcome } from '../judge/report.js';
+import { withSharedCauses } from '../judge/shared-causes.js';
 import { extentOf } from '../judge/waivers.js';
 import { InfraError } from '../model/error.js';
 import { groupBy } from '../model/group-by.js';
@@ -63,7 +64,7 @@ function acceptable(
   { requests = [], perf = [], pages }: RunOutcome,
 ): StoredRun['acceptable'] {
   const factsById = groupBy(
-    [...pages, ...requests, ...perf].flatMap(({ facts }) => facts),
+    [...withSharedCauses(pages), ...requests, ...perf].flatMap(({ facts }) => facts),
     findingId,
   );
   return findings

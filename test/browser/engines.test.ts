@@ -1,6 +1,6 @@
 // Runs in all three engines, as a user starts them.
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { alarms, findingsOn, project, rulesOf, runSites, startUiv, uiv } from '../support/cli.js';
 import { page, redirect, reply, serveSite } from '../support/site.js';
@@ -165,6 +165,41 @@ describe('one app in three engines', () => {
       'Stacked on purpose',
     );
   });
+});
+
+test('one cause is one finding in all engines, on devices and in flows, and one acceptance covers it', async () => {
+  const site = (css, script) => ({
+    '/': page(`<p class="offer">Two for one</p><p>While stocks last</p><script>${script}</script>`, {
+      head: '<link rel="stylesheet" href="/app.css">',
+    }),
+    '/app.css': `.offer { ${css} }`,
+  });
+  const { report, dir } = await runSites({
+    source: site('color: #000; padding-top: 0', ''),
+    target: site('color: #b00; padding-top: 8px', 'window.missing.call()'),
+    routes: ['/'],
+    browsers: ['firefox', 'chromium'],
+    devices: ['iphone-se'],
+    flows: { look: [{ goto: '/' }, { snapshot: 'first' }] },
+    checks: { a11y: false, mobile: false },
+  });
+  const found = alarms(report, '/');
+  expect(rulesOf(found)).toEqual(['console/uncaught', 'visual/layout-shift']);
+  for (const { occurrences } of found)
+    expect(occurrences.map(({ browser, flow }) => `${browser} ${flow ?? 'page'}`).sort()).toEqual([
+      'chromium look',
+      'chromium page',
+      'firefox look',
+      'firefox page',
+      'webkit page',
+    ]);
+  const style = found.find(({ rule }) => rule.startsWith('visual'));
+  expect(style.message).toMatch(/^(?=.*color #000000 → #bb0000)(?=.*padding-top).*\(.offer, app.css:1\)$/);
+
+  const cwd = dirname(dir);
+  await uiv(['approve', '--finding', style.id, '--reason', 'The new look', '--out', dir], { cwd });
+  const again = await uiv(['report', dir, '--json', '--scenario', 'uiv.yaml'], { cwd });
+  expect(rulesOf(alarms(JSON.parse(again.stdout), '/'))).toEqual(['console/uncaught']);
 });
 
 test('a missing browser makes the run inconclusive, and the other engines still report', async () => {

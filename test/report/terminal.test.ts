@@ -48,11 +48,15 @@ describe('the closing summary', () => {
     const text = summary(
       report({
         findings: [finding({ message: 'GET /go answers 500', occurrences: [{ ...place, count: 1 }] })],
-        unchecked: [{ what: 'network, console, layout, a11y', reason: 'Gone', places: [desktop('/a')] }],
+        unchecked: ['network, console, layout, a11y', 'network, console, layout, a11y, perf'].map((what) => ({
+          what,
+          reason: 'Gone',
+          places: [desktop('/a')],
+        })),
       }),
     );
     expect(text.match(/GET \/go/g)).toHaveLength(1);
-    expect(text).toContain('Not checked: 4 checks (/a)');
+    expect(text).toMatch(/Not checked: 5 checks \(\/a\) +│/);
   });
 
   it('says why a run was skipped', () => {

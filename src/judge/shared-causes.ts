@@ -1,0 +1,71 @@
+// One cause is one finding in all engines, though each words errors in its own way and only one traces CSS rules.
+import { groupBy } from '../model/group-by.js';
+import { bySeverity } from '../model/severity.js';
+import type { Judged } from './findings.js';
+import { type JudgedFact, merge } from './policy.js';
+import { extentOf } from './waivers.js';
+
+/** Such as `console/uncaught new /app.js:7 TypeError`. Only the errors that an engine words itself have one. */
+function mistakeOf({ rule, change, details = {} }: JudgedFact): string | undefined {
+  const name = /^(Type|Reference|Range|Syntax)Error/.exec(String(details['text']))?.[0];
+  return rule.startsWith('console/') && name && details['location']
+    ? `${rule} ${change} ${details['location']} ${name}`
+    : undefined;
+}
+
+const areOneCause = (facts: JudgedFact[]): boolean => facts.every(({ cause }) => cause === facts[0]?.cause);
+
+/** A minified line may hold several mistakes, which nothing pairs up. */
+function inFirstWords(fact: JudgedFact, byEngine: JudgedFact[][]): JudgedFact {
+  const mistake = mistakeOf(fact);
+  if (!mistake) return fact;
+  const alike = byEngine.map((facts) => facts.filter((other) => mistakeOf(other) === mistake));
+  const [first = fact] = alike.every(areOneCause) ? alike.flat() : [];
+  return { ...fact, cause: first.cause };
+}
+
+/** Where two rules made the same change, nothing tells which of them this is. */
+function withRule(fact: JudgedFact, ofOtherEngines: JudgedFact[]): JudgedFact {
+  if (fact.traced || !fact.rule.startsWith('visual/')) return fact;
+  const alike = ofOtherEngines.filter(({ traced }) => traced?.plainCauses.includes(fact.cause));
+  const [first] = alike;
+  if (!first?.traced || !areOneCause(alike)) return fact;
+  const { share: _, ...details } = first.details ?? {};
+  const share = fact.details?.['share'];
+  return {
+    ...fact,
+    rule: first.rule,
+    cause: first.cause,
+    message: share ? `${first.traced.message}; ${share}` : first.traced.message,
+    details: share ? { ...details, share } : details,
+    extent: extentOf(fact),
+  };
+}
+
+function joinEqual(facts: JudgedFact[]): JudgedFact[] {
+  const causes = groupBy(facts, (fact) => (fact.extent ? `${fact.rule} ${fact.change} ${fact.cause}` : fact));
+  return [...causes.values()].map((same) =>
+    same.length === 1 ? same[0] : { ...merge(same.sort(bySeverity)), extent: same.flatMap(extentOf) },
+  );
+}
+
+/** Gives the pages in their order. Facts are matched within one route or snapshot, at all its viewports and devices. */
+export function withSharedCauses<Page extends Judged>(pages: Page[]): Page[] {
+  const shared = new Map<Page, Page>();
+  const routes = groupBy(pages, ({ place: { route, as, flow, step } }) =>
+    JSON.stringify([route, as, flow, step]),
+  );
+  for (const route of routes.values()) {
+    const engines = [...groupBy(route, ({ place }) => place.browser).values()];
+    if (engines.length < 2) continue;
+    const byEngine = engines.map((own) => own.flatMap(({ facts }) => facts));
+    for (const [index, own] of engines.entries()) {
+      const others = byEngine.toSpliced(index, 1).flat();
+      for (const page of own) {
+        const facts = page.facts.map((fact) => withRule(inFirstWords(fact, byEngine), others));
+        shared.set(page, { ...page, facts: joinEqual(facts) });
+      }
+    }
+  }
+  return pages.map((page) => shared.get(page) ?? page);
+}
