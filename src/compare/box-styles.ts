@@ -2,15 +2,16 @@
 import { areaOf, inflate } from '../model/box.js';
 import type { DifferenceOf } from '../model/difference.js';
 import { textOf } from '../model/element-name.js';
-import { isContent, paints, type Style } from '../model/outline.js';
+import type { Style } from '../model/outline.js';
 import type { Box } from '../model/place.js';
 import type { Evidence } from './evidence.js';
 import { hasEffect, LAYOUT_PROPERTIES, movedBelow } from './layout-effect.js';
 import type { Movement } from './movement.js';
 import { changesPinning, mayAffectOwnBox } from './own-effect.js';
 import { type Nest, type Pairing, sourceOf, targetOf } from './pairing.js';
+import { ARRANGES_CHILDREN, isSideEffect } from './side-effects.js';
 import { matchRange } from './spans.js';
-import { fontRatio, isFaint, scalesBy, valueIn } from './style-values.js';
+import { isFaint, valueIn } from './style-values.js';
 import { closest, nodeAt, styleAt, type Tree } from './tree.js';
 
 type StyleChange = DifferenceOf<'style'>;
@@ -57,7 +58,6 @@ export const WEAK_PROPERTIES = [
 const ALL = [...new Set([...PAINT_PROPERTIES, ...WEAK_PROPERTIES, ...LAYOUT_PROPERTIES])];
 /** What a wrapper with no counterpart is taken to have had: that it is a block is no news. */
 const UNSAID_OF_WRAPPERS = /^(display|box-sizing|position|list-style-.*|flex|appearance|border-spacing)$/;
-const ARRANGES_CHILDREN = /^(flex-direction|flex-wrap|gap|justify-content|align-items|grid-template-.*)$/;
 const WHITE = 'rgb(255, 255, 255)';
 
 function groundOf(tree: Tree, index: number): string {
@@ -67,28 +67,6 @@ function groundOf(tree: Tree, index: number): string {
     (_, at) => 'background-color' in styleAt(tree, at) || 'background-image' in styleAt(tree, at),
   );
   return holder === undefined ? WHITE : (styleAt(tree, holder)['background-color'] ?? `image ${holder}`);
-}
-
-/** Whether a value differs only because it follows the font's size or the text's colour. */
-function isDerived(property: string, before: Style, after: Style): boolean {
-  const [from, to] = [valueIn(before, property), valueIn(after, property)];
-  const followsColour =
-    property !== 'background-color' &&
-    before['color'] !== after['color'] &&
-    from.replace(before['color'] ?? '', after['color'] ?? '') === to;
-  return followsColour || scalesBy(from, to, fontRatio(before, after));
-}
-
-function isMoot(property: string, before: Style, after: Style, isPicture: boolean): boolean {
-  const both = (name: string, pattern = /./): boolean =>
-    pattern.test(before[name] ?? '') && pattern.test(after[name] ?? '');
-  if (/^background-(size|position|repeat)$/.test(property)) return !both('background-image');
-  if (/^text-(decoration-|underline)/.test(property)) return !both('text-decoration');
-  if (property === 'border-radius')
-    return !isPicture && ![before, after].every((style) => paints(style) || style['overflow']);
-  // The change of display says it all.
-  if (ARRANGES_CHILDREN.test(property)) return !both('display', /flex/) && !both('display', /grid/);
-  return /^(fill|stroke|border-spacing|appearance)$/.test(property) && !both(property);
 }
 
 function differingProperties(before: Style, after: Style, isWrapper: boolean): string[] {
@@ -134,20 +112,11 @@ function changesIn(nest: Nest, pairing: Pairing, cache: Map<string, string[]>): 
     const [before, after] = [styleAt(pairing.source, source), styleAt(pairing.target, target)];
     const properties = cache.get(`${a?.style} ${b?.style}`) ?? differingProperties(before, after, !a || !b);
     cache.set(`${a?.style} ${b?.style}`, properties);
-    const isPicture = b !== undefined && isContent(b);
-    // With no text inside, a border that follows the colour is all that shows of it.
-    const hasText =
-      target !== undefined &&
-      pairing.matches[matchRange(pairing.spans.target, target)[1]]?.target.kind === 'text';
     return properties
       .filter((property) => isTheirs(pair, property))
       .filter(
         (property) =>
-          !(
-            a &&
-            b &&
-            ((hasText && isDerived(property, before, after)) || isMoot(property, before, after, isPicture))
-          ),
+          source === undefined || target === undefined || !isSideEffect(property, source, target, pairing),
       )
       .map((property): StyleChange => ({
         kind: 'style',

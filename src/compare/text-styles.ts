@@ -6,7 +6,7 @@ import type { Movement } from './movement.js';
 import { type Pairing, sourceOf } from './pairing.js';
 import { matchRange, type PiecePair } from './spans.js';
 import { fontRatio, isFaint, scalesBy, valueIn } from './style-values.js';
-import { closest, nodeAt, styleAt } from './tree.js';
+import { childrenOf, closest, isPseudo, nodeAt, styleAt, type Tree } from './tree.js';
 
 const OF_LETTERS = [
   'font-size',
@@ -92,16 +92,43 @@ function shows(
   return !evidence.same(from, to);
 }
 
-export function textStyleChanges(pairing: Pairing, movement: Movement, evidence: Evidence): StyleChange[] {
-  const fields = pairing.matches.flatMap(({ source, target }): PiecePair[] =>
-    target.kind === 'field' &&
-    (nodeAt(pairing.target, target.nodes[0]).value ?? '').replace(/^(un)?checked$/, '') !== ''
-      ? [{ source: source.nodes[0], target: target.nodes[0], same: true }]
-      : [],
+/** An icon font's glyph is a pseudo-element's text. One with a colour of its own does not show its owner's. */
+function showsGlyph(tree: Tree, owner: number): boolean {
+  return childrenOf(tree, owner).some((child) => {
+    const node = nodeAt(tree, child);
+    return (
+      isPseudo(node) &&
+      /^"\s*[^"\s]/.test(node.value ?? '') &&
+      styleAt(tree, child)['color'] === styleAt(tree, owner)['color']
+    );
+  });
+}
+
+/** What has letters and no text node: filled fields and icons. */
+function letteredElements({ matches, source: before, target: after }: Pairing): PiecePair[] {
+  return matches.flatMap(
+    ({
+      source: {
+        nodes: [source],
+      },
+      target: {
+        kind,
+        nodes: [target],
+      },
+    }): PiecePair[] => {
+      const hasLetters =
+        kind === 'field'
+          ? (nodeAt(after, target).value ?? '').replace(/^(un)?checked$/, '') !== ''
+          : kind === 'shape' && showsGlyph(before, source) && showsGlyph(after, target);
+      return hasLetters ? [{ source, target, same: true }] : [];
+    },
   );
+}
+
+export function textStyleChanges(pairing: Pairing, movement: Movement, evidence: Evidence): StyleChange[] {
   const differing = new Map<string, string[]>();
   const changes = new Map<string, StyleChange>();
-  for (const piece of [...pairing.pieces, ...fields]) {
+  for (const piece of [...pairing.pieces, ...letteredElements(pairing)]) {
     const [before, after] = [styleAt(pairing.source, piece.source), styleAt(pairing.target, piece.target)];
     const styles = `${nodeAt(pairing.source, piece.source).style} ${nodeAt(pairing.target, piece.target).style}`;
     const properties =

@@ -1,6 +1,12 @@
 // The computed styles that decide how an element looks and where it stands.
 import type { Style } from '../model/outline.js';
-import { INITIAL_VALUES, SIDES } from '../model/style-properties.js';
+import {
+  BLOCK_PROPERTIES,
+  GRID_ITEM_PROPERTIES,
+  INITIAL_VALUES,
+  ITEM_PROPERTIES,
+  SIDES,
+} from '../model/style-properties.js';
 import { withAppUrls } from './addresses.js';
 import { inRgb } from './colours.js';
 
@@ -34,23 +40,7 @@ const EVERY_ELEMENT = [
   'filter',
   'transform',
 ];
-const BLOCKS = [
-  'box-sizing',
-  'min-width',
-  'max-width',
-  'min-height',
-  'max-height',
-  'aspect-ratio',
-  'column-count',
-  'text-overflow',
-  'clip-path',
-  'backdrop-filter',
-  'translate',
-  'rotate',
-  'scale',
-];
 const CONTAINERS = ['flex-direction', 'flex-wrap', 'justify-content', 'align-items', 'gap'];
-const ITEMS = ['order', 'flex', 'align-self'];
 
 /** getComputedStyle gives what layout made of these: 312.5px for `auto`. Only what was asked for is a cause. */
 const AS_ASKED = ['width', 'height'];
@@ -59,10 +49,10 @@ function propertiesOf(element: Element, style: Style, parentDisplay: string): st
   const display = style['display'] ?? '';
   const isPicture = /^(img|video|canvas|svg)$/.test(element.localName);
   return [
-    ...(display !== 'inline' || isPicture ? BLOCKS : []),
+    ...(display !== 'inline' || isPicture ? BLOCK_PROPERTIES : []),
     ...(/flex|grid/.test(display) ? CONTAINERS : []),
-    ...(/flex|grid/.test(parentDisplay) ? ITEMS : []),
-    ...(parentDisplay.includes('grid') ? ['grid-column', 'grid-row', 'justify-self'] : []),
+    ...(/flex|grid/.test(parentDisplay) ? ITEM_PROPERTIES : []),
+    ...(parentDisplay.includes('grid') ? GRID_ITEM_PROPERTIES : []),
     ...(display === 'list-item' ? ['list-style-type', 'list-style-position'] : []),
     ...(display === 'table' ? ['border-collapse', 'border-spacing', 'table-layout'] : []),
     ...(style['position'] ? ['z-index'] : []),
@@ -111,6 +101,8 @@ export function readStyle(
   else AS_ASKED.forEach(readAsked);
   if (style['position']) SIDES.forEach(readAsked);
   if (style['display']?.includes('grid')) ['grid-template-columns', 'grid-template-rows'].forEach(readAsked);
-  if (computed.margin !== '0px') SIDES.map((side) => `margin-${side}`).forEach(asked ? readAsked : read);
+  // With no room to share, `auto` computes to 0px.
+  if (computed.margin !== '0px' || asked?.get('margin')?.toString().includes('auto'))
+    SIDES.map((side) => `margin-${side}`).forEach(asked ? readAsked : read);
   return style;
 }

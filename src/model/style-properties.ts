@@ -98,3 +98,23 @@ export const INITIAL_VALUES: Readonly<Record<string, string>> = Object.fromEntri
 
 /** In the order of a shorthand. */
 export const SIDES = ['top', 'right', 'bottom', 'left'];
+
+/** Not read of an inline box, unless it is a picture. */
+export const BLOCK_PROPERTIES = [
+  'box-sizing',
+  'min-width',
+  'max-width',
+  'min-height',
+  'max-height',
+  'aspect-ratio',
+  'column-count',
+  'text-overflow',
+  'clip-path',
+  'backdrop-filter',
+  'translate',
+  'rotate',
+  'scale',
+];
+/** Read only of the children of a flex or grid container. */
+export const ITEM_PROPERTIES = ['order', 'flex', 'align-self'];
+export const GRID_ITEM_PROPERTIES = ['grid-column', 'grid-row', 'justify-self'];

@@ -1,6 +1,7 @@
-// Beside a real change, what a migration rebuilt to the same effect is not named as a cause.
-import { expect, test } from 'vitest';
+// Beside a real change, neither its side effects nor what was rebuilt to the same effect is named as a cause.
+import { beforeAll, describe, expect, test } from 'vitest';
 import { alarms, runSites } from '../support/cli.js';
+import { page } from '../support/site.js';
 
 const COLUMN = 'display: flex; flex-direction: column; min-height: 100vh';
 const CONTENT = '<header>Lamps</header><main><h1>About</h1><h2>Visit</h2></main><footer>Quay Street</footer>';
@@ -26,4 +27,53 @@ test("a layout that went from the body to a framework's root, or back, is compar
   expect(messagesOn('/margin')).toEqual([expect.stringMatching(/^h2 "Visit": margin-top 32px → 36px/)]);
   expect(messagesOn('/back')).toEqual([expect.stringMatching(/^h2 "Visit": margin-top 32px → 40px/)]);
   expect(messagesOn('/direction')).toEqual([expect.stringMatching(/^div.app .*flex-direction column → row/)]);
+});
+
+const PARTS = page(
+  `<div class="row"><span class="tag">New</span> <b class="grow">Lamps</b> <span>Shades</span></div>
+<p class="note">Made to order</p><p>By hand <span class="aside">since May</span></p>
+<div class="frame"><p class="centred">Free delivery</p></div><p>Rated <i class="star"></i> by buyers</p>`,
+  { head: '<link rel="stylesheet" href="app.css">' },
+);
+const PARTS_CSS = `* { box-sizing: border-box }
+.row { display: flex }
+.grow { flex: 1 }
+.note { max-width: 300px; border: 1px solid }
+.aside { display: inline-block }
+.frame { width: 300px }
+.centred { max-width: 300px; margin: 0 auto }
+.star::before { content: "*" }
+.star { display: inline-block; font: 40px sans-serif }
+`;
+
+describe('one edit is one finding, without what the browser made of it', () => {
+  const EDITS = [
+    ['/items/', '.row { display: block }', /^div.row .*: display flex → block \(/],
+    ['/inline/', '.note { display: inline }', /^p.note .*: display block → inline \(/],
+    ['/float/', '.aside { float: right }', /^span.aside .*: float none → right \(/],
+    ['/room/', '.frame { width: 400px }', /^div.frame .*: width 300px → 400px \(/],
+    ['/icon-colour/', '.star { color: #b00 }', /^i.star: color #000000 → #bb0000 \(/],
+    ['/icon-spacing/', '.star { letter-spacing: 9px }', /^i.star: letter-spacing \S+ → 9px \(/],
+  ];
+  const site = (isEdited) =>
+    Object.fromEntries(
+      EDITS.flatMap(([route, rule]) => [
+        [route, PARTS],
+        [`${route}app.css`, PARTS_CSS + (isEdited ? rule : '')],
+      ]),
+    );
+  let report;
+  beforeAll(async () => {
+    const routes = EDITS.map(([route]) => route);
+    ({ report } = await runSites({
+      source: site(false),
+      target: site(true),
+      routes,
+      checks: { a11y: false },
+    }));
+  });
+
+  test.each(EDITS)('%s %s', (route, _, message) => {
+    expect(alarms(report, route).map((finding) => finding.message)).toEqual([expect.stringMatching(message)]);
+  });
 });
