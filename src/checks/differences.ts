@@ -85,6 +85,8 @@ export function biggestFirst(facts: Fact[], most: number, rest: { rule: string; 
       .digest('hex'),
     message: `${plural(smaller.length, `more ${rest.noun}`)} on the page, such as: ${smaller[0]?.[1][0].message}`,
     count: smaller.length,
+    // It ranks with the biggest that it tells of, after those that were kept.
+    weight: weightOf(smaller[0]?.[1] ?? []),
     ...listing(smaller.map(([, [first]]) => first)),
   };
   return [...causes.slice(0, most).flatMap(([, same]) => same), summary];

@@ -1,4 +1,6 @@
 // Values that differ between two paired elements only because something else does, or that apply to one of them alone.
+import { isChange, isResized } from '../model/box.js';
+import type { Box } from '../model/place.js';
 import { isContent, paints, type Style } from '../model/outline.js';
 import { BLOCK_PROPERTIES, GRID_ITEM_PROPERTIES, ITEM_PROPERTIES } from '../model/style-properties.js';
 import { type Pairing, targetOf } from './pairing.js';
@@ -32,6 +34,16 @@ function isMoot(property: string, before: Style, after: Style, isPicture: boolea
   return /^(fill|stroke|border-spacing|appearance)$/.test(property) && !both(property);
 }
 
+/** A translation by a share of the box's size is read in pixels. */
+function followsSize(before: Style, after: Style, from: Box, to: Box): boolean {
+  const [was, is] = [before, after].map((style) =>
+    /^matrix\(1, 0, 0, 1, (\S+), (\S+)\)$/.exec(style['transform'] ?? ''),
+  );
+  const keepsShare = (at: number, extent: 'width' | 'height'): boolean =>
+    was?.[at] === is?.[at] || !isChange((Number(was?.[at]) * to[extent]) / from[extent] - Number(is?.[at]));
+  return Boolean(was && is) && isResized(from, to) && keepsShare(1, 'width') && keepsShare(2, 'height');
+}
+
 const containerOf = (tree: Tree, index: number): number =>
   closest(tree, nodeAt(tree, index).parent, (_, at) => styleAt(tree, at)['display'] !== 'contents') ?? -1;
 
@@ -58,10 +70,14 @@ export function isSideEffect(property: string, source: number, target: number, p
       ? isMadeBlock(before, after, was) || isMadeBlock(after, before, is)
       : was !== is;
   }
+  const [from, to] = [nodeAt(pairing.source, source), nodeAt(pairing.target, target)];
+  if (property === 'transform' && followsSize(before, after, from.box, to.box)) return true;
+  if (
+    /^(fill|stroke)$/.test(property) &&
+    [before, after].every((style) => style[property] === style['color'])
+  )
+    return true;
   // With no text inside, a border that follows the colour is all that shows of it.
   const hasText = pairing.matches[matchRange(pairing.spans.target, target)[1]]?.target.kind === 'text';
-  return (
-    (hasText && isDerived(property, before, after)) ||
-    isMoot(property, before, after, isContent(nodeAt(pairing.target, target)))
-  );
+  return (hasText && isDerived(property, before, after)) || isMoot(property, before, after, isContent(to));
 }

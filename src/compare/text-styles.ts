@@ -6,7 +6,8 @@ import type { Movement } from './movement.js';
 import { type Pairing, sourceOf } from './pairing.js';
 import { matchRange, type PiecePair } from './spans.js';
 import { fontRatio, isFaint, scalesBy, valueIn } from './style-values.js';
-import { childrenOf, closest, isPseudo, nodeAt, styleAt, type Tree } from './tree.js';
+import { closest, nodeAt, styleAt, type Tree } from './tree.js';
+import { glyphOf } from './units.js';
 
 const OF_LETTERS = [
   'font-size',
@@ -71,6 +72,7 @@ function shows(
     nodeAt(pairing.source, piece.source).box,
     nodeAt(pairing.target, piece.target).box,
   ];
+  if (nodeAt(pairing.target, piece.target).tag === 'svg' && property !== 'color') return false;
   const [place] = matchRange(pairing.spans.target, piece.target);
   const { above, below, across, resized } = movement;
   if (property === 'line-height') return Boolean(above[place] || below[place] || resized[place]);
@@ -92,37 +94,25 @@ function shows(
   return !evidence.same(from, to);
 }
 
-/** An icon font's glyph is a pseudo-element's text. One with a colour of its own does not show its owner's. */
-function showsGlyph(tree: Tree, owner: number): boolean {
-  return childrenOf(tree, owner).some((child) => {
-    const node = nodeAt(tree, child);
-    return (
-      isPseudo(node) &&
-      /^"\s*[^"\s]/.test(node.value ?? '') &&
-      styleAt(tree, child)['color'] === styleAt(tree, owner)['color']
-    );
-  });
+/** An icon with a colour of its own does not show that of the text around it. */
+function isInTextColour(tree: Tree, index: number): boolean {
+  const { color, fill, stroke } = styleAt(tree, index);
+  if (nodeAt(tree, index).tag === 'svg') return fill === color || stroke === color;
+  const glyph = glyphOf(tree, index);
+  return glyph !== undefined && styleAt(tree, glyph)['color'] === color;
 }
 
-/** What has letters and no text node: filled fields and icons. */
+/** What shows inherited styles and has no text node: filled fields and icons. */
 function letteredElements({ matches, source: before, target: after }: Pairing): PiecePair[] {
-  return matches.flatMap(
-    ({
-      source: {
-        nodes: [source],
-      },
-      target: {
-        kind,
-        nodes: [target],
-      },
-    }): PiecePair[] => {
-      const hasLetters =
-        kind === 'field'
-          ? (nodeAt(after, target).value ?? '').replace(/^(un)?checked$/, '') !== ''
-          : kind === 'shape' && showsGlyph(before, source) && showsGlyph(after, target);
-      return hasLetters ? [{ source, target, same: true }] : [];
-    },
-  );
+  return matches.flatMap((match): PiecePair[] => {
+    const [[source], [target]] = [match.source.nodes, match.target.nodes];
+    const { kind } = match.target;
+    const hasLetters =
+      kind === 'field'
+        ? (nodeAt(after, target).value ?? '').replace(/^(un)?checked$/, '') !== ''
+        : kind !== 'text' && isInTextColour(before, source) && isInTextColour(after, target);
+    return hasLetters ? [{ source, target, same: true }] : [];
+  });
 }
 
 export function textStyleChanges(pairing: Pairing, movement: Movement, evidence: Evidence): StyleChange[] {

@@ -24,6 +24,16 @@ function reachOf(tree: Tree, index: number): Box {
   return inflate(node.box, margin + (style['display'] === 'list-item' ? MARKER_PX : 0), margin);
 }
 
+/** The words after a text, or after the text of an inline element, which it may have pushed along. */
+function restOfLine(tree: Tree, index: number): number[] {
+  if (nodeAt(tree, index).tag !== TEXT && styleAt(tree, index)['display'] !== 'inline') return [];
+  const line = tree.nodes.slice(index, tree.ends[index]).findLast(({ tag }) => tag === TEXT)?.line;
+  if (line === undefined) return [];
+  return tree.nodes
+    .slice(index, index + 200)
+    .flatMap((piece, offset) => (piece.line === line ? [index + offset] : []));
+}
+
 /** The areas of a cause, or of noise, in both pictures. */
 export function areasOf(pairing: Pairing, difference: Difference): Box[] {
   if (difference.kind === 'pixels') return [difference.box];
@@ -34,12 +44,7 @@ export function areasOf(pairing: Pairing, difference: Difference): Box[] {
     // The page's own ground fills the whole picture.
     if (/^(html|body)$/.test(node.tag) && difference.kind === 'style')
       return [{ x: 0, y: 0, width: 1e5, height: 1e6 }];
-    const inside =
-      node.tag === TEXT
-        ? tree.nodes
-            .slice(index, index + 200)
-            .flatMap((piece, offset) => (piece.line === node.line ? [index + offset] : []))
-        : [index];
+    const inside = [index, ...restOfLine(tree, index)];
     const escaping = [];
     for (let at = index + 1; at < (tree.ends[index] as number); at++)
       if (!nodeAt(tree, at).hiddenBy && styleAt(tree, at)['position']) escaping.push(at);

@@ -1,9 +1,9 @@
 // The things that a visitor perceives, in reading order. Class names, ids and wrappers are no part of them.
-import { isContent, type OutlineNode, TEXT } from '../model/outline.js';
+import { isContent, TEXT } from '../model/outline.js';
 import type { Box } from '../model/place.js';
 import { oneLine } from '../model/text.js';
 import { stablePath } from '../model/url.js';
-import { boxAround, isPseudo, nodeAt, paintsAt, type Tree } from './tree.js';
+import { boxAround, childrenOf, isPseudo, nodeAt, paintsAt, type Tree } from './tree.js';
 
 export interface Unit {
   /** A `shape` has no content, but paints, holds an icon, or is a control. */
@@ -20,10 +20,19 @@ export interface Unit {
 
 const FIELD = /^(input|select|textarea|progress|meter)$/;
 
-function keyOf({ tag, role, name, url, value, drawing }: OutlineNode, kind: Unit['kind']): string {
+/** The pseudo-element whose text is an element's icon. */
+export const glyphOf = (tree: Tree, owner: number): number | undefined =>
+  childrenOf(tree, owner).find((child) => {
+    const node = nodeAt(tree, child);
+    return isPseudo(node) && /^"\s*[^"\s]/.test(node.value ?? '');
+  });
+
+function keyOf(tree: Tree, index: number, kind: Unit['kind']): string {
+  const { tag, role, name, url, value, drawing } = nodeAt(tree, index);
   if (kind === 'field') return `field ${role} ${name ?? (role === 'button' ? value : '')}`;
   if (kind === 'picture') return `${tag} ${url ? stablePath(url) : (drawing ?? '')} ${name ?? ''}`;
-  return `${kind} ${role ?? ''} ${name ?? ''}`;
+  const glyph = kind === 'shape' ? tree.nodes[glyphOf(tree, index) ?? -1]?.value : undefined;
+  return `${kind} ${role ?? ''} ${name ?? glyph ?? ''}`;
 }
 
 /** Whether a pseudo-element draws anything: many only clear floats. */
@@ -73,7 +82,13 @@ export function unitsOf(tree: Tree): Unit[] {
       line.text += node.text;
       continue;
     }
-    const unit: Unit = { kind, key: keyOf(node, kind), nodes: [index], text: node.text ?? '', box: node.box };
+    const unit: Unit = {
+      kind,
+      key: keyOf(tree, index, kind),
+      nodes: [index],
+      text: node.text ?? '',
+      box: node.box,
+    };
     units.push(unit);
     if (kind === 'text') lines.set(node.line, unit);
   }

@@ -32,7 +32,12 @@ test("a layout that went from the body to a framework's root, or back, is compar
 const PARTS = page(
   `<div class="row"><span class="tag">New</span> <b class="grow">Lamps</b> <span>Shades</span></div>
 <p class="note">Made to order</p><p>By hand <span class="aside">since May</span></p>
-<div class="frame"><p class="centred">Free delivery</p></div><p>Rated <i class="star"></i> by buyers</p>`,
+<div class="frame"><p class="centred">Free delivery</p></div><p>Rated <i class="star"></i> by buyers</p>
+<p><a class="call" href="."><svg width="20" height="20" fill="currentColor"><path d="M2 2h16v16H2z"/></svg> Call us</a></p>
+<p class="cart">Cart <span class="count">3</span></p>
+<p class="terms"><code class="term">ship</code> means that we send it to you by air <span style="white-space:nowrap">or else by the quickest way over land and sea that we know of.</span></p>
+<div class="shelf"><svg class="sign" width="30" height="30"><path d="M0 0h30v30H0z" fill="#080"/></svg></div>
+<div class="tools"><i class="bell"></i><span class="rule"></span></div>`,
   { head: '<link rel="stylesheet" href="app.css">' },
 );
 const PARTS_CSS = `* { box-sizing: border-box }
@@ -44,6 +49,14 @@ const PARTS_CSS = `* { box-sizing: border-box }
 .centred { max-width: 300px; margin: 0 auto }
 .star::before { content: "*" }
 .star { display: inline-block; font: 40px sans-serif }
+.call { color: #036 }
+.cart { position: relative; width: 80px }
+.count { position: absolute; right: 0; top: 0; transform: translate(50%, -50%); background: #fc0; line-height: 12px }
+.terms { width: 500px }
+.shelf { padding: 10px; background: #ccc; height: 50px }
+.tools { display: flex; justify-content: end; gap: 8px }
+.bell::before { content: "!" }
+.rule { height: 20px; border-left: 2px solid }
 `;
 
 describe('one edit is one finding, without what the browser made of it', () => {
@@ -54,6 +67,11 @@ describe('one edit is one finding, without what the browser made of it', () => {
     ['/room/', '.frame { width: 400px }', /^div.frame .*: width 300px → 400px \(/],
     ['/icon-colour/', '.star { color: #b00 }', /^i.star: color #000000 → #bb0000 \(/],
     ['/icon-spacing/', '.star { letter-spacing: 9px }', /^i.star: letter-spacing \S+ → 9px \(/],
+    ['/drawing/', '.call { color: #b00 }', /^link "Call us": color #003366 → #bb0000 \(/],
+    ['/share/', '.count { line-height: 30px }', /^span.count "3": line-height 12px → 30px \(/],
+    ['/pushed/', '.term { margin-left: 6px }', /^code.term "ship": margin-left 0px → 6px \(/],
+    ['/clipped/', '.shelf { height: 20px; overflow: hidden }', /^div.shelf.*: height 50px → 20px/],
+    ['/icon-lost/', '.bell { display: none }', /^i.bell is missing/],
   ];
   const site = (isEdited) =>
     Object.fromEntries(
