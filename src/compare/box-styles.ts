@@ -191,6 +191,23 @@ function isPaintedOtherwise(change: StyleChange, pairing: Pairing, evidence: Evi
   return !evidence.same(inflate(from, margin), inflate(to, margin));
 }
 
+/** Space beside an inline element may move the words of one line, and leave the paragraph's outline as it was. */
+function movesWords(
+  { property, source, target }: StyleChange,
+  pairing: Pairing,
+  evidence: Evidence,
+): boolean {
+  if (source === undefined || target === undefined || !/^(margin|padding)-(left|right)$/.test(property))
+    return false;
+  const line = pairing.matches[matchRange(pairing.spans.target, target)[0]];
+  return (
+    styleAt(pairing.target, target)['display'] === 'inline' &&
+    line?.target.kind === 'text' &&
+    evidence.shows('target', target) &&
+    !evidence.same(line.source.box, line.target.box)
+  );
+}
+
 export function boxStyleChanges(pairing: Pairing, movement: Movement, evidence: Evidence): StyleChange[] {
   const cache = new Map<string, string[]>();
   return pairing.nests.flatMap((nest) =>
@@ -205,7 +222,9 @@ export function boxStyleChanges(pairing: Pairing, movement: Movement, evidence: 
         changesPinning(change, { source: first.source.nodes[0], target: first.target.nodes[0] }, pairing)
       )
         return [{ ...change, weight: areaOf(box) }];
-      if (mayAffectOwnBox(change, pairing) && hasEffect(property, side, index, pairing, movement)) {
+      const hasMoved =
+        hasEffect(property, side, index, pairing, movement) || movesWords(change, pairing, evidence);
+      if (hasMoved && mayAffectOwnBox(change, pairing)) {
         const reachPx = Math.abs(parseFloat(to) - parseFloat(from)) || Math.min(box.height, 100);
         const pushes = /^((margin|padding)-(top|bottom)|(min-|max-)?height|gap)$/.test(property);
         return [

@@ -1,4 +1,5 @@
 // Pairs the units between two anchors, which are not equal: by likeness, kind and position.
+import { areaOf } from '../model/box.js';
 import type { Box } from '../model/place.js';
 import { hasWords, wordsOf } from '../model/words.js';
 import { closest, nodeAt, styleAt, type Tree } from './tree.js';
@@ -7,6 +8,8 @@ import { squeeze, type Unit } from './units.js';
 /** How far from the diagonal a partner is looked for, which keeps a page that differs everywhere linear. */
 const BAND = 24;
 const LEAST_SCORE = 1;
+/** A box of another tag, and more times as large, is no icon's counterpart. */
+const MOST_GROWTH = 4;
 const MOST_REGROUPED = 200;
 
 export interface Leftovers {
@@ -66,6 +69,9 @@ function score(a: Features, b: Features, shiftPx: number): number {
   if (!isText) {
     if ((a.unit.kind === 'field') !== (b.unit.kind === 'field')) return 0;
     const sameName = Number(a.name !== undefined && a.name === b.name);
+    const areas = [areaOf(a.unit.box), areaOf(b.unit.box)];
+    const isOtherThing = a.tag !== b.tag && Math.max(...areas) > MOST_GROWTH * Math.min(...areas);
+    if (isOtherThing && [a, b].some(({ unit }) => unit.kind === 'shape') && !sameUrl && !sameName) return 0;
     return (
       near +
       sameUrl +

@@ -123,6 +123,18 @@ function keepsItsParts({ matches, spans }: Pairing, index: number): boolean {
 export function presenceChanges(pairing: Pairing): Difference[] {
   const lost = rootsOf(pairing, 'source', pairing.lost);
   const findHidden = lost.size > 0 ? hiddenFinder(pairing) : undefined;
+  const kindOf = (side: Side, index: number): string => {
+    const { tag, classes } = nodeAt(pairing[side], index);
+    return `${tag} ${classes}`;
+  };
+  // A painted box that lost all its content is not new for being empty.
+  const lostUnits = new Set(pairing.lost.map(({ nodes }) => nodes[0]));
+  const filled = new Set(
+    [...lost.keys()].filter((index) => !lostUnits.has(index)).map((index) => kindOf('source', index)),
+  );
+  const gained = pairing.gained.filter(
+    ({ kind, nodes }) => kind !== 'shape' || !filled.has(kindOf('target', nodes[0])),
+  );
   return [
     ...[...lost].map(([source, weight]): Difference => ({
       kind: 'missing',
@@ -130,7 +142,7 @@ export function presenceChanges(pairing: Pairing): Difference[] {
       weight,
       hiddenAs: findHidden?.(source),
     })),
-    ...[...rootsOf(pairing, 'target', pairing.gained)].map(([target, weight]): Difference => ({
+    ...[...rootsOf(pairing, 'target', gained)].map(([target, weight]): Difference => ({
       kind: 'extra',
       target,
       weight,

@@ -50,6 +50,13 @@ function sourceCuts(from: string[], to: string[]): number[] {
   );
 }
 
+/** In a text that was edited in several places, a piece may lie over another than its own. */
+function outOfStep(from: string[], to: string[]): (piece: string, other: string) => boolean {
+  if (from.join('') === to.join('')) return () => false;
+  const [before, after] = [new Set(from), new Set(to)];
+  return (piece, other) => piece !== other && (after.has(piece) || before.has(other));
+}
+
 function spreadUp(tree: Tree, { starts, ends, lengths }: Spans): void {
   for (let index = tree.nodes.length - 1; index > 0; index--) {
     const { parent } = nodeAt(tree, index);
@@ -80,10 +87,11 @@ export function spansOf(
       }
     }
     if (match.target.kind !== 'text') continue;
+    const isOutOfStep = outOfStep(from, to);
     for (let [a, b] = [0, 0]; a < from.length && b < to.length;) {
       const [endA, endB] = [cuts.source[a] as number, cuts.target[b] as number];
       const overlaps = Math.min(endA, endB) > Math.max(cuts.source[a - 1] ?? 0, cuts.target[b - 1] ?? 0);
-      if (overlaps)
+      if (overlaps && !isOutOfStep(from[a] as string, to[b] as string))
         pieces.push({
           source: match.source.nodes[a] as number,
           target: match.target.nodes[b] as number,

@@ -37,7 +37,9 @@ const PARTS = page(
 <p class="cart">Cart <span class="count">3</span></p>
 <p class="terms"><code class="term">ship</code> means that we send it to you by air <span style="white-space:nowrap">or else by the quickest way over land and sea that we know of.</span></p>
 <div class="shelf"><svg class="sign" width="30" height="30"><path d="M0 0h30v30H0z" fill="#080"/></svg></div>
-<div class="tools"><i class="bell"></i><span class="rule"></span></div>`,
+<div class="tools"><i class="bell"></i><span class="rule"></span></div>
+<table><tr><td>Dune</td><td class="actions"><a class="edit" href="."><i class="star"></i> Edit</a></td></tr></table>
+<p>Call <code>order(<em>lamp</em><big class="optional">[</big>, <em>count</em><big class="optional">]</big>)</code></p>`,
   { head: '<link rel="stylesheet" href="app.css">' },
 );
 const PARTS_CSS = `* { box-sizing: border-box }
@@ -55,6 +57,7 @@ const PARTS_CSS = `* { box-sizing: border-box }
 .terms { width: 500px }
 .shelf { padding: 10px; background: #ccc; height: 50px }
 .tools { display: flex; justify-content: end; gap: 8px }
+.actions { border: 1px solid; width: 200px; height: 60px }
 .bell::before { content: "!" }
 .rule { height: 20px; border-left: 2px solid }
 `;
@@ -65,13 +68,15 @@ describe('one edit is one finding, without what the browser made of it', () => {
     ['/inline/', '.note { display: inline }', /^p.note .*: display block → inline \(/],
     ['/float/', '.aside { float: right }', /^span.aside .*: float none → right \(/],
     ['/room/', '.frame { width: 400px }', /^div.frame .*: width 300px → 400px \(/],
-    ['/icon-colour/', '.star { color: #b00 }', /^i.star: color #000000 → #bb0000 \(/],
-    ['/icon-spacing/', '.star { letter-spacing: 9px }', /^i.star: letter-spacing \S+ → 9px \(/],
+    ['/icon-colour/', '.star { color: #b00 }', /^i.star and 1 more: color #000000 → #bb0000 \(/],
+    ['/icon-spacing/', '.star { letter-spacing: 9px }', /^i.star and 1 more: letter-spacing \S+ → 9px \(/],
     ['/drawing/', '.call { color: #b00 }', /^link "Call us": color #003366 → #bb0000 \(/],
     ['/share/', '.count { line-height: 30px }', /^span.count "3": line-height 12px → 30px \(/],
     ['/pushed/', '.term { margin-left: 6px }', /^code.term "ship": margin-left 0px → 6px \(/],
     ['/clipped/', '.shelf { height: 20px; overflow: hidden }', /^div.shelf.*: height 50px → 20px/],
     ['/icon-lost/', '.bell { display: none }', /^i.bell is missing/],
+    ['/emptied/', '.edit { visibility: hidden }', /"Edit" is missing/],
+    ['/edited/', '.optional { display: none }', /text .*\[, count\]\)" → /],
   ];
   const site = (isEdited) =>
     Object.fromEntries(
