@@ -8,6 +8,7 @@ import { timeBackstop, timePlaywright, timeUiv } from './tools.mjs';
 
 const PAGES = 24;
 const START_UP_RUNS = 9;
+const TURNS = 3;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -18,34 +19,47 @@ const { executablePath, machine } = await sharedBrowser();
 
 const print = (name, seconds, note = '') =>
   console.log(`  ${name.padEnd(44)}${seconds.toFixed(2).padStart(7)} s  ${note}`);
-const ratio = (seconds, own) => `${(seconds / own.seconds).toFixed(2)}× uiv's time`;
+const ratio = (seconds, own) => `${(seconds / own).toFixed(2)}× uiv's ${own.toFixed(1)} s`;
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 async function withSite(opening, work) {
   const site = await opening;
   return work(site).finally(site.close);
 }
 
+/** A shared machine's speed drifts, so each peer is held against the runs of uiv just before and after it. */
 async function compareTools(site) {
-  const own = await timeUiv(site, executablePath);
-  print('uiv', own.seconds, `${own.alarms} warnings or worse`);
-  if (values['no-peers']) return own;
-  const tries = [];
-  for (const workers of workerCounts) {
-    const { seconds } = await timePlaywright(site, executablePath, workers);
-    print(`Playwright Test + axe, ${workers} workers`, seconds, ratio(seconds, own));
-    tries.push({ workers, seconds });
+  let before = await timeUiv(site, executablePath);
+  print('uiv', before.seconds, `${before.alarms} warnings or worse`);
+  if (values['no-peers']) return;
+  async function compare(name, timePeer, workers) {
+    const { seconds } = await timePeer(site, executablePath, workers);
+    const after = await timeUiv(site, executablePath);
+    const own = (before.seconds + after.seconds) / 2;
+    before = after;
+    print(`${name}, ${workers} workers`, seconds, ratio(seconds, own));
+    return { workers, times: seconds / own };
   }
-  const [{ workers }] = tries.sort((a, b) => a.seconds - b.seconds);
-  const { seconds } = await timeBackstop(site, executablePath, workers);
-  print(`BackstopJS + pa11y-ci, ${workers} workers`, seconds, ratio(seconds, own));
-  return own;
+  const tries = [];
+  for (const workers of workerCounts)
+    tries.push(await compare('Playwright Test + axe', timePlaywright, workers));
+  const [{ workers }] = tries.sort((a, b) => a.times - b.times);
+  await compare('BackstopJS + pa11y-ci', timeBackstop, workers);
+}
+
+async function compareChanged() {
+  const timeShop = (changed) => withSite(shop(PAGES, { changed }), (site) => timeUiv(site, executablePath));
+  const turns = [];
+  for (let turn = 0; turn < TURNS; turn++) turns.push([await timeShop(false), await timeShop(true)]);
+  const [equal, changed] = [0, 1].map((side) => median(turns.map((turn) => turn[side].seconds)));
+  print('uiv, 3 pages changed', changed, `${ratio(changed, equal)}, ${turns[0][1].alarms} warnings or worse`);
 }
 
 async function medianSeconds(args) {
   const times = [];
   for (let run = 0; run < START_UP_RUNS; run++)
     times.push((await timed(process.execPath, args, { cwd: root })).seconds);
-  return times.sort((a, b) => a - b)[START_UP_RUNS >> 1];
+  return median(times);
 }
 
 const isWanted = (name) => positionals.length === 0 || positionals.includes(name);
@@ -58,13 +72,8 @@ print('uiv validate', (await medianSeconds([uiv, 'validate', 'scenarios/migratio
 
 if (isWanted('shop')) {
   console.log('Shop');
-  const own = await withSite(shop(PAGES), compareTools);
-  const changed = await withSite(shop(PAGES, { changed: true }), (site) => timeUiv(site, executablePath));
-  print(
-    'uiv, 3 pages changed',
-    changed.seconds,
-    `${ratio(changed.seconds, own)}, ${changed.alarms} warnings or worse`,
-  );
+  await withSite(shop(PAGES), compareTools);
+  await compareChanged();
 }
 if (isWanted('docs')) {
   console.log('PostgreSQL manual');
