@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import { install } from '@puppeteer/browsers';
 import type { Browser } from '@puppeteer/browsers';
+import { mendUnzip } from './mend-unzip.js';
 
 export type Download = 'chrome' | 'chrome-headless-shell' | 'firefox';
 
@@ -18,10 +19,16 @@ export type DownloadMessage = { bytes: number; totalBytes: number } | { buildDir
 const order = workerData as DownloadOrder;
 const send = (message: DownloadMessage): void => parentPort?.postMessage(message);
 
-const installed = await install({
-  ...order,
-  browser: order.browser as Browser,
-  downloadProgressCallback: (bytes, totalBytes) => send({ bytes, totalBytes }),
-});
-if (!existsSync(installed.executablePath)) throw new Error(`The archive holds no ${order.browser}.`);
-send({ buildDir: installed.path });
+async function fetchAndUnpack(): Promise<void> {
+  mendUnzip();
+  const installed = await install({
+    ...order,
+    browser: order.browser as Browser,
+    downloadProgressCallback: (bytes, totalBytes) => send({ bytes, totalBytes }),
+  });
+  if (!existsSync(installed.executablePath)) throw new Error(`The archive holds no ${order.browser}.`);
+  send({ buildDir: installed.path });
+}
+
+// Not awaited: after a dropped connection it never settles, and Node would print a warning that quotes this file.
+void fetchAndUnpack();

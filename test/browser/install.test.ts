@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import {
   existsSync,
   mkdirSync,
@@ -11,6 +12,7 @@ import {
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { crc32, deflateRawSync } from 'node:zlib';
 import { Browser, computeExecutablePath } from '@puppeteer/browsers';
 import { PUPPETEER_REVISIONS } from 'puppeteer-core/internal/revisions.js';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
@@ -59,8 +61,16 @@ afterEach(() => {
 const install = (options = {}) =>
   installBrowser('chromium', { headless: true, env, onOutput: (line) => output.push(line), ...options });
 
-/** An archive of one empty executable file. */
+/** An archive of one executable file, large enough that unpacking it must pause. */
 function zipOf(path) {
+  const content = randomBytes(900_000);
+  const packed = deflateRawSync(content);
+  const sizes = (at) => [
+    [at, 2, 8],
+    [at + 6, 4, crc32(content)],
+    [at + 10, 4, packed.length],
+    [at + 14, 4, content.length],
+  ];
   const name = Buffer.from(path);
   const record = (size, signature, fields) => {
     const bytes = Buffer.alloc(size);
@@ -69,19 +79,16 @@ function zipOf(path) {
     return bytes;
   };
   return Buffer.concat([
-    record(30, 0x04034b50, [[26, 2, name.length]]),
+    record(30, 0x04034b50, [...sizes(8), [26, 2, name.length]]),
     name,
-    record(46, 0x02014b50, [
-      [5, 1, 3],
-      [28, 2, name.length],
-      [40, 2, 0o100755],
-    ]),
+    packed,
+    record(46, 0x02014b50, [[5, 1, 3], ...sizes(10), [28, 2, name.length], [40, 2, 0o100755]]),
     name,
     record(22, 0x06054b50, [
       [8, 2, 1],
       [10, 2, 1],
       [12, 4, 46 + name.length],
-      [16, 4, 30 + name.length],
+      [16, 4, 30 + name.length + packed.length],
     ]),
   ]);
 }
