@@ -208,39 +208,42 @@ function movesWords(
   );
 }
 
-export function boxStyleChanges(pairing: Pairing, movement: Movement, evidence: Evidence): StyleChange[] {
+/** With or without an effect. */
+export function allStyleChanges(pairing: Pairing): StyleChange[] {
   const cache = new Map<string, string[]>();
-  return pairing.nests.flatMap((nest) =>
-    changesIn(nest, pairing, cache).flatMap((change): StyleChange[] => {
-      const { property, from, to } = change;
-      const side = change.target === undefined ? 'source' : 'target';
-      const index = change[side] as number;
-      const { box } = nodeAt(pairing[side], index);
-      const first = pairing.matches[matchRange(pairing.spans[side], index)[0]];
-      if (
-        first &&
-        changesPinning(change, { source: first.source.nodes[0], target: first.target.nodes[0] }, pairing)
-      )
-        return [{ ...change, weight: areaOf(box) }];
-      const hasMoved =
-        hasEffect(property, side, index, pairing, movement) || movesWords(change, pairing, evidence);
-      if (hasMoved && mayAffectOwnBox(change, pairing)) {
-        const reachPx = Math.abs(parseFloat(to) - parseFloat(from)) || Math.min(box.height, 100);
-        const pushes = /^((margin|padding)-(top|bottom)|(min-|max-)?height|gap)$/.test(property);
-        return [
-          {
-            ...change,
-            weight: box.width * Math.min(reachPx, box.height + reachPx / 2),
-            movedBelowPx: pushes ? movedBelow(side, index, pairing, movement) : undefined,
-          },
-        ];
-      }
-      const isPaint = PAINT_PROPERTIES.includes(property) || WEAK_PROPERTIES.includes(property);
-      if (!isPaint || !isPaintedOtherwise(change, pairing, evidence)) return [];
-      const weight = /^background|opacity|filter/.test(property) ? areaOf(box) : 2 * (box.width + box.height);
+  return pairing.nests.flatMap((nest) => changesIn(nest, pairing, cache));
+}
+
+export function boxStyleChanges(pairing: Pairing, movement: Movement, evidence: Evidence): StyleChange[] {
+  return allStyleChanges(pairing).flatMap((change): StyleChange[] => {
+    const { property, from, to } = change;
+    const side = change.target === undefined ? 'source' : 'target';
+    const index = change[side] as number;
+    const { box } = nodeAt(pairing[side], index);
+    const first = pairing.matches[matchRange(pairing.spans[side], index)[0]];
+    if (
+      first &&
+      changesPinning(change, { source: first.source.nodes[0], target: first.target.nodes[0] }, pairing)
+    )
+      return [{ ...change, weight: areaOf(box) }];
+    const hasMoved =
+      hasEffect(property, side, index, pairing, movement) || movesWords(change, pairing, evidence);
+    if (hasMoved && mayAffectOwnBox(change, pairing)) {
+      const reachPx = Math.abs(parseFloat(to) - parseFloat(from)) || Math.min(box.height, 100);
+      const pushes = /^((margin|padding)-(top|bottom)|(min-|max-)?height|gap)$/.test(property);
       return [
-        isFaint(from, to, evidence.tolerance) ? { ...change, weight, faint: true } : { ...change, weight },
+        {
+          ...change,
+          weight: box.width * Math.min(reachPx, box.height + reachPx / 2),
+          movedBelowPx: pushes ? movedBelow(side, index, pairing, movement) : undefined,
+        },
       ];
-    }),
-  );
+    }
+    const isPaint = PAINT_PROPERTIES.includes(property) || WEAK_PROPERTIES.includes(property);
+    if (!isPaint || !isPaintedOtherwise(change, pairing, evidence)) return [];
+    const weight = /^background|opacity|filter/.test(property) ? areaOf(box) : 2 * (box.width + box.height);
+    return [
+      isFaint(from, to, evidence.tolerance) ? { ...change, weight, faint: true } : { ...change, weight },
+    ];
+  });
 }

@@ -4,6 +4,7 @@ import type { Difference } from '../model/difference.js';
 import { TEXT } from '../model/outline.js';
 import { boxStyleChanges, WEAK_PROPERTIES } from './box-styles.js';
 import { causeMapOf } from './cause-map.js';
+import { blameClips, clipsThatMoved, grewByGap } from './clips.js';
 import { type Evidence, evidenceOf, type Pictures } from './evidence.js';
 import { hasEffect } from './layout-effect.js';
 import { meaningChanges } from './meaning-changes.js';
@@ -68,20 +69,24 @@ export function findDifferences(pairing: Pairing, pictures: Pictures, tolerance:
     pairing,
     seen().filter(({ kind }) => kind !== 'role' && kind !== 'trait'),
   );
-  causes.push(
-    ...boxes.filter(
-      (change) =>
-        isWeak(change) &&
-        change.target !== undefined &&
-        !explained.touches(...matchRange(pairing.spans.target, change.target)),
-    ),
-  );
-
   const isPicturedAlike = pictures !== undefined && 'equal' in pictures;
-  const movements = unexplainedMovement(pairing, movement, causes);
+  let movements = unexplainedMovement(pairing, movement, causes);
+  const weak = boxes.filter(
+    (change) =>
+      isWeak(change) &&
+      change.target !== undefined &&
+      !explained.touches(...matchRange(pairing.spans.target, change.target)) &&
+      !grewByGap(change, movements, pairing),
+  );
+  if (!isPicturedAlike) weak.push(...clipsThatMoved(movements, weak, pairing));
+  if (weak.length > 0) {
+    causes.push(...weak);
+    movements = unexplainedMovement(pairing, movement, causes);
+  }
   causes.push(
     ...movements.filter(({ target }) => !isPicturedAlike || !evidence.shows('target', target ?? 0)),
   );
-  if (pictures && !isPicturedAlike) causes.push(...unexplainedPixels(pairing, pictures, evidence, seen()));
+  if (pictures && !isPicturedAlike)
+    causes.push(...blameClips(unexplainedPixels(pairing, pictures, evidence, seen()), causes, pairing));
   return causes;
 }

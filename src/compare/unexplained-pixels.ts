@@ -14,7 +14,7 @@ const MOST_REGIONS = 40;
 const MARKER_PX = 48;
 
 /** How far outside its box a node may draw. */
-function reachOf(tree: Tree, index: number): Box {
+export function reachOf(tree: Tree, index: number): Box {
   const [node, style] = [nodeAt(tree, index), styleAt(tree, index)];
   const lengths =
     `${style['box-shadow']} ${style['text-shadow']} ${style['filter']} ${style['outline']}`.match(
