@@ -1,5 +1,6 @@
 // What two pages must share for axe to find the same in both.
 import { createHash } from 'node:crypto';
+import { encloses } from '../model/box.js';
 import { FIELD_TAGS, type Outline, paints, type Style, TEXT } from '../model/outline.js';
 import type { Box } from '../model/place.js';
 import { SIDES } from '../model/style-properties.js';
@@ -39,10 +40,7 @@ const mayOverlap = (style: Style): boolean =>
   SIDES.some((side) => style[`margin-${side}`]?.startsWith('-'));
 
 const isInside = (inner: Box, outer: Box): boolean =>
-  inner.x >= outer.x &&
-  inner.y >= outer.y &&
-  inner.x + inner.width <= outer.x + outer.width + 0.5 &&
-  inner.y + inner.height <= outer.y + outer.height + 0.5;
+  encloses({ ...outer, width: outer.width + 0.5, height: outer.height + 0.5 }, inner);
 
 /** Whether some text leaves the page's width, or the box that gives it its background or clips it. */
 function textStrays(outline: Outline, viewportWidth: number): boolean {

@@ -214,8 +214,14 @@ export function allStyleChanges(pairing: Pairing): StyleChange[] {
   return pairing.nests.flatMap((nest) => changesIn(nest, pairing, cache));
 }
 
-export function boxStyleChanges(pairing: Pairing, movement: Movement, evidence: Evidence): StyleChange[] {
-  return allStyleChanges(pairing).flatMap((change): StyleChange[] => {
+/** Those of the changes that moved something or painted it otherwise. */
+export function boxStyleChanges(
+  changes: StyleChange[],
+  pairing: Pairing,
+  movement: Movement,
+  evidence: Evidence,
+): StyleChange[] {
+  return changes.flatMap((change): StyleChange[] => {
     const { property, from, to } = change;
     const side = change.target === undefined ? 'source' : 'target';
     const index = change[side] as number;

@@ -1,18 +1,16 @@
 // A changed clip mostly does nothing, and else acts outside its box. It is named for what nothing else explains.
-import { areaOf, intersects, isChange } from '../model/box.js';
+import { areaOf, encloses, intersects, isChange } from '../model/box.js';
 import type { Difference, DifferenceOf } from '../model/difference.js';
 import { TEXT } from '../model/outline.js';
 import type { Box } from '../model/place.js';
-import { allStyleChanges } from './box-styles.js';
 import type { Pairing } from './pairing.js';
 import { matchRange } from './spans.js';
-import { nodeAt, styleAt, type Tree } from './tree.js';
+import { contains, nodeAt, styleAt, type Tree } from './tree.js';
 import { reachOf } from './unexplained-pixels.js';
 
 type Clip = DifferenceOf<'style'>;
 
-const clipsOf = (pairing: Pairing): Clip[] =>
-  allStyleChanges(pairing).filter(({ property }) => property === 'overflow' || property === 'clip-path');
+export const isClip = ({ property }: Clip): boolean => property === 'overflow' || property === 'clip-path';
 
 function placeOf({ source, target }: Clip, pairing: Pairing): [Tree, number] {
   return target === undefined ? [pairing.source, source as number] : [pairing.target, target];
@@ -30,35 +28,30 @@ const isAmong = (causes: Difference[], clip: Clip): boolean =>
 const elementAt = (tree: Tree, index: number): number =>
   nodeAt(tree, index).tag === TEXT ? nodeAt(tree, index).parent : index;
 
-const holds = (tree: Tree, outer: number, inner: number): boolean =>
-  outer <= inner && inner < (tree.ends[outer] as number);
-
 /** Whether a region leaves the clipping box, where something in that box may draw. */
 function mayHaveCut(clip: Clip, region: Box, pairing: Pairing): boolean {
   const [tree, index] = placeOf(clip, pairing);
-  const { x, y, width, height } = nodeAt(tree, index).box;
-  const isInside =
-    region.x >= x &&
-    region.y >= y &&
-    region.x + region.width <= x + width &&
-    region.y + region.height <= y + height;
-  if (isInside) return false;
-  for (let at = index; holds(tree, index, at); at++)
+  if (encloses(nodeAt(tree, index).box, region)) return false;
+  for (let at = index; contains(tree, index, at); at++)
     if (!nodeAt(tree, at).hiddenBy && intersects(reachOf(tree, at), region)) return true;
   return false;
 }
 
 /** The changed regions, with the clip in place of those where one cut off a shadow, a marker or a badge. */
-export function blameClips(regions: Difference[], causes: Difference[], pairing: Pairing): Difference[] {
-  if (regions.length === 0) return regions;
+export function blameClips(
+  clips: Clip[],
+  regions: Difference[],
+  causes: Difference[],
+  pairing: Pairing,
+): Difference[] {
   const sizeOf = (clip: Clip): number => areaOf(nodeAt(...placeOf(clip, pairing)).box);
-  const clips = clipsOf(pairing).sort((a, b) => sizeOf(a) - sizeOf(b));
+  const parentOf = (clip: Clip): number => nodeAt(...placeOf(clip, pairing)).parent;
+  const smallestFirst = clips.toSorted((a, b) => sizeOf(a) - sizeOf(b));
   const blamed = new Map<Clip, number>();
   const left = regions.filter((region) => {
     if (region.kind !== 'pixels' || region.faint) return true;
-    const cutters = clips.filter((clip) => mayHaveCut(clip, region.box, pairing));
+    const cutters = smallestFirst.filter((clip) => mayHaveCut(clip, region.box, pairing));
     // The innermost cuts first. Its like, such as the other items of a list, share the region.
-    const parentOf = (clip: Clip): number => nodeAt(...placeOf(clip, pairing)).parent;
     const innermost = cutters.filter((clip) => parentOf(clip) === parentOf(cutters[0] as Clip));
     for (const clip of innermost)
       blamed.set(clip, (blamed.get(clip) ?? 0) + region.weight / innermost.length);
@@ -69,17 +62,21 @@ export function blameClips(regions: Difference[], causes: Difference[], pairing:
 }
 
 /** A box that clips stands in its line on its lower edge, and not on its words. */
-export function clipsThatMoved(movements: Difference[], causes: Difference[], pairing: Pairing): Clip[] {
+export function clipsThatMoved(
+  clips: Clip[],
+  movements: Difference[],
+  causes: Difference[],
+  pairing: Pairing,
+): Clip[] {
   const shifted = movements.flatMap(({ kind, target }) =>
     kind === 'shift' && target !== undefined ? [elementAt(pairing.target, target)] : [],
   );
-  if (shifted.length === 0) return [];
-  return clipsOf(pairing).flatMap((clip) => {
+  return clips.flatMap((clip) => {
     const { property, target, from, to } = clip;
     if (property !== 'overflow' || target === undefined || ![from, to].includes('visible')) return [];
     const hasMoved =
       styleAt(pairing.target, target)['display'] === 'inline-block' &&
-      shifted.some((at) => holds(pairing.target, at, target));
+      shifted.some((at) => contains(pairing.target, at, target));
     return hasMoved && !isAmong(causes, clip)
       ? [{ ...clip, weight: areaOf(nodeAt(pairing.target, target).box) }]
       : [];
@@ -101,7 +98,7 @@ export function grewByGap(
       shift.kind === 'shift' &&
       shift.acrossPx === 0 &&
       shift.target !== undefined &&
-      holds(pairing.target, target, shift.target) &&
+      contains(pairing.target, target, shift.target) &&
       startOf(shift.target) > startOf(target),
   );
 }

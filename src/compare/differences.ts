@@ -2,9 +2,9 @@
 import { inflate } from '../model/box.js';
 import type { Difference } from '../model/difference.js';
 import { TEXT } from '../model/outline.js';
-import { boxStyleChanges, WEAK_PROPERTIES } from './box-styles.js';
+import { allStyleChanges, boxStyleChanges, WEAK_PROPERTIES } from './box-styles.js';
 import { causeMapOf } from './cause-map.js';
-import { blameClips, clipsThatMoved, grewByGap } from './clips.js';
+import { blameClips, clipsThatMoved, grewByGap, isClip } from './clips.js';
 import { type Evidence, evidenceOf, type Pictures } from './evidence.js';
 import { hasEffect } from './layout-effect.js';
 import { meaningChanges } from './meaning-changes.js';
@@ -43,7 +43,9 @@ function markUnseen(difference: Difference, pairing: Pairing, evidence: Evidence
 export function findDifferences(pairing: Pairing, pictures: Pictures, tolerance: number): Difference[] {
   const evidence = evidenceOf(pairing, pictures, tolerance);
   const movement = movementOf(pairing);
-  const boxes = boxStyleChanges(pairing, movement, evidence);
+  const styleChanges = allStyleChanges(pairing);
+  const clips = styleChanges.filter(isClip);
+  const boxes = boxStyleChanges(styleChanges, pairing, movement, evidence);
   const isWeak = ({ property, source, target }: (typeof boxes)[number]): boolean =>
     WEAK_PROPERTIES.includes(property) &&
     !hasEffect(
@@ -78,7 +80,7 @@ export function findDifferences(pairing: Pairing, pictures: Pictures, tolerance:
       !explained.touches(...matchRange(pairing.spans.target, change.target)) &&
       !grewByGap(change, movements, pairing),
   );
-  if (!isPicturedAlike) weak.push(...clipsThatMoved(movements, weak, pairing));
+  if (!isPicturedAlike) weak.push(...clipsThatMoved(clips, movements, weak, pairing));
   if (weak.length > 0) {
     causes.push(...weak);
     movements = unexplainedMovement(pairing, movement, causes);
@@ -87,6 +89,8 @@ export function findDifferences(pairing: Pairing, pictures: Pictures, tolerance:
     ...movements.filter(({ target }) => !isPicturedAlike || !evidence.shows('target', target ?? 0)),
   );
   if (pictures && !isPicturedAlike)
-    causes.push(...blameClips(unexplainedPixels(pairing, pictures, evidence, seen()), causes, pairing));
+    causes.push(
+      ...blameClips(clips, unexplainedPixels(pairing, pictures, evidence, seen()), causes, pairing),
+    );
   return causes;
 }

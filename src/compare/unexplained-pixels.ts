@@ -1,5 +1,5 @@
 // Accounts for every changed pixel: a region that no cause and no movement explains is a cause itself.
-import { areaOf, inflate, intersects } from '../model/box.js';
+import { areaOf, encloses, inflate, intersects } from '../model/box.js';
 import type { Difference } from '../model/difference.js';
 import { paints, TEXT } from '../model/outline.js';
 import type { Box } from '../model/place.js';
@@ -108,13 +108,7 @@ function elementUnder(tree: Tree, region: Box): number {
   const core = inflate(region, -Math.min(8, region.width / 2 - 1), -Math.min(8, region.height / 2 - 1));
   let [found, least] = [0, Infinity];
   for (const [index, { box, hiddenBy, tag }] of tree.nodes.entries()) {
-    const holds = inflate(box, 4);
-    const isAround =
-      holds.x <= core.x &&
-      holds.y <= core.y &&
-      holds.x + holds.width >= core.x + core.width &&
-      holds.y + holds.height >= core.y + core.height;
-    if (isAround && !hiddenBy && !tag.startsWith('::') && areaOf(box) <= least)
+    if (encloses(inflate(box, 4), core) && !hiddenBy && !tag.startsWith('::') && areaOf(box) <= least)
       [found, least] = [index, areaOf(box)];
   }
   return found;

@@ -24,6 +24,12 @@ export const inflate = ({ x, y, width, height }: Box, across: number, down = acr
 export const intersects = (a: Box, b: Box): boolean =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
+export const encloses = (outer: Box, inner: Box): boolean =>
+  outer.x <= inner.x &&
+  outer.y <= inner.y &&
+  inner.x + inner.width <= outer.x + outer.width &&
+  inner.y + inner.height <= outer.y + outer.height;
+
 /** Layout rounds to fractions of a pixel, in which two ways to the same look differ. */
 export const isChange = (pixels: number): boolean => Math.abs(pixels) > 0.6;
 
