@@ -19,6 +19,8 @@ export interface VisitSettings {
   clockMs: number;
   /** Varies all that uiv holds still, and trusts no cache, so that noise shows. */
   secondVisit: boolean;
+  /** The reference is a baseline of format 1, so the page is captured under the conditions that it was approved in. */
+  legacy?: boolean;
   /** Makes the visit a user's. */
   session?: Session;
   /** How much of its own time each new document gets, where that is not a page's usual span. */

@@ -26,7 +26,10 @@ export interface OpenPage extends LivePage {
   close(): Promise<void>;
 }
 
-export type VisitWishes = Pick<VisitSettings, 'viewport' | 'clockMs' | 'secondVisit' | 'session' | 'spanMs'>;
+export type VisitWishes = Pick<
+  VisitSettings,
+  'viewport' | 'clockMs' | 'secondVisit' | 'legacy' | 'session' | 'spanMs'
+>;
 
 export function appOf({ apps }: RunContext, side: Side): RunningApp {
   const app = apps[side];
