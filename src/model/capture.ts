@@ -152,6 +152,8 @@ export interface Capture {
   limits: string[];
   /** The route's `waitFor`, where it never appeared. */
   missingSelector?: string;
+  /** What on the page still said that it was loading when the wait for it ended, such as `a progress bar "Loading"`. */
+  stillLoading?: string;
   /** A path that cannot exist, for which the app shows just this page: the route is missing. */
   sameAsMadeUpPath?: string;
   /** The target redirects to a page that the source lacks: the route has a new name. */
