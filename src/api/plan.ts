@@ -2,7 +2,7 @@
 import { type ApiSettings, isRead, type ListedRequest, type Operation } from '../model/api.js';
 import { checkFor } from '../model/exchange.js';
 import type { Route } from '../model/scenario.js';
-import { endsSession } from '../model/sign-out.js';
+import { endsSession } from '../model/destructive.js';
 import { globMatcher } from '../model/url-glob.js';
 import { withoutQuery } from '../model/url.js';
 import { generateRequests } from './generate.js';

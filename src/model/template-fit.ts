@@ -2,7 +2,7 @@
 import { endOf, textOf } from './element-name.js';
 import { TEMPLATE_NAMES, type TemplateName } from './flow.js';
 import type { Outline, OutlineNode } from './outline.js';
-import { endsSession } from './sign-out.js';
+import { endsSession } from './destructive.js';
 import { pageIdentity } from './url.js';
 
 export interface SeenPage {

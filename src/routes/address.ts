@@ -1,5 +1,5 @@
 // What an address tells by its spelling alone.
-import { endsSession } from '../model/sign-out.js';
+import { endsSession, isDeletingAddress } from '../model/destructive.js';
 import { globMatcher } from '../model/url-glob.js';
 import { pageIdentity, readableUrl, withoutQuery, withoutSessionId } from '../model/url.js';
 
@@ -12,7 +12,6 @@ const ASSET =
 /** The title of an article, as in /help/how-to-log-out. */
 const TITLE = /\/([a-z\d]+-)*?(how|why|what|when|to|an?|the|with)-[a-z\d-]+/gi;
 const FILLS_CART = /[/?&]add[_-]?to[_-]?(cart|basket|wishlist)($|[/?&=.])/i;
-const DESTROYS = /(\/|[?&](action|do|_method)=)(delete|destroy|remove|unsubscribe)(\.\w+)?($|[/?&])/i;
 
 function split(route: string): { path: string; query: string[]; view: string } {
   const [, path = '', query = '', fragment = ''] =
@@ -52,7 +51,7 @@ export const addressKey = (route: string): string => keyWith(route, () => true);
 
 /** Equal also where only the query differs. */
 export const pageKey = (route: string): string =>
-  keyWith(route.replace(/(#.*)\?.*/s, '$1'), (pair) => NAMES_A_PAGE.test(pair));
+  keyWith(route.replace(/^([^#]*#[^?]*)\?.*/s, '$1'), (pair) => NAMES_A_PAGE.test(pair));
 
 export const isHome = (route: string): boolean => addressKey(route) === addressKey('/');
 
@@ -63,12 +62,12 @@ const wordsIn = (text: string): number => text.match(/\p{L}+/gu)?.length ?? 0;
 
 export function logsOut(route: string, text = ''): boolean {
   const words = readableUrl(route).replace(TITLE, (title) => (/^\/(log|sign)-?o/i.test(title) ? title : '/'));
-  return endsSession(words) || (wordsIn(text.replace(/\(.*\)/, '')) <= 2 && endsSession(text));
+  return endsSession(words) || (wordsIn(text.replace(/\([^()]*\)/g, '')) <= 2 && endsSession(text));
 }
 
 /** Whether merely asking for it may log out, delete or fill a cart. */
 export const isAction = (route: string, text = ''): boolean =>
-  logsOut(route, text) || DESTROYS.test(route) || FILLS_CART.test(route);
+  logsOut(route, text) || isDeletingAddress(readableUrl(route)) || FILLS_CART.test(route);
 
 /** Other spellings that a migration may have given an address, the likeliest first. */
 export function respellings(route: string): string[] {

@@ -3,6 +3,7 @@ import { parseJson, textOf } from '../api/reply.js';
 import { guessGetRoutes } from '../apps/code-routes.js';
 import { request } from '../http/request.js';
 import type { ApiSettings, Operation } from '../model/api.js';
+import { isDestructiveEndpoint } from '../model/destructive.js';
 import { isObject } from '../model/json.js';
 import type { Route } from '../model/scenario.js';
 import { routeUrl } from '../model/url.js';
@@ -10,10 +11,6 @@ import { readOperations } from '../scenario/openapi/operations.js';
 import { readOpenApi } from '../scenario/openapi/read.js';
 import { schemaConverter } from '../scenario/openapi/schemas.js';
 import type { RunContext } from './context.js';
-
-/** Nothing declares such a route harmless, and some apps act on a GET. */
-const ACTS =
-  /(^|[/_-])(delete|remove|destroy|drop|purge|reset|clear|seed|migrate|shutdown|restart|cron)([/_-]|$)/i;
 
 function operationFor(route: string): Operation {
   const path = route
@@ -72,7 +69,8 @@ export async function withOperations(
   const dirs = [run.scenario.target.dir, run.scenario.source?.dir].filter((dir) => dir !== undefined);
   const routes = (await Promise.all(dirs.map(routesInCode)))
     .flat()
-    .filter((path) => !path.includes('*') && !ACTS.test(path));
+    // Nothing declares such a route harmless, and some apps act on a GET.
+    .filter((path) => !path.includes('*') && !isDestructiveEndpoint(path));
   const visited = new Set(pages.map(({ path, pattern }) => pattern ?? path));
   const paths = [...new Set(routes.length > 0 ? routes : ['/'])].filter((path) => !visited.has(path));
   return { ...api, operations: paths.map(operationFor) };

@@ -1,8 +1,11 @@
 // Tells what a form is for, and finds the same form on another app.
+import { endsSession, isDeletingAddress, isDestructiveControl } from '../../model/destructive.js';
 import type { FillableField, FillableForm, FormKind, FormWish } from '../../model/form.js';
+import { readableUrl, withoutQuery } from '../../model/url.js';
 
 const SIGN_UP = /sign.?up|regist|create.{0,10}account|\bjoin\b|new-password/i;
 const SEARCH_FIELD = /^(q|s|query|search.*|keywords?|term)$/i;
+const CARD_FIELD = /\bcc-(number|csc)\b|card.?number|\bcv[cv]\b/i;
 
 export const isTextual = ({ type }: FillableField): boolean =>
   /^(text|search|email|tel|url|textarea)$/.test(type);
@@ -29,6 +32,21 @@ export function kindOf({ fields, hints, button = '', action }: FillableForm): Fo
   return (asksForReply && hasMessage) || (texts.length > 0 && /contact|enquiry|inquiry|feedback/i.test(about))
     ? 'contact'
     : 'generic';
+}
+
+/** Why submitting it may do what cannot be undone, as a sentence. */
+export function harmOf(form: FillableForm): string | undefined {
+  const { action, button = '', fields } = form;
+  if (isDestructiveControl(button)) return 'Its button may destroy or pay for something.';
+  const kind = kindOf(form);
+  // A login or a search only stands on such a page, as on the one that follows signing out.
+  const isSentToHarm = isDeletingAddress(readableUrl(action)) || endsSession(withoutQuery(action));
+  if (isSentToHarm && kind !== 'login' && kind !== 'search') return 'Its address may delete or sign out.';
+  if (fields.some(({ autocomplete, name, label }) => CARD_FIELD.test(`${autocomplete} ${name} ${label}`)))
+    return 'It asks for a payment card.';
+  return kind === 'generic' && fields.some(({ type }) => type === 'password')
+    ? 'It may change a password.'
+    : undefined;
 }
 
 export const traitsOf = ({ fields, button }: FillableForm): string[] => [

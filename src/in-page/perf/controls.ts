@@ -1,4 +1,5 @@
 // Chooses the controls whose clicks give the INP, and keeps those clicks from reaching any server.
+import { isDestructiveControl } from '../../model/destructive.js';
 import { groupBy } from '../../model/group-by.js';
 import type { Point } from '../../model/place.js';
 import { native, nextFrame } from '../natives.js';
@@ -8,15 +9,14 @@ import { nameElement } from './name.js';
 const MOST_CLICKS = 6;
 const CONTROLS = `button, summary, [onclick]:not(a, body), [role=button], [role=tab], [role=switch],
   input:is([type=button], [type=checkbox], [type=radio])`;
-/** The page is cut off by then. These are left alone all the same. */
-const GRAVE = /\b(delete|remove|destroy|erase|pay|buy|purchase|order|(log|sign) ?(out|off)|unsubscribe)\b/i;
 
 let controls: HTMLElement[] = [];
 
+/** The page is cut off by then. What destroys is left alone all the same. */
 const isHarmless = (control: HTMLElement): boolean =>
   !control.matches(':disabled, [aria-disabled=true], a[href]') &&
   !(control instanceof HTMLButtonElement && control.form && control.type !== 'button') &&
-  !GRAVE.test(nameElement(control).name);
+  !isDestructiveControl(nameElement(control).name);
 
 /** The first of each look, then the second of each, and so on: forty equal buttons share one handler. */
 function varied(all: HTMLElement[]): HTMLElement[] {

@@ -1,10 +1,9 @@
 // Finds the forms that `checks.forms.submit` submits: each distinct one once.
-import { kindOf, traitsOf } from '../../capture/flow/form-kind.js';
+import { harmOf, kindOf, traitsOf } from '../../capture/flow/form-kind.js';
 import { isThirdParty } from '../../capture/third-party.js';
 import type { Step } from '../../model/flow.js';
 import type { FillableForm } from '../../model/form.js';
 import { type Route, type Viewport, viewportLabel } from '../../model/scenario.js';
-import { endsSession } from '../../model/sign-out.js';
 import { quote } from '../../model/text.js';
 import { isLocalHost } from '../../model/url.js';
 import { firstEngine, type RunContext } from '../context.js';
@@ -13,22 +12,16 @@ import { hasRemoteApp } from '../remote.js';
 import { type FlowJob, gotoStep, jobFor, plainFlow } from './job.js';
 import { scout } from './scout.js';
 
-const DESTROYS =
-  /\b(delete|remove|destroy|deactivate|revoke|unsubscribe|close.{0,8}account|pay|purchase|transfer)\b/i;
-
 export const REMOTE_REASON = 'uiv submits no form by itself on an app that is not on this machine.';
 
 export function whyNotSubmit(run: RunContext, form: FillableForm): string | undefined {
-  const { action, button = '', fields } = form;
-  if (!/^https?:/.test(action))
-    return action.startsWith('javascript:') ? undefined : 'The form is sent to no web address.';
-  if (isThirdParty(run.apps.target.info.url, action) && !isLocalHost(new URL(action).hostname))
+  const { action } = form;
+  const isWeb = /^https?:/.test(action);
+  if (!isWeb && !action.startsWith('javascript:')) return 'The form is sent to no web address.';
+  if (isWeb && isThirdParty(run.apps.target.info.url, action) && !isLocalHost(new URL(action).hostname))
     return 'The form is sent to another site.';
-  if (DESTROYS.test(button) || endsSession(button))
-    return 'Its button may destroy or pay for something. Write a flow for it.';
-  return kindOf(form) === 'generic' && fields.some(({ type }) => type === 'password')
-    ? 'It may change a password. Write a flow for it.'
-    : undefined;
+  const harm = harmOf(form);
+  return harm && `${harm} Write a flow for it.`;
 }
 
 export interface FormJob {
