@@ -32,7 +32,7 @@ export function recordOf(
   settings: Pick<ReadSettings, 'side' | 'place'>,
   navigation: Navigation,
 ): Capture {
-  const { appUrl, clockMs } = visit.settings;
+  const { appUrl, clockMs, legacy } = visit.settings;
   const requests = visit.requests.snapshot();
   const messages = visit.console.snapshot();
   const { blindness } = visit.tab;
@@ -44,6 +44,7 @@ export function recordOf(
     place: settings.place,
     appUrl,
     clockMs,
+    conditions: legacy ? undefined : 2,
     navigation,
     dialogs: [...visit.dialogs],
     limits: [

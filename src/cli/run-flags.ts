@@ -47,6 +47,7 @@ export function addRunFlags(command: Command): Command {
     .option('--workers <count>', 'how many pages to visit at once (default: by core count)')
     .option('--shard <i/n>', 'check one of n parts, for `uiv report` to merge', once)
     .option('--last-failed', 'check only what failed, or was not reached, in the last run')
+    .option('--renew', "capture an older baseline's pages under today's conditions, for `uiv approve`")
     .option('--changed-since <ref>', 'skip the run if nothing served has changed since this commit', once)
     .option('--json', 'print the JSON report, and nothing else, on stdout')
     .option('--yes', 'install a missing browser, and run a command from the README, without asking');

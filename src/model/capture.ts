@@ -146,6 +146,8 @@ export interface Capture {
   appUrl: string;
   /** The time at which the page's clock started. */
   clockMs: number;
+  /** The baseline format whose conditions it was taken under. Absent for those of format 1. */
+  conditions?: 2;
   navigation: Navigation;
   dialogs: Dialog[];
   /** What uiv stopped waiting for or stopped recording, each as a sentence. */

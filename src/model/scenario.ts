@@ -220,6 +220,8 @@ export interface Scenario {
   shard?: Shard;
   /** Check only what failed, or was not reached, in the last run. */
   lastFailed?: boolean;
+  /** Captures under today's conditions even where the baseline's entry is of format 1. */
+  renew?: boolean;
   /** The commit that `--changed-since` names. */
   changedSince?: string;
   /** Once the run has asked git: how many files changed, how many of them are served, and their routes as declared. */

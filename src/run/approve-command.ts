@@ -25,3 +25,10 @@ export function approveCommand(scenarioFile: string | undefined, runDir: string)
     .filter(Boolean)
     .join(' ');
 }
+
+/** The two commands that move a baseline's pages to today's conditions. */
+export function renewCommands(scenarioFile = 'uiv.yaml'): string {
+  const file = nearPath(scenarioFile);
+  const named = file === 'uiv.yaml' ? '' : ` ${shellWord(file)}`;
+  return `\`uiv run${named} --renew\`, then \`uiv approve${named}\``;
+}

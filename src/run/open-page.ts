@@ -11,6 +11,7 @@ import { type Capture, valueOf } from '../model/capture.js';
 import { DEVICES, type DeviceName } from '../model/devices.js';
 import type { Place } from '../model/place.js';
 import type { Side } from '../model/scenario.js';
+import { isLegacy } from './baseline-reference.js';
 import type { LivePage } from './complete-captures.js';
 import type { RunContext } from './context.js';
 import type { Lease } from './tabs.js';
@@ -41,10 +42,11 @@ export function appOf({ apps }: RunContext, side: Side): RunningApp {
 export async function startVisit(
   run: RunContext,
   side: Side,
-  { browser: engine, device: deviceName }: Place,
+  place: Place,
   wishes: VisitWishes,
 ): Promise<{ visit: Visit; lease: Lease }> {
   const { scenario, lifetime } = run;
+  const { browser: engine, device: deviceName } = place;
   const { info, insecure } = appOf(run, side);
   const tabs = run.browsers.get(engine);
   if (!tabs) throw new Error(`The run has no ${engine}`);
@@ -61,6 +63,7 @@ export async function startVisit(
     intercept: withSessionHeaders(interceptorFor(scenario.network, info.url), info.url, wishes.session),
   };
   const settings: VisitSettings = {
+    legacy: isLegacy(run, place),
     ...wishes,
     appUrl: info.url,
     timeouts: scenario.timeouts,

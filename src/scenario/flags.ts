@@ -35,6 +35,7 @@ export interface RunFlags {
   /** `I/N`. */
   shard?: string;
   lastFailed?: boolean;
+  renew?: boolean;
   /** A git commit or branch. */
   changedSince?: string;
   json?: boolean;

@@ -80,6 +80,7 @@ export async function loadScenario(name: string | undefined, options: LoadOption
     routeTemplates,
     discover: readDiscover(input.discover, field.at('discover'), routes.length + routeTemplates.length > 0),
     routeFilter: readRouteFilter(flags, problems),
+    renew: flags.renew,
     changedSince: flags.changedSince,
     api: input.api && (await readApi(input.api, field.at('api'))),
     viewports: readViewports(input.viewports, field.at('viewports')),

@@ -6,7 +6,7 @@ import { damaged, diffableJson, type FileKind, readVersioned } from './json-file
 
 export const BASELINE_FILE: FileKind = {
   noun: 'baseline file',
-  format: 1,
+  format: 2,
   mend: 'Restore it from git. Or delete it, run uiv, and approve the page again.',
 };
 
@@ -20,7 +20,8 @@ export interface Renderer {
 }
 
 export interface BaselineEntry {
-  format: 1;
+  /** Both have one shape. They differ in the conditions of the capture, which its comparison must repeat. */
+  format: 1 | 2;
   renderer: Renderer;
   /** Of the capture. It tells a whole file from one that a merge or an editor has changed. */
   checksum: string;
@@ -66,7 +67,7 @@ export function baselineEntry(visited: Capture, renderer: Renderer): BaselineEnt
         : parts.screenshot,
     },
   };
-  return { format: 1, renderer, checksum: checksumOf(capture), capture };
+  return { format: capture.conditions ?? 1, renderer, checksum: checksumOf(capture), capture };
 }
 
 export const sameRenderer = (a: Renderer, b: Renderer): boolean =>

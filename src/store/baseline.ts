@@ -24,6 +24,8 @@ export interface Baseline {
   dir: string;
   /** By file name with no extension, in that order. Empty before the first approval. */
   places: Map<string, Place>;
+  /** The names of the entries of format 1. */
+  legacy: Set<string>;
 }
 
 /** An approval that was killed between its two renames has left the old baseline aside, and whole. */
@@ -59,12 +61,14 @@ export async function readBaseline(baselineDir: string): Promise<Baseline> {
     throw new InputError(`The baseline ${dir} cannot be read (${messageOf(error)}).`);
   });
   const places = new Map<string, Place>();
+  const legacy = new Set<string>();
   for (const file of files.filter((name) => ENTRY_NAME.test(name)).sort()) {
-    const { capture } = await readEntry(join(dir, file));
+    const { capture, format } = await readEntry(join(dir, file));
     const name = fileNameOf(capture.place);
     if (file !== `${name}.json`) throw damaged(join(dir, file), BASELINE_FILE, 'it holds another page');
     if (valueOf(capture.parts.screenshot)) await requireWholePicture(join(dir, `${name}.png`));
     places.set(name, capture.place);
+    if (format === 1) legacy.add(name);
   }
-  return { dir, places };
+  return { dir, places, legacy };
 }

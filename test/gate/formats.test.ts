@@ -83,7 +83,7 @@ test.each([
   ['cut short', /json$/, (file) => truncateSync(file, 200), 'is not valid JSON'],
   ['with a merge conflict', /json$/, (file) => edit(file, /^/, '<<<<<<< HEAD\n'), 'holds a merge conflict'],
   ['edited by hand', /json$/, (file) => edit(file, '"h1"', '"h2"'), 'was changed after uiv wrote it'],
-  ['from a newer uiv', /json$/, (file) => edit(file, '"format": 1', '"format": 2'), 'A newer uiv wrote'],
+  ['from a newer uiv', /json$/, (file) => edit(file, '"format": 1', '"format": 3'), 'A newer uiv wrote'],
   ['missing', /png$/, (file) => rmSync(file), 'is missing'],
   ['cut short', /png$/, (file) => truncateSync(file, 50), 'is not a whole PNG'],
   [
