@@ -1,5 +1,5 @@
 import type { TabListener } from '../browser/port.js';
-import type { ConsoleEntry } from '../model/capture.js';
+import { type ConsoleEntry, siteOf } from '../model/capture.js';
 import { truncate } from '../model/text.js';
 import { isThirdParty } from './third-party.js';
 
@@ -20,7 +20,9 @@ export function createConsoleLog(appUrl: string): ConsoleLog {
     add(entry) {
       const text = truncate(entry.text, LONGEST_TEXT);
       if (entry.level === 'warning' && !/deprecat/i.test(text)) return;
-      const key = `${entry.origin} ${entry.level} ${text}`;
+      // A script's error from another place is another error. The browser's own remarks are about the page.
+      const site = entry.level === 'error' && entry.origin !== 'browser' ? siteOf(entry) : '';
+      const key = `${entry.origin} ${entry.level} ${site} ${text}`;
       const known = entries.get(key);
       if (known) known.count++;
       else if (kept[entry.level]++ >= MOST_MESSAGES) dropped++;

@@ -1,6 +1,9 @@
-import { type Capture, type ConsoleEntry, valueOf } from '../model/capture.js';
+import { type Capture, type ConsoleEntry, siteOf, valueOf } from '../model/capture.js';
 import { fileOf } from '../model/element-name.js';
 import type { Fact } from '../model/fact.js';
+import { format1Error, format1SharedError } from '../model/format-1-identity.js';
+import { groupBy } from '../model/group-by.js';
+import { errorIdentity, sharedIdentity, stablePath } from '../model/identity.js';
 import { oneLine, truncate } from '../model/text.js';
 import { appRelative, withoutApp, withoutQuery } from '../model/url.js';
 import type { Check } from './check.js';
@@ -35,15 +38,18 @@ const BY_ORIGIN = {
   browser: { rule: 'console/error', lead: 'The browser reports:' },
 };
 
-/** The same error, whichever page, build or moment it came from. Statuses and other short numbers still count. */
-export function sameness(text: string, route: string): string {
-  return (route.length > 1 ? text.replaceAll(route, '/') : text)
-    .replace(/\n\s+at [^]*/, '')
-    .replace(/\d{4}-\d\d-\d\d[T ]?[\d:.]*Z?|\d+:\d\d(:\d\d)?|\d*\.\d+|\d+ ?ms\b/g, '#')
-    .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|(?<![\w+/])(?=[\w+/=]*\d)[\w+/=]{6,}|\d{4,}/gi, '#')
-    .replace(/\s+/g, ' ')
-    .slice(0, 300);
+/** An inline script has its page's address, which is no part of the error. */
+function throwerOf(entry: ConsoleEntry, { appUrl, navigation, parts }: Capture): Fact['thrower'] {
+  if (entry.origin === 'browser' || entry.level !== 'error') return undefined;
+  const documents = (valueOf(parts.requests) ?? []).filter(({ type }) => type === 'document');
+  const pages = [navigation.url, navigation.finalUrl, ...documents.map(({ url }) => url)].map(withoutQuery);
+  const { url = '' } = entry;
+  const isFile = /^https?:/.test(url) && !pages.includes(withoutQuery(url));
+  return { file: isFile ? stablePath(appRelative(appUrl, url)) : '', site: siteOf({ ...entry, url: '' }) };
 }
+
+const causeOf = (identity: string, thrower: Fact['thrower']): string =>
+  thrower?.file ? `${identity} in ${thrower.file}` : identity;
 
 /** The request that an error only echoes, if there is one. */
 function echoedRequest(
@@ -78,10 +84,14 @@ function factOf(entry: ConsoleEntry, capture: Capture): Fact[] {
   const text = withoutApp(appUrl, entry.text);
   const file = entry.url && appRelative(appUrl, entry.url);
   const line = entry.line === undefined ? '' : `:${entry.line}`;
+  const [identity, thrower] = [errorIdentity(text, place.route), throwerOf(entry, capture)];
   return [
     {
       rule,
-      cause: sameness(text, place.route),
+      cause: causeOf(identity, thrower),
+      identity,
+      thrower,
+      format1: { cause: format1Error(text, place.route) },
       subject: echo && urlSubject(appRelative(appUrl, echo.url)),
       count: entry.count,
       message: `${lead} ${truncate(oneLine(text), 220)}${file ? ` (${truncate(fileOf(file), 40)}${line})` : ''}`,
@@ -95,14 +105,25 @@ function factOf(entry: ConsoleEntry, capture: Capture): Fact[] {
   ];
 }
 
-const NUMBER = /(#|\d+)/;
+/** One place that throws is one fact, however many ids it names. */
+function errorsOf(capture: Capture): Fact[] {
+  const facts = (valueOf(capture.parts.console) ?? []).flatMap((entry) => factOf(entry, capture));
+  const throwers = groupBy(
+    facts,
+    ({ rule, cause, thrower, subject }) => `${rule} ${cause} ${thrower?.site} ${subject}`,
+  );
+  return [...throwers.values()].map((same) => ({
+    ...same[0],
+    count: same.reduce((sum, { count = 1 }) => sum + count, 0),
+  }));
+}
 
-/** The cause that two messages share if only numbers tell them apart, with those numbers left out. */
-function butForNumbers(a: Fact, b: Fact): string | undefined {
-  const [own, other] = [a.cause.split(NUMBER), b.cause.split(NUMBER)];
-  const differsInWords = own.some((part, index) => index % 2 === 0 && part !== other[index]);
-  if (a.rule !== b.rule || own.length !== other.length || differsInWords) return undefined;
-  return own.map((part, index) => (part === other[index] ? part : '#')).join('');
+/** The first, with the words left out in which the second visit's differs, if they are one error. */
+function asOneError(first: Fact, second: Fact): Fact | undefined {
+  const identity = sharedIdentity(first.identity ?? '', second.identity ?? '');
+  if (first.rule !== second.rule || identity === undefined) return undefined;
+  const cause = format1SharedError(first.format1?.cause ?? '', second.format1?.cause ?? '');
+  return { ...first, identity, cause: causeOf(identity, first.thrower), format1: { cause } };
 }
 
 export const consoleCheck: Check = {
@@ -136,10 +157,5 @@ export const consoleCheck: Check = {
       summary: 'The page uses something deprecated.',
     },
   },
-  inspect: (first) =>
-    acrossVisits(
-      first,
-      (capture) => (valueOf(capture.parts.console) ?? []).flatMap((entry) => factOf(entry, capture)),
-      butForNumbers,
-    ),
+  inspect: (capture) => acrossVisits(capture, errorsOf, asOneError),
 };

@@ -7,7 +7,7 @@ import { listSome, plural, quote, truncate } from '../model/text.js';
 import { varies } from '../model/traits.js';
 import { pageIdentity, readableUrl } from '../model/url.js';
 import type { CheckContext } from './check.js';
-import { enclosing, isInNavigation, ofKind, refOf } from './differences.js';
+import { enclosing, isInNavigation, ofKind, refOf, withVariation } from './differences.js';
 import { leadsAlike } from './link-target.js';
 
 const address = (url = ''): string => truncate(readableUrl(url), 100);
@@ -152,6 +152,8 @@ function hiddenLinkFacts(pair: Pair, comparison: Comparison, context: CheckConte
 
 export const meaningFacts = (pair: Pair, comparison: Comparison, context: CheckContext): Fact[] => [
   ...roleFacts(comparison),
-  ...ofKind(comparison, 'trait').flatMap((change) => traitFact(change, comparison, context)),
+  ...ofKind(comparison, 'trait').flatMap((change) =>
+    traitFact(change, comparison, context).map((fact) => withVariation(fact, change.variesOn)),
+  ),
   ...hiddenLinkFacts(pair, comparison, context),
 ];

@@ -3,8 +3,9 @@ import { valueOf } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
 import type { Fact } from '../model/fact.js';
 import { quote } from '../model/text.js';
-import { varies } from '../model/traits.js';
+import { varies, variesOnlyOn } from '../model/traits.js';
 import type { CheckContext } from './check.js';
+import { withVariation } from './differences.js';
 import { leadsAlike } from './link-target.js';
 import { followsDevice, VIEWPORT_SUBJECT } from './viewport-tag.js';
 
@@ -46,13 +47,9 @@ export function metaFacts(pair: Pair, context: CheckContext): Fact[] {
         },
       ];
     // One wrong title on every page, such as a template's default, is one cause.
+    const message = `${NOUNS[name]} changed: ${quote(from, 120)} → ${quote(to, 120)}`;
     return [
-      {
-        rule,
-        cause: to,
-        message: `${NOUNS[name]} changed: ${quote(from, 120)} → ${quote(to, 120)}`,
-        details: { from, to },
-      },
+      withVariation({ rule, cause: to, message, details: { from, to } }, variesOnlyOn(pair, name), name),
     ];
   });
   if (forbidsIndexing(after.robots) && !forbidsIndexing(before.robots)) {

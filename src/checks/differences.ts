@@ -3,11 +3,12 @@ import { createHash } from 'node:crypto';
 import type { Comparison } from '../model/comparison.js';
 import type { Difference, DifferenceOf } from '../model/difference.js';
 import { elementRef } from '../model/element-name.js';
-import { type Fact, MOST_OF_A_FAMILY } from '../model/fact.js';
+import { type Fact, MOST_OF_A_FAMILY, scopeOfAll } from '../model/fact.js';
 import { groupBy } from '../model/group-by.js';
 import type { Outline, OutlineNode } from '../model/outline.js';
-import type { ElementRef } from '../model/report.js';
-import { plural } from '../model/text.js';
+import { type ElementRef, LONGEST_MESSAGE } from '../model/report.js';
+import type { Side } from '../model/scenario.js';
+import { plural, truncate } from '../model/text.js';
 
 const MOST_LISTED = 40;
 
@@ -45,10 +46,20 @@ export const isInNavigation = (outline: Outline, index: number | undefined): boo
 /** Names a lost element for every check that has something to say of it. */
 export const lossSubject = (sourceNode: number): string => `lost ${sourceNode}`;
 
+/** Says so where a difference varies on one app alone. What it drew there is chance, so the element is its cause. */
+export function withVariation(fact: Fact, variesOn: Side | undefined, subject?: string): Fact {
+  if (!variesOn) return fact;
+  const note = `; it varies from visit to visit on the ${variesOn}, and stands still on the ${variesOn === 'source' ? 'target' : 'source'}`;
+  const cause = `${subject ?? fact.elements?.[0]?.selector ?? ''} varies on the ${variesOn}`;
+  const message = truncate(fact.message, LONGEST_MESSAGE - note.length) + note;
+  return { ...fact, cause, message, extent: [cause], oneSided: true, certain: undefined, family: undefined };
+}
+
 export const weightOf = (facts: Fact[]): number => facts.reduce((sum, { weight = 0 }) => sum + weight, 0);
 
 /** What a fact that stands for several keeps of them: an element of each, and their messages. */
-export const listing = (facts: Fact[]): Pick<Fact, 'elements' | 'details'> => ({
+export const listing = (facts: Fact[]): Pick<Fact, 'elements' | 'details' | 'scope'> => ({
+  scope: scopeOfAll(facts),
   elements: facts.flatMap(({ elements = [] }) => elements.slice(0, 1)),
   details: {
     list: facts

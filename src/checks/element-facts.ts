@@ -6,7 +6,7 @@ import type { Fact } from '../model/fact.js';
 import { PICTURE_TAGS } from '../model/outline.js';
 import type { Box } from '../model/place.js';
 import { listSome } from '../model/text.js';
-import { refOf } from './differences.js';
+import { refOf, withVariation } from './differences.js';
 import { nameWithWords } from './loss.js';
 import { urlSubject } from './network.js';
 import { readable } from './style-value.js';
@@ -128,15 +128,17 @@ export function elementFacts(pair: Pair, comparison: Comparison): Fact[] {
     const wording = wordingOf(difference, ref.name, pair, comparison);
     const element =
       difference.kind === 'pixels' ? { ...ref, source: difference.box, target: difference.box } : ref;
-    return wording
-      ? [
-          {
-            ...wording,
-            cause: wording.cause ?? wording.message,
-            elements: [element],
-            weight: difference.weight,
-          },
-        ]
-      : [];
+    if (!wording) return [];
+    const fact: Fact = {
+      ...wording,
+      cause: wording.cause ?? wording.message,
+      elements: [element],
+      weight: difference.weight,
+      scope:
+        difference.looks && /^visual\/(image|pixels)$/.test(wording.rule)
+          ? { pictures: [difference.looks.target] }
+          : undefined,
+    };
+    return [withVariation(fact, difference.variesOn)];
   });
 }

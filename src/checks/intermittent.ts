@@ -2,7 +2,9 @@ import { type Capture, ok } from '../model/capture.js';
 import type { Fact } from '../model/fact.js';
 
 const isIn = (facts: Fact[], fact: Fact): boolean =>
-  facts.some(({ rule, cause }) => rule === fact.rule && cause === fact.cause);
+  facts.some(
+    ({ rule, cause, identity = cause }) => rule === fact.rule && identity === (fact.identity ?? fact.cause),
+  );
 
 const intermittent = (fact: Fact): Fact => ({
   ...fact,
@@ -12,12 +14,12 @@ const intermittent = (fact: Fact): Fact => ({
 
 /**
  * An error is never noise. One that only one of two visits saw is reported, and said to come and go.
- * `sharedCause` recognises an error that each visit worded in its own way.
+ * `asOne` recognises an error that each visit worded in its own way.
  */
 export function acrossVisits(
   capture: Capture,
   inspect: (capture: Capture) => Fact[],
-  sharedCause?: (first: Fact, second: Fact) => string | undefined,
+  asOne?: (first: Fact, second: Fact) => Fact | undefined,
 ): Fact[] {
   const first = inspect(capture);
   if (!capture.secondVisit) return first;
@@ -30,10 +32,10 @@ export function acrossVisits(
   const ofFirst = first.map((fact) => {
     if (isIn(second, fact)) return fact;
     for (const other of secondOnly) {
-      const cause = sharedCause?.(fact, other);
-      if (cause === undefined) continue;
+      const joined = asOne?.(fact, other);
+      if (!joined) continue;
       secondOnly.delete(other);
-      return { ...fact, cause };
+      return joined;
     }
     return intermittent(fact);
   });

@@ -6,7 +6,7 @@ import type { Fact } from '../model/fact.js';
 import { isContent, type Outline, paints, TEXT } from '../model/outline.js';
 import { quote } from '../model/text.js';
 import { hasWords } from '../model/words.js';
-import { lossSubject, refOf } from './differences.js';
+import { lossSubject, refOf, withVariation } from './differences.js';
 import { originOf, styleSourceOf } from './style-origin.js';
 
 /** Whether an element is nothing but words: no picture, control or painted box. */
@@ -50,7 +50,7 @@ export function lossFact(
       )
     : undefined;
   const how = hiddenBy ? `: it is hidden by ${hiddenBy}${origin ? ` (${origin.text})` : ''}` : '';
-  return {
+  const fact: Fact = {
     rule,
     cause: origin?.key ?? name,
     subject: lossSubject(source),
@@ -60,4 +60,5 @@ export function lossFact(
     weight: 2 * loss.weight,
     details: origin && { cssRule: origin.rule, ...(origin.location && { location: origin.location }) },
   };
+  return withVariation(fact, loss.variesOn);
 }

@@ -3,8 +3,10 @@ import { type Capture, type RequestRecord, valueOf } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
 import { fileOf } from '../model/element-name.js';
 import type { Fact } from '../model/fact.js';
+import { format1Path } from '../model/format-1-identity.js';
 import { plural } from '../model/text.js';
-import { appRelative, stablePath } from '../model/url.js';
+import { stablePath } from '../model/identity.js';
+import { appRelative } from '../model/url.js';
 import { listing, weightOf } from './differences.js';
 import { hasFailed, urlSubject } from './network.js';
 
@@ -13,18 +15,29 @@ function sheetsOf(capture: Capture | undefined): Map<string, RequestRecord> {
   return new Map(sheets.map((sheet) => [stablePath(appRelative(capture?.appUrl ?? '', sheet.url)), sheet]));
 }
 
-function lostSheet({ target, reference }: Pair): { path: string; how: string; failed: boolean } | undefined {
+function lostSheet({
+  target,
+  reference,
+}: Pair): { path: string; format1Path: string; how: string; failed: boolean } | undefined {
   const [before, after] = [sheetsOf(reference), sheetsOf(target)];
+  const named = (path: string, capture: Capture | undefined): { path: string; format1Path: string } => ({
+    path,
+    format1Path: format1Path(appRelative(capture?.appUrl ?? '', sheetsOf(capture).get(path)?.url ?? path)),
+  });
   for (const [path, sheet] of after) {
     const old = before.get(path);
     if (hasFailed(sheet) && !(old && hasFailed(old)))
-      return { path, how: sheet.status ? `answered ${sheet.status}` : 'failed to load', failed: true };
+      return {
+        ...named(path, target),
+        how: sheet.status ? `answered ${sheet.status}` : 'failed to load',
+        failed: true,
+      };
   }
   // Under another name, it may have become part of any new sheet.
   const dropped = [...before].filter(([path, sheet]) => !after.has(path) && !hasFailed(sheet));
   const path =
     dropped.length === 1 && [...after.keys()].every((other) => before.has(other)) && dropped[0]?.[0];
-  return path ? { path, how: 'is no longer loaded', failed: false } : undefined;
+  return path ? { ...named(path, reference), how: 'is no longer loaded', failed: false } : undefined;
 }
 
 export function foldIntoLostSheet(facts: Fact[], pair: Pair): Fact[] {
@@ -47,6 +60,7 @@ export function foldIntoLostSheet(facts: Fact[], pair: Pair): Fact[] {
     {
       rule: 'visual/style-sheet',
       cause: sheet.path,
+      format1: { cause: sheet.format1Path, message: message.replace(file, () => fileOf(sheet.format1Path)) },
       subject: urlSubject(sheet.path),
       message,
       traced: canTell

@@ -1,7 +1,9 @@
 import { type Capture, type RequestRecord, valueOf } from '../model/capture.js';
 import type { Fact } from '../model/fact.js';
+import { format1Path } from '../model/format-1-identity.js';
 import { truncate } from '../model/text.js';
-import { appRelative, readableUrl, stablePath, withoutQuery } from '../model/url.js';
+import { stablePath } from '../model/identity.js';
+import { appRelative, readableUrl, withoutQuery } from '../model/url.js';
 import type { Check } from './check.js';
 import { acrossVisits } from './intermittent.js';
 
@@ -41,6 +43,7 @@ function failedRequests({ appUrl, parts }: Capture): Fact[] {
       {
         rule,
         cause: `${method} ${stablePath(url)} ${failed ? '' : status}`,
+        format1: { cause: `${method} ${format1Path(url)} ${failed ? '' : status}` },
         subject: request.type === 'font' ? 'fonts' : urlSubject(url),
         // Another site's outage is not this change's doing.
         severity: rule === 'network/5xx' && request.thirdParty ? 'warn' : undefined,

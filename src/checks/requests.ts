@@ -5,10 +5,11 @@ import type { Fact } from '../model/fact.js';
 import { describeShapeChange, shapeChanges } from '../model/json-shape.js';
 import type { CheckSettings } from '../model/scenario.js';
 import { listSome, truncate } from '../model/text.js';
-import { varies } from '../model/traits.js';
+import { varies, variesOnlyOn } from '../model/traits.js';
 import { urlMatcher } from '../model/url-glob.js';
 import { appRelative } from '../model/url.js';
 import type { Check } from './check.js';
+import { withVariation } from './differences.js';
 import { urlSubject } from './network.js';
 
 /** A call that is made this often is a poll, and its count is chance. */
@@ -31,6 +32,11 @@ const fact = (name: string, message: string, details?: Fact['details']): Fact =>
   message,
   details,
 });
+
+const withFormat1 = (found: Fact, { endpoint, format1Endpoint }: ApiCall): Fact => {
+  const reworded = (text: string): string => text.replace(endpoint, () => format1Endpoint);
+  return { ...found, format1: { cause: reworded(found.cause), message: reworded(found.message) } };
+};
 
 function payloadChanges(key: string, before: ApiCall, after: ApiCall, pair: Pair): string[] {
   return Object.keys({ ...before.payload, ...after.payload }).flatMap((name) => {
@@ -70,13 +76,16 @@ function callFacts(key: string, before: ApiCall, after: ApiCall, pair: Pair, { m
     );
     return [
       {
-        ...status,
+        ...withVariation(status, variesOnlyOn(pair, `call ${key} status`), key),
         subject: urlSubject(appRelative(pair.target.appUrl, after.url)),
         severity: mended ? 'info' : undefined,
       },
     ];
   }
   const sent = payloadChanges(key, before, after, pair);
+  const sentVariesOn = Object.keys(after.payload)
+    .map((name) => variesOnlyOn(pair, `call ${key} payload ${name}`))
+    .filter((side) => side !== undefined);
   const answered =
     before.responseShape && after.responseShape && !varies(pair, `call ${key} response`)
       ? shapeChanges(before.responseShape, after.responseShape)
@@ -86,7 +95,15 @@ function callFacts(key: string, before: ApiCall, after: ApiCall, pair: Pair, { m
     before.repeats < POLL_REPEATS &&
     !(after.repeats < POLL_REPEATS && varies(pair, `call ${key} repeats`));
   return [
-    ...(sent.length > 0 ? [fact('payload', `${call} sends something else: ${listSome(sent)}`)] : []),
+    ...(sent.length > 0
+      ? [
+          withVariation(
+            fact('payload', `${call} sends something else: ${listSome(sent)}`),
+            sentVariesOn.length >= sent.length ? sentVariesOn[0] : undefined,
+            key,
+          ),
+        ]
+      : []),
     ...(answered.length > 0
       ? [fact('response', `${call} answers in another shape: ${listSome(answered.map(describeShapeChange))}`)]
       : []),
@@ -151,7 +168,8 @@ export const requests: Check = {
     const extra = new Map([...after].filter(([key]) => !before.has(key) && !varies(pair, `call ${key}`)));
     const facts = [...before].flatMap(([key, call]): Fact[] => {
       const twin = after.get(key);
-      if (twin) return callFacts(key, call, twin, pair, settings.requests);
+      if (twin)
+        return callFacts(key, call, twin, pair, settings.requests).map((one) => withFormat1(one, twin));
       if (varies(pair, `call ${key}`)) return [];
       const [otherKey, other] = [...extra].find(([, { endpoint }]) => endpoint === call.endpoint) ?? [];
       extra.delete(otherKey ?? '');
@@ -162,11 +180,11 @@ export const requests: Check = {
               `${call.endpoint} is called with ${other.method}, and with ${call.method} by the source`,
             )
           : fact('missing', `${truncate(key, 200)} is no longer called`),
-      ];
+      ].map((one) => withFormat1(one, call));
     });
-    const added = [...extra].map(([key, { url }]) => ({
-      ...fact('extra', `${truncate(key, 200)} is a new call`),
-      subject: urlSubject(appRelative(pair.target.appUrl, url)),
+    const added = [...extra].map(([key, call]) => ({
+      ...withFormat1(fact('extra', `${truncate(key, 200)} is a new call`), call),
+      subject: urlSubject(appRelative(pair.target.appUrl, call.url)),
     }));
     return [...facts, ...added];
   },

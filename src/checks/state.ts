@@ -1,5 +1,7 @@
 import { type Capture, valueOf } from '../model/capture.js';
 import type { Fact } from '../model/fact.js';
+import { format1Key } from '../model/format-1-identity.js';
+import { withoutIds } from '../model/identity.js';
 import type { StoredState } from '../model/page-parts.js';
 import { quote } from '../model/text.js';
 import { varies } from '../model/traits.js';
@@ -23,10 +25,7 @@ function keysOf(state: StoredState): Map<string, { store: string; key: string; c
   return new Map(
     entries
       .filter(({ key }) => !PLUMBING.test(key))
-      .map((entry) => [
-        `${entry.store} ${entry.key.replace(/\d{4,}|(?=[\da-f-]*\d)[\da-f-]{12,}/gi, '#')}`,
-        entry,
-      ]),
+      .map((entry) => [`${entry.store} ${withoutIds(entry.key)}`, entry]),
   );
 }
 
@@ -68,12 +67,20 @@ export const state: Check = {
     return [...new Map([...after, ...before])].flatMap(([cause, { store, key, cookie }]): Fact[] => {
       const name = `The ${store === 'cookie' ? 'cookie' : `${store} key`} ${quote(key, 100)}`;
       if (varies(pair, `${store} ${key}`)) return [];
-      if (!before.has(cause)) return [{ rule: 'state/key-added', cause, message: `${name} is new` }];
+      const format1 = { cause: `${store} ${format1Key(key)}` };
+      if (!before.has(cause)) return [{ rule: 'state/key-added', cause, format1, message: `${name} is new` }];
       const kept = after.get(cause);
-      if (!kept) return [{ rule: 'state/key-lost', cause, message: `${name} is no longer set` }];
+      if (!kept) return [{ rule: 'state/key-lost', cause, format1, message: `${name} is no longer set` }];
       const flags = cookie && kept.cookie ? lostFlags(cookie, kept.cookie, pair.target).join(' and ') : '';
       return flags
-        ? [{ rule: 'state/cookie-flag', cause: `${cause} ${flags}`, message: `${name} lost ${flags}` }]
+        ? [
+            {
+              rule: 'state/cookie-flag',
+              cause: `${cause} ${flags}`,
+              format1: { cause: `${format1.cause} ${flags}` },
+              message: `${name} lost ${flags}`,
+            },
+          ]
         : [];
     });
   },

@@ -2,9 +2,10 @@
 import type { Comparison, Pair } from '../model/comparison.js';
 import type { DifferenceOf } from '../model/difference.js';
 import type { Fact } from '../model/fact.js';
+import { format1Urls } from '../model/format-1-identity.js';
 import { groupBy } from '../model/group-by.js';
 import { listSome, truncate } from '../model/text.js';
-import { ofKind, refOf } from './differences.js';
+import { ofKind, refOf, withVariation } from './differences.js';
 import { joinEdits, originOf, type StyleOrigin, styleSourceOf } from './style-origin.js';
 import { readable } from './style-value.js';
 
@@ -63,13 +64,14 @@ function factOf(
   const where = origin ? ` (${origin.text})` : '';
   const lead = `${refs[0]?.name}${refs.length > 1 ? ` and ${refs.length - 1} more` : ''}: ${what}${effect}`;
   const message = `${truncate(lead, 300 - where.length)}${where}`;
-  return {
+  const fact: Fact = {
     rule:
       RULES.find(([pattern]) => changes.some(({ property }) => pattern.test(property)))?.[1] ??
       'visual/style',
     cause,
     severity: changes.every(({ faint }) => faint) ? 'info' : undefined,
     message,
+    format1: { cause: format1Urls(cause), message: format1Urls(message) },
     traced: origin && { message, plainCauses: [...new Set(changes.map(plainCause))] },
     count: refs.length,
     elements: refs.slice(0, 5),
@@ -85,6 +87,8 @@ function factOf(
       ...(said.length > MOST_PROPERTIES && { list: said.slice(0, 40).join('\n') }),
     },
   };
+  const variesOn = changes.every((change) => change.variesOn) ? first.variesOn : undefined;
+  return withVariation(fact, variesOn, `${refs[0]?.selector} ${first.property}`);
 }
 
 export function styleFacts({ target, reference }: Pair, comparison: Comparison): Fact[] {

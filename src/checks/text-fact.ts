@@ -2,9 +2,9 @@
 import type { Comparison } from '../model/comparison.js';
 import type { DifferenceOf, WordChange } from '../model/difference.js';
 import type { Fact } from '../model/fact.js';
-import { truncate } from '../model/text.js';
+import { quote, truncate } from '../model/text.js';
 import { wordsOf } from '../model/words.js';
-import { refOf } from './differences.js';
+import { refOf, withVariation } from './differences.js';
 
 const CONTEXT_WORDS = 3;
 const LONGEST_QUOTE = 105;
@@ -46,7 +46,7 @@ export function textFact(rule: string, change: DifferenceOf<'text'>, comparison:
         .trim(),
     ]),
   );
-  return {
+  const fact: Fact = {
     rule,
     cause: LEAKED_VALUE.test(from) ? words : (LEAKED_VALUE.exec(to)?.[0] ?? words),
     message: `${holder}: text ${excerpt(
@@ -60,4 +60,10 @@ export function textFact(rule: string, change: DifferenceOf<'text'>, comparison:
     weight,
     details: { from: truncate(from, 1000), to: truncate(to, 1000) },
   };
+  const still = (
+    change.variesOn === 'source'
+      ? changes.map((run) => after.slice(...run.to))
+      : changes.map((run) => before.slice(...run.from))
+  ).flat();
+  return withVariation(fact, change.variesOn, `${ref.selector} ${quote(still.join(''))}`);
 }

@@ -7,6 +7,7 @@ import { causeMapOf } from './cause-map.js';
 import { blameClips, clipsThatMoved, grewByGap, isClip } from './clips.js';
 import { type Evidence, evidenceOf, type Pictures } from './evidence.js';
 import { hasEffect } from './layout-effect.js';
+import { withLooks } from './looks.js';
 import { meaningChanges } from './meaning-changes.js';
 import { movementOf } from './movement.js';
 import type { Pairing } from './pairing.js';
@@ -92,5 +93,5 @@ export function findDifferences(pairing: Pairing, pictures: Pictures, tolerance:
     causes.push(
       ...blameClips(clips, unexplainedPixels(pairing, pictures, evidence, seen()), causes, pairing),
     );
-  return causes;
+  return causes.map((cause) => withLooks(cause, pairing, pictures, evidence));
 }

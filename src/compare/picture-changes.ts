@@ -2,7 +2,7 @@
 import { areaOf, inflate, isChange, isResized } from '../model/box.js';
 import type { Difference } from '../model/difference.js';
 import type { Box } from '../model/place.js';
-import { stablePath } from '../model/url.js';
+import { stablePath } from '../model/identity.js';
 import { causeMapOf } from './cause-map.js';
 import type { Evidence } from './evidence.js';
 import { LAYOUT_PROPERTIES } from './layout-effect.js';

@@ -1,7 +1,7 @@
 // Computed values in the form in which equal looks are equal texts.
 import type { Style } from '../model/outline.js';
 import { INITIAL_VALUES, SIDES } from '../model/style-properties.js';
-import { stablePath } from '../model/url.js';
+import { stablePath } from '../model/identity.js';
 
 const TRANSPARENT_SHADOW =
   /rgba\([^)]*, 0\)( -?[\d.]+px)+( inset)?(, )?|rgba?\([^)]*\)( 0px){4}( inset)?(, )?/g;

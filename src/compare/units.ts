@@ -2,7 +2,7 @@
 import { isContent, TEXT } from '../model/outline.js';
 import type { Box } from '../model/place.js';
 import { oneLine } from '../model/text.js';
-import { stablePath } from '../model/url.js';
+import { stablePath } from '../model/identity.js';
 import { boxAround, childrenOf, isPseudo, nodeAt, paintsAt, type Tree } from './tree.js';
 
 export interface Unit {

@@ -15,7 +15,9 @@ const QUOTING_RULES = /^(console|a11y)\//;
 const reworded = (page: JudgedPage): JudgedPage => ({
   ...page,
   facts: page.facts.map((fact) =>
-    QUOTING_RULES.test(fact.rule) ? fact : { ...fact, message: namingBaseline(fact.message) },
+    QUOTING_RULES.test(fact.rule)
+      ? fact
+      : { ...fact, message: namingBaseline(fact.message), sourceMessage: fact.message },
   ),
   unchecked: page.unchecked.map(({ what, reason }) => ({ what, reason: namingBaseline(reason) })),
 });

@@ -1,11 +1,20 @@
 // Tells the faults that a change brought from those that the reference has too.
+import { ruleOf } from '../checks/index.js';
+import type { Capture } from '../model/capture.js';
+import type { Pair } from '../model/comparison.js';
 import type { Fact } from '../model/fact.js';
 import { groupBy } from '../model/group-by.js';
+import { isSameIdentity } from '../model/identity.js';
 import type { Change } from '../model/report.js';
+import type { Gate } from '../model/scenario.js';
 
 export interface ChangedFact extends Fact {
   change: Change;
 }
+
+/** A fault that the change did not bring is a note, whatever its rule's severity. */
+export const isDemoted = ({ change, rule }: ChangedFact, gate: Gate): boolean =>
+  change === 'fixed' || (change === 'existing' && gate.only === 'new' && !ruleOf(rule).neverDemoted);
 
 const kindOf = ({ rule, identity, cause }: Fact): string => `${rule} ${identity ?? cause}`;
 
@@ -25,9 +34,39 @@ function onSource(fact: Fact): Fact {
   };
 }
 
+const isError = ({ thrower }: Fact): boolean => thrower !== undefined;
+
+const countOf = (facts: Fact[]): number => facts.reduce((sum, { count = 1 }) => sum + count, 0);
+
+const isSameError = (a: Fact, b: Fact): boolean =>
+  a.rule === b.rule && isSameIdentity(a.identity ?? a.cause, b.identity ?? b.cause);
+
+const isSameFile = (a: Fact, b: Fact): boolean => a.thrower?.file === b.thrower?.file;
+const isSameSite = (a: Fact, b: Fact): boolean => isSameFile(a, b) && a.thrower?.site === b.thrower?.site;
+
+/** Each error of the target with its twin: from the same place, else the same file, else any, since code moves. */
+function pairErrors(target: Fact[], reference: Fact[]): Map<Fact, Fact> {
+  const twins = new Map<Fact, Fact>();
+  const unclaimed = new Set(reference);
+  for (const isNear of [isSameSite, isSameFile, () => true]) {
+    for (const fact of target.filter((one) => !twins.has(one))) {
+      const twin = [...unclaimed].find((other) => isNear(fact, other) && isSameError(fact, other));
+      if (twin && unclaimed.delete(twin)) twins.set(fact, twin);
+    }
+  }
+  // One place that threw twice may have become two, as when a bundle is split.
+  for (const fact of target.filter((one) => !twins.has(one))) {
+    const [before, after] = [reference, [...twins.keys()]].map((facts) =>
+      facts.filter((other) => isSameError(fact, other)),
+    ) as [Fact[], Fact[]];
+    if (before[0] && countOf(before) > countOf(after)) twins.set(fact, before[0]);
+  }
+  return twins;
+}
+
 /**
  * Facts about elements pair up one to one, so a second fault of a kind is new: first by the elements' own
- * pairing, then by their names. Other facts need only be there.
+ * pairing, then by their names. So do errors. Other facts need only be there.
  */
 export function tellChanges(
   target: Fact[],
@@ -35,12 +74,13 @@ export function tellChanges(
   toSource: ArrayLike<number> = [],
 ): ChangedFact[] {
   const byNode = groupBy(reference, (fact) => `${kindOf(fact)} ${fact.node}`);
+  const errors = pairErrors(target.filter(isError), reference.filter(isError));
   const twinOf = (fact: Fact): Fact | undefined =>
-    byNode.get(`${kindOf(fact)} ${toSource[fact.node ?? -1] ?? -1}`)?.shift();
+    errors.get(fact) ?? byNode.get(`${kindOf(fact)} ${toSource[fact.node ?? -1] ?? -1}`)?.shift();
   const twins = target.map(twinOf);
   const claimed = new Set(twins);
   const unclaimed = groupBy(
-    reference.filter((fact) => !claimed.has(fact)),
+    reference.filter((fact) => !claimed.has(fact) && !isError(fact)),
     lookOf,
   );
   const current = target.map((fact, index): ChangedFact => {
@@ -52,4 +92,30 @@ export function tellChanges(
   });
   const fixed = reference.filter((fact) => !claimed.has(fact));
   return [...current, ...fixed.map((fact): ChangedFact => ({ ...onSource(fact), change: 'fixed' }))];
+}
+
+/** A fault that comes and goes between visits to one app is not the change's doing. */
+export function withIntermittent(fact: ChangedFact, { target, reference }: Pair): ChangedFact {
+  const { trait, change, message } = fact;
+  const variesIn = (capture: Capture | undefined): boolean =>
+    trait !== undefined && capture?.noise?.aspects.includes(trait) === true;
+  if (change === 'existing' || !(variesIn(target) || variesIn(reference))) return fact;
+  const told = { ...fact, message: `Intermittent: ${message}`, family: undefined };
+  return variesIn(reference) ? { ...told, change: 'existing' } : { ...told, severity: 'info' };
+}
+
+/** Where the reference lacks a check's evidence, nothing tells the target's new faults from its old ones. */
+export function notCompared(check: string, facts: Fact[], reason: string, gate: Gate): ChangedFact[] {
+  if (facts.length === 0) return [];
+  const message = `The ${check} check could not run on the source, so the target's faults were not compared: ${reason}`;
+  return [
+    { rule: `${check}/not-run`, change: 'new', severity: 'warn', cause: `source ${reason}`, message },
+    ...facts.map((fact): ChangedFact => ({
+      ...fact,
+      change: 'new',
+      severity: isDemoted({ ...fact, change: 'existing' }, gate) ? 'info' : fact.severity,
+      message: `Not compared: ${fact.message}`,
+      family: fact.family && { ...fact.family, lead: `Not compared: ${fact.family.lead}` },
+    })),
+  ];
 }

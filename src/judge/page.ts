@@ -10,7 +10,7 @@ import type { FlowResult } from '../model/flow-record.js';
 import type { Place } from '../model/place.js';
 import type { Measures, PageResult, Picture, Unchecked } from '../model/report.js';
 import type { Gate } from '../model/scenario.js';
-import { type ChangedFact, tellChanges } from './changes.js';
+import { type ChangedFact, notCompared, tellChanges, withIntermittent } from './changes.js';
 import { applyPolicy, type JudgedFact } from './policy.js';
 
 /** All that is kept of a page once its captures are on disk. */
@@ -51,11 +51,17 @@ function gapInPair(check: Check, { target, reference, comparison }: Pair): Gap |
   );
 }
 
-function factsOf(check: Check, pair: Pair, context: CheckContext): ChangedFact[] {
+function factsOf(check: Check, pair: Pair, context: CheckContext, gate: Gate): ChangedFact[] {
   const { target, reference } = pair;
-  const before = reference && !gapIn(check, reference) ? check.inspect?.(reference, context) : undefined;
+  const gap = reference && gapIn(check, reference);
+  const before = reference && !gap ? check.inspect?.(reference, context) : undefined;
+  const now = check.inspect?.(target, context) ?? [];
   return [
-    ...tellChanges(check.inspect?.(target, context) ?? [], before ?? [], pair.comparison?.toSource),
+    ...(gap
+      ? notCompared(check.name, now, gap.reason, gate)
+      : tellChanges(now, before ?? [], pair.comparison?.toSource).map((fact) =>
+          withIntermittent(fact, pair),
+        )),
     ...(check.judge?.(pair, context) ?? []).map((fact): ChangedFact => ({ ...fact, change: 'new' })),
   ];
 }
@@ -108,11 +114,11 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
     }
     judged.checks.push(name);
     // A page that never ran has fixed nothing.
-    facts.push(
-      ...factsOf(check, name === 'load' ? pair : usable, context).filter(
-        (fact) => !failure || fact.change !== 'fixed',
-      ),
-    );
+    const found = factsOf(check, name === 'load' ? pair : usable, context, gate);
+    facts.push(...found.filter((fact) => !failure || fact.change !== 'fixed'));
+    for (const { rule, severity, message } of found)
+      if (rule === `${name}/not-run` && severity === 'warn')
+        judged.unchecked.push({ what: name, reason: message });
     Object.assign(measures, check.measure?.(usable, context));
   }
 

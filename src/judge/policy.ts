@@ -1,12 +1,12 @@
 // Gives each fact of a page its severity, and folds what is one cause into one.
 import { ruleOf } from '../checks/index.js';
-import { MOST_OF_A_FAMILY } from '../model/fact.js';
+import { MOST_OF_A_FAMILY, scopeOfAll } from '../model/fact.js';
 import { groupBy } from '../model/group-by.js';
 import type { Severity } from '../model/report.js';
 import type { Gate } from '../model/scenario.js';
 import { bySeverity } from '../model/severity.js';
 import { listSome } from '../model/text.js';
-import type { ChangedFact } from './changes.js';
+import { type ChangedFact, isDemoted } from './changes.js';
 
 const MOST_ELEMENTS = 5;
 
@@ -19,10 +19,6 @@ export interface JudgedFact extends ChangedFact {
   waived?: true;
   ignored?: string;
 }
-
-/** A fault that the change did not bring is a note, whatever its rule's severity. */
-export const isDemoted = ({ change, rule }: ChangedFact, gate: Gate): boolean =>
-  change === 'fixed' || (change === 'existing' && gate.only === 'new' && !ruleOf(rule).neverDemoted);
 
 function severityOf(fact: ChangedFact, gate: Gate, compared: boolean): Severity {
   const rule = ruleOf(fact.rule);
@@ -40,7 +36,14 @@ export function merge(facts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
   const count = facts.reduce((sum, fact) => sum + fact.count, 0);
   const members = facts[0].members && facts.flatMap((fact) => fact.members ?? []);
   const weight = facts[0].weight && facts.reduce((sum, fact) => sum + (fact.weight ?? 0), 0);
-  return { ...facts[0], count, weight, members, elements: elements.length > 0 ? elements : undefined };
+  return {
+    ...facts[0],
+    count,
+    weight,
+    members,
+    scope: scopeOfAll(facts),
+    elements: elements.length > 0 ? elements : undefined,
+  };
 }
 
 export function joinFamily(members: [JudgedFact, ...JudgedFact[]]): JudgedFact {
@@ -50,6 +53,7 @@ export function joinFamily(members: [JudgedFact, ...JudgedFact[]]): JudgedFact {
     ...merge(members),
     members,
     cause: `family ${family?.cause}`,
+    format1: undefined,
     message: names.size > 1 ? `${family?.lead} ${listSome([...names])}` : message,
   };
 }

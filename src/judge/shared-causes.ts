@@ -5,12 +5,13 @@ import type { Judged } from './findings.js';
 import { type JudgedFact, merge } from './policy.js';
 import { extentOf } from './waivers.js';
 
-/** Such as `console/uncaught new /app.js:7 TypeError`. Only the errors that an engine words itself have one. */
-function mistakeOf({ rule, change, details = {} }: JudgedFact): string | undefined {
+/** Such as `console/uncaught new /app.js:7 TypeError`, where an engine words the error itself. Else its words, since not every engine knows its file. */
+function mistakeOf({ rule, change, identity, details = {} }: JudgedFact): string | undefined {
   const name = /^(Type|Reference|Range|Syntax)Error/.exec(String(details['text']))?.[0];
-  return rule.startsWith('console/') && name && details['location']
+  if (!rule.startsWith('console/')) return undefined;
+  return name && details['location']
     ? `${rule} ${change} ${details['location']} ${name}`
-    : undefined;
+    : identity && `${rule} ${change} ${identity}`;
 }
 
 const areOneCause = (facts: JudgedFact[]): boolean => facts.every(({ cause }) => cause === facts[0]?.cause);
@@ -21,7 +22,7 @@ function inFirstWords(fact: JudgedFact, byEngine: JudgedFact[][]): JudgedFact {
   if (!mistake) return fact;
   const alike = byEngine.map((facts) => facts.filter((other) => mistakeOf(other) === mistake));
   const [first = fact] = alike.every(areOneCause) ? alike.flat() : [];
-  return { ...fact, cause: first.cause };
+  return { ...fact, cause: first.cause, format1: first.format1 };
 }
 
 /** Where two rules made the same change, nothing tells which of them this is. */
@@ -36,6 +37,7 @@ function withRule(fact: JudgedFact, ofOtherEngines: JudgedFact[]): JudgedFact {
     ...fact,
     rule: first.rule,
     cause: first.cause,
+    format1: first.format1,
     message: share ? `${first.traced.message}; ${share}` : first.traced.message,
     details: share ? { ...details, share } : details,
     extent: extentOf(fact),

@@ -2,12 +2,15 @@
 import { PAGE_CHECKS } from '../checks/index.js';
 import { checkOf } from '../model/fact.js';
 import { groupBy } from '../model/group-by.js';
+import { withoutIds } from '../model/identity.js';
+import { looksAlike } from '../model/look.js';
 import type { Where } from '../model/place.js';
-import type { Acceptance, RuleEntry } from '../model/rules.js';
+import type { Acceptance, RuleEntry, Scope } from '../model/rules.js';
 import type { Gate } from '../model/scenario.js';
 import { globMatcher } from '../model/url-glob.js';
+import { isDemoted } from './changes.js';
 import { findingId, type Judged, sentence } from './findings.js';
-import { isDemoted, joinFamily, type JudgedFact } from './policy.js';
+import { joinFamily, type JudgedFact } from './policy.js';
 
 export interface Waivers {
   rules: RuleEntry[];
@@ -46,6 +49,25 @@ export function extentOf(fact: JudgedFact): string[] {
   return comparesApps(fact.rule) ? [sentence(fact.message)] : (fact.elements ?? []).map(({ name }) => name);
 }
 
+/** An error is accepted where it was seen. Its file is part of its id. */
+const ERRORS = /^(console|network)\/|^browsers\/errors$/;
+
+export const scopeOf = (fact: JudgedFact, { route }: Where): Scope => ({
+  ...fact.scope,
+  ...(ERRORS.test(fact.rule) && { routes: [withoutIds(route)] }),
+});
+
+function isCovered(fact: JudgedFact, place: Where, { covers, scope }: Acceptance): boolean {
+  const messages = [fact.message, fact.sourceMessage, scope ? undefined : fact.format1?.message];
+  const isWithin = ([name, values]: [string, string[]]): boolean =>
+    values.every((value) => scope?.[name]?.some((seen) => looksAlike(seen, value)) ?? true);
+  return (
+    messages.some(
+      (message) => message && extentOf({ ...fact, message }).every((seen) => covers.includes(seen)),
+    ) && Object.entries(scopeOf(fact, place)).every(isWithin)
+  );
+}
+
 function withEntry(fact: JudgedFact, entry: RuleEntry | undefined, gate: Gate): JudgedFact {
   if (!entry || isDemoted(fact, gate)) return fact;
   return { ...fact, severity: entry.severity ?? 'info', ignored: entry.ignore, waived: true };
@@ -62,22 +84,25 @@ export function applyWaivers<Item extends Judged>(
   const acceptances = new Map(accepted.map((acceptance) => [acceptance.id, acceptance]));
 
   /** The last that matches, so that an exception can follow the general case. */
-  function entryFor(fact: JudgedFact, place: Where, acceptance?: Acceptance): RuleEntry | undefined {
+  function entryFor(fact: JudgedFact, place: Where, candidates: Acceptance[]): RuleEntry | undefined {
     const entries = matchers.filter(({ matches }) => matches(fact, place)).map(({ entry }) => entry);
     for (const entry of entries) unused.delete(entry);
-    if (!acceptance || !extentOf(fact).every((seen) => acceptance.covers.includes(seen)))
-      return entries.at(-1);
+    const acceptance = candidates.find((candidate) => isCovered(fact, place, candidate));
+    if (!acceptance) return entries.at(-1);
     unused.delete(acceptance);
     return { rule: fact.rule, routes: [], ignore: acceptance.reason };
   }
 
   function waive(fact: JudgedFact, place: Where): JudgedFact[] {
     if (checkOf(fact.rule) === 'infra') return [fact];
-    const acceptance = acceptances.get(findingId(fact));
+    const ofFormat1 = acceptances.get(findingId({ ...fact, ...fact.format1 }));
+    const candidates = [acceptances.get(findingId(fact)), ofFormat1?.scope ? undefined : ofFormat1].filter(
+      (one) => one !== undefined,
+    );
     // Member by member, so that excusing one element does not excuse its neighbours.
     const decisions = (fact.members ?? [fact]).map((member) => ({
       member,
-      entry: entryFor(member, place, acceptance),
+      entry: entryFor(member, place, candidates),
     }));
     const groups = groupBy(decisions, ({ entry }) => `${entry?.severity} ${entry?.ignore}`);
     return [...groups.values()].map(([first, ...rest]) => {

@@ -2,7 +2,9 @@
 import { type Capture, type RequestRecord, valueOf } from './capture.js';
 import { groupBy } from './group-by.js';
 import type { Shape } from './json-shape.js';
-import { appRelative, readableUrl, stablePath, withoutQuery } from './url.js';
+import { format1Endpoint } from './format-1-identity.js';
+import { stableEndpoint, stablePath } from './identity.js';
+import { appRelative, readableUrl, withoutQuery } from './url.js';
 
 const ANALYTICS = /analytics|tracking|hotjar|sentry|facebook|googletagmanager|doubleclick/i;
 /** A framework's own traffic: its router's payloads and its development server's. */
@@ -16,6 +18,7 @@ export interface ApiCall {
   method: string;
   /** With the GraphQL operation, and `*` for each id. */
   endpoint: string;
+  format1Endpoint: string;
   url: string;
   statuses: number[];
   /** How often the very same call was made. */
@@ -24,12 +27,14 @@ export interface ApiCall {
   responseShape?: Shape;
 }
 
-function endpointOf({ url, thirdParty, operation }: RequestRecord, appUrl: string): string {
+function endpointOf(
+  { url, thirdParty, operation }: RequestRecord,
+  appUrl: string,
+  stable = stableEndpoint,
+): string {
   // Each app may have its API on a port of its own.
   const path = thirdParty ? url : appRelative(appUrl, url).replace(/^\w+:\/\/[^/]+/, '');
-  return `${readableUrl(stablePath(path))
-    .replace(/(?<=\/)\d+(?=\/|$)/g, '*')
-    .replace(/(?<=.)\/$/, '')}${operation ? ` (${operation})` : ''}`;
+  return `${readableUrl(stable(path)).replace(/(?<=.)\/$/, '')}${operation ? ` (${operation})` : ''}`;
 }
 
 /** By method and endpoint. */
@@ -54,6 +59,7 @@ export function apiCallsOf({ appUrl, parts }: Capture): Map<string, ApiCall> {
       const call: ApiCall = {
         method: first.method,
         endpoint: endpointOf(first, appUrl),
+        format1Endpoint: endpointOf(first, appUrl, format1Endpoint),
         url: first.url,
         statuses: [...new Set(same.flatMap(({ status }) => status ?? []))].sort((a, b) => a - b),
         repeats: Math.max(

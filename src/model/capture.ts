@@ -38,6 +38,10 @@ export interface ConsoleEntry {
   count: number;
 }
 
+/** Where an error was thrown. Only the stack has the column, and a bundle may be one line. */
+export const siteOf = ({ url, line, stack }: Pick<ConsoleEntry, 'url' | 'line' | 'stack'>): string =>
+  `${url}:${line}:${/:\d+:(\d+)/.exec(stack ?? '')?.[1]}`;
+
 export type ResourceType =
   'document' | 'frame' | 'script' | 'stylesheet' | 'image' | 'font' | 'media' | 'api' | 'stream' | 'other';
 

@@ -7,6 +7,10 @@ interface Between {
   target?: number;
   /** Roughly the pixels that it concerns, by which causes are ranked. */
   weight: number;
+  /** Of a picture or an area: what it shows. */
+  looks?: { source?: string; target: string };
+  /** It varies from visit to visit on this app, and stands still on the other. */
+  variesOn?: 'source' | 'target';
 }
 
 export type Trait = 'name' | 'url' | 'level' | 'value' | 'disabled';
@@ -58,6 +62,8 @@ export interface Noise {
   /** Such as `12 color`, `12 presence`, `title` or `cookie session`. */
   aspects: string[];
   regions: Box[];
+  /** By aspect, the values that the visits showed. A run that was stored without them has only noise that counts. */
+  seen?: Record<string, string[]>;
 }
 
 /** The declaration that gives an element a property's value. */

@@ -1,4 +1,5 @@
 // What checks find, before the policy makes findings of it.
+import type { Scope } from './rules.js';
 import type { ElementRef, Finding, Priority, Severity } from './report.js';
 
 /** More causes of a family than this on one page are told as one. */
@@ -29,6 +30,18 @@ export interface Fact extends Pick<Finding, 'rule' | 'message' | 'fix' | 'helpUr
   elements?: ElementRef[];
   /** What an acceptance of it covers, where that is neither its message nor its elements. */
   extent?: string[];
+  /** What else an acceptance of it is limited to. */
+  scope?: Scope;
+  /** What an accepted file of format 1 knows it by. */
+  format1?: { cause: string; message?: string };
+  /** Its message before the baseline was named in it. */
+  sourceMessage?: string;
+  /** Of an error: its file with no hash, which is empty for an inline script, and the place in it. */
+  thrower?: { file: string; site: string };
+  /** What the noise calls it, if it comes and goes. */
+  trait?: string;
+  /** It varies on one app alone, which more visits may yet disprove. */
+  oneSided?: true;
   /** Of a style that its rule no longer sets: the message without that rule. */
   lostStyle?: string;
   /** Of a style whose CSS rule is known: its own message, and the causes that it has where the rule is not. */
@@ -42,5 +55,12 @@ export interface Fact extends Pick<Finding, 'rule' | 'message' | 'fix' | 'helpUr
   /** The wider finding that it joins where there are many, or where none is news. `lead` is followed by the elements. */
   family?: { cause: string; lead: string };
 }
+
+export const scopeOfAll = (facts: { scope?: Scope }[]): Scope => {
+  const scope: Scope = {};
+  for (const [name, values] of facts.flatMap((fact) => Object.entries(fact.scope ?? {})))
+    scope[name] = [...new Set([...(scope[name] ?? []), ...values])];
+  return scope;
+};
 
 export const checkOf = (ruleId: string): string => ruleId.replace(/\/.*/s, '');

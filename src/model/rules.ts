@@ -16,6 +16,9 @@ export interface RuleEntry {
   line?: number;
 }
 
+/** By name, such as `routes` or `pictures`, the values that were seen. */
+export type Scope = Record<string, string[]>;
+
 export interface Acceptance {
   id: string;
   rule: string;
@@ -23,4 +26,6 @@ export interface Acceptance {
   reason: string;
   /** What was seen when it was accepted. Anything else under the same id is reported again. */
   covers: string[];
+  /** An entry that was made in format 1 has none, and matches as it did then. */
+  scope?: Scope;
 }

@@ -1,6 +1,7 @@
-// What a capture says of a page outside its outline, by name. A trait that differs between two visits is noise.
+// What a capture says of a page outside its outline, by name. One that varies on both apps is noise.
 import { apiCallsOf } from './api-calls.js';
 import { type Capture, valueOf } from './capture.js';
+import type { Side } from './scenario.js';
 
 export function traitsOf(capture: Capture): Map<string, string | undefined> {
   const traits = new Map<string, string | undefined>();
@@ -37,6 +38,26 @@ export function traitsOf(capture: Capture): Map<string, string | undefined> {
   return traits;
 }
 
-/** Whether a trait varied between two visits to either app. */
-export const varies = (pair: { target: Capture; reference?: Capture }, trait: string): boolean =>
-  [pair.target, pair.reference].some((capture) => capture?.noise?.aspects.includes(trait));
+type Captures = { target: Capture; reference?: Capture };
+
+const variesIn = (capture: Capture | undefined, trait: string): boolean =>
+  capture?.noise?.aspects.includes(trait) === true;
+
+/** A trait's value in `Noise.seen`, where its absence is a value too. */
+export const seenAs = (value: string | undefined): string => JSON.stringify(value ?? null);
+
+/** The app on which alone a trait varies, where the other stands still at a value that the first never showed. */
+export function variesOnlyOn({ target, reference }: Captures, trait: string): Side | undefined {
+  if (!target.noise?.seen || !reference?.noise?.seen) return undefined;
+  if (variesIn(target, trait) === variesIn(reference, trait)) return undefined;
+  const [side, varying, still] = variesIn(target, trait)
+    ? (['target', target, reference] as const)
+    : (['source', reference, target] as const);
+  return varying.noise?.seen?.[trait]?.includes(seenAs(traitsOf(still).get(trait))) === false
+    ? side
+    : undefined;
+}
+
+/** Whether a difference in a trait is noise. */
+export const varies = (pair: Captures, trait: string): boolean =>
+  (variesIn(pair.target, trait) || variesIn(pair.reference, trait)) && !variesOnlyOn(pair, trait);

@@ -70,14 +70,6 @@ export function readableUrl(url: string): string {
   });
 }
 
-/** A path without what a build or a session makes up: content hashes, UUIDs and long numbers. */
-export function stablePath(url: string): string {
-  return withoutQuery(url)
-    .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/gi, '*')
-    .replace(/[.-](?=[\w-]{0,19}\d)[\w-]{8,20}(?=\.\w+$)/, '')
-    .replace(/(?<=\/)(\d{5,}|[\da-f]{16,})(?=\/|$)/gi, '*');
-}
-
 /** Equal for spellings of one page: with a last slash, `.html`, `index.html`, a session id, a query or an anchor. */
 export function pageIdentity(route: string): string {
   const view = /#!?(\/[^?]*)/.exec(route)?.[1] ?? '';

@@ -1,5 +1,6 @@
 // `uiv approve --finding`: accepts single findings of a stored run, with the reason.
 import { InputError } from '../model/error.js';
+import { scopeOfAll } from '../model/fact.js';
 import type { Acceptance } from '../model/rules.js';
 import { readAccepted, writeAccepted } from '../store/accepted.js';
 import type { StoredRun } from './stored-run.js';
@@ -22,7 +23,10 @@ export async function acceptFindings(
     }
     // The run may have held only some of the pages on which it was accepted before.
     const covers = [...new Set([...(earlier?.covers ?? []), ...finding.covers])];
-    return { id, rule: finding.rule, message: finding.message, reason, covers };
+    // An entry of format 1 has no limits, and keeps covering what it covered.
+    const both = earlier ? [earlier, finding] : [finding];
+    const scope = both[0]?.scope && scopeOfAll(both);
+    return { id, rule: finding.rule, message: finding.message, reason, covers, scope };
   });
   for (const acceptance of accepted) all.set(acceptance.id, acceptance);
   await writeAccepted(file, [...all.values()]);

@@ -6,8 +6,9 @@ import { findingId } from '../judge/findings.js';
 import type { JudgedFact } from '../judge/policy.js';
 import { buildReport, type RunOutcome } from '../judge/report.js';
 import { withSharedCauses } from '../judge/shared-causes.js';
-import { extentOf } from '../judge/waivers.js';
+import { extentOf, scopeOf } from '../judge/waivers.js';
 import { InfraError } from '../model/error.js';
+import { scopeOfAll } from '../model/fact.js';
 import { groupBy } from '../model/group-by.js';
 import { placeKey, type Where } from '../model/place.js';
 import type { Report } from '../model/report.js';
@@ -64,14 +65,17 @@ function acceptable(
   { requests = [], perf = [], pages }: RunOutcome,
 ): StoredRun['acceptable'] {
   const factsById = groupBy(
-    [...withSharedCauses(pages), ...requests, ...perf].flatMap(({ facts }) => facts),
+    [...withSharedCauses(pages), ...requests, ...perf].flatMap(({ place, facts }) =>
+      facts.map((fact) => ({ ...fact, scope: scopeOf(fact, place) })),
+    ),
     findingId,
   );
   return findings
     .filter(({ approve }) => approve)
     .map(({ id: partId, rule, message }) => {
       const id = partId.replace(/-\d+$/, '');
-      return { id, rule, message, covers: [...new Set(factsById.get(id)?.flatMap(extentOf))] };
+      const facts = factsById.get(id) ?? [];
+      return { id, rule, message, covers: [...new Set(facts.flatMap(extentOf))], scope: scopeOfAll(facts) };
     });
 }
 

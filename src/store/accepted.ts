@@ -2,16 +2,20 @@
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { dump, FAILSAFE_SCHEMA, load } from 'js-yaml';
 import { InputError, messageOf } from '../model/error.js';
-import type { Acceptance } from '../model/rules.js';
+import type { Acceptance, Scope } from '../model/rules.js';
 import { codeOf } from './folder-entries.js';
 import { damaged } from './json-file.js';
 
-const FORMAT = 1;
+const FORMAT = 2;
 const KIND = { noun: 'file of accepted findings', mend: 'Mend it, or restore it from git.' };
 const HEADER =
   '# Findings accepted with `uiv approve --finding`. Delete an entry to have it reported again.\n';
 
 const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
+
+const isScope = (value: unknown): value is Scope =>
+  value?.constructor === Object &&
+  Object.values(value).every((values) => Array.isArray(values) && values.every(isText));
 
 function parse(path: string, text: string): Record<string, unknown> {
   try {
@@ -38,9 +42,24 @@ export async function readAccepted(path: string): Promise<Acceptance[]> {
   if (!accepted) return [];
   if (!Array.isArray(accepted)) throw damaged(path, KIND, '`accepted` is not a list');
   return accepted.map((item: unknown, index) => {
-    const { id, rule, message, reason, covers = [message] } = Object(item) as Record<string, unknown>;
+    const {
+      id,
+      rule,
+      message,
+      reason,
+      covers = [message],
+      only = {},
+      format: own = format,
+    } = Object(item) as Record<string, unknown>;
+    if (!isScope(only))
+      throw damaged(
+        path,
+        KIND,
+        `\`only\` of entry ${index + 1} must hold lists, such as \`routes: [/cart]\``,
+      );
+    const scope = Number(own) >= 2 ? only : undefined;
     if (isText(id) && isText(rule) && isText(message) && isText(reason) && Array.isArray(covers))
-      return { id, rule, message, reason, covers: covers.filter(isText) };
+      return { id, rule, message, reason, covers: covers.filter(isText), scope };
     throw damaged(path, KIND, `entry ${index + 1} needs an id, a rule, a message and a reason`);
   });
 }
@@ -49,9 +68,11 @@ export async function writeAccepted(path: string, acceptances: Acceptance[]): Pr
   const accepted = acceptances
     // In a fixed order, so that two branches seldom add at the same line.
     .toSorted((a, b) => (`${a.rule} ${a.id}` < `${b.rule} ${b.id}` ? -1 : 1))
-    .map(({ covers, ...entry }) =>
-      covers.every((seen) => seen === entry.message) ? entry : { ...entry, covers },
-    );
+    .map(({ covers, scope, ...entry }) => ({
+      ...entry,
+      ...(covers.some((seen) => seen !== entry.message) && { covers }),
+      ...(scope ? Object.keys(scope).length > 0 && { only: scope } : { format: 1 }),
+    }));
   try {
     await writeFile(`${path}.tmp`, HEADER + dump({ format: FORMAT, accepted }, { lineWidth: -1 }));
     await rename(`${path}.tmp`, path);

@@ -115,7 +115,8 @@ test.each(['run', 'approve'])('a damaged baseline stops %s, and nothing changes'
 test.each([
   ['accepted: [', 'is damaged'],
   ['accepted: [{ id: abc }]', 'entry 1 needs an id, a rule, a message and a reason'],
-  ['format: 2', 'A newer uiv wrote'],
+  ['format: 3', 'A newer uiv wrote'],
+  ['accepted: [{ only: /cart }]', '`only` of entry 1 must hold lists'],
 ])('the accepted findings %j stop a run', async (text, words) => {
   const cwd = sample();
   writeFileSync(join(cwd, 'uiv.accepted.yaml'), text);

@@ -3,7 +3,8 @@ import type { Transfer } from '../../browser/cold-page.js';
 import { groupBy } from '../../model/group-by.js';
 import type { Resource, Sample } from '../../model/perf-record.js';
 import { truncate } from '../../model/text.js';
-import { appRelative, stablePath, withoutQuery } from '../../model/url.js';
+import { stablePath } from '../../model/identity.js';
+import { appRelative, withoutQuery } from '../../model/url.js';
 import { isThirdParty } from '../third-party.js';
 
 const TYPES: Record<string, Resource['type']> = {

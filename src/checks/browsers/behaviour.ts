@@ -2,11 +2,12 @@
 import { type Capture, type ConsoleEntry, valueOf } from '../../model/capture.js';
 import { ENGINE_LABELS } from '../../model/engines.js';
 import type { Fact } from '../../model/fact.js';
+import { format1Error } from '../../model/format-1-identity.js';
 import { groupBy } from '../../model/group-by.js';
+import { errorIdentity } from '../../model/identity.js';
 import { formatDuration, listSome, oneLine, truncate } from '../../model/text.js';
 import { withoutApp } from '../../model/url.js';
 import type { CheckContext } from '../check.js';
-import { sameness } from '../console.js';
 import { loadFailure } from '../load-failure.js';
 
 const SLOWER_SHARE = 0.5;
@@ -50,7 +51,7 @@ const scriptErrors = ({ parts }: Capture): ConsoleEntry[] =>
 
 /** Each engine has its own words for a script's mistake, and may blame another line of the same statement. */
 const isSameError = (a: ConsoleEntry, b: ConsoleEntry): boolean =>
-  sameness(a.text, '') === sameness(b.text, '') ||
+  errorIdentity(a.text, '') === errorIdentity(b.text, '') ||
   (a.origin === b.origin &&
     a.text.split(':')[0] === b.text.split(':')[0] &&
     !a.text.startsWith('Error:') &&
@@ -66,7 +67,8 @@ export function errorFacts(captures: Capture[], { settings }: CheckContext): Eng
       const failing = labelsOf(hearing.filter((one) => !spared.includes(one)));
       const fact: Fact = {
         rule: 'browsers/errors',
-        cause: `${failing} ${sameness(text, at.place.route)}`,
+        cause: `${failing} ${errorIdentity(text, at.place.route)}`,
+        format1: { cause: `${failing} ${format1Error(text, at.place.route)}` },
         message: `A script fails in ${failing}, and not in ${labelsOf(spared)}: ${truncate(oneLine(text), 180)}`,
         severity: settings.enabled.includes('console') ? 'info' : undefined,
       };

@@ -3,7 +3,8 @@ import { formatBytes, type Metric } from '../../model/budgets.js';
 import { groupBy } from '../../model/group-by.js';
 import type { Resource, Sample } from '../../model/perf-record.js';
 import { listSome, truncate } from '../../model/text.js';
-import { readableUrl, stablePath } from '../../model/url.js';
+import { stablePath } from '../../model/identity.js';
+import { readableUrl } from '../../model/url.js';
 import type { Explanation } from './explain.js';
 
 const MOST_LISTED = 8;
@@ -26,14 +27,10 @@ interface File {
 
 export const shownUrl = (url: string): string => truncate(readableUrl(url), 80);
 
-/** A hash of letters alone, as Vite's may be, is known by its place and its capitals. */
-export const fileKey = (url: string): string =>
-  stablePath(url).replace(/[.-](?=[\w-]{0,7}[A-Z])[\w-]{8}(?=\.(m?js|css)$)/, '');
-
 function filesOf(name: Metric, sample: Sample | undefined): File[] {
   const type = { js: 'script', css: 'css' }[name as string];
   const resources = sample?.resources.filter((resource) => !type || resource.type === type) ?? [];
-  return [...groupBy(resources, ({ url }) => fileKey(url))]
+  return [...groupBy(resources, ({ url }) => stablePath(url))]
     .map(([key, same]) => ({
       key,
       name: shownUrl(same[0].url),
@@ -93,7 +90,7 @@ export function explainRequests(target: Sample, source: Sample | undefined): Exp
   const { type, noun, now, before } = most;
   const [more, fewer] = sign > 0 ? [now, before] : [before, now];
   const example =
-    more.find(({ url }) => !fewer.some((other) => fileKey(other.url) === fileKey(url))) ?? more.at(-1);
+    more.find(({ url }) => !fewer.some((other) => stablePath(other.url) === stablePath(url))) ?? more.at(-1);
   const count = source ? `${noun} went from ${before.length} to ${now.length}` : `${now.length} are ${noun}`;
   return { clause: example && `${count}, such as ${shownUrl(example.url)}`, culprit: type };
 }

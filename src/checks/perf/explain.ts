@@ -1,7 +1,8 @@
 // Says what is behind a number: the element, the file or the handler.
+import { stablePath } from '../../model/identity.js';
 import { formatQuantity, type Metric } from '../../model/budgets.js';
 import type { Interaction, NamedElement, Resource, Sample, Shift } from '../../model/perf-record.js';
-import { changedFiles, explainRequests, fileKey, largestFiles, shownUrl } from './explain-size.js';
+import { changedFiles, explainRequests, largestFiles, shownUrl } from './explain-size.js';
 
 export interface Explanation {
   clause?: string;
@@ -23,7 +24,7 @@ const durationOf = (resource: Resource | undefined): number =>
 function slowFile(name: Metric, target: Sample, source: Sample | undefined): string | undefined {
   const [momentMs = 0, beforeMs = 0] = [target.values[name], source?.values[name]];
   const twinOf = ({ url }: Resource): Resource | undefined =>
-    source?.resources.find((other) => fileKey(other.url) === fileKey(url));
+    source?.resources.find((other) => stablePath(other.url) === stablePath(url));
   const lostMs = (resource: Resource): number => durationOf(resource) - durationOf(twinOf(resource));
   const [slowest] = target.resources
     .filter(({ endMs, startMs }) => endMs <= momentMs && startMs >= (target.values.ttfb ?? 0) - 1)
