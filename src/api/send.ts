@@ -5,7 +5,7 @@ import { isRead } from '../model/api.js';
 import { type Answer, PROBE_HOST, redirectingParameter, type Reply, SLOW_MS } from '../model/exchange.js';
 import { truncate } from '../model/text.js';
 import { appRelative, routeUrl, withoutQuery } from '../model/url.js';
-import { REDACTED } from '../store/secrets.js';
+import { REDACTED } from '../model/secret-names.js';
 import { curlFor } from './curl.js';
 import { escape } from './encode.js';
 import type { RequestJob } from './job.js';

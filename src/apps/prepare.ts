@@ -25,6 +25,7 @@ async function runStep(side: Side, step: Step, env: NodeJS.ProcessEnv, options: 
     dir: step.dir,
     env,
     logPath,
+    redact: options.redact,
     lifetime,
     keepInputOpen: false,
   });

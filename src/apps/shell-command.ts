@@ -26,6 +26,7 @@ export interface ShellOptions {
   dir: string;
   env: NodeJS.ProcessEnv;
   logPath: string;
+  redact?: (text: string) => string;
   lifetime: Lifetime;
   /** Several dev servers exit when their input ends; an install should fail rather than wait at a prompt. */
   keepInputOpen: boolean;
@@ -40,7 +41,7 @@ const plainText = (text: string): string =>
 
 function appendToLog(path: string, line: string): void {
   try {
-    appendFileSync(path, `${plainText(line)}\n`);
+    appendFileSync(path, `${line}\n`);
   } catch {
     // A full disk must not crash the run from an event handler. The end of the output is kept in memory.
   }
@@ -48,11 +49,12 @@ function appendToLog(path: string, line: string): void {
 
 /** Runs a line in the system's shell, logs its output, and has the lifetime stop all that it starts. */
 export function startShellCommand(command: string, options: ShellOptions): ShellCommand {
-  const { lifetime, logPath } = options;
+  const { lifetime, logPath, redact = (text) => text } = options;
+  const clean = (text: string): string => redact(plainText(text));
   lifetime.signal.throwIfAborted();
   const started: { tree?: ProcessTree } = {};
   lifetime.defer(() => started.tree?.stop());
-  appendToLog(logPath, `$ ${command}`);
+  appendToLog(logPath, clean(`$ ${command}`));
   const tree = (started.tree = spawnTree(command, [], {
     shell: true,
     cwd: options.dir,
@@ -67,7 +69,7 @@ export function startShellCommand(command: string, options: ShellOptions): Shell
     input
       .setEncoding('utf8')
       .on('data', (text: string) => (recent = (recent + text).slice(-KEPT_OUTPUT_CHARS)));
-    createInterface({ input, crlfDelay: Infinity }).on('line', (line) => appendToLog(logPath, line));
+    createInterface({ input, crlfDelay: Infinity }).on('line', (line) => appendToLog(logPath, clean(line)));
   }
 
   const closed = new Promise((resolve) => child.once('close', resolve));
@@ -85,6 +87,6 @@ export function startShellCommand(command: string, options: ShellOptions): Shell
     tree,
     exited,
     hasExited: () => child.pid === undefined || child.exitCode !== null || child.signalCode !== null,
-    output: () => plainText(recent),
+    output: () => clean(recent),
   };
 }

@@ -90,6 +90,7 @@ async function startCommand(plan: CommandPlan, port: number, options: StartOptio
     dir: project.dir,
     env,
     logPath: log.path,
+    redact: options.redact,
     lifetime,
     keepInputOpen: true,
   });

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Capture, valueOf } from '../model/capture.js';
 import { InputError } from '../model/error.js';
-import type { Place } from '../model/place.js';
-import type { Scenario } from '../model/scenario.js';
+import { type Place, placeKey } from '../model/place.js';
+import type { Route, Scenario } from '../model/scenario.js';
 import { listSome } from '../model/text.js';
 import { globMatcher } from '../model/url-glob.js';
 import {
@@ -22,6 +22,7 @@ import { fileNameOf } from '../store/file-name.js';
 import { isInside } from '../store/folder-entries.js';
 import { approvePerf } from './perf/approve.js';
 import { perfName } from './perf/records.js';
+import { secretsOf } from './redact-outcome.js';
 import { readCapture } from './stored-captures.js';
 import type { StoredPage, StoredRun } from './stored-run.js';
 
@@ -35,16 +36,19 @@ export interface Approval {
 
 /** Only such a run shows that an entry is stale. */
 function isComplete(
-  { terms, obstacles, reached, plan, scenario: ran }: StoredRun,
+  { terms, obstacles, reached, plan, about, scenario: ran }: StoredRun,
   scenario: Scenario,
 ): boolean {
-  const isWhole =
-    !terms.shard && !terms.narrowedBy && obstacles.length === 0 && reached.length === plan.length;
+  // A link that proved to lead to no page is planned, and leaves no record.
+  const absent = new Set(about.discovery?.absent.map(({ place }) => placeKey(place)));
+  const done = new Set(reached);
+  const isAllDone = plan.every(({ job }, index) => done.has(index) || absent.has(placeKey(job.place)));
+  const isWhole = !terms.shard && !terms.narrowedBy && obstacles.length === 0 && isAllDone;
   return isWhole && isDeepStrictEqual(ran.viewports, scenario.viewports);
 }
 
 /** A route that the scenario does not list, and that the target now says is not there. */
-const isRetired = ({ place, evidence }: StoredPage, { navigation }: Capture, { routes }: Scenario): boolean =>
+const isRetired = ({ place, evidence }: StoredPage, { navigation }: Capture, routes: Route[]): boolean =>
   (evidence?.failure === 'load/soft-404' ||
     (evidence?.failure === 'load/status' && [404, 410].includes(navigation.status ?? 0))) &&
   !routes.some(({ path }) => path === place.route);
@@ -102,28 +106,44 @@ export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir
   const versionOf = ({ browser }: Place): string =>
     `${browser} ${run.about.environment.browsers.flatMap(({ name, version }) => (name === browser ? [version] : [])).join(', ')}`;
 
+  const secrets = secretsOf(scenario);
+  const listed = secrets.inData(scenario.routes);
+
   return editBaseline(baselineDir, async (edit) => {
     const { dir, places } = await readBaseline(baselineDir);
     const approval: Approval = { added: [], changed: [], unchanged: [], removed: [], refused: [] };
     const seen = new Set(run.pages.map(({ place }) => fileNameOf(place)));
-    const remove = (place: Place): void => {
+    const drop = (place: Place): void => {
       edit.remove(fileNameOf(place));
       edit.remove(perfName(place));
-      approval.removed.push(place);
     };
+    const remove = (place: Place): void => {
+      drop(place);
+      approval.removed.push(secrets.named({ place }).place);
+    };
+    // Entries whose routes hold a secret in clear, by the names that they have without it.
+    const inClear = new Map(
+      [...places].flatMap(([name, place]) => {
+        const clean = fileNameOf(secrets.named({ place }).place);
+        return clean === name ? [] : [[clean, place] as const];
+      }),
+    );
     for (const page of pages) {
       const { place } = page;
       const name = fileNameOf(place);
       const capture = await readCapture(scenario.report.dir, 'target', place);
       const reason = flawOf(page, capture);
       if (reason) {
-        if (places.has(name) && isRetired(page, capture, scenario)) remove(place);
+        if (places.has(name) && isRetired(page, capture, listed)) remove(place);
         else approval.refused.push({ place, reason });
         continue;
       }
       const next = baselineEntry(capture, { system: run.system, browser: versionOf(place) });
       const old = places.has(name) ? await readEntry(join(dir, `${name}.json`)) : undefined;
-      const outcome = old ? (isUnchanged(old, next, page) ? 'unchanged' : 'changed') : 'added';
+      const isKept = old && secrets.inData(old) === old && isUnchanged(old, next, page);
+      const replaced = inClear.get(name);
+      const outcome = isKept ? 'unchanged' : old || replaced ? 'changed' : 'added';
+      if (replaced) drop(replaced);
       const remeasured = await approvePerf(run, place, { run: scenario.report.dir, entries: dir }, edit);
       approval[remeasured && outcome === 'unchanged' ? 'changed' : outcome].push(place);
       if (outcome !== 'unchanged')
@@ -139,6 +159,8 @@ export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir
         'The baseline is unchanged. The report says what went wrong.',
       );
     }
+    // One that was refused keeps its entry, under either name.
+    for (const [name, place] of inClear) if (seen.has(name)) seen.add(fileNameOf(place));
     // A flow that stopped early has not shown that its later snapshots are gone.
     for (const [name, { flow }] of places)
       if (flow !== undefined && run.failed.some((place) => place.flow === flow)) seen.add(name);

@@ -5,6 +5,7 @@ import { type Capture, ok, valueOf } from '../model/capture.js';
 import { isInFlow } from '../model/flow-record.js';
 import type { Place } from '../model/place.js';
 import { atHost, readEntry, type Renderer, sameRenderer } from '../store/baseline-entry.js';
+import { approvedPlace } from '../store/baseline.js';
 import { fileNameOf } from '../store/file-name.js';
 import { systemName } from '../store/system.js';
 import { renewCommands } from './approve-command.js';
@@ -13,8 +14,9 @@ import type { RunContext } from './context.js';
 const describe = ({ system, browser }: Renderer): string => `${browser} on ${system}`;
 
 /** Whether a page, or a whole flow, is to be captured under the conditions of format 1. */
-export function isLegacy({ baseline, scenario }: RunContext, place: Place): boolean {
+export function isLegacy({ baseline, scenario, secrets }: RunContext, planned: Place): boolean {
   if (!baseline || scenario.renew) return false;
+  const place = approvedPlace(baseline, planned, secrets);
   if (place.flow === undefined) return baseline.legacy.has(fileNameOf(place));
   const entries = [...baseline.places].filter(([, one]) => isInFlow(one, { ...place, kind: 'flow' }));
   // Forms of one name may stand on several routes.
@@ -24,13 +26,15 @@ export function isLegacy({ baseline, scenario }: RunContext, place: Place): bool
 
 /** Nothing where the run has no baseline, or the baseline lacks the page. */
 export async function approvedCapture(
-  { baseline, folder, apps, browsers, scenario }: RunContext,
+  { baseline, folder, apps, browsers, scenario, secrets }: RunContext,
   place: Place,
 ): Promise<Capture | undefined> {
-  const name = fileNameOf(place);
+  const name = fileNameOf(approvedPlace(baseline, place, secrets));
   if (!baseline?.places.has(name)) return undefined;
   const entry = await readEntry(join(baseline.dir, `${name}.json`));
-  const capture = { ...atHost(entry.capture, new URL(apps.target.info.url).host), approved: entry.checksum };
+  // It may hold in clear what the target's capture has lost.
+  const stored = secrets.inData(atHost(entry.capture, new URL(apps.target.info.url).host));
+  const capture = { ...stored, place, approved: entry.checksum };
   if (entry.format === 1 && !scenario.renew)
     capture.limits.push(
       `An older uiv approved this page, so it is captured as it was then, with shorter waits and in Chromium no mouse. To move on: ${renewCommands(scenario.file)}.`,
@@ -44,7 +48,7 @@ export async function approvedCapture(
     return { ...capture, foreign: true };
   }
   if (screenshot) {
-    const path = `screenshots/source/${name}.png`;
+    const path = `screenshots/source/${fileNameOf(place)}.png`;
     await copyFile(join(baseline.dir, `${name}.png`), folder.claim(path));
     capture.parts.screenshot = ok({ ...screenshot, path });
   }

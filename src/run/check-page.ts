@@ -43,11 +43,11 @@ function pageSettings(
 export async function checkPage(
   run: RunContext,
   job: PageJob,
-  screen: (pair: Pair) => Promise<boolean>,
+  screen: (pair: Pair, pages: LivePage[]) => Promise<boolean>,
   beforeClose?: (page: LivePage) => Promise<void>,
 ): Promise<JudgedPage | undefined> {
   const { scenario } = run;
-  const context = checkContext(scenario, job.route, job.viewport);
+  const context = checkContext(scenario, run.secrets.inData(job.route), job.viewport);
   const approved = await approvedCapture(run, job.place);
   const wishes = {
     viewport: job.viewport,
@@ -62,7 +62,7 @@ export async function checkPage(
     });
   const [target, source] = await Promise.all([open('target'), run.apps.source && open('source')]);
   const pair = { target: target.capture, reference: source?.capture ?? approved };
-  const isWanted = await screen(pair);
+  const isWanted = await screen(pair, source ? [source, target] : [target]);
   if (isWanted && staysOpen) await completeCaptures(run, { target, source, approved }, context);
   if (staysOpen) await Promise.all([beforeClose?.(target), source && beforeClose?.(source)]);
   await Promise.all([target.close(), source?.close()]);

@@ -1,7 +1,6 @@
 // Plans and sends the requests of `api` and `security`. One at a time: a time or a crash then has one cause.
 import type { RequestJob } from '../api/job.js';
 import { planRequests, remoteBar } from '../api/plan.js';
-import { secretsIn } from '../api/secrets.js';
 import { send, type Sender } from '../api/send.js';
 import { type Session, sessionHeaders } from '../capture/session.js';
 import { createValidator, type Validate } from '../http/json-schema.js';
@@ -40,7 +39,6 @@ export async function planRun(run: RunContext, routes: Route[]): Promise<Request
     checks: scenario.checks.enabled,
     routeFilter: scenario.routeFilter,
   });
-  for (const secret of (api?.requests ?? []).flatMap(secretsIn)) run.secrets.add(secret);
   return { jobs, validate };
 }
 

@@ -3,7 +3,7 @@ import type { Visit } from '../capture/visit.js';
 import type { CheckContext } from '../checks/check.js';
 import { loadFailure } from '../checks/load-failure.js';
 import { isComparable } from '../judge/page.js';
-import { type Capture, valueOf } from '../model/capture.js';
+import { type Capture, type Link, valueOf } from '../model/capture.js';
 import type { RunContext } from './context.js';
 import { examinePair } from './examine-pair.js';
 import { recordLinkStatuses } from './link-statuses.js';
@@ -13,6 +13,8 @@ import { traceCauses } from './trace-causes.js';
 export interface LivePage {
   capture: Capture;
   visit: Visit;
+  /** With the secrets that the capture's links have lost, for asking the app. */
+  links?: Link[];
 }
 
 /** Equal markup, styles and pixels leave axe nothing to tell apart. */

@@ -4,9 +4,10 @@ import { skippedPage } from '../judge/page.js';
 import type { RunOutcome } from '../judge/report.js';
 import type { Lifetime } from '../model/lifetime.js';
 import type { Scenario } from '../model/scenario.js';
+import { secretsInEnvironment } from '../model/secret-names.js';
 import type { Baseline } from '../store/baseline.js';
 import type { RunFolder } from '../store/run-folder.js';
-import type { Secrets } from '../store/secrets.js';
+import { createSecrets, type Secrets } from '../store/secrets.js';
 import { compareEngines } from './across-engines.js';
 import { browserStages } from './browsers-stage.js';
 import { createAudit } from './audits.js';
@@ -39,21 +40,23 @@ export interface Gathering {
 
 /** Begins to start the apps, and resolves once no question is left to ask: the task list would draw over it. */
 async function appsStage(
-  { scenario, options, lifetime, folder, outcome }: Gathering,
+  { scenario, options, lifetime, folder, outcome, secrets }: Gathering,
   onReady: (apps: Apps) => void,
 ): Promise<Stage> {
   const unsaid: string[] = [];
   let say = (status: string): void => void unsaid.push(status);
   let begun: () => void;
   const planned = new Promise<void>((resolve) => (begun = resolve));
+  const given = [process.env, scenario.source?.env ?? {}, scenario.target.env];
   const starting = startApps(scenario, {
     lifetime,
     startTimeoutMs: scenario.timeouts.startMs,
     logFile: (side) => ({ name: `logs/${side}.log`, path: folder.claim(`logs/${side}.log`) }),
+    redact: createSecrets(given.flatMap(secretsInEnvironment)).inText,
     confirm: async (question) => options.yes === true || (await options.confirm?.(question)) === true,
     onProgress(side, message) {
       begun();
-      say(`${side}: ${message}`);
+      say(secrets.inText(`${side}: ${message}`));
     },
   });
   await Promise.race([planned, starting]);
@@ -67,6 +70,7 @@ async function appsStage(
       outcome.apps = [apps.source?.info, apps.target.info].filter((info) => info !== undefined);
       return outcome.apps
         .map(({ side, url, command }) => `${side} at ${url}${command ? ` (${command})` : ''}`)
+        .map((line) => secrets.inText(line))
         .join(', ');
     },
   };

@@ -1,6 +1,6 @@
 // Asks an app about the internal links of one of its pages.
 import { readSession } from '../capture/session.js';
-import { type Link, ok, valueOf } from '../model/capture.js';
+import { type Link, ok } from '../model/capture.js';
 import { isLoginPath } from '../model/discovery.js';
 import type { LinkStatus } from '../model/page-parts.js';
 import { isAction } from '../routes/address.js';
@@ -37,9 +37,7 @@ async function askerFor(run: RunContext, { capture: { place }, visit }: LivePage
 export async function recordLinkStatuses(run: RunContext, page: LivePage): Promise<void> {
   const { side, appUrl, parts } = page.capture;
   const ask = await askerFor(run, page);
-  const internal = (valueOf(parts.page)?.links ?? []).filter(
-    ({ url, text }) => url.startsWith('/') && !isAction(url, text),
-  );
+  const internal = (page.links ?? []).filter(({ url, text }) => url.startsWith('/') && !isAction(url, text));
   const waiting = new Map(
     internal.map((link) => [link.url.replace(/#.*/s, ''), pathOf(link, appUrl)]),
   ).entries();
@@ -57,5 +55,5 @@ export async function recordLinkStatuses(run: RunContext, page: LivePage): Promi
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));
-  parts.links = ok(statuses.sort((a, b) => a.url.localeCompare(b.url)));
+  parts.links = ok(run.secrets.inData(statuses).toSorted((a, b) => a.url.localeCompare(b.url)));
 }

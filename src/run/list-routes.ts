@@ -7,7 +7,6 @@ import type { Scenario } from '../model/scenario.js';
 import { formatRegistry } from '../routes/registry.js';
 import { readBaseline } from '../store/baseline.js';
 import { openRunFolder } from '../store/run-folder.js';
-import { createSecrets } from '../store/secrets.js';
 import { createSuggester, type Suggester } from './flows/suggest.js';
 import { gather } from './gather.js';
 import { createLedger } from './ledger.js';
@@ -15,6 +14,7 @@ import { createLifetime } from './lifetime.js';
 import type { RunOptions } from './options.js';
 import { beginDiscovery } from './pages.js';
 import { needsDiscovery, noRoutes, routeFilterOf } from './plan.js';
+import { secretsOf } from './redact-outcome.js';
 import { abortWhenDue, emptyOutcome } from './run.js';
 import { requireWork } from './scope.js';
 
@@ -33,6 +33,7 @@ async function discover(
   const baseline = scenario.baseline === undefined ? undefined : await readBaseline(scenario.baseline);
   // The run folder keeps the last run, which `uiv approve` may still need.
   const folder = await openRunFolder(await mkdtemp(join(tmpdir(), 'uiv-routes-')));
+  const secrets = secretsOf(scenario);
   const lifetime = createLifetime();
   const outcome = emptyOutcome(new Date());
   try {
@@ -44,8 +45,8 @@ async function discover(
       folder,
       baseline,
       outcome,
-      ledger: createLedger(undefined, new Set()),
-      secrets: createSecrets(scenario.secrets),
+      ledger: createLedger(secrets, undefined, new Set()),
+      secrets,
       routesOnly: true,
       notePage,
     });

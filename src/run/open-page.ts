@@ -117,7 +117,8 @@ export async function openPage(run: RunContext, page: PageSettings, wishes: Visi
   let [retries, warmUps] = [run.scenario.retries, WARM_UP_VISITS];
   for (;;) {
     const { visit, lease } = await startVisit(run, page.side, page.place, { ...wishes, session });
-    const capture = { ...run.secrets.inData(await visitPage(visit, page)), place: page.place };
+    const seen = await visitPage(visit, page);
+    const capture = { ...run.secrets.inData(seen), place: page.place };
     const { failure } = capture.navigation;
     // At once, since a looping page takes a core from the others.
     if (failure) await lease.discard();
@@ -133,6 +134,7 @@ export async function openPage(run: RunContext, page: PageSettings, wishes: Visi
       return {
         capture,
         visit,
+        links: valueOf(seen.parts.page)?.links,
         close,
         isLost: () => lease.isLost(),
         involvesChance: () => involvesChance(visit, capture),

@@ -5,6 +5,7 @@ import { untilAborted } from '../model/deadline.js';
 import { DEFAULT_DISCOVERY } from '../model/discovery.js';
 import { groupBy } from '../model/group-by.js';
 import type { Route, Scenario, Side } from '../model/scenario.js';
+import { isRedacted } from '../model/secret-names.js';
 import { plural } from '../model/text.js';
 import { addressKey, excluder, isAction } from '../routes/address.js';
 import { underBasePath } from '../routes/base-path.js';
@@ -42,7 +43,7 @@ function rememberedRoutes({ baseline, scenario: { discover } }: RunContext): Rou
   if (!baseline || !discover) return [];
   const isExcluded = excluder(discover.exclude);
   const paths = [...baseline.places.values()].flatMap(({ route, flow, as }) =>
-    flow || as || isExcluded(route) ? [] : [route],
+    flow || as || isRedacted(route) || isExcluded(route) ? [] : [route],
   );
   return [...new Set(paths)].map((path) => ({ path, origin: 'baseline', priority: 'medium' }));
 }

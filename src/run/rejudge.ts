@@ -8,15 +8,17 @@ import type { Report } from '../model/report.js';
 import type { Gate, Scenario } from '../model/scenario.js';
 import { checkTemplates } from '../report/templates.js';
 import { reportFiles } from '../report/write.js';
+import { captureFile } from '../store/file-name.js';
 import { kindOf } from '../store/folder-entries.js';
 import { RUN_FOLDER_MEND } from '../store/json-file.js';
 import { openRunFolder, type RunFolder } from '../store/run-folder.js';
 import { compareEngines } from './across-engines.js';
 import { conclude, recordOf } from './conclude.js';
 import { judgeAllStored } from './flows/judge-played.js';
-import { type Archive, judgeAgain, type Judgement } from './job-kinds.js';
+import { type Archive, judgeAgain, type Judgement, type PlannedJob } from './job-kinds.js';
 import { checkedShards, merged, type RunInFolder } from './merge.js';
 import { inPool } from './pool.js';
+import { redactRecord, secretsOf } from './redact-outcome.js';
 import { holdsRun, readStoredRun, RUN_FILE, type StoredRun } from './stored-run.js';
 
 export interface RejudgeOptions {
@@ -51,7 +53,7 @@ async function readRuns(dirs: string[]): Promise<RunInFolder[]> {
 }
 
 async function withOptions(run: StoredRun, { scenario, gate, html }: RejudgeOptions): Promise<StoredRun> {
-  const now = scenario ? await recordOf(scenario, []) : run;
+  const now = scenario ? redactRecord(await recordOf(scenario, []), secretsOf(scenario)) : run;
   const { thresholdPercent, tolerance } = now.scenario.checks.visual;
   const { checks } = run.scenario;
   return {
@@ -94,9 +96,12 @@ async function judgeAll(run: StoredRun, folder: RunFolder): Promise<Judgement[]>
         names.has(name) && name.endsWith('.json') ? Promise.resolve() : folder.write(name, data),
     },
   };
+  // Format 1 may leave out of `reached` a page whose route held a secret. It was checked all the same, and may have failed.
+  const leftRecords = ({ kind, job }: PlannedJob): boolean =>
+    run.obstacles.length === 0 && kind === 'page' && names.has(captureFile('target', job.place));
   const judgements: Judgement[] = [];
   await inPool(run.plan, Math.min(availableParallelism(), 8), async (planned, index) => {
-    judgements[index] = await judgeAgain(planned, reached.has(index), archive);
+    judgements[index] = await judgeAgain(planned, reached.has(index) || leftRecords(planned), archive);
   });
   return [...judgements, { pages: await judgeAllStored('login', archive) }];
 }

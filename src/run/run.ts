@@ -10,7 +10,6 @@ import { reportFiles } from '../report/write.js';
 import { readBaseline } from '../store/baseline.js';
 import { redactingFolder } from '../store/redacting-folder.js';
 import { openRunFolder, type RunFolder } from '../store/run-folder.js';
-import { createSecrets } from '../store/secrets.js';
 import { concludeLive, recordOf } from './conclude.js';
 import { gather } from './gather.js';
 import { lastFailedUnits } from './last-failed.js';
@@ -18,7 +17,7 @@ import { createLedger } from './ledger.js';
 import { createLifetime, type OwnedLifetime } from './lifetime.js';
 import { BrowserSkipped } from './obtain-browser.js';
 import type { RunOptions } from './options.js';
-import { redactOutcome } from './redact-outcome.js';
+import { redactOutcome, redactRecord, secretsOf } from './redact-outcome.js';
 import { NothingToCheck, requireWork, withChanges } from './scope.js';
 import { SelectorError } from './selectors.js';
 import { RUN_FILE } from './stored-run.js';
@@ -98,10 +97,10 @@ export async function run(given: Scenario, options: RunOptions = {}): Promise<Re
   checkTemplates(scenario.report.templates);
   const baseline = scenario.baseline === undefined ? undefined : await readBaseline(scenario.baseline);
   const repeated = scenario.lastFailed ? await lastFailedUnits(scenario) : undefined;
-  const ledger = createLedger(scenario.shard, repeated);
+  const secrets = secretsOf(scenario);
+  const ledger = createLedger(secrets, scenario.shard, repeated);
   const record = await recordOf(scenario, ledger.plan);
   if (repeated) record.terms.narrowedBy = '--last-failed';
-  const secrets = createSecrets(scenario.secrets);
   const folder = redactingFolder(
     await openRunFolder(scenario.report.dir, [RUN_FILE, ...reportFiles(scenario.report.formats)]),
     secrets,
@@ -133,7 +132,7 @@ export async function run(given: Scenario, options: RunOptions = {}): Promise<Re
       await lifetime.end();
     }
     return await concludeLive(
-      record,
+      redactRecord(record, secrets),
       { ...redactOutcome(outcome, secrets), durationMs: Date.now() - started.getTime() },
       folder,
     );

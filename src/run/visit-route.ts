@@ -8,6 +8,7 @@ import type { RunOutcome } from '../judge/report.js';
 import { type Link, valueOf } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
 import type { Route, Side } from '../model/scenario.js';
+import { isRedacted } from '../model/secret-names.js';
 import { isHome } from '../routes/address.js';
 import type { CrawlNeeds, Sighting } from '../routes/crawl.js';
 import { ownLinks } from '../routes/own-links.js';
@@ -57,15 +58,16 @@ export function createRouteVisitor(visits: RouteVisits): VisitRoute {
     if (!discovery.warnings.includes(warning)) discovery.warnings.push(warning);
   }
 
-  function sightingOf(pair: Pair, needs: CrawlNeeds): Sighting {
+  function sightingOf(pair: Pair, live: LivePage[], needs: CrawlNeeds): Sighting {
     const captures = [pair.reference, pair.target].filter((capture) => capture !== undefined);
     return {
       links: captures
         .flatMap((capture) => {
           const page = valueOf(capture.parts.page);
-          return page ? ownLinks(page, capture.appUrl, landingOf(capture)) : [];
+          const links = live.find((one) => one.capture === capture)?.links ?? page?.links ?? [];
+          return page ? ownLinks({ ...page, links }, capture.appUrl, landingOf(capture)) : [];
         })
-        .filter((link) => needs.isNews(link)),
+        .filter((link) => !isRedacted(link.url) && needs.isNews(link)),
       landings: captures
         .filter(wasRedirected)
         .map((capture) => ({ side: capture.side, path: landingOf(capture) })),
@@ -94,11 +96,11 @@ export function createRouteVisitor(visits: RouteVisits): VisitRoute {
       const page = await checkPage(
         checked ? run : unchecked,
         job,
-        async (pair) => {
+        async (pair, live) => {
           await identify(job, pair, earlierHome);
           for (const capture of [pair.reference, pair.target])
             if (isFirstHome && capture) views[capture.side] = viewOf(capture);
-          sighting = sightingOf(pair, needs);
+          sighting = sightingOf(pair, live, needs);
           run.notePage?.(job.route, (run.apps.source && pair.reference) ?? pair.target);
           // Only the run that checks a page knows its baseline.
           const mayBeAbsent = (checked || !run.baseline) && !demanded.has(job.route);

@@ -10,6 +10,7 @@ import { BASELINE_FILE, readEntry } from './baseline-entry.js';
 import { fileNameOf } from './file-name.js';
 import { codeOf } from './folder-entries.js';
 import { damaged } from './json-file.js';
+import type { Secrets } from './secrets.js';
 
 export const APPROVED = 'approved';
 /** Where an approval builds the next `approved/`, and moves the old one while it swaps the two. */
@@ -26,6 +27,14 @@ export interface Baseline {
   places: Map<string, Place>;
   /** The names of the entries of format 1. */
   legacy: Set<string>;
+}
+
+/** A route's secret may stand in clear in a baseline, until the page is approved again. */
+export function approvedPlace(baseline: Baseline | undefined, place: Place, secrets: Secrets): Place {
+  const path = secrets.routePath(place.route);
+  const isInClear =
+    path !== place.route && [...(baseline?.places.values() ?? [])].some(({ route }) => route === path);
+  return isInClear && !baseline?.places.has(fileNameOf(place)) ? { ...place, route: path } : place;
 }
 
 /** An approval that was killed between its two renames has left the old baseline aside, and whole. */

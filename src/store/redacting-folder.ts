@@ -52,7 +52,7 @@ export function redactingFolder(folder: RunFolder, secrets: Secrets): RunFolder 
         for (const [name, known] of knownAtWriting)
           if (known < secrets.count() && existsSync(join(folder.dir, name)))
             await redactJson(join(folder.dir, name), secrets).catch(drop(name));
-        for (const name of secrets.count() > 0 ? logs : [])
+        for (const name of logs)
           if (existsSync(join(folder.dir, name))) await redactLog(folder, name, secrets).catch(drop(name));
       } finally {
         await folder.close();

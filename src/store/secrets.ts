@@ -1,25 +1,33 @@
 // Keeps secrets out of all that uiv writes.
+import { looksLikeToken, percentDecoded, REDACTED, withoutSecretParameters } from '../model/secret-names.js';
 import { escapeRegExp } from '../model/text.js';
-
-export const REDACTED = '[redacted]';
 
 export interface Secrets {
   /** A value that is known to be secret: a password, or one from the environment. */
   add(value: string): void;
   /** A cookie, header or stored value. Those parts of it that look like tokens are secret, and `dark` is not. */
   addTokensIn(value: string): void;
-  inText(text: string): string;
+  /** Without the known secrets, and without the values of parameters such as `?token=`. */
+  inText: (text: string) => string;
   /** Redacts the strings of a JSON text, and leaves its keys and its layout alone. */
   inJson(json: string): string;
   /** A redacted copy, or the value itself where it holds no secret. */
   inData<T>(data: T): T;
+  /**
+   * What a route is called in places, and so in file names, reports and baselines. It stays the same when a secret is
+   * changed. Routes that differ in their secrets alone are numbered, in the order in which they are first named.
+   */
+  routeName(path: string): string;
+  /** The job, with its place under the route's name. */
+  named<Job extends { place: { route: string } }>(job: Job): Job;
+  /** The opposite of `routeName`. */
+  routePath(name: string): string;
   /** Grows with each new secret. */
   count(): number;
 }
 
 /** Shorter values are found all over any text, and hiding them there would give them away. */
 const SHORTEST = 4;
-const SHORTEST_TOKEN = 8;
 const SHORTEST_FRAGMENT = 6;
 
 /** uiv's own words, which a password such as `admin`, `block` or `1280` must leave whole. */
@@ -28,11 +36,6 @@ const OWN_KEYS =
 
 /** It could be an ordinary word or number of the page. */
 const isCommon = (value: string): boolean => /^([a-z]{1,12}|\d{1,7}|.{1,5})$/i.test(value);
-
-const looksLikeToken = (part: string): boolean =>
-  part.length >= SHORTEST_TOKEN &&
-  !/^\d{4}-\d\d-\d\d/.test(part) &&
-  ((/\d/.test(part) && /[a-z]/i.test(part)) || part.length >= 20);
 
 /** The stretches of base64 that are the same wherever in a longer text the value stands. */
 function base64Cores(value: string): string[] {
@@ -62,14 +65,6 @@ function spellingsOf(value: string): string[] {
   ];
 }
 
-function decoded(value: string): string {
-  try {
-    return decodeURIComponent(value);
-  } catch {
-    return value;
-  }
-}
-
 const anyOf = (texts: Set<string>): string =>
   [...texts]
     .sort((a, b) => b.length - a.length)
@@ -78,6 +73,7 @@ const anyOf = (texts: Set<string>): string =>
 
 export function createSecrets(known: string[] = []): Secrets {
   const [distinct, common, plain] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const [namesByPath, pathsByName] = [new Map<string, string>(), new Map<string, string>()];
   let patterns: { distinct: RegExp; common: RegExp } | undefined;
 
   function add(given: string): void {
@@ -90,35 +86,49 @@ export function createSecrets(known: string[] = []): Secrets {
     if (!isCommon(value)) plain.add(value);
   }
 
+  /** An app stores the id of what it last showed. That was in a route before any login gave it, so it is no token. */
+  const isInRouteName = (part: string): boolean =>
+    [...pathsByName.keys()].some((name) => name.toLowerCase().includes(part.toLowerCase()));
+
   function addTokensIn(value: string): void {
-    for (const spelling of new Set([value, decoded(value)])) {
+    for (const spelling of new Set([value, percentDecoded(value)])) {
       // The strings of JSON, or the words of a header such as `Bearer abc`.
       const parts = /^\s*[[{"]/.test(spelling)
         ? [...spelling.matchAll(/"([^"\\]*(?:\\.[^"\\]*)*)"(\s*:)?/g)].flatMap(([, text = '', isKey]) =>
             isKey ? [] : text,
           )
         : spelling.split(/[\s;,]+/);
-      for (const part of parts) if (looksLikeToken(part) && !/\s|^(https?:)?\//.test(part)) add(part);
+      for (const part of parts)
+        if (looksLikeToken(part) && !/\s|^(https?:)?\//.test(part) && !isInRouteName(part)) add(part);
     }
   }
 
   /** A message that was cut to length may end in the first part of a secret. */
   function withoutFragments(text: string): string {
-    if (!text.includes('…')) return text;
-    return text.replace(/[^…]+…/g, (piece) => {
-      const body = piece.slice(0, -1);
-      for (const value of plain) {
-        const head = value.slice(0, SHORTEST_FRAGMENT);
-        for (let at = body.indexOf(head); at >= 0; at = body.indexOf(head, at + 1))
-          if (value.startsWith(body.slice(at))) return `${body.slice(0, at)}${REDACTED}…`;
-      }
-      return piece;
-    });
+    const pieces = text.split('…');
+    return pieces
+      .map((piece, index) => (index < pieces.length - 1 ? withoutLastFragment(piece) : piece))
+      .join('…');
+  }
+
+  function withoutLastFragment(piece: string): string {
+    for (const value of plain) {
+      const head = value.slice(0, SHORTEST_FRAGMENT);
+      for (
+        let at = piece.indexOf(head, piece.length - value.length);
+        at >= 0;
+        at = piece.indexOf(head, at + 1)
+      )
+        if (value.startsWith(piece.slice(at))) return `${piece.slice(0, at)}${REDACTED}`;
+    }
+    return piece;
   }
 
   function redact(text: string, commonToo: boolean): string {
+    if (distinct.size + common.size === 0) return withoutSecretParameters(text);
     patterns ??= {
-      distinct: new RegExp(anyOf(distinct), 'g'),
+      // A host name, a slug or a style may change its case.
+      distinct: new RegExp(anyOf(distinct), 'gi'),
       // As a word of its own: not inside another, a path, a host or a size.
       common: new RegExp(
         `(?<=^|[^\\w/.[-]|%3[AD]|%2[02]|\\\\[nt])(?:${anyOf(common)})(?![\\w/-]|\\.\\w)`,
@@ -126,18 +136,29 @@ export function createSecrets(known: string[] = []): Secrets {
       ),
     };
     const rest = withoutFragments(text.replace(patterns.distinct, REDACTED));
-    return commonToo ? rest.replace(patterns.common, REDACTED) : rest;
+    return withoutSecretParameters(commonToo ? rest.replace(patterns.common, REDACTED) : rest);
   }
 
-  const isEmpty = (): boolean => distinct.size + common.size === 0;
+  function routeName(path: string): string {
+    const known = pathsByName.has(path) ? path : namesByPath.get(path);
+    if (known !== undefined) return known;
+    const first = redact(path, true);
+    let name = first;
+    for (let number = 2; pathsByName.has(name); number++)
+      name = first.replace(REDACTED, `[redacted-${number}]`);
+    namesByPath.set(path, name);
+    pathsByName.set(name, path);
+    return name;
+  }
 
   function inJson(json: string): string {
-    if (isEmpty() || redact(json, true) === json) return json;
+    if (redact(json, true) === json) return json;
     let key = '';
     return json.replace(/("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g, (all, literal: string, isKey?: string) => {
       const text = JSON.parse(literal) as string;
       if (isKey) key = text;
-      const clean = redact(text, !isKey && !OWN_KEYS.test(key));
+      const name = !isKey && /^(route|path)$/.test(key) ? namesByPath.get(text) : undefined;
+      const clean = redact(name ?? text, !isKey && (!OWN_KEYS.test(key) || text.startsWith('/')));
       return clean === text ? all : `${JSON.stringify(clean)}${isKey ?? ''}`;
     });
   }
@@ -148,9 +169,12 @@ export function createSecrets(known: string[] = []): Secrets {
     addTokensIn,
     inJson,
     count: () => distinct.size + common.size,
-    inText: (text) => (isEmpty() ? text : redact(text, true)),
+    inText: (text) => redact(text, true),
+    routeName,
+    named: (job) => ({ ...job, place: { ...job.place, route: routeName(job.place.route) } }),
+    routePath: (name) => pathsByName.get(name) ?? name,
     inData(data) {
-      if (isEmpty() || data === undefined) return data;
+      if (data === undefined) return data;
       const json = JSON.stringify(data);
       const clean = inJson(json);
       return clean === json ? data : (JSON.parse(clean) as typeof data);

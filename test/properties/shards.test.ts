@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/model/error.js';
 import { createLedger, unitOf } from '../../src/run/ledger.js';
+import { createSecrets } from '../../src/store/secrets.js';
 import { checkedShards, merged } from '../../src/run/merge.js';
 
 fc.configureGlobal({ seed: 9, numRuns: 300 });
@@ -27,7 +28,7 @@ const split = fc.record({
 });
 
 function shardOf(batches, shard) {
-  const ledger = createLedger(shard);
+  const ledger = createLedger(createSecrets(), shard);
   const own = new Set(batches.flatMap((jobs) => ledger.take('page', jobs)));
   const run = {
     ...STORED,

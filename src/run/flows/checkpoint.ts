@@ -8,7 +8,7 @@ import type { CheckContext } from '../../checks/check.js';
 import { enabledChecks, partsNeeded } from '../../checks/index.js';
 import { landingOf } from '../../checks/load-failure.js';
 import { checkpointContext } from '../../judge/flow.js';
-import type { Capture } from '../../model/capture.js';
+import { type Capture, type Link, valueOf } from '../../model/capture.js';
 import type { Pair } from '../../model/comparison.js';
 import type { Checkpoint, FlowRecord } from '../../model/flow-record.js';
 import type { Step } from '../../model/flow.js';
@@ -27,6 +27,7 @@ const onlyLooks = (step: Step): boolean =>
 
 interface Taken {
   capture: Capture;
+  links?: Link[];
   /** With which a plain visit would see the same page. Absent where the page is the answer to a write. */
   session?: Session;
   /** Of a replay, which stores nothing. */
@@ -100,6 +101,7 @@ async function take(
   const session = canBeOpened ? await readSession(visit) : undefined;
   return {
     capture: { ...run.secrets.inData(capture), place },
+    links: valueOf(capture.parts.page)?.links,
     session,
     png,
     involvesChance: isReplay && (await involvesChance(visit, capture)),
@@ -130,7 +132,11 @@ export async function captureAt(
       : kind === 'end'
         ? '(end)'
         : target.record.steps[index]?.text;
-  const place = { ...job.place, route: start?.path.target ?? job.place.route, step: name };
+  const place = {
+    ...job.place,
+    route: run.secrets.routeName(start?.path.target ?? job.place.route),
+    step: name,
+  };
   const checkpoint: Checkpoint = { kind, place, route: routeAt(run, job, target), viewport: job.viewport };
   const context = checkpointContext(run.scenario, checkpoint, job.kind);
 

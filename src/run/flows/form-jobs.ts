@@ -58,7 +58,7 @@ export async function findFormJobs(run: RunContext, routes: Route[]): Promise<Fo
       const steps: Step[] = [gotoStep(route), { action: 'submit', form: { kinds: [kind], traits }, values }];
       const flow = plainFlow(count > 1 ? `${name} ${count}` : name, steps, route.as);
       return browsers.map((browser) => ({
-        job: jobFor('form', flow, browser.name, viewport),
+        job: run.secrets.named(jobFor('form', flow, browser.name, viewport)),
         skip: whyNotSubmit(run, form),
       }));
     });

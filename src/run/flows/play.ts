@@ -10,6 +10,7 @@ import type { Step } from '../../model/flow.js';
 import { placeKey } from '../../model/place.js';
 import type { Side } from '../../model/scenario.js';
 import { readEntry } from '../../store/baseline-entry.js';
+import { approvedPlace } from '../../store/baseline.js';
 import { clockStart } from '../clock.js';
 import type { RunContext } from '../context.js';
 import { hasOneTab } from '../open-page.js';
@@ -89,8 +90,9 @@ async function playSteps(
 }
 
 /** The name of a baseline's entry that shows the flow to have worked. */
-function approvedEntry({ baseline }: RunContext, { kind, place }: FlowJob): string | undefined {
-  return [...(baseline?.places ?? [])].find(([, one]) => isInFlow(one, { ...place, kind }))?.[0];
+function approvedEntry({ baseline, secrets }: RunContext, { kind, place }: FlowJob): string | undefined {
+  const own = { ...approvedPlace(baseline, place, secrets), kind };
+  return [...(baseline?.places ?? [])].find(([, one]) => isInFlow(one, own))?.[0];
 }
 
 /** A baseline's pages are compared at the time at which they were approved. */

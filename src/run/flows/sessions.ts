@@ -63,11 +63,13 @@ async function logIn(
       `The login of ${quote(user.name)} has steps, and there is no browser to play them.`,
       'Run `uiv doctor --install`, or give the user `headers` or `cookies`.',
     );
-  const job = jobFor(
-    'login',
-    plainFlow(`login as ${user.name}`, user.steps, user.name),
-    engine,
-    scenario.viewports[0] as Viewport,
+  const job = secrets.named(
+    jobFor(
+      'login',
+      plainFlow(`login as ${user.name}`, user.steps, user.name),
+      engine,
+      scenario.viewports[0] as Viewport,
+    ),
   );
   const played = await play(run, job, {
     sessions: { ...sessions },

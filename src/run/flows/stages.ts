@@ -25,13 +25,13 @@ const byFileName = (entries: Entries): JudgedPage[] =>
 
 /** Enters the flows in the plan. `run` is asked for once the apps are up. What is judged joins the outcome as the run ends. */
 export function planFlowStages(
-  { scenario, ledger, lifetime, outcome }: Gathering,
+  { scenario, ledger, lifetime, outcome, secrets }: Gathering,
   run: () => RunContext,
 ): { stages: Stage[]; sessions: Sessions; notePage: RunContext['notePage'] } {
   // The plan is stored, so it must not hold the steps.
-  const jobs = planFlows(scenario).filter(
-    ({ place, flow: { covers } }) => ledger.take('flow', [{ place, covers }]).length > 0,
-  );
+  const jobs = planFlows(scenario)
+    .map((job) => secrets.named(job))
+    .filter(({ place, flow: { covers } }) => ledger.take('flow', [{ place, covers }]).length > 0);
   const [formsJob] = ledger.take('forms', planForms(scenario));
   const flows: Entries = new Map(
     jobs.map((job) => [keyOf(job), [unreachedFlow(job.place, job.flow.covers, 'flow')]]),

@@ -10,6 +10,7 @@ import { loginFailed } from '../../model/flow-record.js';
 import type { PerfPair, PerfRecord } from '../../model/perf-record.js';
 import { pathOn, type Side } from '../../model/scenario.js';
 import { routeUrl } from '../../model/url.js';
+import { approvedPlace } from '../../store/baseline.js';
 import { fileNameOf } from '../../store/file-name.js';
 import { systemName } from '../../store/system.js';
 import type { RunContext } from '../context.js';
@@ -98,7 +99,13 @@ async function referenceFor(
 ): Promise<PerfRecord | undefined> {
   if (run.baseline) {
     const lack = 'The baseline has no measurements of it. `uiv approve` adds them.';
-    return (await approvedPerf(run.baseline.dir, job.place)) ?? emptyRecord(run, job, 'source', lack);
+    const approved = await approvedPerf(
+      run.baseline.dir,
+      approvedPlace(run.baseline, job.place, run.secrets),
+    );
+    return approved
+      ? { ...run.secrets.inData(approved), place: job.place }
+      : emptyRecord(run, job, 'source', lack);
   }
   const isShown = !page?.facts.some(({ rule }) => rule === 'load/no-reference' || rule === 'load/new-page');
   return (
