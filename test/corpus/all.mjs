@@ -11,26 +11,27 @@ const MOST_FINDINGS = 4;
 
 export const routeOf = (name) => `/${name}/`;
 
-/** How a report did on one case: `right`, `missed`, `unexplained`, `false alarm` or `not checked`. */
-export function outcomeOf(report, name, { names }) {
+/** How a report did on one case: `right`, `missed`, `unexplained`, `misjudged`, `false alarm` or `not checked`. */
+export function outcomeOf(report, name, { names, finding: pinned }) {
   const route = routeOf(name);
-  const messages = report.findings
-    .filter(
-      ({ severity, occurrences }) =>
-        severity !== 'info' && occurrences.some((place) => place.route === route),
-    )
-    .map(({ message }) => message);
-  const explains = (message) =>
-    message.length <= LONGEST_MESSAGE &&
-    names.every((wanted) =>
-      wanted.split('|').some((word) => message.toLowerCase().includes(word.toLowerCase())),
-    );
+  const findings = report.findings.filter(
+    ({ severity, occurrences }) => severity !== 'info' && occurrences.some((place) => place.route === route),
+  );
+  const messages = findings.map(({ rule, severity, message }) => `${rule} ${severity}: ${message}`);
   const wasChecked = report.pages.some((page) => page.route === route && page.status === 'checked');
   if (!names)
     return { messages, outcome: messages.length > 0 ? 'false alarm' : wasChecked ? 'right' : 'not checked' };
   if (messages.length === 0) return { messages, outcome: 'missed' };
-  return {
-    messages,
-    outcome: messages.length <= MOST_FINDINGS && messages.some(explains) ? 'right' : 'unexplained',
-  };
+
+  const explaining = findings.filter(
+    ({ message }) =>
+      message.length <= LONGEST_MESSAGE &&
+      names.every((wanted) =>
+        wanted.split('|').some((word) => message.toLowerCase().includes(word.toLowerCase())),
+      ),
+  );
+  if (findings.length > MOST_FINDINGS || explaining.length === 0) return { messages, outcome: 'unexplained' };
+  const isAsPinned = ({ rule, severity, details }) =>
+    pinned === `${rule} ${severity}` || (pinned === `${rule} warn` && details?.share !== undefined);
+  return { messages, outcome: explaining.some(isAsPinned) ? 'right' : 'misjudged' };
 }

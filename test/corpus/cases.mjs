@@ -1,6 +1,8 @@
 // Source/target pairs with a known right answer.
 // `both`, `source` and `target` list edits to the shop. A case with `names` is a regression:
 // it must be reported, in a message that holds every one of them (a|b: either). One without is harmless.
+// `finding` is the rule and severity of that message. Where the changed share is near the threshold, it depends on
+// the viewport and the fonts whether a cause blocks, so such a case says `warn`, and may block by its share.
 import { randomUUID } from 'node:crypto';
 import {
   addCss,
@@ -48,107 +50,250 @@ const unlabelledImage = (id) => `<img id="${id}" src="dawn.png" width="40" heigh
 
 export const regressions = {
   // Looks
-  'heading-margin': { names: ['margin'], target: [inCss('margin-top: 16px', 'margin-top: 40px')] },
-  'button-colour': { names: ['background', 'Subscribe|.send'], target: [inCss('#1e3a8a', '#7f1d1d')] },
-  'theme-variable': { names: ['color'], target: [inCss('#14532d', '#581c87')] },
-  'font-size': { names: ['font-size'], target: [inCss('font-size: 32px', 'font-size: 28px')] },
+  'heading-margin': {
+    finding: 'visual/layout-shift warn',
+    names: ['margin'],
+    target: [inCss('margin-top: 16px', 'margin-top: 40px')],
+  },
+  'button-colour': {
+    finding: 'visual/colour warn',
+    names: ['background', 'Subscribe|.send'],
+    target: [inCss('#1e3a8a', '#7f1d1d')],
+  },
+  'theme-variable': {
+    finding: 'visual/colour warn',
+    names: ['color'],
+    target: [inCss('#14532d', '#581c87')],
+  },
+  'font-size': {
+    finding: 'visual/style warn',
+    names: ['font-size'],
+    target: [inCss('font-size: 32px', 'font-size: 28px')],
+  },
   'font-weight': {
+    finding: 'visual/style warn',
     names: ['font-weight'],
     target: [inCss('.price { font-weight: 700', '.price { font-weight: 400')],
   },
-  'card-padding': { names: ['padding'], target: [inCss('flex: 1; padding: 12px', 'flex: 1; padding: 20px')] },
-  'card-corners': { names: ['radius'], target: [inCss('border-radius: 12px', 'border-radius: 0')] },
-  'mobile-rule-lost': { names: ['flex-direction'], target: [inCss('max-width: 600px', 'max-width: 60px')] },
-  'badge-missing': { names: ['New|badge'], target: [inHtml('<span class="badge">New</span>', '')] },
-  'button-invisible': { names: ['Subscribe|.send'], target: [addCss('.send { visibility: hidden; }')] },
-  'banner-added': { names: ['Debug build'], target: [insert('top', '<p>Debug build</p>')] },
-  'image-swapped': { names: ['noon'], target: [put('noon.png', png(14, 116, 144))] },
-  'image-gone': { names: ['dusk.png'], target: [remove('dusk.png')] },
-  'web-font-gone': { names: ['brand'], both: webFont, target: [remove('brand.ttf')] },
-  'cards-reordered': { names: ['order|moved'], target: [addCss('#dawn { order: 3; }')] },
+  'card-padding': {
+    finding: 'visual/layout-shift warn',
+    names: ['padding'],
+    target: [inCss('flex: 1; padding: 12px', 'flex: 1; padding: 20px')],
+  },
+  'card-corners': {
+    finding: 'visual/style warn',
+    names: ['radius'],
+    target: [inCss('border-radius: 12px', 'border-radius: 0')],
+  },
+  'mobile-rule-lost': {
+    finding: 'visual/layout-shift block',
+    names: ['flex-direction'],
+    target: [inCss('max-width: 600px', 'max-width: 60px')],
+  },
+  'badge-missing': {
+    finding: 'visual/missing block',
+    names: ['New|badge'],
+    target: [inHtml('<span class="badge">New</span>', '')],
+  },
+  'button-invisible': {
+    finding: 'visual/missing block',
+    names: ['Subscribe|.send'],
+    target: [addCss('.send { visibility: hidden; }')],
+  },
+  'banner-added': {
+    finding: 'visual/extra warn',
+    names: ['Debug build'],
+    target: [insert('top', '<p>Debug build</p>')],
+  },
+  'image-swapped': {
+    finding: 'visual/image warn',
+    names: ['noon'],
+    target: [put('noon.png', png(14, 116, 144))],
+  },
+  'image-gone': { finding: 'network/404 warn', names: ['dusk.png'], target: [remove('dusk.png')] },
+  'web-font-gone': {
+    finding: 'network/404 warn',
+    names: ['brand'],
+    both: webFont,
+    target: [remove('brand.ttf')],
+  },
+  'cards-reordered': {
+    finding: 'visual/layout-shift warn',
+    names: ['order|moved'],
+    target: [addCss('#dawn { order: 3; }')],
+  },
   'button-covered': {
+    finding: 'layout/covered warn',
     names: ['Subscribe|.send|.veil'],
     target: [
       inHtml('</form>', '<div class="veil"></div></form>'),
       addCss('form { position: relative; } .veil { position: absolute; inset: 0; }'),
     ],
   },
-  'mobile-overflow': { names: ['table'], target: [addCss('table { min-width: 520px; }')] },
+  'mobile-overflow': {
+    finding: 'layout/sideways-scroll block',
+    names: ['table'],
+    target: [addCss('table { min-width: 520px; }')],
+  },
   'margin-under-new-markup': {
+    finding: 'visual/layout-shift warn',
     names: ['margin'],
     target: [inCss('margin-top: 16px', 'margin-top: 40px'), hashedClasses, ...wrappers],
   },
 
   // Content
-  'price-digits': { names: ['19.00', '91.00'], target: [inHtml('$19.00', '$91.00')] },
+  'price-digits': {
+    finding: 'content/text block',
+    names: ['19.00', '91.00'],
+    target: [inHtml('$19.00', '$91.00')],
+  },
   'price-under-new-markup': {
+    finding: 'content/text block',
     names: ['24.00', '24.90'],
     target: [inHtml('$24.00', '$24.90'), hashedClasses, ...wrappers],
   },
   'price-beside-noise': {
+    finding: 'content/text block',
     names: ['21.50', '27.50'],
     both: [serverNoise[0]],
     source: [serverNoise[1]],
     target: [inHtml('$21.50', '$27.50'), serverNoise[1]],
   },
-  'table-cell': { names: ['South', 'West'], target: [inHtml('<td>South</td>', '<td>West</td>')] },
-  'garbled-accent': { names: ['café'], target: [inHtml('café', 'cafÃ©')] },
-  'undefined-in-text': { names: ['undefined'], target: [inJs('review.stars', 'review.rating')] },
-  'nav-link-missing': { names: ['Pricing'], target: [inHtml('<a href="pricing">Pricing</a>', '')] },
-  'link-retargeted': { names: ['Pricing'], target: [inHtml('href="pricing"', 'href="about"')] },
-  'link-broken': { names: ['about', '404'], target: [remove('about')] },
+  'table-cell': {
+    finding: 'content/text block',
+    names: ['South', 'West'],
+    target: [inHtml('<td>South</td>', '<td>West</td>')],
+  },
+  'garbled-accent': { finding: 'content/text block', names: ['café'], target: [inHtml('café', 'cafÃ©')] },
+  'undefined-in-text': {
+    finding: 'content/text block',
+    names: ['undefined'],
+    target: [inJs('review.stars', 'review.rating')],
+  },
+  'nav-link-missing': {
+    finding: 'content/navigation block',
+    names: ['Pricing'],
+    target: [inHtml('<a href="pricing">Pricing</a>', '')],
+  },
+  'link-retargeted': {
+    finding: 'content/navigation block',
+    names: ['Pricing'],
+    target: [inHtml('href="pricing"', 'href="about"')],
+  },
+  'link-broken': { finding: 'links/broken warn', names: ['about', '404'], target: [remove('about')] },
   'heading-demoted': {
+    finding: 'content/heading block',
     names: ['Delivery'],
     target: [
       inHtml('<h2>Delivery</h2>', '<div class="h2">Delivery</div>'),
       addCss('.h2 { margin: .83em 0; font-size: 1.5em; font-weight: 700; }'),
     ],
   },
-  'title-changed': { names: ['Vite App'], target: [inHtml('<title>Harbour Coffee', '<title>Vite App')] },
-  'description-lost': { names: ['description'], target: [inHtml(/<meta name="description"[^>]*>/, '')] },
-  'noindex-added': { names: ['noindex'], target: [insert('head', '<meta name="robots" content="noindex">')] },
-  'field-renamed': { names: ['user_email'], target: [inHtml('name="email"', 'name="user_email"')] },
-  'required-lost': { names: ['required'], target: [inHtml(' required>', '>')] },
-  'form-method': { names: ['post', 'get'], target: [inHtml('method="post"', 'method="get"')] },
+  'title-changed': {
+    finding: 'content/title warn',
+    names: ['Vite App'],
+    target: [inHtml('<title>Harbour Coffee', '<title>Vite App')],
+  },
+  'description-lost': {
+    finding: 'content/description warn',
+    names: ['description'],
+    target: [inHtml(/<meta name="description"[^>]*>/, '')],
+  },
+  'noindex-added': {
+    finding: 'content/noindex block',
+    names: ['noindex'],
+    target: [insert('head', '<meta name="robots" content="noindex">')],
+  },
+  'field-renamed': {
+    finding: 'forms/field-renamed block',
+    names: ['user_email'],
+    target: [inHtml('name="email"', 'name="user_email"')],
+  },
+  'required-lost': {
+    finding: 'forms/constraint warn',
+    names: ['required'],
+    target: [inHtml(' required>', '>')],
+  },
+  'form-method': {
+    finding: 'forms/method block',
+    names: ['post', 'get'],
+    target: [inHtml('method="post"', 'method="get"')],
+  },
 
   // Errors and requests
-  'console-error': { names: ['cart failed'], target: [addJs("console.error('cart failed to load');")] },
-  'uncaught-exception': { names: ['analyticsQueue'], target: [addJs('analyticsQueue.push(1);')] },
+  'console-error': {
+    finding: 'console/error block',
+    names: ['cart failed'],
+    target: [addJs("console.error('cart failed to load');")],
+  },
+  'uncaught-exception': {
+    finding: 'console/uncaught block',
+    names: ['analyticsQueue'],
+    target: [addJs('analyticsQueue.push(1);')],
+  },
   'unhandled-rejection': {
+    finding: 'console/unhandled-rejection block',
     names: ['token expired'],
     target: [addJs("Promise.reject(new Error('token expired'));")],
   },
-  'api-500': { names: ['500', 'reviews'], target: [serveWith('api/reviews', { status: 500 })] },
+  'api-500': {
+    finding: 'network/5xx block',
+    names: ['500', 'reviews'],
+    target: [serveWith('api/reviews', { status: 500 })],
+  },
   'api-call-dropped': {
+    finding: 'requests/missing warn',
     names: ['api/stock'],
     both: [put('api/stock', '{}')],
     source: [addJs("fetch('api/stock');")],
   },
   'api-shape': {
+    finding: 'requests/response warn',
     names: ['total'],
     target: [(site) => void (site['api/reviews'] = site['api/reviews'].replace('"total":2', '"total":"2"'))],
   },
   'blank-page': {
+    finding: 'load/blank block',
     names: ['blank|empty'],
     target: [inHtml(/<body>.*<\/body>/s, '<body><div id="root"></div></body>')],
   },
-  'route-gone': { names: ['404'], target: [remove('index.html')] },
+  'route-gone': { finding: 'load/status block', names: ['404'], target: [remove('index.html')] },
+  // The route's own name holds "login", so it is not told as `load/login`.
   'redirect-to-login': {
+    finding: 'load/other-route block',
     names: ['login'],
     target: [serveWith('index.html', { status: 302, headers: { location: 'login' } })],
   },
-  'storage-key-lost': { names: ['cart_id'], source: [addJs("localStorage.setItem('cart_id', '7');")] },
+  'storage-key-lost': {
+    finding: 'state/key-lost warn',
+    names: ['cart_id'],
+    source: [addJs("localStorage.setItem('cart_id', '7');")],
+  },
 
   // Accessibility
-  'alt-lost': { names: ['alt'], target: [inHtml(' alt="Dawn in its box"', '')] },
-  'label-unlinked': { names: ['label'], target: [inHtml('for="email"', 'for="mail"')] },
-  'low-contrast': { names: ['contrast'], target: [inCss('#374151', '#c4c4c4')] },
+  'alt-lost': {
+    finding: 'a11y/image-alt block',
+    names: ['alt'],
+    target: [inHtml(' alt="Dawn in its box"', '')],
+  },
+  'label-unlinked': {
+    finding: 'a11y/label block',
+    names: ['label'],
+    target: [inHtml('for="email"', 'for="mail"')],
+  },
+  'low-contrast': {
+    finding: 'a11y/color-contrast block',
+    names: ['contrast'],
+    target: [inCss('#374151', '#c4c4c4')],
+  },
   'second-violation-of-a-kind': {
+    finding: 'a11y/image-alt block',
     names: ['alt'],
     both: [insert('top', unlabelledImage('old'))],
     target: [inHtml(' alt="Dusk in its box"', '')],
   },
   'violation-under-csp': {
+    finding: 'a11y/image-alt block',
     names: ['alt'],
     target: [
       inHtml(' alt="Noon in its box"', ''),
@@ -160,18 +305,21 @@ export const regressions = {
 
   // Places that tools overlook
   'in-shadow-dom': {
+    finding: 'content/text block',
     names: ['$50', '$80'],
     both: [insert('top', '<div id="host"></div>')],
     source: [shadow('Free post over $50')],
     target: [shadow('Free post over $80')],
   },
   'in-iframe': {
+    finding: 'content/text block',
     names: ['18:00', '16:00'],
     both: [insert('top', '<iframe title="Hours" src="frame.html"></iframe>')],
     source: [frame('Open until 18:00')],
     target: [frame('Open until 16:00')],
   },
   'in-scroll-container': {
+    finding: 'content/text block',
     names: ['30 days', '14 days'],
     both: [
       insert('bottom', `${spacer(1500)}<p>Returns within 30 days</p>`),
@@ -180,6 +328,7 @@ export const regressions = {
     target: [inHtml('30 days', '14 days')],
   },
   'revealed-on-scroll': {
+    finding: 'content/text block',
     names: ['Gift cards'],
     both: [
       insert('bottom', `${spacer(4000)}<p id="late">&nbsp;</p>`),
@@ -190,6 +339,7 @@ export const regressions = {
     target: [inJs('Gift cards', 'Lorem ipsum')],
   },
   'foot-of-tall-page': {
+    finding: 'visual/colour warn',
     names: ['background'],
     both: [
       insert('bottom', `${spacer(24000)}<div class="end"></div>`),
@@ -198,6 +348,7 @@ export const regressions = {
     target: [inCss('height: 200px; background-color: #14532d', 'height: 200px; background-color: #b91c1c')],
   },
   'after-slow-api': {
+    finding: 'content/text block',
     names: ['Bright', 'Bitter'],
     source: [serveWith('api/reviews', { delay: 1200 })],
     target: [serveWith('api/reviews', { delay: 1200, rewrite: (body) => body.replace('Bright', 'Bitter') })],

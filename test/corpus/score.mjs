@@ -36,12 +36,13 @@ close();
 const report = JSON.parse(readFileSync(join(cwd, '.uiv/report.json'), 'utf8'));
 const results = cases.map(([name, edits]) => ({
   name,
+  finding: edits.finding,
   isRegression: 'names' in edits,
   ...outcomeOf(report, name, edits),
 }));
-for (const { name, outcome, messages } of results) {
+for (const { name, finding, outcome, messages } of results) {
   if (outcome !== 'right' || (values['all-messages'] && messages.length > 0))
-    console.log([`${outcome}: ${name}`, ...messages].join('\n    '));
+    console.log([`${outcome}: ${name}${finding ? ` (wanted: ${finding})` : ''}`, ...messages].join('\n    '));
 }
 const share = (isRegression, test) => {
   const group = results.filter((result) => result.isRegression === isRegression);
@@ -49,6 +50,6 @@ const share = (isRegression, test) => {
 };
 console.log(`reports in ${join(cwd, '.uiv')}`);
 console.log(
-  `caught ${share(true, (outcome) => outcome !== 'missed')}, explained ${share(true, (outcome) => outcome === 'right')}, false alarms ${share(false, (outcome) => outcome !== 'right')}`,
+  `caught ${share(true, (outcome) => outcome !== 'missed')}, explained ${share(true, (outcome) => /right|misjudged/.test(outcome))}, with the right rule and severity ${share(true, (outcome) => outcome === 'right')}, false alarms ${share(false, (outcome) => outcome !== 'right')}`,
 );
 process.exitCode = results.every(({ outcome }) => outcome === 'right') ? 0 : 1;
