@@ -7,13 +7,22 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { writeRaster } from '../../src/compare/raster.js';
+import { RULES } from '../../src/checks/index.js';
 import { checkContext } from '../../src/judge/context.js';
+import { judgeExchanges } from '../../src/judge/exchange.js';
 import { groupFindings } from '../../src/judge/findings.js';
+import { judgeFlow } from '../../src/judge/flow.js';
+import { judgePerf } from '../../src/judge/perf.js';
+import { buildReport } from '../../src/judge/report.js';
+import { compareEngines } from '../../src/run/across-engines.js';
 import { judgeCaptures } from '../../src/run/judge-captures.js';
 import { loadScenario } from '../../src/scenario/load.js';
 import { outlineOf } from '../compare/outlines.js';
+import { KB, record, sample } from '../perf/support.js';
 
-export { outlineOf };
+export { KB, outlineOf, sample };
+
+export const RULE_IDS = Object.keys(RULES);
 
 export const APP = { source: 'http://localhost:3000', target: 'http://localhost:3001' };
 export const PLACE = { route: '/', viewport: '1280x720', browser: 'chromium' };
@@ -127,7 +136,8 @@ export const pairOf = ({ both, source, target, route } = {}) => {
 };
 
 /** What a scenario file with the two URLs and these keys loads as. */
-export const scenarioOf = (keys = {}) => loadScenario(undefined, { generated: { ...APP, ...keys }, env: {} });
+export const scenarioOf = (keys = {}, flags = {}) =>
+  loadScenario(undefined, { generated: { ...APP, ...keys }, flags, env: {} });
 
 export function contextOf(scenario, { route, viewport } = PLACE, ownRoute = {}) {
   const [width, height] = viewport.split('x').map(Number);
@@ -143,7 +153,8 @@ function pixelOf(colour) {
 function paint({ nodes, styles }, marks) {
   const [width, height] = [800, Math.max(200, ...nodes.map(({ box }) => Math.ceil(box.y + box.height)))];
   const pixels = new Uint32Array(width * height).fill(0xffffffff);
-  const fill = ({ x, y, width: across, height: down }, colour) => {
+  const fill = (box, colour) => {
+    const [x, y, across, down] = [box.x, box.y, box.width, box.height].map(Math.round);
     for (let row = Math.max(0, y); row < y + down; row++)
       pixels.fill(pixelOf(colour), row * width + Math.max(0, x), row * width + Math.min(width, x + across));
   };
@@ -183,21 +194,115 @@ export async function withScreenshot({ marks = [], ...capture }, folder) {
   return { ...capture, parts: { ...capture.parts, screenshot } };
 }
 
+async function judgeIn(folder, scenario, given) {
+  const { target, reference } = pairOf(given);
+  const pair = {
+    target: await withScreenshot(target, folder),
+    reference: reference && (await withScreenshot(reference, folder)),
+  };
+  return judgeCaptures({ scenario, folder }, pair, contextOf(scenario, target.place, given.route));
+}
+
 /** Takes `both`, `source` and `target` as `pairOf` does, a loaded `route`'s settings, and a `scenario`'s keys. */
 export async function judgedPage(given = {}) {
   const scenario = await scenarioOf(given.scenario);
-  const { target, reference } = pairOf(given);
-  return withFolder(async (folder) => {
-    const pair = {
-      target: await withScreenshot(target, folder),
-      reference: reference && (await withScreenshot(reference, folder)),
-    };
-    return judgeCaptures({ scenario, folder }, pair, contextOf(scenario, target.place, given.route));
-  });
+  return withFolder((folder) => judgeIn(folder, scenario, given));
 }
 
 /** The findings of one page, as the report lists them. */
 export const judge = async (given = {}) => groupFindings([await judgedPage(given)]);
+
+/** Each side is `{ chromium, firefox }`, with what is given of that engine's capture. */
+export async function judgeEngines({ source = {}, target = {}, scenario: keys }) {
+  const browsers = ['chromium', 'firefox'];
+  const scenario = await scenarioOf({ browsers, ...keys });
+  return withFolder(async (folder) => {
+    const pages = [];
+    for (const browser of browsers) {
+      const sides = { source: source && { ...source[browser] }, target: target[browser] };
+      pages.push(await judgeIn(folder, scenario, { ...sides, both: { place: { browser } } }));
+    }
+    const { route, viewport } = contextOf(scenario);
+    const plan = pages.map(({ place }) => ({ kind: 'page', job: { place, route, viewport } }));
+    return groupFindings(await compareEngines(pages, plan, { scenario, folder }));
+  });
+}
+
+/** Each side is the reply to `request`, or `{ failure }` where there is none. */
+export async function judgeRequest({ request: own, source = {}, target = {} }) {
+  const answerOf = (given) => ({
+    curl: 'curl http://localhost/users',
+    ...(given.failure
+      ? given
+      : { reply: { status: 200, durationMs: 10, mediaType: 'application/json', ...given } }),
+  });
+  const exchange = {
+    request: { purpose: 'valid', method: 'GET', path: '/users', operation: 'GET /users', ...own },
+    target: answerOf(target),
+    source: source ? answerOf(source) : undefined,
+  };
+  return groupFindings(judgeExchanges([exchange], (await scenarioOf()).gate));
+}
+
+/** Each side is what came of the one step of a flow. `flow` adds to both records. */
+export async function judgeStep({ flow, source = {}, target = {} }) {
+  const step = { text: 'click button "Pay"', status: 'passed', durationMs: 10, url: '/paid' };
+  const recordOf = (side, given) => ({
+    format: 1,
+    kind: 'flow',
+    side,
+    place: { ...PLACE, flow: 'checkout' },
+    covers: [],
+    renames: {},
+    checkpoints: [],
+    steps: [{ ...step, console: [], requests: [], ...given }],
+    ...flow,
+  });
+  const pair = {
+    target: recordOf('target', target),
+    reference: source ? recordOf('source', source) : undefined,
+  };
+  return groupFindings(judgeFlow(pair, [], await scenarioOf()));
+}
+
+/** Each side is a perf record's fields, with `values` for the metrics of three equal loads. */
+export async function judgeLoads({ source = {}, target = {}, perf = true }) {
+  const scenario = await scenarioOf({ checks: { perf } });
+  const recordOf = (side, { values, ...more }) => record(side, Array(3).fill(sample(values)), more);
+  const { route, viewport } = contextOf(scenario);
+  const pair = { target: recordOf('target', target), reference: recordOf('source', source) };
+  return groupFindings([judgePerf({ place: PLACE, route, viewport }, pair, scenario)]);
+}
+
+/** The report of a run with the one page that `judgedPage` makes. `outcome` and `terms` add to the run's. */
+export async function reportOf({ outcome, terms, ...given } = {}) {
+  return buildReport(
+    await scenarioOf(given.scenario),
+    {
+      startedAt: '2026-01-05T10:00:00.000Z',
+      durationMs: 1000,
+      environment: { browsers: [{ name: 'chromium', version: '156.0' }] },
+      apps: [],
+      pages: [await judgedPage(given)],
+      obstacles: [],
+      skipped: false,
+      ...outcome,
+    },
+    { reference: 'source', accepted: [], approveCommand: 'uiv approve', ...terms },
+  );
+}
+
+/** A real run, which must be one that needs no browser. `loaded` adds to the scenario once it is loaded. */
+export async function judgeRun({ scenario: keys, flags, loaded, options }) {
+  const { run } = await import('../../src/index.js');
+  return withFolder(async ({ dir }) => {
+    const scenario = await scenarioOf(
+      { source: undefined, report: { dir, formats: ['json'] }, ...keys },
+      flags,
+    );
+    return (await run({ ...scenario, ...loaded }, options)).findings;
+  });
+}
 
 /** A finding as one line to compare: `console/uncaught block new`. */
 export const brief = ({ rule, severity, change }) => `${rule} ${severity} ${change}`;

@@ -1,0 +1,188 @@
+import { judge } from '../support/captures.js';
+import { tableOf } from './table.js';
+
+const rule = tableOf(judge);
+
+const page = (...blocks) => ({ body: [['p', 'Tea from the hills'], ...blocks] });
+const change = (before, after) => ({ source: page(before), target: page(after) });
+const facts = (before, after) => ({ source: { page: before }, target: { page: after } });
+const meta = (name, before, after) => facts({ meta: { [name]: before } }, { meta: { [name]: after } });
+const link = (url) => ['a', { role: 'link', url }, 'Terms'];
+const menu = (url) => ['nav', { role: 'navigation' }, link(url)];
+const heading = (tag, text) => [tag, { role: 'heading' }, text];
+const button = (more) => ['button', { role: 'button', ...more }, 'Buy'];
+const box = { x: 0, y: 20, width: 100, height: 20 };
+
+rule(
+  'content/text',
+  {
+    given: change(['p', 'It costs 12 euros'], ['p', 'It costs 15 euros']),
+    severity: 'block',
+    says: '15',
+    nearMiss: change(
+      ['p', 'It costs 12 euros'],
+      ['div', ['span', { classes: 'css-1x2y' }, 'It costs 12 euros']],
+    ),
+  },
+  {
+    lost: {
+      given: { source: page(['p', 'Free returns']), target: page() },
+      says: '"Free returns" is missing',
+    },
+  },
+);
+
+rule(
+  'content/heading',
+  {
+    given: change(heading('h2', 'Our green teas'), heading('h2', 'Our black teas')),
+    severity: 'block',
+    says: 'black',
+    nearMiss: change(heading('h2', 'Our teas'), ['section', heading('h2', 'Our teas')]),
+  },
+  {
+    'another level': {
+      given: change(heading('h2', 'Our teas'), heading('h4', 'Our teas')),
+      says: 'is now an h4',
+    },
+    'a plain element': {
+      given: change(heading('h2', 'Our teas'), ['div', 'Our teas']),
+      says: 'is no longer a heading',
+    },
+  },
+);
+
+rule('content/navigation', {
+  given: change(menu('/terms'), menu('/legal')),
+  severity: 'block',
+  says: 'now leads to /legal, not /terms',
+  nearMiss: change(menu('/terms'), menu('/terms/')),
+});
+
+rule('content/noindex', {
+  given: meta('robots', undefined, 'noindex, follow'),
+  severity: 'block',
+  says: 'now says noindex',
+  nearMiss: meta('robots', 'none', 'noindex'),
+});
+
+rule('content/title', {
+  given: facts({}, { title: 'Vite App' }),
+  severity: 'warn',
+  says: '"Tea shop" → "Vite App"',
+  nearMiss: {
+    ...facts({ title: '3 new' }, { title: '4 new' }),
+    both: { noise: { words: {}, aspects: ['title'], regions: [] } },
+  },
+});
+
+rule('content/description', {
+  given: meta('description', 'Loose tea', undefined),
+  severity: 'warn',
+  says: 'description is lost: it was "Loose tea"',
+  nearMiss: {
+    ...meta('description', 'Loose tea', 'Tea'),
+    scenario: { checks: { content: { text: 'loose' } } },
+  },
+});
+
+rule('content/canonical', {
+  given: meta('canonical', '/tea', '/'),
+  severity: 'warn',
+  says: 'canonical URL changed: "/tea" → "/"',
+  nearMiss: meta('canonical', '/tea', '/tea/'),
+});
+
+rule('content/lang', {
+  given: meta('lang', 'de', 'en'),
+  severity: 'warn',
+  says: '"de" → "en"',
+  nearMiss: meta('lang', 'en-GB', 'en-gb'),
+});
+
+rule(
+  'content/link',
+  {
+    given: change(link('/terms'), link('/legal')),
+    severity: 'warn',
+    says: 'now leads to /legal, not /terms',
+    nearMiss: {
+      ...change(link('/terms'), link('/legal')),
+      scenario: { routes: [{ path: '/legal', source: '/terms' }] },
+    },
+  },
+  {
+    'in a closed menu': {
+      given: facts(
+        {
+          links: [
+            { url: '/help', text: 'Help' },
+            { url: '/jobs', text: 'Jobs' },
+          ],
+        },
+        { links: [{ url: '/help', text: 'Help' }] },
+      ),
+      says: 'is lost: "Jobs" (/jobs)',
+    },
+  },
+);
+
+rule('content/role', {
+  given: change(button(), ['div', 'Buy']),
+  severity: 'warn',
+  says: 'lost its role button: it is now a plain div',
+  nearMiss: change(button(), ['div', { role: 'button' }, 'Buy']),
+});
+
+const picture = (name, url = '/pot.png') => ['img', { role: 'img', name, url, box }];
+rule('content/name', {
+  given: change(picture('A teapot'), picture('image')),
+  severity: 'warn',
+  says: 'alt text "A teapot" → "image"',
+  nearMiss: change(picture('A teapot'), ['picture', picture('A teapot')]),
+});
+
+const input = (value, id) => ['input', { role: 'textbox', name: 'Amount', value, id, box }];
+rule('content/value', {
+  given: change(input('1'), input('0')),
+  severity: 'warn',
+  says: 'value "1" → "0"',
+  nearMiss: change(input('1', 'amount'), input('1', 'field-7')),
+});
+
+rule('content/disabled', {
+  given: change(button(), button({ disabled: true })),
+  severity: 'warn',
+  says: 'is now disabled',
+  nearMiss: change(button({ disabled: true }), button({ disabled: true, classes: 'off' })),
+});
+
+rule('content/viewport', {
+  given: facts({}, { viewportMeta: undefined }),
+  severity: 'warn',
+  says: 'viewport meta tag is lost',
+  nearMiss: facts({}, { viewportMeta: 'width=device-width' }),
+});
+
+const links = (pathOf) =>
+  page(
+    ...['Assam', 'Ceylon', 'Earl', 'Matcha', 'Oolong', 'Rooibos', 'Sencha'].map((name) => [
+      'a',
+      { role: 'link', url: pathOf(name) },
+      name,
+    ]),
+  );
+rule('content/more', {
+  given: { source: links((name) => `/tea/${name}`), target: links((name) => `/shop/${name}`) },
+  severity: 'warn',
+  says: '2 more changes on the page',
+  also: Array(5).fill('content/link warn new'),
+  nearMiss: { source: links((name) => `/tea/${name}`), target: links((name) => `/tea/${name}/`) },
+});
+
+rule('content/gained', {
+  given: meta('description', undefined, 'Loose tea'),
+  severity: 'info',
+  says: 'description is new: "Loose tea"',
+  nearMiss: meta('robots', undefined, 'index, follow'),
+});

@@ -1,0 +1,174 @@
+// What stops a run is shown by real runs that need no browser; the rest by the report of a literal page.
+import { execFileSync } from 'node:child_process';
+import { afterAll } from 'vitest';
+import { judgeRun, judgeStep, logged, reportOf } from '../support/captures.js';
+import { project } from '../support/no-browser.js';
+import { json, serveSite } from '../support/site.js';
+import { tableOf } from './table.js';
+
+const site = await serveSite({ '/': json({}), '/up': json({}), '/never': () => {} });
+afterAll(() => site.close());
+
+const rule = tableOf(async ({ run, step, page }) => {
+  if (run)
+    return judgeRun({ ...run, scenario: { target: site.url, api: { requests: '/up' }, ...run.scenario } });
+  return step ? judgeStep(step) : (await reportOf(page)).findings;
+});
+
+const SOUND_RUN = { run: {} };
+const exiting = { name: 'Shop', target: { start: 'node --eval "process.exit(7)"' } };
+
+rule(
+  'infra/start',
+  {
+    given: { run: { scenario: exiting } },
+    severity: 'block',
+    says: 'exited with code 7',
+    nearMiss: SOUND_RUN,
+  },
+  {
+    'where inconclusive runs are allowed': {
+      given: { run: { scenario: exiting, flags: { allowInconclusive: true } } },
+      severity: 'warn',
+      says: 'exited with code 7',
+    },
+  },
+);
+
+const browsers = [{ name: 'chromium', executablePath: '/no/such/browser' }];
+rule('infra/browser', {
+  given: { run: { scenario: { browsers, api: undefined, routes: ['/'] } } },
+  severity: 'block',
+  says: '/no/such/browser, which does not exist',
+  nearMiss: { run: { scenario: { browsers } } },
+});
+
+rule('infra/no-routes', {
+  given: { run: { flags: { route: ['/down'] } } },
+  severity: 'block',
+  says: 'no request to send',
+  nearMiss: { run: { flags: { route: ['/up'] } } },
+});
+
+const holding = (kind) => ({
+  run: { loaded: { project: { kind, label: 'a library', reasons: ['it has no server'] } } },
+});
+rule('infra/no-app', {
+  given: holding('neither'),
+  severity: 'warn',
+  says: 'No web app is in this folder',
+  nearMiss: holding('api'),
+});
+
+/** A run in a repository to which this file was added since its last commit. */
+function adding(file) {
+  const dir = project({ [file]: 'New' });
+  const git = (...words) =>
+    execFileSync(
+      'git',
+      ['-c', 'user.name=Ada', '-c', 'user.email=ada@example.test', '-c', 'commit.gpgsign=false', ...words],
+      { cwd: dir },
+    );
+  git('init', '--quiet');
+  git('commit', '--quiet', '--allow-empty', '--message', 'Start');
+  return {
+    run: {
+      scenario: { name: 'Shop', target: { static: dir }, api: { requests: `/${file}` } },
+      flags: { changedSince: 'HEAD' },
+    },
+  };
+}
+
+rule('infra/no-change', {
+  given: adding('CODEOWNERS'),
+  severity: 'warn',
+  says: 'since HEAD',
+  nearMiss: adding('prices.txt'),
+});
+
+rule('infra/time-limit', {
+  given: { run: { scenario: { api: { requests: '/never' }, timeouts: { run: '200ms' } } } },
+  severity: 'block',
+  says: 'reached its limit of 200 ms',
+  nearMiss: { run: { scenario: { timeouts: { run: '100s' } } } },
+});
+
+rule(
+  'infra/interrupted',
+  {
+    given: { run: { options: { signal: AbortSignal.abort() } } },
+    severity: 'block',
+    says: 'The run was interrupted',
+    nearMiss: { run: { options: { signal: new AbortController().signal } } },
+  },
+  {
+    'where inconclusive runs are allowed': {
+      given: { run: { options: { signal: AbortSignal.abort() }, flags: { allowInconclusive: true } } },
+      says: 'interrupted',
+    },
+  },
+);
+
+rule('infra/internal', {
+  // No loaded scenario is like this, so it stands for a bug.
+  given: { run: { loaded: { api: { requests: [null] } } } },
+  severity: 'block',
+  says: 'uiv could not go on',
+  nearMiss: SOUND_RUN,
+});
+
+const warning = (...warnings) => ({
+  page: { outcome: { discovery: { routes: [], absent: [], viewportCount: 1, warnings } } },
+});
+rule('infra/discovery', {
+  given: warning('sitemap.xml could not be read.'),
+  severity: 'warn',
+  says: 'sitemap.xml could not be read',
+  nearMiss: warning(),
+});
+
+rule(
+  'infra/flow',
+  {
+    given: { step: { source: { status: 'failed', reason: 'nothing matches' } } },
+    severity: 'block',
+    says: 'fails on the source alone',
+    nearMiss: { step: { flow: { notRun: { reason: 'The app is not on this machine.', blocks: false } } } },
+  },
+  {
+    'no page fits': {
+      given: { step: { flow: { notRun: { reason: 'No page has a search form.', blocks: true } } } },
+      says: 'was not played',
+    },
+  },
+);
+
+rule('infra/no-baseline', {
+  given: { page: { source: null, terms: { reference: 'baseline' } } },
+  severity: 'block',
+  says: 'no baseline for these pages yet',
+  nearMiss: { page: { terms: { reference: 'baseline' } } },
+});
+
+const gate = { minPassRate: 100 };
+rule('infra/pass-rate', {
+  given: { page: { scenario: { gate }, target: { console: [logged('No price')] } } },
+  severity: 'block',
+  says: 'The pass rate is 0%, under the 100%',
+  also: ['console/error block new'],
+  nearMiss: { page: { scenario: { gate } } },
+});
+
+const ignoring = (id, terms) => ({ page: { scenario: { rules: [{ rule: id, ignore: 'Known' }] }, terms } });
+rule(
+  'infra/unused-rule',
+  {
+    given: ignoring('console/error'),
+    severity: 'info',
+    says: 'entry for console/error',
+    nearMiss: ignoring('console/error', { narrowedBy: '--route' }),
+  },
+  {
+    'no such rule': { given: ignoring('console/eror'), severity: 'warn', says: 'there is no such rule' },
+  },
+);

@@ -1,0 +1,32 @@
+import { judge } from '../support/captures.js';
+import { tableOf } from './table.js';
+
+const rule = tableOf(judge);
+
+const answering = (status) => ({
+  scenario: { checks: { links: true } },
+  both: { page: { links: [{ url: '/terms', text: 'Terms' }] } },
+  target: { links: [{ url: '/terms', ...status }] },
+});
+
+rule(
+  'links/broken',
+  {
+    given: answering({ status: 404 }),
+    severity: 'warn',
+    existing: 'info',
+    says: 'Link "Terms" to /terms is broken: it answers 404',
+    nearMiss: answering({ status: 403 }),
+  },
+  {
+    'no answer': { given: answering({ failure: 'it timed out' }), says: 'is broken: it timed out' },
+  },
+);
+
+rule('links/redirect', {
+  given: answering({ status: 200, redirectsTo: '/legal' }),
+  severity: 'info',
+  existing: 'info',
+  says: 'is redirected to /legal',
+  nearMiss: answering({ status: 200, redirectsTo: '/terms/' }),
+});
