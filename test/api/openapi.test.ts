@@ -7,7 +7,7 @@ import { routeUrl } from '../../src/model/url.js';
 import { readOperations } from '../../src/scenario/openapi/operations.js';
 import { readOpenApi } from '../../src/scenario/openapi/read.js';
 import { schemaConverter } from '../../src/scenario/openapi/schemas.js';
-import { project, ROOT } from '../support/cli.js';
+import { project, ROOT } from '../support/no-browser.js';
 import { json, serveSite } from '../support/site.js';
 
 const EXAMPLES = join(ROOT, 'node_modules/@readme/oas-examples');

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { alarms, project, rulesOf, runScenario, runSites, uiv } from '../support/cli.js';
+import { alarms, project, rulesOf, runScenario, runSites, uiv } from '../support/no-browser.js';
 import { json, page, redirect, reply, serveSite } from '../support/site.js';
 import { OPENAPI, shopApi, TOKEN } from './shop-api.js';
 
@@ -204,39 +204,6 @@ test('requests are sharded, merged, judged again, repeated and accepted', async 
   expect(gist(await inFolder(['run', '--last-failed']))).toEqual(gist(whole));
   await inFolder(['approve', '--finding', whole.report.findings[0].id, '--reason', 'Known']);
   expect((await inFolder(['report', '.uiv', '--scenario', 'uiv.yaml'])).code).toBe(0);
-});
-
-test('a login with steps reaches requests, and a page that a script guards counts as protected', async () => {
-  const ifKnown = (handler, otherwise) => (request, response) =>
-    (request.headers.cookie?.includes(TOKEN) ? handler : otherwise)(request, response);
-  const { report } = await runSites({
-    auth: { ada: { steps: [{ goto: '/login' }, { click: { button: 'Sign in' } }] } },
-    routes: ['/guarded', '/open'].map((path) => ({ path, protected: true })),
-    api: { requests: { request: '/me', as: 'ada' } },
-    target: {
-      '/login': page(`<button onclick="document.cookie = 'id=${TOKEN}'">Sign in</button>`),
-      '/me': ifKnown(json({}), json({}, 401)),
-      '/guarded': page("<script>location.replace('/login')</script>"),
-      '/open': page('<script>document.title = "Customers"</script>'),
-    },
-  });
-  expect(alarms(report).map(({ message }) => message)).toEqual([
-    expect.stringMatching(/^GET \/open answers 200 without login/),
-  ]);
-  expect(report.requests[0]).toMatchObject({
-    as: 'ada',
-    httpStatus: 200,
-    curl: expect.stringContaining('cookie: [redacted]'),
-  });
-});
-
-test('an app whose home is a page has its pages checked beside its API', async () => {
-  const { report } = await runSites({ api: { requests: '/a' }, target: { '/': page(), '/a': json({}) } });
-  expect([report.verdict, report.summary.pages.checked, report.summary.requests.checked]).toEqual([
-    'pass',
-    1,
-    1,
-  ]);
 });
 
 test('a broken section is refused, each fault at its place', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { detectProject } from '../../src/apps/detect.js';
-import { project } from '../support/cli.js';
+import { project } from '../support/no-browser.js';
 
 const EXPRESS = `const app = require('express')();\napp.get('/users', (q, r) => r.json([]));\napp.listen(process.env.PORT);`;
 const OPENAPI = 'openapi: 3.0.3\npaths: {}';

@@ -9,7 +9,7 @@ import { misfit } from '../../src/run/flows/from-template.js';
 import { redactingFolder } from '../../src/store/redacting-folder.js';
 import { openRunFolder } from '../../src/store/run-folder.js';
 import { createSecrets } from '../../src/store/secrets.js';
-import { project } from '../support/cli.js';
+import { project } from '../support/no-browser.js';
 
 const SECRET = 'p@ss "wörd" &/1';
 

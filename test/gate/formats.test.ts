@@ -1,29 +1,11 @@
 // format-1/ is made by `npm run generate:samples`. Its pictures are never compared with a browser's.
-import { cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readBaseline } from '../../src/store/baseline.js';
-import { alarms, project, ROOT, rulesOf, uiv } from '../support/cli.js';
-import { page, serveSite } from '../support/site.js';
+import { alarms, rulesOf, uiv } from '../support/no-browser.js';
+import { approvedFile, edit, FORMAT_BROKEN, sample } from './samples.js';
 import { filesIn } from './support.js';
-
-const FORMAT_BROKEN =
-  'Stored files of format 1 must still open. Only while it is unreleased, renew them: npm run generate:samples';
-
-function sample() {
-  const cwd = project();
-  cpSync(join(ROOT, 'test/gate/format-1'), cwd, { recursive: true });
-  return cwd;
-}
-
-const approvedFile = (cwd, pattern) => {
-  const dir = join(cwd, 'baselines/approved');
-  return join(
-    dir,
-    readdirSync(dir).find((name) => pattern.test(name)),
-  );
-};
-const edit = (file, from, to) => writeFileSync(file, readFileSync(file, 'utf8').replace(from, to));
 
 /** The files of the baseline that a run would now compare with. */
 const inForce = async (cwd) => filesIn((await readBaseline(join(cwd, 'baselines'))).dir);
@@ -35,17 +17,6 @@ test('a format-1 run is judged again', async () => {
   expect(rulesOf(alarms(report, '/changed')), FORMAT_BROKEN).toEqual(
     expect.arrayContaining(['console/error', expect.stringMatching(/^visual\/(colour|threshold)$/)]),
   );
-});
-
-test('a format-1 baseline is the reference of a run', async () => {
-  const cwd = sample();
-  edit(approvedFile(cwd, /^home.*json$/), /"chromium [^"]+"/, '"chromium 1.0"');
-  const site = await serveSite({ '/': page('<script>console.error("Boom")</script>') });
-  const { report } = await uiv(['run', '--route', '/'], { cwd, env: { APP_URL: site.url } });
-  site.close();
-  expect(report?.reference, FORMAT_BROKEN).toBe('baseline');
-  expect(rulesOf(alarms(report))).toContain('console/error');
-  expect(rulesOf(alarms(report)).filter((rule) => /^(load|infra)\//.test(rule))).toEqual([]);
 });
 
 test('approve killed at any step leaves the old baseline or the new one, whole, and the next one finishes', async () => {

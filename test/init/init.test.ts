@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { init } from '../../src/init/init.js';
 import { loadScenario } from '../../src/scenario/load.js';
 import { filesIn } from '../gate/support.js';
-import { project, uiv } from '../support/cli.js';
+import { project, uiv } from '../support/no-browser.js';
 
 const VITE = {
   'package.json':

@@ -5,7 +5,7 @@ import { dump, load as parseYaml } from 'js-yaml';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/model/error.js';
 import { load, publishedSchema } from '../scenario/project.js';
-import { ROOT } from '../support/cli.js';
+import { ROOT } from '../support/no-browser.js';
 
 fc.configureGlobal({ seed: 9, numRuns: 100 });
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { renderAnnotations } from '../../src/report/annotations.js';
-import { project, runScenario } from '../support/cli.js';
+import { project, runScenario } from '../support/no-browser.js';
 import { AWKWARD_TEXT, UNSAFE_CHARACTER, finding, report, reportOf } from './reports.js';
 
 const linesOf = (value) => renderAnnotations(value).trimEnd().split('\n');
@@ -29,7 +29,7 @@ describe('under GitHub Actions', () => {
     expect(lines.join('')).not.toMatch(/##\w*\[/);
   });
 
-  const failingApp = { target: { start: 'node exit.js' } };
+  const failingApp = { target: { start: 'node exit.js' }, api: { requests: '/' } };
   const files = { 'exit.js': 'process.exit(1)' };
 
   it('adds to the step summary, and keeps stdout for the report with --json', async () => {

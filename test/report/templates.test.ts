@@ -3,10 +3,14 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { renderHtml } from '../../src/report/html.js';
 import { renderMarkdown } from '../../src/report/markdown.js';
-import { project, runScenario, uiv } from '../support/cli.js';
+import { project, runScenario, uiv } from '../support/no-browser.js';
 import { report } from './reports.js';
 
-const scenario = { target: { start: 'node exit.js' }, report: { templates: './look' } };
+const scenario = {
+  target: { start: 'node exit.js' },
+  report: { templates: './look' },
+  api: { requests: '/' },
+};
 
 describe('report.templates', () => {
   it('replaces one partial, keeps the others, and adds a style sheet after the built-in ones', () => {

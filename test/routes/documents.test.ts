@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { request } from '../../src/http/request.js';
 import { findArtifacts, readArtifactRoutes } from '../../src/routes/artifacts.js';
 import { readSitemapRoutes } from '../../src/routes/sitemap.js';
-import { project } from '../support/cli.js';
+import { project } from '../support/no-browser.js';
 import { page, redirect, serveSite } from '../support/site.js';
 
 const list =

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readRouterRoutes } from '../../src/routes/router.js';
-import { project } from '../support/cli.js';
+import { project } from '../support/no-browser.js';
 
 async function read(files) {
   const dir = project(files);
