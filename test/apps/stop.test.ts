@@ -1,8 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildSync } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { listenersOf, listenersWithLsof } from '../../src/apps/listeners.js';
 import { isListening } from '../../src/apps/ports.js';
@@ -74,23 +73,19 @@ test('an interrupt ends the wait for a build, and nothing starts after it', asyn
   expect(run.progress.join()).not.toContain('Starting');
 });
 
-test('kills the tree when its owner crashes without stopping it', async () => {
+test.each(['crashes', 'is killed'])('ends the tree when its owner %s', async (how) => {
   const { dir, port } = await stubbornApp({ detached: true });
-  const contents = `import { spawnTree } from '../../src/apps/process-tree.ts';
+  const contents = `import { spawnTree } from '${new URL('../../dist/apps/process-tree.js', import.meta.url).href}';
     spawnTree(process.execPath, ['parent.js']);
     process.stdin.on('data', () => { throw new Error('crash'); });`;
-  const outfile = join(dir, 'owner.cjs');
-  buildSync({
-    stdin: { contents, resolveDir: import.meta.dirname },
-    bundle: true,
-    platform: 'node',
-    outfile,
-  });
+  const outfile = join(dir, 'owner.mjs');
+  writeFileSync(outfile, contents);
   const owner = spawn(process.execPath, [outfile], { cwd: dir, env: { ...process.env, PORT: String(port) } });
   onTestFinished(() => void owner.kill());
   await expect.poll(() => isListening(port), WAIT).toBe(true);
-  owner.stdin.write('now');
-  expect(await once(owner, 'exit')).toEqual([1, null]);
+  if (how === 'crashes') owner.stdin.write('now');
+  else owner.kill('SIGKILL');
+  expect(await once(owner, 'exit')).toEqual(how === 'crashes' ? [1, null] : [null, 'SIGKILL']);
   await expect.poll(() => isListening(port), WAIT).toBe(false);
 });
 

@@ -87,7 +87,7 @@ test.each(['SIGINT', 'SIGTERM'])('%s while the reports are written leaves them w
   expect(existsSync(join(dir, 'run.json'))).toBe(true);
 });
 
-test.each(['pages', 'Lighthouse'])(
+test.each(['build', 'start', 'pages', 'Lighthouse'])(
   'a run that is killed outright during %s leaves nothing',
   async (stage) => {
     const { cwd, reached, flags } = await STAGES[stage]();
