@@ -1,4 +1,5 @@
 import type Sharp from 'sharp';
+import { InputError, messageOf } from '../model/error.js';
 
 /** A decoded picture: one number for each pixel, its bytes red, green, blue and alpha. */
 export interface Raster {
@@ -19,7 +20,15 @@ export async function readRaster(png: string | Uint8Array): Promise<Raster> {
   const { data, info } = await sharp(png, { limitInputPixels: false })
     .ensureAlpha()
     .raw()
-    .toBuffer({ resolveWithObject: true });
+    .toBuffer({ resolveWithObject: true })
+    .catch((error: unknown) => {
+      if (typeof png !== 'string') throw error;
+      const why = messageOf(error).split('\n')[0];
+      throw new InputError(
+        `The screenshot ${png} is damaged: it cannot be decoded (${why}).`,
+        'Copy the whole run folder again, or repeat the run.',
+      );
+    });
   return {
     width: info.width,
     height: info.height,

@@ -20,6 +20,7 @@ import { editBaseline } from '../store/baseline-write.js';
 import { readBaseline } from '../store/baseline.js';
 import { fileNameOf } from '../store/file-name.js';
 import { isInside } from '../store/folder-entries.js';
+import { requireWholePicture } from '../store/picture-file.js';
 import { approvePerf } from './perf/approve.js';
 import { perfName } from './perf/records.js';
 import { secretsOf } from './redact-outcome.js';
@@ -73,8 +74,10 @@ async function pictureOf(dir: string, { parts }: Capture): Promise<Buffer | unde
   const path = valueOf(parts.screenshot)?.path;
   if (path === undefined) return undefined;
   const picture = isInside(path) ? await readFile(join(dir, path)).catch(() => undefined) : undefined;
-  if (picture) return picture;
-  throw new InputError(`The stored run ${dir} lacks ${path}.`, 'Repeat the run. The baseline is unchanged.');
+  const mend = 'Repeat the run. The baseline is unchanged.';
+  if (!picture) throw new InputError(`The stored run ${dir} lacks ${path}.`, mend);
+  await requireWholePicture(join(dir, path), { noun: 'screenshot', mend });
+  return picture;
 }
 
 function requireApprovable(run: StoredRun, scenario: Scenario, pages: StoredPage[]): void {

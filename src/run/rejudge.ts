@@ -11,6 +11,7 @@ import { reportFiles } from '../report/write.js';
 import { captureFile } from '../store/file-name.js';
 import { kindOf } from '../store/folder-entries.js';
 import { RUN_FOLDER_MEND } from '../store/json-file.js';
+import { requireWholePicture } from '../store/picture-file.js';
 import { openRunFolder, type RunFolder } from '../store/run-folder.js';
 import { compareEngines } from './across-engines.js';
 import { conclude, recordOf } from './conclude.js';
@@ -47,6 +48,8 @@ async function readRuns(dirs: string[]): Promise<RunInFolder[]> {
     const run = await readStoredRun(dir, 'Name the folder that `uiv run` wrote, such as .uiv.');
     const lost = run.files.evidence.find((name) => kindOf(dir, name) !== 'file');
     if (lost) throw new InputError(`The stored run ${dir} lacks ${lost}.`, RUN_FOLDER_MEND);
+    for (const name of run.files.evidence)
+      if (name.endsWith('.png')) await requireWholePicture(join(dir, name));
     runs.push({ dir, run });
   }
   return checkedShards(runs);

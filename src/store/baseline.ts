@@ -1,7 +1,7 @@
 // A baseline folder: `approved/` holds a capture and a screenshot for each page, and nothing lists them,
 // so two branches that approve different pages merge without a conflict.
 import { existsSync } from 'node:fs';
-import { open, readdir } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { valueOf } from '../model/capture.js';
 import { InputError, messageOf } from '../model/error.js';
@@ -10,6 +10,7 @@ import { BASELINE_FILE, readEntry } from './baseline-entry.js';
 import { fileNameOf } from './file-name.js';
 import { codeOf } from './folder-entries.js';
 import { damaged } from './json-file.js';
+import { requireWholePicture } from './picture-file.js';
 import type { Secrets } from './secrets.js';
 
 export const APPROVED = 'approved';
@@ -17,8 +18,10 @@ export const APPROVED = 'approved';
 export const WORKSHOP = '.approving';
 
 const ENTRY_NAME = /_[\da-f]{12}\.json$/;
-const PNG_END = 'IEND';
-const PNG_END_OFFSET = 8;
+const SCREENSHOT = {
+  noun: 'baseline screenshot',
+  mend: 'Restore it from git. Or delete it and the .json file beside it, run uiv, and approve again.',
+};
 
 export interface Baseline {
   /** Holds the entries. */
@@ -43,25 +46,6 @@ export function entriesDir(baselineDir: string): string {
   return !existsSync(usual) && existsSync(aside) ? aside : usual;
 }
 
-async function requireWholePicture(path: string): Promise<void> {
-  const kind = { ...BASELINE_FILE, noun: 'baseline screenshot' };
-  const mend = 'Restore it from git. Or delete it and the .json file beside it, run uiv, and approve again.';
-  const file = await open(path).catch(() => {
-    throw new InputError(`The ${kind.noun} ${path} is missing.`, mend);
-  });
-  try {
-    const textAt = async (position: number, length: number): Promise<string> =>
-      (await file.read(Buffer.alloc(length), 0, length, position)).buffer.toString('latin1');
-    const { size } = await file.stat();
-    if ((await textAt(Math.max(0, size - PNG_END_OFFSET), PNG_END.length)) === PNG_END) return;
-    if ((await textAt(0, 30)).includes('git-lfs'))
-      throw damaged(path, { ...kind, mend: 'Run `git lfs pull`.' }, 'it is a Git LFS pointer');
-    throw damaged(path, { ...kind, mend }, 'it is not a whole PNG');
-  } finally {
-    await file.close();
-  }
-}
-
 /** Checks every entry, so that a damaged one stops a run before it starts anything. */
 export async function readBaseline(baselineDir: string): Promise<Baseline> {
   const dir = entriesDir(baselineDir);
@@ -75,7 +59,7 @@ export async function readBaseline(baselineDir: string): Promise<Baseline> {
     const { capture, format } = await readEntry(join(dir, file));
     const name = fileNameOf(capture.place);
     if (file !== `${name}.json`) throw damaged(join(dir, file), BASELINE_FILE, 'it holds another page');
-    if (valueOf(capture.parts.screenshot)) await requireWholePicture(join(dir, `${name}.png`));
+    if (valueOf(capture.parts.screenshot)) await requireWholePicture(join(dir, `${name}.png`), SCREENSHOT);
     places.set(name, capture.place);
     if (format === 1) legacy.add(name);
   }
