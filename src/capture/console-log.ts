@@ -5,6 +5,8 @@ import { isThirdParty } from './third-party.js';
 
 const MOST_MESSAGES = 200;
 const LONGEST_TEXT = 2000;
+/** A framework's stack of components is often cut, which is not worth a note. */
+const NOTED_TEXT = 10_000;
 
 export interface ConsoleLog {
   add: TabListener['logged'];
@@ -12,7 +14,7 @@ export interface ConsoleLog {
 }
 
 /** Keeps errors and deprecations, each once with a count, so that a page that logs without end costs little. */
-export function createConsoleLog(appUrl: string): ConsoleLog {
+export function createConsoleLog(appUrl: string, noteLimit?: (limit: string) => void): ConsoleLog {
   const entries = new Map<string, ConsoleEntry>();
   const kept = { error: 0, warning: 0 };
   let dropped = 0;
@@ -22,6 +24,10 @@ export function createConsoleLog(appUrl: string): ConsoleLog {
       if (entry.level === 'warning' && !/deprecat/i.test(text)) return;
       // A script's error from another place is another error. The browser's own remarks are about the page.
       const site = entry.level === 'error' && entry.origin !== 'browser' ? siteOf(entry) : '';
+      if (entry.text.length >= NOTED_TEXT)
+        noteLimit?.(
+          `A console message is too long, so only its first ${LONGEST_TEXT} characters are compared.`,
+        );
       const key = `${entry.origin} ${entry.level} ${site} ${text}`;
       const known = entries.get(key);
       if (known) known.count++;

@@ -6,8 +6,38 @@ function limitConsole(): void {
   const MOST_LATE_TEXTS = 1000;
   const LONGEST_STRING = 10_000;
   const { apply } = Reflect;
-  const cut = (value: unknown): unknown =>
-    typeof value === 'string' ? value.slice(0, LONGEST_STRING) : value;
+  /** Sending a message of megabytes holds up the page for seconds, as a loop would. */
+  const HUGE_STRING = 1_000_000;
+  const isHuge = (value: unknown): value is string => typeof value === 'string' && value.length > HUGE_STRING;
+  function cut(value: unknown): unknown {
+    if (typeof value === 'string') return value.slice(0, LONGEST_STRING);
+    if (value instanceof Error && isHuge(value.message)) {
+      const message = value.message.slice(0, LONGEST_STRING);
+      Reflect.set(
+        value,
+        'stack',
+        value.stack?.replace(value.message, () => message),
+      );
+      Reflect.defineProperty(value, 'message', { value: message });
+    }
+    return value;
+  }
+  /** The browser reports what was thrown after its listeners have run. A string cannot be changed, so it is thrown anew. */
+  function cutThrown(event: Event, thrown: unknown, throwAgain: (short: unknown) => unknown): void {
+    const short = cut(thrown);
+    if (!isHuge(thrown)) return;
+    event.preventDefault();
+    queueMicrotask(() => void throwAgain(short));
+  }
+  const page = globalThis as unknown as EventTarget;
+  page.addEventListener('error', (event) =>
+    cutThrown(event, Reflect.get(event, 'error'), (short) => {
+      throw short;
+    }),
+  );
+  page.addEventListener('unhandledrejection', (event) =>
+    cutThrown(event, Reflect.get(event, 'reason'), (short) => Promise.reject(short)),
+  );
   const gist = (value: unknown): unknown =>
     value instanceof Error ? value.message : Object(value) === value ? '' : String(value).slice(0, 200);
 
