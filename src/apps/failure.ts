@@ -44,7 +44,7 @@ const MENDS: Mend[] = [
       `A dev server already runs in that folder. Stop it, or give its address alone as \`${side}.url\`.`,
   ],
   [
-    /(?:EADDRINUSE|already in use).*:(\d{2,5})\b|port (\d+) (?:is|was) (?:already )?in use(?!, trying)|already running on port (\d+)|EADDRINUSE|already in use/i,
+    /(?:EADDRINUSE|already in use).{0,200}:(\d{2,5})\b|port (\d+) (?:is|was) (?:already )?in use(?!, trying)|already running on port (\d+)|EADDRINUSE|already in use/i,
     (side, port) =>
       `${port ? `Port ${port}` : 'Its port'} is taken. Stop what holds it, or let the app take its port from PORT or from {port} in \`${side}.start\`.`,
   ],
@@ -54,7 +54,7 @@ const MENDS: Mend[] = [
     (side, name) => `package.json has no script "${name}". Correct the command in \`${side}\`.`,
   ],
   [
-    /(?:command not found: |^')([\w.-]+)(?:$|' is not recognized)|([\w./-]+): (?:command )?not found$/m,
+    /(?:command not found: |^')([\w.-]+)(?:$|' is not recognized)|(?<![\w./-])([\w./-]+): (?:command )?not found$/m,
     (side, name) =>
       /^(npm|pnpm|yarn|bun|node|python3?|go|make|php|ruby|bundle|mvn|gradle|java|cargo|docker)$/.test(name)
         ? `Install ${name}, which is not on the PATH, or set another command as \`${side}.start\`.`
@@ -84,7 +84,7 @@ const MENDS: Mend[] = [
     needsVariable,
   ],
   [
-    /\b(?:[Ss]et|[Dd]efine|[Pp]rovide) (?:the )?["'`]?([A-Z][A-Z\d_]{2,})["'`]? env\w* var(?!.*\bto\b)|: ([A-Z][A-Z\d_]{2,}): (?:unbound variable|parameter not set)/,
+    /\b(?:[Ss]et|[Dd]efine|[Pp]rovide) (?:the )?["'`]?([A-Z][A-Z\d_]{2,})["'`]? env\w* var(?!.{0,200}\bto\b)|: ([A-Z][A-Z\d_]{2,}): (?:unbound variable|parameter not set)/,
     needsVariable,
   ],
   [

@@ -64,7 +64,7 @@ function fromReadme(project: Project): FoundCommand | undefined {
     else code.push(...[...line.matchAll(/`([^`]+)`/g)].map((match) => match[1] ?? ''));
   }
   const command = code
-    .map((line) => line.trim().replace(/^\$ |\s+#.*$/g, ''))
+    .map((line) => line.trim().replace(/^\$ |(?<!\s)\s+#.*$/g, ''))
     // What the user agrees to must be one plain command, shown as it is.
     .filter((line) => /^[\w ./:=@,+-]{1,200}$/.test(line) && README_COMMAND.test(line))
     .find((line) => {

@@ -159,7 +159,8 @@ export const FRAMEWORKS: Record<FrameworkName, Framework> = {
     scriptsBuildAssets: true,
   },
   rails: {
-    detect: (project) => project.has('bin/rails') || /^\s*gem ["']rails["']/m.test(project.read('Gemfile')),
+    detect: (project) =>
+      project.has('bin/rails') || /^[ \t]*gem ["']rails["']/m.test(project.read('Gemfile')),
     command: () => 'bundle exec rails server',
     serves: /^(bundle exec |ruby )?(\.\/)?(bin\/)?rails (server|s)\b/,
     portFlags: '--port {port}',

@@ -53,7 +53,7 @@ const SERVER_CODE: [file: RegExp, ...code: RegExp[]][] = [
   ],
   [
     /\.py$/,
-    /^\s*\w+(: *\w+)? *= *(\w+\.)?(Flask|FastAPI|Starlette|Sanic|Quart|Litestar|Bottle)\(|\.serve_forever\(|\bweb\.run_app\(/m,
+    /^[ \t]*\w+(: *\w+)? *= *(\w+\.)?(Flask|FastAPI|Starlette|Sanic|Quart|Litestar|Bottle)\(|\.serve_forever\(|\bweb\.run_app\(/m,
   ],
   [
     /\.go$/,

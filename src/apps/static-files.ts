@@ -17,7 +17,7 @@ export function findFile(
 ): { file: string } | 'add-slash' | 'drop-slash' | undefined {
   // This refuses `..`, and also .env and .git, which a site's folder often holds.
   if (/\\|\/\.(?!well-known(\/|$))/.test(path)) return undefined;
-  const bare = path.replace(/\/+$/, '');
+  const bare = path.replace(/(?<!\/)\/+$/, '');
   const first = (files: string[]): string | undefined => files.find((file) => isFile(join(root, file)));
   const page = bare ? first([bare, `${bare}.html`, `${bare}.htm`]) : undefined;
   const index = first([`${bare}/index.html`, `${bare}/index.htm`]);

@@ -55,7 +55,7 @@ function handlerFor({ root, basePath, spa }: StaticSite): RequestListener {
       findFile(root, path) ?? (spa && asksForPage(request, path) ? findFile(root, '/') : undefined);
     if (!found) return sendNotFound(root, response);
     if (found === 'add-slash') return redirect(`${pathname}/`);
-    if (found === 'drop-slash') return redirect(pathname.replace(/\/+$/, ''));
+    if (found === 'drop-slash') return redirect(pathname.replace(/(?<!\/)\/+$/, ''));
 
     const type = contentTypeOf(join(root, found.file));
     if (type) response.setHeader('content-type', type);

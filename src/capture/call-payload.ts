@@ -7,7 +7,7 @@ const CACHE_BUSTER = /^(_+|_?t|ts|timestamp|cb|cachebust(er)?|nocache|rand(om)?|
 /** Secrets, and what a server or a clock makes up: only their type is kept. */
 const UNSTEADY_NAME =
   /pass|pwd|token|secret|key|auth|session|csrf|card|cv[cv]|nonce|sig|hash|code|time|date|at$|id$/i;
-const UNSTEADY_VALUE = /\d{5}|\d\.\d{3}|\d:\d\d|[\da-f]{8}-|(?=\w*\d)\w{8}|.{41}/is;
+const UNSTEADY_VALUE = /\d{5}|\d\.\d{3}|\d:\d\d|[\da-f]{8}-|(?=\w{0,39}\d)\w{8}|.{41}/is;
 
 function shown(name: string, value: unknown): string {
   if (value === null) return 'null';
@@ -38,7 +38,7 @@ function operationOf({ operationName, query }: Record<string, unknown>): string 
   if (typeof operationName === 'string' && operationName !== '') return operationName;
   const document =
     typeof query === 'string'
-      ? /^\s*(?:(?:query|mutation|subscription)\s*(\w+)?[^{]*)?\{\s*(\w+)/.exec(query)
+      ? /^\s*(?:(?:query|mutation|subscription)\s*(?!\s)(?:(\w+)\b|(?!\w))[^{]*)?\{\s*(\w+)/.exec(query)
       : null;
   return document ? (document[1] ?? document[2]) : undefined;
 }

@@ -53,7 +53,7 @@ export function isFaint(from: string, to: string, tolerance: number): boolean {
 
 /** Whether every length in a value grew by one ratio, as lengths in `em` do with the font. */
 export function scalesBy(from: string, to: string, ratio: number): boolean {
-  const LENGTH = /-?[\d.]+(?=px)/g;
+  const LENGTH = /-?(?<![\d.])[\d.]+(?=px)/g;
   const [before, after] = [from.match(LENGTH) ?? [], to.match(LENGTH) ?? []];
   const follows = (length: string, index: number): boolean =>
     length === after[index] || Math.abs(Number(length) * ratio - Number(after[index])) < 0.11;

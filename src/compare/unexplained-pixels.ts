@@ -18,7 +18,7 @@ export function reachOf(tree: Tree, index: number): Box {
   const [node, style] = [nodeAt(tree, index), styleAt(tree, index)];
   const lengths =
     `${style['box-shadow']} ${style['text-shadow']} ${style['filter']} ${style['outline']}`.match(
-      /[\d.]+(?=px)/g,
+      /(?<![\d.])[\d.]+(?=px)/g,
     ) ?? [];
   const margin = 4 + 2 * Math.max(0, ...lengths.map(Number)) + (isPseudo(node) ? PSEUDO_REACH_PX : 0);
   return inflate(node.box, margin + (style['display'] === 'list-item' ? MARKER_PX : 0), margin);

@@ -19,7 +19,7 @@ const OLD_KEY = /^(from|old|source|legacy)([_-]?(route|path|url))?$/i;
 const MOST_VALUES = 200_000;
 
 function asRoute(text: string): string | undefined {
-  const path = text.replace(/[.:?!]+$/, '').replace(/\{(\w+)\}/g, '[$1]');
+  const path = text.replace(/(?<![.:?!])[.:?!]+$/, '').replace(/\{(\w+)\}/g, '[$1]');
   return /^\/\S*$/.test(path) && !/[*{}]/.test(path) && !FILE_PATH.test(path.replace(/[?#].*/, ''))
     ? path
     : undefined;

@@ -47,7 +47,8 @@ export async function readSitemapRoutes(
   warn: Warn,
 ): Promise<DeclaredRoute[]> {
   const robots = await get(routeUrl(app.url, '/robots.txt')).catch(() => undefined);
-  const named = robots?.status === 200 ? [...robots.body.toString().matchAll(/^\s*sitemap:\s*(\S+)/gim)] : [];
+  const named =
+    robots?.status === 200 ? [...robots.body.toString().matchAll(/^[ \t\uFEFF]*sitemap:\s*(\S+)/gim)] : [];
   // Each sitemap, and whether anything says that it exists. A path is read once, which ends any loop.
   const sitemaps = new Map([[USUAL_PATH, false]]);
   const note = (address: unknown, from: string, isPromised: boolean): void => {

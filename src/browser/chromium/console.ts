@@ -8,7 +8,7 @@ type Remote = Protocol.Runtime.RemoteObject;
 
 const STACK_FRAMES = 8;
 
-const withoutStack = (description: string): string => description.replace(/\n\s+at [^]*$/, '');
+const withoutStack = (description: string): string => description.replace(/\n[^\S\n]+at [^]*$/, '');
 
 function print({ type, subtype, value, description, preview, unserializableValue }: Remote): string {
   if (subtype === 'error') return withoutStack(description ?? 'Error');

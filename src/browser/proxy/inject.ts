@@ -9,7 +9,7 @@ const NONCE = randomBytes(12).toString('base64url');
 const TAG = `<script nonce="${NONCE}" src="${PRELOAD_PATH}" charset="utf-8"></script>`;
 const LONGEST_OPENING = 64_000;
 
-const FILLER = String.raw`(?:\s|<!--[^]*?-->|<\?[^>]*>)*`;
+const FILLER = String.raw`(?:\s|<!--(?:(?!-->)[^])*-->|<\?[^>]*>)*`;
 const startTag = (name: string): string =>
   String.raw`(?:${FILLER}<${name}(?:\s(?:"[^"]*"|'[^']*'|[^>"'])*)?>)?`;
 /** Read as Latin-1, in which a UTF-8 byte order mark is three letters. */

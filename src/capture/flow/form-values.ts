@@ -48,7 +48,7 @@ export function givenValue(field: FillableField, values: Record<string, string>)
   // Of `user[email]`, the last part too.
   const names = [
     field.name,
-    /(\w+)\]?$/.exec(field.name)?.[1] ?? '',
+    /\b(\w+)\]?$/.exec(field.name)?.[1] ?? '',
     field.label,
     field.autocomplete,
     field.type,

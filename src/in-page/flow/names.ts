@@ -53,7 +53,7 @@ export function namesOf(element: Element): string[] {
 /** Gives a function that ranks a text: 0 the same, 1 the same but for case and ornament, 2 it holds the words. */
 export function wordRanker(words: string, part: 'words' | 'letters'): (text: string) => number | undefined {
   const wanted = oneLine(words);
-  const bare = (text: string): string => text.toLowerCase().replace(/^[\s*]+|[\s*:]+$/g, '');
+  const bare = (text: string): string => text.toLowerCase().replace(/^[\s*]+|(?<![\s*:])[\s*:]+$/g, '');
   // "1 item" is never a part of "11 items". Scripts that put no space between words have no edges to keep.
   const edge = part === 'words' ? '[\\p{N}\\p{Script=Latin}]' : '\\p{N}';
   const before = new RegExp(`^${edge}`, 'u').test(wanted) ? `(?<!${edge})` : '';

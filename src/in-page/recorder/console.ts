@@ -43,7 +43,9 @@ const stackOf = (thrown: unknown): string =>
 
 /** Firefox and WebKit write a frame as `name@url:line:column`, and Chromium as `at name (url:line:column)`. */
 function locate(trace: string, url?: string, line?: number): Pick<Entry, 'url' | 'line' | 'stack'> {
-  const frames = [...trace.matchAll(/^(?:\s+at )?([^@(\n]*?)(?:@| \()?(https?:\S+):(\d+):(\d+)\)?$/gm)]
+  const frames = [
+    ...trace.matchAll(/^(?:[ \t]+at )?([^@(\n]{0,500}?)(?:@| \()?(https?:\S+):(\d+):(\d+)\)?$/gm),
+  ]
     .filter(([, , file]) => !file?.includes(OWN_PATH))
     .slice(0, STACK_FRAMES);
   const stack = frames.map(

@@ -12,7 +12,7 @@ export function textOf(item: Element): string {
   const deferred = deferredIn(item);
   if (!deferred) return item.textContent;
   const decoder = document.createElement('textarea');
-  decoder.innerHTML = deferred.textContent.replace(/<[^>]*>/g, '');
+  decoder.innerHTML = deferred.textContent.replace(/<[^<>]*>/g, '');
   return `${item.querySelector('summary')?.textContent} ${decoder.value}`;
 }
 
