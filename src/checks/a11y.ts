@@ -4,6 +4,7 @@ import type { Fact } from '../model/fact.js';
 import type { Outline } from '../model/outline.js';
 import type { ElementRef, Severity } from '../model/report.js';
 import { truncate } from '../model/text.js';
+import { violationTrait } from '../model/traits.js';
 import { categoryOf } from './a11y-categories.js';
 import type { Check } from './check.js';
 import { isAppMarkup } from './load-failure.js';
@@ -49,6 +50,7 @@ function factOf(violation: AxeViolation, element: AxeElement, outline: Outline |
     cause: colours ?? ref.name,
     identity: '',
     node,
+    trait: violationTrait(id, selector),
     subject: node !== undefined && /^label$|-(alt|name)$/.test(id) ? `name ${node}` : undefined,
     message: `${ref.name}${path}: ${measured} (${id})`,
     family: { cause: colours ?? '', lead: `${measured} (${id}):` },

@@ -39,13 +39,13 @@ const BY_ORIGIN = {
 };
 
 /** An inline script has its page's address, which is no part of the error. */
-function throwerOf(entry: ConsoleEntry, { appUrl, navigation, parts }: Capture): Fact['thrower'] {
+function throwerOf(entry: ConsoleEntry, { appUrl, parts }: Capture): Fact['thrower'] {
   if (entry.origin === 'browser' || entry.level !== 'error') return undefined;
-  const documents = (valueOf(parts.requests) ?? []).filter(({ type }) => type === 'document');
-  const pages = [navigation.url, navigation.finalUrl, ...documents.map(({ url }) => url)].map(withoutQuery);
-  const { url = '' } = entry;
-  const isFile = /^https?:/.test(url) && !pages.includes(withoutQuery(url));
-  return { file: isFile ? stablePath(appRelative(appUrl, url)) : '', site: siteOf({ ...entry, url: '' }) };
+  const path = withoutQuery(entry.url ?? '');
+  const isFile =
+    /\.([cm]?[jt]sx?|vue|svelte|astro)$/.test(path) ||
+    valueOf(parts.requests)?.some(({ type, url }) => type === 'script' && withoutQuery(url) === path);
+  return { file: isFile ? stablePath(appRelative(appUrl, path)) : '', site: siteOf({ ...entry, url: '' }) };
 }
 
 const causeOf = (identity: string, thrower: Fact['thrower']): string =>

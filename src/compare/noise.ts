@@ -1,10 +1,12 @@
-// Learns what varies between two visits to one app, and takes it out of a comparison.
+// Learns what varies between visits to one app, and takes what varies on both apps out of a comparison.
 import { inflate, intersects } from '../model/box.js';
-import { type Capture, valueOf } from '../model/capture.js';
+import { type AxeViolation, type Capture, valueOf } from '../model/capture.js';
 import type { Difference, DifferenceOf, Noise, WordChange } from '../model/difference.js';
-import { textOf } from '../model/element-name.js';
-import { traitsOf } from '../model/traits.js';
-import type { Outline } from '../model/outline.js';
+import { endOf, textOf } from '../model/element-name.js';
+import { looksAlike } from '../model/look.js';
+import { seenAs, traitsOf, violationTrait } from '../model/traits.js';
+import { unionOf } from '../model/group-by.js';
+import type { Outline, OutlineNode } from '../model/outline.js';
 import type { Side } from '../model/scenario.js';
 import { wordsOf } from '../model/words.js';
 import { findDifferences } from './differences.js';
@@ -13,6 +15,17 @@ import { pairOutlines, type Pairing, sourceOf, targetOf } from './pairing.js';
 import { closest, nodeAt } from './tree.js';
 
 const NO_NOISE: Noise = { words: {}, aspects: [], regions: [] };
+
+/** In `Noise.seen`: a visit showed fewer words, or no item of the kind. */
+const NOTHING = '';
+
+const OTHER = { source: 'target', target: 'source' } as const;
+const SIDES = ['source', 'target'] as const;
+
+const twinOf = (pairing: Pairing, side: Side, index = -1): number | undefined =>
+  side === 'source' ? targetOf(pairing, index) : sourceOf(pairing, index);
+
+const trimmedWords = (text: string): string[] => wordsOf(text).map((word) => word.trim());
 
 const range = ([start, end]: WordChange['from']): number[] =>
   Array.from({ length: end - start }, (_, offset) => start + offset);
@@ -25,8 +38,24 @@ const pairedParent = (pairing: Pairing, side: Side, index: number): number | und
   closest(
     pairing[side],
     nodeAt(pairing[side], index).parent,
-    (_, at) => (side === 'source' ? targetOf(pairing, at) : sourceOf(pairing, at)) !== undefined,
+    (_, at) => twinOf(pairing, side, at) !== undefined,
   );
+
+/** The nodes inside `holder` that are of an item's kind. */
+function itemsLike({ tag, classes }: OutlineNode, outline: Outline, holder = 0): number[] {
+  return range([holder + 1, endOf(outline, holder)]).filter(
+    (at) => nodeAt(outline, at).tag === tag && nodeAt(outline, at).classes === classes,
+  );
+}
+
+/** What one side shows, of a difference that has values. */
+function valueOn(side: Side, difference: Difference, pairing: Pairing): string | undefined {
+  if (difference.kind === 'style' || difference.kind === 'trait')
+    return seenAs(side === 'source' ? difference.from : difference.to);
+  if (difference.kind === 'picture') return difference.looks?.[side];
+  const box = difference.kind === 'size' ? pairing[side].nodes[difference[side] ?? -1]?.box : undefined;
+  return box && `${Math.round(box.width)}x${Math.round(box.height)}`;
+}
 
 function aspectOf(difference: Difference): string {
   if (difference.kind === 'style') return difference.property;
@@ -38,11 +67,14 @@ function aspectOf(difference: Difference): string {
 }
 
 function outlineNoise(pairing: Pairing, pictures: Pictures): Noise {
-  const noise: Noise = { words: {}, aspects: [], regions: [] };
+  const seen: Record<string, string[]> = {};
+  const noise: Noise = { words: {}, aspects: [], regions: [], seen };
   for (const difference of findDifferences(pairing, pictures, 0)) {
     const { kind, source, target } = difference;
     if (kind === 'text') {
-      const count = wordsOf(difference.from).length;
+      const [before, after] = [trimmedWords(difference.from), trimmedWords(difference.to)];
+      const count = before.length;
+      seen[`${source} text`] = [...before, ...after, ...(after.length < count ? [NOTHING] : [])];
       // A word that only the second visit had marks its neighbour.
       const words = (difference.changes ?? []).flatMap(({ from }) =>
         from[0] < from[1] ? range(from) : [Math.min(from[0], count - 1)],
@@ -60,12 +92,20 @@ function outlineNoise(pairing: Pairing, pictures: Pictures): Noise {
       );
     } else if (source !== undefined) {
       const varies = kind === 'missing' || kind === 'reordered';
-      noise.aspects.push(
-        varies
-          ? kindIn(pairing.source, source, pairedParent(pairing, 'source', source))
-          : `${source} ${aspectOf(difference)}`,
-      );
-      if (varies) noise.aspects.push(`${source} presence`);
+      if (varies) {
+        const parent = pairedParent(pairing, 'source', source);
+        const items = kindIn(pairing.source, source, parent);
+        noise.aspects.push(items, `${source} presence`);
+        seen[items] ??=
+          itemsLike(nodeAt(pairing.source, source), pairing.target, twinOf(pairing, 'source', parent))
+            .length === 0
+            ? [NOTHING]
+            : [];
+      } else {
+        const aspect = `${source} ${aspectOf(difference)}`;
+        noise.aspects.push(aspect);
+        (seen[aspect] ??= []).push(...SIDES.flatMap((side) => valueOn(side, difference, pairing) ?? []));
+      }
     } else if (target !== undefined) {
       noise.aspects.push(
         `${sourceOf(pairing, pairedParent(pairing, 'target', target) ?? -1)} ${aspectOf(difference)}`,
@@ -83,6 +123,7 @@ export function mergeNoise(a: Noise = NO_NOISE, b: Noise = NO_NOISE): Noise {
     words,
     aspects: [...new Set([...a.aspects, ...b.aspects])],
     regions: [...a.regions, ...b.regions],
+    seen: unionOf([a.seen, b.seen]),
   };
 }
 
@@ -94,9 +135,30 @@ export function learnNoise(first: Capture, second: Capture, pictures?: Pictures)
   );
   const [one, other] = [valueOf(first.parts.outline), valueOf(second.parts.outline)];
   return mergeNoise(
-    { ...NO_NOISE, aspects },
+    {
+      ...NO_NOISE,
+      aspects,
+      seen: Object.fromEntries(
+        aspects.map((key) => [key, [before, after].map((traits) => seenAs(traits.get(key)))]),
+      ),
+    },
     one && other && outlineNoise(pairOutlines(one, other), pictures),
   );
+}
+
+/** The violations of these axe rules that only one of two visits has. Where both have as many, only their selectors varied. */
+export function auditNoise(first: AxeViolation[], second: AxeViolation[], rules: string[]): Noise {
+  const aspects = rules.flatMap((rule) => {
+    const [own, other] = [first, second].map((violations) =>
+      (violations.find(({ id }) => id === rule)?.elements ?? []).map(({ selector }) =>
+        violationTrait(rule, selector),
+      ),
+    ) as [string[], string[]];
+    const [more, fewer] = own.length > other.length ? [own, other] : [other, own];
+    const unmatched = more.filter((trait) => !fewer.includes(trait));
+    return unmatched.slice(0, more.length - fewer.length);
+  });
+  return { ...NO_NOISE, aspects };
 }
 
 /** The noise of a page, learned from plain visits, in terms of a flow's snapshot of that page. */
@@ -105,10 +167,14 @@ export function inheritNoise(snapshot: Capture, { noise = NO_NOISE, parts }: Cap
   if (!page || !own) return NO_NOISE;
   const pairing = pairOutlines(page, own);
   const translate = (node: string): number => targetOf(pairing, Number(node)) ?? -1;
+  const renumber = (aspect: string): string => aspect.replace(/^\d+/, (node) => String(translate(node)));
   return {
     words: Object.fromEntries(Object.entries(noise.words).map(([node, words]) => [translate(node), words])),
-    aspects: noise.aspects.map((aspect) => aspect.replace(/^\d+/, (node) => String(translate(node)))),
+    aspects: noise.aspects.map(renumber),
     regions: [],
+    seen:
+      noise.seen &&
+      Object.fromEntries(Object.entries(noise.seen).map(([key, values]) => [renumber(key), values])),
   };
 }
 
@@ -141,7 +207,36 @@ function steadyChanges(
   });
 }
 
-/** Splits differences into those that are real and those that are noise. A line of text may be in both. */
+/** Of one side's varying words, those where the other side varies too, or shows a word that this one has shown. */
+function sharedVariation(
+  side: Side,
+  difference: DifferenceOf<'text'>,
+  varying: Record<Side, Set<number>>,
+  seen: string[] = [],
+): Set<number> {
+  const [own, other] = side === 'source' ? (['from', 'to'] as const) : (['to', 'from'] as const);
+  const otherWords = trimmedWords(difference[other]);
+  const isShared = (at: number): boolean =>
+    varying[OTHER[side]].has(at) || seen.includes(otherWords[at] ?? '');
+  const shared = new Set(varying[side]);
+  for (const change of difference.changes ?? []) {
+    const [words, twins] = [range(change[own]), range(change[other])];
+    const [start, end] = change[other];
+    // A run of another length has no word-for-word twins, and a word that only a later visit had marks its neighbour.
+    const isRunShared =
+      range([start - 1, end + 1]).some((at) => varying[OTHER[side]].has(at)) ||
+      (twins.length > 0 ? twins.every(isShared) : seen.includes(NOTHING));
+    for (const [offset, word] of words.entries())
+      if (!(words.length === twins.length ? isShared(twins[offset] as number) : isRunShared))
+        shared.delete(word);
+  }
+  return shared;
+}
+
+/**
+ * Splits differences into those that are real and those that are noise. What varies on one app and stands still on the
+ * other is real, unless it stands at a value that the first has shown too: both may draw from the same few.
+ */
 export function sortOutNoise(
   pairing: Pairing,
   differences: Difference[],
@@ -153,11 +248,14 @@ export function sortOutNoise(
     inflate(box, 16),
   );
 
-  function isInVaryingItem(side: Side, index: number): boolean {
-    const other = side === 'source' ? 'target' : 'source';
+  // A baseline is not visited again, so nothing says that it stands still.
+  const bothRevisited = SIDES.every((side) => noises[side]?.seen);
+
+  /** `other` is the side whose noise of the same list counts too. */
+  function isInVaryingItem(side: Side, index: number, other?: Side): boolean {
     const varies = (at: number): boolean => {
       const parent = pairedParent(pairing, side, at);
-      const twin = side === 'source' ? targetOf(pairing, parent ?? -1) : sourceOf(pairing, parent ?? -1);
+      const twin = twinOf(pairing, side, parent);
       // Bare paragraphs are no kind: one that comes and goes says nothing of the others.
       const isKind =
         nodeAt(pairing[side], at).classes !== undefined ||
@@ -166,16 +264,16 @@ export function sortOutNoise(
         aspects[side].has(`${at} presence`) ||
         (isKind &&
           (aspects[side].has(kindIn(pairing[side], at, parent)) ||
-            aspects[other].has(kindIn(pairing[side], at, twin))))
+            (other !== undefined && aspects[other].has(kindIn(pairing[side], at, twin)))))
       );
     };
     return closest(pairing[side], index, (_, at) => varies(at)) !== undefined;
   }
 
-  function isNoise(difference: Difference): boolean {
+  function variesOnEither(difference: Difference): boolean {
     const aspect = aspectOf(difference);
     if (difference.kind === 'pixels' && regions.some((box) => intersects(box, difference.box))) return true;
-    return (['source', 'target'] as const).some((side) => {
+    return SIDES.some((side) => {
       const index = difference[side];
       if (index === undefined) return false;
       const has = (name: string): boolean => aspects[side].has(`${index} ${name}`);
@@ -184,27 +282,88 @@ export function sortOutNoise(
         return true;
       const comesAndGoes = aspect === 'missing' || aspect === 'extra';
       const text = comesAndGoes ? textOf(pairing[side], index, 80) : '';
-      if (text !== '' && aspects[side === 'source' ? 'target' : 'source'].has(`shows ${text}`)) return true;
+      if (text !== '' && aspects[OTHER[side]].has(`shows ${text}`)) return true;
       // How an item of a varying list is styled does not vary with it.
-      return difference.kind !== 'style' && isInVaryingItem(side, index);
+      return difference.kind !== 'style' && isInVaryingItem(side, index, OTHER[side]);
     });
+  }
+
+  /** A list whose items change on this side, and that is always empty on the other. */
+  function isListOnlyOn(side: Side, index: number): boolean {
+    const parent = pairedParent(pairing, side, index);
+    const twin = twinOf(pairing, side, parent);
+    return (
+      noises[side]?.seen?.[kindIn(pairing[side], index, parent)]?.includes(NOTHING) === false &&
+      itemsLike(nodeAt(pairing[side], index), pairing[side], parent).every(
+        (at) => twinOf(pairing, side, at) === undefined,
+      ) &&
+      !noises[OTHER[side]]?.aspects.some((aspect) => aspect.startsWith(`${twin} holds `))
+    );
+  }
+
+  function standsStill(side: Side, index: number, difference: Difference): boolean {
+    const { words = {}, regions: own = [] } = noises[side] ?? {};
+    const isDrawn = difference.kind === 'picture' || difference.kind === 'size';
+    return !(
+      aspects[side].has(`${index} ${aspectOf(difference)}`) ||
+      (difference.kind === 'text' && index in words) ||
+      (isDrawn &&
+        (aspects[side].has(`${index} picture`) ||
+          own.some((box) => intersects(box, nodeAt(pairing[side], index).box)))) ||
+      isInVaryingItem(side, index)
+    );
+  }
+
+  function variesOnlyOn(side: Side, difference: Difference): boolean {
+    const [index, twin] = [difference[side], difference[OTHER[side]]];
+    if (!bothRevisited || index === undefined) return false;
+    if (difference.kind === 'missing' || difference.kind === 'extra') return isListOnlyOn(side, index);
+    if (
+      twin === undefined ||
+      standsStill(side, index, difference) ||
+      !standsStill(OTHER[side], twin, difference)
+    )
+      return false;
+    const seen = noises[side]?.seen?.[`${index} ${aspectOf(difference)}`] ?? [];
+    if (difference.kind === 'text') {
+      const text = side === 'source' ? difference.to : difference.from;
+      const wasShown = [...aspects[side]].some(
+        (aspect) => aspect.startsWith('shows ') && aspect.includes(text.trim().slice(0, 60)),
+      );
+      return !wasShown && !trimmedWords(text).every((word) => seen.includes(word));
+    }
+    const value = valueOn(OTHER[side], difference, pairing);
+    return value !== undefined && seen.length > 0 && !seen.some((one) => looksAlike(one, value));
+  }
+
+  function realWords(difference: DifferenceOf<'text'>): Difference | undefined {
+    const varying = {
+      source: new Set(noises.source?.words[difference.source ?? -1]),
+      target: new Set(noises.target?.words[difference.target ?? -1]),
+    };
+    const sharedOn = (side: Side): Set<number> =>
+      bothRevisited
+        ? sharedVariation(side, difference, varying, noises[side]?.seen?.[`${difference[side]} text`])
+        : varying[side];
+    const shared = { source: sharedOn('source'), target: sharedOn('target') };
+    const changes = steadyChanges(difference, shared);
+    if (changes.length === 0) return undefined;
+    const isSteady = steadyChanges(difference, varying).length > 0;
+    const variesOn = isSteady ? undefined : SIDES.find((side) => shared[side].size < varying[side].size);
+    return { ...difference, changes, ...(variesOn && { variesOn }) };
+  }
+
+  function realPartOf(difference: Difference): Difference | undefined {
+    if (!variesOnEither(difference)) return difference.kind === 'text' ? realWords(difference) : difference;
+    const variesOn = SIDES.find((side) => variesOnlyOn(side, difference));
+    return variesOn && { ...difference, variesOn };
   }
 
   const sorted = { real: [] as Difference[], noisy: [] as Difference[] };
   for (const difference of differences) {
-    if (isNoise(difference)) {
-      sorted.noisy.push(difference);
-    } else if (difference.kind === 'text') {
-      const varying = {
-        source: new Set(noises.source?.words[difference.source ?? -1]),
-        target: new Set(noises.target?.words[difference.target ?? -1]),
-      };
-      const changes = steadyChanges(difference, varying);
-      if (changes.length > 0) sorted.real.push({ ...difference, changes });
-      else sorted.noisy.push(difference);
-    } else {
-      sorted.real.push(difference);
-    }
+    const real = realPartOf(difference);
+    if (real) sorted.real.push(real);
+    else sorted.noisy.push(difference);
   }
   return sorted;
 }

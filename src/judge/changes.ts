@@ -1,12 +1,12 @@
 // Tells the faults that a change brought from those that the reference has too.
 import { ruleOf } from '../checks/index.js';
-import type { Capture } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
 import type { Fact } from '../model/fact.js';
 import { groupBy } from '../model/group-by.js';
 import { isSameIdentity } from '../model/identity.js';
 import type { Change } from '../model/report.js';
 import type { Gate } from '../model/scenario.js';
+import { variesIn } from '../model/traits.js';
 
 export interface ChangedFact extends Fact {
   change: Change;
@@ -97,11 +97,12 @@ export function tellChanges(
 /** A fault that comes and goes between visits to one app is not the change's doing. */
 export function withIntermittent(fact: ChangedFact, { target, reference }: Pair): ChangedFact {
   const { trait, change, message } = fact;
-  const variesIn = (capture: Capture | undefined): boolean =>
-    trait !== undefined && capture?.noise?.aspects.includes(trait) === true;
-  if (change === 'existing' || !(variesIn(target) || variesIn(reference))) return fact;
+  if (trait === undefined || change === 'existing') return fact;
+  if (!variesIn(target, trait) && !variesIn(reference, trait)) return fact;
   const told = { ...fact, message: `Intermittent: ${message}`, family: undefined };
-  return variesIn(reference) ? { ...told, change: 'existing' } : { ...told, severity: 'info' };
+  return change === 'new' && variesIn(reference, trait)
+    ? { ...told, change: 'existing' }
+    : { ...told, severity: 'info' };
 }
 
 /** Where the reference lacks a check's evidence, nothing tells the target's new faults from its old ones. */

@@ -1,4 +1,5 @@
 // What checks find, before the policy makes findings of it.
+import { unionOf } from './group-by.js';
 import type { Scope } from './rules.js';
 import type { ElementRef, Finding, Priority, Severity } from './report.js';
 
@@ -56,11 +57,6 @@ export interface Fact extends Pick<Finding, 'rule' | 'message' | 'fix' | 'helpUr
   family?: { cause: string; lead: string };
 }
 
-export const scopeOfAll = (facts: { scope?: Scope }[]): Scope => {
-  const scope: Scope = {};
-  for (const [name, values] of facts.flatMap((fact) => Object.entries(fact.scope ?? {})))
-    scope[name] = [...new Set([...(scope[name] ?? []), ...values])];
-  return scope;
-};
+export const scopeOfAll = (facts: { scope?: Scope }[]): Scope => unionOf(facts.map(({ scope }) => scope));
 
 export const checkOf = (ruleId: string): string => ruleId.replace(/\/.*/s, '');

@@ -12,3 +12,11 @@ export function groupBy<Item, Key>(
   }
   return groups;
 }
+
+/** For each name, the values that any of the records lists under it. */
+export function unionOf(records: (Record<string, string[]> | undefined)[]): Record<string, string[]> {
+  const union = new Map<string, string[]>();
+  for (const [name, values] of records.flatMap((record) => Object.entries(record ?? {})))
+    union.set(name, [...new Set([...(union.get(name) ?? []), ...values])]);
+  return Object.fromEntries(union);
+}

@@ -30,7 +30,7 @@ const isWord = (piece: string): boolean => /^[a-z]{3,}$/i.test(piece) && SYLLABL
 /** Whether a run of letters and digits was made by a machine. A name is mostly words, whatever digits it has. */
 function isMadeUp(token: string): boolean {
   if (HEX.test(token) || /\d{5}/.test(token)) return true;
-  if (token.length < 8) return false;
+  if (token.length < 8 || /^\d+x\d+$/.test(token)) return false;
   const pieces = piecesOf(token);
   const numbers = pieces.filter(isNumber);
   if (numbers.length >= 3 || (token.length >= 14 && token.length < 3 * pieces.length)) return true;
@@ -50,15 +50,16 @@ function isBundlerHash(token: string): boolean {
   return !isName;
 }
 
-function stableFile(name: string): string {
-  const plain = name.replace(
-    /(^|[.-])([\w-]{8})(?=(\.(chunk|min|module|bundle))?\.\w+(\.map)?$)/,
-    (all, mark, slot) => (isBundlerHash(slot as string) ? (mark ? '' : '*') : all),
-  );
-  return plain.replace(/([.~_-]?)([a-z\d]+)/gi, (all, mark, token) =>
-    isMadeUp(token as string) ? (mark ? '' : '*') : all,
-  );
-}
+const HASH_SLOT = /[.-]([\w-]{8})(?=(\.(chunk|min|module|bundle))?\.\w+(\.map)?$)/;
+
+/** A name that is just a number is the file's own. */
+const stableFile = (name: string): string =>
+  name
+    .replace(HASH_SLOT, (all, slot: string) => (isBundlerHash(slot) ? '' : all))
+    .replace(/([.~_-]?)([a-z\d]+)/gi, (all, mark: string, token: string) => {
+      if (!isMadeUp(token)) return all;
+      return mark ? '' : /^\d{1,9}$/.test(token) ? token : '*';
+    });
 
 function stableSegment(segment: string): string {
   // The bytes of an escaped letter would read as hex.
@@ -75,6 +76,8 @@ export function stablePath(url: string): string {
     .replace(ISO_TIME, '*')
     // Next's build id, whose dashes would cut it into pieces that are too short to tell.
     .replace(/(?<=\/_next\/(data|static)\/)[\w-]{21}(?=\/)/, '*')
+    // Nuxt and SvelteKit name a chunk by its hash alone.
+    .replace(/(?<=\/(_nuxt|chunks)\/)[\w-]{8}(?=\.js$)/, (name) => (isBundlerHash(name) ? '*' : name))
     .replace(/[^/]+/g, stableSegment);
   return `${origin.replace(/[a-z\d]{8,}/gi, (label) => (HEX.test(label) ? '*' : label))}${stable}`;
 }

@@ -1,6 +1,7 @@
 // What a capture says of a page outside its outline, by name. One that varies on both apps is noise.
 import { apiCallsOf } from './api-calls.js';
 import { type Capture, valueOf } from './capture.js';
+import { withoutIds } from './identity.js';
 import type { Side } from './scenario.js';
 
 export function traitsOf(capture: Capture): Map<string, string | undefined> {
@@ -38,9 +39,12 @@ export function traitsOf(capture: Capture): Map<string, string | undefined> {
   return traits;
 }
 
+export const violationTrait = (rule: string, selector: string): string =>
+  `violation ${rule} ${withoutIds(selector)}`;
+
 type Captures = { target: Capture; reference?: Capture };
 
-const variesIn = (capture: Capture | undefined, trait: string): boolean =>
+export const variesIn = (capture: Capture | undefined, trait: string): boolean =>
   capture?.noise?.aspects.includes(trait) === true;
 
 /** A trait's value in `Noise.seen`, where its absence is a value too. */

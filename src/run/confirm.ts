@@ -1,10 +1,11 @@
-// Visits a page again where something differs. What varies between two visits to one app is noise.
+// Visits a page again where something differs. What varies from visit to visit on both apps is noise.
 import { join } from 'node:path';
+import { auditPage } from '../capture/audit-page.js';
 import type { PageSettings } from '../capture/visit-page.js';
 import type { CheckContext } from '../checks/check.js';
 import { loadFailure } from '../checks/load-failure.js';
 import type { Pictures } from '../compare/evidence.js';
-import { learnNoise, mergeNoise } from '../compare/noise.js';
+import { auditNoise, learnNoise, mergeNoise } from '../compare/noise.js';
 import { readRaster } from '../compare/raster.js';
 import { isComparable, judgePage } from '../judge/page.js';
 import type { JudgedFact } from '../judge/policy.js';
@@ -14,7 +15,7 @@ import type { Side } from '../model/scenario.js';
 import { compareOutlines } from './compare-pair.js';
 import type { RunContext } from './context.js';
 import { examinePair } from './examine-pair.js';
-import type { OpenPage } from './open-page.js';
+import { hasOneTab, type OpenPage } from './open-page.js';
 
 /** With two variants, all of these visits agree by chance once in a thousand pages. */
 const MOST_ROUNDS = 5;
@@ -25,7 +26,12 @@ const ERRORS = /^(console|network)\//;
 
 export const isDifference = ({ rule }: JudgedFact): boolean => DIFFERENCES.test(rule);
 
-type Reopened = Omit<OpenPage, 'visit' | 'isLost'>;
+/** The axe rules of these findings. */
+const axeRulesOf = (facts: JudgedFact[]): string[] => [
+  ...new Set(facts.flatMap(({ rule, trait }) => (trait === undefined ? [] : rule.replace('a11y/', '')))),
+];
+
+type Reopened = Omit<OpenPage, 'visit' | 'isLost'> & Partial<Pick<OpenPage, 'visit'>>;
 
 /** Opens the page as the first visit did, but for these changes. */
 export type Reopen = (
@@ -44,15 +50,23 @@ export async function doubtsOf(run: RunContext, pair: Pair, context: CheckContex
           await examinePair(target, reference, context.settings.visual.tolerance, run.folder.dir),
         )
       : undefined;
+  // axe needs the second visit's page open, which a flow's replay and a browser with one tab do not leave it.
+  const canAuditAgain = reference && target.place.flow === undefined && !hasOneTab(run, target.place);
   const enabled = context.settings.enabled.filter(
-    (name) => DIFFERENCES.test(`${name}/`) || ERRORS.test(`${name}/`),
+    (name) => DIFFERENCES.test(`${name}/`) || ERRORS.test(`${name}/`) || (name === 'a11y' && canAuditAgain),
   );
   const { facts } = judgePage(
     { ...pair, comparison },
     { ...context, settings: { ...context.settings, enabled } },
     run.scenario.gate,
   );
-  return facts.filter(({ change, severity, certain }) => change === 'new' && severity !== 'info' && !certain);
+  return facts.filter(
+    ({ rule, change, severity, certain, trait }) =>
+      change === 'new' &&
+      severity !== 'info' &&
+      !certain &&
+      (!rule.startsWith('a11y/') || trait !== undefined),
+  );
 }
 
 interface Round {
@@ -61,12 +75,13 @@ interface Round {
   reopen: Reopen;
   number: number;
   needsPictures: boolean;
+  axeRules: string[];
 }
 
 /** Adds what the visit teaches to the first capture, and returns the page, still open. */
 async function visitAgain(
   first: Capture,
-  { run, context, reopen, number, needsPictures }: Round,
+  { run, context, reopen, number, needsPictures, axeRules }: Round,
 ): Promise<Reopened> {
   const own = valueOf(first.parts.screenshot);
   const parts = new Set(Object.keys(first.parts) as PartName[]);
@@ -90,6 +105,12 @@ async function visitAgain(
       ? { equal: own }
       : { source: await readRaster(join(run.folder.dir, own.path)), target: await readRaster(png) });
   first.noise = mergeNoise(first.noise, learnNoise(first, second, pictures));
+  const violations = valueOf(first.parts.axe);
+  if (violations && page.visit && axeRules.length > 0) {
+    second.parts.axe = await auditPage(page.visit, context.settings.a11y, axeRules);
+    const later = valueOf(second.parts.axe);
+    if (later) first.noise = mergeNoise(first.noise, auditNoise(violations, later, axeRules));
+  }
   first.secondVisit ??= {
     console: valueOf(second.parts.console) ?? [],
     requests: valueOf(second.parts.requests) ?? [],
@@ -131,10 +152,18 @@ export async function confirm(
   let doubts = await findDoubts();
   for (let number = 1; number <= MOST_ROUNDS && doubts.length > 0; number++) {
     const needsPictures = doubts.some(({ rule }) => /^visual\/(image|pixels|more)$/.test(rule));
-    const pages = await visitAll(live, { run, context, reopen, number, needsPictures });
-    doubts = (await findDoubts()).filter(isDifference);
+    const pages = await visitAll(live, {
+      run,
+      context,
+      reopen,
+      number,
+      needsPictures,
+      axeRules: axeRulesOf(doubts),
+    });
+    doubts = (await findDoubts()).filter((doubt) => isDifference(doubt) || doubt.trait !== undefined);
     // Two visits may draw the same of a few variants. Only where chance is at work can more visits tell more.
-    if (number === 1 && doubts.length > 0 && !(await anyInvolvesChance(pages))) doubts = [];
+    const showsChance = doubts.some(({ oneSided }) => oneSided);
+    if (number === 1 && doubts.length > 0 && !showsChance && !(await anyInvolvesChance(pages))) doubts = [];
     await Promise.all(pages.map((page) => page.close()));
   }
 }
