@@ -12,7 +12,8 @@ export const format1Endpoint = (url: string): string => format1Path(url).replace
 /** In a text that quotes a style. */
 export const format1Urls = (text: string): string => text.replace(/(?<=url\()[^)]*(?=\))/g, format1Path);
 
-export const format1Key = (key: string): string => key.replace(/\d{4,}|(?=[\da-f-]*\d)[\da-f-]{12,}/gi, '#');
+export const format1Key = (key: string): string =>
+  key.replace(/\d{4,}|(?<![a-f-])(?=[\da-f-]*\d)[\da-f-]{12,}/gi, '#');
 
 export const format1Error = (text: string, route: string): string =>
   (route.length > 1 ? text.replaceAll(route, '/') : text)

@@ -51,7 +51,7 @@ export function withoutApp(appUrl: string, text: string): string {
   return text
     .replaceAll(home === folder ? `${folder}/` : home, '/')
     .replaceAll(`${folder}/`, '/')
-    .replace(new RegExp(`(\\w+://)?${host.replace(/[.[\]]/g, '\\$&')}(?!\\d)`, 'g'), '');
+    .replace(new RegExp(`(\\b\\w+://)?${host.replace(/[.[\]]/g, '\\$&')}(?!\\d)`, 'g'), '');
 }
 
 export const withoutQuery = (url: string): string => url.replace(/[?#].*/s, '');
@@ -75,6 +75,6 @@ export function pageIdentity(route: string): string {
   const view = /#!?(\/[^?]*)/.exec(route)?.[1] ?? '';
   const path = withoutQuery(withoutSessionId(route))
     .replace(/(\/index)?\.html?$/, '')
-    .replace(/\/+$/, '');
-  return readableUrl(`${path}${view}`).replace(/\/+$/, '') || '/';
+    .replace(/(?<!\/)\/+$/, '');
+  return readableUrl(`${path}${view}`).replace(/(?<!\/)\/+$/, '') || '/';
 }

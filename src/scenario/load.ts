@@ -62,6 +62,8 @@ export async function loadScenario(name: string | undefined, options: LoadOption
   const text = JSON.stringify(options.generated ?? {}).replaceAll('${', () => '$${');
   const written = file ?? (options.generated && { name: '', path: '', text, lineStarts: [0] });
   const root = written ? readRoot(written, env, problems) : emptyMap('--target-url');
+  // `--routes` replaces the routes, whose secrets its registry holds too.
+  const writtenSecrets = secretsIn(root, env);
   applyFlags(root, flags, problems);
   const input = validate(root, problems);
   const field = fieldOf({ file, cwd, problems }, root);
@@ -90,7 +92,7 @@ export async function loadScenario(name: string | undefined, options: LoadOption
     emulate: readEmulation(input.emulate, field.at('emulate')),
     network: readNetwork(input.network, field.at('network')),
     ...readUsage(input, field, routes),
-    secrets: secretsIn(root, env),
+    secrets: [...new Set([...writtenSecrets, ...secretsIn(root, env)])],
     checks: await readChecks(input.checks, field.at('checks')),
     rules: readRules(input.rules, field.at('rules')),
     gate: readGate(input.gate, field.at('gate'), flags.allowInconclusive),

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { sessionHeaders } from '../../src/capture/session.js';
+import { secretsInEnvironment } from '../../src/model/secret-names.js';
 import { isAction } from '../../src/routes/address.js';
 import { loadScenario } from '../../src/scenario/load.js';
 import { findFormJobs } from '../../src/run/flows/form-jobs.js';
@@ -43,6 +44,60 @@ it("takes a session's tokens for secrets, and not its settings", () => {
   expect(secrets.inText('dark midnight abc123def456 eyJhb.x9Yz.k3')).toBe(
     'dark midnight [redacted] [redacted]',
   );
+});
+
+it('redacts a secret in another case', () => {
+  expect(createSecrets(['Sk-Live-77']).inText('sk-live-77.app.test')).toBe('[redacted].app.test');
+});
+
+it.each([
+  ['/a?access_token=abc&page=2', '/a?access_token=[redacted]&page=2'],
+  ['/a#id_token=x.y.z&state=1', '/a#id_token=[redacted]&state=1'],
+  ['/a?b=1&amp;apiKey=k', '/a?b=1&amp;apiKey=[redacted]'],
+  [
+    '/a?X-Amz-Signature=0f&user%5Bpassword%5D=p',
+    '/a?X-Amz-Signature=[redacted]&user%5Bpassword%5D=[redacted]',
+  ],
+  ['/in?next=%2Fa%3Ftoken%3Dabc%26b%3D1', '/in?next=%2Fa%3Ftoken%3D[redacted]%26b%3D1'],
+  ['/in?next=/a?token=abc', '/in?next=/a?token=[redacted]'],
+  ['at f (/a.js?token=abc:3:14)', 'at f (/a.js?token=[redacted]:3:14)'],
+  ['/map?key=AIza9SyD4kq', '/map?key=[redacted]'],
+  ...['/a?key=price&session=morning&token_type=bearer&token=', '/a?token=[redacted-2]'].map((same) => [
+    same,
+    same,
+  ]),
+])('redacts %s by the names of its parameters', (text, clean) => {
+  const secrets = createSecrets();
+  expect([secrets.inText(text), secrets.inData({ url: clean }).url]).toEqual([clean, clean]);
+});
+
+it('keeps the name of a route whose id the app later stores', () => {
+  const secrets = createSecrets();
+  const route = secrets.routeName('/projects/a1b2c3d4e5');
+  secrets.addTokensIn('{"lastProject":"a1b2c3d4e5"}');
+  expect(secrets.inData({ route })).toEqual({ route: '/projects/a1b2c3d4e5' });
+});
+
+it("finds an environment's keys and passwords, and not its settings", () => {
+  const env = {
+    SECRET_KEY_BASE: 'k1',
+    PGPASSWORD: 'k2',
+    REDIS_URL: 'redis://:k%403@localhost',
+    JDBC: 'jdbc:sqlserver://localhost;user=sa;password=k4',
+    PWD: '/home/me',
+    TOKEN_URL: 'http://localhost/token',
+    USE_TOKEN: 'true',
+  };
+  expect(secretsInEnvironment(env)).toEqual(['k1', 'k2', 'k%403', 'k@3', 'k4']);
+});
+
+it("knows the secrets of the scenario's routes where a registry replaces them", async () => {
+  const cwd = project({
+    'uiv.yaml': { target: 'http://localhost:1', routes: ['/share/${SHARE_TOKEN}'] },
+    'routes.yaml': { version: 1, static: ['/share/Zq81-Lm55'] },
+  });
+  const options = { cwd, env: { SHARE_TOKEN: 'Zq81-Lm55' }, flags: { routes: 'routes.yaml' } };
+  expect((await loadScenario('uiv.yaml', options)).secrets).toEqual(['Zq81-Lm55']);
 });
 
 it('redacts logs, and what was written before a token was known', async () => {
