@@ -6,7 +6,7 @@ import { plural } from '../model/text.js';
 import { plainText } from '../report/plain-text.js';
 import { describePlaces } from '../report/wording.js';
 import { acceptFindings } from '../run/accept.js';
-import { acceptedFile, nearPath } from '../run/approve-command.js';
+import { acceptedFile, nearPath, renewCommands } from '../run/approve-command.js';
 import { type Approval, approveRun } from '../run/approve.js';
 import { readLastRun } from '../run/last-failed.js';
 import { holdsRun, readStoredRun } from '../run/stored-run.js';
@@ -63,7 +63,11 @@ async function findScenario(
   return undefined;
 }
 
-function printApproval({ refused, unchanged, ...changes }: Approval, dir: string): void {
+function printApproval(
+  { refused, unchanged, legacy, ...changes }: Approval,
+  dir: string,
+  file?: string,
+): void {
   const pages = (places: Place[]): string => `${plural(places.length, 'page')}: ${describePlaces(places, 8)}`;
   const labels = { added: 'Added', changed: 'Updated', removed: 'Removed' };
   for (const key of ['added', 'changed', 'removed'] as const)
@@ -76,6 +80,10 @@ function printApproval({ refused, unchanged, ...changes }: Approval, dir: string
       )}`,
     );
   if (unchanged.length > 0) say(`${plural(unchanged.length, 'page')} unchanged.`);
+  if (legacy.length > 0)
+    say(
+      `Still under an older uiv's conditions: ${plural(legacy.length, 'page')}. To move on: ${renewCommands(file)}.`,
+    );
   const isSame = Object.values(changes).every((places) => places.length === 0);
   say(isSame ? `Nothing was written to ${dir}.` : `Commit ${dir} to share the baseline.`);
 }
@@ -104,6 +112,10 @@ export async function approveCommand(file: string | undefined, flags: ApproveFla
       `Add \`baseline: ./baselines\` to a scenario${run.terms.reference ? ', in place of `source`' : ''}. One finding is accepted with --finding.`,
     );
   }
-  printApproval(await approveRun(run, scenario, scenario.baseline), nearPath(scenario.baseline));
+  printApproval(
+    await approveRun(run, scenario, scenario.baseline),
+    nearPath(scenario.baseline),
+    scenario.file,
+  );
   return 0;
 }

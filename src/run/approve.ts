@@ -32,6 +32,8 @@ export interface Approval {
   changed: Place[];
   unchanged: Place[];
   removed: Place[];
+  /** Those of them that were captured under the conditions of format 1, and keep it. */
+  legacy: Place[];
   refused: { place: Place; reason: string }[];
 }
 
@@ -65,6 +67,7 @@ const isUnchanged = (old: BaselineEntry, next: BaselineEntry, { evidence, differ
   differInClockAlone(old, next) ||
   (evidence?.approved === old.checksum &&
     !differs &&
+    old.format === next.format &&
     sameRenderer(old.renderer, next.renderer) &&
     Object.keys(next.capture.parts).every(
       (part) => part in old.capture.parts || !next.capture.parts[part as keyof Capture['parts']],
@@ -114,7 +117,14 @@ export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir
 
   return editBaseline(baselineDir, async (edit) => {
     const { dir, places } = await readBaseline(baselineDir);
-    const approval: Approval = { added: [], changed: [], unchanged: [], removed: [], refused: [] };
+    const approval: Approval = {
+      added: [],
+      changed: [],
+      unchanged: [],
+      removed: [],
+      legacy: [],
+      refused: [],
+    };
     const seen = new Set(run.pages.map(({ place }) => fileNameOf(place)));
     const drop = (place: Place): void => {
       edit.remove(fileNameOf(place));
@@ -147,6 +157,7 @@ export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir
       const replaced = inClear.get(name);
       const outcome = isKept ? 'unchanged' : old || replaced ? 'changed' : 'added';
       if (replaced) drop(replaced);
+      if (next.format === 1) approval.legacy.push(place);
       const remeasured = await approvePerf(run, place, { run: scenario.report.dir, entries: dir }, edit);
       approval[remeasured && outcome === 'unchanged' ? 'changed' : outcome].push(place);
       if (outcome !== 'unchanged')
