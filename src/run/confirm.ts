@@ -21,6 +21,8 @@ import { hasOneTab, type OpenPage } from './open-page.js';
 const MOST_ROUNDS = 5;
 /** The seconds and minutes of a clock on the page change, and its date does not. */
 const LATER_MS = 61_337;
+/** Each round has a time of its own, but none so late that a page would refuse its server's. */
+const LATER_EACH_ROUND_MS = 1337;
 const DIFFERENCES = /^(visual|content|forms|requests|state)\//;
 const ERRORS = /^(console|network)\//;
 
@@ -92,7 +94,11 @@ async function visitAgain(
     png = picture;
     return Promise.resolve('');
   };
-  const page = await reopen(first.side, { parts, saveScreenshot }, number * LATER_MS);
+  const page = await reopen(
+    first.side,
+    { parts, saveScreenshot },
+    LATER_MS + (number - 1) * LATER_EACH_ROUND_MS,
+  );
   const second = page.capture;
   if (loadFailure(second, context.route)) {
     first.limits.push('A second visit, to tell noise from change, did not show the page.');
