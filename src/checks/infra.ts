@@ -39,6 +39,26 @@ export const infraRules: Record<InfraRule, Rule> = {
     priority: 'P2',
     summary: 'The baseline has none of the pages yet, so nothing was compared.',
   },
+  'infra/no-reference': {
+    severity: 'block',
+    priority: 'P2',
+    summary: 'The source shows none of the pages, so nothing was compared.',
+  },
+  'infra/not-reached': {
+    severity: 'block',
+    priority: 'P2',
+    summary: 'A planned page or flow has no record.',
+  },
+  'infra/no-check': {
+    severity: 'block',
+    priority: 'P2',
+    summary: 'None of the chosen checks judged anything.',
+  },
+  'infra/unused-mask': {
+    severity: 'warn',
+    priority: 'P3',
+    summary: 'A mask matches nothing on any page of either app.',
+  },
   'infra/pass-rate': {
     severity: 'block',
     priority: 'P2',

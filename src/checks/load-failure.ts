@@ -8,14 +8,11 @@ import { isContent, type Outline, TEXT } from '../model/outline.js';
 import type { Route } from '../model/scenario.js';
 import { quote } from '../model/text.js';
 import { appRelative, pageIdentity, readableUrl, withoutApp, withoutQuery } from '../model/url.js';
+import { asksForNewPassword, FRAME_ROLE, loginFormOf, MAX_NOTICE_LENGTH } from './placeholder.js';
 
 const NOT_FOUND =
   /^\W*(error\W*)?404\b|\b(page|route|url|file) (was |is |could )?not (be )?found|^\W*not found\W*$|(page|route) .{0,30}(does ?n.t|does not) exist|(could ?n.t|could not|can.?t|cannot) find (that|this|the) page/i;
 const RECORD_NOT_FOUND = /\b(not (be )?found|no such|does ?n.?t exist|does not exist)\b/i;
-/** An article about missing pages says more than this; a missing page does not. */
-export const LONGEST_NOT_FOUND_TEXT = 400;
-/** What a site shows around every page. */
-export const FRAME_ROLE = /^(navigation|banner|contentinfo|complementary)$/;
 
 /** Where the visit ended, as a route. Another site stays a whole URL. */
 export const landingOf = ({ appUrl, navigation }: Capture): string =>
@@ -44,19 +41,19 @@ function isBlank({ nodes, styles }: Outline): boolean {
 function notFoundNotice(outline: Outline, title: string, notice = NOT_FOUND): string | undefined {
   const headings: string[] = [];
   let text = '';
-  for (let index = 0; index < outline.nodes.length && text.length <= LONGEST_NOT_FOUND_TEXT; index++) {
+  for (let index = 0; index < outline.nodes.length && text.length <= MAX_NOTICE_LENGTH; index++) {
     const node = outline.nodes[index];
     if (FRAME_ROLE.test(node?.role ?? '')) index = endOf(outline, index) - 1;
     else if (node?.role === 'heading') headings.push(textOf(outline, index, 100));
     else if (node?.tag === TEXT) text += node.text;
   }
-  if (text.length > LONGEST_NOT_FOUND_TEXT) return undefined;
+  if (text.length > MAX_NOTICE_LENGTH) return undefined;
   return [headings[0] ?? text.trim(), title].find((words) => notice.test(words));
 }
 
 function isLoginPage(capture: Capture): boolean {
   if (isLoginPath(appRelative(capture.appUrl, capture.navigation.url))) return false;
-  return isLoginPath(landingOf(capture)) || valueOf(capture.parts.page)?.hasPasswordField === true;
+  return isLoginPath(landingOf(capture)) ? !asksForNewPassword(capture) : loginFormOf(capture) !== undefined;
 }
 
 export function loadFailure(capture: Capture, route: Route): Fact | undefined {

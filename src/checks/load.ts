@@ -6,7 +6,7 @@ import type { Route } from '../model/scenario.js';
 import { formatDuration, oneLine, quote } from '../model/text.js';
 import { pageIdentity, readableUrl } from '../model/url.js';
 import type { Check, CheckContext } from './check.js';
-import { lacksPage, landingOf, loadFailure, shownLanding, wasRedirected } from './load-failure.js';
+import { landingOf, loadFailure, shownLanding, wasRedirected } from './load-failure.js';
 
 const SLOW_MS = 2000;
 
@@ -46,7 +46,7 @@ function otherRoute({ target, reference }: Pair, { route, renamed }: CheckContex
   return { rule: 'load/other-route', cause: route.path, message };
 }
 
-/** What keeps the target from being judged further, if anything does. */
+/** How the target failed to load, or that it ended at another route. */
 export function targetFailure(pair: Pair, context: CheckContext): Fact | undefined {
   const failure = loadFailure(pair.target, context.route);
   if (!failure) return otherRoute(pair, context);
@@ -62,17 +62,6 @@ export function targetFailure(pair: Pair, context: CheckContext): Fact | undefin
     message: `${message}, and the target has ${readableUrl(respelledAs)}`,
     fix: `Redirect the old address, so that links to it keep working. Or list \`${entry}\` under \`routes\`, and keep \`discover: true\`.`,
   };
-}
-
-function missingReference(reference: Capture, route: Route): Fact[] {
-  const failure = loadFailure(reference, route);
-  if (!failure) return [];
-  if (route.origin && lacksPage(reference, route)) {
-    const message = `${readableUrl(route.path)} is new: the source has no such page, so it was checked by itself`;
-    return [{ rule: 'load/new-page', cause: route.path, message }];
-  }
-  const message = `Nothing was compared, since the source does not show the page. ${failure.message}`;
-  return [{ rule: 'load/no-reference', cause: `${failure.rule} ${failure.cause}`, message }];
 }
 
 function remarks(capture: Capture, { path }: Route): Fact[] {
@@ -144,6 +133,50 @@ export const load: Check = {
       priority: 'P2',
       summary: "The route's `expect` or `waitFor` is not met.",
     },
+    'load/error-page': {
+      severity: 'warn',
+      priority: 'P1',
+      summary:
+        'The page answers 200 but shows only an error message. It blocks where the reference shows the page.',
+      fix: "Read the page's console and the app's log. If the route is meant to show this, give it an `expect.text`.",
+    },
+    'load/wall': {
+      severity: 'warn',
+      priority: 'P2',
+      summary:
+        'A maintenance notice, a login or consent wall, a refusal or a refused frame is all that the page shows. It blocks where the reference shows the page.',
+      fix: 'Get past it, with `as` for a login. If the route is meant to show this, give it an `expect.text`.',
+    },
+    'load/still-loading': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'The page was still loading when it was captured. It blocks where the reference finishes.',
+      fix: 'Find what the page waits for. If it is only slow, raise `timeouts.navigation` or give the route a `waitFor`.',
+    },
+    'load/same-page': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'Every route shows the same page.',
+      fix: "Look at the screenshot. If the app's routes come after a `#`, list them so.",
+    },
+    'load/same-app': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'The source and the target end at the same address, so an app was compared with itself.',
+      fix: 'Give `source` and `target` the URLs of two apps, neither of which redirects to the other.',
+    },
+    'load/source-file': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'The target loads a script, a style sheet or a frame from the source.',
+      fix: "Point the target's asset URL, or its `<base>`, at the target.",
+    },
+    'load/masked': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'Masks hide the whole page, or its whole main area.',
+      fix: 'Narrow `mask` to the elements that vary.',
+    },
     'load/no-reference': {
       severity: 'warn',
       priority: 'P2',
@@ -167,14 +200,10 @@ export const load: Check = {
       summary: 'uiv stopped waiting or recording at one of its caps.',
     },
   },
-  judge(pair, context) {
-    const failure = targetFailure(pair, context);
-    if (failure) return [failure];
-    const { target, reference } = pair;
+  judge({ target, reference }, context) {
     const limits = new Set([...target.limits, ...(reference?.limits ?? [])]);
     return [
       ...unmetExpectations(target, context.route),
-      ...(reference ? missingReference(reference, context.route) : []),
       ...remarks(target, context.route),
       ...[...limits].map((message) => ({ rule: 'load/limit', cause: message, message })),
     ];

@@ -4,7 +4,7 @@ import { type Capture, valueOf } from '../model/capture.js';
 import { endOf, textOf } from '../model/element-name.js';
 import { TEXT } from '../model/outline.js';
 import { appRelative, readableUrl, withoutQuery } from '../model/url.js';
-import { FRAME_ROLE, LONGEST_NOT_FOUND_TEXT } from './load-failure.js';
+import { FRAME_ROLE, MAX_NOTICE_LENGTH } from './placeholder.js';
 
 /** What a page shows inside its frame of navigation, less its own address, which a missing page often repeats. */
 export interface View {
@@ -47,7 +47,7 @@ function viewWithout({ parts, appUrl }: Capture, urls: string[]): View | undefin
   return {
     hash: createHash('sha1').update(plain(text)).update(addresses).digest('hex'),
     headings: plain(headings),
-    isShort: text.length <= LONGEST_NOT_FOUND_TEXT,
+    isShort: text.length <= MAX_NOTICE_LENGTH,
   };
 }
 

@@ -73,14 +73,29 @@ function readMeta(appUrl: string): PageMeta {
   };
 }
 
-export function readPageFacts(outline: LiveOutline, appUrl: string, expectedVisible: string[]): PageFacts {
+/** The outline reaches into frames, and the document into what is hidden. */
+const matchesAny = ({ sources }: LiveOutline, selector: string): boolean =>
+  queryAll(selector).length > 0 ||
+  sources.some((source) => source.nodeType === 1 && (source as Element).matches(selector));
+
+export function readPageFacts(
+  outline: LiveOutline,
+  appUrl: string,
+  visible: string[],
+  mask: string[] = [],
+): PageFacts {
+  const passwords = queryAll('input[type=password]').filter(isShown);
+  const choosesPassword =
+    passwords.length > 0 && passwords.every((field) => field.matches('[autocomplete~=new-password i]'));
   return {
     links: readLinks(appUrl),
     title: truncate(oneLine(document.title), 300),
     meta: readMeta(appUrl),
-    visible: expectedVisible.filter(isVisible),
+    visible: visible.filter(isVisible),
     isHtml: document.contentType.includes('html') && location.protocol.startsWith('http'),
-    hasPasswordField: isVisible('input[type=password]'),
+    hasPasswordField: passwords.length > 0,
+    hasNewPasswordField: choosesPassword || undefined,
+    masks: mask.length > 0 ? mask.map((selector) => [selector, matchesAny(outline, selector)]) : undefined,
     viewportMeta: [...document.querySelectorAll<HTMLMetaElement>('meta[name=viewport i]')]
       .at(-1)
       ?.content.slice(0, 200),

@@ -1,7 +1,5 @@
 // What is told otherwise where the reference is a baseline.
-import { InfraError } from '../model/error.js';
 import type { JudgedPage } from './page.js';
-import type { JudgedFact } from './policy.js';
 
 /** Checks call the reference "the source". What stands in quotes is a page's own text, and stays. */
 export const namingBaseline = (text: string): string =>
@@ -23,31 +21,3 @@ const reworded = (page: JudgedPage): JudgedPage => ({
 });
 
 export const withBaselineWords = (pages: JudgedPage[]): JudgedPage[] => pages.map(reworded);
-
-const isUnapproved = ({ evidence }: JudgedPage): boolean =>
-  evidence !== undefined && !evidence.hasReference && !evidence.failure;
-
-/** A page that the baseline lacks warns. A run in which it lacks all has compared nothing. */
-export function baselineGaps(
-  pages: JudgedPage[],
-  approveCommand: string,
-): { pages: JudgedPage[]; obstacles: InfraError[] } {
-  if (pages.some(isUnapproved) && !pages.some(({ evidence }) => evidence?.hasReference)) {
-    const message = 'There is no baseline for these pages yet, so nothing was compared. Run `uiv approve`.';
-    const mend = `Look at the screenshots in the report. If they are right, run this and commit the baseline:\n${approveCommand}`;
-    return { pages, obstacles: [new InfraError('infra/no-baseline', message, mend)] };
-  }
-  const fact: JudgedFact = {
-    rule: 'load/no-reference',
-    change: 'new',
-    severity: 'warn',
-    count: 1,
-    cause: 'not in the baseline',
-    message: 'Nothing was compared, since the baseline does not have the page',
-    fix: `If the page is right, run \`${approveCommand}\`.`,
-  };
-  return {
-    pages: pages.map((page) => (isUnapproved(page) ? { ...page, facts: [...page.facts, fact] } : page)),
-    obstacles: [],
-  };
-}

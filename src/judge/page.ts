@@ -2,15 +2,25 @@
 import type { Check, CheckContext } from '../checks/check.js';
 import { enabledChecks } from '../checks/index.js';
 import { loadFailure } from '../checks/load-failure.js';
-import { targetFailure } from '../checks/load.js';
-import { type Capture, type Part, valueOf } from '../model/capture.js';
+import { type Capture, valueOf } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
 import type { Consistency } from '../model/engines.js';
+import { messageOf } from '../model/error.js';
 import type { FlowResult } from '../model/flow-record.js';
 import type { Place } from '../model/place.js';
 import type { Measures, PageResult, Picture, Unchecked } from '../model/report.js';
 import type { Gate } from '../model/scenario.js';
 import { type ChangedFact, notCompared, tellChanges, withIntermittent } from './changes.js';
+import {
+  assessPage,
+  type Gap,
+  gapIn,
+  gapInPair,
+  type PageSummary,
+  PIXELS,
+  reasonToSkip,
+  summarisePage,
+} from './evidence.js';
 import { applyPolicy, type JudgedFact } from './policy.js';
 
 /** All that is kept of a page once its captures are on disk. */
@@ -20,7 +30,10 @@ export interface JudgedPage {
   facts: JudgedFact[];
   /** The checks that reached a judgement on it. */
   checks: string[];
+  /** The checks that ran, but on something that is not the page. */
+  unseenBy?: string[];
   unchecked: Omit<Unchecked, 'places'>[];
+  summary?: PageSummary;
   /** No page of the report: it holds what a flow showed outside its snapshots. */
   unlisted?: true;
   /** On a flow's first entry. */
@@ -29,26 +42,6 @@ export interface JudgedPage {
   consistency?: Consistency;
   /** Of a page that was captured. `failure` is the rule by which the target's capture does not show it. */
   evidence?: { failure?: string; hasReference: boolean; approved?: string };
-}
-
-type Gap = Exclude<Part<unknown>, { status: 'ok' }>;
-
-/** Why a check lacks its evidence, if it does. */
-function gapIn(check: Check, capture: Capture): Gap | undefined {
-  const parts = check.needs.map(
-    (name): Part<unknown> =>
-      capture.parts[name] ?? { status: 'failed', reason: `the capture has no ${name}` },
-  );
-  return parts.find((part) => part.status !== 'ok');
-}
-
-function gapInPair(check: Check, { target, reference, comparison }: Pair): Gap | undefined {
-  const gap =
-    gapIn(check, target) ?? (check.needsReference && reference ? gapIn(check, reference) : undefined);
-  return (
-    gap ??
-    (check.name === 'visual' && comparison?.pixels?.status === 'failed' ? comparison.pixels : undefined)
-  );
 }
 
 function factsOf(check: Check, pair: Pair, context: CheckContext, gate: Gate): ChangedFact[] {
@@ -71,56 +64,55 @@ function pictureOf(capture: Capture | undefined): Picture | undefined {
   return screenshot && { path: screenshot.path, width: screenshot.width, height: screenshot.height };
 }
 
-/** Whether both captures show the page that was asked for. Nothing else is worth comparing. */
-export const isComparable = (pair: Pair, context: CheckContext): boolean =>
-  pair.reference !== undefined &&
-  !targetFailure(pair, context) &&
-  !loadFailure(pair.reference, context.route);
+export { isComparable } from './evidence.js';
 
 export function judgePage(pair: Pair, context: CheckContext, gate: Gate): JudgedPage {
   const { target, reference } = pair;
-  const failure = targetFailure(pair, context);
-  const sourceIsSound = reference !== undefined && !loadFailure(reference, context.route);
+  const evidence = assessPage(pair, context);
+  const { failure, sourceIsSound } = evidence;
   const usable: Pair = sourceIsSound ? pair : { target };
-  // An error page's own faults say nothing of the page that is missing; a blank or hung page's may say why.
-  const mayExplain = failure?.rule === 'load/blank' || failure?.rule === 'load/navigation-failed';
   const facts: ChangedFact[] = [];
   const measures: Measures = {};
   const judged: Pick<JudgedPage, 'checks' | 'unchecked'> = { checks: [], unchecked: [] };
 
-  for (const check of enabledChecks(context.settings.enabled)) {
-    const { name } = check;
-    if ((check.needsReference && !reference) || check.appliesTo?.(target.place) === false) continue;
-    if (failure && name !== 'load' && !(check.explainsFailure && mayExplain)) {
-      judged.unchecked.push({ what: name, reason: 'The target does not show the page.' });
-      continue;
-    }
-    if (check.needsReference && !sourceIsSound) {
-      judged.unchecked.push({ what: name, reason: 'The source does not show the page.' });
-      continue;
-    }
-    const gap = gapInPair(check, usable);
-    if (gap) {
-      const message = `The ${name} check could not run: ${gap.reason}`;
-      judged.unchecked.push({ what: name, reason: message });
-      facts.push({
-        rule: `${name}/not-run`,
-        change: 'new',
-        cause: gap.reason,
-        message,
-        severity: gap.status === 'unsupported' ? 'info' : 'warn',
-      });
-      continue;
-    }
-    judged.checks.push(name);
+  function noteGap(name: string, { status, reason }: Gap): void {
+    const message = `The ${name} check could not run: ${reason}`;
+    judged.unchecked.push({ what: name, reason: message });
+    const severity = status === 'unsupported' ? 'info' : 'warn';
+    facts.push({ rule: `${name}/not-run`, change: 'new', cause: reason, message, severity });
+  }
+
+  function runCheck(check: Check): void {
+    const isLoad = check.name === 'load';
+    if (isLoad) facts.push(...evidence.facts.map((fact): ChangedFact => ({ ...fact, change: 'new' })));
+    const found = isLoad && failure ? [] : factsOf(check, isLoad ? pair : usable, context, gate);
+    Object.assign(measures, check.measure?.(usable, context));
     // A page that never ran has fixed nothing.
-    const found = factsOf(check, name === 'load' ? pair : usable, context, gate);
     facts.push(...found.filter((fact) => !failure || fact.change !== 'fixed'));
     for (const { rule, severity, message } of found)
-      if (rule === `${name}/not-run` && severity === 'warn')
-        judged.unchecked.push({ what: name, reason: message });
-    Object.assign(measures, check.measure?.(usable, context));
+      if (rule === `${check.name}/not-run` && severity === 'warn')
+        judged.unchecked.push({ what: check.name, reason: message });
+    judged.checks.push(check.name);
   }
+
+  for (const check of enabledChecks(context.settings.enabled)) {
+    if ((check.needsReference && !reference) || check.appliesTo?.(target.place) === false) continue;
+    const reason = reasonToSkip(check, evidence);
+    const gap = gapInPair(check, usable);
+    try {
+      if (reason) judged.unchecked.push({ what: check.name, reason });
+      else if (gap) noteGap(check.name, gap);
+      else runCheck(check);
+    } catch (error) {
+      noteGap(check.name, {
+        status: 'failed',
+        reason: `it threw, which is a bug in uiv (${messageOf(error)})`,
+      });
+    }
+  }
+  const pixels = pair.comparison?.pixels;
+  if (pixels?.status === 'unsupported' && judged.checks.includes('visual'))
+    judged.unchecked.push({ what: PIXELS, reason: `Pixels were not compared: ${pixels.reason}` });
 
   const failed = /^load\/(navigation-failed|server-error|status)$/.test(failure?.rule ?? '');
   const screenshots = {
@@ -137,6 +129,7 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
       measures,
       screenshots,
     },
+    summary: summarisePage(pair, context),
     evidence: {
       failure: loadFailure(target, context.route)?.rule,
       hasReference: reference !== undefined,

@@ -7,6 +7,8 @@ import { worstFirst } from './findings.js';
 
 /** Tried in order, on the rule. */
 const ACTIONS: [rule: RegExp, action: string][] = [
+  [/^infra\/unused-mask$|^load\/masked$/, 'Correct the masks'],
+  [/^infra\/no-reference$|^load\/(same-app|source-file)$/, 'Give uiv two separate, working apps to compare'],
   [/^infra\//, 'Get the run to finish, since it lacks evidence until then'],
   [/\/(not-run|lighthouse-failed)$|^load\/no-reference$/, 'Find out why some checks could not run'],
   [/^security\//, 'Close the security gaps'],

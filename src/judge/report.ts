@@ -18,7 +18,7 @@ import type {
 import type { Gate } from '../model/scenario.js';
 import { checkStatus, countSeverities, worstOf } from '../model/severity.js';
 import type { Judging, Terms } from '../model/stored-run.js';
-import { baselineGaps, withBaselineWords } from './baseline.js';
+import { withBaselineWords } from './baseline.js';
 import {
   type Discovery,
   discoveryFindings,
@@ -27,6 +27,7 @@ import {
   withoutAbsent,
 } from './discovery.js';
 import { withMissingEngines } from './engines.js';
+import { assessRun, gapsOfCheck, isUnseen, unexplainedGaps, unusedMasks, withUnseen } from './evidence.js';
 import type { JudgedRequest } from './exchange.js';
 import { groupFindings, infraFinding, worstFirst } from './findings.js';
 import { arrangedWithFlows, flowCheckResults, flowCoverings, flowResults } from './flow-results.js';
@@ -37,7 +38,7 @@ import { type JudgedPerf, withPerf } from './perf.js';
 import { recommend } from './recommendations.js';
 import { countRequests, requestCheckResults, requestCoverings, requestResults } from './requests.js';
 import { requirementsOf } from './requirements.js';
-import { passRateFinding, unusedFindings } from './run-findings.js';
+import { passRateFinding, unusedFindings, unusedMaskFinding } from './run-findings.js';
 import { withSharedCauses } from './shared-causes.js';
 import { applyWaivers } from './waivers.js';
 
@@ -67,7 +68,13 @@ function verdictOf(findings: Finding[], gate: Gate): Verdict {
   const gates = ({ severity }: Finding): boolean =>
     severity === 'block' || (severity === 'warn' && gate.failOn === 'warn');
   const isOfTheApp = ({ rule }: Finding): boolean => checkOf(rule) !== 'infra' || rule === 'infra/pass-rate';
-  if (findings.some((finding) => isOfTheApp(finding) && gates(finding))) return 'fail';
+  // With no reference, a warning may be of an old fault.
+  const lacksReference = findings.some(
+    ({ rule, severity }) => rule === 'infra/no-reference' && severity === 'block',
+  );
+  const fails = (finding: Finding): boolean =>
+    lacksReference ? finding.severity === 'block' : gates(finding);
+  if (findings.some((finding) => isOfTheApp(finding) && fails(finding))) return 'fail';
   if (findings.some(({ severity }) => severity === 'block')) return 'inconclusive';
   return findings.some(({ severity }) => severity === 'warn') ? 'warn' : 'pass';
 }
@@ -102,6 +109,7 @@ function checkResults(
       name,
       status,
       reason: status === 'skipped' ? reason : undefined,
+      gaps: gapsOfCheck(name, pages),
       pages: judged,
       findings: counts,
       top: name === 'console' ? topErrors(own) : undefined,
@@ -109,25 +117,27 @@ function checkResults(
   });
 }
 
-function summarise(
-  pages: PageResult[],
-  flows: FlowResult[],
-  requests: RequestResult[],
-  findings: Finding[],
-): Summary {
+/** A page that was not reached or not seen has not passed. Where nothing passed or failed, there is no rate. */
+function passRateOf(pages: JudgedPage[], others: (FlowResult | RequestResult)[]): number | undefined {
+  const outcomes = [
+    ...pages.map((page) => {
+      if (worstOf(page.facts) === 'block') return 'failed';
+      return page.result.status === 'skipped' || isUnseen(page) ? 'unknown' : 'passed';
+    }),
+    ...others
+      .filter(({ status }) => status !== 'skipped' && status !== 'unchecked')
+      .map(({ worst }) => (worst === 'block' ? 'failed' : 'passed')),
+  ];
+  if (outcomes.every((outcome) => outcome === 'unknown')) return undefined;
+  return (
+    Math.floor((1000 * outcomes.filter((outcome) => outcome === 'passed').length) / outcomes.length) / 10
+  );
+}
+
+function countPages(pages: PageResult[]): Summary['pages'] {
   const counts = { checked: 0, failed: 0, skipped: 0 };
   for (const { status } of pages) counts[status]++;
-  const reached = [...pages, ...flows, ...requests].filter(
-    ({ status }) => status !== 'skipped' && status !== 'unchecked',
-  );
-  const passed = reached.filter(({ worst }) => worst !== 'block').length;
-  const passRatePercent = reached.length > 0 ? Math.floor((1000 * passed) / reached.length) / 10 : undefined;
-  return {
-    pages: counts,
-    requests: countRequests(requests),
-    findings: countSeverities(findings),
-    passRatePercent,
-  };
+  return counts;
 }
 
 function listUnchecked(pages: (JudgedPage | JudgedRequest)[]): Unchecked[] {
@@ -176,23 +186,22 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
   );
   const routes = summariseRoutes(discovery);
   const { gate, rules } = scenario;
-  const gaps =
-    terms.reference === 'baseline'
-      ? baselineGaps(withBaselineWords(gathered), terms.approveCommand)
-      : { pages: gathered, obstacles: [] };
-  const obstacles = [...met, ...gaps.obstacles];
-  const { items, unused } = applyWaivers([...gaps.pages, ...sent], { rules, gate, accepted: terms.accepted });
-  const judged = items.slice(0, gaps.pages.length) as JudgedPage[];
-  const asked = items.slice(gaps.pages.length) as JudgedRequest[];
+  const seen = assessRun(
+    terms.reference === 'baseline' ? withBaselineWords(gathered) : gathered,
+    scenario,
+    terms,
+  );
+  const { items, unused } = applyWaivers([...seen.pages, ...sent], { rules, gate, accepted: terms.accepted });
+  const judged = (items.slice(0, seen.pages.length) as JudgedPage[]).map(withUnseen);
+  const asked = items.slice(seen.pages.length) as JudgedRequest[];
   const requests = requestResults(asked);
   const flows = flowResults(judged);
-  const pages = judged
-    .filter(({ unlisted }) => !unlisted)
-    .map(({ place, result, facts }): PageResult => ({
-      ...place,
-      ...result,
-      worst: worstOf(facts),
-    }));
+  const listed = judged.filter(({ unlisted }) => !unlisted);
+  const pages = listed.map(({ place, result, facts }): PageResult => ({
+    ...place,
+    ...result,
+    worst: worstOf(facts),
+  }));
   const consistency = judged.flatMap((page) => page.consistency ?? []);
   const shown = new Set(pages.map(placeKey));
   const perf = measured.flatMap(({ place, result }) =>
@@ -201,14 +210,34 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
 
   const blocks = (error: InfraError): boolean =>
     error.rule === 'infra/interrupted' || !(skipped || gate.allowInconclusive);
-  const { passRatePercent = 100 } = summarise(pages, flows, requests, []);
+  const found = groupFindings(items).map((finding) => withApproval(finding, terms));
+  const checks = [
+    // An API with no pages has no use for a list of the checks of pages.
+    ...(asked.length > 0 && !discovery
+      ? []
+      : checkResults(scenario, terms, judged, found.toSorted(worstFirst))),
+    ...flowCheckResults(flows, found),
+    ...(scenario.checks.enabled.includes('perf') ? [perfCheckResult(perf, found)] : []),
+    ...requestCheckResults(scenario.checks.enabled, asked, found),
+  ];
+  const known = [...met, ...seen.errors];
+  const obstacles = known.length > 0 || skipped ? known : unexplainedGaps(judged, checks, scenario, terms);
+  const isWholeRun = obstacles.length === 0 && !terms.shard && !terms.narrowedBy;
+  const judgedNothing = obstacles.some(
+    ({ rule }) => rule === 'infra/no-reference' || rule === 'infra/no-check',
+  );
+  const passRatePercent = judgedNothing ? undefined : passRateOf(listed, [...flows, ...requests]);
   const { minPassRatePercent = 0 } = gate;
+  // The rate of a run that was cut short says nothing against the app.
+  const isUnderRate =
+    passRatePercent !== undefined && passRatePercent < minPassRatePercent && !obstacles.some(blocks);
   const findings = [
     ...obstacles.map((error) => infraFinding(error, blocks(error))),
     ...discoveryFindings(discovery),
-    ...groupFindings(items).map((finding) => withApproval(finding, terms)),
-    ...(passRatePercent < minPassRatePercent ? [passRateFinding(passRatePercent, minPassRatePercent)] : []),
-    ...unusedFindings(unused, obstacles.length === 0 && !terms.shard && !terms.narrowedBy),
+    ...found,
+    ...(isUnderRate ? [passRateFinding(passRatePercent, minPassRatePercent)] : []),
+    ...unusedFindings(unused, isWholeRun),
+    ...(isWholeRun ? unusedMasks(judged).map(unusedMaskFinding) : []),
   ].sort(worstFirst);
   const interrupted = obstacles.some(({ rule }) => rule === 'infra/interrupted');
   return {
@@ -217,15 +246,15 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
     name: scenario.name,
     ...about,
     reference: terms.reference,
-    summary: summarise(pages, flows, requests, findings),
+    summary: {
+      pages: countPages(pages),
+      unseenPages: listed.filter(isUnseen).length || undefined,
+      requests: countRequests(requests),
+      findings: countSeverities(findings),
+      passRatePercent,
+    },
     routes,
-    checks: [
-      // An API with no pages has no use for a list of the checks of pages.
-      ...(asked.length > 0 && !discovery ? [] : checkResults(scenario, terms, judged, findings)),
-      ...flowCheckResults(flows, findings),
-      ...(scenario.checks.enabled.includes('perf') ? [perfCheckResult(perf, findings)] : []),
-      ...requestCheckResults(scenario.checks.enabled, asked, findings),
-    ],
+    checks,
     pages,
     consistency: consistency.length > 0 ? consistency : undefined,
     flows: flows.length > 0 ? flows : undefined,
@@ -235,7 +264,7 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
     findings,
     recommendations: [...recommend(findings), ...savingsToMake(perf)],
     unchecked: [
-      ...listUnchecked(items),
+      ...listUnchecked([...judged, ...asked]),
       ...uncheckedRoutes(routes),
       ...unchosenRoutes(perfChoice),
       ...leftOut(terms),

@@ -48,6 +48,17 @@ export function unusedFindings(unused: (RuleEntry | Acceptance)[], isWholeRun: b
   });
 }
 
+export const unusedMaskFinding = (selector: string): Finding =>
+  infraFinding(
+    new InfraError(
+      'infra/unused-mask',
+      `The mask ${quote(selector, 200)} matches nothing on any page.`,
+      'Correct the selector, or remove it.',
+    ),
+    false,
+    selector,
+  );
+
 export const passRateFinding = (percent: number, minPercent: number): Finding =>
   infraFinding(
     new InfraError(

@@ -81,6 +81,10 @@ export interface PageFacts {
   /** False for plain text, JSON, a picture or the browser's own error page. */
   isHtml: boolean;
   hasPasswordField: boolean;
+  /** It asks for a password to be chosen, as a sign-up form does. */
+  hasNewPasswordField?: true;
+  /** Each mask of the visit, and whether it matches an element. */
+  masks?: [selector: string, matched: boolean][];
   /** The content of the viewport meta tag. */
   viewportMeta?: string;
   /** Equal where two pages have the same markup. Absent where part of it cannot be read. */

@@ -23,6 +23,10 @@ export type InfraRule =
   | 'infra/time-limit'
   | 'infra/interrupted'
   | 'infra/no-baseline'
+  | 'infra/no-reference'
+  | 'infra/not-reached'
+  | 'infra/no-check'
+  | 'infra/unused-mask'
   | 'infra/pass-rate'
   | 'infra/unused-rule'
   | 'infra/internal';

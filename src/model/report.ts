@@ -129,6 +129,8 @@ export interface CheckResult {
   /** `skipped`: it judged no page, and `reason` says why. */
   status: 'pass' | 'warn' | 'fail' | 'skipped';
   reason?: string;
+  /** What the status leaves out, such as `pixels skipped on 3 pages`. */
+  gaps?: string;
   /** How many pages it judged. */
   pages: number;
   /** How many flows, logins and form submissions it played. */
@@ -174,9 +176,11 @@ export interface Environment {
 
 export interface Summary {
   pages: Record<PageResult['status'], number>;
+  /** Of the checked pages, those that gave no evidence, such as a spinner or a wall. */
+  unseenPages?: number;
   requests?: Record<RequestResult['status'], number>;
   findings: Record<Severity, number>;
-  /** The share of pages and requests with no blocking finding. Absent when none was reached. */
+  /** The share of pages, flows and requests that were seen and have no blocking finding. Absent when none gave evidence. */
   passRatePercent?: number;
 }
 

@@ -16,6 +16,7 @@ const markdownView = (report: Report, most: number): object => ({
   name: truncate(report.name, 200),
   explanation: words.explainVerdict(report),
   coverage: words.describePages(report),
+  notChecked: words.describeUnchecked(report),
   apps: report.apps.map(({ side, url }) => ({ side, url: truncate(url, 200) })),
   sections: sectionsView(report, most),
   version: report.environment.uiv,

@@ -1,7 +1,6 @@
-import { groupBy } from '../model/group-by.js';
 import { LONGEST_MESSAGE, type Finding, type Report } from '../model/report.js';
 import { countSeverities } from '../model/severity.js';
-import { listSome, plural, truncate } from '../model/text.js';
+import { truncate } from '../model/text.js';
 import { BORDER_COLUMNS, drawBox, wrap, type Paint } from './box.js';
 import { columnsOf } from './columns.js';
 import { plainLines, plainText } from './plain-text.js';
@@ -89,22 +88,6 @@ function worstFindingLines({ findings, verdict }: Report, pen: Pen): string[] {
   ];
 }
 
-const isLongList = (what: string): boolean => /^\w+(, \w+){3,}$/.test(what);
-
-function uncheckedLines({ unchecked }: Report, pen: Pen): string[] {
-  // With no place beside it, a check that missed one page would read as one that never ran.
-  const whats = [...groupBy(unchecked, ({ what }) => (isLongList(what) ? '' : what))].map(([what, gaps]) => {
-    const routes = [...new Set(gaps.flatMap(({ places }) => places.map(words.describeRoute)))];
-    const where = routes.length > 1 ? plural(routes.length, 'route') : routes[0];
-    const checks = new Set(gaps.flatMap((gap) => gap.what.split(', ')));
-    return (
-      (what === '' ? plural(checks.size, 'check') : truncate(what, 80)) +
-      (where ? ` (${truncate(where, 40)})` : '')
-    );
-  });
-  return whats.length > 0 ? pen.lines('', `Not checked: ${listSome(whats)}`) : [];
-}
-
 /** The box that ends a run, with no newline after it. */
 export function renderSummary(
   report: Report,
@@ -118,6 +101,7 @@ export function renderSummary(
   const path = `Report: ${plainText(reportPath)}`;
   // A path broken over two lines cannot be clicked or copied, so a long one goes below the box.
   const pathFits = columnsOf(path) <= width;
+  const unchecked = words.describeUnchecked(report);
   const box = drawBox(
     [
       [
@@ -127,7 +111,7 @@ export function renderSummary(
       ],
       report.verdict === 'skipped' ? [] : checkLines(report, pen),
       worstFindingLines(report, pen),
-      uncheckedLines(report, pen),
+      unchecked ? pen.lines('', unchecked) : [],
       pathFits ? [path] : [],
     ],
     paint,

@@ -1,5 +1,6 @@
 // The words that every format shares, so that they all say the same of one run.
 import { checkOf } from '../model/fact.js';
+import { groupBy } from '../model/group-by.js';
 import type { Where } from '../model/place.js';
 import type { CheckResult, Finding, Priority, Report, Severity, Verdict } from '../model/report.js';
 import { CHECK_NAMES } from '../model/scenario.js';
@@ -30,7 +31,7 @@ export const priorityLabel = (finding: Finding): string =>
 
 /** A run that only warns of its own faults, as --allow-inconclusive has it, did not pass anything. */
 export const verdictLabel = ({ verdict, summary }: Report): string =>
-  verdict === 'warn' && summary.pages.checked === 0 && !summary.requests?.checked
+  verdict === 'warn' && summary.pages.checked === (summary.unseenPages ?? 0) && !summary.requests?.checked
     ? 'Warnings'
     : VERDICT_LABELS[verdict];
 
@@ -46,6 +47,7 @@ export function describePages({ summary, flows = [], durationMs }: Report): stri
   const { requests } = summary;
   const pages = [
     checked ? `${plural(checked, 'page')} checked` : (!requests || failed + skipped > 0) && 'No page checked',
+    summary.unseenPages && `${summary.unseenPages} of them not seen`,
     failed && `${failed} would not load`,
     skipped && `${skipped} not reached`,
     flows.length > 0 &&
@@ -70,11 +72,21 @@ const describeJudged = (pages: number, requests = 0): string =>
     .filter(Boolean)
     .join(' and ');
 
-export const describeCheck = ({ status, reason, pages, flows, requests, findings }: CheckResult): string =>
-  status === 'skipped'
-    ? truncate(reason ?? 'It judged no page.', 200)
-    : describeCounts(findings) ||
-      `${flows ? plural(flows, 'flow') : describeJudged(pages, requests)}, no findings`;
+export function describeCheck({
+  status,
+  reason,
+  gaps,
+  pages,
+  flows,
+  requests,
+  findings,
+}: CheckResult): string {
+  if (status === 'skipped') return gaps ?? truncate(reason ?? 'It judged no page.', 200);
+  const result =
+    describeCounts(findings) ||
+    `${flows ? plural(flows, 'flow') : describeJudged(pages, requests)}, no findings`;
+  return gaps ? `${result}; ${gaps}` : result;
+}
 
 /** `/cart` for a page, `GET /api/cart` for a request. */
 export const describeRoute = ({ method, route }: Where): string => (method ? `${method} ${route}` : route);
@@ -101,6 +113,23 @@ export function describePlaces(places: Where[], mostRoutes = 3): string {
   if (settings.length === 0) return listSome(routes, mostRoutes);
   const more = settings.length > 3 ? ` and ${settings.length - 3} more` : '';
   return `${listSome(routes, mostRoutes)} (${settings.slice(0, 3).join('; ')}${more})`;
+}
+
+const isLongList = (what: string): boolean => /^\w+(, \w+){3,}$/.test(what);
+
+/** `Not checked: pixels (3 routes) and a11y (/cart)`, for the first screen. */
+export function describeUnchecked({ unchecked }: Report): string | undefined {
+  // With no place beside it, a check that missed one page would read as one that never ran.
+  const whats = [...groupBy(unchecked, ({ what }) => (isLongList(what) ? '' : what))].map(([what, gaps]) => {
+    const routes = [...new Set(gaps.flatMap(({ places }) => places.map(describeRoute)))];
+    const where = routes.length > 1 ? plural(routes.length, 'route') : routes[0];
+    const checks = new Set(gaps.flatMap((gap) => gap.what.split(', ')));
+    return (
+      (what === '' ? plural(checks.size, 'check') : truncate(what, 80)) +
+      (where ? ` (${truncate(where, 40)})` : '')
+    );
+  });
+  return whats.length > 0 ? `Not checked: ${listSome(whats)}` : undefined;
 }
 
 /** A finding on one request begins with that request. */
@@ -150,13 +179,21 @@ export const percent = (share: number): string =>
   share > 0 && share < 0.01 ? '<0.01%' : `${+share.toFixed(2)}%`;
 
 /** What the verdict means for the change, in a sentence or two. */
-export function explainVerdict({ verdict, summary: { findings: counts }, findings }: Report): string {
+export function explainVerdict({
+  verdict,
+  summary: { findings: counts, unseenPages },
+  findings,
+}: Report): string {
   const warnings = `${plural(counts.warn, 'warning')} ${counts.warn === 1 ? 'is' : 'are'} worth a look.`;
-  const incomplete = findings.some((finding) => isInfra(finding) && finding.severity !== 'info');
+  const incomplete = findings.some(
+    (finding) => isInfra(finding) && finding.severity !== 'info' && finding.rule !== 'infra/unused-mask',
+  );
   if (verdict === 'skipped') return 'Nothing was checked, so this run says nothing of the change.';
   if (verdict === 'inconclusive' || (verdict === 'warn' && incomplete))
     return 'The run lacks evidence, so it cannot say that the change is safe.';
   if (verdict === 'pass') return 'Nothing that was checked blocks this change or warns of it.';
+  if (verdict === 'warn' && unseenPages)
+    return `${plural(unseenPages, 'page')} gave no evidence, so the run cannot say that the change is safe there.`;
   if (verdict === 'warn') return `Nothing blocks this change. ${warnings}`;
   if (counts.block === 0) return `This run fails on warnings, and has ${counts.warn}.`;
   const blockers = `${plural(counts.block, 'finding')} ${counts.block === 1 ? 'blocks' : 'block'} this change.`;

@@ -1,7 +1,9 @@
 // What stops a run is shown by real runs that need no browser; the rest by the report of a literal page.
 import { execFileSync } from 'node:child_process';
 import { afterAll } from 'vitest';
-import { judgeRun, judgeStep, logged, reportOf } from '../support/captures.js';
+import { skippedPage } from '../../src/judge/page.js';
+import { CHECK_NAMES } from '../../src/model/scenario.js';
+import { judgeRun, judgeStep, logged, PLACE, reportOf } from '../support/captures.js';
 import { project } from '../support/no-browser.js';
 import { json, serveSite } from '../support/site.js';
 import { tableOf } from './table.js';
@@ -172,3 +174,40 @@ rule(
     'no such rule': { given: ignoring('console/eror'), severity: 'warn', says: 'there is no such rule' },
   },
 );
+
+rule('infra/no-reference', {
+  given: { page: { source: { navigation: { status: 401 } } } },
+  severity: 'block',
+  says: 'The source shows none of the pages, so nothing was compared. / answers 401',
+  nearMiss: { page: {} },
+});
+
+rule('infra/not-reached', {
+  given: { page: { outcome: { pages: [skippedPage({ ...PLACE, route: '/cart' })] } } },
+  severity: 'block',
+  says: 'no record of /cart',
+  nearMiss: { page: {} },
+});
+
+const only = (name, more) => {
+  const checks = Object.fromEntries(CHECK_NAMES.map((one) => [one, one === 'load' || one === name]));
+  return { page: { scenario: { checks }, ...more } };
+};
+rule(
+  'infra/no-check',
+  {
+    given: only('visual', { source: null, terms: { reference: undefined } }),
+    severity: 'block',
+    says: 'visual: It needs a source or a baseline',
+    nearMiss: only('visual'),
+  },
+  { 'no flows': { given: only('flow'), says: 'flow: The scenario gives it nothing to check' } },
+);
+
+const masks = (matched) => ({ page: { masks: [['.clock', matched]] } });
+rule('infra/unused-mask', {
+  given: { page: { both: masks(false) } },
+  severity: 'warn',
+  says: 'The mask ".clock" matches nothing',
+  nearMiss: { page: { source: masks(true), target: masks(false) } },
+});

@@ -1,4 +1,4 @@
-import { judge } from '../support/captures.js';
+import { APP, judge, judgedPage, reportOf, request } from '../support/captures.js';
 import { tableOf } from './table.js';
 
 const rule = tableOf(judge);
@@ -127,3 +127,111 @@ rule(
     },
   },
 );
+
+rule(
+  'load/error-page',
+  {
+    given: { both: heading('Something went wrong') },
+    severity: 'warn',
+    says: 'Both apps show an error message, "Something went wrong"',
+    nearMiss: { both: heading('What went wrong') },
+  },
+  {
+    'on the target alone': {
+      given: { target: heading('Something went wrong') },
+      severity: 'block',
+      says: 'the source shows the page',
+    },
+  },
+);
+
+const frame = (outcome) => ({
+  body: [['iframe', { url: '/app' }, ['div', { style: { 'margin-top': '600px' } }]]],
+  requests: [request('/app', { type: 'frame', outcome, failure: 'net::ERR_BLOCKED_BY_RESPONSE' })],
+});
+rule(
+  'load/wall',
+  {
+    given: { both: heading('Down for maintenance') },
+    severity: 'warn',
+    says: 'a maintenance notice',
+    nearMiss: { both: frame('finished') },
+  },
+  {
+    'a refused frame': {
+      given: { both: frame('failed') },
+      says: 'a frame that did not load, /app',
+      also: ['network/failed info existing'],
+    },
+  },
+);
+
+const loading = { stillLoading: 'a progress bar' };
+rule(
+  'load/still-loading',
+  { given: { both: loading }, severity: 'warn', says: 'Both apps were still loading', nearMiss: {} },
+  {
+    'on the target alone': {
+      given: { target: loading },
+      severity: 'block',
+      says: 'a progress bar; the source finishes',
+    },
+    'on the source alone': { given: { source: loading }, says: 'The source was' },
+    'with no reference': { given: { target: loading, source: null }, says: 'The target was' },
+  },
+);
+
+rule(
+  'load/same-app',
+  {
+    given: { target: { appUrl: 'http://127.0.0.1:3000/' } },
+    severity: 'warn',
+    says: 'are the same app',
+    nearMiss: { target: { appUrl: `${APP.source}/next/` } },
+  },
+  {
+    'by a redirect': {
+      given: { target: { navigation: { finalUrl: `${APP.source}/` } } },
+      says: 'The target redirects to the source',
+      also: ['load/redirect info new'],
+    },
+  },
+);
+
+const borrowing = (file, type) => ({ target: { requests: [request(`${APP.source}${file}`, { type })] } });
+rule(
+  'load/source-file',
+  {
+    given: borrowing('/app.js', 'script'),
+    severity: 'warn',
+    says: 'script /app.js',
+    nearMiss: borrowing('/a.png', 'image'),
+  },
+  { 'a style sheet': { given: borrowing('/app.css', 'stylesheet'), says: 'style sheet /app.css' } },
+);
+
+const masking = (role) => ({
+  both: {
+    body: [
+      ['h1', 'Tea'],
+      ['div', { role, masked: true }, 'Leaves'],
+    ],
+  },
+});
+rule('load/masked', {
+  given: masking('main'),
+  severity: 'warn',
+  says: 'Masks hide all',
+  nearMiss: masking('timer'),
+});
+
+const onTwoRoutes = tableOf(async (second) => {
+  const pages = await Promise.all([judgedPage(), judgedPage({ both: second, route: { path: '/cart' } })]);
+  return (await reportOf({ outcome: { pages } })).findings;
+});
+onTwoRoutes('load/same-page', {
+  given: {},
+  severity: 'warn',
+  says: 'Every route shows the same page',
+  nearMiss: heading('Cart'),
+});

@@ -59,6 +59,7 @@ export function overviewView(context: Context): object {
     coverage: words.describePages(report),
     againstBaseline: report.reference === 'baseline',
     gaps: report.unchecked.length,
+    notChecked: words.describeUnchecked(report),
     bar: barView(report),
     passRate: passRatePercent === undefined ? undefined : words.percent(passRatePercent),
     startedAt: report.startedAt.replace(/T(\d\d:\d\d).*Z$/, ' $1 UTC'),
