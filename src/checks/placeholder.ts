@@ -59,7 +59,7 @@ function readContent(outline: Outline): Content {
     }
     const outer = contexts[node.parent];
     const own = role === 'heading' || role === 'link' || role === 'button' ? role : undefined;
-    const isBox = /dialog$/.test(role) || CONSENT_BOX.test(`${id} ${classes}`);
+    const isBox = role.endsWith('dialog') || CONSENT_BOX.test(`${id} ${classes}`);
     const context = (contexts[index] = {
       within: own ?? (tag === 'pre' ? 'code' : outer?.within),
       // Consent tools put their state in a class of the body, which makes it no box.

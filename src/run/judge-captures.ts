@@ -1,6 +1,7 @@
 // From a pair of captures to its judgement, with no browser.
 import type { CheckContext } from '../checks/check.js';
-import { isComparable, type JudgedPage, judgePage } from '../judge/page.js';
+import { isComparable } from '../judge/evidence.js';
+import { type JudgedPage, judgePage } from '../judge/page.js';
 import type { Capture } from '../model/capture.js';
 import type { Pair } from '../model/comparison.js';
 import type { Judging } from '../model/stored-run.js';
