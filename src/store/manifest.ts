@@ -11,6 +11,8 @@ const FORMAT = 1;
 export interface Manifest {
   files: Set<string>;
   folders: Set<string>;
+  /** Claimed, and not there when the run ended. */
+  released: Set<string>;
 }
 
 /** `released` takes back a `file` that was claimed and never written. */
@@ -28,7 +30,7 @@ function parseLine(line: string): Record<string, unknown> {
 const isName = (value: unknown): value is string => typeof value === 'string' && isInside(value);
 
 export function readManifest(dir: string): Manifest {
-  const manifest: Manifest = { files: new Set(), folders: new Set() };
+  const manifest: Manifest = { files: new Set(), folders: new Set(), released: new Set() };
   const path = join(dir, MANIFEST);
   const kind = kindOf(dir, MANIFEST);
   const text = kind === 'file' ? readFileSync(path, 'utf8') : undefined;
@@ -50,7 +52,7 @@ export function readManifest(dir: string): Manifest {
   for (const { file, folder, released } of entries) {
     if (isName(file)) manifest.files.add(file);
     if (isName(folder)) manifest.folders.add(folder);
-    if (isName(released)) manifest.files.delete(released);
+    if (isName(released) && manifest.files.delete(released)) manifest.released.add(released);
   }
   return manifest;
 }

@@ -69,10 +69,11 @@ function requireOwnOrNothing(dir: string, name: string, own: Set<string>): void 
   throw new InputError(`uiv needs the name ${join(dir, name)}, but did not write what is there.`, MOVE_IT);
 }
 
-function clear(dir: string, { files, folders }: Manifest, kept: Set<string>): void {
+function clear(dir: string, { files, folders, released }: Manifest, kept: Set<string>): void {
   for (const name of files) {
     if (kept.has(name)) continue;
-    if (kindOf(dir, name) === 'file' && !isEditedIgnoreFile(dir, name, files)) unlinkSync(join(dir, name));
+    if (kindOf(dir, name) === 'file' && !isEditedIgnoreFile(dir, name, [...files, ...released]))
+      unlinkSync(join(dir, name));
   }
   for (const name of [...folders].sort((a, b) => b.length - a.length)) {
     const path = join(dir, name);

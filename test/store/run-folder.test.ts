@@ -224,3 +224,11 @@ describe('the lock', () => {
     await unlock();
   });
 });
+
+it("keeps no name of the last run in .gitignore, where one of that run's files was never written", async () => {
+  const first = await openRunFolder(out);
+  first.claim('screenshots/target/gone.png');
+  await first.close();
+  await (await openRunFolder(out)).close();
+  expect(read('.gitignore')).not.toContain('gone.png');
+});

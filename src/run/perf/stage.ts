@@ -60,7 +60,7 @@ export function perfStages(gathering: Gathering, context: () => RunContext): Sta
     const found = await obtainBrowser(chromium, scenario.headless, {}, lifetime.signal);
     const meter = createMeter(found, scenario.headless, scenario.timeouts.jobMs, lifetime);
     const routes = listSome(
-      jobs.map(({ route }) => route.path),
+      jobs.map(({ place }) => place.route),
       8,
     );
     say(`measuring ${routes}`);
