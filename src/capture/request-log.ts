@@ -47,6 +47,9 @@ export interface RequestLog {
   forgetAnswers(): void;
   /** Whether a request outlived its cap, and so may hold up the load event. */
   gaveUp(): boolean;
+  /** The calls and scripts that are still open, past their caps too. */
+  unanswered(): string[];
+  lastCall(): string;
   /** Resolves when no request is worth waiting for, or at the given time. */
   idle(untilMs: number, options?: { patient: boolean }): Promise<void>;
   /** The top frame's latest document request. */
@@ -65,7 +68,7 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
   const open = new Set<Entry>();
   const answers = new Map<string, number>();
   const changes = new EventEmitter();
-  let [activity, dropped] = [0, 0];
+  let [activity, dropped, lastCall] = [0, 0, ''];
 
   function capOf({ type, thirdParty }: RequestRecord, call: string): number {
     if (type === 'stream' || type === 'media' || (answers.get(call) ?? 0) >= POLLING_AFTER) return 0;
@@ -107,7 +110,7 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
         ...(type === 'api' && describeCall(request)),
       };
       let json: ResponseStart | undefined;
-      const call = callOf(request);
+      const call = (lastCall = callOf(request));
       const capMs = capOf(record, call);
       const entry: Entry = { record, call, waitUntilMs: performance.now() + capMs };
       records.push(record);
@@ -159,6 +162,9 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
     started: () => records.length + dropped,
     forgetAnswers: () => answers.clear(),
     gaveUp: () => [...open].some((entry) => entry.waitUntilMs <= performance.now()),
+    unanswered: () =>
+      [...open].filter(({ record }) => /^(api|script)$/.test(record.type)).map(({ call }) => call),
+    lastCall: () => lastCall,
     async idle(untilMs, options) {
       for (;;) {
         const lastMs = [...open].reduce(

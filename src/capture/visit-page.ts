@@ -16,11 +16,14 @@ export async function visitPage(visit: Visit, settings: PageSettings): Promise<C
   const { url, waitFor } = settings;
   try {
     const loadMs = Math.round(await navigate(visit, url));
-    await settle(visit);
+    let stillLoading = await settle(visit);
     const wasThere = !waitFor || (await visit.ask('isVisible', waitFor));
     const appeared = wasThere || (await waitForSelector(visit, waitFor));
-    if (appeared && !wasThere) await settle(visit);
-    const capture = await readPage(visit, { url, loadMs }, settings);
+    if (appeared && !wasThere) stillLoading = await settle(visit);
+    const capture = {
+      ...(await readPage(visit, { url, loadMs }, settings)),
+      ...(stillLoading && { stillLoading }),
+    };
     return appeared ? capture : { ...capture, missingSelector: waitFor };
   } catch (error) {
     visit.settings.signal.throwIfAborted();

@@ -1,15 +1,22 @@
 // Work that the page waits for and the network log does not show. The clock is not wound forward
 // over it, or the page's own time-outs would fire on work that was going well.
+import { STARTING_SERVICE_WORKER } from '../model/agent.js';
+import { type Channel, openChannel } from './channels.js';
 import { native } from './natives.js';
 
 const WORKER_MS = 1500;
 const DATABASE_MS = 3000;
 const SOCKET_OPEN_MS = 1000;
 const SOCKET_REPLY_MS = 200;
+/** As long as the request log waits for a call. */
+const WORKER_CALL_MS = 5000;
+/** A service worker that takes over the page does so as it becomes active. */
+const CLAIM_MS = 200;
 
 let busy = 0;
 let requestsStarted = 0;
 const sockets = new Set<WebSocket>();
+const channels = new WeakMap<object, Channel>();
 
 export const isBusy = (): boolean => busy > 0;
 export const requestCount = (): number => requestsStarted;
@@ -17,8 +24,10 @@ export const openSockets = (): string[] =>
   [...sockets].filter((socket) => socket.readyState <= 1).map(({ url }) => url);
 
 /** A development server's own line to the page is no part of the app. */
-const isHotReload = (url: string): boolean =>
-  /\/_next\/|\/_nuxt\/|\/sockjs-node|\/ng-cli-ws|^wss?:\/\/[^/]+\/\?token=[\w-]{12}$/.test(url);
+const DEV_SERVER_URL =
+  /\/(_next\/[\w-]*hmr|_nuxt\/($|\?|[\w-]*hmr)|sockjs-node|ng-cli-ws|__webpack_hmr|rsbuild-hmr|_bun\/hmr|browser-sync\/|livereload|live_reload\/|__reload__\/|esbuild$)|^wss?:\/\/[^/]+\/(_next\/|_nuxt\/|\?token=[\w-]{12}$)/;
+/** webpack's server listens at /ws, as many apps do. */
+const WEBPACK_GREETING = /^\{"type":"(hot"\}|liveReload"\}|hash","data":"[\da-f]+"\})/;
 
 function busyUntil(target: EventTarget, events: string[], capMs: number): void {
   let done = false;
@@ -59,29 +68,169 @@ function watchConstructor<Made extends object>(
   }) as never;
 }
 
-function watchFetch(): void {
+/** A service worker's answers reach no network log in some engines. */
+const callSilenceMs = (): number => (serviceWorkers()?.controller ? WORKER_CALL_MS : 0);
+
+/** A sandboxed frame throws, and an insecure origin has none. */
+function serviceWorkers(): ServiceWorkerContainer | undefined {
+  return window.origin === 'null' ? undefined : navigator.serviceWorker;
+}
+
+/** Named without its query, which often holds a token or a time. */
+function channelTo(url: string, silenceMs?: number): Channel {
+  const channel = openChannel(url.replace(/[?#].*/s, '').slice(0, 200), silenceMs);
+  if (DEV_SERVER_URL.test(url)) channel.close();
+  return channel;
+}
+
+/** A body that nobody reads can stay unfinished for ever, and would look like a long poll. */
+async function drain(response: Response): Promise<void> {
+  const reader = response.clone().body?.getReader();
+  const channel = channelTo(response.url);
+  try {
+    while (reader && !(await reader.read()).done) channel.heard();
+  } finally {
+    channel.close();
+  }
+}
+
+function watchFetch(legacy: boolean): void {
   const original = window.fetch.bind(window);
+  const undrained = legacy ? /event-stream|^(audio|video)\// : /^(audio|video)\//;
   window.fetch = async (...args) => {
     requestsStarted++;
-    const response = await original(...args);
-    // A body that nobody reads can stay unfinished for ever, and would look like a long poll.
-    const endless = /event-stream|^(audio|video)\//.test(response.headers.get('content-type') ?? '');
-    if (!endless)
-      response
-        .clone()
-        .arrayBuffer()
-        .catch(() => undefined);
-    return response;
+    const [input] = args;
+    const call = channelTo(input instanceof Request ? input.url : String(input), callSilenceMs());
+    try {
+      const response = await original(...args);
+      if (!undrained.test(response.headers.get('content-type') ?? '')) drain(response).catch(() => undefined);
+      return response;
+    } finally {
+      call.close();
+    }
   };
 }
 
-export function installActivity(): void {
-  watchFetch();
-  watchMethod(XMLHttpRequest.prototype, 'send', () => requestsStarted++);
+function watchXhr(): void {
+  watchMethod(XMLHttpRequest.prototype, 'send', (request) => {
+    requestsStarted++;
+    if (request.readyState === request.DONE) return;
+    let channel = channelTo('XMLHttpRequest', callSilenceMs());
+    const ended = new AbortController();
+    const onChange = (): void => {
+      channel.close();
+      if (request.readyState === request.DONE) ended.abort();
+      else channel = channelTo(request.responseURL);
+    };
+    request.addEventListener('readystatechange', onChange, { signal: ended.signal });
+  });
+}
 
-  const awaitWorker = (worker: Worker): void => busyUntil(worker, ['message', 'error'], WORKER_MS);
+function watchEventSources(): void {
+  watchMethod(EventSource.prototype, 'close', (source) => channels.get(source)?.close());
+  // Events have names of the server's choosing, which only the page's listeners tell.
+  const heard = (event: Event): void =>
+    channels.get(event.target as object)?.heard((event as MessageEvent).data);
+  EventSource.prototype.addEventListener = function (this: EventSource, ...args: [string, EventListener]) {
+    EventTarget.prototype.addEventListener.call(this, args[0], heard);
+    EventTarget.prototype.addEventListener.apply(this, args);
+  } as EventSource['addEventListener'];
+  window.EventSource = watchConstructor(EventSource, (source) => {
+    const channel = channelTo(source.url);
+    channels.set(source, channel);
+    for (const type of ['open', 'message']) source.addEventListener(type, heard);
+    EventTarget.prototype.addEventListener.call(source, 'error', () => channel.close());
+  });
+}
+
+function watchSockets(): void {
+  const awaitReply = (socket: WebSocket): void => {
+    channels.get(socket)?.heard();
+    busyUntil(socket, ['message', 'close'], SOCKET_REPLY_MS);
+  };
+  watchMethod(WebSocket.prototype, 'send', awaitReply);
+  window.WebSocket = watchConstructor(WebSocket, (socket) => {
+    const channel = channelTo(socket.url);
+    const forget = (): void => {
+      channel.close();
+      sockets.delete(socket);
+    };
+    channels.set(socket, channel);
+    if (!DEV_SERVER_URL.test(socket.url)) sockets.add(socket);
+    socket.addEventListener('open', () => {
+      if (socket.protocol.startsWith('vite-')) forget();
+      awaitReply(socket);
+    });
+    socket.addEventListener('message', ({ data }) => {
+      if (typeof data === 'string' && WEBPACK_GREETING.test(data)) forget();
+      channel.heard(data);
+    });
+    socket.addEventListener('close', forget);
+    busyUntil(socket, ['open', 'close'], SOCKET_OPEN_MS);
+  });
+}
+
+function listenToWorker(worker: EventTarget, name: string): Channel {
+  const channel = openChannel(name);
+  channels.set(worker, channel);
+  worker.addEventListener('message', (event) => channel.heard((event as MessageEvent).data));
+  return channel;
+}
+
+function watchWorkers(): void {
+  const awaitWorker = (worker: Worker): void => {
+    channels.get(worker)?.heard();
+    busyUntil(worker, ['message', 'error'], WORKER_MS);
+  };
   watchMethod(Worker.prototype, 'postMessage', awaitWorker);
-  window.Worker = watchConstructor(Worker, awaitWorker);
+  watchMethod(Worker.prototype, 'terminate', (worker) => channels.get(worker)?.close());
+  window.Worker = watchConstructor(Worker, (worker) => {
+    listenToWorker(worker, 'a worker');
+    awaitWorker(worker);
+  });
+  if ('SharedWorker' in window)
+    window.SharedWorker = watchConstructor(SharedWorker, ({ port }) =>
+      listenToWorker(port, 'a shared worker'),
+    );
+}
+
+async function untilActive({ installing, waiting, active }: ServiceWorkerRegistration): Promise<void> {
+  const worker = installing ?? waiting ?? active;
+  // An update stays `installed` for as long as the worker before it has a page.
+  const ends = ['activated', 'redundant', ...(active && active !== worker ? ['installed'] : [])];
+  while (worker && !ends.includes(worker.state))
+    await new native.Promise((resolve) => worker.addEventListener('statechange', resolve, { once: true }));
+}
+
+function watchServiceWorkers(container: ServiceWorkerContainer): void {
+  const register = container.register.bind(container);
+  container.register = async (...args) => {
+    const channel = openChannel(STARTING_SERVICE_WORKER, Infinity);
+    try {
+      const registration = await register(...args);
+      void untilActive(registration).then(() => {
+        if (!container.controller) busyUntil(container, ['controllerchange'], CLAIM_MS);
+        channel.close();
+      });
+      return registration;
+    } catch (error) {
+      channel.close();
+      throw error;
+    }
+  };
+  watchMethod(ServiceWorker.prototype, 'postMessage', () =>
+    (channels.get(container) ?? listenToWorker(container, 'a service worker')).heard(),
+  );
+}
+
+export function installActivity(legacy: boolean): void {
+  watchFetch(legacy);
+  watchXhr();
+  watchEventSources();
+  watchSockets();
+  watchWorkers();
+  const container = serviceWorkers();
+  if (container && !legacy) watchServiceWorkers(container);
 
   watchMethod(IDBFactory.prototype, 'open', (_, request: IDBRequest) =>
     busyUntil(request, ['success', 'error', 'blocked'], DATABASE_MS),
@@ -89,12 +238,4 @@ export function installActivity(): void {
   watchMethod(IDBDatabase.prototype, 'transaction', (_, transaction: IDBTransaction) =>
     busyUntil(transaction, ['complete', 'abort'], DATABASE_MS),
   );
-
-  const awaitReply = (socket: WebSocket): void => busyUntil(socket, ['message', 'close'], SOCKET_REPLY_MS);
-  watchMethod(WebSocket.prototype, 'send', awaitReply);
-  window.WebSocket = watchConstructor(WebSocket, (socket) => {
-    if (!isHotReload(socket.url)) sockets.add(socket);
-    socket.addEventListener('open', () => awaitReply(socket));
-    busyUntil(socket, ['open', 'close'], SOCKET_OPEN_MS);
-  });
 }

@@ -1,12 +1,15 @@
+import type { AdvanceOptions } from '../model/agent.js';
 import { isBusy, requestCount } from './activity.js';
 import { finishAnimations } from './animations.js';
+import { livelyChannel } from './channels.js';
 import { delay, idle, native, nextFrame } from './natives.js';
 import { allRoots, discoverShadowRoots, queryAll } from './roots.js';
-import { runNextTask } from './timers.js';
+import { channelAheadOfTimers, runNextTask } from './timers.js';
 
 /** Control goes back to uiv this often, which keeps the caps. */
 const ROUND_MS = 1000;
 const BUSY_POLL_MS = 10;
+const CHANNEL_POLL_MS = 50;
 
 function loadLazyContent(): boolean {
   const lazy = queryAll<HTMLImageElement>('img[loading=lazy i], iframe[loading=lazy i]');
@@ -15,23 +18,22 @@ function loadLazyContent(): boolean {
 }
 
 /** Runs timers until one asks the network for something, whose answer the next may depend on. */
-async function runTimers(addedResource: () => boolean): Promise<boolean> {
+async function runTimers(mustStop: () => boolean): Promise<boolean> {
   const [requests, startedMs] = [requestCount(), native.now()];
   let ranAny = false;
-  while (
-    requestCount() === requests &&
-    !isBusy() &&
-    !addedResource() &&
-    native.now() - startedMs < ROUND_MS
-  ) {
+  while (requestCount() === requests && !isBusy() && !mustStop() && native.now() - startedMs < ROUND_MS) {
     if (!(await runNextTask())) break;
     ranAny = true;
   }
   return ranAny;
 }
 
-/** One round of settling. True when the page had nothing left to do. */
-export async function advance({ awaitLoad }: { awaitLoad: boolean }): Promise<boolean> {
+/** One round of settling. True when the page had nothing left to do; a string names the channel that it listens to. */
+export async function advance({ awaitLoad, channels }: AdvanceOptions): Promise<boolean | string> {
+  const awaitedChannel = (): string | undefined =>
+    channels === 'ignore'
+      ? undefined
+      : (channelAheadOfTimers() ?? (channels === 'silence' ? livelyChannel() : undefined));
   let mutated = false;
   let addedResource = false;
   const observer = new native.MutationObserver((records) => {
@@ -53,7 +55,12 @@ export async function advance({ awaitLoad }: { awaitLoad: boolean }): Promise<bo
     }
     if (loadedLazily) return false;
     const animated = finishAnimations();
-    const ranTimers = await runTimers(() => addedResource);
+    const channel = awaitedChannel();
+    if (channel !== undefined) {
+      await delay(CHANNEL_POLL_MS);
+      return channel;
+    }
+    const ranTimers = await runTimers(() => addedResource || awaitedChannel() !== undefined);
     return !mutated && !animated && !ranTimers;
   } finally {
     observer.disconnect();

@@ -4,6 +4,7 @@ import { AGENT, type Agent } from '../model/agent.js';
 import { installActivity, openSockets } from './activity.js';
 import { advance } from './advance.js';
 import { audit } from './audit.js';
+import { openChannels } from './channels.js';
 import { installClock } from './clock.js';
 import { flowAgent } from './flow/agent.js';
 import { installInteractions } from './flow/interactions.js';
@@ -14,6 +15,7 @@ import { findCovered } from './layout/covered.js';
 import { findCutOff } from './layout/cut-off.js';
 import { findOverlapping } from './layout/overlapping.js';
 import { findSidewaysScroll } from './layout/sideways-scroll.js';
+import { loadingSign } from './loading.js';
 import { applyMasks } from './masks.js';
 import { openMenu } from './menus.js';
 import { native } from './natives.js';
@@ -26,7 +28,7 @@ import { installReveal, reveal } from './reveal.js';
 import { badSelectors, installShadowRoots } from './roots.js';
 import { serverVaries } from './server-sampling.js';
 import { readStorageKeys } from './storage-keys.js';
-import { extendSpan, installTimers } from './timers.js';
+import { extendSpan, hasWaitingTimers, installTimers } from './timers.js';
 
 let appUrl = location.href;
 let lastOutline: LiveOutline | undefined;
@@ -37,11 +39,11 @@ const agent: Agent = {
   start(settings) {
     appUrl = settings.appUrl;
     installClock(settings.clockMs);
-    installTimers(settings.secondVisit);
+    installTimers(settings);
     if (settings.spanMs !== undefined) flowAgent.grantTime(settings.spanMs);
     if (settings.storage) seedWebStorage(new URL(appUrl).origin, settings.storage);
     installRandomness(settings.secondVisit);
-    installActivity();
+    installActivity(settings.legacy === true);
     installShadowRoots();
     installInteractions();
     installReveal();
@@ -76,6 +78,11 @@ const agent: Agent = {
   involvesChance: async (urls) => usedCrypto() || serverVaries(urls),
   extendTime: extendSpan,
   advance,
+  outstanding: ({ withHints, withinMs }) => ({
+    sign: loadingSign(withHints),
+    channels: openChannels(),
+    hasTimers: hasWaitingTimers(withinMs),
+  }),
   reveal,
   isBlank,
   isVisible,

@@ -1,5 +1,7 @@
 // Timers and animation frames. Each loop gets the same span of time on every visit, however slow
 // the network or the machine is: what falls inside the span runs, and what falls outside waits.
+import type { AgentSettings } from '../model/agent.js';
+import { expectNews, livelyChannel } from './channels.js';
 import { pageNow, toPageTime, windTo } from './clock.js';
 import { inNewTask, native } from './natives.js';
 
@@ -13,6 +15,8 @@ const STRIDE_MS = 250;
 /** The longest idle period that a browser grants. */
 const IDLE_MS = 50;
 const SECOND_VISIT_FRAMES = 23;
+/** How often one callback may begin afresh beside its own loop. Without a limit a poll could do so for ever. */
+const MAX_FORKS = 8;
 
 interface Task {
   id: number;
@@ -29,6 +33,11 @@ interface Task {
 
 const tasks = new Map<number, Task>();
 const loopAges = new Map<string, number>();
+/** Loops that have run, and have not set their next timer yet. */
+const resumable = new Set<string>();
+const forks = new Map<string, number>();
+let insideTimer = false;
+let legacy = false;
 let spanMs = SPAN_MS;
 let frozen = false;
 let secondVisit = false;
@@ -53,6 +62,12 @@ function fire(task: Task, timeMs: number, usedMs: number): void {
     });
   } else {
     loopAges.set(task.loop, usedMs);
+    resumable.add(task.loop);
+  }
+  if (task.kind !== 'frame' && !insideTimer) {
+    insideTimer = true;
+    // Not sooner, since what awaited the timer goes on in microtasks.
+    void inNewTask().then(() => (insideTimer = false));
   }
   task.run(timeMs);
 }
@@ -72,9 +87,23 @@ function arm(task: Task): void {
   }
 }
 
+/**
+ * Every `await sleep()` has the same callback. One that an answer sets, while the loop's own timer still waits, is no
+ * part of that loop, which may have used up its span during the wait for the answer.
+ */
+function startsBeside(loop: string): boolean {
+  const count = forks.get(loop) ?? 0;
+  if (resumable.delete(loop) || legacy || insideTimer || !loopAges.has(loop) || count >= MAX_FORKS)
+    return false;
+  if (![...tasks.values()].some((task) => task.loop === loop)) return false;
+  forks.set(loop, count + 1);
+  return true;
+}
+
 function schedule(kind: Task['kind'], callback: object, delayMs: number, run: Task['run']): number {
   const loop = `${kind} ${delayMs < 20} ${Function.prototype.toString.call(callback).slice(0, 200)}`;
-  const ageMs = (loopAges.get(loop) ?? 0) + Math.max(delayMs, SHORTEST_MS);
+  const usedMs = kind === 'timeout' && startsBeside(loop) ? 0 : (loopAges.get(loop) ?? 0);
+  const ageMs = usedMs + Math.max(delayMs, SHORTEST_MS);
   arm({ id: ++lastId, kind, run, delayMs, dueMs: pageNow() + delayMs, loop, ageMs });
   return lastId;
 }
@@ -86,8 +115,9 @@ function cancel(id: unknown): void {
   tasks.delete(task.id);
 }
 
-export function installTimers(isSecondVisit: boolean): void {
-  secondVisit = isSecondVisit;
+export function installTimers(settings: AgentSettings): void {
+  secondVisit = settings.secondVisit;
+  legacy = settings.legacy === true;
   const timer =
     (kind: 'timeout' | 'interval', original: Window['setTimeout']) =>
     (callback: TimerHandler, delay?: number, ...args: unknown[]): number =>
@@ -107,6 +137,18 @@ export function installTimers(isSecondVisit: boolean): void {
       callback({ didTimeout: false, timeRemaining: () => Math.max(0, endMs - native.now()) });
     });
   window.cancelIdleCallback = cancel;
+}
+
+const hasTimer = (test: (task: Task) => boolean): boolean =>
+  [...tasks.values()].some((task) => task.kind !== 'frame' && test(task));
+
+export const hasWaitingTimers = (withinMs: number): boolean =>
+  hasTimer((task) => !mayRun(task) && task.ageMs <= spanMs + withinMs);
+
+/** A channel whose news could come before a timer of the span, which may be the page's time-out for that news. */
+export function channelAheadOfTimers(): string | undefined {
+  const channel = livelyChannel(spanMs);
+  return channel !== undefined && hasTimer(mayRun) ? channel : undefined;
 }
 
 /** Winds the clock to the next timer or frame, and runs it. False when none is left in the span. */
@@ -143,12 +185,14 @@ export function renewSpan(kinds: 'frames' | 'all'): void {
 export function restartSpan(nextMs: number): void {
   for (const task of tasks.values()) task.ageMs = Math.max(0, task.ageMs - spanMs);
   loopAges.clear();
+  forks.clear();
   spanMs = nextMs;
+  expectNews();
   rearm();
 }
 
-export function extendSpan(): void {
-  spanMs += SPAN_MS;
+export function extendSpan(byMs = SPAN_MS): void {
+  spanMs += byMs;
   rearm();
 }
 

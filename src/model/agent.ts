@@ -6,7 +6,33 @@ import type { FormRecord, StoredState } from './page-parts.js';
 
 export const AGENT = '__uiv';
 
+export const STARTING_SERVICE_WORKER = 'a service worker that is starting';
+
+export interface LoadingSign {
+  /** Such as `a progress bar "Orders"`. */
+  what: string;
+  /** It counts only while a call is unanswered. */
+  isHint?: true;
+}
+
+/** What a page may still be waiting for. */
+export interface Outstanding {
+  sign?: LoadingSign;
+  /** Its open calls, sockets, streams and workers. */
+  channels: string[];
+  /** Whether a timer would run if the page got `withinMs` more of its time. */
+  hasTimers: boolean;
+}
+
+export interface AdvanceOptions {
+  awaitLoad: boolean;
+  /** What an open channel does: `silence` is awaited and holds the clock, `clock` only holds it. */
+  channels: 'silence' | 'clock' | 'ignore';
+}
+
 export interface AgentSettings {
+  /** Settles as for a baseline of format 1. */
+  legacy?: boolean;
   appUrl: string;
   clockMs: number;
   /** A second visit draws other random numbers and lets loops run on, so that what they touch shows as noise. */
@@ -37,12 +63,13 @@ export interface Reading {
 
 export interface Agent extends FlowAgent {
   start(settings: AgentSettings): void;
-  /** Lets the page do what it has left to do. True when there was nothing. */
-  advance(options: { awaitLoad: boolean }): Promise<boolean>;
+  /** Lets the page do what it has left to do. True when there was nothing; a string names the channel that it listens to. */
+  advance(options: AdvanceOptions): Promise<boolean | string>;
+  outstanding(options: { withHints: boolean; withinMs: number }): Outstanding;
   /** Scrolls through the page and back. False when nothing on it could notice. */
   reveal(): Promise<boolean>;
   /** Lets timers of any length run, for a page that is being waited for or used. */
-  extendTime(): void;
+  extendTime(byMs?: number): void;
   isBlank(): boolean;
   isVisible(selector: string): boolean;
   /** Those that the engine cannot parse. */

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDuration, quote } from '../../model/text.js';
 import { ask } from '../agent.js';
-import { acrossNavigation, untilQuiet } from '../settle.js';
+import { acrossNavigation, listening, outstandingOf, untilQuiet } from '../settle.js';
 import type { Visit } from '../visit.js';
 import { complaintsIn } from './form-outcome.js';
 import { StepFailure } from './player.js';
@@ -21,7 +21,7 @@ export async function grantTime(visit: Visit, spanMs: number): Promise<void> {
 /** Lets the page use so much of its own time, and waits for what it asks of the network. */
 export async function passTime(visit: Visit, spanMs: number, capMs: number): Promise<void> {
   await grantTime(visit, spanMs);
-  await untilQuiet(visit, performance.now() + capMs);
+  await untilQuiet(visit, performance.now() + capMs, listening(visit, 'clock'));
 }
 
 /** Does something to the page, and waits until it has answered. */
@@ -76,7 +76,10 @@ export async function keepTrying<T extends object | boolean>(
       );
     }
     // A page that polls or waits for a server would give up early, were its clock wound forward.
-    const talksToServer = visit.requests.started() > requestsBefore || visit.requests.gaveUp();
+    const talksToServer =
+      visit.requests.started() > requestsBefore ||
+      visit.requests.gaveUp() ||
+      (!visit.settings.legacy && (await outstandingOf(visit)).channels.length > 0);
     if (talksToServer || grantedMs >= stepMs) await sleep(SLICE_MS);
     await passTime(visit, SLICE_MS, Math.max(SLICE_MS, untilMs - performance.now()));
   }

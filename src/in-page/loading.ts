@@ -1,0 +1,63 @@
+// Whether a page says that it is loading.
+import type { LoadingSign } from '../model/agent.js';
+import { oneLine, quote } from '../model/text.js';
+import { isShown, queryAll } from './roots.js';
+
+const PROGRESS = 'progress:indeterminate, [role=progressbar]:not([aria-valuenow], [aria-valuetext])';
+const SKELETON =
+  '[class*=skeleton i], [data-slot=skeleton], [class*=shimmer i], .animate-pulse, .placeholder-glow, .placeholder-wave';
+const SPINNER = '[class*=spin i], [class*=loader i], [class*=loading i], [id*=spinner i], [id*=loader i]';
+const LOADING_TEXT = /^\s*(loading|please wait|fetching|connecting)\b[^.…\n]{0,30}(\.{3}|…)?\s*$/im;
+/** A pulsing dot that says "live" is smaller. */
+const MIN_SKELETON_WIDTH = 32;
+
+function isSeen(element: Element): boolean {
+  if (!isShown(element) || element.checkVisibility?.({ opacityProperty: true }) === false) return false;
+  const { right, bottom } = element.getBoundingClientRect();
+  return right + scrollX > 0 && bottom + scrollY > 0;
+}
+
+/** Many bars show an amount and lack `aria-valuenow`. */
+const showsAmount = (bar: HTMLElement): boolean =>
+  /\d/.test(bar.textContent) ||
+  [bar, ...bar.querySelectorAll<HTMLElement>('[style]')].some(({ style }) =>
+    /^(?!100%)[\d.]+%$/.test(style.width),
+  );
+
+/** A wrapper often keeps its class once the content is in it. */
+const isSkeleton = (element: HTMLElement): boolean =>
+  !element.textContent.trim() &&
+  !element.closest('svg') &&
+  !element.matches('img, i, :has(img, canvas, video, input)') &&
+  element.getBoundingClientRect().width >= MIN_SKELETON_WIDTH;
+
+const turnsForEver = (element: Element): boolean =>
+  element.getAnimations({ subtree: true }).some(({ effect }) => effect?.getTiming().iterations === Infinity);
+
+/** An empty region has no height yet. */
+const isRendered = (element: Element): boolean =>
+  element.getClientRects().length > 0 && getComputedStyle(element).visibility === 'visible';
+
+function named(kind: string, element: Element): string {
+  const label = oneLine(element.getAttribute('aria-label') ?? '');
+  return label ? `${kind} ${quote(label, 40)}` : kind;
+}
+
+/** Spinners and words are only hints, since they are decoration or prose as often as not. */
+export function loadingSign(withHints: boolean): LoadingSign | undefined {
+  const bar = queryAll(PROGRESS).find((element) => isSeen(element) && !showsAmount(element));
+  if (bar) return { what: named('a progress bar', bar) };
+  const busy = queryAll('[aria-busy=true i]').find(isRendered);
+  if (busy) return { what: named('an aria-busy element', busy) };
+  if (queryAll(SKELETON).some((element) => isSkeleton(element) && isSeen(element)))
+    return { what: 'a skeleton' };
+  if (!withHints) return undefined;
+  if (
+    queryAll(SPINNER).some(
+      (element) => !element.textContent.trim() && isSeen(element) && turnsForEver(element),
+    )
+  )
+    return { what: 'a spinner', isHint: true };
+  const text = LOADING_TEXT.exec(document.body?.innerText ?? '')?.[0];
+  return text ? { what: `the text ${quote(oneLine(text), 50)}`, isHint: true } : undefined;
+}
