@@ -132,7 +132,8 @@ async function untilLoaded(
       );
       if (!sign)
         visit.limits.add('A service worker was still starting when the wait for it reached its cap.');
-      return { sign: sign?.what };
+      const isDecoration = sign?.mayBeDecoration && (sign.isHint || requests.unanswered().length === 0);
+      return isDecoration ? {} : { sign: sign?.what };
     }
     // Timers stand still during a slow answer, so that a slower app is seen at the same moment of its life. Late in
     // the wait they get the time that has really passed, in case it is one of them that the page waits for.

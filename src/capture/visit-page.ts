@@ -1,6 +1,7 @@
 // The visit to one route: load, settle, read.
 import type { Capture, Navigation } from '../model/capture.js';
 import { messageOf } from '../model/error.js';
+import { lookAhead } from './look-ahead.js';
 import { navigate } from './navigate.js';
 import { readPage, type ReadSettings, recordOf } from './read-page.js';
 import { settle, waitForSelector } from './settle.js';
@@ -24,6 +25,8 @@ export async function visitPage(visit: Visit, settings: PageSettings): Promise<C
       ...(await readPage(visit, { url, loadMs }, settings)),
       ...(stillLoading && { stillLoading }),
     };
+    // A first visit does so once its page has been audited.
+    if (visit.settings.secondVisit) await lookAhead(visit, capture);
     return appeared ? capture : { ...capture, missingSelector: waitFor };
   } catch (error) {
     visit.settings.signal.throwIfAborted();

@@ -5,6 +5,7 @@ import type { Outline } from '../model/outline.js';
 import type { CheckSettings } from '../model/scenario.js';
 import { hasWords } from '../model/words.js';
 import type { Check } from './check.js';
+import { factsInTime } from './content-in-time.js';
 import { looseFacts } from './content-loose.js';
 import { meaningFacts } from './content-meaning.js';
 import { metaFacts } from './content-meta.js';
@@ -22,6 +23,8 @@ const RULES: Record<string, Rule> = {
   'content/heading': blocks('A heading changed, is lost, or has another level.'),
   'content/navigation': blocks('A navigation link changed, is lost, or leads elsewhere.'),
   'content/noindex': blocks('The page now forbids search engines to index it.'),
+  'content/turns-blank': blocks('A timer leaves the page blank soon after its capture.'),
+  'content/passing-error': warns('An error message shows for a moment, on the target alone.'),
   'content/title': warns('The title changed or is lost.'),
   'content/description': warns('The meta description changed or is lost.'),
   'content/canonical': warns('The canonical URL changed or is lost.'),
@@ -80,6 +83,7 @@ export const content: Check = {
       ...biggestFirst(having('block'), MOST_CAUSES, { rule: 'content/text', noun: 'changed or lost text' }),
       ...biggestFirst(having('warn'), MOST_CAUSES, { rule: 'content/more', noun: 'change' }),
       ...having('info'),
+      ...factsInTime(pair),
       ...metaFacts(pair, context).filter(({ rule }) => !loose || rule === 'content/noindex'),
     ];
   },

@@ -14,6 +14,7 @@ const WORKER_CALL_MS = 5000;
 const CLAIM_MS = 200;
 
 let busy = 0;
+let onWithheld: (() => void) | undefined;
 let requestsStarted = 0;
 const sockets = new Set<WebSocket>();
 const channels = new WeakMap<object, Channel>();
@@ -98,6 +99,7 @@ function watchFetch(legacy: boolean): void {
   const original = window.fetch.bind(window);
   const undrained = legacy ? /event-stream|^(audio|video)\// : /^(audio|video)\//;
   window.fetch = async (...args) => {
+    if (onWithheld) return new native.Promise(onWithheld);
     requestsStarted++;
     const [input] = args;
     const call = channelTo(input instanceof Request ? input.url : String(input), callSilenceMs());
@@ -221,6 +223,30 @@ function watchServiceWorkers(container: ServiceWorkerContainer): void {
   watchMethod(ServiceWorker.prototype, 'postMessage', () =>
     (channels.get(container) ?? listenToWorker(container, 'a service worker')).heard(),
   );
+}
+
+/** Keeps the page from sending anything or leaving, and tells of each attempt. Returns the undo. */
+export function withoutNetwork(onAttempt: () => void): () => void {
+  const senders: [owner: object, name: string][] = [
+    [XMLHttpRequest.prototype, 'send'],
+    [WebSocket.prototype, 'send'],
+    [Navigator.prototype, 'sendBeacon'],
+    [HTMLFormElement.prototype, 'submit'],
+  ];
+  const originals = senders.map(([owner, name]): unknown => Reflect.get(owner, name));
+  const navigation = Reflect.get(window, 'navigation') as Partial<EventTarget> | undefined;
+  const stay = (event: Event): void => {
+    event.preventDefault();
+    onAttempt();
+  };
+  onWithheld = onAttempt;
+  for (const [owner, name] of senders) Reflect.set(owner, name, onAttempt);
+  navigation?.addEventListener?.('navigate', stay);
+  return () => {
+    onWithheld = undefined;
+    senders.forEach(([owner, name], index) => Reflect.set(owner, name, originals[index]));
+    navigation?.removeEventListener?.('navigate', stay);
+  };
 }
 
 export function installActivity(legacy: boolean): void {

@@ -3,6 +3,7 @@ import { isBusy, requestCount } from './activity.js';
 import { finishAnimations } from './animations.js';
 import { livelyChannel } from './channels.js';
 import { delay, idle, native, nextFrame } from './natives.js';
+import { noteErrors } from './passing-errors.js';
 import { allRoots, discoverShadowRoots, queryAll } from './roots.js';
 import { channelAheadOfTimers, runNextTask } from './timers.js';
 
@@ -54,6 +55,7 @@ export async function advance({ awaitLoad, channels }: AdvanceOptions): Promise<
       return false;
     }
     if (loadedLazily) return false;
+    noteErrors();
     const animated = finishAnimations();
     const channel = awaitedChannel();
     if (channel !== undefined) {

@@ -16,11 +16,13 @@ import { findCutOff } from './layout/cut-off.js';
 import { findOverlapping } from './layout/overlapping.js';
 import { findSidewaysScroll } from './layout/sideways-scroll.js';
 import { loadingSign } from './loading.js';
+import { lookAhead } from './look-ahead.js';
 import { applyMasks } from './masks.js';
 import { openMenu } from './menus.js';
 import { native } from './natives.js';
 import { type LiveOutline, readOutline } from './outline.js';
 import { isBlank, isVisible, readLinks, readPageFacts } from './page-facts.js';
+import { takePassingErrors } from './passing-errors.js';
 import { installRandomness, usedCrypto } from './randomness.js';
 import { readRareStyles } from './rare-styles.js';
 import { installRetirement, retire } from './retire.js';
@@ -53,7 +55,7 @@ const agent: Agent = {
     const outline = (lastOutline = readOutline(appUrl, options.mask));
     const { sources: _, ...stored } = outline;
     return {
-      page: readPageFacts(outline, appUrl, options.visible),
+      page: { ...readPageFacts(outline, appUrl, options.visible), passingErrors: takePassingErrors() },
       outline: stored,
       layout: options.layout
         ? {
@@ -84,6 +86,7 @@ const agent: Agent = {
     hasTimers: hasWaitingTimers(withinMs),
   }),
   reveal,
+  lookAhead,
   isBlank,
   isVisible,
   badSelectors,

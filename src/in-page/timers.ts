@@ -4,6 +4,7 @@ import type { AgentSettings } from '../model/agent.js';
 import { expectNews, livelyChannel } from './channels.js';
 import { pageNow, toPageTime, windTo } from './clock.js';
 import { inNewTask, native } from './natives.js';
+import { noteErrors } from './passing-errors.js';
 
 const SPAN_MS = 3000;
 const FRAME_MS = 1000 / 60;
@@ -17,6 +18,8 @@ const IDLE_MS = 50;
 const SECOND_VISIT_FRAMES = 23;
 /** How often one callback may begin afresh beside its own loop. Without a limit a poll could do so for ever. */
 const MAX_FORKS = 8;
+/** A message that shows for less cannot be read. */
+const NOTE_ERRORS_MS = 500;
 
 interface Task {
   id: number;
@@ -36,6 +39,7 @@ const loopAges = new Map<string, number>();
 /** Loops that have run, and have not set their next timer yet. */
 const resumable = new Set<string>();
 const forks = new Map<string, number>();
+let errorsNotedMs = 0;
 let insideTimer = false;
 let legacy = false;
 let spanMs = SPAN_MS;
@@ -68,6 +72,11 @@ function fire(task: Task, timeMs: number, usedMs: number): void {
     insideTimer = true;
     // Not sooner, since what awaited the timer goes on in microtasks.
     void inNewTask().then(() => (insideTimer = false));
+  }
+  // This timer may be the one that takes a message away.
+  if (pageNow() - errorsNotedMs >= NOTE_ERRORS_MS) {
+    errorsNotedMs = pageNow();
+    noteErrors();
   }
   task.run(timeMs);
 }
@@ -144,6 +153,10 @@ const hasTimer = (test: (task: Task) => boolean): boolean =>
 
 export const hasWaitingTimers = (withinMs: number): boolean =>
   hasTimer((task) => !mayRun(task) && task.ageMs <= spanMs + withinMs);
+
+/** One that has never run, as opposed to a loop that has used up its span. */
+export const hasUnrunTimer = (withinMs: number): boolean =>
+  hasTimer(({ ageMs, delayMs }) => delayMs > spanMs && ageMs <= spanMs + withinMs);
 
 /** A channel whose news could come before a timer of the span, which may be the page's time-out for that news. */
 export function channelAheadOfTimers(): string | undefined {

@@ -13,6 +13,8 @@ export interface LoadingSign {
   what: string;
   /** It counts only while a call is unanswered. */
   isHint?: true;
+  /** A bar or a spinner on a page that has much to show beside it. */
+  mayBeDecoration?: boolean;
 }
 
 /** What a page may still be waiting for. */
@@ -23,6 +25,9 @@ export interface Outstanding {
   /** Whether a timer would run if the page got `withinMs` more of its time. */
   hasTimers: boolean;
 }
+
+/** `unchecked`: a timer could not be run, or could not be followed to its end. */
+export type LookAhead = 'nothing' | 'ran' | 'blank' | 'unchecked';
 
 export interface AdvanceOptions {
   awaitLoad: boolean;
@@ -70,6 +75,8 @@ export interface Agent extends FlowAgent {
   reveal(): Promise<boolean>;
   /** Lets timers of any length run, for a page that is being waited for or used. */
   extendTime(byMs?: number): void;
+  /** Runs the timers of the page's next seconds, without the network. It changes the page. */
+  lookAhead(): Promise<LookAhead>;
   isBlank(): boolean;
   isVisible(selector: string): boolean;
   /** Those that the engine cannot parse. */

@@ -85,6 +85,10 @@ export interface PageFacts {
   hasNewPasswordField?: true;
   /** Each mask of the visit, and whether it matches an element. */
   masks?: [selector: string, matched: boolean][];
+  /** Error messages that showed and went again before the page was read. */
+  passingErrors?: string[];
+  /** A timer that was due soon after the page was read left it blank. */
+  turnsBlank?: true;
   /** The content of the viewport meta tag. */
   viewportMeta?: string;
   /** Equal where two pages have the same markup. Absent where part of it cannot be read. */

@@ -1,4 +1,5 @@
 // Adds to a pair's captures all that needs its pages still open.
+import { lookAhead } from '../capture/look-ahead.js';
 import type { Visit } from '../capture/visit.js';
 import type { CheckContext } from '../checks/check.js';
 import { loadFailure } from '../checks/load-failure.js';
@@ -62,4 +63,9 @@ export async function completeCaptures(
       .filter(({ capture }) => !loadFailure(capture, context.route))
       .map((page) => recordLinkStatuses(run, page)),
   ]);
+  // A flow goes on with its page, so only a plain visit may change it.
+  const visited = [target, source]
+    .filter((page) => page !== undefined)
+    .filter(({ capture }) => capture.place.step === undefined);
+  await Promise.all(visited.map(({ visit, capture }) => lookAhead(visit, capture)));
 }

@@ -186,3 +186,19 @@ rule('content/gained', {
   says: 'description is new: "Loose tea"',
   nearMiss: meta('robots', undefined, 'index, follow'),
 });
+
+const passing = (before, after) => facts({ passingErrors: before }, { passingErrors: after });
+rule('content/passing-error', {
+  given: passing([], ['Could not save']),
+  severity: 'warn',
+  says: '"Could not save"',
+  nearMiss: passing(['Sync failed after 2 tries'], ['Sync failed after 3 tries']),
+});
+
+const blank = { passingErrors: [], turnsBlank: true };
+rule('content/turns-blank', {
+  given: facts({ passingErrors: [] }, blank),
+  severity: 'block',
+  says: 'blank',
+  nearMiss: facts(blank, blank),
+});
