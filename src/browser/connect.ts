@@ -21,11 +21,11 @@ async function devToolsSocket(url: string): Promise<string | undefined> {
 }
 
 async function connectChromium(url: string): Promise<Browser> {
-  const { attachChromium, FLAGS } = await import('./chromium/launch.js');
+  const { attachChromium, blinkSettings, FLAGS } = await import('./chromium/launch.js');
   const socket = isSocket(url) ? url : await devToolsSocket(url);
   if (socket) return attachChromium(socket);
 
-  const args = ['--headless', ...FLAGS];
+  const args = ['--headless', ...FLAGS, blinkSettings()];
   const session = await newSession(url, {}, [
     { browserName: 'chrome', 'goog:chromeOptions': { args } },
     { browserName: 'MicrosoftEdge', 'ms:edgeOptions': { args } },

@@ -10,8 +10,8 @@ export interface RemoteBrowser {
 }
 
 const LAUNCHERS: Record<Engine, (found: FoundBrowser, options: LaunchOptions) => Promise<Browser>> = {
-  chromium: async (found, { headless, signal }) =>
-    (await import('./chromium/launch.js')).launchChromium(found, headless, signal),
+  chromium: async (found, { headless, signal, mouse }) =>
+    (await import('./chromium/launch.js')).launchChromium(found, headless, signal, mouse),
   firefox: async (...args) => (await import('./firefox/launch.js')).launchFirefox(...args),
   webkit: async (...args) => (await import('./webkit/launch.js')).launchWebKit(...args),
 };

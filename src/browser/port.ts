@@ -58,6 +58,8 @@ export interface LaunchOptions {
   headless: boolean;
   /** What its tabs will ask for. Firefox takes some of it only as it starts. */
   emulate?: Emulation;
+  /** Whether pages are told of a mouse. Left out, it is as in baselines of format 1. WebKit cannot choose. */
+  mouse?: boolean;
   /** Gives up on a browser that is still starting. */
   signal?: AbortSignal;
 }
@@ -76,7 +78,10 @@ export interface VisitOptions {
   viewport: Viewport;
   /** Runs after the tab's own preload. */
   preload: string;
+  /** Even so, an earlier visit's reply is used only where that is safe. */
   useCache: boolean;
+  /** Takes pictures as for a baseline of format 1. */
+  legacy?: boolean;
   listener: TabListener;
 }
 

@@ -6,6 +6,7 @@ import type { Side, VisualSettings } from '../model/scenario.js';
 import { listSome } from '../model/text.js';
 import { appRelative, withoutQuery } from '../model/url.js';
 import { ask } from './agent.js';
+import { seedHint } from './chance.js';
 import { readCookies } from './cookie-names.js';
 import type { Visit } from './visit.js';
 
@@ -88,6 +89,20 @@ function stillOpen(capture: Capture, sockets: string[]): string[] {
     : [];
 }
 
+/** WebKit, and a browser that uiv did not start, keep the pointer that they have. */
+async function wrongPointer({ tab, settings: { mouse, legacy }, ...visit }: Visit): Promise<string[]> {
+  if (legacy || mouse === undefined) return [];
+  const hovers = await visit
+    .guard(tab.frames()[0].evaluate("matchMedia('(hover: hover)').matches"))
+    .catch(() => mouse);
+  if (hovers !== !mouse) return [];
+  return [
+    mouse
+      ? 'This browser cannot be given a mouse, so styles under `(hover: hover)` were not seen.'
+      : 'This browser keeps its mouse at narrow viewports and on devices, so styles under `(hover: none)` were not seen.',
+  ];
+}
+
 /** Freezes the page and reads it. It stays frozen, for `auditPage`. */
 export async function readPage(
   visit: Visit,
@@ -116,7 +131,9 @@ export async function readPage(
     capture.parts.state = ok({ cookies: await readCookies(visit), ...storage });
   capture.parts.outline = ok(reading.outline);
   if (reading.layout) capture.parts.layout = ok(reading.layout);
-  capture.limits.push(...stillOpen(capture, reading.openSockets));
+  capture.limits.push(...stillOpen(capture, reading.openSockets), ...(await wrongPointer(visit)));
+  const hint = await seedHint(visit);
+  if (hint) capture.limits.push(`${hint}.`);
   if (reading.outline.truncated)
     capture.limits.push(`Only the first ${reading.outline.nodes.length} elements and texts were read.`);
   if (settings.parts.has('screenshot')) {

@@ -21,6 +21,12 @@ export interface VisitSettings {
   secondVisit: boolean;
   /** The reference is a baseline of format 1, so the page is captured under the conditions that it was approved in. */
   legacy?: boolean;
+  /** Whether the page should be told of a mouse. */
+  mouse?: boolean;
+  /** Leaves `Math.random` as the browser has it. */
+  unseeded?: boolean;
+  /** Leaves the times in cookies and tokens unconverted. */
+  rawTimes?: boolean;
   /** Makes the visit a user's. */
   session?: Session;
   /** How much of its own time each new document gets, where that is not a page's usual span. */
@@ -88,8 +94,12 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
         appUrl,
         clockMs,
         secondVisit,
+        legacy: settings.legacy,
+        unseeded: settings.unseeded,
+        rawTimes: settings.rawTimes,
       }),
       useCache: !secondVisit,
+      legacy: settings.legacy,
       listener: {
         requested(request) {
           for (const watch of watchers) watch(request);

@@ -16,6 +16,9 @@ const NOUNS: Partial<Record<RequestRecord['type'], string>> = {
   frame: 'Frame',
 };
 
+const CONFLICT_FIX =
+  'Open the request, and see what the server already had. If it is an id made with Math.random, uiv gives that the same seed on every visit: set `emulate.seed: false`.';
+
 /** What all facts about one URL have in common, so that they fold into one. */
 export const urlSubject = (relativeUrl: string): string => `url ${stablePath(relativeUrl)}`;
 
@@ -48,6 +51,7 @@ function failedRequests({ appUrl, parts }: Capture): Fact[] {
         // Another site's outage is not this change's doing.
         severity: rule === 'network/5xx' && request.thirdParty ? 'warn' : undefined,
         message: failed ? `${what} failed${failure && ` (${failure})`}` : `${what} answered ${status}`,
+        ...(status === 409 && { fix: CONFLICT_FIX }),
         details: { url: request.url, method, ...(failed ? { failure } : { status: status ?? 0 }) },
       },
     ];

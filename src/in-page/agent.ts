@@ -23,7 +23,7 @@ import { native } from './natives.js';
 import { type LiveOutline, readOutline } from './outline.js';
 import { isBlank, isVisible, readLinks, readPageFacts } from './page-facts.js';
 import { takePassingErrors } from './passing-errors.js';
-import { installRandomness, usedCrypto } from './randomness.js';
+import { installRandomness, usedSeed, usedUnseeded } from './randomness.js';
 import { readRareStyles } from './rare-styles.js';
 import { installRetirement, retire } from './retire.js';
 import { installReveal, reveal } from './reveal.js';
@@ -31,6 +31,7 @@ import { badSelectors, installShadowRoots } from './roots.js';
 import { serverVaries } from './server-sampling.js';
 import { readStorageKeys } from './storage-keys.js';
 import { extendSpan, hasWaitingTimers, installTimers } from './timers.js';
+import { installResizeMuting } from './unseen-resize.js';
 
 let appUrl = location.href;
 let lastOutline: LiveOutline | undefined;
@@ -40,11 +41,12 @@ const agent: Agent = {
   ...flowAgent,
   start(settings) {
     appUrl = settings.appUrl;
-    installClock(settings.clockMs);
+    installClock(settings);
     installTimers(settings);
     if (settings.spanMs !== undefined) flowAgent.grantTime(settings.spanMs);
     if (settings.storage) seedWebStorage(new URL(appUrl).origin, settings.storage);
-    installRandomness(settings.secondVisit);
+    installRandomness(settings);
+    if (!settings.legacy) installResizeMuting();
     installActivity(settings.legacy === true);
     installShadowRoots();
     installInteractions();
@@ -77,7 +79,8 @@ const agent: Agent = {
   },
   rareStyles: (nodes) => nodes.map((node) => readRareStyles(lastOutline?.sources[node], appUrl)),
   applyMasks: (hidden) => applyMasks(lastOutline, hidden),
-  involvesChance: async (urls) => usedCrypto() || serverVaries(urls),
+  involvesChance: async (urls) => usedUnseeded() || serverVaries(urls),
+  usedSeed,
   extendTime: extendSpan,
   advance,
   outstanding: ({ withHints, withinMs }) => ({

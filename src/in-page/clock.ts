@@ -1,6 +1,8 @@
 // The page's clock. It runs at its true pace, but can be wound forward, so that uiv never sleeps
 // through a timer and both apps are seen at the same moment of their lives.
+import type { AgentSettings } from '../model/agent.js';
 import { native } from './natives.js';
+import { installTrueTimes } from './true-times.js';
 
 let skippedMs = 0;
 
@@ -12,7 +14,8 @@ export function windTo(timeMs: number): void {
 
 export const toPageTime = (nativeMs: number): number => nativeMs + skippedMs;
 
-export function installClock(startMs: number): void {
+export function installClock({ clockMs: startMs, rawTimes }: AgentSettings): void {
+  const trueNow = native.Date.now;
   const installedAtMs = native.now();
   const now = (): number => Math.floor(startMs + pageNow() - installedAtMs);
   performance.now = pageNow;
@@ -23,4 +26,5 @@ export function installClock(startMs: number): void {
   });
   native.Date.now = now;
   native.Date.prototype.constructor = window.Date;
+  if (!rawTimes) installTrueTimes(() => now() - trueNow());
 }

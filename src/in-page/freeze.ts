@@ -3,6 +3,7 @@ import { finishAnimations, holdAnimations } from './animations.js';
 import { native, nextFrame, within } from './natives.js';
 import { allRoots, queryAll } from './roots.js';
 import { freezeTimers, renewSpan } from './timers.js';
+import { muteResizes } from './unseen-resize.js';
 
 const MEDIA_MS = 2000;
 
@@ -78,9 +79,11 @@ export async function freeze(): Promise<void> {
     ...decoding.map((image) => image.decode()),
   ];
   if (media.length > 0) await within(MEDIA_MS, native.Promise.allSettled(media));
+  muteResizes(true);
 }
 
 export function thaw(): void {
+  muteResizes(false);
   for (const undo of undos.reverse()) undo();
   undos = [];
   freezeTimers(false);

@@ -40,6 +40,10 @@ export interface AgentSettings {
   legacy?: boolean;
   appUrl: string;
   clockMs: number;
+  /** Leaves the times in cookies and tokens unconverted. */
+  rawTimes?: boolean;
+  /** Leaves `Math.random` as the browser has it. */
+  unseeded?: boolean;
   /** A second visit draws other random numbers and lets loops run on, so that what they touch shows as noise. */
   secondVisit: boolean;
   /** How much of its own time a new document gets, where that is not a page's usual span. */
@@ -91,6 +95,8 @@ export interface Agent extends FlowAgent {
   audit(settings: AuditSettings): Promise<AxeViolation[]>;
   /** Whether chance has a part in the page: it drew on `crypto`, or its server words these differently each time. */
   involvesChance(urls: string[]): Promise<boolean>;
+  /** Whether the page drew on the seeded `Math.random`. */
+  usedSeed(): boolean;
   /** Presses the next button that opens a menu. False when none is left. */
   openMenu(): boolean;
   links(): Link[];

@@ -153,6 +153,8 @@ export interface Emulation {
   timezone?: string;
   /** Milliseconds since 1970, at which the page's clock starts. */
   clockMs?: number;
+  /** False leaves `Math.random` unseeded. */
+  seed?: boolean;
 }
 
 export interface NetworkMock {

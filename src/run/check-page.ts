@@ -9,7 +9,7 @@ import { pathOn, type Side } from '../model/scenario.js';
 import { routeUrl } from '../model/url.js';
 import { fileNameOf } from '../store/file-name.js';
 import { approvedCapture } from './baseline-reference.js';
-import { clockStart } from './clock.js';
+import { atBetterClock, clockStart } from './clock.js';
 import { completeCaptures, type LivePage } from './complete-captures.js';
 import { confirm } from './confirm.js';
 import type { RunContext } from './context.js';
@@ -55,12 +55,18 @@ export async function checkPage(
     secondVisit: false,
   };
   const staysOpen = !hasOneTab(run, job.place);
-  const open = (side: Side): Promise<OpenPage> =>
-    openBeside(run, pageSettings(run, job, side, context), wishes, async (page) => {
-      await completeCaptures(run, { target: page }, context);
-      await beforeClose?.(page);
-    });
-  const [target, source] = await Promise.all([open('target'), run.apps.source && open('source')]);
+  const open = (side: Side, changes?: Partial<PageSettings>, clockMs = wishes.clockMs): Promise<OpenPage> =>
+    openBeside(
+      run,
+      { ...pageSettings(run, job, side, context), ...changes },
+      { ...wishes, clockMs },
+      async (page) => {
+        await completeCaptures(run, { target: page }, context);
+        await beforeClose?.(page);
+      },
+    );
+  const [first, source] = await Promise.all([open('target'), run.apps.source && open('source')]);
+  const target = approved ? await atBetterClock(run, first, approved, context, open) : first;
   const pair = { target: target.capture, reference: source?.capture ?? approved };
   const isWanted = await screen(pair, source ? [source, target] : [target]);
   if (isWanted && staysOpen) await completeCaptures(run, { target, source, approved }, context);
@@ -75,7 +81,7 @@ export async function checkPage(
     openBeside(
       run,
       { ...pageSettings(run, job, side, context), ...changes },
-      { ...wishes, clockMs: wishes.clockMs + laterMs, secondVisit: true },
+      { ...wishes, clockMs: target.capture.clockMs + laterMs, secondVisit: true },
     ),
   );
   return judgeCaptures(run, pair, context);

@@ -2,7 +2,7 @@
 import type { RunningApp } from '../apps/start.js';
 import type { TabOptions } from '../browser/port.js';
 import { agentScript } from '../capture/agent.js';
-import { involvesChance } from '../capture/chance.js';
+import { involvesChance, refusedSeededWrites } from '../capture/chance.js';
 import { interceptorFor } from '../capture/interception.js';
 import { withSessionHeaders } from '../capture/session.js';
 import { type PageSettings, visitPage } from '../capture/visit-page.js';
@@ -10,7 +10,7 @@ import { beginVisit, type Visit, type VisitSettings } from '../capture/visit.js'
 import { type Capture, valueOf } from '../model/capture.js';
 import { DEVICES, type DeviceName } from '../model/devices.js';
 import type { Place } from '../model/place.js';
-import type { Side } from '../model/scenario.js';
+import { isMobile, type Side } from '../model/scenario.js';
 import { isLegacy } from './baseline-reference.js';
 import type { LivePage } from './complete-captures.js';
 import type { RunContext } from './context.js';
@@ -29,7 +29,7 @@ export interface OpenPage extends LivePage {
 
 export type VisitWishes = Pick<
   VisitSettings,
-  'viewport' | 'clockMs' | 'secondVisit' | 'legacy' | 'session' | 'spanMs'
+  'viewport' | 'clockMs' | 'secondVisit' | 'legacy' | 'unseeded' | 'session' | 'spanMs'
 >;
 
 export function appOf({ apps }: RunContext, side: Side): RunningApp {
@@ -62,8 +62,13 @@ export async function startVisit(
     preload: agentScript(),
     intercept: withSessionHeaders(interceptorFor(scenario.network, info.url), info.url, wishes.session),
   };
+  const legacy = isLegacy(run, place);
   const settings: VisitSettings = {
-    legacy: isLegacy(run, place),
+    legacy,
+    // Format 1 holds what such a page made of its unconverted cookies.
+    rawTimes: legacy && scenario.emulate.clockMs !== undefined,
+    unseeded: scenario.emulate.seed === false,
+    mouse: !device && !isMobile(wishes.viewport),
     ...wishes,
     appUrl: info.url,
     timeouts: scenario.timeouts,
@@ -75,6 +80,7 @@ export async function startVisit(
     const lease = await tabs.lease(
       `${side} ${wishes.session?.user ?? ''} ${JSON.stringify(device)}`,
       options,
+      settings.legacy ? 'legacy' : settings.mouse ? 'mouse' : 'none',
     );
     try {
       return { lease, visit: await beginVisit(lease.tab, settings) };
@@ -130,6 +136,10 @@ export async function openPage(run: RunContext, page: PageSettings, wishes: Visi
     const close = async (): Promise<void> => {
       if (!failure) await (capture.parts.axe?.status === 'failed' ? lease.discard() : lease.release());
     };
+    if (!again && !failure && (await refusedSeededWrites(visit)).length > 0) {
+      await close();
+      return openPage(run, page, { ...wishes, unseeded: true });
+    }
     if (!again)
       return {
         capture,

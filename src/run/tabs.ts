@@ -6,7 +6,7 @@ import { endVisit } from '../capture/visit.js';
 import { untilAborted, withDeadline } from '../model/deadline.js';
 import { InfraError } from '../model/error.js';
 import type { Lifetime } from '../model/lifetime.js';
-import type { Scenario } from '../model/scenario.js';
+import { isMobile, type Scenario } from '../model/scenario.js';
 
 /** A renderer grows with every page that it has shown. */
 const VISITS_PER_TAB = 40;
@@ -15,6 +15,9 @@ const MOST_RESTARTS = 3;
 const MOST_SPARE_TABS = 6;
 const CLOSE_MS = 5000;
 const OPEN_MS = 60_000;
+
+/** `legacy` is what the engine had in baselines of format 1. */
+type Pointer = 'mouse' | 'none' | 'legacy';
 
 export interface Lease {
   tab: Tab;
@@ -28,6 +31,7 @@ export interface Lease {
 
 interface WarmTab {
   key: string;
+  browser: Browser;
   tab: Tab;
   visits: number;
 }
@@ -37,27 +41,41 @@ const close = (tab: Tab): Promise<void> =>
 
 export interface Tabs extends Pick<Browser, 'version' | 'product' | 'playsDevices' | 'oneTabAtATime'> {
   /** Tabs are shared only under one key, which stands for their options. */
-  lease(key: string, options: TabOptions): Promise<Lease>;
+  lease(key: string, options: TabOptions, pointer?: Pointer): Promise<Lease>;
 }
 
 export async function startTabs(
   found: FoundBrowser | RemoteBrowser,
-  { headless, emulate, workers }: Scenario,
+  { headless, emulate, workers, viewports: [firstViewport] }: Scenario,
   lifetime: Lifetime,
 ): Promise<Tabs> {
-  let launching: Promise<Browser> | undefined;
+  // Whether there is a mouse is settled as a browser starts, so each pointer has a browser of its own.
+  const canChoose = !('connect' in found) && found.engine !== 'webkit';
+  const firstPointer: Pointer = firstViewport && isMobile(firstViewport) ? 'none' : 'mouse';
+  const browsers = new Map<Pointer, Promise<Browser>>();
   /** The longest unused first. */
   let idle: WarmTab[] = [];
   let restarts = 0;
-  lifetime.defer(async () => (await launching)?.close());
-  launching = launchBrowser(found, { headless, emulate, signal: lifetime.signal });
+  lifetime.defer(async () => {
+    await Promise.allSettled([...browsers.values()].map(async (browser) => (await browser).close()));
+  });
 
-  async function liveBrowser(): Promise<Browser> {
-    const asked = launching;
+  function launch(pointer: Pointer, after: Promise<unknown> = Promise.resolve()): Promise<Browser> {
+    const mouse = pointer === 'legacy' ? undefined : pointer === 'mouse';
+    const launching = after.then(() =>
+      launchBrowser(found, { headless, emulate, mouse, signal: lifetime.signal }),
+    );
+    browsers.set(pointer, launching);
+    return launching;
+  }
+
+  async function liveBrowser(pointer: Pointer): Promise<Browser> {
+    lifetime.signal.throwIfAborted();
+    const asked = browsers.get(pointer) ?? launch(pointer);
     const browser = await asked;
     lifetime.signal.throwIfAborted();
-    if (browser?.isConnected()) return browser;
-    if (asked === launching) {
+    if (browser.isConnected()) return browser;
+    if (asked === browsers.get(pointer)) {
       if (++restarts > MOST_RESTARTS) {
         throw new InfraError(
           'infra/browser',
@@ -65,28 +83,30 @@ export async function startTabs(
           'It may lack memory: try fewer `--workers`.',
         );
       }
-      idle = [];
-      launching = Promise.resolve(browser?.close())
-        .catch(() => undefined)
-        .then(() => launchBrowser(found, { headless, emulate, signal: lifetime.signal }));
+      idle = idle.filter((one) => one.browser !== browser);
+      await launch(
+        pointer,
+        browser.close().catch(() => undefined),
+      );
     }
-    return liveBrowser();
+    return liveBrowser(pointer);
   }
 
-  async function lease(key: string, options: TabOptions): Promise<Lease> {
-    const browser = await liveBrowser();
-    const at = idle.findLastIndex((one) => one.key === key);
+  async function lease(key: string, options: TabOptions, pointer = firstPointer): Promise<Lease> {
+    const browser = await liveBrowser(canChoose ? pointer : firstPointer);
+    const at = idle.findLastIndex((one) => one.key === key && one.browser === browser);
     let [warm] = at < 0 ? [] : idle.splice(at, 1);
     if (browser.oneTabAtATime) await Promise.all(idle.splice(0).map((other) => close(other.tab)));
     try {
       warm ??= {
         key,
+        browser,
         tab: await withDeadline(browser.openTab(options), OPEN_MS, 'the browser opened no tab'),
         visits: 0,
       };
     } catch (error) {
       if (browser.isConnected()) throw error;
-      return lease(key, options);
+      return lease(key, options, pointer);
     }
     const { tab, visits } = warm;
     return {
@@ -97,7 +117,8 @@ export async function startTabs(
         if (visits + 1 >= VISITS_PER_TAB || !(await endVisit(tab)) || !browser.isConnected())
           return close(tab);
         const stale =
-          idle.push({ key, tab, visits: visits + 1 }) > 2 * workers + MOST_SPARE_TABS && idle.shift();
+          idle.push({ key, browser, tab, visits: visits + 1 }) > 2 * workers + MOST_SPARE_TABS &&
+          idle.shift();
         if (stale) await close(stale.tab);
       },
     };
@@ -122,6 +143,6 @@ export async function startTabs(
     }
   }
 
-  const { version, product, playsDevices, oneTabAtATime } = await launching;
+  const { version, product, playsDevices, oneTabAtATime } = await launch(firstPointer);
   return { version, product, playsDevices, oneTabAtATime, lease: oneTabAtATime ? leaseInTurn : lease };
 }

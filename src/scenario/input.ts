@@ -145,6 +145,7 @@ export interface EmulateInput {
   locale?: string;
   timezone?: string;
   clock?: string;
+  seed?: boolean;
 }
 export interface NetworkInput {
   thirdParty?: 'allow' | 'block';

@@ -18,11 +18,24 @@ const script = (code) => `<script>${code}</script>`;
 const band = (colour, height, style = '') =>
   `<div style="background:${colour};height:${height}px;${style}"></div>`;
 
+const KEPT = { 'content-type': 'text/javascript', 'cache-control': 'max-age=3600' };
+
 const FILES = {
   '/plain': page('<p>Plain</p>'),
   '/tall': `<!doctype html><body style="margin:0">${band('red', 50, 'position:fixed;top:0;width:100%')}
 ${band('white', 700)}<div>${band('lime', 40, 'position:sticky;top:0')}${band('white', 1500)}</div>${band('blue', 60)}<p style="position:absolute;top:99px">Text</p>
 ${script("addEventListener('scroll', () => (document.body.style.opacity = scrollY > 0 ? 0.5 : 1))")}`,
+  '/reacts': `<!doctype html><style>@media (max-width: 500px) { body { font-size: 14px } }</style><body style="margin:0"><noscript>Turn on JavaScript</noscript>${band('blue', 2000)}
+${script(`const spoil = () => (innerWidth < 800 || scrollY > 0) && window.armed && (document.querySelector('div').style.background = 'red');
+addEventListener('resize', spoil);
+visualViewport.addEventListener('resize', spoil);
+matchMedia('(min-width: 500px)').addListener(spoil);
+new ResizeObserver(spoil).observe(document.body);
+setTimeout(() => (window.armed = true));`)}`,
+  '/keeps': page('<script src="/kept.js"></script><script src="/kept-4f2a91c0.js"></script>'),
+  '/keeps-hashed': page('<script src="/kept-4f2a91c0.js"></script>'),
+  '/kept.js': reply(200, '', KEPT),
+  '/kept-4f2a91c0.js': reply(200, '', KEPT),
   '/errors': `<!doctype html>${script("console.error('first %s', 'script', { id: 7 }); throw new TypeError('thrown')")}
 <p>Text</p><script src="/errors.js"></script>`,
   '/errors.js': `Promise.reject(new Error('rejected'));
@@ -263,6 +276,27 @@ describe.each(['chromium', 'firefox', 'webkit'])('%s', (engine) => {
     await tab.input.move({ x: 125, y: 225 });
     await settle(visit);
     expect(await inner.evaluate("document.querySelector('button').matches(':hover')")).toBe(true);
+  });
+
+  test('a tall picture shows no <noscript>, and nothing that a script does about its resize', async () => {
+    const { png, evaluate } = await open('/reacts');
+    const { channels } = await sharp(png).stats();
+    // White, and a spoilt band, have red in them.
+    expect(channels[0].max).toBe(0);
+    expect(await evaluate("document.querySelector('div').style.background")).toBe('blue');
+  });
+
+  test("a visit uses an earlier one's reply only where the file is versioned", async () => {
+    const count = (path) => site.requests.filter((line) => line === `GET ${path}`).length;
+    warm = await warm?.close();
+    site.requests.length = 0;
+    await open('/keeps-hashed');
+    await open('/keeps-hashed');
+    // WebKit keeps no cache.
+    expect(count('/kept-4f2a91c0.js')).toBe(engine === 'webkit' ? 2 : 1);
+    await open('/keeps');
+    await open('/keeps');
+    expect(count('/kept.js')).toBe(2);
   });
 
   test('a visit starts with nothing that the last one stored, and with the cookies that it is given', async () => {

@@ -51,8 +51,12 @@ async function adapt(context: BrowserContext, options: ColdPageOptions): Promise
   };
 }
 
-export async function launchColdBrowser(found: FoundBrowser, headless: boolean): Promise<ColdBrowser> {
-  const browser = await launch(found, headless);
+export async function launchColdBrowser(
+  found: FoundBrowser,
+  headless: boolean,
+  mouse?: boolean,
+): Promise<ColdBrowser> {
+  const browser = await launch(found, headless, { mouse });
   return {
     openPage: async (options) =>
       adapt(await browser.createBrowserContext({ downloadBehavior: { policy: 'deny' } }), options),

@@ -22,8 +22,6 @@ export const FLAGS = [
   '--disable-site-isolation-trials',
   // With RenderDocument, every navigation builds a new frame and compositor, which is a quarter of a visit's work.
   '--disable-features=BackForwardCache,RenderDocument',
-  // Animated images stay at their first frame, whatever their URL or format.
-  '--blink-settings=imageAnimationPolicy=2',
   // The same page must give the same pixels, in whichever order its parts were drawn.
   '--disable-partial-raster',
   '--disable-checker-imaging',
@@ -34,10 +32,19 @@ export const FLAGS = [
 /** Each process less saves copying every picture and reply once. A full browser's GPU code is too frail for it. */
 const SHELL_FLAGS = ['--in-process-gpu', '--enable-features=NetworkServiceInProcess2'];
 
+/** Animated images stay at their first frame, whatever their URL or format. */
+const STILL_IMAGES = 'imageAnimationPolicy=2';
+const MOUSE = 'primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4';
+const NO_MOUSE = 'primaryHoverType=1,availableHoverTypes=1,primaryPointerType=1,availablePointerTypes=1';
+
+/** They hold for the whole browser, and only the last such flag counts. */
+export const blinkSettings = (mouse?: boolean): string =>
+  `--blink-settings=${STILL_IMAGES}${mouse === undefined ? '' : `,${mouse ? MOUSE : NO_MOUSE}`}`;
+
 export async function launch(
   found: FoundBrowser,
   headless: boolean,
-  own: Pick<LaunchOptions, 'userDataDir' | 'signal'> = {},
+  { mouse, ...own }: Pick<LaunchOptions, 'userDataDir' | 'signal'> & { mouse?: boolean } = {},
 ): Promise<PuppeteerBrowser> {
   const options: LaunchOptions = {
     ...own,
@@ -46,6 +53,7 @@ export async function launch(
     // Chromium refuses to run its sandbox as root.
     args: [
       ...FLAGS,
+      blinkSettings(mouse),
       ...(found.headlessShell ? SHELL_FLAGS : []),
       ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ],
@@ -92,6 +100,7 @@ export async function launchChromium(
   found: FoundBrowser,
   headless: boolean,
   signal?: AbortSignal,
+  mouse?: boolean,
 ): Promise<Browser> {
   const userDataDir = await mkdtemp(join(tmpdir(), 'uiv-chromium-'));
   const removeProfile = (): Promise<void> =>
@@ -99,7 +108,7 @@ export async function launchChromium(
   // Puppeteer kills the browser on this signal.
   const kill = new AbortController();
   try {
-    const starting = launch(found, headless, { userDataDir, signal: kill.signal });
+    const starting = launch(found, headless, { userDataDir, signal: kill.signal, mouse });
     const browser = await (signal ? untilAborted(starting, signal) : starting);
     const untie = tieToUiv(browser.process()?.pid, 'KILL', userDataDir);
     browser.process()?.once('exit', () => void untie());

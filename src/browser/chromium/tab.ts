@@ -1,5 +1,6 @@
 import type { Browser, BrowserContext, CDPSession, Cookie as PuppeteerCookie, Page } from 'puppeteer-core';
 import type { Emulation, Viewport } from '../../model/scenario.js';
+import { isSafeToCache } from '../cache.js';
 import type { Cookie, Tab, TabListener, TabOptions } from '../port.js';
 import { framesOf, inputOf } from '../puppeteer-input.js';
 import { listenToRequests } from '../puppeteer-requests.js';
@@ -28,11 +29,13 @@ async function capturePng(
   session: CDPSession,
   viewport: Viewport,
   height: number,
+  legacy: boolean,
   scale = 1,
 ): Promise<Uint8Array> {
   const beyond = height > viewport.height;
-  // Reaching beyond the viewport resizes the page for a moment, which its scripts must not see.
-  if (beyond) await session.send('Emulation.setScriptExecutionDisabled', { value: true });
+  // Format 1 kept the resize of a tall picture from the page in this way, which draws each <noscript> as text.
+  const stopsScripts = beyond && legacy;
+  if (stopsScripts) await session.send('Emulation.setScriptExecutionDisabled', { value: true });
   // Sent on the tab's own session: Puppeteer's screenshots queue up behind any hung page.
   const { data } = await session.send('Page.captureScreenshot', {
     optimizeForSpeed: true,
@@ -42,7 +45,7 @@ async function capturePng(
         ? { x: 0, y: 0, width: viewport.width, height: Math.max(height, viewport.height), scale: 1 / scale }
         : undefined,
   });
-  if (beyond) await session.send('Emulation.setScriptExecutionDisabled', { value: false });
+  if (stopsScripts) await session.send('Emulation.setScriptExecutionDisabled', { value: false });
   return Buffer.from(data, 'base64');
 }
 
@@ -67,12 +70,20 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
   let listener: TabListener | undefined;
   let viewport: Viewport = { width: 0, height: 0 };
   let visitPreload: string | undefined;
+  let legacy = false;
+  let isCacheSafe = true;
   const origins = new Set<string>();
   const topOrigins = new Set<string>();
 
   page.on('dialog', (dialog) => {
     listener?.dialogOpened({ type: dialog.type(), message: dialog.message() });
     dialog.accept(dialog.defaultValue()).catch(() => undefined);
+  });
+  page.on('response', (reply) => {
+    isCacheSafe &&= isSafeToCache(
+      { url: reply.url(), status: reply.status(), headers: reply.headers() },
+      page.url(),
+    );
   });
   page.on('error', () => listener?.crashed('the tab crashed'));
   const disconnected = (): void => listener?.crashed('the browser ended');
@@ -101,6 +112,7 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
     async begin(visit) {
       const resized = visit.viewport.width !== viewport.width || visit.viewport.height !== viewport.height;
       viewport = visit.viewport;
+      legacy = visit.legacy === true;
       const [{ identifier }] = await Promise.all([
         page.evaluateOnNewDocument(visit.preload),
         visitPreload && page.removeScriptToEvaluateOnNewDocument(visitPreload),
@@ -125,13 +137,17 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
     input: inputOf(page),
     cookies: async () => (await context.cookies()).map(plainCookie),
     setCookies: (cookies) => context.setCookie(...cookies),
-    screenshot: (height) => capturePng(session, viewport, height, device?.scale),
+    screenshot: (height) => capturePng(session, viewport, height, legacy, device?.scale),
     findStyleSources: (queries) => findStyleSources(session, queries),
     async clear() {
       listener = undefined;
       // The session storage of an origin that the tab has left is out of reach.
       if (topOrigins.size > 1) return false;
       await page.goto('about:blank', { timeout: 0 });
+      // Turning the cache off empties the renderer's own. The next visit turns it on again.
+      if (!isCacheSafe)
+        await Promise.all([session.send('Network.clearBrowserCache'), page.setCacheEnabled(false)]);
+      isCacheSafe = true;
       await Promise.all([
         session.send('Network.clearBrowserCookies'),
         session.send('Page.resetNavigationHistory'),

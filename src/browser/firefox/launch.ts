@@ -40,9 +40,6 @@ const STEADY = {
   'ui.useOverlayScrollbars': 1,
   'layout.testing.scrollbars.always-hidden': true,
   'image.animation_mode': 'none',
-  // Headless, Firefox claims to have no pointer, and pages drop their hover styles.
-  'ui.primaryPointerCapabilities': 6,
-  'ui.allPointerCapabilities': 6,
   'ui.prefersReducedMotion': 0,
   'browser.sessionhistory.max_total_viewers': 0,
   'browser.chrome.site_icons': false,
@@ -54,13 +51,21 @@ const STEADY = {
   'dom.security.https_first': false,
 };
 
-export const firefoxPreferences = (): Record<string, unknown> => ({ ...QUIET, ...STEADY });
+const FINE_AND_HOVER = 6;
+
+export const firefoxPreferences = (mouse = true): Record<string, unknown> => ({
+  ...QUIET,
+  ...STEADY,
+  'ui.primaryPointerCapabilities': mouse ? FINE_AND_HOVER : 0,
+  'ui.allPointerCapabilities': mouse ? FINE_AND_HOVER : 0,
+});
 
 const preferences = (
   { colorScheme, locale = 'en-US' }: Emulation,
   profile: string,
+  mouse?: boolean,
 ): Record<string, unknown> => ({
-  ...firefoxPreferences(),
+  ...firefoxPreferences(mouse),
   'layout.css.prefers-color-scheme.content-override': colorScheme === 'dark' ? 0 : 1,
   'intl.accept_languages': locale,
   // A download goes where it is deleted with the profile.
@@ -71,10 +76,10 @@ const preferences = (
 
 export async function launchFirefox(
   { executablePath }: FoundBrowser,
-  { headless, emulate = {} }: LaunchOptions,
+  { headless, emulate = {}, mouse }: LaunchOptions,
 ): Promise<Browser> {
   const profile = await mkdtemp(join(tmpdir(), 'uiv-firefox-'));
-  await createProfile(Product.FIREFOX, { path: profile, preferences: preferences(emulate, profile) });
+  await createProfile(Product.FIREFOX, { path: profile, preferences: preferences(emulate, profile, mouse) });
   const stay = { darwin: ['--foreground'], win32: ['--wait-for-browser'] }[process.platform as string] ?? [];
   const firefox = launch({
     executablePath,

@@ -12,7 +12,7 @@ const LARGEST_BODY = 5_000_000;
 
 const textOf = ({ type, value }: Bytes): string =>
   type === 'string' ? value : Buffer.from(value, 'base64').toString();
-const plain = (headers: Headers): Record<string, string> =>
+export const plain = (headers: Headers): Record<string, string> =>
   Object.fromEntries(headers.map(({ name, value }) => [name.toLowerCase(), textOf(value)]));
 const listed = (headers: Record<string, string>): Headers =>
   Object.entries(headers).map(([name, value]) => ({ name, value: { type: 'string', value } }));

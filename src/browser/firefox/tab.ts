@@ -2,13 +2,14 @@ import { setMaxListeners } from 'node:events';
 import type { Happening } from '../../model/recorder.js';
 import type { Emulation, Viewport } from '../../model/scenario.js';
 import { actionInput } from '../actions.js';
+import { isSafeToCache } from '../cache.js';
 import type { Tab, TabListener, TabOptions } from '../port.js';
 import { createRecorderLink, recorderScript, tell, wipeStorage } from '../recorder.js';
 import { type Bidi, type BidiConnection, shareOf } from './bidi.js';
 import { cookieAccess } from './cookies.js';
 import { emulate } from './emulate.js';
 import { trackFrames } from './frames.js';
-import { listenToRequests } from './requests.js';
+import { listenToRequests, plain } from './requests.js';
 
 const PATIENCE_MS = 1000;
 
@@ -25,6 +26,8 @@ async function adapt(
   let [url, visitPreload] = ['about:blank', ''];
   let documents = 0;
   let visitScript: string | undefined;
+  /** Firefox has no command that empties a cache, so an unsafe one is passed over from then on. */
+  let isCacheSafe = true;
   const told = new Set<string>();
   const settings = { locale: options.emulate.locale };
 
@@ -51,6 +54,10 @@ async function adapt(
   });
   bidi.on('browsingContext.userPromptOpened', ({ context: from, type, message }) => {
     if (frames.owns(from)) listener?.dialogOpened({ type, message });
+  });
+  bidi.on('network.responseStarted', ({ context: from, response }) => {
+    if (frames.owns(from))
+      isCacheSafe &&= isSafeToCache({ ...response, headers: plain(response.headers) }, url);
   });
   bidi.on('script.message', ({ channel, data }) => {
     if (channel !== context || data.type !== 'string') return;
@@ -102,7 +109,7 @@ async function adapt(
             devicePixelRatio: 1,
           }),
         bidi.send('network.setCacheBehavior', {
-          cacheBehavior: visit.useCache ? 'default' : 'bypass',
+          cacheBehavior: visit.useCache && isCacheSafe ? 'default' : 'bypass',
           contexts: [context],
         }),
       ]);

@@ -8,6 +8,8 @@ export interface LoadOrder {
   appUrl: string;
   insecure: boolean;
   viewport: Viewport;
+  /** The reference is a baseline of format 1. */
+  legacy?: boolean;
   emulate: Emulation;
   network: NetworkSettings;
   session?: Session;

@@ -1,4 +1,5 @@
 // One app's side of a flow: its tab, and the record that it keeps.
+import { seedHint } from '../../capture/chance.js';
 import { followNews, type News } from '../../capture/flow/news.js';
 import { type Player, StepFailure } from '../../capture/flow/player.js';
 import { createTracer } from '../../capture/flow/trace.js';
@@ -66,6 +67,8 @@ export async function startPerformer(
     if (death) throw death;
     step.status = 'failed';
     step.reason = withoutApp(visit.settings.appUrl, messageOf(error).split('\n')[0] ?? '');
+    const hint = await seedHint(visit);
+    if (hint) step.reason += ` (${hint})`;
     step.candidates = error instanceof StepFailure ? error.candidates : undefined;
   }
 

@@ -1,13 +1,25 @@
 // The measuring process. It has a browser of its own, and takes one order at a time from the run that forked it.
 import { rmSync } from 'node:fs';
 import { launchColdBrowser } from '../../browser/chromium/cold-page.js';
+import type { ColdBrowser } from '../../browser/cold-page.js';
 import type { FoundBrowser } from '../../browser/find.js';
 import { loadCold, warmUp } from '../../capture/perf/load.js';
 import type { LoadOrder, LoadOutcome } from '../../capture/perf/order.js';
 import { messageOf } from '../../model/error.js';
+import { isMobile } from '../../model/scenario.js';
 
 const [found, headless, dir] = JSON.parse(process.argv[2] ?? '') as [FoundBrowser, boolean, string];
-const starting = launchColdBrowser(found, headless).then((browser) => warmUp(browser).then(() => browser));
+const browsers = new Map<boolean | undefined, Promise<ColdBrowser>>();
+
+/** Whether there is a mouse is settled as a browser starts. */
+function browserFor({ viewport, legacy }: LoadOrder): Promise<ColdBrowser> {
+  const mouse = legacy ? undefined : !isMobile(viewport);
+  const starting =
+    browsers.get(mouse) ??
+    launchColdBrowser(found, headless, mouse).then((browser) => warmUp(browser).then(() => browser));
+  browsers.set(mouse, starting);
+  return starting;
+}
 
 /** Puppeteer kills its browser as the process exits. */
 function giveUp(error: unknown): void {
@@ -27,7 +39,7 @@ process.on('SIGTERM', () => process.exit());
 process.on('unhandledRejection', () => undefined);
 process.on('uncaughtException', giveUp);
 process.on('message', (order: LoadOrder) => {
-  starting
+  browserFor(order)
     .then((browser) => loadCold(browser, order))
     .then((outcome: LoadOutcome) => process.send?.(outcome))
     .catch(giveUp);

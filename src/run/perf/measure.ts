@@ -13,6 +13,7 @@ import { routeUrl } from '../../model/url.js';
 import { approvedPlace } from '../../store/baseline.js';
 import { fileNameOf } from '../../store/file-name.js';
 import { systemName } from '../../store/system.js';
+import { isLegacy } from '../baseline-reference.js';
 import type { RunContext } from '../context.js';
 import { appOf } from '../open-page.js';
 import type { Meter } from './meter.js';
@@ -51,6 +52,7 @@ function contenderFor(
     appUrl: app.info.url,
     insecure: app.insecure,
     viewport,
+    legacy: isLegacy(run, job.place),
     emulate,
     network,
     session,

@@ -8,6 +8,7 @@ export function readEmulation(input: EmulateInput = {}, field: Field): Emulation
     colorScheme: input.colorScheme,
     locale: input.locale && readLocale(input.locale, field.at('locale')),
     timezone,
+    seed: input.seed,
     clockMs: input.clock === undefined ? undefined : readClock(input.clock, timezone, field.at('clock')),
   };
 }
