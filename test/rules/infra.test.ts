@@ -1,14 +1,30 @@
 // What stops a run is shown by real runs that need no browser; the rest by the report of a literal page.
 import { execFileSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { skippedPage } from '../../src/judge/page.js';
-import { CHECK_NAMES } from '../../src/model/scenario.js';
-import { judgeRun, judgeStep, logged, PLACE, reportOf } from '../support/captures.js';
+import {
+  CHECK_NAMES,
+  judgeRun,
+  judgeStep,
+  logged,
+  PLACE,
+  reportOf,
+  skippedPage,
+} from '../support/captures.js';
 import { project } from '../support/no-browser.js';
 import { json, serveSite } from '../support/site.js';
 import { tableOf } from './table.js';
 
-const site = await serveSite({ '/': json({}), '/up': json({}), '/never': () => {} });
+const spoiled = join(project(), 'run');
+
+/** Takes the name of one of the run's files while the run is under way. */
+function spoil(request, response) {
+  mkdirSync(join(spoiled, 'captures/requests.json'), { recursive: true });
+  json({})(request, response);
+}
+
+const site = await serveSite({ '/': json({}), '/up': json({}), '/never': () => {}, '/spoil': spoil });
 afterAll(() => site.close());
 
 const rule = tableOf(async ({ run, step, page }) => {
@@ -112,10 +128,9 @@ rule(
 );
 
 rule('infra/internal', {
-  // No loaded scenario is like this, so it stands for a bug.
-  given: { run: { loaded: { api: { requests: [null] } } } },
+  given: { run: { scenario: { api: { requests: '/spoil' }, report: { dir: spoiled, formats: ['json'] } } } },
   severity: 'block',
-  says: 'uiv could not go on',
+  says: 'captures/requests.json',
   nearMiss: SOUND_RUN,
 });
 

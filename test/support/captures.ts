@@ -12,15 +12,17 @@ import { checkContext } from '../../src/judge/context.js';
 import { judgeExchanges } from '../../src/judge/exchange.js';
 import { groupFindings } from '../../src/judge/findings.js';
 import { judgeFlow } from '../../src/judge/flow.js';
+import { skippedPage } from '../../src/judge/page.js';
 import { judgePerf } from '../../src/judge/perf.js';
 import { buildReport } from '../../src/judge/report.js';
+import { CHECK_NAMES } from '../../src/model/scenario.js';
 import { compareEngines } from '../../src/run/across-engines.js';
 import { judgeCaptures } from '../../src/run/judge-captures.js';
 import { loadScenario } from '../../src/scenario/load.js';
 import { outlineOf } from '../compare/outlines.js';
 import { KB, record, sample } from '../perf/support.js';
 
-export { KB, outlineOf, sample };
+export { CHECK_NAMES, KB, outlineOf, skippedPage };
 
 export const RULE_IDS = Object.keys(RULES);
 
