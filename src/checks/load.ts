@@ -156,7 +156,7 @@ export const load: Check = {
     'load/same-page': {
       severity: 'warn',
       priority: 'P2',
-      summary: 'Every route shows the same page.',
+      summary: 'Every route, of three or more, shows the same page.',
       fix: "Look at the screenshot. If the app's routes come after a `#`, list them so.",
     },
     'load/same-app': {

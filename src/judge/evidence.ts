@@ -342,10 +342,10 @@ const settingOf = ({ place: { viewport, browser, device, as } }: JudgedPage): st
   [viewport, browser, device, as].join();
 
 /** Whether an app shows one page, whatever it says and in whatever language, for all of several routes. */
-function showsOnePage(pages: Summarised[], side: 'source' | 'target'): boolean {
+function showsOnePage(pages: Summarised[], side: 'source' | 'target', minRoutes: number): boolean {
   const settings = [...groupBy(pages, settingOf).values()];
   return (
-    settings.some((same) => routesOf(same).size > 1) &&
+    settings.some((same) => routesOf(same).size >= minRoutes) &&
     settings.every((same) =>
       same.every(
         ({ summary }) =>
@@ -364,9 +364,15 @@ const warning = (rule: string, cause: string, message: string): JudgedFact => ({
   count: 1,
 });
 
+/** Two routes may be two names of one page. */
+const MIN_SAME_ROUTES = 3;
+
 /** Adds the warnings for walls that no single page gives away. */
 function withSharedWalls(pages: JudgedPage[]): JudgedPage[] {
-  const routes = telling(pages).filter(({ place }) => place.flow === undefined);
+  // Somebody has looked at what a baseline holds.
+  const routes = telling(pages).filter(
+    ({ place, evidence }) => place.flow === undefined && !evidence?.approved,
+  );
   const open = routes.filter(({ summary }) => !summary.target.flaw);
   const logins = open.filter(
     ({ summary: { target, source = target } }) => target.login !== undefined && source.login !== undefined,
@@ -378,7 +384,7 @@ function withSharedWalls(pages: JudgedPage[]): JudgedPage[] {
     const message = `The route shows a login form, ${quote(same[0].summary.target.login ?? '')}, so the page behind it went unseen`;
     for (const page of same) walls.set(page, warning('load/wall', 'login form', message));
   }
-  if (walls.size === 0 && open.length === routes.length && showsOnePage(routes, 'target')) {
+  if (walls.size === 0 && open.length === routes.length && showsOnePage(routes, 'target', MIN_SAME_ROUTES)) {
     const title = open[0]?.summary.target.title;
     const message = `Every route shows the same page${title ? `, ${quote(title)}` : ''}, so their own pages went unseen`;
     for (const page of open) walls.set(page, warning('load/same-page', '', message));
@@ -396,7 +402,7 @@ function sourceFlaw(pages: JudgedPage[]): string | undefined {
   const source = open[0]?.summary.source;
   if (!source) return undefined;
   if (pairs.every(({ summary }) => summary.source?.flaw ?? summary.source?.login)) return source.flaw;
-  return showsOnePage(pairs, 'source') && !pairs.some(({ summary }) => summary.isAlike)
+  return showsOnePage(pairs, 'source', 2) && !pairs.some(({ summary }) => summary.isAlike)
     ? `It shows the same page on every route${source.title ? `, ${quote(source.title)}` : ''}`
     : undefined;
 }

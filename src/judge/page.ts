@@ -64,8 +64,6 @@ function pictureOf(capture: Capture | undefined): Picture | undefined {
   return screenshot && { path: screenshot.path, width: screenshot.width, height: screenshot.height };
 }
 
-export { isComparable } from './evidence.js';
-
 export function judgePage(pair: Pair, context: CheckContext, gate: Gate): JudgedPage {
   const { target, reference } = pair;
   const evidence = assessPage(pair, context);

@@ -3,7 +3,7 @@ import { lookAhead } from '../capture/look-ahead.js';
 import type { Visit } from '../capture/visit.js';
 import type { CheckContext } from '../checks/check.js';
 import { loadFailure } from '../checks/load-failure.js';
-import { isComparable } from '../judge/page.js';
+import { isComparable } from '../judge/evidence.js';
 import { type Capture, type Link, valueOf } from '../model/capture.js';
 import type { RunContext } from './context.js';
 import { examinePair } from './examine-pair.js';

@@ -225,11 +225,15 @@ rule('load/masked', {
   nearMiss: masking('timer'),
 });
 
-const onTwoRoutes = tableOf(async (second) => {
-  const pages = await Promise.all([judgedPage(), judgedPage({ both: second, route: { path: '/cart' } })]);
+const onThreeRoutes = tableOf(async (third) => {
+  const pages = await Promise.all([
+    judgedPage(),
+    judgedPage({ route: { path: '/shop' } }),
+    judgedPage({ both: third, route: { path: '/cart' } }),
+  ]);
   return (await reportOf({ outcome: { pages } })).findings;
 });
-onTwoRoutes('load/same-page', {
+onThreeRoutes('load/same-page', {
   given: {},
   severity: 'warn',
   says: 'Every route shows the same page',
