@@ -16,7 +16,9 @@ const TIMES = [
 ];
 /** A number that names the kind of error, such as `code 1006` or `ORA-00942`. */
 const ERROR_CODE = /(\b(code|status|errno|error)\b[ :=#"']{0,4}\d{1,4}|\b(NG|ORA-)\d+)\b/gi;
-const NUMBERED_THING = /(?<=\b(order|invoice|ticket|id)[ :=#]{1,3})\d+\b/gi;
+/** Such as `order 98` or `user1042`. */
+const NUMBERED_THING =
+  /(?<=\b(order|invoice|ticket|id)[ :=#]{1,3})\d+\b|(?<=(?<![a-z\d])[a-z]{4,20})\d{4,}(?![a-z\d])/gi;
 
 /** `base64Encode` is base, 64 and Encode. */
 const piecesOf = (token: string): string[] => token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
@@ -70,6 +72,8 @@ function stableSegment(segment: string): string {
 
 /** A path without its query, and without what a build or a session makes up: hashes, ids and dates. */
 export function stablePath(url: string): string {
+  // It is the file itself.
+  if (url.startsWith('data:')) return url;
   const [, origin = '', path = ''] = /^(\w+:\/\/[^/]*)?(.*)/s.exec(withoutQuery(withoutSessionId(url))) ?? [];
   const stable = path
     .replace(UUID, '*')

@@ -1,8 +1,11 @@
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { applyWaivers } from '../../src/judge/waivers.js';
 import { readAccepted, writeAccepted } from '../../src/store/accepted.js';
+import { judgedPage, logged, request } from '../support/captures.js';
 import { alarms, project, rulesOf, uiv } from '../support/cli.js';
 import { json, page, reply, serveSite } from '../support/site.js';
 
@@ -79,4 +82,29 @@ test('an entry of format 1 stays one in a file of format 2', async () => {
   expect(readFileSync(file, 'utf8')).toMatch(/^format: 2$/m);
   expect(await readAccepted(file)).toEqual(all);
   expect(all[0].scope).toBeUndefined();
+});
+
+// The ids are those that the first release gave these findings.
+test.each([
+  [
+    'console/error',
+    'Request failed: #',
+    { console: [logged('Request failed: /api/v1/cart', { url: '/a.js' })] },
+  ],
+  [
+    'network/5xx',
+    'GET /app.js 500',
+    { requests: [request('/app.checkout-v2.js', { type: 'script', status: 500 })] },
+  ],
+  ['requests/extra', 'GET /feed.json is a new call', { requests: [request('/feed-summer-2024.json')] }],
+])('an entry of format 1 still covers its %s, on any route', async (rule, cause, target) => {
+  const id = createHash('sha256').update(`${rule} new ${cause}`).digest('hex').slice(0, 10);
+  const judged = await judgedPage({ target });
+  const ignoredWith = (scope) =>
+    applyWaivers([judged], {
+      rules: [],
+      gate: { only: 'new' },
+      accepted: [{ id, rule, message: cause, reason: 'Known', covers: [cause], scope }],
+    }).items[0].facts.find((fact) => fact.rule === rule).ignored;
+  expect([ignoredWith(undefined), ignoredWith({})]).toEqual(['Known', undefined]);
 });
