@@ -39,9 +39,10 @@ function factOf(violation: AxeViolation, element: AxeElement, outline: Outline |
   const known = outline && node !== undefined ? elementRef(outline, node, 'target') : undefined;
   const ref: ElementRef = { name: truncate(html, 60), ...known, selector, html };
   const colours = contrast && `${contrast.foreground} on ${contrast.background}`;
-  const measured = contrast
-    ? `${colours} has a contrast of ${contrast.ratio}:1, and needs ${contrast.required}`
-    : help;
+  const ratio =
+    contrast && `${colours} has a contrast of ${contrast.ratio}:1, and needs ${contrast.required}`;
+  // A link that is told from its text by colour alone has a ratio too, and no such pair of colours.
+  const measured = (contrast?.foreground && ratio) ?? help;
   const category = categoryOf(violation);
   const path = selector.includes('>>>') ? ` in ${truncate(selector, 100)}` : '';
   return {
@@ -53,6 +54,10 @@ function factOf(violation: AxeViolation, element: AxeElement, outline: Outline |
     trait: violationTrait(id, selector),
     subject: node !== undefined && /^label$|-(alt|name)$/.test(id) ? `name ${node}` : undefined,
     message: `${ref.name}${path}: ${measured} (${id})`,
+    ...(ratio &&
+      measured !== ratio && {
+        format1: { cause: colours ?? '', message: `${ref.name}${path}: ${ratio} (${id})` },
+      }),
     family: { cause: colours ?? '', lead: `${measured} (${id}):` },
     elements: [ref],
     fix: element.advice,
