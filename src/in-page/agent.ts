@@ -57,7 +57,10 @@ const agent: Agent = {
     const outline = (lastOutline = readOutline(appUrl, options.mask));
     const { sources: _, ...stored } = outline;
     return {
-      page: { ...readPageFacts(outline, appUrl, options.visible), passingErrors: takePassingErrors() },
+      page: {
+        ...readPageFacts(outline, appUrl, options.visible, options.mask),
+        passingErrors: takePassingErrors(),
+      },
       outline: stored,
       layout: options.layout
         ? {

@@ -82,7 +82,7 @@ export function readPageFacts(
   outline: LiveOutline,
   appUrl: string,
   visible: string[],
-  mask: string[] = [],
+  mask: string[],
 ): PageFacts {
   const passwords = queryAll('input[type=password]').filter(isShown);
   const choosesPassword =
