@@ -52,6 +52,8 @@ export interface FlowRecord {
   approved?: Record<number, Pick<StepTrace, 'url' | 'submission'>>;
   /** Its captures, in order. */
   checkpoints: Checkpoint[];
+  /** Its failed step is the one at which it reached `timeouts.job`, which is no fault of the app. */
+  overtime?: true;
   /** Why it was not played. With `blocks`, that leaves the run without evidence that was asked for. */
   notRun?: { reason: string; blocks: boolean };
 }

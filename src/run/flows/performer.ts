@@ -8,6 +8,7 @@ import { messageOf } from '../../model/error.js';
 import type { FlowRecord, StepTrace } from '../../model/flow-record.js';
 import { describeStep } from '../../model/flow.js';
 import type { Route, Scenario, Side } from '../../model/scenario.js';
+import { formatDuration } from '../../model/text.js';
 import { pageIdentity, withoutApp } from '../../model/url.js';
 import { fileNameOf } from '../../store/file-name.js';
 import type { RunContext } from '../context.js';
@@ -40,6 +41,7 @@ export async function startPerformer(
   side: Side,
   wishes: VisitWishes,
 ): Promise<Performer> {
+  const endsAtMs = performance.now() + run.scenario.timeouts.jobMs;
   const { visit, lease } = await startVisit(run, side, job.place, {
     ...wishes,
     spanMs: AFTER_ACTION_MS,
@@ -61,6 +63,12 @@ export async function startPerformer(
     run.scenario.checks.perf !== undefined && job.kind === 'flow' && job.place.browser === 'chromium';
   const hasFailed = (): boolean => steps.some(({ status }) => status === 'failed');
 
+  const record: FlowRecord = {
+    ...emptyRecord(job, side),
+    steps,
+    devServer: appOf(run, side).info.devServer || undefined,
+  };
+
   async function noteFailure(step: StepTrace, error: unknown): Promise<void> {
     run.lifetime.signal.throwIfAborted();
     const death = await appOf(run, side).diagnose();
@@ -70,6 +78,9 @@ export async function startPerformer(
     const hint = await seedHint(visit);
     if (hint) step.reason += ` (${hint})`;
     step.candidates = error instanceof StepFailure ? error.candidates : undefined;
+    if (performance.now() < endsAtMs) return;
+    record.overtime = true;
+    step.reason = `the flow took more than ${formatDuration(run.scenario.timeouts.jobMs)}, the limit of \`timeouts.job\``;
   }
 
   return {
@@ -77,7 +88,7 @@ export async function startPerformer(
     side,
     secrets: run.secrets,
     expectedStatus: (route) => listedRoute(run.scenario, side, route)?.expect?.status,
-    record: { ...emptyRecord(job, side), steps, devServer: appOf(run, side).info.devServer || undefined },
+    record,
     news: followNews(),
     hasFailed,
     isLost: () => lease.isLost(),
