@@ -19,6 +19,8 @@ const MOST_REQUESTS = 5000;
 const LONGEST_URL = 2000;
 const MOST_REMEMBERED_CALLS = 20_000;
 const LARGEST_DOCUMENT_MB = 50;
+/** Chromium counts what a call sends against the room for its reply. */
+const LARGEST_CALL_MB = 20;
 
 /** What the visits to one app have learned of its calls: true where one has answered. */
 export type CallMemory = Map<string, boolean>;
@@ -76,12 +78,19 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
     return !thirdParty && /^(document|script|stylesheet)$/.test(type) ? CODE_CAP_MS : CAP_MS;
   }
 
-  async function recordShape(record: RequestRecord, body: Promise<string | undefined>): Promise<void> {
+  async function recordShape(
+    record: RequestRecord,
+    body: Promise<string | undefined>,
+    sent = '',
+  ): Promise<void> {
     try {
       const text = await body;
       const path = withoutQuery(appRelative(appUrl, record.url));
-      if (text === undefined)
-        oversize.note(`The reply to ${path} is too large to read, so its shape is not compared.`);
+      const why =
+        sent.length > LARGEST_CALL_MB * 1e6
+          ? `The request to ${path} sends ${Math.round(sent.length / 1e6)} MB, and the browser keeps up to ${LARGEST_CALL_MB} MB of a call, so its reply's`
+          : `The reply to ${path} is too large to read, so its`;
+      if (text === undefined) oversize.note(`${why} shape is not compared.`);
       else record.responseShape = shapeOf(JSON.parse(text));
     } catch {
       // A body that the engine has dropped, or that is no JSON after all, has no shape.
@@ -144,7 +153,7 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
             memory.set(call, true);
           if (type !== 'document') answers.set(call, (answers.get(call) ?? 0) + 1);
           if (outcome === 'finished' && json?.body)
-            void recordShape(record, json.body()).then(() => stopWaitingFor(entry));
+            void recordShape(record, json.body(), request.body).then(() => stopWaitingFor(entry));
           else stopWaitingFor(entry);
         },
       };

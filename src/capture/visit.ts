@@ -68,7 +68,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
     note: (limit) => limits.add(limit),
     giveUp: (reason) => crash.abort(new Error(reason)),
   });
-  const console = createConsoleLog(appUrl);
+  const console = createConsoleLog(appUrl, (limit) => limits.add(limit));
   const dialogs: Dialog[] = [];
   const watchers: Visit['watchers'] = new Set();
   let documents = 0;

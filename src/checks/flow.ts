@@ -70,9 +70,8 @@ function failure(record: FlowRecord, index: number, rule: string, where: string)
 
 function failureFact({ target, reference }: FlowPair): Fact | undefined {
   const [onTarget, onSource] = [failedStepOf(target), failedStepOf(reference)];
-  // The apps move in step, so a fault that came first on one of them still counts.
-  const late = onTarget < 0 || (onSource >= 0 && onSource < onTarget) ? reference : target;
-  if (late?.overtime && (onTarget < 0 || target.overtime))
+  const late = onTarget < 0 ? reference : target;
+  if (late?.overtime)
     return {
       ...failure(late, failedStepOf(late), 'infra/flow', 'to end in time'),
       fix: 'Raise `timeouts.job`, or split the flow.',

@@ -29,7 +29,8 @@ export const infraRules: Record<InfraRule, Rule> = {
   'infra/flow': {
     severity: 'block',
     priority: 'P2',
-    summary: 'A flow or login fails on the source alone, or no page fits its template.',
+    summary:
+      'A flow or login fails on the source alone or reaches `timeouts.job`, or no page fits its template.',
     fix: 'The flow itself is wrong. Mend the step, or give it a `source` and a `target` locator.',
   },
   'infra/time-limit': { severity: 'block', priority: 'P2', summary: 'The run reached its time limit.' },
