@@ -9,7 +9,7 @@ const DATABASE_MS = 3000;
 const SOCKET_OPEN_MS = 1000;
 const SOCKET_REPLY_MS = 200;
 /** As long as the request log waits for a call. */
-const WORKER_CALL_MS = 5000;
+const FIRST_ANSWER_MS = 5000;
 /** A service worker that takes over the page does so as it becomes active. */
 const CLAIM_MS = 200;
 
@@ -70,7 +70,7 @@ function watchConstructor<Made extends object>(
 }
 
 /** A service worker's answers reach no network log in some engines. */
-const callSilenceMs = (): number => (serviceWorkers()?.controller ? WORKER_CALL_MS : 0);
+const callSilenceMs = (): number => (serviceWorkers()?.controller ? FIRST_ANSWER_MS : 0);
 
 /** A sandboxed frame throws, and an insecure origin has none. */
 function serviceWorkers(): ServiceWorkerContainer | undefined {
@@ -138,7 +138,7 @@ function watchEventSources(): void {
     EventTarget.prototype.addEventListener.apply(this, args);
   } as EventSource['addEventListener'];
   window.EventSource = watchConstructor(EventSource, (source) => {
-    const channel = channelTo(source.url);
+    const channel = channelTo(source.url, FIRST_ANSWER_MS);
     channels.set(source, channel);
     for (const type of ['open', 'message']) source.addEventListener(type, heard);
     EventTarget.prototype.addEventListener.call(source, 'error', () => channel.close());
@@ -152,7 +152,7 @@ function watchSockets(): void {
   };
   watchMethod(WebSocket.prototype, 'send', awaitReply);
   window.WebSocket = watchConstructor(WebSocket, (socket) => {
-    const channel = channelTo(socket.url);
+    const channel = channelTo(socket.url, FIRST_ANSWER_MS);
     const forget = (): void => {
       channel.close();
       sockets.delete(socket);

@@ -3,7 +3,7 @@
 import { native } from './natives.js';
 
 /** How long a socket, stream or worker must be silent before the page counts as complete. */
-export const SILENCE_MS = 2000;
+const SILENCE_MS = 2000;
 
 export interface Channel {
   /** Something went over it. A heartbeat, which repeats the text before it, is no news. */
@@ -19,7 +19,7 @@ interface State {
 
 const open = new Set<State>();
 
-/** With a `silenceMs` of 0 it only holds the clock: the request log does the waiting. */
+/** A longer `silenceMs` lasts until it is first heard. With 0 it only holds the clock: the request log does the waiting. */
 export function openChannel(name: string, silenceMs = SILENCE_MS): Channel {
   const state = { name, silenceMs, lastMs: native.now() };
   let lastText: unknown;
@@ -29,6 +29,7 @@ export function openChannel(name: string, silenceMs = SILENCE_MS): Channel {
       if (typeof data === 'string' && data === lastText) return;
       if (typeof data === 'string') lastText = data;
       state.lastMs = native.now();
+      state.silenceMs = Math.min(silenceMs, SILENCE_MS);
     },
     close: () => void open.delete(state),
   };
