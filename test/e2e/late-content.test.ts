@@ -102,7 +102,10 @@ beforeAll(async () => {
     source: source.url,
     target: target.url,
     routes: [...CHANGED, ...SOUND, '/stuck', '/breaks', '/toast'],
-    flows: { ask: [{ goto: '/button' }, { click: { button: 'Ask' } }, { snapshot: 'answer' }] },
+    flows: {
+      stuck: [{ goto: '/stuck?flow' }, { snapshot: 'stuck' }],
+      ask: [{ goto: '/button' }, { click: { button: 'Ask' } }, { snapshot: 'answer' }],
+    },
     checks: { a11y: false },
     workers: 3,
   }));
@@ -149,4 +152,8 @@ test('two skeletons that nothing fills are no evidence', () => {
   expect(alarms(report, '/stuck')).toMatchObject([
     { rule: 'load/still-loading', message: expect.stringContaining('a skeleton') },
   ]);
+});
+
+test("a flow's snapshot of a page that is still loading says so", () => {
+  expect(rulesOf(alarms(report, '/stuck?flow'))).toEqual(['load/still-loading']);
 });

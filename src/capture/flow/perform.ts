@@ -87,7 +87,7 @@ async function dispatch(player: Player, step: Step): Promise<Submission | void> 
       return submitForm(player, step);
     case 'snapshot':
       await grantTime(visit, BEFORE_SNAPSHOT_MS);
-      await settle(visit);
+      player.stillLoading = await settle(visit);
   }
 }
 

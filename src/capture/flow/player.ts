@@ -9,6 +9,8 @@ export interface Player {
   secrets: Secrets;
   /** The status that the scenario expects of a route of this app, if it names one. */
   expectedStatus: (route: string) => number | undefined;
+  /** What still said that the page was loading at the latest snapshot. */
+  stillLoading?: string;
 }
 
 /** The page is not as the step needs it. The message is a clause, such as "nothing matches". */

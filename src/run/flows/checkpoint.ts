@@ -62,7 +62,7 @@ function routeAt({ scenario }: RunContext, { flow }: FlowJob, { visit }: Perform
 
 async function take(
   run: RunContext,
-  { visit, side, news }: Performer,
+  { visit, side, news, stillLoading }: Performer,
   played: Step[],
   { kind, place }: Checkpoint,
   { settings }: CheckContext,
@@ -97,6 +97,7 @@ async function take(
           },
         );
   news.narrow(capture);
+  if (kind === 'snapshot' && stillLoading) capture.stillLoading = stillLoading;
   const canBeOpened = kind !== 'failure' && visit.requests.lastDocument()?.method === 'GET';
   const session = canBeOpened ? await readSession(visit) : undefined;
   return {
