@@ -117,7 +117,7 @@ const withoutMinifiedNames = (text: string): string =>
 
 /** The same error, whichever page, build or moment it came from. The app's address is out of `text` already. */
 export function errorIdentity(text: string, route: string): string {
-  const message = text.replace(/\n\s+at [^]*/, '');
+  const message = text.replace(/\n[^\S\n]+at [^]*/, '');
   // The route `/cart` is no part of `/api/cart` or `/cartoon`.
   const here = new RegExp(`(?<![\\w/])${escapeRegExp(route)}(?![\\w-]|[/.]\\w)`, 'g');
   return oneLine(withoutMinifiedNames(withoutIds(route.length > 1 ? message.replace(here, '/') : message)));

@@ -202,7 +202,7 @@ export function explainVerdict({
 
 /** A finding's fix. axe-core's begins "Fix any of the following:", even above a single line. */
 export function adviceOf({ fix }: Finding): string | undefined {
-  const [lead = '', ...items] = (fix ?? '').trim().split(/\s*\n\s*/);
+  const [lead = '', ...items] = (fix ?? '').trim().split(/(?<!\s)\s*\n\s*/);
   if (!/^Fix (any|all) of the following:$/.test(lead)) return fix?.trim() || undefined;
   if (items.length === 1) return items[0];
   return [lead, ...items]

@@ -41,5 +41,5 @@ it.each([
   [{ action: 'http://localhost/orders' }, undefined],
 ])('tells the harm of the form %j', (form, word) => {
   const harm = harmOf({ action: 'http://localhost/', hints: '', button: 'OK', fields: [], ...form });
-  expect(harm).toEqual(word && expect.stringContaining(word));
+  expect(harm?.match(/button|address|card|password/)[0]).toBe(word);
 });

@@ -70,7 +70,7 @@ function evidenceView(finding: Finding, context: Context): object {
 /** Without the CSS rule and the file, which the card gives in full on a line of their own. */
 function titleOf(finding: Finding): string {
   const { cssRule, location } = finding.details ?? {};
-  const origin = [cssRule, String(location ?? '').replace(/.*\//s, '')].filter(Boolean).join(', ');
+  const origin = [cssRule, String(location ?? '').replace(/^.*\//s, '')].filter(Boolean).join(', ');
   const headline = words.headline(finding);
   return origin ? headline.replace(` (${origin})`, '') : headline;
 }
