@@ -1,6 +1,6 @@
 // How the time to pair two pages and find their differences grows with their size. It needs no browser.
-import { findDifferences } from '../dist/compare/differences.js';
-import { pairOutlines } from '../dist/compare/pairing.js';
+import { findDifferences } from '../dist/compare/causes/differences.js';
+import { pairOutlines } from '../dist/compare/pairing/pairing.js';
 
 const SIZES = [2500, 5000, 10_000, 20_000];
 const ELEMENTS_IN_A_ROW = 4;

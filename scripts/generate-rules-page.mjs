@@ -8,7 +8,7 @@ const { RULES } = await import('../dist/checks/index.js').catch(() => {
   console.error('Run `npm run build` first.');
   process.exit(1);
 });
-const { checkOf } = await import('../dist/model/fact.js');
+const { checkOf } = await import('../dist/model/report/fact.js');
 
 const INTRO = `# Rules
 

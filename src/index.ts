@@ -1,7 +1,15 @@
 // The library. Whatever is not named here may change in any release.
-export { InputError } from './model/error.js';
-export type { Finding, Occurrence, PageResult, Priority, Report, Severity, Verdict } from './model/report.js';
-export type { Scenario } from './model/scenario.js';
+export { InputError } from './util/error.js';
+export type {
+  Finding,
+  Occurrence,
+  PageResult,
+  Priority,
+  Report,
+  Severity,
+  Verdict,
+} from './model/report/report.js';
+export type { Scenario } from './model/scenario/scenario.js';
 export type { RunOptions } from './run/options.js';
 export { run } from './run/run.js';
 export type { RunFlags } from './scenario/flags.js';

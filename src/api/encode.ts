@@ -1,5 +1,5 @@
 // Writes the values of parameters and bodies as HTTP.
-import { isJsonType, type Operation, type Parameter } from '../model/api.js';
+import { isJsonType, type Operation, type Parameter } from '../model/api/api.js';
 
 export type Values = Map<Parameter, unknown>;
 

@@ -1,8 +1,8 @@
 // The requests for one operation: valid, invalid, and without login.
-import { isRead, type Operation, type Parameter } from '../model/api.js';
-import type { RequestFacts } from '../model/exchange.js';
+import { isRead, type Operation, type Parameter } from '../model/api/api.js';
+import type { RequestFacts } from '../model/api/exchange.js';
 import { encodeBody, encodeParameters, isSendable, type Values } from './encode.js';
-import { spoilBody, spoilParameters, type Spoilt } from './invalid.js';
+import { invalidBodies, invalidParameters, type InvalidRequest } from './invalid.js';
 import type { RequestJob } from './job.js';
 import { flatten, type Schemas, validValue } from './values.js';
 
@@ -66,7 +66,7 @@ export function generateRequests(
 
   function job(
     facts: Partial<RequestFacts> & Pick<RequestFacts, 'purpose'>,
-    changes: Partial<Spoilt> = {},
+    changes: Partial<InvalidRequest> = {},
   ): RequestJob {
     const { values = input.values, bodyValue = input.bodyValue, rawBody } = changes;
     const { path, headers } = encodeParameters(operation, values);
@@ -117,8 +117,8 @@ export function generateRequests(
       ? [job({ purpose: 'valid', variant: 'with its optional parameters', input: 'guessed' }, { values })]
       : [];
   const spoilt = [
-    ...spoilParameters(schemas, parameters, input.values),
-    ...(body && input.bodyValue !== undefined ? spoilBody(schemas, body, input.bodyValue) : []),
+    ...invalidParameters(schemas, parameters, input.values),
+    ...(body && input.bodyValue !== undefined ? invalidBodies(schemas, body, input.bodyValue) : []),
   ];
   const invalid = spoilt.map((each) =>
     job({ purpose: 'invalid', variant: each.variant, tentative: each.tentative }, each),

@@ -1,10 +1,10 @@
 // Spoils valid input, one fault at a time, and only in ways that the document forbids.
-import { isJsonType, type JsonSchema, type Parameter, type RequestBody } from '../model/api.js';
-import { BROKEN_JSON } from '../model/exchange.js';
+import { isJsonType, type JsonSchema, type Parameter, type RequestBody } from '../model/api/api.js';
+import { BROKEN_JSON } from '../model/api/exchange.js';
 import type { Values } from './encode.js';
 import { fits, flatten, type Schemas, typeIn } from './values.js';
 
-export interface Spoilt {
+export interface InvalidRequest {
   variant: string;
   values?: Values;
   bodyValue?: unknown;
@@ -13,7 +13,7 @@ export interface Spoilt {
   tentative?: boolean;
 }
 
-const MOST_OF_A_KIND = 5;
+const MAX_PER_KIND = 5;
 const NOT_A_NUMBER = 'not-a-number';
 
 /** Frameworks turn "5" into 5 and 5 into "5", so it is one that none would convert. */
@@ -23,7 +23,7 @@ function wrongValue(schema: JsonSchema): unknown {
   return type && (type === 'integer' || type === 'number' ? NOT_A_NUMBER : 'unexpected');
 }
 
-export function spoilParameters(schemas: Schemas, all: Parameter[], values: Values): Spoilt[] {
+export function invalidParameters(schemas: Schemas, all: Parameter[], values: Values): InvalidRequest[] {
   const parameters = all.filter((each) => each.in === 'query' || each.in === 'path');
   const missing = parameters
     .filter(
@@ -45,17 +45,21 @@ export function spoilParameters(schemas: Schemas, all: Parameter[], values: Valu
       // To fall back on the default is a sound answer to `?page=x`.
       tentative: !each.required,
     }));
-  return [...missing.slice(0, MOST_OF_A_KIND), ...mistyped.slice(0, MOST_OF_A_KIND)];
+  return [...missing.slice(0, MAX_PER_KIND), ...mistyped.slice(0, MAX_PER_KIND)];
 }
 
-export function spoilBody(schemas: Schemas, { mediaType, schema }: RequestBody, valid: unknown): Spoilt[] {
+export function invalidBodies(
+  schemas: Schemas,
+  { mediaType, schema }: RequestBody,
+  valid: unknown,
+): InvalidRequest[] {
   const isJson = isJsonType(mediaType);
   const broken = isJson ? [{ variant: BROKEN_JSON, rawBody: '{"broken": ' }] : [];
   if (typeof valid !== 'object' || valid === null || Array.isArray(valid)) return broken;
   const { required = [], properties = {} } = flatten(schema, schemas.definitions);
   const fieldOf = (name: string): JsonSchema => flatten(properties[name] ?? {}, schemas.definitions);
-  const forbidden = (spoilt: Spoilt[]): Spoilt[] =>
-    spoilt.filter(({ bodyValue }) => fits(schemas, schema, bodyValue) === false).slice(0, MOST_OF_A_KIND);
+  const forbidden = (spoilt: InvalidRequest[]): InvalidRequest[] =>
+    spoilt.filter(({ bodyValue }) => fits(schemas, schema, bodyValue) === false).slice(0, MAX_PER_KIND);
   const missing = required
     .filter((name) => fieldOf(name)['default'] === undefined)
     .map((name) => ({

@@ -1,5 +1,5 @@
-import type { DeclaredResponse } from '../model/api.js';
-import type { RequestFacts } from '../model/exchange.js';
+import type { DeclaredResponse } from '../model/api/api.js';
+import type { RequestFacts } from '../model/api/exchange.js';
 
 /** A request that is ready to be sent to either app. */
 export interface RequestJob {

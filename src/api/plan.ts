@@ -1,10 +1,10 @@
 // Lists the requests of a run, in the order of sending: the scenario's own, then reads, then writes.
-import { type ApiSettings, isRead, type ListedRequest, type Operation } from '../model/api.js';
-import { checkFor } from '../model/exchange.js';
-import type { Route } from '../model/scenario.js';
-import { endsSession } from '../model/destructive.js';
-import { globMatcher } from '../model/url-glob.js';
-import { withoutQuery } from '../model/url.js';
+import { type ApiSettings, isRead, type ListedRequest, type Operation } from '../model/api/api.js';
+import { checkFor } from '../model/api/exchange.js';
+import type { Route } from '../model/scenario/scenario.js';
+import { endsSession } from '../text/destructive.js';
+import { globMatcher } from '../url/url-glob.js';
+import { withoutQuery } from '../url/url.js';
 import { generateRequests } from './generate.js';
 import type { RequestJob } from './job.js';
 import { namesAnAddress, protectedPageJob, redirectJob } from './probes.js';
@@ -22,7 +22,7 @@ export interface Planning {
 }
 
 const WRITE_ORDER = ['POST', 'PUT', 'PATCH', 'OPTIONS', 'DELETE'];
-const MOST_PAGE_PROBES = 50;
+const MAX_PAGE_PROBES = 50;
 const MAY_REDIRECT =
   /log[_-]?(in|out)|sign[_-]?in|redirect|auth|callback|return|continue|\/(go|out|away|link)\b/i;
 
@@ -73,7 +73,7 @@ function pageProbes({ routes }: Planning, listed: RequestJob[]): RequestJob[] {
     [...new URLSearchParams(/\?.*/s.exec(path)?.[0]).keys()].some(namesAnAddress);
   const pages = routes
     .toSorted((a, b) => Number(mayRedirect(b.path)) - Number(mayRedirect(a.path)))
-    .slice(0, MOST_PAGE_PROBES)
+    .slice(0, MAX_PAGE_PROBES)
     .map(({ path }) => protectedPageJob(path));
   return [
     ...routes.filter((route) => route.protected).map(({ path }) => protectedPageJob(path)),

@@ -1,6 +1,6 @@
 // The requests of the `security` check that no operation gives.
-import { PROBE_HOST } from '../model/exchange.js';
-import { withoutQuery } from '../model/url.js';
+import { PROBE_HOST } from '../model/api/exchange.js';
+import { withoutQuery } from '../url/url.js';
 import { escape } from './encode.js';
 import type { RequestJob } from './job.js';
 

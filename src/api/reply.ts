@@ -2,22 +2,22 @@
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import type { Validate } from '../http/json-schema.js';
 import type { HttpResponse } from '../http/request.js';
-import { type DeclaredResponse, isJsonType, statusKey } from '../model/api.js';
-import { messageOf } from '../model/error.js';
-import type { Reply, Sight } from '../model/exchange.js';
-import { shapeOf } from '../model/json-shape.js';
-import { oneLine, truncate } from '../model/text.js';
+import { type DeclaredResponse, isJsonType, statusKey } from '../model/api/api.js';
+import { messageOf } from '../util/error.js';
+import type { Reply, Sight } from '../model/api/exchange.js';
+import { shapeOf } from '../util/json-shape.js';
+import { oneLine, truncate } from '../text/text.js';
 import type { RequestJob } from './job.js';
 
-export const MOST_BODY_BYTES = 20 * 1024 * 1024;
-export const LONGEST_SIGHT = 1000;
+export const MAX_BODY_BYTES = 20 * 1024 * 1024;
+export const MAX_SIGHT_LENGTH = 1000;
 
 export function textOf({ body, headers }: HttpResponse): string {
   const unpack = { gzip: unzipSync, deflate: unzipSync, br: brotliDecompressSync }[
     headers['content-encoding'] ?? ''
   ];
   try {
-    return new TextDecoder().decode(unpack ? unpack(body, { maxOutputLength: MOST_BODY_BYTES }) : body);
+    return new TextDecoder().decode(unpack ? unpack(body, { maxOutputLength: MAX_BODY_BYTES }) : body);
   } catch {
     return '';
   }
@@ -52,7 +52,7 @@ const wordsOf = (html: string): string =>
 
 export const sightOf = (body: string): Sight => ({
   hasPasswordField: /<input\b[^<>]*type=["']?password/i.test(body),
-  text: truncate(wordsOf(body), LONGEST_SIGHT),
+  text: truncate(wordsOf(body), MAX_SIGHT_LENGTH),
 });
 
 function readBody(

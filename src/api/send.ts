@@ -1,16 +1,16 @@
 // Sends a job's request to one app. It follows no redirect, and so never leaves that app.
 import type { Validate } from '../http/json-schema.js';
 import { type HttpResponse, request, RequestError } from '../http/request.js';
-import { isRead } from '../model/api.js';
-import { type Answer, PROBE_HOST, redirectingParameter, type Reply, SLOW_MS } from '../model/exchange.js';
-import { truncate } from '../model/text.js';
-import { appRelative, routeUrl, withoutQuery } from '../model/url.js';
-import { REDACTED } from '../model/secret-names.js';
+import { isRead } from '../model/api/api.js';
+import { type Answer, PROBE_HOST, redirectingParameter, type Reply, SLOW_MS } from '../model/api/exchange.js';
+import { truncate } from '../text/text.js';
+import { appRelative, routeUrl, withoutQuery } from '../url/url.js';
+import { REDACTED } from '../text/secret-names.js';
 import { curlFor } from './curl.js';
 import { escape } from './encode.js';
 import type { RequestJob } from './job.js';
 import { narrowedTo, schemeless } from './probes.js';
-import { MOST_BODY_BYTES, parseJson, replyOf, sightOf, textOf } from './reply.js';
+import { MAX_BODY_BYTES, parseJson, replyOf, sightOf, textOf } from './reply.js';
 import { isSecretName } from './secrets.js';
 
 export interface Sender {
@@ -31,13 +31,13 @@ export interface Sending {
   failure?: RequestError['failure'];
 }
 
-const LONGEST_EXCERPT = 300;
+const MAX_EXCERPT_LENGTH = 300;
 
 function withoutSecrets(reply: Reply, { redact }: Sender): Reply {
   const { excerpt, location, violations, shape } = reply;
   return {
     ...reply,
-    excerpt: excerpt && truncate(redact(excerpt), LONGEST_EXCERPT),
+    excerpt: excerpt && truncate(redact(excerpt), MAX_EXCERPT_LENGTH),
     location: location && redact(location),
     violations: violations?.map(redact),
     shape: shape && Object.fromEntries(Object.entries(shape).map(([path, type]) => [redact(path), type])),
@@ -75,7 +75,7 @@ async function sendOnce(job: RequestJob, sender: Sender, path = job.request.path
       insecure,
       timeoutMs,
       signal,
-      maxBodyBytes: MOST_BODY_BYTES,
+      maxBodyBytes: MAX_BODY_BYTES,
     });
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;

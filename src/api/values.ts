@@ -1,6 +1,6 @@
 // Makes up values that fit a schema. The same schema always gives the same value.
 import { lenientPattern, type Validate } from '../http/json-schema.js';
-import type { Definitions, JsonSchema } from '../model/api.js';
+import type { Definitions, JsonSchema } from '../model/api/api.js';
 
 export interface Schemas {
   definitions: Definitions;
@@ -15,9 +15,9 @@ interface Making {
   guessed: boolean;
 }
 
-const MOST_VALUES = 500;
+const MAX_VALUES = 500;
 const DEEPEST = 12;
-const LONGEST_TEXT = 10_000;
+const MAX_TEXT_LENGTH = 10_000;
 
 /** Addresses are reserved ones, so that an app which uses them reaches nobody. */
 const FORMATS: Record<string, string> = {
@@ -72,7 +72,7 @@ function makeNumber(schema: JsonSchema, isInteger: boolean): number {
 }
 
 function makeText(schema: JsonSchema, name: string): string {
-  const shortest = Math.min(numberAt(schema, 'minLength') ?? 0, LONGEST_TEXT);
+  const shortest = Math.min(numberAt(schema, 'minLength') ?? 0, MAX_TEXT_LENGTH);
   const longest = numberAt(schema, 'maxLength') ?? Infinity;
   const byName = /(email|password|url|uuid)$/i.exec(name)?.[1]?.toLowerCase();
   const usual =
@@ -115,7 +115,7 @@ function make(reference: JsonSchema, name: string, making: Making, depth: number
   if (type === 'object') return makeObject(schema, making, depth);
   making.guessed = true;
   if (type === 'array') {
-    const length = Math.min(numberAt(schema, 'minItems') ?? (depth < 3 ? 1 : 0), MOST_VALUES);
+    const length = Math.min(numberAt(schema, 'minItems') ?? (depth < 3 ? 1 : 0), MAX_VALUES);
     const items = schema.prefixItems ?? Array.from({ length }, () => schema.items || {});
     return items.map((item) => make(item, name, making, depth + 1));
   }
@@ -141,7 +141,7 @@ export function validValue(
   const example = examples.find((value) => fits(schemas, schema, value));
   if (example !== undefined) return { value: example, guessed: false };
   for (const useExamples of [true, false]) {
-    const making = { definitions: schemas.definitions, useExamples, room: MOST_VALUES, guessed: false };
+    const making = { definitions: schemas.definitions, useExamples, room: MAX_VALUES, guessed: false };
     const value = make(schema, name, making, 0);
     if (fits(schemas, schema, value)) return { value, guessed: making.guessed };
   }

@@ -4,9 +4,9 @@ import { realpathSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
 import picomatch from 'picomatch';
-import { InputError } from '../model/error.js';
-import { quote } from '../model/text.js';
-import { readProject } from './project.js';
+import { InputError } from '../util/error.js';
+import { quote } from '../text/text.js';
+import { readProject } from './detect/project.js';
 
 /** What is on neither list counts as served: to run in vain costs minutes, to skip wrongly costs the truth. */
 const isNeverServed = picomatch(

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RequestError } from '../http/request.js';
-import type { Side } from '../model/scenario.js';
+import type { Side } from '../model/scenario/scenario.js';
 import { appFailure } from './failure.js';
 import {
   describeAnswer,
-  hopeless,
+  permanentFailure,
   isUp,
   probe,
   readyUrl,
-  serverErrorMend,
+  serverErrorFix,
   shownUrl,
   type Answer,
   type Waiting,
@@ -18,8 +18,8 @@ import {
 const GRACE_MS = 2000;
 const POLL_MS = 100;
 
-function mendFor(side: Side, answer: Answer): string {
-  if (!(answer instanceof RequestError)) return serverErrorMend(side);
+function fixFor(side: Side, answer: Answer): string {
+  if (!(answer instanceof RequestError)) return serverErrorFix(side);
   if (answer.failure === 'timeout')
     return 'Check that the app responds. If it is only slow, raise `timeouts.start`.';
   if (answer.failure === 'unknown-host') return "Check the URL's spelling, and the network.";
@@ -36,13 +36,13 @@ export async function waitForAnswer(appUrl: string, waiting: Waiting): Promise<v
   for (;;) {
     const answer = await probe(url, waiting, Math.max(1000, startedAt + timeoutMs - performance.now()));
     if (isUp(answer)) return;
-    const failure = hopeless(side, url, answer);
+    const failure = permanentFailure(side, url, answer);
     if (failure) throw failure;
     if (performance.now() - startedAt >= patienceMs) {
       throw appFailure(
         side,
         `is not up at ${shownUrl(url)}: ${describeAnswer(answer)}`,
-        mendFor(side, answer),
+        fixFor(side, answer),
       );
     }
     await sleep(POLL_MS, undefined, { signal });

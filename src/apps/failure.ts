@@ -1,22 +1,22 @@
-// Says why an app is not there, and what is likely to mend it.
+// Says why an app is not there, and what is likely to fix it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { InfraError } from '../model/error.js';
-import type { Side } from '../model/scenario.js';
-import { oneLine, quote, truncate } from '../model/text.js';
-import { holderOf } from './listeners.js';
-import type { Exit, ShellCommand } from './shell-command.js';
+import { InfraError } from '../util/error.js';
+import type { Side } from '../model/scenario/scenario.js';
+import { oneLine, quote, truncate } from '../text/text.js';
+import { holderOf } from './process/listeners.js';
+import type { Exit, ShellCommand } from './process/shell-command.js';
 
 const SHOWN_LINES = 40;
 
 /** `what` completes "The target app …". */
-export function appFailure(side: Side, what: string, mend?: string, output = ''): InfraError {
+export function appFailure(side: Side, what: string, fix?: string, output = ''): InfraError {
   const lines = output.trim().split('\n').slice(-SHOWN_LINES);
   const end = lines.map((line) => truncate(line.trimEnd(), 400)).join('\n');
   return new InfraError(
     'infra/start',
     truncate(oneLine(`The ${side} app ${what}.`), 300),
-    mend,
+    fix,
     end || undefined,
   );
 }
@@ -32,12 +32,12 @@ export function portTaken(side: Side, port: number, output?: string): InfraError
   );
 }
 
-type Mend = [sign: RegExp, advice: (side: Side, found: string) => string];
+type Fix = [sign: RegExp, advice: (side: Side, found: string) => string];
 
 const needsVariable = (side: Side, name: string): string =>
   `It seems to need the variable ${name}. Set it under \`${side}.env\`.`;
 
-const MENDS: Mend[] = [
+const FIXES: Fix[] = [
   [
     /Another next dev server|Found another Vite \w+ process|Unable to acquire lock|A server is already running/,
     (side) =>
@@ -98,10 +98,10 @@ const MENDS: Mend[] = [
   [/ECONNREFUSED/, () => 'It cannot reach a service that it needs, such as its database. Start that first.'],
 ];
 
-export function likelyMend(side: Side, output: string): string | undefined {
+export function likelyFix(side: Side, output: string): string | undefined {
   // Long lines are minified code or data, and slow to search.
   const text = output.replace(/^(.{500}).+$/gm, '$1');
-  for (const [sign, advice] of MENDS) {
+  for (const [sign, advice] of FIXES) {
     const match = sign.exec(text);
     if (match) return advice(side, match.slice(1).find(Boolean) ?? '');
   }
@@ -109,7 +109,7 @@ export function likelyMend(side: Side, output: string): string | undefined {
 }
 
 /** A fresh checkout has the example and not the file, and many apps then fail with no word of a variable. */
-function envFileMend(dir: string): string {
+function envFileFix(dir: string): string {
   const has = (name: string): boolean => existsSync(join(dir, name));
   const example = ['.env.example', '.env.sample', '.env.template', '.env.local.example'].find(has);
   return example && !['.env', '.env.local'].some(has)
@@ -123,7 +123,7 @@ export function exitFailure(side: Side, what: string, shell: ShellCommand, exit:
   const fallback =
     exit.code === 0
       ? `The command must keep running in the foreground. Set one that does as \`${side}.start\`.`
-      : `Read the command's output, or run it in the app's folder, to see why.${envFileMend(shell.dir)}`;
+      : `Read the command's output, or run it in the app's folder, to see why.${envFileFix(shell.dir)}`;
   const reason = `${what}: ${quote(shell.command, 120)} ${exit.description}`;
-  return appFailure(side, reason, likelyMend(side, output) ?? fallback, output);
+  return appFailure(side, reason, likelyFix(side, output) ?? fallback, output);
 }

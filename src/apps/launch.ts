@@ -1,9 +1,9 @@
 // Reads a start command to learn how it can be given a port.
-import type { FrameworkName } from '../model/scenario.js';
-import { fillPort } from './environment.js';
-import { FRAMEWORKS, type Framework } from './frameworks.js';
+import type { FrameworkName } from '../model/scenario/scenario.js';
+import { fillPort } from './process/environment.js';
+import { FRAMEWORKS, type Framework } from './detect/frameworks.js';
 import { LOOPBACK } from './ports.js';
-import { scriptOf, type Project } from './project.js';
+import { scriptOf, type Project } from './detect/project.js';
 
 export interface Launch {
   commandFor(port: number): string;

@@ -2,16 +2,16 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { portOf } from '../http/request.js';
-import { UivError } from '../model/error.js';
-import type { Lifetime } from '../model/lifetime.js';
-import type { AppSettings, FrameworkName, Side } from '../model/scenario.js';
-import { isLocalHost } from '../model/url.js';
+import { UivError } from '../util/error.js';
+import type { Lifetime } from '../util/lifetime.js';
+import type { AppSettings, FrameworkName, Side } from '../model/scenario/scenario.js';
+import { isLocalHost } from '../url/url.js';
 import { appFailure, portTaken } from './failure.js';
-import { findCommands, type FoundCommand } from './find-command.js';
-import { detectFramework } from './frameworks.js';
+import { findCommands, type FoundCommand } from './detect/find-command.js';
+import { detectFramework } from './detect/frameworks.js';
 import { planLaunch, type Launch } from './launch.js';
 import { claimAnyPort, claimPort, isListening } from './ports.js';
-import { foldersUpFrom, readProject, type Project } from './project.js';
+import { foldersUpFrom, readProject, type Project } from './detect/project.js';
 
 interface Common {
   side: Side;

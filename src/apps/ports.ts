@@ -1,7 +1,7 @@
 import { createSocket } from 'node:dgram';
 import { createServer, type AddressInfo } from 'node:net';
 import { tryConnect } from '../http/request.js';
-import type { Lifetime } from '../model/lifetime.js';
+import type { Lifetime } from '../util/lifetime.js';
 
 export const LOOPBACK = '127.0.0.1';
 

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AppSettings, Side } from '../model/scenario.js';
-import { formatDuration, quote } from '../model/text.js';
-import { fillPort, toolEnvironment } from './environment.js';
+import type { AppSettings, Side } from '../model/scenario/scenario.js';
+import { formatDuration, quote } from '../text/text.js';
+import { fillPort, toolEnvironment } from './process/environment.js';
 import { appFailure, exitFailure } from './failure.js';
 import type { StartOptions } from './options.js';
-import { installSteps, type InstallStep } from './package-manager.js';
-import type { Project } from './project.js';
-import { startShellCommand } from './shell-command.js';
+import { installSteps, type InstallStep } from './detect/package-manager.js';
+import type { Project } from './detect/project.js';
+import { startShellCommand } from './process/shell-command.js';
 
 /** Only there so that a command which never ends, such as a watcher, does not hang a run for good. */
 const STEP_LIMIT_MS = 20 * 60_000;

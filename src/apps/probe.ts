@@ -1,9 +1,9 @@
 import { type HttpResponse, portOf, request, RequestError } from '../http/request.js';
-import type { InfraError } from '../model/error.js';
-import type { AppSettings, Side } from '../model/scenario.js';
-import { truncate } from '../model/text.js';
-import { baseUrl, routeUrl } from '../model/url.js';
-import { fillPort } from './environment.js';
+import type { InfraError } from '../util/error.js';
+import type { AppSettings, Side } from '../model/scenario/scenario.js';
+import { truncate } from '../text/text.js';
+import { baseUrl, routeUrl } from '../url/url.js';
+import { fillPort } from './process/environment.js';
 import { appFailure } from './failure.js';
 
 export type Answer = HttpResponse | RequestError;
@@ -61,7 +61,7 @@ export const describeAnswer = (answer: Answer): string =>
   answer instanceof RequestError ? answer.message : `it answers with status ${answer.status}`;
 
 /** The failure for an answer that no waiting will change. */
-export function hopeless(side: Side, url: string, answer: Answer): InfraError | undefined {
+export function permanentFailure(side: Side, url: string, answer: Answer): InfraError | undefined {
   if (!failedWith(answer, 'certificate', 'not-tls')) return undefined;
   const what = `cannot be reached at ${shownUrl(url)}: ${describeAnswer(answer)}`;
   return failedWith(answer, 'certificate')
@@ -73,5 +73,5 @@ export function hopeless(side: Side, url: string, answer: Answer): InfraError | 
     : appFailure(side, what, 'Write the URL with http://.');
 }
 
-export const serverErrorMend = (side: Side): string =>
-  `Mend the server error. If only that page is broken, name a working path as \`${side}.ready\`.`;
+export const serverErrorFix = (side: Side): string =>
+  `Fix the server error. If only that page is broken, name a working path as \`${side}.ready\`.`;

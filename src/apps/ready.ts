@@ -1,23 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RequestError } from '../http/request.js';
-import type { InfraError } from '../model/error.js';
-import { formatDuration, listSome } from '../model/text.js';
-import { appFailure, exitFailure, likelyMend, portTaken } from './failure.js';
+import type { InfraError } from '../util/error.js';
+import { formatDuration, listSome } from '../text/text.js';
+import { appFailure, exitFailure, likelyFix, portTaken } from './failure.js';
 import { announcedPorts, ownPorts, portFinder, type Search } from './follow.js';
-import { holderOf } from './listeners.js';
+import { holderOf } from './process/listeners.js';
 import {
   describeAnswer,
   failedWith,
-  hopeless,
+  permanentFailure,
   isUp,
   probe,
   readyUrl,
-  serverErrorMend,
+  serverErrorFix,
   shownUrl,
   type Answer,
   type Waiting,
 } from './probe.js';
-import type { ShellCommand } from './shell-command.js';
+import type { ShellCommand } from './process/shell-command.js';
 
 export interface Expected {
   url: string;
@@ -52,19 +52,19 @@ function timeoutFailure(
   const ports = ownPorts(shell) ?? announcedPorts(output);
   if (failedWith(answer, 'refused') && ports.length > 0 && !ports.includes(port)) {
     const likeliest = announcedPorts(output).find((announced) => ports.includes(announced)) ?? ports[0];
-    const mend = `Set \`${side}.port: ${likeliest}\`, or let the app take its port from PORT or from {port} in \`${side}.start\`.`;
+    const fix = `Set \`${side}.port: ${likeliest}\`, or let the app take its port from PORT or from {port} in \`${side}.start\`.`;
     return appFailure(
       side,
       `${what}: it listens on port ${listSome(ports.map(String))} instead`,
-      mend,
+      fix,
       output,
     );
   }
   const fallback =
     answer instanceof RequestError
       ? `Check that the command starts a server on port ${port}. If it is only slow, raise \`timeouts.start\`.`
-      : serverErrorMend(side);
-  return appFailure(side, `${what}: ${describeAnswer(answer)}`, likelyMend(side, output) ?? fallback, output);
+      : serverErrorFix(side);
+  return appFailure(side, `${what}: ${describeAnswer(answer)}`, likelyFix(side, output) ?? fallback, output);
 }
 
 async function poll(shell: ShellCommand, expected: Expected, waiting: Waiting): Promise<string> {
@@ -89,7 +89,7 @@ async function poll(shell: ShellCommand, expected: Expected, waiting: Waiting): 
       if (isHeldByStranger(shell, port)) throw portTaken(side, port, shell.output());
       return url;
     }
-    const failure = hopeless(side, url, answer);
+    const failure = permanentFailure(side, url, answer);
     if (failure) throw failure;
     if (performance.now() >= searchAt) {
       shell.tree.members(); // Notes children while their parents live, so that they can be stopped later.

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { portOf, tryConnect } from '../http/request.js';
-import type { AppInfo } from '../model/app.js';
-import type { InfraError } from '../model/error.js';
-import { appFailure, exitFailure, likelyMend } from './failure.js';
+import type { AppInfo } from '../model/scenario/app.js';
+import type { InfraError } from '../util/error.js';
+import { appFailure, exitFailure, likelyFix } from './failure.js';
 import { homeUrl, shownUrl, type Waiting } from './probe.js';
-import type { ShellCommand } from './shell-command.js';
+import type { ShellCommand } from './process/shell-command.js';
 
 export interface RunningApp {
   info: AppInfo;
@@ -28,8 +28,8 @@ async function diagnose({ side, url }: AppInfo, shell?: ShellCommand): Promise<I
     await sleep(50);
   } while (performance.now() < giveUpAt);
   const output = shell?.output() ?? '';
-  const mend = likelyMend(side, output) ?? "Look in the app's own output for why it stopped.";
-  return appFailure(side, `stopped during the run: ${shownUrl(url)} refuses connections`, mend, output);
+  const fix = likelyFix(side, output) ?? "Look in the app's own output for why it stopped.";
+  return appFailure(side, `stopped during the run: ${shownUrl(url)} refuses connections`, fix, output);
 }
 
 export async function runningApp(

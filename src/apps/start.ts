@@ -1,10 +1,10 @@
-import { InfraError, messageOf, UivError } from '../model/error.js';
-import type { AppSettings, Side } from '../model/scenario.js';
-import { baseUrl } from '../model/url.js';
-import { addressEnvironment, toolEnvironment } from './environment.js';
+import { InfraError, messageOf, UivError } from '../util/error.js';
+import type { AppSettings, Side } from '../model/scenario/scenario.js';
+import { baseUrl } from '../url/url.js';
+import { addressEnvironment, toolEnvironment } from './process/environment.js';
 import { waitForAnswer } from './external.js';
 import { appFailure, portTaken } from './failure.js';
-import { FRAMEWORKS } from './frameworks.js';
+import { FRAMEWORKS } from './detect/frameworks.js';
 import type { StartOptions } from './options.js';
 import {
   claimPorts,
@@ -21,9 +21,9 @@ import { prepare } from './prepare.js';
 import { shownUrl, type Waiting } from './probe.js';
 import { waitUntilReady } from './ready.js';
 import { runningApp, type RunningApp } from './running.js';
-import { startShellCommand } from './shell-command.js';
-import { findFile } from './static-files.js';
-import { serveFolder } from './static-server.js';
+import { startShellCommand } from './process/shell-command.js';
+import { findFile } from './static/static-files.js';
+import { serveFolder } from './static/static-server.js';
 
 export type { RunningApp, StartOptions };
 
@@ -48,8 +48,8 @@ async function startStatic(plan: StaticPlan, port: number, options: StartOptions
   const isPrepared = settings.install || settings.build !== undefined;
   if (isPrepared) await prepare(side, settings, projectAround(plan), port, options);
   if (!isFolder(root)) {
-    const mend = `Correct \`${side}.static\`, or set the command that makes the folder as \`${side}.build\`.`;
-    throw new UivError(`there is no folder ${root}`, mend);
+    const fix = `Correct \`${side}.static\`, or set the command that makes the folder as \`${side}.build\`.`;
+    throw new UivError(`there is no folder ${root}`, fix);
   }
   if (settings.spa && !findFile(root, '/')) {
     throw new UivError(
@@ -130,7 +130,7 @@ async function forSide<T>(side: Side, work: Promise<T>): Promise<T> {
     throw appFailure(
       side,
       `cannot start: ${messageOf(error)}`,
-      error instanceof UivError ? error.mend : undefined,
+      error instanceof UivError ? error.fix : undefined,
     );
   }
 }

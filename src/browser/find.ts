@@ -1,9 +1,8 @@
 import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { InfraError } from '../model/error.js';
-import type { BrowserSettings, Engine } from '../model/scenario.js';
-import { candidates, homeOf, placesOnPath, thisHost } from './find-places.js';
-import type { Host } from './find-places.js';
+import type { BrowserSettings, Engine } from '../model/scenario/scenario.js';
+import { InfraError } from '../util/error.js';
+import { candidates, homeOf, type Host, placesOnPath, thisHost } from './find-places.js';
 
 export interface FoundBrowser {
   engine: Engine;

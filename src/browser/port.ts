@@ -1,8 +1,8 @@
 // What uiv needs of a browser. Settling, reading and judging are written once, above this.
-import type { ConsoleEntry, Dialog, ResourceType } from '../model/capture.js';
-import type { StyleSource } from '../model/difference.js';
+import type { ConsoleEntry, Dialog, ResourceType } from '../model/page/capture.js';
+import type { StyleSource } from '../model/page/difference.js';
 import type { Point } from '../model/place.js';
-import type { Emulation, Engine, NetworkMock, Viewport } from '../model/scenario.js';
+import type { Emulation, Engine, NetworkMock, Viewport } from '../model/scenario/scenario.js';
 
 export interface RequestStart {
   method: string;
@@ -74,7 +74,7 @@ export interface TabOptions {
   intercept?: (request: RequestStart) => Interception;
 }
 
-export interface VisitOptions {
+export interface TabVisitOptions {
   viewport: Viewport;
   /** Runs after the tab's own preload. */
   preload: string;
@@ -113,8 +113,8 @@ export interface Tab {
   /** What it cannot do of its options, each as a sentence. */
   limits?: string[];
   /** Why it hears neither the console nor requests from the start, if it does not. It still tells of the document. */
-  blindness?: string;
-  begin(options: VisitOptions): Promise<void>;
+  unsupportedReason?: string;
+  begin(options: TabVisitOptions): Promise<void>;
   /** Resolves once the document is parsed, and rejects with the engine's reason. The caller sets the deadline. */
   goto(url: string): Promise<void>;
   url(): string;

@@ -1,4 +1,4 @@
-import { withDeadline } from '../model/deadline.js';
+import { withDeadline } from '../util/deadline.js';
 import type { FoundBrowser } from './find.js';
 import { launchBrowser } from './launch.js';
 import type { Browser } from './port.js';

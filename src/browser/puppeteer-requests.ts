@@ -1,6 +1,6 @@
 // Tells a listener of a Puppeteer page's requests, and blocks or answers those that the scenario names.
 import type { HTTPRequest, HTTPResponse, Page } from 'puppeteer-core';
-import type { ResourceType } from '../model/capture.js';
+import type { ResourceType } from '../model/page/capture.js';
 import type { RequestListener, RequestStart, TabListener, TabOptions } from './port.js';
 import { allowingHeaders } from './request-type.js';
 
@@ -18,10 +18,10 @@ const TYPES: Record<string, ResourceType> = {
 };
 
 /** Chromium keeps no larger body, but for one that the page took as a blob. */
-const LARGEST_BODY = 20_000_000;
+const MAX_BODY_SIZE = 20_000_000;
 
 async function bodyOf(response: HTTPResponse, bytes = 0): Promise<string | undefined> {
-  if (bytes > LARGEST_BODY) return undefined;
+  if (bytes > MAX_BODY_SIZE) return undefined;
   return response.text().catch((error: unknown) => {
     if (!String(error).includes('evicted')) throw error;
     return undefined;

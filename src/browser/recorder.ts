@@ -1,14 +1,14 @@
 // The Node side of the recorder, through which the adapters for Firefox and WebDriver evaluate.
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { packageFile } from '../model/package-file.js';
+import { packageFile } from '../util/package-file.js';
 import {
   type Answer,
-  type Happening,
+  type PageEvent,
   type News,
   RECORDER,
   type RecorderSettings,
-} from '../model/recorder.js';
+} from '../model/page/recorder.js';
 import type { Frame, RequestListener, RequestStart, TabListener } from './port.js';
 
 /** For the engine to take in an answer that no script awaits, such as a font or a background image. */
@@ -22,7 +22,7 @@ export function recorderScript(settings: RecorderSettings, send = 'undefined'): 
   return `${source};${RECORDER}.start(${JSON.stringify(settings)}, ${send});`;
 }
 
-export function tell(listener: TabListener | undefined, happening: Happening): void {
+export function tell(listener: TabListener | undefined, happening: PageEvent): void {
   if ('logged' in happening) listener?.logged(happening.logged);
   else listener?.dialogOpened(happening.dialog);
 }

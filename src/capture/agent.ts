@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Frame } from '../browser/port.js';
-import { AGENT, type Agent, type AgentSettings } from '../model/agent.js';
-import { packageFile } from '../model/package-file.js';
+import { AGENT, type Agent, type AgentSettings } from '../model/page/agent.js';
+import { packageFile } from '../util/package-file.js';
 
 let agentSource: string | undefined;
 let axeLoader: string | undefined;

@@ -1,8 +1,8 @@
 // What an API call sends, as names and values that are safe to store and steady enough to compare.
 import type { RequestStart } from '../browser/port.js';
-import type { RequestRecord } from '../model/capture.js';
+import type { RequestRecord } from '../model/page/capture.js';
 
-const MOST_ENTRIES = 100;
+const MAX_ENTRIES = 100;
 const CACHE_BUSTER = /^(_+|_?t|ts|timestamp|cb|cachebust(er)?|nocache|rand(om)?|\d+)$/i;
 /** Secrets, and what a server or a clock makes up: only their type is kept. */
 const UNSTEADY_NAME =
@@ -19,7 +19,7 @@ function flatten(value: unknown, path: string, entries: Map<string, string>): vo
   if (typeof value !== 'object' || value === null) entries.set(path || 'body', shown(path, value));
   else
     for (const [key, item] of Object.entries(value))
-      if (entries.size < MOST_ENTRIES) flatten(item, path ? `${path}.${key}` : key, entries);
+      if (entries.size < MAX_ENTRIES) flatten(item, path ? `${path}.${key}` : key, entries);
 }
 
 function parseBody(body: string): unknown {

@@ -1,5 +1,5 @@
 // What a page's later timers do to it. They run after all else that needs the page as it was read.
-import { type Capture, valueOf } from '../model/capture.js';
+import { type Capture, valueOf } from '../model/page/capture.js';
 import { acrossNavigation } from './settle.js';
 import type { Visit } from './visit.js';
 

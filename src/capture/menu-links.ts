@@ -1,9 +1,9 @@
 // The links that a page draws only once its menus are open.
-import type { Link } from '../model/capture.js';
+import type { Link } from '../model/page/capture.js';
 import { settle } from './settle.js';
 import type { Visit } from './visit.js';
 
-const MOST_MENUS = 8;
+const MAX_MENUS = 8;
 
 /** It changes the page, and so comes after all else that a visit is for. */
 export async function readMenuLinks(visit: Visit): Promise<Link[]> {
@@ -11,7 +11,7 @@ export async function readMenuLinks(visit: Visit): Promise<Link[]> {
   const documents = visit.documents();
   try {
     await visit.ask('thaw');
-    for (let count = 0; count < MOST_MENUS && (await visit.ask('openMenu')); count++) {
+    for (let count = 0; count < MAX_MENUS && (await visit.ask('openMenu')); count++) {
       await settle(visit);
       links.push(...(await visit.ask('links')));
       if (visit.documents() !== documents) break;

@@ -1,18 +1,18 @@
 // Turns a settled page into a capture.
 import { createHash } from 'node:crypto';
-import { type Capture, type Navigation, ok, type PartName, type Screenshot } from '../model/capture.js';
+import { type Capture, type Navigation, ok, type PartName, type Screenshot } from '../model/page/capture.js';
 import type { Place } from '../model/place.js';
-import type { Side, VisualSettings } from '../model/scenario.js';
-import { listSome } from '../model/text.js';
-import { appRelative, withoutQuery } from '../model/url.js';
+import type { Side, VisualSettings } from '../model/scenario/scenario.js';
+import { listSome } from '../text/text.js';
+import { appRelative, withoutQuery } from '../url/url.js';
 import { ask } from './agent.js';
-import { seedHint } from './chance.js';
+import { seedHint } from './nondeterminism.js';
 import { readCookies } from './cookie-names.js';
 import type { Visit } from './visit.js';
 
 /** Chromium's pictures go silently wrong past about 138 megapixels, and other engines stop at this height. */
-const MOST_PIXELS = 100_000_000;
-const TALLEST_PX = 65_000;
+const MAX_PIXELS = 100_000_000;
+const MAX_HEIGHT_PX = 65_000;
 /** WebKit's picture is taken screen by screen, so a taller page gets more time. */
 const SCREEN_MS = 1500;
 
@@ -36,9 +36,11 @@ export function recordOf(
   const { appUrl, clockMs, legacy } = visit.settings;
   const requests = visit.requests.snapshot();
   const messages = visit.console.snapshot();
-  const { blindness } = visit.tab;
+  const { unsupportedReason } = visit.tab;
   const unseen =
-    blindness === undefined ? undefined : ({ status: 'unsupported', reason: blindness } as const);
+    unsupportedReason === undefined
+      ? undefined
+      : ({ status: 'unsupported', reason: unsupportedReason } as const);
   return {
     format: 1,
     side: settings.side,
@@ -62,7 +64,7 @@ export function recordOf(
 async function takeScreenshot(visit: Visit, pageHeight: number, settings: ReadSettings): Promise<Screenshot> {
   const { width, height: viewportHeight } = visit.settings.viewport;
   const wanted = settings.visual.fullPage ? pageHeight : viewportHeight;
-  const height = Math.min(wanted, TALLEST_PX, Math.floor(MOST_PIXELS / width));
+  const height = Math.min(wanted, MAX_HEIGHT_PX, Math.floor(MAX_PIXELS / width));
   const masks = settings.visual.mask.length > 0;
   if (masks) await visit.ask('applyMasks', true);
   const png = await visit.guard(visit.tab.screenshot(height), {

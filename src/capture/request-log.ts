@@ -1,10 +1,10 @@
 // The requests of one visit, and which of them are worth waiting for.
 import { EventEmitter, once } from 'node:events';
 import type { RequestListener, RequestStart, ResponseStart } from '../browser/port.js';
-import type { RequestRecord } from '../model/capture.js';
-import { shapeOf } from '../model/json-shape.js';
-import { truncate } from '../model/text.js';
-import { appRelative, withoutQuery } from '../model/url.js';
+import type { RequestRecord } from '../model/page/capture.js';
+import { shapeOf } from '../util/json-shape.js';
+import { truncate } from '../text/text.js';
+import { appRelative, withoutQuery } from '../url/url.js';
 import { describeCall } from './call-payload.js';
 import { isThirdParty } from './third-party.js';
 
@@ -15,12 +15,12 @@ const CAP_MS = 5000;
 const KNOWN_OPEN_CAP_MS = 300;
 /** A call that is made again after this many answers is polling, and never ends. */
 const POLLING_AFTER = 3;
-const MOST_REQUESTS = 5000;
-const LONGEST_URL = 2000;
-const MOST_REMEMBERED_CALLS = 20_000;
-const LARGEST_DOCUMENT_MB = 50;
+const MAX_REQUESTS = 5000;
+const MAX_URL_LENGTH = 2000;
+const MAX_REMEMBERED_CALLS = 20_000;
+const MAX_DOCUMENT_MB = 50;
 /** Chromium counts what a call sends against the room for its reply. */
-const LARGEST_CALL_MB = 20;
+const MAX_CALL_MB = 20;
 
 /** What the visits to one app have learned of its calls: true where one has answered. */
 export type CallMemory = Map<string, boolean>;
@@ -61,7 +61,7 @@ export interface RequestLog {
 
 /** Time stamps and cache busters make each round of a poll look new. */
 const callOf = ({ method, url, body }: RequestStart): string =>
-  `${method} ${url.slice(0, LONGEST_URL)} ${body?.slice(0, 500) ?? ''}`.replace(/\d[\d.]{4,}/g, '#');
+  `${method} ${url.slice(0, MAX_URL_LENGTH)} ${body?.slice(0, 500) ?? ''}`.replace(/\d[\d.]{4,}/g, '#');
 
 const UNHEARD: RequestListener = { responded: () => undefined, ended: () => undefined };
 
@@ -87,8 +87,8 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
       const text = await body;
       const path = withoutQuery(appRelative(appUrl, record.url));
       const why =
-        sent.length > LARGEST_CALL_MB * 1e6
-          ? `The request to ${path} sends ${Math.round(sent.length / 1e6)} MB, and the browser keeps up to ${LARGEST_CALL_MB} MB of a call, so its reply's`
+        sent.length > MAX_CALL_MB * 1e6
+          ? `The request to ${path} sends ${Math.round(sent.length / 1e6)} MB, and the browser keeps up to ${MAX_CALL_MB} MB of a call, so its reply's`
           : `The reply to ${path} is too large to read, so its`;
       if (text === undefined) oversize.note(`${why} shape is not compared.`);
       else record.responseShape = shapeOf(JSON.parse(text));
@@ -106,13 +106,13 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
   return {
     start(request) {
       const { method, type, url } = request;
-      if (records.length >= MOST_REQUESTS && type !== 'document') {
+      if (records.length >= MAX_REQUESTS && type !== 'document') {
         dropped++;
         return UNHEARD;
       }
       const record: RequestRecord = {
         method,
-        url: truncate(url, LONGEST_URL),
+        url: truncate(url, MAX_URL_LENGTH),
         type,
         thirdParty: isThirdParty(appUrl, url),
         outcome: 'pending',
@@ -130,9 +130,9 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
       return {
         responded(response) {
           const { status, contentType, robots, bytes = 0 } = response;
-          if (type === 'document' && /html|json/.test(contentType) && bytes > LARGEST_DOCUMENT_MB * 1e6)
+          if (type === 'document' && /html|json/.test(contentType) && bytes > MAX_DOCUMENT_MB * 1e6)
             oversize.giveUp(
-              `its document has ${Math.ceil(bytes / 1e6)} MB, and uiv reads up to ${LARGEST_DOCUMENT_MB} MB`,
+              `its document has ${Math.ceil(bytes / 1e6)} MB, and uiv reads up to ${MAX_DOCUMENT_MB} MB`,
             );
           if (type === 'document' && robots) record.robots = robots;
           if (type === 'api' && /json/.test(contentType)) json = response;
@@ -148,7 +148,7 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
           if (
             type === 'api' &&
             outcome === 'finished' &&
-            (memory.size < MOST_REMEMBERED_CALLS || memory.has(call))
+            (memory.size < MAX_REMEMBERED_CALLS || memory.has(call))
           )
             memory.set(call, true);
           if (type !== 'document') answers.set(call, (answers.get(call) ?? 0) + 1);

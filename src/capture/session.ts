@@ -1,8 +1,8 @@
 // What makes a visit or a request a user's.
 import { goesTo, hasExpired } from '../browser/cookie-scope.js';
 import type { Cookie, TabOptions } from '../browser/port.js';
-import type { WebStorage } from '../model/flow-agent.js';
-import type { User } from '../model/flow.js';
+import type { WebStorage } from '../model/flow/flow-agent.js';
+import type { User } from '../model/flow/flow.js';
 import type { Secrets } from '../store/secrets.js';
 import type { Visit } from './visit.js';
 

@@ -1,15 +1,15 @@
 // Waits until a page has nothing left to do, with no fixed sleep and a cap on every wait.
 import { setTimeout as sleep } from 'node:timers/promises';
 import createDebug from 'debug';
-import { type AdvanceOptions, type Outstanding, STARTING_SERVICE_WORKER } from '../model/agent.js';
-import { DeadlineError } from '../model/deadline.js';
-import { formatDuration } from '../model/text.js';
+import { type AdvanceOptions, type Outstanding, STARTING_SERVICE_WORKER } from '../model/page/agent.js';
+import { DeadlineError } from '../util/deadline.js';
+import { formatDuration } from '../text/text.js';
 import { ask } from './agent.js';
 import type { Visit } from './visit.js';
 
 /** For a page that keeps changing with no request open. */
 const RESTLESS_CAP_MS = 8000;
-const MOST_DOCUMENTS = 10;
+const MAX_DOCUMENTS = 10;
 /** How many more spans of its own time a page gets while it shows nothing. */
 const SPANS_WHILE_BLANK = 3;
 const POLL_MS = 25;
@@ -63,7 +63,7 @@ export async function untilQuiet(visit: Visit, untilMs: number, listen = listeni
     const answers = await acrossNavigation(visit, () =>
       visit.inEveryFrame((frame) => ask(frame, 'advance', options)),
     );
-    if (visit.documents() - firstDocument > MOST_DOCUMENTS)
+    if (visit.documents() - firstDocument > MAX_DOCUMENTS)
       throw new Error('the page keeps reloading or redirecting itself');
     if (answers?.every((answer) => answer === true) && requests.activity() === activity)
       return log(visit, `quiet, after ${Math.round(listen.spentMs)} ms of listening`);

@@ -1,14 +1,14 @@
 // Records which CSS rules are behind a page's changed styles, while the page is still open.
 import type { StyleQuery } from '../browser/port.js';
-import { AGENT } from '../model/agent.js';
-import { type Capture, valueOf } from '../model/capture.js';
-import type { StyleSource } from '../model/difference.js';
-import { groupBy } from '../model/group-by.js';
-import { styleSourceKey } from '../model/style-source-key.js';
-import { withoutApp } from '../model/url.js';
+import { AGENT } from '../model/page/agent.js';
+import { type Capture, valueOf } from '../model/page/capture.js';
+import type { StyleSource } from '../model/page/difference.js';
+import { groupBy } from '../util/group-by.js';
+import { styleSourceKey } from '../model/page/style-source-key.js';
+import { withoutApp } from '../url/url.js';
 import type { Visit } from './visit.js';
 
-const MOST_ELEMENTS = 60;
+const MAX_ELEMENTS = 60;
 
 export interface StyleQuestion {
   node: number;
@@ -22,7 +22,7 @@ export async function traceStyles(visit: Visit, capture: Capture, questions: Sty
   if (!outline || !visit.tab.findStyleSources || questions.length === 0) return;
   const keyOf = ({ node, name }: StyleQuestion): string => styleSourceKey(outline, node, name);
   const distinct = [...groupBy(questions, keyOf).values()].map(([first]) => first);
-  const byNode = [...groupBy(distinct, ({ node }) => node)].slice(0, MOST_ELEMENTS);
+  const byNode = [...groupBy(distinct, ({ node }) => node)].slice(0, MAX_ELEMENTS);
   const queries = byNode.map(([node, properties]): StyleQuery => {
     const tag = outline.nodes[node]?.tag ?? '';
     return {

@@ -1,6 +1,6 @@
 // The visit to one route: load, settle, read.
-import type { Capture, Navigation } from '../model/capture.js';
-import { messageOf } from '../model/error.js';
+import type { Capture, Navigation } from '../model/page/capture.js';
+import { messageOf } from '../util/error.js';
 import { lookAhead } from './look-ahead.js';
 import { navigate } from './navigate.js';
 import { readPage, type ReadSettings, recordOf } from './read-page.js';

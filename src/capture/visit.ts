@@ -1,16 +1,16 @@
 // One stay of a tab on an app: it records what the page does, and holds every call to a deadline.
 import type { Frame, RequestStart, Tab } from '../browser/port.js';
-import type { Agent } from '../model/agent.js';
-import type { Dialog } from '../model/capture.js';
-import { untilAborted, withDeadline } from '../model/deadline.js';
-import type { Timeouts, Viewport } from '../model/scenario.js';
-import { formatDuration, truncate } from '../model/text.js';
+import type { Agent } from '../model/page/agent.js';
+import type { Dialog } from '../model/page/capture.js';
+import { untilAborted, withDeadline } from '../util/deadline.js';
+import type { Timeouts, Viewport } from '../model/scenario/scenario.js';
+import { formatDuration, truncate } from '../text/text.js';
 import { ask, startScript } from './agent.js';
 import { type ConsoleLog, createConsoleLog } from './console-log.js';
 import { type CallMemory, createRequestLog, type RequestLog } from './request-log.js';
 import type { Session } from './session.js';
 
-const MOST_DIALOGS = 20;
+const MAX_DIALOGS = 20;
 const INNER_FRAME_MS = 5000;
 
 export interface VisitSettings {
@@ -107,7 +107,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
         },
         logged: console.add,
         dialogOpened({ type, message }) {
-          if (dialogs.length < MOST_DIALOGS) dialogs.push({ type, message: truncate(message, 300) });
+          if (dialogs.length < MAX_DIALOGS) dialogs.push({ type, message: truncate(message, 300) });
         },
         documentChanged() {
           documents++;

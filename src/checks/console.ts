@@ -1,13 +1,13 @@
-import { type Capture, type ConsoleEntry, siteOf, valueOf } from '../model/capture.js';
-import { fileOf } from '../model/element-name.js';
-import type { Fact } from '../model/fact.js';
-import { format1Error, format1SharedError } from '../model/format-1-identity.js';
-import { groupBy } from '../model/group-by.js';
-import { errorIdentity, sharedIdentity, stablePath } from '../model/identity.js';
-import { oneLine, truncate } from '../model/text.js';
-import { appRelative, withoutApp, withoutQuery } from '../model/url.js';
+import { type Capture, type ConsoleEntry, siteOf, valueOf } from '../model/page/capture.js';
+import { fileOf } from '../model/page/element-name.js';
+import type { Fact } from '../model/report/fact.js';
+import { format1Error, format1SharedError } from '../url/format-1-identity.js';
+import { groupBy } from '../util/group-by.js';
+import { errorIdentity, sharedIdentity, stablePath } from '../url/identity.js';
+import { oneLine, truncate } from '../text/text.js';
+import { appRelative, withoutApp, withoutQuery } from '../url/url.js';
 import type { Check } from './check.js';
-import { acrossVisits } from './intermittent.js';
+import { acrossVisits } from './shared/intermittent.js';
 import { urlSubject } from './network.js';
 
 const FETCH_FAILED = /Failed to fetch|NetworkError|Network Error|Load failed/;

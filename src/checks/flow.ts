@@ -1,9 +1,9 @@
 // Judges the records of a flow, a login or a form submission. Its captures are judged as any page's are.
-import type { Fact, Rule } from '../model/fact.js';
-import type { FlowRecord, StepTrace } from '../model/flow-record.js';
-import { quote } from '../model/text.js';
-import { pageIdentity, readableUrl } from '../model/url.js';
-import { submissionFacts } from './submission.js';
+import type { Fact, Rule } from '../model/report/fact.js';
+import type { FlowRecord, StepTrace } from '../model/flow/flow-record.js';
+import { quote } from '../text/text.js';
+import { pageIdentity, readableUrl } from '../url/url.js';
+import { submissionFacts } from './forms/submission.js';
 
 export interface FlowPair {
   target: FlowRecord;

@@ -1,27 +1,27 @@
-import type { PartName } from '../model/capture.js';
-import { checkOf, type Rule } from '../model/fact.js';
-import type { CheckName } from '../model/scenario.js';
-import { a11y } from './a11y.js';
-import { apiRules } from './api.js';
+import type { PartName } from '../model/page/capture.js';
+import { checkOf, type Rule } from '../model/report/fact.js';
+import type { CheckName } from '../model/scenario/scenario.js';
+import { a11y } from './a11y/a11y.js';
+import { apiRules } from './api/api.js';
 import { browsers } from './browsers/rules.js';
 import type { Check } from './check.js';
 import { consoleCheck } from './console.js';
-import { content } from './content.js';
+import { content } from './content/content.js';
 import { flowRules } from './flow.js';
-import { forms } from './forms.js';
+import { forms } from './forms/forms.js';
 import { infraRules } from './infra.js';
 import { layout } from './layout.js';
 import { links } from './links.js';
-import { load } from './load.js';
+import { load } from './load/load.js';
 import { mobile } from './mobile.js';
 import { network } from './network.js';
 import { perfRules } from './perf/rules.js';
 import { requests } from './requests.js';
 import { state } from './state.js';
-import { securityRules } from './security.js';
+import { securityRules } from './api/security.js';
 import { smoke } from './smoke.js';
-import { submissionRules } from './submission.js';
-import { visual } from './visual.js';
+import { submissionRules } from './forms/submission.js';
+import { visual } from './visual/visual.js';
 
 /** Causes come before their echoes: of equally severe facts about one subject, the earlier check's is kept. */
 export const PAGE_CHECKS: readonly Check[] = [

@@ -1,5 +1,5 @@
-import type { InfraRule } from '../model/error.js';
-import type { Rule } from '../model/fact.js';
+import type { InfraRule } from '../util/error.js';
+import type { Rule } from '../model/report/fact.js';
 
 /** Reports on the run itself. One that blocks makes the verdict inconclusive. */
 export const infraRules: Record<InfraRule, Rule> = {
@@ -31,7 +31,7 @@ export const infraRules: Record<InfraRule, Rule> = {
     priority: 'P2',
     summary:
       'A flow or login fails on the source alone or reaches `timeouts.job`, or no page fits its template.',
-    fix: 'The flow itself is wrong. Mend the step, or give it a `source` and a `target` locator.',
+    fix: 'The flow itself is wrong. Fix the step, or give it a `source` and a `target` locator.',
   },
   'infra/time-limit': { severity: 'block', priority: 'P2', summary: 'The run reached its time limit.' },
   'infra/interrupted': { severity: 'block', priority: 'P2', summary: 'The run was stopped before its end.' },

@@ -1,11 +1,11 @@
-import { type LayoutFaults, valueOf } from '../model/capture.js';
-import { elementRef, nameOf } from '../model/element-name.js';
-import type { Fact } from '../model/fact.js';
-import type { Outline } from '../model/outline.js';
-import { isMobile, type Viewport } from '../model/scenario.js';
-import { listSome } from '../model/text.js';
+import { type LayoutFaults, valueOf } from '../model/page/capture.js';
+import { elementRef, nameOf } from '../model/page/element-name.js';
+import type { Fact } from '../model/report/fact.js';
+import type { Outline } from '../model/page/outline.js';
+import { isMobile, type Viewport } from '../model/scenario/scenario.js';
+import { listSome } from '../text/text.js';
 import type { Check } from './check.js';
-import { isAppMarkup } from './load-failure.js';
+import { isAppMarkup } from './load/load-failure.js';
 
 export function sidewaysScroll(
   scroll: NonNullable<LayoutFaults['sidewaysScroll']>,

@@ -1,11 +1,11 @@
-import { valueOf } from '../model/capture.js';
-import { elementRef } from '../model/element-name.js';
-import type { Fact } from '../model/fact.js';
-import { quote, truncate } from '../model/text.js';
-import { pageIdentity, readableUrl } from '../model/url.js';
+import { valueOf } from '../model/page/capture.js';
+import { elementRef } from '../model/page/element-name.js';
+import type { Fact } from '../model/report/fact.js';
+import { quote, truncate } from '../text/text.js';
+import { pageIdentity, readableUrl } from '../url/url.js';
 import type { Check } from './check.js';
 
-const MOST_EXTERNAL = 50;
+const MAX_EXTERNAL = 50;
 
 const withoutAnchor = (url: string): string => url.replace(/#.*/s, '');
 
@@ -62,6 +62,6 @@ export const links: Check = {
     const external = (valueOf(target.parts.page)?.links ?? [])
       .filter(({ url }) => !url.startsWith('/'))
       .map(({ url }) => truncate(url, 200));
-    return external.length > 0 ? { externalLinks: external.slice(0, MOST_EXTERNAL) } : {};
+    return external.length > 0 ? { externalLinks: external.slice(0, MAX_EXTERNAL) } : {};
   },
 };

@@ -1,18 +1,18 @@
 // What a page needs to be usable on a phone or a tablet. It runs on the scenario's devices alone.
-import { valueOf } from '../model/capture.js';
-import { elementRef, nameOf } from '../model/element-name.js';
-import type { Fact } from '../model/fact.js';
-import { type Outline, type OutlineNode, type Style, TEXT } from '../model/outline.js';
-import { isMobile } from '../model/scenario.js';
-import { listSome, quote } from '../model/text.js';
+import { valueOf } from '../model/page/capture.js';
+import { elementRef, nameOf } from '../model/page/element-name.js';
+import type { Fact } from '../model/report/fact.js';
+import { type Outline, type OutlineNode, type Style, TEXT } from '../model/page/outline.js';
+import { isMobile } from '../model/scenario/scenario.js';
+import { listSome, quote } from '../text/text.js';
 import type { Check } from './check.js';
 import { about, sidewaysScroll } from './layout.js';
-import { isAppMarkup } from './load-failure.js';
-import { followsDevice, VIEWPORT_SUBJECT } from './viewport-tag.js';
+import { isAppMarkup } from './load/load-failure.js';
+import { followsDevice, VIEWPORT_SUBJECT } from './shared/viewport-tag.js';
 
 const TARGET_PX = 44;
 const TEXT_PX = 12;
-const MOST_FIXED = 3;
+const MAX_FIXED = 3;
 
 const PRESSED =
   /^(link|button|checkbox|radio|switch|tab|menuitem|textbox|searchbox|combobox|slider|spinbutton)$/;
@@ -97,7 +97,7 @@ function fixedElements(outline: Outline): Fact[] {
     const isLaterCell = /^t[hd]$/.test(node.tag) && index > node.parent + 1;
     return stays && !isInFixed[node.parent] && !isLaterCell ? [index] : [];
   });
-  if (fixed.length <= MOST_FIXED) return [];
+  if (fixed.length <= MAX_FIXED) return [];
   return [
     {
       rule: 'mobile/fixed-elements',

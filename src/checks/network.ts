@@ -1,11 +1,11 @@
-import { type Capture, type RequestRecord, valueOf } from '../model/capture.js';
-import type { Fact } from '../model/fact.js';
-import { format1Path } from '../model/format-1-identity.js';
-import { truncate } from '../model/text.js';
-import { stablePath } from '../model/identity.js';
-import { appRelative, readableUrl, withoutQuery } from '../model/url.js';
+import { type Capture, type RequestRecord, valueOf } from '../model/page/capture.js';
+import type { Fact } from '../model/report/fact.js';
+import { format1Path } from '../url/format-1-identity.js';
+import { truncate } from '../text/text.js';
+import { stablePath } from '../url/identity.js';
+import { appRelative, readableUrl, withoutQuery } from '../url/url.js';
 import type { Check } from './check.js';
-import { acrossVisits } from './intermittent.js';
+import { acrossVisits } from './shared/intermittent.js';
 
 const NOUNS: Partial<Record<RequestRecord['type'], string>> = {
   script: 'Script',

@@ -1,15 +1,15 @@
-import { type ApiCall, apiCallsOf } from '../model/api-calls.js';
-import type { Capture } from '../model/capture.js';
-import type { Pair } from '../model/comparison.js';
-import type { Fact } from '../model/fact.js';
-import { describeShapeChange, shapeChanges } from '../model/json-shape.js';
-import type { CheckSettings } from '../model/scenario.js';
-import { listSome, truncate } from '../model/text.js';
-import { varies, variesOnlyOn } from '../model/traits.js';
-import { urlMatcher } from '../model/url-glob.js';
-import { appRelative } from '../model/url.js';
+import { type ApiCall, apiCallsOf } from '../model/api/api-calls.js';
+import type { Capture } from '../model/page/capture.js';
+import type { Pair } from '../model/page/comparison.js';
+import type { Fact } from '../model/report/fact.js';
+import { describeShapeChange, shapeChanges } from '../util/json-shape.js';
+import type { CheckSettings } from '../model/scenario/scenario.js';
+import { listSome, truncate } from '../text/text.js';
+import { varies, variesOnlyOn } from '../model/page/traits.js';
+import { urlMatcher } from '../url/url-glob.js';
+import { appRelative } from '../url/url.js';
 import type { Check } from './check.js';
-import { withVariation } from './differences.js';
+import { withVariation } from './shared/differences.js';
 import { urlSubject } from './network.js';
 
 /** A call that is made this often is a poll, and its count is chance. */
@@ -68,7 +68,7 @@ function callFacts(key: string, before: ApiCall, after: ApiCall, pair: Pair, { m
     kinds(before) !== kinds(after) &&
     !varies(pair, `call ${key} status`)
   ) {
-    const mended =
+    const fixed =
       before.statuses.some((status) => status >= 400) && after.statuses.every((status) => status < 400);
     const status = fact(
       'status',
@@ -78,7 +78,7 @@ function callFacts(key: string, before: ApiCall, after: ApiCall, pair: Pair, { m
       {
         ...withVariation(status, variesOnlyOn(pair, `call ${key} status`), key),
         subject: urlSubject(appRelative(pair.target.appUrl, after.url)),
-        severity: mended ? 'info' : undefined,
+        severity: fixed ? 'info' : undefined,
       },
     ];
   }

@@ -1,10 +1,10 @@
 // What any page should show, for a run in which no scenario says what to expect.
-import { valueOf } from '../model/capture.js';
-import { endOf } from '../model/element-name.js';
-import type { Fact } from '../model/fact.js';
-import { isContent, type Outline } from '../model/outline.js';
+import { valueOf } from '../model/page/capture.js';
+import { endOf } from '../model/page/element-name.js';
+import type { Fact } from '../model/report/fact.js';
+import { isContent, type Outline } from '../model/page/outline.js';
 import type { Check } from './check.js';
-import { isAppMarkup } from './load-failure.js';
+import { isAppMarkup } from './load/load-failure.js';
 
 /** A header counts, since a small page may keep all that it has in one. */
 const AROUND_CONTENT = /^(navigation|contentinfo)$/;

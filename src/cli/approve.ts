@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
-import { InputError } from '../model/error.js';
+import { InputError } from '../util/error.js';
 import type { Place } from '../model/place.js';
-import type { Scenario } from '../model/scenario.js';
-import { plural } from '../model/text.js';
+import type { Scenario } from '../model/scenario/scenario.js';
+import { plural } from '../text/text.js';
 import { plainText } from '../report/plain-text.js';
-import { describePlaces } from '../report/wording.js';
-import { acceptFindings } from '../run/accept.js';
-import { acceptedFile, nearPath, renewCommands } from '../run/approve-command.js';
-import { type Approval, approveRun } from '../run/approve.js';
-import { readLastRun } from '../run/last-failed.js';
-import { holdsRun, readStoredRun } from '../run/stored-run.js';
-import { groupBy } from '../model/group-by.js';
+import { describePlaces } from '../report/shared/wording.js';
+import { acceptFindings } from '../stored-run/accept.js';
+import { acceptedFile, nearPath, renewCommands } from '../store/commands.js';
+import { type Approval, approveRun } from '../stored-run/approve.js';
+import { readLastRun } from '../stored-run/last-failed.js';
+import { holdsRun, readStoredRun } from '../stored-run/run-file.js';
+import { groupBy } from '../util/group-by.js';
 import { defaultScenarioIn } from '../scenario/default-file.js';
 import { loadScenario } from '../scenario/load.js';
 

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
-import { ENGINE_LABELS } from '../model/engines.js';
-import type { Engine } from '../model/scenario.js';
+import { ENGINE_LABELS } from '../model/report/engines.js';
+import type { Engine } from '../model/scenario/scenario.js';
 
 export interface Terminal {
   input: NodeJS.ReadableStream & { isTTY?: boolean };

@@ -1,17 +1,16 @@
 import { findBrowser, variableOf } from '../browser/find.js';
-import { installBrowser } from '../browser/install.js';
+import { installBrowser } from '../browser/install/install.js';
 import { probeBrowser } from '../browser/probe.js';
-import { ENGINE_LABELS } from '../model/engines.js';
-import { InfraError, messageOf } from '../model/error.js';
-import type { Engine } from '../model/scenario.js';
-import { brokenBy } from './doctor-item.js';
-import type { Item } from './doctor-item.js';
+import { ENGINE_LABELS } from '../model/report/engines.js';
+import type { Engine } from '../model/scenario/scenario.js';
+import { InfraError, messageOf } from '../util/error.js';
+import { brokenBy, type Item } from './doctor-item.js';
 
 export async function examineBrowser(engine: Engine): Promise<Item> {
   const name = ENGINE_LABELS[engine];
   const variable = variableOf(engine);
   const installable: Partial<Item> = {
-    mend: `Run \`uiv doctor --install ${engine}\`, or set ${variable} to a browser's executable.`,
+    fix: `Run \`uiv doctor --install ${engine}\`, or set ${variable} to a browser's executable.`,
     install: (options) => installBrowser(engine, { ...options, headless: true }),
   };
   let found;
@@ -41,17 +40,17 @@ export async function examineBrowser(engine: Engine): Promise<Item> {
     if (/No usable sandbox|SUID sandbox|Failed to move to new namespace/.test(output)) {
       return {
         ...item,
-        mend: 'Allow it user namespaces, or install its sandbox helper (on Debian, chromium-sandbox).',
+        fix: 'Allow it user namespaces, or install its sandbox helper (on Debian, chromium-sandbox).',
       };
     }
     // Whatever was installed, the variable would still choose this one.
     if (found.foundBy === variable)
-      return { ...item, mend: `Point ${variable} at a working browser, or remove it.` };
+      return { ...item, fix: `Point ${variable} at a working browser, or remove it.` };
     if (found.foundBy === "Puppeteer's cache" && output.includes('error while loading shared libraries')) {
       return {
         ...item,
         ...installable,
-        mend: `Install the libraries listed in deb.deps, beside it, or ${name} from your system's packages.`,
+        fix: `Install the libraries listed in deb.deps, beside it, or ${name} from your system's packages.`,
       };
     }
     return { ...item, ...installable };
@@ -72,6 +71,6 @@ export async function noteBrowser(engine: Engine): Promise<Item> {
   } catch (error) {
     return { ...brokenBy(name, error), status: 'note' };
   }
-  const mend = `To check in it, run \`uiv doctor --install ${engine}\`.`;
-  return { name, status: 'note', detail: 'Not installed.', mend };
+  const fix = `To check in it, run \`uiv doctor --install ${engine}\`.`;
+  return { name, status: 'note', detail: 'Not installed.', fix };
 }

@@ -3,8 +3,8 @@ import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { installFonts } from '../browser/install.js';
-import { plural } from '../model/text.js';
+import { installFonts } from '../browser/install/install.js';
+import { plural } from '../text/text.js';
 import type { Item } from './doctor-item.js';
 
 /** With no font at all, text is not drawn, and two pages that say different things look the same. */
@@ -16,7 +16,7 @@ export async function examineFonts(): Promise<Item> {
       name,
       status: 'missing',
       detail: 'None installed, so screenshots would show no text.',
-      mend: 'Run `uiv doctor --install`, or install the Liberation fonts.',
+      fix: 'Run `uiv doctor --install`, or install the Liberation fonts.',
       install: installFonts,
     };
   }
@@ -28,7 +28,7 @@ export async function examineFonts(): Promise<Item> {
     name,
     status: 'note',
     detail: `${count}, but no match for Arial: text may wrap otherwise than it does for visitors.`,
-    mend: 'Install the Liberation fonts (on Debian, `apt-get install fonts-liberation`).',
+    fix: 'Install the Liberation fonts (on Debian, `apt-get install fonts-liberation`).',
   };
 }
 

@@ -1,5 +1,5 @@
-import { messageOf, UivError } from '../model/error.js';
-import type { InstallOptions } from '../browser/install-process.js';
+import { messageOf, UivError } from '../util/error.js';
+import type { InstallOptions } from '../browser/install/process.js';
 
 /** One line of `uiv doctor`. Only `missing` and `broken` keep uiv from running. */
 export interface Item {
@@ -7,8 +7,8 @@ export interface Item {
   status: 'ok' | 'note' | 'missing' | 'broken';
   detail: string;
   output?: string;
-  mend?: string;
-  /** Present where `--install` may mend it. */
+  fix?: string;
+  /** Present where `--install` may fix it. */
   install?: (options: InstallOptions) => Promise<void>;
 }
 
@@ -18,5 +18,5 @@ export const brokenBy = (name: string, error: unknown): Item => ({
   name,
   status: 'broken',
   detail: messageOf(error),
-  mend: error instanceof UivError ? error.mend : undefined,
+  fix: error instanceof UivError ? error.fix : undefined,
 });

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findOnPath } from '../browser/find.js';
 import { thisHost } from '../browser/find-places.js';
-import { messageOf } from '../model/error.js';
-import { packageFile } from '../model/package-file.js';
+import { messageOf } from '../util/error.js';
+import { packageFile } from '../util/package-file.js';
 import type { Item } from './doctor-item.js';
 
 const require = createRequire(import.meta.url);
@@ -31,7 +31,7 @@ export async function examineNode(version = process.versions.node): Promise<Item
     name: 'Node',
     status: 'broken',
     detail: `${version} is too old.`,
-    mend: `Install Node ${least} or newer.`,
+    fix: `Install Node ${least} or newer.`,
   };
 }
 
@@ -44,7 +44,7 @@ async function examineLibrary(name: string, tryOut: () => Promise<string>): Prom
       status: 'broken',
       detail: 'Does not work.',
       output: messageOf(error),
-      mend: 'Install uiv again on this machine, with optional packages: `npm install --include=optional`.',
+      fix: 'Install uiv again on this machine, with optional packages: `npm install --include=optional`.',
     };
   }
 }
@@ -88,7 +88,7 @@ export function examinePackageManagers(): Item {
       name,
       status: 'note',
       detail: 'None on PATH, so uiv cannot start a Node app.',
-      mend: 'Install npm, which comes with Node.',
+      fix: 'Install npm, which comes with Node.',
     };
   }
   const others = absent.length > 0 ? ` (no ${absent.join(', ')}: needed only for an app that uses one)` : '';

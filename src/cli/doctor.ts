@@ -1,11 +1,10 @@
-import { ENGINES, isEngine } from '../model/engines.js';
-import { InfraError } from '../model/error.js';
-import type { Engine } from '../model/scenario.js';
-import { listSome, quote } from '../model/text.js';
+import { ENGINES, isEngine } from '../model/report/engines.js';
+import type { Engine } from '../model/scenario/scenario.js';
+import { listSome, quote } from '../text/text.js';
+import { InfraError } from '../util/error.js';
 import { examineBrowser, noteBrowser } from './doctor-browser.js';
 import { examineFonts } from './doctor-fonts.js';
-import { blocks } from './doctor-item.js';
-import type { Item } from './doctor-item.js';
+import { blocks, type Item } from './doctor-item.js';
 import {
   examineAxe,
   examineNode,
@@ -31,7 +30,7 @@ export async function doctorCommand({ install }: { install?: true | string[] }):
   }
   const engines: Engine[] = names.length > 0 ? [...new Set(names.filter(isEngine))] : ['chromium'];
 
-  // In turn, since one installation may mend a later item: a browser from apt brings fonts.
+  // In turn, since one installation may fix a later item: a browser from apt brings fonts.
   const examinations: (() => Item | Promise<Item>)[] = [
     examineNode,
     ...engines.map((engine) => () => examineBrowser(engine)),
@@ -45,38 +44,38 @@ export async function doctorCommand({ install }: { install?: true | string[] }):
   const items: Item[] = [];
   for (const examine of examinations) {
     const item = await examine();
-    items.push(install ? await mend(item, examine) : item);
+    items.push(install ? await fix(item, examine) : item);
   }
 
   const faults = items.filter(blocks).map(({ name }) => name);
   const verdict =
-    faults.length > 0 ? `uiv cannot run: mend ${listSome(faults, faults.length)}.` : 'uiv is ready.';
+    faults.length > 0 ? `uiv cannot run: fix ${listSome(faults, faults.length)}.` : 'uiv is ready.';
   process.stdout.write(`${[...formatItems(items), '', verdict].join('\n')}\n`);
   return faults.length > 0 ? EXIT_CODES.inconclusive : 0;
 }
 
-async function mend(item: Item, examine: () => Item | Promise<Item>): Promise<Item> {
+async function fix(item: Item, examine: () => Item | Promise<Item>): Promise<Item> {
   if (!item.install) return item;
   process.stderr.write(`Installing ${item.name}\n`);
   try {
     await item.install({ onOutput: (line) => void process.stderr.write(`  ${line}\n`) });
   } catch (error) {
     if (!(error instanceof InfraError)) throw error;
-    return { ...item, detail: error.message, output: error.output, mend: error.mend };
+    return { ...item, detail: error.message, output: error.output, fix: error.fix };
   }
   return examine();
 }
 
 function formatItems(items: Item[]): string[] {
   const nameWidth = Math.max(...items.map(({ name }) => name.length)) + 2;
-  return items.flatMap(({ name, status, detail, output = '', mend }) => {
+  return items.flatMap(({ name, status, detail, output = '', fix }) => {
     const head = `${status.padEnd(9)}${name.padEnd(nameWidth)}`;
     const quoted = output
       .split('\n')
       .filter((line) => line.trim())
       .slice(-OUTPUT_LINES)
       .map((line) => `| ${line}`);
-    const below = [...quoted, ...(mend ? [mend] : [])];
+    const below = [...quoted, ...(fix ? [fix] : [])];
     return [head + detail, ...below.map((line) => ' '.repeat(head.length) + line)];
   });
 }

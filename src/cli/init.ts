@@ -1,6 +1,6 @@
 import { CI_SYSTEMS } from '../init/ci.js';
 import { init } from '../init/init.js';
-import { InputError } from '../model/error.js';
+import { InputError } from '../util/error.js';
 import { plainText } from '../report/plain-text.js';
 
 export async function initCommand(flags: { ci?: string; from?: string }): Promise<number> {

@@ -1,5 +1,5 @@
-import { describeProject } from '../model/project.js';
-import type { Scenario } from '../model/scenario.js';
+import { describeProject } from '../model/scenario/project.js';
+import type { Scenario } from '../model/scenario/scenario.js';
 import { plainText } from '../report/plain-text.js';
 import type { RunFlags } from '../scenario/flags.js';
 import { loadScenario } from '../scenario/load.js';

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // Each command's code is imported only when it runs, which keeps `--help` and `validate` quick.
 import { Command, CommanderError } from 'commander';
-import { messageOf, UivError } from '../model/error.js';
-import { VERSION } from '../model/version.js';
+import { messageOf, UivError } from '../util/error.js';
+import { VERSION } from '../util/version.js';
 import type { RunFlags } from '../scenario/flags.js';
 import type { ApproveFlags } from './approve.js';
 import { BAD_INPUT, EXIT_CODES } from './exit-code.js';
@@ -114,7 +114,7 @@ program
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;
   if (error instanceof UivError) {
-    process.stderr.write(`${[error.message, error.mend].filter(Boolean).join('\n')}\n`);
+    process.stderr.write(`${[error.message, error.fix].filter(Boolean).join('\n')}\n`);
     return BAD_INPUT;
   }
   const debugging = process.env['UIV_DEBUG'] && error instanceof Error;

@@ -1,8 +1,8 @@
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { REGISTRY_HEADING } from '../model/discovery.js';
-import { InfraError, InputError, messageOf } from '../model/error.js';
-import { plural } from '../model/text.js';
+import { REGISTRY_HEADING } from '../model/scenario/discovery.js';
+import { InfraError, InputError, messageOf } from '../util/error.js';
+import { plural } from '../text/text.js';
 import { plainLines } from '../report/plain-text.js';
 import { defaultScenarioIn } from '../scenario/default-file.js';
 import type { RunFlags } from '../scenario/flags.js';
@@ -57,7 +57,7 @@ export async function routesCommand(file: string | undefined, { out, ...flags }:
   } catch (error) {
     if (!(error instanceof InfraError)) throw error;
     if (error.rule === 'infra/interrupted') return interruption.exitCode() ?? CANCELLED;
-    say([error.message, error.output, error.mend].filter(Boolean).join('\n'));
+    say([error.message, error.output, error.fix].filter(Boolean).join('\n'));
     return EXIT_CODES.inconclusive;
   }
 }

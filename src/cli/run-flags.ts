@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { CHECK_NAMES } from '../model/scenario.js';
+import { CHECK_NAMES } from '../model/scenario/scenario.js';
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 

@@ -1,6 +1,6 @@
 import { join, parse } from 'node:path';
-import { InputError } from '../model/error.js';
-import type { Scenario } from '../model/scenario.js';
+import { InputError } from '../util/error.js';
+import type { Scenario } from '../model/scenario/scenario.js';
 import { plainText } from '../report/plain-text.js';
 import { defaultScenarioIn } from '../scenario/default-file.js';
 import type { RunFlags } from '../scenario/flags.js';

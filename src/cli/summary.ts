@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
-import { messageOf } from '../model/error.js';
-import type { Report } from '../model/report.js';
-import type { Scenario } from '../model/scenario.js';
-import { renderAnnotations } from '../report/annotations.js';
+import { messageOf } from '../util/error.js';
+import type { Report } from '../model/report/report.js';
+import type { Scenario } from '../model/scenario/scenario.js';
+import { renderAnnotations } from '../report/ci/annotations.js';
 import { renderJson } from '../report/json.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { renderSummary } from '../report/terminal.js';

@@ -1,6 +1,6 @@
-import { InputError } from '../model/error.js';
-import type { Scenario } from '../model/scenario.js';
-import { plural } from '../model/text.js';
+import { InputError } from '../util/error.js';
+import type { Scenario } from '../model/scenario/scenario.js';
+import { plural } from '../text/text.js';
 import { checkTemplates } from '../report/templates.js';
 import { loadScenario } from '../scenario/load.js';
 import { BAD_INPUT } from './exit-code.js';
@@ -15,7 +15,7 @@ export async function validateCommand(files: string[]): Promise<number> {
       process.stdout.write(`${file}: valid (${summary(scenario)})\n`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      process.stderr.write(`${[error.message, error.mend].filter(Boolean).join('\n')}\n`);
+      process.stderr.write(`${[error.message, error.fix].filter(Boolean).join('\n')}\n`);
       exitCode = BAD_INPUT;
     }
   }

@@ -1,12 +1,12 @@
 // What two pages must share for axe to find the same in both.
 import { createHash } from 'node:crypto';
-import { encloses } from '../model/box.js';
-import { FIELD_TAGS, type Outline, paints, type Style, TEXT } from '../model/outline.js';
+import { encloses } from '../model/page/box.js';
+import { FIELD_TAGS, type Outline, paints, type Style, TEXT } from '../model/page/outline.js';
 import type { Box } from '../model/place.js';
-import { SIDES } from '../model/style-properties.js';
-import { styleAt } from './tree.js';
+import { SIDES } from '../model/page/style-properties.js';
+import { styleAt } from './pairing/tree.js';
 
-const SMALLEST_TARGET_PX = 24;
+const MIN_TARGET_PX = 24;
 const GEOMETRY =
   /^(margin|padding|flex|grid|align|justify|min-|max-)|^(width|height|gap|order|top|right|bottom|left|box-sizing|text-align|line-height)$/;
 const WIDGET =
@@ -61,7 +61,7 @@ export function rulesOfGeometry(outline: Outline, viewportWidth: number): string
     ({ tag, role = '', box, hiddenBy }) =>
       (WIDGET.test(role) || FIELD_TAGS.has(tag)) &&
       hiddenBy !== 'display: none' &&
-      Math.min(box.width, box.height) < SMALLEST_TARGET_PX,
+      Math.min(box.width, box.height) < MIN_TARGET_PX,
   );
   const scrolls = outline.nodes.some(
     ({ tag }, index) => !FIELD_TAGS.has(tag) && /auto|scroll/.test(styleAt(outline, index)['overflow'] ?? ''),

@@ -1,14 +1,14 @@
 // Holds JSON values against schemas, and says in words how they differ.
 import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
-import type { Definitions, JsonSchema } from '../model/api.js';
-import { jsonTypeOf } from '../model/json.js';
-import { listSome, truncate } from '../model/text.js';
+import type { Definitions, JsonSchema } from '../model/api/api.js';
+import { jsonTypeOf } from '../util/json.js';
+import { listSome, truncate } from '../text/text.js';
 
 /** Each way in which the value breaks the schema, as a clause. Throws for a schema that cannot be compiled. */
 export type Validate = (schema: JsonSchema, value: unknown) => string[];
 
-const MOST_VIOLATIONS = 10;
+const MAX_VIOLATIONS = 10;
 
 /** Patterns are written for every language. One that JavaScript cannot read forbids nothing. */
 export function lenientPattern(pattern: string): RegExp {
@@ -60,6 +60,6 @@ export function createValidator(definitions: Definitions): Validate {
     const validate = ajv.compile(schema);
     if (validate(value)) return [];
     const clauses = new Set((validate.errors ?? []).map((error) => truncate(describe(error), 200)));
-    return [...clauses].slice(0, MOST_VIOLATIONS);
+    return [...clauses].slice(0, MAX_VIOLATIONS);
   };
 }

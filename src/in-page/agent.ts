@@ -1,37 +1,37 @@
 // uiv's agent, loaded into every frame before the page's own scripts.
 import type Axe from 'axe-core';
-import { AGENT, type Agent } from '../model/agent.js';
-import { installActivity, openSockets } from './activity.js';
-import { advance } from './advance.js';
+import { AGENT, type Agent } from '../model/page/agent.js';
+import { installActivity, openSockets } from './settle/activity.js';
+import { advance } from './settle/advance.js';
 import { audit } from './audit.js';
-import { openChannels } from './channels.js';
-import { installClock } from './clock.js';
+import { openChannels } from './settle/channels.js';
+import { installClock } from './settle/clock.js';
 import { flowAgent } from './flow/agent.js';
 import { installInteractions } from './flow/interactions.js';
 import { seedWebStorage } from './flow/web-storage.js';
-import { readForms } from './forms.js';
-import { freeze, thaw } from './freeze.js';
+import { readForms } from './read/forms.js';
+import { freeze, thaw } from './settle/freeze.js';
 import { findCovered } from './layout/covered.js';
 import { findCutOff } from './layout/cut-off.js';
 import { findOverlapping } from './layout/overlapping.js';
 import { findSidewaysScroll } from './layout/sideways-scroll.js';
-import { loadingSign } from './loading.js';
-import { lookAhead } from './look-ahead.js';
-import { applyMasks } from './masks.js';
+import { loadingSign } from './settle/loading.js';
+import { lookAhead } from './settle/look-ahead.js';
+import { applyMasks } from './read/masks.js';
 import { openMenu } from './menus.js';
 import { native } from './natives.js';
-import { type LiveOutline, readOutline } from './outline.js';
-import { isBlank, isVisible, readLinks, readPageFacts } from './page-facts.js';
-import { takePassingErrors } from './passing-errors.js';
-import { installRandomness, usedSeed, usedUnseeded } from './randomness.js';
-import { readRareStyles } from './rare-styles.js';
-import { installRetirement, retire } from './retire.js';
-import { installReveal, reveal } from './reveal.js';
+import { type LiveOutline, readOutline } from './read/outline.js';
+import { isBlank, isVisible, readLinks, readPageFacts } from './read/page-facts.js';
+import { takePassingErrors } from './settle/passing-errors.js';
+import { installRandomness, usedSeed, usedUnseeded } from './settle/randomness.js';
+import { readRareStyles } from './read/rare-styles.js';
+import { installRetirement, retire } from './settle/retire.js';
+import { installReveal, reveal } from './settle/reveal.js';
 import { badSelectors, installShadowRoots } from './roots.js';
-import { serverVaries } from './server-sampling.js';
-import { readStorageKeys } from './storage-keys.js';
-import { extendSpan, hasWaitingTimers, installTimers } from './timers.js';
-import { installResizeMuting } from './unseen-resize.js';
+import { serverVaries } from './settle/server-sampling.js';
+import { readStorageKeys } from './read/storage-keys.js';
+import { extendSpan, hasWaitingTimers, installTimers } from './settle/timers.js';
+import { installResizeMuting } from './settle/unseen-resize.js';
 
 let appUrl = location.href;
 let lastOutline: LiveOutline | undefined;
@@ -82,7 +82,7 @@ const agent: Agent = {
   },
   rareStyles: (nodes) => nodes.map((node) => readRareStyles(lastOutline?.sources[node], appUrl)),
   applyMasks: (hidden) => applyMasks(lastOutline, hidden),
-  involvesChance: async (urls) => usedUnseeded() || serverVaries(urls),
+  isNondeterministic: async (urls) => usedUnseeded() || serverVaries(urls),
   usedSeed,
   extendTime: extendSpan,
   advance,
@@ -104,7 +104,7 @@ const agent: Agent = {
 };
 
 /** Far above what the largest outline takes, unless its texts are huge. */
-const LONGEST_ANSWER = 100_000_000;
+const MAX_ANSWER_LENGTH = 100_000_000;
 
 /** Old libraries give arrays a toJSON that turns them into strings. */
 function toJson(value: unknown): string {
@@ -112,7 +112,7 @@ function toJson(value: unknown): string {
   Reflect.deleteProperty(Array.prototype, 'toJSON');
   const json = native.stringify(value ?? null);
   if (toJSON) Reflect.defineProperty(Array.prototype, 'toJSON', toJSON);
-  if (json.length > LONGEST_ANSWER) throw new Error('the page holds more than the 100 MB that uiv reads');
+  if (json.length > MAX_ANSWER_LENGTH) throw new Error('the page holds more than the 100 MB that uiv reads');
   return json;
 }
 

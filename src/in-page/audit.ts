@@ -1,9 +1,9 @@
 // Runs axe-core, which uiv has evaluated in every frame beforehand.
 import type Axe from 'axe-core';
-import type { AuditSettings } from '../model/agent.js';
-import type { AxeElement, AxeViolation } from '../model/capture.js';
-import { oneLine, truncate } from '../model/text.js';
-import { type LiveOutline, nodeIndexes } from './outline.js';
+import type { AuditSettings } from '../model/page/agent.js';
+import type { AxeElement, AxeViolation } from '../model/page/capture.js';
+import { oneLine, truncate } from '../text/text.js';
+import { type LiveOutline, nodeIndexes } from './read/outline.js';
 import { frameDocument } from './roots.js';
 
 /** Follows axe's path through frames and shadow roots, as far as this page may. */

@@ -1,8 +1,8 @@
 // Fills in the templates of ci-templates/.
 import { readFileSync } from 'node:fs';
-import { findPackageManager, type PackageManagerName } from '../apps/package-manager.js';
-import type { Project } from '../apps/project.js';
-import { packageFile } from '../model/package-file.js';
+import { findPackageManager, type PackageManagerName } from '../apps/detect/package-manager.js';
+import type { Project } from '../apps/detect/project.js';
+import { packageFile } from '../util/package-file.js';
 
 export const CI_SYSTEMS = ['github', 'gitlab'] as const;
 export type CiSystem = (typeof CI_SYSTEMS)[number];

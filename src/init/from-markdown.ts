@@ -1,6 +1,6 @@
 // Converts the `frontend:` block of a Markdown file: in its front matter, in a code block, or bare.
-import { InputError } from '../model/error.js';
-import { isObject } from '../model/json.js';
+import { InputError } from '../util/error.js';
+import { isObject } from '../util/json.js';
 import type { Draft } from './draft.js';
 import { oldConfig, parseYaml, routesIn } from './old-config.js';
 

@@ -1,9 +1,9 @@
 // `uiv init`. It adds files and one script, and never replaces either.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { findPackageManager } from '../apps/package-manager.js';
-import { foldersUpFrom, type Project, readProject, readText } from '../apps/project.js';
-import { InputError, messageOf } from '../model/error.js';
+import { findPackageManager } from '../apps/detect/package-manager.js';
+import { foldersUpFrom, type Project, readProject, readText } from '../apps/detect/project.js';
+import { InputError, messageOf } from '../util/error.js';
 import { defaultScenarioIn } from '../scenario/default-file.js';
 import { loadScenario } from '../scenario/load.js';
 import { ciFile, type CiSystem } from './ci.js';
@@ -62,7 +62,7 @@ async function writeScenario(dir: string, draft: Draft): Promise<string[]> {
     `Wrote ${SCENARIO}.`,
     ...draft.notes,
     ...listed('Not converted:', draft.unconverted),
-    ...listed('Mend these before the first run:', problems),
+    ...listed('Fix these before the first run:', problems),
   ];
 }
 

@@ -1,12 +1,12 @@
 // Tells the faults that a change brought from those that the reference has too.
 import { ruleOf } from '../checks/index.js';
-import type { Pair } from '../model/comparison.js';
-import type { Fact } from '../model/fact.js';
-import { groupBy } from '../model/group-by.js';
-import { isSameIdentity } from '../model/identity.js';
-import type { Change } from '../model/report.js';
-import type { Gate } from '../model/scenario.js';
-import { variesIn } from '../model/traits.js';
+import type { Pair } from '../model/page/comparison.js';
+import type { Fact } from '../model/report/fact.js';
+import { groupBy } from '../util/group-by.js';
+import { isSameIdentity } from '../url/identity.js';
+import type { Change } from '../model/report/report.js';
+import type { Gate } from '../model/scenario/scenario.js';
+import { variesIn } from '../model/page/traits.js';
 
 export interface ChangedFact extends Fact {
   change: Change;
@@ -68,7 +68,7 @@ function pairErrors(target: Fact[], reference: Fact[]): Map<Fact, Fact> {
  * Facts about elements pair up one to one, so a second fault of a kind is new: first by the elements' own
  * pairing, then by their names. So do errors. Other facts need only be there.
  */
-export function tellChanges(
+export function classifyChanges(
   target: Fact[],
   reference: Fact[],
   toSource: ArrayLike<number> = [],

@@ -1,11 +1,11 @@
 import type { CheckContext } from '../checks/check.js';
-import type { Route, Viewport } from '../model/scenario.js';
-import type { Judging } from '../model/stored-run.js';
-import { pageIdentity } from '../model/url.js';
+import type { Route, Viewport } from '../model/scenario/scenario.js';
+import type { JudgingSettings } from '../model/report/stored-run.js';
+import { pageIdentity } from '../url/url.js';
 
-const renames = new WeakMap<Judging, Map<string, string>>();
+const renames = new WeakMap<JudgingSettings, Map<string, string>>();
 
-function renamesOf(scenario: Judging): Map<string, string> {
+function renamesOf(scenario: JudgingSettings): Map<string, string> {
   const known =
     renames.get(scenario) ??
     new Map(
@@ -17,7 +17,7 @@ function renamesOf(scenario: Judging): Map<string, string> {
   return known;
 }
 
-export function checkContext(scenario: Judging, route: Route, viewport: Viewport): CheckContext {
+export function checkContext(scenario: JudgingSettings, route: Route, viewport: Viewport): CheckContext {
   const { visual } = scenario.checks;
   const own = Object.fromEntries(
     Object.entries(route.visual ?? {}).filter(([, value]) => value !== undefined),

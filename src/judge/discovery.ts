@@ -2,16 +2,16 @@
 import {
   type DroppedRoutes,
   type DropReason,
-  MOST_NAMED_DROPS,
+  MAX_NAMED_DROPS,
   type RoutesSummary,
-} from '../model/discovery.js';
-import { InfraError } from '../model/error.js';
-import { groupBy } from '../model/group-by.js';
+} from '../model/scenario/discovery.js';
+import { InfraError } from '../util/error.js';
+import { groupBy } from '../util/group-by.js';
 import { type Place, placeKey } from '../model/place.js';
-import type { Finding, Unchecked } from '../model/report.js';
-import type { Route } from '../model/scenario.js';
-import { listSome } from '../model/text.js';
-import { readableUrl } from '../model/url.js';
+import type { Finding, Unchecked } from '../model/report/report.js';
+import type { Route } from '../model/scenario/scenario.js';
+import { listSome } from '../text/text.js';
+import { readableUrl } from '../url/url.js';
 import { infraFinding } from './findings.js';
 
 export interface Discovery extends Pick<RoutesSummary, 'limit' | 'depth'> {
@@ -58,7 +58,7 @@ export function summariseRoutes(discovery: Discovery | undefined): RoutesSummary
     ([reason, same]) => ({
       reason,
       count: same.reduce((sum, { count }) => sum + count, 0),
-      paths: same.flatMap(({ paths }) => paths).slice(0, MOST_NAMED_DROPS),
+      paths: same.flatMap(({ paths }) => paths).slice(0, MAX_NAMED_DROPS),
     }),
   );
   return {
@@ -99,7 +99,7 @@ export function uncheckedRoutes(summary: RoutesSummary | undefined): Unchecked[]
 export const discoveryFindings = (discovery: Discovery | undefined): Finding[] =>
   (discovery?.warnings ?? []).map((message) =>
     infraFinding(
-      new InfraError('infra/discovery', message, 'Mend it, or leave that source out of `discover.from`.'),
+      new InfraError('infra/discovery', message, 'Fix it, or leave that source out of `discover.from`.'),
       false,
     ),
   );

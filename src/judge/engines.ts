@@ -6,12 +6,12 @@ import {
   statusFacts,
   timeFacts,
 } from '../checks/browsers/behaviour.js';
-import { type EnginePair, lookFacts, MOST_DIFFERENT_PERCENT } from '../checks/browsers/looks.js';
+import { type EnginePair, lookFacts, MAX_DIFFERENT_PERCENT } from '../checks/browsers/looks.js';
 import type { CheckContext } from '../checks/check.js';
-import type { Capture } from '../model/capture.js';
-import { type Consistency, type Deduction, ENGINE_LABELS } from '../model/engines.js';
-import type { Engine, Gate } from '../model/scenario.js';
-import { tellChanges } from './changes.js';
+import type { Capture } from '../model/page/capture.js';
+import { type Consistency, type Deduction, ENGINE_LABELS } from '../model/report/engines.js';
+import type { Engine, Gate } from '../model/scenario/scenario.js';
+import { classifyChanges } from './changes.js';
 import { sentence } from './findings.js';
 import type { JudgedPage } from './page.js';
 import { applyPolicy } from './policy.js';
@@ -38,7 +38,7 @@ function consistencyOf({ captures, pairs }: AcrossEngines, facts: EngineFact[]):
     return found ? [{ kind, points: POINTS[kind], reason: sentence(found.fact.message) }] : [];
   };
   const unlike = pairs
-    .filter(({ percent = 0 }) => percent > MOST_DIFFERENT_PERCENT)
+    .filter(({ percent = 0 }) => percent > MAX_DIFFERENT_PERCENT)
     .map(({ captures: two, percent }): Deduction => ({
       kind: 'pixels',
       points: POINTS.pixels,
@@ -73,7 +73,7 @@ export function judgeAcrossEngines(
     const [now = [], before = []] = [facts.now, facts.before].map((all) =>
       all?.filter(({ at }) => at.place.browser === page.place.browser).map(({ fact }) => fact),
     );
-    const changed = tellChanges(now, before).filter(({ change }) => change !== 'fixed');
+    const changed = classifyChanges(now, before).filter(({ change }) => change !== 'fixed');
     return {
       ...page,
       checks: [...page.checks, 'browsers'],

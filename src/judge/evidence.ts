@@ -3,9 +3,9 @@
 // run and merged shards are judged as the live run was.
 import type { Check, CheckContext } from '../checks/check.js';
 import { PAGE_CHECKS } from '../checks/index.js';
-import { lacksPage, loadFailure } from '../checks/load-failure.js';
-import { targetFailure } from '../checks/load.js';
-import { viewOf } from '../checks/made-up-path.js';
+import { lacksPage, loadFailure } from '../checks/load/load-failure.js';
+import { targetFailure } from '../checks/load/load.js';
+import { viewOf } from '../checks/load/made-up-path.js';
 import {
   headingOf,
   isAllMasked,
@@ -13,18 +13,18 @@ import {
   type Placeholder,
   placeholderOf,
   showsWords,
-} from '../checks/placeholder.js';
-import { type Capture, type Part, valueOf } from '../model/capture.js';
-import type { Pair } from '../model/comparison.js';
-import { isLoginPath } from '../model/discovery.js';
-import { InfraError } from '../model/error.js';
-import { checkOf, type Fact } from '../model/fact.js';
-import { groupBy } from '../model/group-by.js';
-import type { CheckResult } from '../model/report.js';
-import type { Gate } from '../model/scenario.js';
-import type { Judging, Terms } from '../model/stored-run.js';
-import { listSome, plural, quote } from '../model/text.js';
-import { appRelative, baseUrl, pageIdentity, readableUrl, withoutQuery } from '../model/url.js';
+} from '../checks/load/placeholder.js';
+import { type Capture, type Part, valueOf } from '../model/page/capture.js';
+import type { Pair } from '../model/page/comparison.js';
+import { isLoginPath } from '../model/scenario/discovery.js';
+import { InfraError } from '../util/error.js';
+import { checkOf, type Fact } from '../model/report/fact.js';
+import { groupBy } from '../util/group-by.js';
+import type { CheckResult } from '../model/report/report.js';
+import type { Gate } from '../model/scenario/scenario.js';
+import type { JudgingSettings, ReportTerms } from '../model/report/stored-run.js';
+import { listSome, plural, quote } from '../text/text.js';
+import { appRelative, baseUrl, pageIdentity, readableUrl, withoutQuery } from '../url/url.js';
 import type { JudgedPage } from './page.js';
 import type { JudgedFact } from './policy.js';
 
@@ -459,7 +459,7 @@ function baselineGaps(pages: JudgedPage[], approveCommand: string): RunEvidence 
 }
 
 /** What the pages show together. A shard holds too few to tell, and leaves that to the merged report. */
-export function assessRun(judged: JudgedPage[], { gate }: Judging, terms: Terms): RunEvidence {
+export function assessRun(judged: JudgedPage[], { gate }: JudgingSettings, terms: ReportTerms): RunEvidence {
   const pages = terms.shard ? judged : withSharedWalls(judged);
   if (terms.reference === 'baseline') return baselineGaps(pages, terms.approveCommand);
   const flaw = terms.shard ? undefined : sourceFlaw(pages);
@@ -476,8 +476,8 @@ export function assessRun(judged: JudgedPage[], { gate }: Judging, terms: Terms)
 export function unexplainedGaps(
   pages: JudgedPage[],
   checks: CheckResult[],
-  { checks: { enabled } }: Judging,
-  { shard }: Terms,
+  { checks: { enabled } }: JudgingSettings,
+  { shard }: ReportTerms,
 ): InfraError[] {
   // A failed login is told as that, and so is a page that failed or went unseen.
   if (pages.some(({ flow }) => flow?.kind === 'login' && flow.status === 'failed')) return [];

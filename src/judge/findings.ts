@@ -1,12 +1,12 @@
 // Groups the facts of all pages: one cause is one finding, with all its occurrences.
 import { createHash } from 'node:crypto';
 import { ruleOf } from '../checks/index.js';
-import type { InfraError } from '../model/error.js';
-import { groupBy } from '../model/group-by.js';
+import type { InfraError } from '../util/error.js';
+import { groupBy } from '../util/group-by.js';
 import type { Where } from '../model/place.js';
-import { type Finding, LONGEST_MESSAGE } from '../model/report.js';
-import { bySeverity } from '../model/severity.js';
-import { oneLine, truncate } from '../model/text.js';
+import { type Finding, MAX_MESSAGE_LENGTH } from '../model/report/report.js';
+import { bySeverity } from '../model/report/severity.js';
+import { oneLine, truncate } from '../text/text.js';
 import type { JudgedFact } from './policy.js';
 
 const CHANGE_ORDER = ['new', 'existing', 'fixed'];
@@ -27,7 +27,7 @@ const idOf = (key: string): string => createHash('sha256').update(key).digest('h
 /** Severity is no part of it: `rules`, `gate` and acceptances change that. */
 export const findingId = ({ rule, change, cause }: JudgedFact): string => idOf(`${rule} ${change} ${cause}`);
 
-export const sentence = (message: string): string => truncate(oneLine(message), LONGEST_MESSAGE);
+export const sentence = (message: string): string => truncate(oneLine(message), MAX_MESSAGE_LENGTH);
 
 /** Ports and durations differ between runs, so by default no number is part of the id. */
 export function infraFinding(
@@ -42,7 +42,7 @@ export function infraFinding(
     priority: ruleOf(error.rule).priority,
     change: 'new',
     message: sentence(error.message),
-    fix: error.mend,
+    fix: error.fix,
     details: error.output ? { output: error.output } : undefined,
     occurrences: [],
   };

@@ -1,16 +1,16 @@
 // Runs the checks on one pair of captures.
 import type { Check, CheckContext } from '../checks/check.js';
 import { enabledChecks } from '../checks/index.js';
-import { loadFailure } from '../checks/load-failure.js';
-import { type Capture, valueOf } from '../model/capture.js';
-import type { Pair } from '../model/comparison.js';
-import type { Consistency } from '../model/engines.js';
-import { messageOf } from '../model/error.js';
-import type { FlowResult } from '../model/flow-record.js';
+import { loadFailure } from '../checks/load/load-failure.js';
+import { type Capture, valueOf } from '../model/page/capture.js';
+import type { Pair } from '../model/page/comparison.js';
+import type { Consistency } from '../model/report/engines.js';
+import { messageOf } from '../util/error.js';
+import type { FlowResult } from '../model/flow/flow-record.js';
 import type { Place } from '../model/place.js';
-import type { Measures, PageResult, Picture, Unchecked } from '../model/report.js';
-import type { Gate } from '../model/scenario.js';
-import { type ChangedFact, notCompared, tellChanges, withIntermittent } from './changes.js';
+import type { Measures, PageResult, Picture, Unchecked } from '../model/report/report.js';
+import type { Gate } from '../model/scenario/scenario.js';
+import { type ChangedFact, notCompared, classifyChanges, withIntermittent } from './changes.js';
 import {
   assessPage,
   type Gap,
@@ -52,7 +52,7 @@ function factsOf(check: Check, pair: Pair, context: CheckContext, gate: Gate): C
   return [
     ...(gap
       ? notCompared(check.name, now, gap.reason, gate)
-      : tellChanges(now, before ?? [], pair.comparison?.toSource).map((fact) =>
+      : classifyChanges(now, before ?? [], pair.comparison?.toSource).map((fact) =>
           withIntermittent(fact, pair),
         )),
     ...(check.judge?.(pair, context) ?? []).map((fact): ChangedFact => ({ ...fact, change: 'new' })),

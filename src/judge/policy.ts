@@ -1,14 +1,14 @@
 // Gives each fact of a page its severity, and folds what is one cause into one.
 import { ruleOf } from '../checks/index.js';
-import { MOST_OF_A_FAMILY, scopeOfAll } from '../model/fact.js';
-import { groupBy } from '../model/group-by.js';
-import type { Severity } from '../model/report.js';
-import type { Gate } from '../model/scenario.js';
-import { bySeverity } from '../model/severity.js';
-import { listSome } from '../model/text.js';
+import { MAX_PER_FAMILY, scopeOfAll } from '../model/report/fact.js';
+import { groupBy } from '../util/group-by.js';
+import type { Severity } from '../model/report/report.js';
+import type { Gate } from '../model/scenario/scenario.js';
+import { bySeverity } from '../model/report/severity.js';
+import { listSome } from '../text/text.js';
 import { type ChangedFact, isDemoted } from './changes.js';
 
-const MOST_ELEMENTS = 5;
+const MAX_ELEMENTS = 5;
 
 export interface JudgedFact extends ChangedFact {
   severity: Severity;
@@ -32,7 +32,7 @@ const findingKey = ({ rule, change, severity, cause }: JudgedFact): string =>
   `${rule} ${change} ${severity} ${cause}`;
 
 export function merge(facts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
-  const elements = facts.flatMap((fact) => fact.elements ?? []).slice(0, MOST_ELEMENTS);
+  const elements = facts.flatMap((fact) => fact.elements ?? []).slice(0, MAX_ELEMENTS);
   const count = facts.reduce((sum, fact) => sum + fact.count, 0);
   const members = facts[0].members && facts.flatMap((fact) => fact.members ?? []);
   const weight = facts[0].weight && facts.reduce((sum, fact) => sum + (fact.weight ?? 0), 0);
@@ -58,7 +58,7 @@ export function joinFamily(members: [JudgedFact, ...JudgedFact[]]): JudgedFact {
   };
 }
 
-/** A new fault is told by its element, for somebody must mend just that. An old debt is told by its kind. */
+/** A new fault is told by its element, for somebody must fix just that. An old debt is told by its kind. */
 function joinFamilies(facts: JudgedFact[], compared: boolean): JudgedFact[] {
   const families = groupBy(facts, (fact) =>
     fact.family ? findingKey({ ...fact, cause: fact.family.cause }) : fact,
@@ -66,13 +66,13 @@ function joinFamilies(facts: JudgedFact[], compared: boolean): JudgedFact[] {
   return [...families.values()].flatMap((members) => {
     const [{ family, change }] = members;
     const causes = new Set(members.map((member) => member.cause));
-    if (!family || (compared && change === 'new' && causes.size <= MOST_OF_A_FAMILY)) return members;
+    if (!family || (compared && change === 'new' && causes.size <= MAX_PER_FAMILY)) return members;
     return [joinFamily(members)];
   });
 }
 
 /** Of the facts about one subject, those of the first check that has the worst are kept. */
-function dropEchoes(facts: JudgedFact[]): JudgedFact[] {
+function dropDuplicates(facts: JudgedFact[]): JudgedFact[] {
   const subjects = groupBy(facts, (fact) => (fact.subject ? `${fact.change} ${fact.subject}` : fact));
   return [...subjects.values()].flatMap((group) => {
     const [cause] = group.toSorted(bySeverity);
@@ -86,5 +86,5 @@ export function applyPolicy(facts: ChangedFact[], gate: Gate, compared: boolean)
     severity: severityOf(fact, gate, compared),
     count: fact.count ?? 1,
   }));
-  return [...groupBy(joinFamilies(dropEchoes(judged), compared), findingKey).values()].map(merge);
+  return [...groupBy(joinFamilies(dropDuplicates(judged), compared), findingKey).values()].map(merge);
 }

@@ -1,8 +1,8 @@
 // Turns findings into a short list of work: one item for each kind of job, most urgent first.
-import { groupBy } from '../model/group-by.js';
-import type { Finding, Recommendation } from '../model/report.js';
-import { listSome, truncate } from '../model/text.js';
-import { withoutQuery } from '../model/url.js';
+import { groupBy } from '../util/group-by.js';
+import type { Finding, Recommendation } from '../model/report/report.js';
+import { listSome, truncate } from '../text/text.js';
+import { withoutQuery } from '../url/url.js';
 import { worstFirst } from './findings.js';
 
 /** Tried in order, on the rule. */
@@ -37,13 +37,13 @@ function actionFor({ rule, details }: Finding): string {
   return rule.startsWith('a11y/') && details?.category ? `${action}: ${details.category}` : action;
 }
 
-const isObstacle = ({ rule }: Finding): boolean => rule.startsWith('infra/');
+const isInfraError = ({ rule }: Finding): boolean => rule.startsWith('infra/');
 
 export function recommend(findings: Finding[]): Recommendation[] {
   const open = findings
     .filter(({ severity }) => severity !== 'info')
     // A fault of the run leads, since it may explain the others.
-    .sort((a, b) => Number(isObstacle(b)) - Number(isObstacle(a)) || worstFirst(a, b));
+    .sort((a, b) => Number(isInfraError(b)) - Number(isInfraError(a)) || worstFirst(a, b));
   return [...groupBy(open, actionFor)].map(([action, group]) => {
     const [{ priority, severity }] = group;
     const routes = new Set(

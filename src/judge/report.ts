@@ -1,9 +1,9 @@
 // Puts the judged pages of a run together into its report.
 import { enabledChecks } from '../checks/index.js';
-import type { InfraError } from '../model/error.js';
-import { checkOf } from '../model/fact.js';
-import type { FlowResult } from '../model/flow-record.js';
-import { groupBy } from '../model/group-by.js';
+import type { InfraError } from '../util/error.js';
+import { checkOf } from '../model/report/fact.js';
+import type { FlowResult } from '../model/flow/flow-record.js';
+import { groupBy } from '../util/group-by.js';
 import { placeKey } from '../model/place.js';
 import type {
   CheckResult,
@@ -14,10 +14,10 @@ import type {
   Summary,
   Unchecked,
   Verdict,
-} from '../model/report.js';
-import type { Gate } from '../model/scenario.js';
-import { checkStatus, countSeverities, worstOf } from '../model/severity.js';
-import type { Judging, Terms } from '../model/stored-run.js';
+} from '../model/report/report.js';
+import type { Gate } from '../model/scenario/scenario.js';
+import { checkStatus, countSeverities, worstOf } from '../model/report/severity.js';
+import type { JudgingSettings, ReportTerms } from '../model/report/stored-run.js';
 import { withBaselineWords } from './baseline.js';
 import {
   type Discovery,
@@ -28,15 +28,15 @@ import {
 } from './discovery.js';
 import { withMissingEngines } from './engines.js';
 import { assessRun, gapsOfCheck, isUnseen, unexplainedGaps, unusedMasks, withUnseen } from './evidence.js';
-import type { JudgedRequest } from './exchange.js';
+import type { JudgedRequest } from './api/exchange.js';
 import { groupFindings, infraFinding, worstFirst } from './findings.js';
-import { arrangedWithFlows, flowCheckResults, flowCoverings, flowResults } from './flow-results.js';
+import { arrangedWithFlows, flowCheckResults, flowCoverings, flowResults } from './flows/results.js';
 import type { JudgedPage } from './page.js';
-import { withFlowInp } from './perf-flows.js';
-import { type PerfChoice, perfCheckResult, savingsToMake, unchosenRoutes } from './perf-summary.js';
-import { type JudgedPerf, withPerf } from './perf.js';
+import { withFlowInp } from './perf/flows.js';
+import { type PerfChoice, perfCheckResult, savingsToMake, unchosenRoutes } from './perf/summary.js';
+import { type JudgedPerf, withPerf } from './perf/perf.js';
 import { recommend } from './recommendations.js';
-import { countRequests, requestCheckResults, requestCoverings, requestResults } from './requests.js';
+import { countRequests, requestCheckResults, requestCoverings, requestResults } from './api/requests.js';
 import { requirementsOf } from './requirements.js';
 import { passRateFinding, unusedFindings, unusedMaskFinding } from './run-findings.js';
 import { withSharedCauses } from './shared-causes.js';
@@ -59,7 +59,7 @@ export interface RunOutcome extends Pick<
   perf?: JudgedPerf[];
   perfChoice?: PerfChoice;
   /** What kept the run from gathering evidence. */
-  obstacles: InfraError[];
+  infraErrors: InfraError[];
   /** The user chose to check nothing. */
   skipped: boolean;
 }
@@ -91,8 +91,8 @@ function topErrors(findings: Finding[]): CheckResult['top'] {
 }
 
 function checkResults(
-  scenario: Judging,
-  { reference }: Terms,
+  scenario: JudgingSettings,
+  { reference }: ReportTerms,
   pages: JudgedPage[],
   findings: Finding[],
 ): CheckResult[] {
@@ -156,7 +156,7 @@ function listUnchecked(pages: (JudgedPage | JudgedRequest)[]): Unchecked[] {
 }
 
 /** Says that the report is of a part, lest its verdict be taken for the whole's. */
-function leftOut({ shard, narrowedBy }: Terms): Unchecked[] {
+function leftOut({ shard, narrowedBy }: ReportTerms): Unchecked[] {
   const reason = `This is shard ${shard?.index} of ${shard?.count}. \`uiv report\` merges them.`;
   if (shard) return [{ what: 'the other shards', reason, places: [] }];
   return narrowedBy === '--last-failed'
@@ -164,16 +164,16 @@ function leftOut({ shard, narrowedBy }: Terms): Unchecked[] {
     : [];
 }
 
-const withApproval = (finding: Finding, { approveCommand }: Terms): Finding =>
+const withApproval = (finding: Finding, { approveCommand }: ReportTerms): Finding =>
   finding.severity === 'info' || LACKS_EVIDENCE.test(finding.rule)
     ? finding
     : { ...finding, approve: `${approveCommand} --finding ${finding.id} --reason "..."` };
 
-export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms): Report {
+export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, terms: ReportTerms): Report {
   const {
     pages: planned,
     requests: sent = [],
-    obstacles: met,
+    infraErrors: met,
     skipped,
     discovery,
     perf: measured = [],
@@ -221,25 +221,25 @@ export function buildReport(scenario: Judging, outcome: RunOutcome, terms: Terms
     ...requestCheckResults(scenario.checks.enabled, asked, found),
   ];
   const known = [...met, ...seen.errors];
-  const obstacles = known.length > 0 || skipped ? known : unexplainedGaps(judged, checks, scenario, terms);
-  const isWholeRun = obstacles.length === 0 && !terms.shard && !terms.narrowedBy;
-  const judgedNothing = obstacles.some(
+  const infraErrors = known.length > 0 || skipped ? known : unexplainedGaps(judged, checks, scenario, terms);
+  const isWholeRun = infraErrors.length === 0 && !terms.shard && !terms.narrowedBy;
+  const judgedNothing = infraErrors.some(
     ({ rule }) => rule === 'infra/no-reference' || rule === 'infra/no-check',
   );
   const passRatePercent = judgedNothing ? undefined : passRateOf(listed, [...flows, ...requests]);
   const { minPassRatePercent = 0 } = gate;
   // The rate of a run that was cut short says nothing against the app.
   const isUnderRate =
-    passRatePercent !== undefined && passRatePercent < minPassRatePercent && !obstacles.some(blocks);
+    passRatePercent !== undefined && passRatePercent < minPassRatePercent && !infraErrors.some(blocks);
   const findings = [
-    ...obstacles.map((error) => infraFinding(error, blocks(error))),
+    ...infraErrors.map((error) => infraFinding(error, blocks(error))),
     ...discoveryFindings(discovery),
     ...found,
     ...(isUnderRate ? [passRateFinding(passRatePercent, minPassRatePercent)] : []),
     ...unusedFindings(unused, isWholeRun),
     ...(isWholeRun ? unusedMasks(judged).map(unusedMaskFinding) : []),
   ].sort(worstFirst);
-  const interrupted = obstacles.some(({ rule }) => rule === 'infra/interrupted');
+  const interrupted = infraErrors.some(({ rule }) => rule === 'infra/interrupted');
   return {
     format: 1,
     verdict: interrupted ? 'inconclusive' : skipped ? 'skipped' : verdictOf(findings, gate),

@@ -1,6 +1,6 @@
 // The status of each requirement that `covers` names.
-import { groupBy } from '../model/group-by.js';
-import type { RequirementResult, Severity } from '../model/report.js';
+import { groupBy } from '../util/group-by.js';
+import type { RequirementResult, Severity } from '../model/report/report.js';
 
 /** A flow or a request. */
 export interface Covering {

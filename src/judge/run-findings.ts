@@ -1,15 +1,15 @@
 // Findings about the gate and its settings, which no page gives.
 import { closest, distance } from 'fastest-levenshtein';
 import { RULES } from '../checks/index.js';
-import { InfraError } from '../model/error.js';
-import { checkOf } from '../model/fact.js';
-import type { Finding } from '../model/report.js';
-import type { Acceptance, RuleEntry } from '../model/rules.js';
-import { quote } from '../model/text.js';
+import { InfraError } from '../util/error.js';
+import { checkOf } from '../model/report/fact.js';
+import type { Finding } from '../model/report/report.js';
+import type { Acceptance, RuleEntry } from '../model/scenario/rules.js';
+import { quote } from '../text/text.js';
 import { infraFinding } from './findings.js';
 import { rulePattern } from './waivers.js';
 
-const MOST_TYPOS = 4;
+const MAX_TYPOS = 4;
 
 const namesARule = (glob: string): boolean =>
   Object.keys(RULES).some(
@@ -25,8 +25,8 @@ function describe({ rule, routes, browser, match }: RuleEntry): string {
   return [rule, ...limits].filter(Boolean).join(' ');
 }
 
-function unusedFinding(key: string, message: string, mend: string, severity: 'warn' | 'info'): Finding {
-  return { ...infraFinding(new InfraError('infra/unused-rule', message, mend), false, key), severity };
+function unusedFinding(key: string, message: string, fix: string, severity: 'warn' | 'info'): Finding {
+  return { ...infraFinding(new InfraError('infra/unused-rule', message, fix), false, key), severity };
 }
 
 /** A known fault may come and go, so its entry gets a note, and only from a whole run. One that names no rule warns. */
@@ -34,17 +34,17 @@ export function unusedFindings(unused: (RuleEntry | Acceptance)[], isWholeRun: b
   return unused.flatMap((entry) => {
     if ('id' in entry) {
       const message = `The accepted finding ${entry.id} was not seen again: ${entry.message}`;
-      const mend = 'Remove it from the file of accepted findings.';
-      return isWholeRun ? [unusedFinding(entry.id, message, mend, 'info')] : [];
+      const fix = 'Remove it from the file of accepted findings.';
+      return isWholeRun ? [unusedFinding(entry.id, message, fix, 'info')] : [];
     }
     const what = describe(entry);
     const lead = `The \`rules\` entry for ${what}${entry.line ? ` (line ${entry.line})` : ''} matches nothing`;
     if (namesARule(entry.rule))
       return isWholeRun ? [unusedFinding(what, lead, 'Remove it if the fault is gone.', 'info')] : [];
     const meant = closest(entry.rule, Object.keys(RULES));
-    const mend =
-      distance(entry.rule, meant) <= MOST_TYPOS ? `Did you mean ${meant}?` : 'docs/rules.md lists the rules.';
-    return [unusedFinding(what, `${lead}: there is no such rule`, mend, 'warn')];
+    const fix =
+      distance(entry.rule, meant) <= MAX_TYPOS ? `Did you mean ${meant}?` : 'docs/rules.md lists the rules.';
+    return [unusedFinding(what, `${lead}: there is no such rule`, fix, 'warn')];
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Engine } from './scenario.js';
+import type { Engine } from './scenario/scenario.js';
 
 /** Where something was seen: one page of the plan, on whichever app. */
 export interface Place {

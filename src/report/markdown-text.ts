@@ -1,4 +1,4 @@
-import { oneLine } from '../model/text.js';
+import { oneLine } from '../text/text.js';
 import { plainLines, plainText } from './plain-text.js';
 
 /** A run of characters that a code span can hold anywhere, a table included, or else one other character. */

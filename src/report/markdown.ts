@@ -1,14 +1,14 @@
-import type { Report } from '../model/report.js';
-import { truncate } from '../model/text.js';
+import type { Report } from '../model/report/report.js';
+import { truncate } from '../text/text.js';
 import { ICONS } from './markdown/icons.js';
-import { MOST_ROWS, sectionsView } from './markdown/sections.js';
+import { MAX_ROWS, sectionsView } from './markdown/sections.js';
 import { loadTemplate, withFallback } from './templates.js';
-import * as words from './wording.js';
+import * as words from './shared/wording.js';
 
 /** GitHub's limit for a comment is 65,536 characters. Bytes are never fewer, and a CI job adds a line or two. */
-const LONGEST_BYTES = 65_000;
+const MAX_BYTES = 65_000;
 /** No more can fit, however short they are. */
-const MOST_FINDINGS = 2000;
+const MAX_FINDINGS = 2000;
 
 const markdownView = (report: Report, most: number): object => ({
   icon: ICONS[report.verdict],
@@ -25,9 +25,9 @@ const markdownView = (report: Report, most: number): object => ({
 
 /** As many findings as fit a pull-request comment. None is cut in the middle. */
 function fitComment(report: Report, render: (most: number) => string): string {
-  const fits = (text: string): boolean => Buffer.byteLength(text) <= LONGEST_BYTES;
+  const fits = (text: string): boolean => Buffer.byteLength(text) <= MAX_BYTES;
 
-  let tooMany = Math.min(Math.max(report.findings.length, MOST_ROWS), MOST_FINDINGS);
+  let tooMany = Math.min(Math.max(report.findings.length, MAX_ROWS), MAX_FINDINGS);
   const whole = render(tooMany);
   if (fits(whole)) return whole;
   let fitting = 0;

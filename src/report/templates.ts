@@ -4,8 +4,8 @@ import { createRequire } from 'node:module';
 import { basename, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type Handlebars from 'handlebars';
-import { InputError, messageOf } from '../model/error.js';
-import { loadPrecompiled, packageFile } from '../model/package-file.js';
+import { InputError, messageOf } from '../util/error.js';
+import { loadPrecompiled, packageFile } from '../util/package-file.js';
 import { markdownAdvice, markdownBlock, markdownText, markdownUrl } from './markdown-text.js';
 
 const BUILT_IN = fileURLToPath(packageFile('reports-templates/'));
@@ -110,5 +110,5 @@ export function checkTemplates(overrides: string | undefined): void {
     });
   });
   if (faults.length > 0)
-    throw new InputError(faults.join('\n'), 'Mend the template, or remove it to use the built-in one.');
+    throw new InputError(faults.join('\n'), 'Fix the template, or remove it to use the built-in one.');
 }

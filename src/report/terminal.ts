@@ -1,15 +1,15 @@
-import { LONGEST_MESSAGE, type Finding, type Report } from '../model/report.js';
-import { countSeverities } from '../model/severity.js';
-import { truncate } from '../model/text.js';
+import { MAX_MESSAGE_LENGTH, type Finding, type Report } from '../model/report/report.js';
+import { countSeverities } from '../model/report/severity.js';
+import { truncate } from '../text/text.js';
 import { BORDER_COLUMNS, drawBox, wrap, type Paint } from './box.js';
 import { columnsOf } from './columns.js';
 import { plainLines, plainText } from './plain-text.js';
-import * as words from './wording.js';
+import * as words from './shared/wording.js';
 
-const MOST_FINDINGS = 5;
-const MOST_OUTPUT_LINES = 8;
-const NARROWEST_COLUMNS = 24;
-const WIDEST_COLUMNS = 100;
+const MAX_FINDINGS = 5;
+const MAX_OUTPUT_LINES = 8;
+const MIN_COLUMNS = 24;
+const MAX_COLUMNS = 100;
 
 const COLOUR_CODES = {
   pass: 32,
@@ -61,14 +61,14 @@ function findingLines(finding: Finding, pen: Pen): string[] {
   const mark = `${pen.paint(severity)(MARKS[severity])} `;
   const lines = pen.lines(
     mark,
-    `${words.priorityLabel(finding)} ${rule}: ${truncate(message, LONGEST_MESSAGE)}`,
+    `${words.priorityLabel(finding)} ${rule}: ${truncate(message, MAX_MESSAGE_LENGTH)}`,
   );
   const where = words.describeOccurrences(finding);
   if (where) lines.push(...pen.lines('  ', `on ${where}`, 'quiet'));
   if (!words.isInfra(finding)) return lines;
 
   const output = plainLines(String(details?.output ?? '')).filter((line) => line.trim() !== '');
-  for (const line of output.slice(-MOST_OUTPUT_LINES))
+  for (const line of output.slice(-MAX_OUTPUT_LINES))
     lines.push(...pen.lines('  > ', truncate(line, 200), 'quiet'));
   for (const [index, line] of (fix ? plainLines(truncate(fix, 1000)) : []).entries()) {
     lines.push(...pen.lines(index === 0 ? `  ${pen.paint('strong')('Fix:')} ` : '       ', line));
@@ -81,9 +81,9 @@ function worstFindingLines({ findings, verdict }: Report, pen: Pen): string[] {
   const notable = findings
     .filter(({ severity }) => severity !== 'info' || verdict === 'skipped')
     .sort((a, b) => Number(words.isInfra(b)) - Number(words.isInfra(a)));
-  const rest = words.describeCounts(countSeverities(notable.slice(MOST_FINDINGS)));
+  const rest = words.describeCounts(countSeverities(notable.slice(MAX_FINDINGS)));
   return [
-    ...notable.slice(0, MOST_FINDINGS).flatMap((finding) => findingLines(finding, pen)),
+    ...notable.slice(0, MAX_FINDINGS).flatMap((finding) => findingLines(finding, pen)),
     ...(rest ? pen.lines('', `More in the report: ${rest}.`, 'quiet') : []),
   ];
 }
@@ -94,7 +94,7 @@ export function renderSummary(
   { reportPath, colour, columns }: { reportPath: string; colour: boolean; columns: number },
 ): string {
   // Some terminals report no width at all.
-  const width = Math.min(Math.max(columns || 80, NARROWEST_COLUMNS), WIDEST_COLUMNS) - BORDER_COLUMNS;
+  const width = Math.min(Math.max(columns || 80, MIN_COLUMNS), MAX_COLUMNS) - BORDER_COLUMNS;
   const pen = penFor(colour, width);
   const paint = pen.paint(report.verdict);
   const verdict = pen.paint('strong')(paint(`${MARKS[report.verdict]} ${report.verdict.toUpperCase()}`));

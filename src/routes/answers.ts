@@ -1,6 +1,6 @@
 // What the apps' plain HTTP answers say of an address, before any browser is spent on it.
-import { type DropReason, isLoginPath } from '../model/discovery.js';
-import type { Route, Side } from '../model/scenario.js';
+import { type DropReason, isLoginPath } from '../model/scenario/discovery.js';
+import type { Route, Side } from '../model/scenario/scenario.js';
 import { isHome, pageKey } from './address.js';
 
 export interface Answer {

@@ -1,9 +1,9 @@
 // A project's files and routers name their routes without the base path under which the app is served.
-import type { Route, Side } from '../model/scenario.js';
+import type { Route, Side } from '../model/scenario/scenario.js';
 import { isHome } from './address.js';
 import { type Answer, commonLanding, isMissing, isPage } from './answers.js';
 
-const MOST_TRIES = 3;
+const MAX_TRIES = 3;
 
 const isFromProject = ({ origin }: Route): boolean => origin === 'files' || origin === 'router';
 
@@ -17,7 +17,7 @@ export async function underBasePath(
   const answersFor = (path: string): Promise<Answer[]> => Promise.all(sides.map((side) => ask(side, path)));
   const tries = seeds
     .filter((route) => isFromProject(route) && !route.pattern && !isHome(route.path) && mayAsk(route.path))
-    .slice(0, MOST_TRIES);
+    .slice(0, MAX_TRIES);
   const base = tries.length > 0 && commonLanding(await answersFor('/'))?.replace(/\/$/, '');
   if (!base || /[?#]/.test(base)) return seeds;
   for (const { path } of tries) {

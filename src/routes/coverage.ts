@@ -1,10 +1,10 @@
 // What discovery has settled: the pages that a route already covers on each app, and what it left out.
-import { type DroppedRoutes, type DropReason, MOST_NAMED_DROPS } from '../model/discovery.js';
-import { groupBy } from '../model/group-by.js';
-import type { Side } from '../model/scenario.js';
+import { type DroppedRoutes, type DropReason, MAX_NAMED_DROPS } from '../model/scenario/discovery.js';
+import { groupBy } from '../util/group-by.js';
+import type { Side } from '../model/scenario/scenario.js';
 import { addressKey, pageKey } from './address.js';
 
-const MOST_VARIANTS = 3;
+const MAX_VARIANTS = 3;
 
 export interface Coverage {
   cover(path: string, sides?: Side[]): void;
@@ -27,7 +27,7 @@ export function createCoverage(): Coverage {
   const quotaOf = (path: string, from = ''): [key: string, most: number] =>
     isVariant(from) && pageKey(from) === pageKey(path)
       ? [addressKey(from), 1]
-      : [pageKey(path), MOST_VARIANTS];
+      : [pageKey(path), MAX_VARIANTS];
   return {
     cover(path, sides = ['source', 'target']) {
       for (const side of sides) covered.add(`${side} ${addressKey(path)}`);
@@ -49,7 +49,7 @@ export function createCoverage(): Coverage {
       [...groupBy([...drops.values()], ({ reason }) => reason)].map(([reason, same]) => ({
         reason,
         count: same.length,
-        paths: same.slice(0, MOST_NAMED_DROPS).map(({ path }) => path),
+        paths: same.slice(0, MAX_NAMED_DROPS).map(({ path }) => path),
       })),
   };
 }

@@ -1,8 +1,8 @@
 // Finds a run's routes, breadth first. Visits overlap, but what they show is read in the order in which they
 // were asked for, so the routes and their order never depend on timing.
-import type { Link } from '../model/capture.js';
-import { type DroppedRoutes, MOST_NAMED_DROPS } from '../model/discovery.js';
-import type { Route, RouteTemplate, Side } from '../model/scenario.js';
+import type { Link } from '../model/page/capture.js';
+import { type DroppedRoutes, MAX_NAMED_DROPS } from '../model/scenario/discovery.js';
+import type { Route, RouteTemplate, Side } from '../model/scenario/scenario.js';
 import { cleanRoute, isAction, isAsset, isHome } from './address.js';
 import { type Candidate, createGate, type GateInput } from './gate.js';
 import { createCoverage } from './coverage.js';
@@ -140,7 +140,7 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
   }
   await Promise.all(visits.map(({ sighting }) => sighting));
   // These start from the host, and so may be spelled as a route is.
-  const paths = [...outside].slice(0, MOST_NAMED_DROPS);
+  const paths = [...outside].slice(0, MAX_NAMED_DROPS);
   const beside: DroppedRoutes[] =
     followsLinks && outside.size > 0 ? [{ reason: 'outside', count: outside.size, paths }] : [];
   return [...coverage.dropped(), ...beside];

@@ -1,6 +1,6 @@
 // Decides, one address at a time, which are routes.
-import type { DiscoverSettings, DropReason } from '../model/discovery.js';
-import { pathOn, type Route, type Side } from '../model/scenario.js';
+import type { DiscoverSettings, DropReason } from '../model/scenario/discovery.js';
+import { pathOn, type Route, type Side } from '../model/scenario/scenario.js';
 import { addressKey, excluder, isAction, isAsset, isHome, logsOut } from './address.js';
 import { type Answer, commonLanding, isMissing, isPage, isRedirected, reasonAgainst } from './answers.js';
 import type { Coverage } from './coverage.js';

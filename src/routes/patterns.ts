@@ -1,12 +1,12 @@
 // Routes with parameters: which addresses fit them, and a guess for those that none fits.
-import { routeMatcher } from '../model/route-match.js';
+import { routeMatcher } from '../url/route-match.js';
 import {
   fillRoutePattern,
   parametersOf,
   parseRoutePattern,
   type RoutePattern,
-} from '../model/route-pattern.js';
-import type { Route, RouteTemplate } from '../model/scenario.js';
+} from '../url/route-pattern.js';
+import type { Route, RouteTemplate } from '../model/scenario/scenario.js';
 
 export interface Pattern {
   template: RouteTemplate;

@@ -1,7 +1,7 @@
 import { findBrowser } from '../browser/find.js';
-import type { Engine } from '../model/scenario.js';
-import type { RunContext } from './context.js';
-import { startTabs } from './tabs.js';
+import type { Engine } from '../model/scenario/scenario.js';
+import type { RunContext } from '../jobs/context.js';
+import { startTabs } from '../browser/tab-pool.js';
 
 /** An engine that is running. A run with no pages has none yet, so one is started if it is installed. */
 export async function anyEngine({ browsers, scenario, lifetime }: RunContext): Promise<Engine | undefined> {

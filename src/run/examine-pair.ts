@@ -1,12 +1,12 @@
 // The costly half of a comparison. A pair is looked at while it is open and again from the record, and this is done once.
 import { join } from 'node:path';
-import { findDifferences } from '../compare/differences.js';
-import type { Pictures } from '../compare/evidence.js';
-import { pairOutlines, type Pairing } from '../compare/pairing.js';
-import { readRaster } from '../compare/raster.js';
-import { type Capture, valueOf } from '../model/capture.js';
-import type { Difference } from '../model/difference.js';
-import type { Outline } from '../model/outline.js';
+import { findDifferences } from '../compare/causes/differences.js';
+import type { Pictures } from '../compare/causes/evidence.js';
+import { pairOutlines, type Pairing } from '../compare/pairing/pairing.js';
+import { readRaster } from '../compare/pixels/raster.js';
+import { type Capture, valueOf } from '../model/page/capture.js';
+import type { Difference } from '../model/page/difference.js';
+import type { Outline } from '../model/page/outline.js';
 
 export interface Examination {
   /** Absent where the two outlines and pictures are equal. */

@@ -2,19 +2,19 @@
 import type { CheckContext } from '../checks/check.js';
 import { isComparable } from '../judge/evidence.js';
 import { type JudgedPage, judgePage } from '../judge/page.js';
-import type { Capture } from '../model/capture.js';
-import type { Pair } from '../model/comparison.js';
-import type { Judging } from '../model/stored-run.js';
+import type { Capture } from '../model/page/capture.js';
+import type { Pair } from '../model/page/comparison.js';
+import type { JudgingSettings } from '../model/report/stored-run.js';
 import { captureFile } from '../store/file-name.js';
 import type { RunFolder } from '../store/run-folder.js';
-import { comparePair } from './compare-pair.js';
+import { comparePair } from '../compare/compare.js';
 
 const saveCapture = (folder: RunFolder, capture: Capture): Promise<void> =>
   folder.write(captureFile(capture.side, capture.place), JSON.stringify(capture));
 
 /** Stores the captures too. Their screenshots are in the run folder already. */
 export async function judgeCaptures(
-  { scenario, folder }: { scenario: Judging; folder: RunFolder },
+  { scenario, folder }: { scenario: JudgingSettings; folder: RunFolder },
   pair: Pair,
   context: CheckContext,
 ): Promise<JudgedPage> {

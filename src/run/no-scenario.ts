@@ -1,7 +1,7 @@
 // The scenario for a folder that has none.
 import { basename } from 'node:path';
-import { type Detection, detectProject } from '../apps/detect.js';
-import type { Scenario } from '../model/scenario.js';
+import { type Detection, detectProject } from '../apps/detect/detect.js';
+import type { Scenario } from '../model/scenario/scenario.js';
 import type { RunFlags } from '../scenario/flags.js';
 import { loadScenario } from '../scenario/load.js';
 

@@ -1,4 +1,4 @@
-import type { Engine } from '../model/scenario.js';
+import type { Engine } from '../model/scenario/scenario.js';
 
 export interface RunOptions {
   /** Stops the run. What has finished is still reported. */

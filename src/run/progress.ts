@@ -1,6 +1,6 @@
 // The task list on stderr: redrawn on a terminal, plain lines elsewhere.
 import { Listr, ListrLogger, ListrLogLevels, type ListrTask, ProcessOutput } from 'listr2';
-import { formatDuration } from '../model/text.js';
+import { formatDuration } from '../text/text.js';
 import { plainText } from '../report/plain-text.js';
 
 export interface Stage {

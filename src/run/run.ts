@@ -1,26 +1,26 @@
 // A whole run: gather the evidence, stop what was started, report.
 import type { RunOutcome } from '../judge/report.js';
-import { InfraError, messageOf, UivError } from '../model/error.js';
-import type { Report } from '../model/report.js';
-import type { Scenario } from '../model/scenario.js';
-import { formatDuration } from '../model/text.js';
-import { VERSION } from '../model/version.js';
+import { InfraError, messageOf, UivError } from '../util/error.js';
+import type { Report } from '../model/report/report.js';
+import type { Scenario } from '../model/scenario/scenario.js';
+import { formatDuration } from '../text/text.js';
+import { VERSION } from '../util/version.js';
 import { checkTemplates } from '../report/templates.js';
 import { reportFiles } from '../report/write.js';
 import { readBaseline } from '../store/baseline.js';
 import { redactingFolder } from '../store/redacting-folder.js';
 import { openRunFolder, type RunFolder } from '../store/run-folder.js';
-import { concludeLive, recordOf } from './conclude.js';
-import { gather } from './gather.js';
-import { lastFailedUnits } from './last-failed.js';
-import { createLedger } from './ledger.js';
-import { createLifetime, type OwnedLifetime } from './lifetime.js';
-import { BrowserSkipped } from './obtain-browser.js';
+import { concludeLive, recordOf } from '../stored-run/save.js';
+import { gather } from './stages.js';
+import { lastFailedUnits } from '../stored-run/last-failed.js';
+import { createLedger } from '../jobs/plan.js';
+import { createLifetime, type OwnedLifetime } from '../util/lifetime.js';
+import { BrowserSkipped } from '../browser/install/obtain.js';
 import type { RunOptions } from './options.js';
-import { redactOutcome, redactRecord, secretsOf } from './redact-outcome.js';
+import { redactOutcome, redactRecord, secretsOf } from '../stored-run/redact.js';
 import { NothingToCheck, requireWork, withChanges } from './scope.js';
 import { SelectorError } from './selectors.js';
-import { RUN_FILE } from './stored-run.js';
+import { RUN_FILE } from '../stored-run/run-file.js';
 
 export const emptyOutcome = (started: Date): RunOutcome => ({
   startedAt: started.toISOString(),
@@ -33,7 +33,7 @@ export const emptyOutcome = (started: Date): RunOutcome => ({
   },
   apps: [],
   pages: [],
-  obstacles: [],
+  infraErrors: [],
   skipped: false,
 });
 
@@ -67,15 +67,15 @@ const nothingToRepeat = (): InfraError =>
     'Run without --last-failed.',
   );
 
-function asObstacle(error: unknown): InfraError {
+function asInfraError(error: unknown): InfraError {
   if (error instanceof InfraError) return error;
-  if (error instanceof UivError) return new InfraError('infra/internal', error.message, error.mend);
-  const mend =
+  if (error instanceof UivError) return new InfraError('infra/internal', error.message, error.fix);
+  const fix =
     'If the message names no fault of this machine, it is a bug in uiv. UIV_DEBUG=1 adds the stack.';
   return new InfraError(
     'infra/internal',
     `uiv could not go on: ${messageOf(error)}`,
-    mend,
+    fix,
     process.env['UIV_DEBUG'] ? (error as Error).stack : undefined,
   );
 }
@@ -126,7 +126,7 @@ export async function run(given: Scenario, options: RunOptions = {}): Promise<Re
       if (ledger.isIdle()) outcome.skipped = true;
     } catch (error) {
       if (error instanceof SelectorError) throw error;
-      outcome.obstacles.push(asObstacle(lifetime.signal.aborted ? lifetime.signal.reason : error));
+      outcome.infraErrors.push(asInfraError(lifetime.signal.aborted ? lifetime.signal.reason : error));
       outcome.skipped = error instanceof BrowserSkipped || error instanceof NothingToCheck;
     } finally {
       await lifetime.end();

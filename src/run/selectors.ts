@@ -1,9 +1,9 @@
 // Only a browser knows which selectors are valid. One that is not would fail on every page.
 import { agentScript, ask } from '../capture/agent.js';
-import { InputError } from '../model/error.js';
-import { locatorsOf } from '../model/flow.js';
-import type { Scenario } from '../model/scenario.js';
-import type { Tabs } from './tabs.js';
+import { InputError } from '../util/error.js';
+import { locatorsOf } from '../model/flow/flow.js';
+import type { Scenario } from '../model/scenario/scenario.js';
+import type { Tabs } from '../browser/tab-pool.js';
 
 export class SelectorError extends InputError {}
 

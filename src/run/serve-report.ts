@@ -1,7 +1,7 @@
 import { claimAnyPort, LOOPBACK } from '../apps/ports.js';
-import { serveFolder } from '../apps/static-server.js';
-import { UivError } from '../model/error.js';
-import { createLifetime } from './lifetime.js';
+import { serveFolder } from '../apps/static/static-server.js';
+import { UivError } from '../util/error.js';
+import { createLifetime } from '../util/lifetime.js';
 
 export async function serveReport(dir: string): Promise<{ url: string; close(): Promise<void> }> {
   const lifetime = createLifetime();

@@ -1,10 +1,10 @@
 // Whether an app that has an API has pages too, where its scenario does not say.
 import type { HttpResponse } from '../http/request.js';
-import { getFrom } from './ask-app.js';
-import type { RunContext } from './context.js';
-import { appOf } from './open-page.js';
+import { getFrom } from '../jobs/ask-app.js';
+import type { RunContext } from '../jobs/context.js';
+import { appOf } from '../jobs/pipeline/open.js';
 
-const MOST_BYTES = 100_000;
+const MAX_BYTES = 100_000;
 const API_MANUAL = /swagger-ui|redoc|rapidoc|api-reference|graphiql/i;
 const API_PATH = /\/(api|docs?|swagger|openapi|redoc|health|v\d)/i;
 
@@ -18,7 +18,7 @@ function isPage({ status, headers, body }: HttpResponse): boolean {
 export async function servesPages(run: RunContext): Promise<boolean> {
   const sides = (['target', 'source'] as const).filter((side) => run.apps[side]);
   const answers = sides.map((side) =>
-    getFrom(run, side, appOf(run, side).info.url, MOST_BYTES).then(isPage, () => false),
+    getFrom(run, side, appOf(run, side).info.url, MAX_BYTES).then(isPage, () => false),
   );
   return (await Promise.all(answers)).includes(true);
 }

@@ -1,9 +1,9 @@
 // Asks the open pages which CSS rules are behind their differences.
 import { type StyleQuestion, traceStyles } from '../capture/trace-styles.js';
-import { INHERITED } from '../compare/text-styles.js';
-import { valueOf } from '../model/capture.js';
-import type { Difference } from '../model/difference.js';
-import type { LivePage } from './complete-captures.js';
+import { INHERITED } from '../compare/causes/text-styles.js';
+import { valueOf } from '../model/page/capture.js';
+import type { Difference } from '../model/page/difference.js';
+import type { LivePage } from '../jobs/pipeline/explain.js';
 
 function questionsFor(
   { capture }: LivePage,

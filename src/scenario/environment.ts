@@ -1,4 +1,4 @@
-import type { Complaint } from './tree.js';
+import type { ValidationError } from './tree.js';
 
 export interface Expansion {
   text: string;
@@ -6,12 +6,12 @@ export interface Expansion {
   hasVariable: boolean;
   /** Whether part of the text is the environment's, and so must not be shown. */
   fromEnvironment: boolean;
-  fault?: Complaint;
+  fault?: ValidationError;
 }
 
 // A default may hold one level of braces, as `${A:-${B}}` and `${START:-serve -p {port}}` do.
 const REFERENCE = /\$\$\{|\$\{([A-Za-z_]\w*)(?::-((?:[^{}]|\{[^{}]*\})*))?\}|\$\{/g;
-const ESCAPE_MEND = 'For a literal ${, write $${.';
+const ESCAPE_FIX = 'For a literal ${, write $${.';
 
 /** Fills in `${NAME}` and `${NAME:-default}`. It works on one parsed value, so it cannot add keys or items. */
 export function expandVariables(template: string, env: NodeJS.ProcessEnv): Expansion {
@@ -21,7 +21,7 @@ export function expandVariables(template: string, env: NodeJS.ProcessEnv): Expan
     text.replace(REFERENCE, (match, name?: string, fallback?: string) => {
       if (match === '$${') return '${';
       if (name === undefined) {
-        expansion.fault = { complaint: 'is not ${NAME} or ${NAME:-default}', mend: ESCAPE_MEND };
+        expansion.fault = { complaint: 'is not ${NAME} or ${NAME:-default}', fix: ESCAPE_FIX };
         return match;
       }
       expansion.hasVariable = true;
@@ -37,7 +37,7 @@ export function expandVariables(template: string, env: NodeJS.ProcessEnv): Expan
   if (first) {
     expansion.fault = {
       complaint: `needs ${[...unset].join(' and ')}, which the environment does not set`,
-      mend: `Set it, or give a default: \${${first}:-value}. ${ESCAPE_MEND}`,
+      fix: `Set it, or give a default: \${${first}:-value}. ${ESCAPE_FIX}`,
     };
   }
   return expansion;

@@ -8,9 +8,9 @@ import { childOf, type Key, type TreeNode } from './tree.js';
 export interface Field {
   /** The field of a key or item. For one that is absent, it stands at the nearest value that is there. */
   at(...keys: Key[]): Field;
-  /** Notes a problem: "<key>: <value> <complaint>. <mend>". Neither text may hold the value: it can be a secret. */
-  refuse(complaint: string, mend?: string): void;
-  /** A mend for a misspelt word. */
+  /** Notes a problem: "<key>: <value> <complaint>. <fix>". Neither text may hold the value: it can be a secret. */
+  refuse(complaint: string, fix?: string): void;
+  /** A fix for a misspelt word. */
   suggest(known: readonly string[]): string | undefined;
   /** Makes a path absolute: from the file's folder, or from the current one for a flag. */
   resolvePath(path: string): string;
@@ -46,8 +46,8 @@ export function fieldOf(reading: Reading, node: TreeNode, present = true, refuse
     lostEntries: present && node.kind !== 'scalar' && Boolean(node.refused),
     fromEnvironment,
     at: (key, ...rest) => (key === undefined ? field : step(key).at(...rest)),
-    refuse(complaint, mend) {
-      if (!refused) problems.push(problemWith(node, { complaint, mend }));
+    refuse(complaint, fix) {
+      if (!refused) problems.push(problemWith(node, { complaint, fix }));
     },
     suggest: (known) =>
       node.kind === 'scalar' && !fromEnvironment ? didYouMean(String(node.value), known) : undefined,

@@ -1,7 +1,7 @@
 // Flags are written into the scenario's tree, so that one validation serves both and its errors name the flag.
-import { DEVICE_NAMES } from '../model/devices.js';
-import { ENGINES } from '../model/engines.js';
-import { CHECK_NAMES } from '../model/scenario.js';
+import { DEVICE_NAMES } from '../model/scenario/devices.js';
+import { ENGINES } from '../model/report/engines.js';
+import { CHECK_NAMES } from '../model/scenario/scenario.js';
 import { normalise } from './normalise.js';
 import { didYouMean, problemAt, shown, type Problem } from './problems.js';
 import { SCENARIO_SCHEMA, schemaOfKey } from './schema.js';
@@ -111,8 +111,8 @@ function applyAppFlags(root: MapNode, flags: RunFlags, problems: Problem[]): voi
       set(root, portFlag, `${side}.port`, port);
       if (flags.remote) set(root, '--remote', `${side}.remote`, true);
     } else if (port !== undefined) {
-      const mend = `Add \`${side}\` to the scenario, or pass ${urlFlag} in its place.`;
-      problems.push(problemAt(portFlag, `${portFlag} is given, but there is no ${side} app`, mend));
+      const fix = `Add \`${side}\` to the scenario, or pass ${urlFlag} in its place.`;
+      problems.push(problemAt(portFlag, `${portFlag} is given, but there is no ${side} app`, fix));
     }
   }
 }
@@ -136,8 +136,8 @@ function applyCheckFlags(root: MapNode, flags: RunFlags, problems: Problem[]): v
       else if (flags.only !== undefined && name !== 'load') set(root, '--only', enabled, false);
       else if (flags.full && childOf(root, SECTION_OF[name] ?? 'target')) set(root, '--full', enabled, true);
     } else if (name === 'load') {
-      const mend = 'Without it nothing shows that a page was there.';
-      problems.push(problemAt('--skip', '--skip: the load check cannot be turned off', mend));
+      const fix = 'Without it nothing shows that a page was there.';
+      problems.push(problemAt('--skip', '--skip: the load check cannot be turned off', fix));
     } else if (neededBy) {
       const statement = `${neededBy} needs the ${name} check, which --skip turns off`;
       problems.push(problemAt('--skip', statement, 'Leave out one of the two.'));
@@ -148,15 +148,15 @@ function applyCheckFlags(root: MapNode, flags: RunFlags, problems: Problem[]): v
 function checkNames(flag: Flag, value: RunFlags['only'], problems: Problem[]): string[] {
   if (value === undefined) return [];
   const known: readonly string[] = CHECK_NAMES;
-  const usualMend = `The checks are ${known.join(', ')}.`;
+  const usualFix = `The checks are ${known.join(', ')}.`;
   const names = String(value)
     .toLowerCase()
     .split(/[\s,]+/)
     .filter(Boolean);
-  if (names.length === 0) problems.push(problemAt(flag, `${flag} names no check`, usualMend));
+  if (names.length === 0) problems.push(problemAt(flag, `${flag} names no check`, usualFix));
   for (const name of names.filter((candidate) => !known.includes(candidate))) {
     problems.push(
-      problemAt(flag, `${flag}: "${shown(name)}" is not a check`, didYouMean(name, known) ?? usualMend),
+      problemAt(flag, `${flag}: "${shown(name)}" is not a check`, didYouMean(name, known) ?? usualFix),
     );
   }
   return names;

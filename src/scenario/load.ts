@@ -1,6 +1,6 @@
 import { basename, extname, resolve } from 'node:path';
-import { InputError } from '../model/error.js';
-import type { Scenario } from '../model/scenario.js';
+import { InputError } from '../util/error.js';
+import type { Scenario } from '../model/scenario/scenario.js';
 import { fieldOf } from './field.js';
 import { applyFlags, readRouteFilter, type RunFlags } from './flags.js';
 import { normalise } from './normalise.js';
@@ -24,7 +24,7 @@ import { readRoutes } from './sections/routes.js';
 import { readRules } from './sections/rules.js';
 import { readShare } from './sections/share.js';
 import { settleSubjects } from './sections/subjects.js';
-import { readUsage } from './sections/usage.js';
+import { readUsage } from './sections/flows/usage.js';
 import { readViewports } from './sections/viewports.js';
 import { readSourceFile, type SourceFile } from './source-file.js';
 import { childOf, emptyMap, type MapNode } from './tree.js';
@@ -119,14 +119,14 @@ export async function loadScenario(name: string | undefined, options: LoadOption
 function readRoot(file: SourceFile, env: NodeJS.ProcessEnv, problems: Problem[]): MapNode {
   const root = normalise(parseTree(file, problems), SCENARIO_SCHEMA, env);
   if (root.kind !== 'map' || root.fault) {
-    const mend = 'Write a colon and a space after each key, as in `target: http://localhost:3000`.';
-    throw inputError([problemWith(root, { complaint: 'is not a mapping of keys to values', mend })], file);
+    const fix = 'Write a colon and a space after each key, as in `target: http://localhost:3000`.';
+    throw inputError([problemWith(root, { complaint: 'is not a mapping of keys to values', fix })], file);
   }
   // A newer format's keys would each be an error, and hide the one that matters.
   const version = childOf(root, 'version');
   if (version?.kind === 'scalar' && typeof version.value === 'number' && version.value > FORMAT_VERSION) {
     const complaint = `is newer than the scenario format that this uiv reads, version ${FORMAT_VERSION}`;
-    throw inputError([problemWith(version, { complaint, mend: 'Upgrade uiv.' })], file);
+    throw inputError([problemWith(version, { complaint, fix: 'Upgrade uiv.' })], file);
   }
   return root;
 }

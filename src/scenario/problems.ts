@@ -1,15 +1,15 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { InputError } from '../model/error.js';
-import { truncate } from '../model/text.js';
+import { InputError } from '../util/error.js';
+import { truncate } from '../text/text.js';
 import { positionAt, type SourceFile } from './source-file.js';
-import type { Complaint, Origin, TreeNode } from './tree.js';
+import type { ValidationError, Origin, TreeNode } from './tree.js';
 
 export interface Problem {
   origin: Origin;
   message: string;
 }
 
-const MOST_SHOWN = 100;
+const MAX_SHOWN = 100;
 /** The labels of values that may be credentials. */
 const CREDENTIAL = /\.(cookies|headers|basic)(\.|$)/;
 
@@ -25,18 +25,18 @@ export function shown(text: string, length = 80): string {
   return truncate(visible, length);
 }
 
-export const problemAt = (origin: Origin, statement: string, mend?: string): Problem => ({
+export const problemAt = (origin: Origin, statement: string, fix?: string): Problem => ({
   origin,
-  message: mend ? `${statement}. ${mend}` : `${statement}.`,
+  message: fix ? `${statement}. ${fix}` : `${statement}.`,
 });
 
 /** A sentence that starts with the key or flag, and the value as it was written. */
-export function problemWith(node: TreeNode, { complaint, mend }: Complaint): Problem {
+export function problemWith(node: TreeNode, { complaint, fix }: ValidationError): Problem {
   const name = typeof node.origin === 'string' ? node.origin : shown(node.label || 'the scenario');
   const text = node.kind === 'scalar' ? node.text : '';
   const isPrivate = CREDENTIAL.test(node.label ?? '') && !/^\$\{\w+\}$/.test(text);
   const subject = text && !isPrivate ? `${name}: "${shown(text)}"` : name;
-  return problemAt(node.origin, `${subject} ${complaint}`, mend);
+  return problemAt(node.origin, `${subject} ${complaint}`, fix);
 }
 
 /** The known word that was probably meant. */
@@ -76,12 +76,12 @@ export function inputError(problems: Problem[], file?: SourceFile): InputError {
   const distinct = new Map(problems.map((problem) => [`${problem.origin} ${problem.message}`, problem]));
   const lines = [...distinct.values()]
     .sort((a, b) => order(a) - order(b))
-    .slice(0, MOST_SHOWN)
+    .slice(0, MAX_SHOWN)
     .map(({ origin, message }) => {
       if (typeof origin === 'string' || !file) return message;
       const { line, column } = positionAt(file, origin);
       return `${file.name}:${line}:${column}: ${message}`;
     });
-  if (distinct.size > MOST_SHOWN) lines.push(`… and ${distinct.size - MOST_SHOWN} more problems.`);
+  if (distinct.size > MAX_SHOWN) lines.push(`… and ${distinct.size - MAX_SHOWN} more problems.`);
   return new InputError(lines.join('\n'));
 }

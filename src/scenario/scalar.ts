@@ -4,7 +4,7 @@ import { lastOfRef, type Schema } from './canonical-schema.js';
 import { expandVariables } from './environment.js';
 import { shown } from './problems.js';
 import { dereference } from './schema.js';
-import type { Complaint, ScalarNode } from './tree.js';
+import type { ValidationError, ScalarNode } from './tree.js';
 
 const DECIMAL = /^[-+]?\d+(\.\d+)?(e[-+]?\d+)?$/i;
 
@@ -54,31 +54,31 @@ function valueOf(
 }
 
 /** Valid YAML that does not say what its author meant. */
-function misreading(node: ScalarNode, schema: Schema, definition: string): Complaint | undefined {
+function misreading(node: ScalarNode, schema: Schema, definition: string): ValidationError | undefined {
   const { text, cutOff, quoted } = node;
   if (text.includes('\0') && schema.type !== undefined)
-    return { complaint: 'holds a null character', mend: 'Write a backslash as \\\\, or use single quotes.' };
+    return { complaint: 'holds a null character', fix: 'Write a backslash as \\\\, or use single quotes.' };
   if (quoted) return undefined;
   if (text === '' && cutOff) {
     return {
       complaint: `has no value, as \`${shown(cutOff)}\` is a comment`,
-      mend: 'Quote it: # starts a comment.',
+      fix: 'Quote it: # starts a comment.',
     };
   }
   if (schema.type === undefined) return undefined;
   if (isEmpty(node))
-    return { complaint: text ? 'is no value' : 'has no value', mend: 'Give it one, or remove it.' };
+    return { complaint: text ? 'is no value' : 'has no value', fix: 'Give it one, or remove it.' };
   if (cutOff && (definition === 'selector' || definition === 'pageText')) {
     return {
       complaint: `ends before \`${shown(cutOff)}\``,
-      mend: 'Quote it: # starts a comment. If that is a comment, put a space after the #.',
+      fix: 'Quote it: # starts a comment. If that is a comment, put a space after the #.',
     };
   }
   if (definition === 'selector' && /^[\w-]+\s*[~|^$*]?=/.test(text)) {
-    return { complaint: 'is not a CSS selector', mend: `Quote it, as [ starts a list: '[${shown(text)}]'.` };
+    return { complaint: 'is not a CSS selector', fix: `Quote it, as [ starts a list: '[${shown(text)}]'.` };
   }
   if (/^[“”„‘’]/.test(text)) {
-    return { complaint: 'starts with a curly quote', mend: 'Put it in straight quotes: " or \'.' };
+    return { complaint: 'starts with a curly quote', fix: 'Put it in straight quotes: " or \'.' };
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { packageFile } from '../model/package-file.js';
+import { packageFile } from '../util/package-file.js';
 import { canonicalSchema, lastOfRef, type Schema } from './canonical-schema.js';
 
 export const SCENARIO_SCHEMA = canonicalSchema(

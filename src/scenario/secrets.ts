@@ -4,7 +4,7 @@ import {
   looksLikeToken,
   secretsInAddress,
   secretsInEnvironment,
-} from '../model/secret-names.js';
+} from '../text/secret-names.js';
 import { childOf, type TreeNode } from './tree.js';
 
 const SECRET_KEY = /pass(word|wd|phrase|code)?\b|pwd|secret|token|api.?key|authorization/i;

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { InputError, messageOf } from '../model/error.js';
+import { InputError, messageOf } from '../util/error.js';
 
 export interface SourceFile {
   /** As the user named it. */
@@ -18,7 +18,7 @@ export interface Position {
   column: number;
 }
 
-const MOST_BYTES = 1024 * 1024;
+const MAX_BYTES = 1024 * 1024;
 
 const READ_FAULTS: Record<string, string> = {
   ENOENT: 'there is no such file. Check the path.',
@@ -30,12 +30,12 @@ const READ_FAULTS: Record<string, string> = {
 export async function readSourceFile(name: string, cwd: string): Promise<SourceFile> {
   const path = resolve(cwd, name);
   // A stream stops at the limit even on a pipe, which has no size to ask for.
-  const bytes = await buffer(createReadStream(path, { end: MOST_BYTES })).catch(
+  const bytes = await buffer(createReadStream(path, { end: MAX_BYTES })).catch(
     (error: NodeJS.ErrnoException) => {
       throw new InputError(`${name}: ${READ_FAULTS[error.code ?? ''] ?? messageOf(error)}`);
     },
   );
-  if (bytes.length > MOST_BYTES) {
+  if (bytes.length > MAX_BYTES) {
     throw new InputError(`${name}: the file is over 1 MB, the limit for a scenario. Split it into several.`);
   }
 

@@ -8,13 +8,13 @@ interface Located {
   /** How the user would name the value, such as `routes[2].path`. */
   label?: string;
   /** Why the value is refused, where that shows before validation. */
-  fault?: Complaint;
+  fault?: ValidationError;
 }
 
-export interface Complaint {
+export interface ValidationError {
   /** Continues a sentence that starts with the value: "is not a port". */
   complaint: string;
-  mend?: string;
+  fix?: string;
 }
 
 export interface ScalarNode extends Located {

@@ -1,10 +1,10 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
-import { loadPrecompiled } from '../model/package-file.js';
+import { loadPrecompiled } from '../util/package-file.js';
 import type { Schema } from './canonical-schema.js';
 import type { ScenarioInput } from './input.js';
 import { didYouMean, nearest, problemAt, problemWith, shown, type Problem } from './problems.js';
 import { dereference, SCENARIO_SCHEMA } from './schema.js';
-import { childOf, dataOf, prune, type Complaint, type MapNode, type TreeNode } from './tree.js';
+import { childOf, dataOf, prune, type ValidationError, type MapNode, type TreeNode } from './tree.js';
 
 /** Notes every value that the schema refuses and takes it out, so that the rest can still be judged. */
 export function validate(root: MapNode, problems: Problem[]): Partial<ScenarioInput> {
@@ -49,9 +49,9 @@ function explain(error: ErrorObject, node: TreeNode): { node: TreeNode; problem?
     if (key !== undefined && entry) return { node: entry.node, problem: badKey(node, key, schema) };
     if (missingProperty) {
       if (node.refused?.has(missingProperty)) return { node };
-      const mend =
+      const fix =
         missingProperty === 'target' ? 'Add one, as in `target: http://localhost:3000`.' : 'Add it.';
-      return { node, problem: problemWith(node, { complaint: `has no \`${missingProperty}\``, mend }) };
+      return { node, problem: problemWith(node, { complaint: `has no \`${missingProperty}\``, fix }) };
     }
   }
   if (error.keyword === 'minItems' && node.kind === 'list' && node.refused) return { node };
@@ -68,13 +68,13 @@ function badKey(map: MapNode, key: string, schema: Schema): Problem {
   const isBarePath = key.startsWith('/') && known.includes('path');
   const meant = isBarePath ? 'path' : nearest(key, known);
   if (meant) (map.refused ??= new Set()).add(meant);
-  let mend = homeOf(key) ?? didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`;
-  if (isBarePath) mend = `Write \`path: ${shown(key)}\`, with its settings beside it.`;
-  else if (/^\w+:\S/.test(key)) mend = 'Write a space after the colon.';
+  let fix = homeOf(key) ?? didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`;
+  if (isBarePath) fix = `Write \`path: ${shown(key)}\`, with its settings beside it.`;
+  else if (/^\w+:\S/.test(key)) fix = 'Write a space after the colon.';
   else if (!meant && map.inline && node?.kind === 'scalar' && node.text === '') {
-    mend = 'Inside { }, quote a value that has a comma.';
+    fix = 'Inside { }, quote a value that has a comma.';
   }
-  return problemAt(keyOrigin, `unknown key \`${shown(key)}\`${where}`, mend);
+  return problemAt(keyOrigin, `unknown key \`${shown(key)}\`${where}`, fix);
 }
 
 /** Where a key belongs that is known, but not here: usually its indentation slipped. */
@@ -89,23 +89,23 @@ function homeOf(key: string): string | undefined {
   return places.length > 0 && places.length <= 3 ? `It belongs ${places.join(' or ')}.` : undefined;
 }
 
-function badValue(node: TreeNode, schema: Schema, keyword: string): Complaint {
+function badValue(node: TreeNode, schema: Schema, keyword: string): ValidationError {
   if (keyword === 'minItems')
-    return { complaint: 'is an empty list', mend: 'Add an item, or remove the key.' };
+    return { complaint: 'is an empty list', fix: 'Add an item, or remove the key.' };
   const wanted = describe(schema);
   if (node.kind !== 'scalar') {
-    const quoteMend = node.inline
+    const quoteFix = node.inline
       ? 'Quote a value that starts with [ or {.'
       : 'Quote a value that has a colon before a space.';
     return {
       complaint: `is a ${node.kind === 'list' ? 'list' : 'mapping'}, not ${wanted}`,
-      mend: schema.type === 'string' && (node.inline || node.kind === 'map') ? quoteMend : undefined,
+      fix: schema.type === 'string' && (node.inline || node.kind === 'map') ? quoteFix : undefined,
     };
   }
-  if (node.value === '') return { complaint: 'is empty', mend: `Give it ${wanted}.` };
+  if (node.value === '') return { complaint: 'is empty', fix: `Give it ${wanted}.` };
   return {
     complaint: `is not ${wanted}`,
-    mend: node.fromEnvironment ? undefined : scalarMend(String(node.value), schema),
+    fix: node.fromEnvironment ? undefined : scalarFix(String(node.value), schema),
   };
 }
 
@@ -120,7 +120,7 @@ function describe({ title, type, enum: choices, properties }: Schema): string {
     : 'a mapping of `name: value`';
 }
 
-function scalarMend(text: string, schema: Schema): string | undefined {
+function scalarFix(text: string, schema: Schema): string | undefined {
   if (schema.type === 'boolean') {
     if (/^\s*(true|false)\s*$/i.test(text)) return `Remove the quotes: ${text.trim().toLowerCase()}.`;
     if (/^(yes|y|on|1)$/i.test(text)) return 'Write true.';

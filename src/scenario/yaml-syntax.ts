@@ -3,7 +3,7 @@ import { inputError, problemAt, shown } from './problems.js';
 import { positionAt, type SourceFile } from './source-file.js';
 
 /** The parser names the rule that broke; these name the slip, from the look of the line. The first to fit wins. */
-const MENDS: [line: RegExp, mend: string][] = [
+const FIXES: [line: RegExp, fix: string][] = [
   [/^ *\t/, 'Indent with spaces, not tabs.'],
   [/^(<{7}|={7}|>{7})/, 'Resolve the merge conflict.'],
   [/^\s*[\]}],?\s*$/, 'Indent the closing bracket further than its key.'],
@@ -22,7 +22,7 @@ const MENDS: [line: RegExp, mend: string][] = [
   [/^[^"]*("[^"]*"[^"]*)*"[^"]*$/, 'Close the quote.'],
   [/^\s*[\w-]+(:[^\s]|\s*=)/, 'Write a colon and a space after the key.'],
 ];
-const USUAL_MEND = 'Check the indentation, and the quotes and brackets of this line and the one before.';
+const USUAL_FIX = 'Check the indentation, and the quotes and brackets of this line and the one before.';
 
 export function parseSyntax(file: SourceFile): Event[] {
   // YAML would take such a space for the first letter of a key, and the structure would silently be another.
@@ -45,13 +45,13 @@ export function parseSyntax(file: SourceFile): Event[] {
     // The parser often stumbles only on the line after the slip.
     const [line = '', before = ''] = [at, at - 1].map((index) => lineAt(file, index));
     const slashComment = /^[ \t]*(\/[/*])/m.exec(file.text)?.[1] ?? '';
-    const mend = mendFor(line) ?? mendFor(before) ?? mendFor(slashComment) ?? USUAL_MEND;
+    const fix = fixFor(line) ?? fixFor(before) ?? fixFor(slashComment) ?? USUAL_FIX;
     const statement = `\`${shown(line.trim())}\` is not valid YAML (${shown(error.reason)})`;
-    throw inputError([problemAt(offset, statement, mend)], file);
+    throw inputError([problemAt(offset, statement, fix)], file);
   }
 }
 
-const mendFor = (line: string): string | undefined => MENDS.find(([look]) => look.test(line))?.[1];
+const fixFor = (line: string): string | undefined => FIXES.find(([look]) => look.test(line))?.[1];
 
 function lineAt({ text, lineStarts }: SourceFile, index: number): string | undefined {
   const start = lineStarts[index];

@@ -1,13 +1,22 @@
 // js-yaml's own loader forgets where values were, and does not bound what aliases expand to.
-import { EVENT_ID, getScalarValue, SCALAR_STYLE, COLLECTION_STYLE } from 'js-yaml';
-import type { AliasEvent, Event, MappingEvent, ScalarEvent, SequenceEvent } from 'js-yaml';
-import { inputError, problemAt, shown, type Problem } from './problems.js';
+import {
+  type AliasEvent,
+  COLLECTION_STYLE,
+  type Event,
+  EVENT_ID,
+  getScalarValue,
+  type MappingEvent,
+  SCALAR_STYLE,
+  type ScalarEvent,
+  type SequenceEvent,
+} from 'js-yaml';
+import { inputError, type Problem, problemAt, shown } from './problems.js';
 import { positionAt, type SourceFile } from './source-file.js';
 import { emptyMap, type ListNode, type MapNode, type ScalarNode, type TreeNode } from './tree.js';
 import { parseSyntax } from './yaml-syntax.js';
 
-const MOST_NODES = 100_000;
-const MOST_DEPTH = 100;
+const MAX_NODES = 100_000;
+const MAX_DEPTH = 100;
 /** Long text counts as several nodes, or aliases could repeat one string into gigabytes. */
 const CHARACTERS_PER_NODE = 200;
 const CORE_TAGS = /^!!(str|int|float|bool|null|seq|map)$/;
@@ -38,19 +47,19 @@ export function parseTree(file: SourceFile, problems: Problem[]): TreeNode {
   if (!root)
     stop(parse, 0, 'the scenario is empty', 'The smallest is one line: `target: http://localhost:3000`.');
   if (second) {
-    const mend = 'Remove the `---` above, or give each scenario a file of its own.';
-    stop(parse, Number(second.origin), 'a second YAML document starts here', mend);
+    const fix = 'Remove the `---` above, or give each scenario a file of its own.';
+    stop(parse, Number(second.origin), 'a second YAML document starts here', fix);
   }
   return root;
 }
 
-function stop({ file, problems }: Parse, offset: number, statement: string, mend: string): never {
-  throw inputError([...problems, problemAt(offset, statement, mend)], file);
+function stop({ file, problems }: Parse, offset: number, statement: string, fix: string): never {
+  throw inputError([...problems, problemAt(offset, statement, fix)], file);
 }
 
 function count(parse: Parse, nodes: number): void {
   parse.nodeCount += nodes;
-  if (parse.nodeCount > MOST_NODES) {
+  if (parse.nodeCount > MAX_NODES) {
     stop(
       parse,
       parse.offset,
@@ -78,7 +87,7 @@ function readNode(parse: Parse, depth: number): TreeNode {
   if (tag && !CORE_TAGS.test(tag)) {
     node.fault = {
       complaint: `has the unknown tag ${shown(tag)}`,
-      mend: 'Quote a value that starts with !.',
+      fix: 'Quote a value that starts with !.',
     };
   }
   anchor.node = node;
@@ -93,24 +102,19 @@ function readAlias(parse: Parse, { anchorStart, anchorEnd }: AliasEvent, depth: 
   parse.offset = anchorEnd;
   count(parse, anchor?.node ? anchor.nodeCount : 1);
   if (!anchor) {
-    const mend = /^[\w-]+$/.test(name) ? `Define &${shown(name)} above it.` : 'Quote it: * starts an alias.';
+    const fix = /^[\w-]+$/.test(name) ? `Define &${shown(name)} above it.` : 'Quote it: * starts an alias.';
     return {
       kind: 'scalar',
       origin,
       text: `*${name}`,
       quoted: false,
-      fault: { complaint: 'names no anchor', mend },
+      fault: { complaint: 'names no anchor', fix },
     };
   }
   if (!anchor.node)
     stop(parse, origin, `the alias *${shown(name)} is inside its own anchor`, 'Break the cycle.');
-  if (depth + heightOf(anchor.node) > MOST_DEPTH) {
-    stop(
-      parse,
-      origin,
-      `aliases nest the scenario more than ${MOST_DEPTH} levels deep`,
-      'Use fewer aliases.',
-    );
+  if (depth + heightOf(anchor.node) > MAX_DEPTH) {
+    stop(parse, origin, `aliases nest the scenario more than ${MAX_DEPTH} levels deep`, 'Use fewer aliases.');
   }
   return anchor.node;
 }
@@ -135,7 +139,7 @@ function readScalar(parse: Parse, event: ScalarEvent, taggedAsText: boolean): Sc
 
   node.cutOff = /^ (#[^\s#].*)/.exec(source.slice(event.valueEnd, event.valueEnd + 80))?.[1];
   if (/\n *- /.test(source.slice(event.valueStart, event.valueEnd))) {
-    node.fault = { complaint: 'runs on into the next line', mend: 'Indent the items of a list equally.' };
+    node.fault = { complaint: 'runs on into the next line', fix: 'Indent the items of a list equally.' };
   }
   return node;
 }
@@ -170,7 +174,7 @@ function readMap(parse: Parse, { start, style }: MappingEvent, depth: number): M
     const [key, node] = [readNode(parse, depth), readNode(parse, depth)];
     const earlier = key.kind === 'scalar' && map.entries.get(key.text);
     if (key.kind !== 'scalar') {
-      map.fault = { complaint: 'has a key that is not text', mend: 'Quote a value that starts with { or [.' };
+      map.fault = { complaint: 'has a key that is not text', fix: 'Quote a value that starts with { or [.' };
     } else if (key.text === '<<' && !key.quoted) {
       for (const base of node.kind === 'list' ? node.items : [node]) merged.push(base);
     } else if (earlier) {
@@ -183,8 +187,8 @@ function readMap(parse: Parse, { start, style }: MappingEvent, depth: number): M
     if (base.kind === 'map') {
       for (const [key, entry] of base.entries) if (!map.entries.has(key)) map.entries.set(key, entry);
     } else {
-      const mend = base.fault?.mend ?? 'Give it an alias of a mapping, as in `<<: *shared`.';
-      parse.problems.push(problemAt(base.origin, '`<<` has no keys to merge', mend));
+      const fix = base.fault?.fix ?? 'Give it an alias of a mapping, as in `<<: *shared`.';
+      parse.problems.push(problemAt(base.origin, '`<<` has no keys to merge', fix));
     }
   }
   return map;

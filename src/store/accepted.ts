@@ -1,13 +1,13 @@
 // The findings that `uiv approve --finding` accepted, in a YAML file that is committed and reviewed.
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { dump, FAILSAFE_SCHEMA, load } from 'js-yaml';
-import { InputError, messageOf } from '../model/error.js';
-import type { Acceptance, Scope } from '../model/rules.js';
+import { InputError, messageOf } from '../util/error.js';
+import type { Acceptance, Scope } from '../model/scenario/rules.js';
 import { codeOf } from './folder-entries.js';
 import { damaged } from './json-file.js';
 
 const FORMAT = 2;
-const KIND = { noun: 'file of accepted findings', mend: 'Mend it, or restore it from git.' };
+const KIND = { noun: 'file of accepted findings', fix: 'Fix it, or restore it from git.' };
 const HEADER =
   '# Findings accepted with `uiv approve --finding`. Delete an entry to have it reported again.\n';
 

@@ -1,13 +1,13 @@
 // One approved page: a capture with all taken out that only says when and where it was made.
 import { createHash } from 'node:crypto';
-import { type Capture, ok, type Part, valueOf } from '../model/capture.js';
+import { type Capture, ok, type Part, valueOf } from '../model/page/capture.js';
 import { fileNameOf } from './file-name.js';
 import { damaged, diffableJson, type FileKind, readVersioned } from './json-file.js';
 
 export const BASELINE_FILE: FileKind = {
   noun: 'baseline file',
   format: 2,
-  mend: 'Restore it from git. Or delete it, run uiv, and approve the page again.',
+  fix: 'Restore it from git. Or delete it, run uiv, and approve the page again.',
 };
 
 /** Stands for the app's host and port, which differ from run to run. */

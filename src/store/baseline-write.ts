@@ -2,7 +2,7 @@
 import { cp, link, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, messageOf, UivError } from '../model/error.js';
+import { InputError, messageOf, UivError } from '../util/error.js';
 import { APPROVED, entriesDir, WORKSHOP } from './baseline.js';
 import { lockFolder } from './folder-lock.js';
 

@@ -3,8 +3,8 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { valueOf } from '../model/capture.js';
-import { InputError, messageOf } from '../model/error.js';
+import { valueOf } from '../model/page/capture.js';
+import { InputError, messageOf } from '../util/error.js';
 import type { Place } from '../model/place.js';
 import { BASELINE_FILE, readEntry } from './baseline-entry.js';
 import { fileNameOf } from './file-name.js';
@@ -20,7 +20,7 @@ export const WORKSHOP = '.approving';
 const ENTRY_NAME = /_[\da-f]{12}\.json$/;
 const SCREENSHOT = {
   noun: 'baseline screenshot',
-  mend: 'Restore it from git. Or delete it and the .json file beside it, run uiv, and approve again.',
+  fix: 'Restore it from git. Or delete it and the .json file beside it, run uiv, and approve again.',
 };
 
 export interface Baseline {

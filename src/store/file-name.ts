@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { placeKey, type Place } from '../model/place.js';
-import type { Side } from '../model/scenario.js';
+import type { Side } from '../model/scenario/scenario.js';
 
 const slug = (text: string, length: number): string =>
   text

@@ -6,7 +6,7 @@ import { realpath, rm } from 'node:fs/promises';
 import { connect, createServer, type Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { InputError } from '../model/error.js';
+import { InputError } from '../util/error.js';
 import { codeOf } from './folder-entries.js';
 
 /** Some versions of Node pad an abstract socket's name to this length and some do not. */

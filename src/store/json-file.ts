@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { InputError, messageOf } from '../model/error.js';
+import { InputError, messageOf } from '../util/error.js';
 import { codeOf } from './folder-entries.js';
 
 export interface FileKind {
@@ -8,26 +8,26 @@ export interface FileKind {
   /** The newest format that this uiv reads. */
   format: number;
   /** What to do about a damaged one. */
-  mend: string;
+  fix: string;
 }
 
-export const RUN_FOLDER_MEND = 'Copy the whole run folder again, or repeat the run.';
+export const RUN_FOLDER_FIX = 'Copy the whole run folder again, or repeat the run.';
 
 /** The kind of a file that holds a run's evidence. */
 export const inRunFolder = (noun: string, format: number): FileKind => ({
   noun,
   format,
-  mend: RUN_FOLDER_MEND,
+  fix: RUN_FOLDER_FIX,
 });
 
-export const damaged = (path: string, { noun, mend }: Omit<FileKind, 'format'>, why: string): InputError =>
-  new InputError(`The ${noun} ${path} is damaged: ${why}.`, mend);
+export const damaged = (path: string, { noun, fix }: Omit<FileKind, 'format'>, why: string): InputError =>
+  new InputError(`The ${noun} ${path} is damaged: ${why}.`, fix);
 
 /** Reads an object that uiv wrote, and refuses one that is torn, or from a later format. */
 export async function readVersioned<Content extends object>(path: string, kind: FileKind): Promise<Content> {
   const text = await readFile(path, 'utf8').catch((error: unknown) => {
     const why = codeOf(error) === 'ENOENT' ? 'is missing' : `cannot be read (${messageOf(error)})`;
-    throw new InputError(`The ${kind.noun} ${path} ${why}.`, kind.mend);
+    throw new InputError(`The ${kind.noun} ${path} ${why}.`, kind.fix);
   });
   let content: { format?: unknown };
   try {

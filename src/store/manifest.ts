@@ -2,7 +2,7 @@
 // file exists, so the list is whole even when the run is killed.
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../model/error.js';
+import { InputError } from '../util/error.js';
 import { isInside, kindOf } from './folder-entries.js';
 
 export const MANIFEST = '.uiv-manifest';

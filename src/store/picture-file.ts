@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
-import { InputError } from '../model/error.js';
-import { damaged, type FileKind, RUN_FOLDER_MEND } from './json-file.js';
+import { InputError } from '../util/error.js';
+import { damaged, type FileKind, RUN_FOLDER_FIX } from './json-file.js';
 
 const PNG_END = 'IEND';
 const PNG_END_OFFSET = 8;
@@ -8,10 +8,10 @@ const PNG_END_OFFSET = 8;
 /** Refuses a PNG that was cut short, without decoding it. */
 export async function requireWholePicture(
   path: string,
-  kind: Omit<FileKind, 'format'> = { noun: 'screenshot', mend: RUN_FOLDER_MEND },
+  kind: Omit<FileKind, 'format'> = { noun: 'screenshot', fix: RUN_FOLDER_FIX },
 ): Promise<void> {
   const file = await open(path).catch(() => {
-    throw new InputError(`The ${kind.noun} ${path} is missing.`, kind.mend);
+    throw new InputError(`The ${kind.noun} ${path} is missing.`, kind.fix);
   });
   try {
     const textAt = async (position: number, length: number): Promise<string> =>
@@ -19,7 +19,7 @@ export async function requireWholePicture(
     const { size } = await file.stat();
     if ((await textAt(Math.max(0, size - PNG_END_OFFSET), PNG_END.length)) === PNG_END) return;
     if ((await textAt(0, 30)).includes('git-lfs'))
-      throw damaged(path, { ...kind, mend: 'Run `git lfs pull`.' }, 'it is a Git LFS pointer');
+      throw damaged(path, { ...kind, fix: 'Run `git lfs pull`.' }, 'it is a Git LFS pointer');
     throw damaged(path, kind, 'it is not a whole PNG');
   } finally {
     await file.close();

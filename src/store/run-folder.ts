@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { InputError, UivError, messageOf } from '../model/error.js';
+import { InputError, UivError, messageOf } from '../util/error.js';
 import { codeOf, isInside, kindOf, parentsOf } from './folder-entries.js';
 import { lockFolder } from './folder-lock.js';
 import { gitIgnorer, isEditedIgnoreFile } from './git-ignore.js';

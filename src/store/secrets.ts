@@ -1,6 +1,6 @@
 // Keeps secrets out of all that uiv writes.
-import { looksLikeToken, percentDecoded, REDACTED, withoutSecretParameters } from '../model/secret-names.js';
-import { escapeRegExp } from '../model/text.js';
+import { looksLikeToken, percentDecoded, REDACTED, withoutSecretParameters } from '../text/secret-names.js';
+import { escapeRegExp } from '../text/text.js';
 
 export interface Secrets {
   /** A value that is known to be secret: a password, or one from the environment. */
@@ -28,7 +28,7 @@ export interface Secrets {
 
 /** Shorter values are found all over any text, and hiding them there would give them away. */
 const SHORTEST = 4;
-const SHORTEST_FRAGMENT = 6;
+const MIN_FRAGMENT_LENGTH = 6;
 
 /** uiv's own words, which a password such as `admin`, `block` or `1280` must leave whole. */
 const OWN_KEYS =
@@ -82,7 +82,7 @@ export function createSecrets(known: string[] = []): Secrets {
     patterns = undefined;
     for (const spelling of spellingsOf(value)) (isCommon(spelling) ? common : distinct).add(spelling);
     distinct.add(Buffer.from(value).toString('base64'));
-    if (value.length >= SHORTEST_FRAGMENT) for (const core of base64Cores(value)) distinct.add(core);
+    if (value.length >= MIN_FRAGMENT_LENGTH) for (const core of base64Cores(value)) distinct.add(core);
     if (!isCommon(value)) plain.add(value);
   }
 
@@ -113,7 +113,7 @@ export function createSecrets(known: string[] = []): Secrets {
 
   function withoutLastFragment(piece: string): string {
     for (const value of plain) {
-      const head = value.slice(0, SHORTEST_FRAGMENT);
+      const head = value.slice(0, MIN_FRAGMENT_LENGTH);
       for (
         let at = piece.indexOf(head, piece.length - value.length);
         at >= 0;

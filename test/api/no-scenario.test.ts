@@ -53,7 +53,7 @@ test('a Vite app is detected, started, checked and stopped', async () => {
   expect(await isUp(report)).toBe(false);
 });
 
-test('an app that lacks a variable gives P1/INFRA, with its output and a mend', async () => {
+test('an app that lacks a variable gives P1/INFRA, with its output and a fix', async () => {
   const { code, report, stdout } = await uiv(['run'], { cwd: project(API) });
   expect(code).toBe(3);
   expect(stdout).toContain('P1/INFRA infra/start');

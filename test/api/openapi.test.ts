@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { planRequests } from '../../src/api/plan.js';
 import { createValidator } from '../../src/http/json-schema.js';
-import { routeUrl } from '../../src/model/url.js';
+import { routeUrl } from '../../src/url/url.js';
 import { readOperations } from '../../src/scenario/openapi/operations.js';
 import { readOpenApi } from '../../src/scenario/openapi/read.js';
 import { schemaConverter } from '../../src/scenario/openapi/schemas.js';

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { addressEnvironment } from '../../src/apps/environment.js';
-import { likelyMend } from '../../src/apps/failure.js';
-import { findCommands } from '../../src/apps/find-command.js';
+import { addressEnvironment } from '../../src/apps/process/environment.js';
+import { likelyFix } from '../../src/apps/failure.js';
+import { findCommands } from '../../src/apps/detect/find-command.js';
 import { announcedPorts } from '../../src/apps/follow.js';
-import { detectFramework, PYTHON } from '../../src/apps/frameworks.js';
+import { detectFramework, PYTHON } from '../../src/apps/detect/frameworks.js';
 import { planLaunch } from '../../src/apps/launch.js';
-import { findPackageManager, installSteps } from '../../src/apps/package-manager.js';
-import { readProject } from '../../src/apps/project.js';
-import { FRAMEWORK_NAMES } from '../../src/model/scenario.js';
+import { findPackageManager, installSteps } from '../../src/apps/detect/package-manager.js';
+import { readProject } from '../../src/apps/detect/project.js';
+import { FRAMEWORK_NAMES } from '../../src/model/scenario/scenario.js';
 import { folder } from './harness.js';
 
 const manifest = (names, scripts = {}) => ({
@@ -187,8 +187,8 @@ describe('reading output', () => {
     ['./run.sh: line 3: DB_HOST: unbound variable', 'the variable DB_HOST'],
     ['1 validation error for Settings\ndatabase_url\n  Field required', 'the variable DATABASE_URL'],
     ["Error: Could not find a production build in the '.next' directory", 'target.build'],
-  ])('%j', (output, mend) => {
-    expect(likelyMend('target', output)).toContain(mend);
+  ])('%j', (output, fix) => {
+    expect(likelyFix('target', output)).toContain(fix);
   });
 
   test('finds the ports that a server announces', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { detectProject } from '../../src/apps/detect.js';
+import { detectProject } from '../../src/apps/detect/detect.js';
 import { project } from '../support/no-browser.js';
 
 const EXPRESS = `const app = require('express')();\napp.get('/users', (q, r) => r.json([]));\napp.listen(process.env.PORT);`;

@@ -77,7 +77,7 @@ describe('readiness', () => {
     expect(await textAt(target.info.url)).toBe('hello');
   });
 
-  test('reports an exit with its code, plain output and mend, and does not wait for the other side', async () => {
+  test('reports an exit with its code, plain output and fix, and does not wait for the other side', async () => {
     const run = begin({
       target: nodeApp('setInterval(() => {}, 1000)'),
       source: nodeApp(
@@ -87,7 +87,7 @@ describe('readiness', () => {
     expect(await run.failure()).toMatchObject({
       rule: 'infra/start',
       message: 'The source app did not start: "node server.js" exited with code 7.',
-      mend: 'It seems to need the variable DATABASE_URL. Set it under `source.env`.',
+      fix: 'It seems to need the variable DATABASE_URL. Set it under `source.env`.',
       output: 'DATABASE_URL is not set',
     });
     expect(readFileSync(join(run.logs, 'source.log'), 'utf8')).toBe(
@@ -100,15 +100,15 @@ describe('readiness', () => {
     ['node dist/main.js', 'target.build'],
     ['no-such-tool dev', 'The program "no-such-tool" is missing'],
     [`node -e "0" ${'x'.repeat(400)}`, 'keep running in the foreground'],
-  ])('names the likely mend when %.30s fails', async (start, mend) => {
+  ])('names the likely fix when %.30s fails', async (start, fix) => {
     const error = await begin({ target: { dir: folder(), start } }).failure();
-    expect(error.mend).toContain(mend);
+    expect(error.fix).toContain(fix);
     expect(error.message.length).toBeLessThanOrEqual(300);
   });
 
   test('points to the example of a .env file that is missing', async () => {
     const target = { dir: folder({ '.env.example': 'DB=' }), start: 'node -e "process.exit(1)"' };
-    expect((await begin({ target }).failure()).mend).toContain('.env.example but no .env');
+    expect((await begin({ target }).failure()).fix).toContain('.env.example but no .env');
   });
 
   test('never takes a server that answers only 500 for ready', async () => {
@@ -141,7 +141,7 @@ describe('ports', () => {
     const { port } = await listen((_, response) => response.end('other'), host);
     const error = await begin({ target: nodeApp(serverCode(), { port }) }).failure();
     expect(error.message).toContain(`target app cannot have port ${port}`);
-    expect(error.mend).toContain('target.reuse');
+    expect(error.fix).toContain('target.reuse');
     expect(await textAt(`http://localhost:${port}`)).toBe('other');
   });
 
@@ -204,7 +204,7 @@ describe('ports', () => {
     const target = nodeApp(serverCode('', `${actual}, '127.0.0.1'`), { port });
     const error = await begin({ target, startTimeoutMs: 4000 }).failure();
     expect(error.message).toContain(`it listens on port ${actual} instead`);
-    expect(error.mend).toContain(`target.port: ${actual}`);
+    expect(error.fix).toContain(`target.port: ${actual}`);
   });
 
   test('finds the pages, not the API, when a script runs both', async () => {

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { listenersOf, listenersWithLsof } from '../../src/apps/listeners.js';
+import { listenersOf, listenersWithLsof } from '../../src/apps/process/listeners.js';
 import { isListening } from '../../src/apps/ports.js';
-import { listProcesses, listProcessesWithPs } from '../../src/apps/process-table.js';
-import { spawnTree } from '../../src/apps/process-tree.js';
+import { listProcesses, listProcessesWithPs } from '../../src/apps/process/process-table.js';
+import { spawnTree } from '../../src/apps/process/process-tree.js';
 import { begin, folder, freePort, listen, nodeApp, serverCode } from './harness.js';
 
 const WAIT = { timeout: 30_000 };
@@ -55,7 +55,7 @@ test('lets an app finish its own shutdown', async () => {
 test('stops a server that its command left behind', async () => {
   const port = await freePort();
   const run = begin({ target: nodeApp(serverCode('', undefined, 500), { port, start: 'node server.js &' }) });
-  expect((await run.failure()).mend).toContain('foreground');
+  expect((await run.failure()).fix).toContain('foreground');
   await expect.poll(() => isListening(port), WAIT).toBe(true);
   await run.stop();
   expect(await isListening(port)).toBe(false);
@@ -75,7 +75,7 @@ test('an interrupt ends the wait for a build, and nothing starts after it', asyn
 
 test.each(['crashes', 'is killed'])('ends the tree when its owner %s', async (how) => {
   const { dir, port } = await stubbornApp({ detached: true });
-  const contents = `import { spawnTree } from '${new URL('../../dist/apps/process-tree.js', import.meta.url).href}';
+  const contents = `import { spawnTree } from '${new URL('../../dist/apps/process/process-tree.js', import.meta.url).href}';
     spawnTree(process.execPath, ['parent.js']);
     process.stdin.on('data', () => { throw new Error('crash'); });`;
   const outfile = join(dir, 'owner.mjs');

@@ -1,9 +1,9 @@
 // The comparison across engines, on literal captures.
 import { expect, test } from 'vitest';
 import { findLayoutBreaks } from '../../src/compare/engines/layout.js';
-import { pairOutlines } from '../../src/compare/pairing.js';
+import { pairOutlines } from '../../src/compare/pairing/pairing.js';
 import { engineFacts, judgeAcrossEngines } from '../../src/judge/engines.js';
-import { ok } from '../../src/model/capture.js';
+import { ok } from '../../src/model/page/capture.js';
 
 const ENGINES = ['chromium', 'firefox', 'webkit'];
 const CONTEXT = { route: { path: '/' }, settings: { enabled: ['load', 'browsers'] } };

@@ -20,7 +20,7 @@ import { findBrowser } from '../../src/browser/find.js';
 
 // The built module, since the download's thread loads a compiled file.
 const { installBrowser, installFonts } = await import(
-  new URL('../../dist/browser/install.js', import.meta.url).href
+  new URL('../../dist/browser/install/install.js', import.meta.url).href
 );
 
 let dir, env, server, requests, respond, output;
@@ -140,7 +140,7 @@ describe('by download', () => {
     await expect(install()).rejects.toMatchObject({
       rule: 'infra/browser',
       output: expect.stringContaining(cause),
-      mend: expect.stringContaining('UIV_CHROMIUM'),
+      fix: expect.stringContaining('UIV_CHROMIUM'),
     });
     expect(readdirSync(env.PUPPETEER_CACHE_DIR)).toEqual([]);
   });
@@ -219,7 +219,7 @@ describe.runIf(process.platform !== 'win32')('by apt', () => {
     script('sudo', 'echo "sudo: a password is required" >&2; exit 1');
     respond = (_, response) => response.writeHead(503).end();
     await expect(install()).rejects.toMatchObject({
-      mend: expect.stringContaining('apt-get install chromium-headless-shell fonts-liberation'),
+      fix: expect.stringContaining('apt-get install chromium-headless-shell fonts-liberation'),
     });
     expect(calls()).toEqual([]);
     expect(requests).toHaveLength(1);
@@ -256,7 +256,7 @@ describe.runIf(process.platform !== 'win32')('by apt', () => {
       rule: 'infra/browser',
       message: 'apt-get could not install chromium-headless-shell.',
       output: expect.stringContaining('E: Aborted'),
-      mend: expect.stringContaining('apt-get install chromium-headless-shell'),
+      fix: expect.stringContaining('apt-get install chromium-headless-shell'),
     });
   });
 

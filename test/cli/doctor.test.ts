@@ -41,14 +41,14 @@ test('a variable that points at nothing is named, and nothing is installed over 
   vi.stubEnv('UIV_CHROMIUM', '/no/such/browser');
   const { code, stdout, stderr } = await doctor({ install: true });
   expect(stdout).toContain('UIV_CHROMIUM names /no/such/browser, which does not exist.');
-  expect(stdout).toContain('uiv cannot run: mend Chromium.');
+  expect(stdout).toContain('uiv cannot run: fix Chromium.');
   expect({ code, stderr }).toEqual({ code: 3, stderr: '' });
 });
 
 test('Node versions are compared as numbers', async () => {
   expect(await examineNode('20.9.0')).toMatchObject({
     status: 'broken',
-    mend: 'Install Node 20.19 or newer.',
+    fix: 'Install Node 20.19 or newer.',
   });
   expect(await examineNode('20.19.0')).toMatchObject({ status: 'ok' });
   expect(await examineNode('100.0.0')).toMatchObject({ status: 'ok' });
@@ -73,7 +73,7 @@ describe.runIf(process.platform === 'linux')('on a Debian machine whose browser 
   });
   afterEach(() => rmSync(bin, { recursive: true, force: true }));
 
-  test('says why and how to mend it, and installs nothing unasked', async () => {
+  test('says why and how to fix it, and installs nothing unasked', async () => {
     const { code, stdout } = await doctor();
     expect(stdout).toMatch(/^broken +Chromium +Does not start/m);
     expect(stdout).toContain('cannot open libnss3.so');
@@ -89,12 +89,12 @@ describe.runIf(process.platform === 'linux')('on a Debian machine whose browser 
     expect(code).toBe(3);
   });
 
-  test('an installation that mends nothing is not believed', async () => {
+  test('an installation that fixes nothing is not believed', async () => {
     script('apt-get', '');
     expect((await doctor({ install: true })).code).toBe(3);
   });
 
-  test('--install mends the browser, and missing fonts', async () => {
+  test('--install fixes the browser, and missing fonts', async () => {
     script('working', `PATH=/usr/bin:/bin exec '${realBrowser}' "$@"`);
     script('fc-list', `[ ! -e '${bin}/fonts' ] || echo /fonts/LiberationSans-Regular.ttf`);
     script(

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { errorIdentity, stablePath } from '../../src/model/identity.js';
+import { errorIdentity, stablePath } from '../../src/url/identity.js';
 import { judge, logged, request, thrown } from '../support/captures.js';
 
 describe('files', () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { auditNoise, inheritNoise, learnNoise, mergeNoise } from '../../src/compare/noise.js';
+import { auditNoise, inheritNoise, learnNoise, mergeNoise } from '../../src/compare/noise/noise.js';
 import { brief, captureOf, judge, judgedPage, request } from '../support/captures.js';
 
 /** The first visit, with what the later ones teach. */

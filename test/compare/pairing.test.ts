@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findDifferences } from '../../src/compare/differences.js';
-import { pairOutlines } from '../../src/compare/pairing.js';
-import { alignSequences } from '../../src/compare/sequence.js';
-import { textOf } from '../../src/model/element-name.js';
+import { findDifferences } from '../../src/compare/causes/differences.js';
+import { pairOutlines } from '../../src/compare/pairing/pairing.js';
+import { alignSequences } from '../../src/compare/pairing/sequence.js';
+import { textOf } from '../../src/model/page/element-name.js';
 import { blocks, outlineOf } from './outlines.js';
 
 const SEEDED = { seed: 20_261_225, numRuns: 100 };

@@ -6,8 +6,8 @@ export const CORE_CASES = { ...regressions, ...harmless };
 export const MORE_CASES = { ...moreRegressions, ...moreHarmless };
 
 // An explanation is one that a person can read: short, and not buried among others.
-const LONGEST_MESSAGE = 300;
-const MOST_FINDINGS = 4;
+const MAX_MESSAGE_LENGTH = 300;
+const MAX_FINDINGS = 4;
 
 export const routeOf = (name) => `/${name}/`;
 
@@ -25,12 +25,12 @@ export function outcomeOf(report, name, { names, finding: pinned }) {
 
   const explaining = findings.filter(
     ({ message }) =>
-      message.length <= LONGEST_MESSAGE &&
+      message.length <= MAX_MESSAGE_LENGTH &&
       names.every((wanted) =>
         wanted.split('|').some((word) => message.toLowerCase().includes(word.toLowerCase())),
       ),
   );
-  if (findings.length > MOST_FINDINGS || explaining.length === 0) return { messages, outcome: 'unexplained' };
+  if (findings.length > MAX_FINDINGS || explaining.length === 0) return { messages, outcome: 'unexplained' };
   const isAsPinned = ({ rule, severity, details }) =>
     pinned === `${rule} ${severity}` || (pinned === `${rule} warn` && details?.share !== undefined);
   return { messages, outcome: explaining.some(isAsPinned) ? 'right' : 'misjudged' };

@@ -22,7 +22,7 @@ const pairs = {
   '/': [page(), page()],
   '/old-error': [page(error('Old')), page(error('Old'))],
   '/new-error': [page(), page(error('New'))],
-  '/fixed-error': [page(error('Mended')), page()],
+  '/fixed-error': [page(error('Fixed')), page()],
   '/counted-error': [counting('Poll', 10), counting('Poll', 50)],
   '/new-counted-error': [page(), counting('Upload', 10)],
   '/second-field': [

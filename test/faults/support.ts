@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, vi } from 'vitest';
-import { listProcesses } from '../../src/apps/process-table.js';
+import { listProcesses } from '../../src/apps/process/process-table.js';
 import { watchLeftovers } from '../browser/leftovers.js';
 import { project, startUiv } from '../support/cli.js';
 import { serveSite } from '../support/site.js';

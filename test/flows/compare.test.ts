@@ -16,7 +16,7 @@ const shop = (state) => ({
   '/wish': (request, response) =>
     reply(
       200,
-      page(`<button onclick="${state.isPort ? '' : "localStorage.wishes = 1; fetch('/api/wish', { method: 'POST' })"}">Wish</button>
+      page(`<button onclick="${state.isPort ? '' : "localStorage.visitOptions = 1; fetch('/api/wish', { method: 'POST' })"}">Wish</button>
 ${state.isPort ? '<button>Share</button>' : ''}`),
     )(request, response),
   '/order': page(`<p id="done"></p><button onclick="fetch('/api/order', { method: 'POST' })

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { harmOf } from '../../src/capture/flow/form-kind.js';
-import { isDestructiveControl, isDestructiveEndpoint } from '../../src/model/destructive.js';
+import { isDestructiveControl, isDestructiveEndpoint } from '../../src/text/destructive.js';
 import { isAction } from '../../src/routes/address.js';
 
 const list = (text) => text.split(/\s*[,\n]\s*/);

@@ -116,7 +116,7 @@ test('each template finds its page and plays, and no form is submitted unasked',
       routes: ['/', '/login', '/contact', '/list', '/todos', '/more'],
       discover: { enabled: false, flows: ['login', 'navigation', 'search', 'form', 'crud', 'pagination'] },
       checks: { forms: { values: { zip: '10115' } } },
-      flows: { misfit: { template: 'search', path: '/thanks' }, search: { template: 'search' } },
+      flows: { whyUnfit: { template: 'search', path: '/thanks' }, search: { template: 'search' } },
     },
     { flags: ['--only', 'flow'] },
   );

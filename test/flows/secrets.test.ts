@@ -2,11 +2,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { sessionHeaders } from '../../src/capture/session.js';
-import { secretsInEnvironment } from '../../src/model/secret-names.js';
+import { secretsInEnvironment } from '../../src/text/secret-names.js';
 import { isAction } from '../../src/routes/address.js';
 import { loadScenario } from '../../src/scenario/load.js';
-import { findFormJobs } from '../../src/run/flows/form-jobs.js';
-import { misfit } from '../../src/run/flows/from-template.js';
+import { findFormJobs } from '../../src/jobs/flows/form-jobs.js';
+import { whyUnfit } from '../../src/jobs/flows/from-template.js';
 import { redactingFolder } from '../../src/store/redacting-folder.js';
 import { openRunFolder } from '../../src/store/run-folder.js';
 import { createSecrets } from '../../src/store/secrets.js';
@@ -150,7 +150,7 @@ it('lets a template log in to an app that is not on this machine, but not sign u
   const run = { apps: { target: { info: { url: 'https://shop.invalid/' } } } };
   const fields = ['email', 'password'].map((type) => ({ type, name: type, label: '', autocomplete: '' }));
   const refusal = (name, kind, button) =>
-    misfit(
+    whyUnfit(
       run,
       { name, path: '/', values: { password: 'open-sesame' } },
       { forms: [{ method: 'POST', action: 'https://shop.invalid/', hints: '', fields, button }] },

@@ -68,7 +68,7 @@ test.each([
   const file = approvedFile(cwd, pattern);
   damage(file);
   const message = await readBaseline(join(cwd, 'baselines')).catch(
-    (error) => `${error.message} ${error.mend}`,
+    (error) => `${error.message} ${error.fix}`,
   );
   expect(message).toContain(words);
   expect(message).toContain(file);

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { rejudge } from '../../src/run/rejudge.js';
+import { rejudge } from '../../src/stored-run/judge-again.js';
 import { refusal } from '../scenario/project.js';
 import { alarms, project, startUiv, uiv } from '../support/cli.js';
 import { page, reply, serveSite } from '../support/site.js';
@@ -114,7 +114,7 @@ test('a shard whose app never started leaves its pages unchecked in the merged r
       Object.assign(run, {
         plan: [],
         reached: [],
-        obstacles: [{ rule: 'infra/start', message: 'No answer' }],
+        infraErrors: [{ rule: 'infra/start', message: 'No answer' }],
       }),
     );
   const { code, report } = await uiv(['report', 'shards'], { cwd: dir });

@@ -24,7 +24,7 @@ async function judged(yaml, pages, terms = {}) {
     durationMs: 1,
     environment: { uiv: '1', node: '1', platform: 'linux', browsers: [] },
     apps: [],
-    obstacles: [],
+    infraErrors: [],
     skipped: false,
     pages: Object.entries(pages).map(([key, facts]) => ({
       place: { route: key.split(' ')[0], viewport: '800x600', browser: key.split(' ')[1] ?? 'chromium' },

@@ -1,9 +1,9 @@
 // The measuring process: what it reads, and that it ends.
 import { expect, test, vi } from 'vitest';
-import { listProcesses } from '../../src/apps/process-table.js';
+import { listProcesses } from '../../src/apps/process/process-table.js';
 import { findBrowser } from '../../src/browser/find.js';
-import { createLifetime } from '../../src/run/lifetime.js';
-import { createMeter } from '../../src/run/perf/meter.js';
+import { createLifetime } from '../../src/util/lifetime.js';
+import { createMeter } from '../../src/jobs/perf/meter.js';
 import { project, runSites, startUiv } from '../support/cli.js';
 import { page, reply, serveSite } from '../support/site.js';
 import { perfFindings } from './support.js';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { statisticOf } from '../../src/checks/perf/statistics.js';
 import { extentOf } from '../../src/judge/waivers.js';
-import { METRIC_NAMES } from '../../src/model/budgets.js';
+import { METRIC_NAMES } from '../../src/model/perf/budgets.js';
 import { file, judged, KB, record, runsOf, sample } from './support.js';
 
 const told = ({ facts }) => facts.map(({ severity, rule, message }) => `${severity} ${rule} ${message}`);

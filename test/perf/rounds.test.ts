@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { byMetric, needsMoreRuns } from '../../src/checks/perf/metrics.js';
-import { budgetOf } from '../../src/model/budgets.js';
-import { playRounds } from '../../src/run/perf/rounds.js';
+import { budgetOf } from '../../src/model/perf/budgets.js';
+import { playRounds } from '../../src/jobs/perf/rounds.js';
 import { record, sample } from './support.js';
 
 /** Each app is a function from the number of its load, and its kind, to the outcome. Gives the turns, Lighthouse's in capitals. */
 async function play(apps, settings = {}) {
   let turns = '';
-  const contenders = Object.entries(apps).map(([side, outcomeOf]) => {
+  const samplers = Object.entries(apps).map(([side, outcomeOf]) => {
     let loads = 0;
     const load = async (byLighthouse) => {
       turns += byLighthouse ? side[0].toUpperCase() : side[0];
@@ -15,9 +15,9 @@ async function play(apps, settings = {}) {
     };
     return { record: record(side, []), audits: [], load };
   });
-  const [target, reference] = contenders.map((one) => one.record).toReversed();
+  const [target, reference] = samplers.map((one) => one.record).toReversed();
   const isInDoubt = () => needsMoreRuns({ target, reference }, byMetric(budgetOf));
-  await playRounds({ runs: 3, retries: 1, contenders, isInDoubt, ...settings });
+  await playRounds({ runs: 3, retries: 1, samplers, isInDoubt, ...settings });
   return { turns, target };
 }
 

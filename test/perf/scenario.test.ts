@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chooseRoutes } from '../../src/model/perf-routes.js';
+import { chooseRoutes } from '../../src/model/perf/perf-routes.js';
 import { formatRegistry } from '../../src/routes/registry.js';
 import { load, refusal, TARGET } from '../scenario/project.js';
 import { KB } from './support.js';

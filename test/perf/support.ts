@@ -1,5 +1,5 @@
-import { judgePerf } from '../../src/judge/perf.js';
-import { PHASES } from '../../src/model/perf-record.js';
+import { judgePerf } from '../../src/judge/perf/perf.js';
+import { PHASES } from '../../src/model/perf/perf-record.js';
 
 export const KB = 1024;
 export const PLACE = { route: '/', viewport: '1280x720', browser: 'chromium' };

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { stablePath } from '../../src/model/identity.js';
-import { appRelative, pageIdentity, routeUrl } from '../../src/model/url.js';
+import { stablePath } from '../../src/url/identity.js';
+import { appRelative, pageIdentity, routeUrl } from '../../src/url/url.js';
 import { addressKey, cleanRoute, isAction, pageKey, respellings } from '../../src/routes/address.js';
 
 fc.configureGlobal({ seed: 9, numRuns: 1000 });

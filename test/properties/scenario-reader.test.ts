@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { dump, load as parseYaml } from 'js-yaml';
 import { expect, test } from 'vitest';
-import { InputError } from '../../src/model/error.js';
+import { InputError } from '../../src/util/error.js';
 import { load, publishedSchema } from '../scenario/project.js';
 import { ROOT } from '../support/no-browser.js';
 

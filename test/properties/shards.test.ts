@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../src/model/error.js';
-import { createLedger, unitOf } from '../../src/run/ledger.js';
+import { InputError } from '../../src/util/error.js';
+import { createLedger, unitOf } from '../../src/jobs/plan.js';
 import { createSecrets } from '../../src/store/secrets.js';
-import { checkedShards, merged } from '../../src/run/merge.js';
+import { checkedShards, merged } from '../../src/stored-run/merge.js';
 
 fc.configureGlobal({ seed: 9, numRuns: 300 });
 
@@ -90,10 +90,10 @@ test('a shard that ended early keeps its obstacle, and adds only the jobs that i
       // A crawl that is cut short has planned only a part.
       run.plan = plan.slice(0, planned % (plan.length + 1));
       run.reached = run.reached.filter((index) => index < run.plan.length).slice(0, done % 4);
-      run.obstacles = [{ rule: 'infra/start', message: 'The target stopped.' }];
+      run.infraErrors = [{ rule: 'infra/start', message: 'The target stopped.' }];
 
       const whole = merge(shards);
-      expect(whole.obstacles).toEqual(run.obstacles);
+      expect(whole.infraErrors).toEqual(run.infraErrors);
       expect(whole.plan).toEqual(how.count > 1 ? plan : run.plan);
       expect(whole.reached).toEqual(shards.flatMap((shard) => shard.run.reached).sort((a, b) => a - b));
     }),

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { renderAnnotations } from '../../src/report/annotations.js';
+import { renderAnnotations } from '../../src/report/ci/annotations.js';
 import { project, runScenario } from '../support/no-browser.js';
 import { AWKWARD_TEXT, UNSAFE_CHARACTER, finding, report, reportOf } from './reports.js';
 

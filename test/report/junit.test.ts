@@ -1,6 +1,6 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { describe, expect, it } from 'vitest';
-import { renderJunit } from '../../src/report/junit.js';
+import { renderJunit } from '../../src/report/ci/junit.js';
 import {
   AWKWARD_TEXT,
   CI_COMMAND,

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { Ajv } from 'ajv';
 import addFormats from 'ajv-formats';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
-import { renderSarif } from '../../src/report/sarif.js';
+import { renderSarif } from '../../src/report/ci/sarif.js';
 import {
   AWKWARD_TEXT,
   CI_COMMAND,

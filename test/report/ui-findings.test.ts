@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { renderUiFindings } from '../../src/report/ui-findings.js';
+import { renderUiFindings } from '../../src/report/ci/ui-findings.js';
 import {
   AWKWARD_TEXT,
   CI_COMMAND,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { DEFAULT_DISCOVERY } from '../../src/model/discovery.js';
-import { appRelative, isBesideApp, routeUrl } from '../../src/model/url.js';
+import { DEFAULT_DISCOVERY } from '../../src/model/scenario/discovery.js';
+import { appRelative, isBesideApp, routeUrl } from '../../src/url/url.js';
 import { crawl } from '../../src/routes/crawl.js';
 
 /** A site is a function or a map from a path to its links, to a status, or to where it redirects. */

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { request } from '../../src/http/request.js';
-import { findArtifacts, readArtifactRoutes } from '../../src/routes/artifacts.js';
-import { readSitemapRoutes } from '../../src/routes/sitemap.js';
+import { findArtifacts, readArtifactRoutes } from '../../src/routes/sources/artifacts.js';
+import { readSitemapRoutes } from '../../src/routes/sources/sitemap.js';
 import { project } from '../support/no-browser.js';
 import { page, redirect, serveSite } from '../support/site.js';
 

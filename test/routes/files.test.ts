@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readFileRoutes } from '../../src/routes/files.js';
+import { readFileRoutes } from '../../src/routes/sources/files.js';
 import { project } from '../support/no-browser.js';
 
 /** Each file with its route, or with null where it is no page. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { viewBeside, viewOf } from '../../src/checks/made-up-path.js';
-import { ok } from '../../src/model/capture.js';
-import { TEXT } from '../../src/model/outline.js';
+import { viewBeside, viewOf } from '../../src/checks/load/made-up-path.js';
+import { ok } from '../../src/model/page/capture.js';
+import { TEXT } from '../../src/model/page/outline.js';
 
 const appUrl = 'http://shop.test/';
 const capture = (route, text) => ({

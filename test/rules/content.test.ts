@@ -7,7 +7,7 @@ const page = (...blocks) => ({ body: [['p', 'Tea from the hills'], ...blocks] })
 const change = (before, after) => ({ source: page(before), target: page(after) });
 const facts = (before, after) => ({ source: { page: before }, target: { page: after } });
 const meta = (name, before, after) => facts({ meta: { [name]: before } }, { meta: { [name]: after } });
-const link = (url) => ['a', { role: 'link', url }, 'Terms'];
+const link = (url) => ['a', { role: 'link', url }, 'ReportTerms'];
 const menu = (url) => ['nav', { role: 'navigation' }, link(url)];
 const heading = (tag, text) => [tag, { role: 'heading' }, text];
 const button = (more) => ['button', { role: 'button', ...more }, 'Buy'];

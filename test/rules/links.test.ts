@@ -5,7 +5,7 @@ const rule = tableOf(judge);
 
 const answering = (status) => ({
   scenario: { checks: { links: true } },
-  both: { page: { links: [{ url: '/terms', text: 'Terms' }] } },
+  both: { page: { links: [{ url: '/terms', text: 'ReportTerms' }] } },
   target: { links: [{ url: '/terms', ...status }] },
 });
 
@@ -15,7 +15,7 @@ rule(
     given: answering({ status: 404 }),
     severity: 'warn',
     existing: 'info',
-    says: 'Link "Terms" to /terms is broken: it answers 404',
+    says: 'Link "ReportTerms" to /terms is broken: it answers 404',
     nearMiss: answering({ status: 403 }),
   },
   {

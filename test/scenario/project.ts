@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { afterAll } from 'vitest';
-import { InputError } from '../../src/model/error.js';
+import { InputError } from '../../src/util/error.js';
 import { loadScenario, type LoadOptions } from '../../src/scenario/load.js';
 
 /** A temporary project with the folders app, dist and scenarios. */

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { fillRoutePattern, parametersOf, parseRoutePattern } from '../../src/model/route-pattern.js';
+import { fillRoutePattern, parametersOf, parseRoutePattern } from '../../src/url/route-pattern.js';
 
 it.each([
   ['/a/:id/b', { id: '1' }, '/a/1/b'],

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { InputError } from '../../src/model/error.js';
+import { InputError } from '../../src/util/error.js';
 import { lockFolder } from '../../src/store/folder-lock.js';
 import { openRunFolder } from '../../src/store/run-folder.js';
 
@@ -35,7 +35,7 @@ async function expectRefusal(promise, text) {
   const error = await promise.catch((thrown) => thrown);
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toContain(text);
-  expect(error.mend).toContain('--out');
+  expect(error.fix).toContain('--out');
 }
 
 function untracked() {

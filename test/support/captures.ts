@@ -6,17 +6,17 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { writeRaster } from '../../src/compare/raster.js';
+import { writeRaster } from '../../src/compare/pixels/raster.js';
 import { RULES } from '../../src/checks/index.js';
 import { checkContext } from '../../src/judge/context.js';
-import { judgeExchanges } from '../../src/judge/exchange.js';
+import { judgeExchanges } from '../../src/judge/api/exchange.js';
 import { groupFindings } from '../../src/judge/findings.js';
-import { judgeFlow } from '../../src/judge/flow.js';
+import { judgeFlow } from '../../src/judge/flows/flow.js';
 import { skippedPage } from '../../src/judge/page.js';
-import { judgePerf } from '../../src/judge/perf.js';
+import { judgePerf } from '../../src/judge/perf/perf.js';
 import { buildReport } from '../../src/judge/report.js';
-import { CHECK_NAMES } from '../../src/model/scenario.js';
-import { compareEngines } from '../../src/run/across-engines.js';
+import { CHECK_NAMES } from '../../src/model/scenario/scenario.js';
+import { compareEngines } from '../../src/jobs/engines/job.js';
 import { judgeCaptures } from '../../src/run/judge-captures.js';
 import { loadScenario } from '../../src/scenario/load.js';
 import { outlineOf } from '../compare/outlines.js';
@@ -286,7 +286,7 @@ export async function reportOf({ outcome, terms, ...given } = {}) {
       environment: { browsers: [{ name: 'chromium', version: '156.0' }] },
       apps: [],
       pages: [await judgedPage(given)],
-      obstacles: [],
+      infraErrors: [],
       skipped: false,
       ...outcome,
     },

@@ -11,7 +11,7 @@ test('a file is in the browser group by what it imports, also through a helper',
       'test/area/by-helper.test.ts': importing('./helper.js'),
       'test/area/by-port.test.ts': importing('../../src/browser/launch.js'),
       'test/area/command.test.ts': importing('../support/no-browser.js'),
-      'test/pure.test.ts': importing('../src/model/url.js'),
+      'test/pure.test.ts': importing('../src/url/url.js'),
     }),
   );
   expect(new Set(browser)).toEqual(new Set(['test/area/by-helper.test.ts', 'test/area/by-port.test.ts']));

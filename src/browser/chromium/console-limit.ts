@@ -3,16 +3,16 @@
 /** Runs in the page, and so uses nothing outside itself. */
 function limitConsole(): void {
   const FREE_CALLS = 1000;
-  const MOST_LATE_TEXTS = 1000;
-  const LONGEST_STRING = 10_000;
+  const MAX_LATE_TEXTS = 1000;
+  const MAX_STRING_LENGTH = 10_000;
   const { apply } = Reflect;
   /** Sending a message of megabytes holds up the page for seconds, as a loop would. */
   const HUGE_STRING = 1_000_000;
   const isHuge = (value: unknown): value is string => typeof value === 'string' && value.length > HUGE_STRING;
   function cut(value: unknown): unknown {
-    if (typeof value === 'string') return value.slice(0, LONGEST_STRING);
+    if (typeof value === 'string') return value.slice(0, MAX_STRING_LENGTH);
     if (value instanceof Error && isHuge(value.message)) {
-      const message = value.message.slice(0, LONGEST_STRING);
+      const message = value.message.slice(0, MAX_STRING_LENGTH);
       Reflect.set(
         value,
         'stack',
@@ -49,7 +49,7 @@ function limitConsole(): void {
     let calls = 0;
     // A new error must not drown among the repeats of an old one.
     const isNews = (args: unknown[]): boolean =>
-      lateTexts.size < MOST_LATE_TEXTS && lateTexts.size < lateTexts.add(args.map(gist).join(' ')).size;
+      lateTexts.size < MAX_LATE_TEXTS && lateTexts.size < lateTexts.add(args.map(gist).join(' ')).size;
     methods[name] = new Proxy(original, {
       apply(target, self, args: unknown[]) {
         if (name === 'assert' && args[0]) return;

@@ -1,5 +1,5 @@
 import type { Browser, BrowserContext, CDPSession, Cookie as PuppeteerCookie, Page } from 'puppeteer-core';
-import type { Emulation, Viewport } from '../../model/scenario.js';
+import type { Emulation, Viewport } from '../../model/scenario/scenario.js';
 import { isSafeToCache } from '../cache.js';
 import type { Cookie, Tab, TabListener, TabOptions } from '../port.js';
 import { framesOf, inputOf } from '../puppeteer-input.js';

@@ -1,7 +1,7 @@
 // Puppeteer's BiDi connection. Its pages are not used: they lack what each tab needs for itself, such as `insecure`.
 import type { BidiConnection } from 'puppeteer-core/internal/bidi/Connection.js';
 import type { BidiEvents, Commands } from 'puppeteer-core/internal/bidi/core/Connection.js';
-import { untilAborted } from '../../model/deadline.js';
+import { untilAborted } from '../../util/deadline.js';
 
 export type { BidiConnection, BidiEvents };
 

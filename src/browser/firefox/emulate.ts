@@ -1,4 +1,4 @@
-import type { Emulation } from '../../model/scenario.js';
+import type { Emulation } from '../../model/scenario/scenario.js';
 import type { Bidi } from './bidi.js';
 
 /** Sets what the start of the browser has not, and returns a sentence for each thing that cannot be set. */

@@ -8,7 +8,7 @@ type Started = BidiEvents['network.beforeRequestSent'];
 type Headers = Started['request']['headers'];
 type Bytes = Headers[number]['value'];
 
-const LARGEST_BODY = 5_000_000;
+const MAX_BODY_SIZE = 5_000_000;
 
 const textOf = ({ type, value }: Bytes): string =>
   type === 'string' ? value : Buffer.from(value, 'base64').toString();
@@ -133,7 +133,7 @@ export async function listenToRequests(
   const keep = (...dataTypes: string[]): Promise<unknown> =>
     bidi.send('network.addDataCollector', {
       dataTypes: dataTypes as never,
-      maxEncodedDataSize: LARGEST_BODY,
+      maxEncodedDataSize: MAX_BODY_SIZE,
       userContexts: [userContext],
     });
   await keep('request', 'response')

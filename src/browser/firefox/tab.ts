@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import type { Happening } from '../../model/recorder.js';
-import type { Emulation, Viewport } from '../../model/scenario.js';
+import type { PageEvent } from '../../model/page/recorder.js';
+import type { Emulation, Viewport } from '../../model/scenario/scenario.js';
 import { actionInput } from '../actions.js';
 import { isSafeToCache } from '../cache.js';
 import type { Tab, TabListener, TabOptions } from '../port.js';
@@ -61,7 +61,7 @@ async function adapt(
   });
   bidi.on('script.message', ({ channel, data }) => {
     if (channel !== context || data.type !== 'string') return;
-    const happening = JSON.parse(data.value) as Happening;
+    const happening = JSON.parse(data.value) as PageEvent;
     if ('logged' in happening) told.add(happening.logged.text);
     tell(listener, happening);
   });

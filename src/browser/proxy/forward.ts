@@ -11,13 +11,13 @@ import { pipeline, type Transform } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { classify, EITHER_FAMILY } from '../../http/request.js';
-import type { ResourceType } from '../../model/capture.js';
+import type { ResourceType } from '../../model/page/capture.js';
 import type { RequestListener, RequestStart, TabOptions } from '../port.js';
 import { allowingHeaders, isPreflight, requestType } from '../request-type.js';
 import { admitPreload, injectPreload } from './inject.js';
 import { stillImage } from './still-image.js';
 
-const LARGEST_BODY = 5_000_000;
+const MAX_BODY_SIZE = 5_000_000;
 const HOP_HEADERS = [
   'connection',
   'keep-alive',
@@ -84,7 +84,7 @@ function relay(
     status,
     contentType: headers['content-type'] ?? '',
     robots: headers['x-robots-tag']?.toString(),
-    body: () => Promise.resolve(bytes < LARGEST_BODY ? Buffer.concat(kept).toString() : undefined),
+    body: () => Promise.resolve(bytes < MAX_BODY_SIZE ? Buffer.concat(kept).toString() : undefined),
   });
   if ((start.type === 'document' || start.type === 'frame') && status < 300 && isDownload(headers)) {
     listener?.ended('aborted');
@@ -99,7 +99,7 @@ function relay(
   if (start.type === 'api')
     (rewriters.at(-1) ?? answer).on(
       'data',
-      (chunk: Buffer) => (bytes += chunk.length) < LARGEST_BODY && kept.push(chunk),
+      (chunk: Buffer) => (bytes += chunk.length) < MAX_BODY_SIZE && kept.push(chunk),
     );
 }
 
@@ -117,7 +117,7 @@ export async function forward(
     method,
     url: url.href,
     type,
-    body: body.length > 0 ? body.toString('utf8', 0, LARGEST_BODY) : undefined,
+    body: body.length > 0 ? body.toString('utf8', 0, MAX_BODY_SIZE) : undefined,
   };
   const listener = isPreflight(method, asked) ? undefined : forwarding.requested(start);
   const decision = forwarding.intercept?.(start) ?? 'continue';

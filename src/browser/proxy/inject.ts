@@ -1,13 +1,13 @@
 // Puts uiv's preload before a document's own scripts, and leaves its lines and its policy as they were.
 import { randomBytes } from 'node:crypto';
 import { Transform } from 'node:stream';
-import { OWN_PATH } from '../../model/recorder.js';
+import { OWN_PATH } from '../../model/page/recorder.js';
 
 export const PRELOAD_PATH = `${OWN_PATH}preload.js`;
 
 const NONCE = randomBytes(12).toString('base64url');
 const TAG = `<script nonce="${NONCE}" src="${PRELOAD_PATH}" charset="utf-8"></script>`;
-const LONGEST_OPENING = 64_000;
+const MAX_OPENING_LENGTH = 64_000;
 
 const FILLER = String.raw`(?:\s|<!--(?:(?!-->)[^])*-->|<\?[^>]*>)*`;
 const startTag = (name: string): string =>
@@ -51,7 +51,7 @@ export function injectPreload(): Transform {
       held += chunk.toString('latin1');
       const opening = OPENING.exec(held)?.[0] ?? '';
       const mayGoOn = !/<head[\s>]/i.test(opening) && UNFINISHED.test(held.slice(opening.length));
-      done(null, mayGoOn && held.length < LONGEST_OPENING ? undefined : release(held));
+      done(null, mayGoOn && held.length < MAX_OPENING_LENGTH ? undefined : release(held));
     },
     flush: (done) => done(null, held === undefined ? undefined : release(held)),
   });

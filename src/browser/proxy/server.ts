@@ -7,7 +7,7 @@ import type { Duplex } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { connect as connectTls, createServer as createTlsServer, TLSSocket } from 'node:tls';
 import { EITHER_FAMILY, portOf } from '../../http/request.js';
-import { type Happening, OWN_PATH, RECORDER } from '../../model/recorder.js';
+import { type PageEvent, OWN_PATH, RECORDER } from '../../model/page/recorder.js';
 import { selfSignedCertificate } from './certificate.js';
 import { forward, type Forwarding } from './forward.js';
 import { PRELOAD_PATH } from './inject.js';
@@ -19,7 +19,7 @@ export interface ProxyOptions extends Omit<Forwarding, 'agents'> {
   insecure: boolean;
   preload(): string;
   /** What a page had to tell as it was left. */
-  happened(happening: Happening): void;
+  happened(happening: PageEvent): void;
 }
 
 export interface Proxy {
@@ -67,7 +67,7 @@ export async function startProxy(options: ProxyOptions): Promise<Proxy> {
     const isOwn = url.pathname.startsWith(OWN_PATH) || url.host === address;
     if (!isOwn) return forward(url, request, response, { ...options, agents });
     if (request.method === 'POST')
-      for (const happening of JSON.parse(await text(request)) as Happening[]) options.happened(happening);
+      for (const happening of JSON.parse(await text(request)) as PageEvent[]) options.happened(happening);
     const isScript = url.pathname === PRELOAD_PATH;
     response.writeHead(200, {
       'content-type': `text/${isScript ? 'javascript' : 'html'}; charset=utf-8`,

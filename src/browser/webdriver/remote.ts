@@ -1,6 +1,6 @@
 // A WebDriver server whose browser uiv does not start, and so cannot set up.
-import { withDeadline } from '../../model/deadline.js';
-import { OWN_PATH } from '../../model/recorder.js';
+import { withDeadline } from '../../util/deadline.js';
+import { OWN_PATH } from '../../model/page/recorder.js';
 import type { TabOptions } from '../port.js';
 import { startProxy } from '../proxy/server.js';
 import { newSession } from './session.js';
@@ -22,7 +22,7 @@ export function remoteDriver(url: string, takesProxy: boolean, { emulate, device
   return {
     takesProxy,
     limits: kept.length > 0 ? [`This WebKit keeps its own ${kept.join(' and ')}.`] : [],
-    startSession: (wishes) => newSession(url, wishes, WEBKITS),
+    startSession: (visitOptions) => newSession(url, visitOptions, WEBKITS),
   };
 }
 

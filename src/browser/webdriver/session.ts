@@ -1,9 +1,9 @@
 // A session of classic WebDriver, which is JSON over HTTP.
 import { request } from '../../http/request.js';
 
-const LARGEST_ANSWER = 2 ** 29;
+const MAX_ANSWER_SIZE = 2 ** 29;
 /** The caller sets the deadline, and closes the session when it passes. */
-const LONGEST_MS = 2 ** 30;
+const MAX_MS = 2 ** 30;
 const START_MS = 60_000;
 const END_MS = 4000;
 
@@ -37,7 +37,7 @@ export async function callServer<Value>(
     method,
     headers,
     body: body && JSON.stringify(body),
-    maxBodyBytes: LARGEST_ANSWER,
+    maxBodyBytes: MAX_ANSWER_SIZE,
   });
   let value;
   try {
@@ -55,21 +55,26 @@ export async function callServer<Value>(
 /** The server takes the first of `choices` that it can match. */
 export async function newSession(
   serverUrl: string,
-  wishes: object,
+  visitOptions: object,
   choices: object[] = [{}],
 ): Promise<Session> {
   const base = `${serverUrl.replace(/\/+$/, '')}/session`;
   const { sessionId, capabilities } = await callServer<{
     sessionId: string;
     capabilities: Record<string, unknown>;
-  }>(base, 'POST', { capabilities: { alwaysMatch: wishes, firstMatch: choices } }, { timeoutMs: START_MS });
+  }>(
+    base,
+    'POST',
+    { capabilities: { alwaysMatch: visitOptions, firstMatch: choices } },
+    { timeoutMs: START_MS },
+  );
   const ended = new AbortController();
   return {
     capabilities,
     version: String(capabilities['browserVersion']),
     send: (method, path, body) =>
       callServer(`${base}/${sessionId}${path}`, method, body, {
-        timeoutMs: LONGEST_MS,
+        timeoutMs: MAX_MS,
         signal: ended.signal,
       }),
     async end() {

@@ -1,6 +1,6 @@
 // A tab on classic WebDriver: a session of its own, with a proxy of its own.
-import type { News } from '../../model/recorder.js';
-import type { Viewport } from '../../model/scenario.js';
+import type { News } from '../../model/page/recorder.js';
+import type { Viewport } from '../../model/scenario/scenario.js';
 import { actionInput } from '../actions.js';
 import type { Frame, Tab, TabListener, TabOptions } from '../port.js';
 import { startProxy } from '../proxy/server.js';
@@ -34,7 +34,7 @@ export interface Driver {
   takesProxy: boolean;
   /** What it cannot do of the tab's options. */
   limits?: string[];
-  startSession(wishes: object): Promise<Session>;
+  startSession(visitOptions: object): Promise<Session>;
 }
 
 export async function openWebDriverTab(

@@ -1,10 +1,9 @@
 // What the proxy sees of a tab's requests, as the port tells it.
-import type { Forwarding } from '../proxy/forward.js';
-import { isDownload } from '../proxy/forward.js';
 import type { ResponseStart } from '../port.js';
+import { type Forwarding, isDownload } from '../proxy/forward.js';
 import type { RecorderLink } from '../recorder.js';
 
-const MOST_REDIRECTS = 20;
+const MAX_REDIRECTS = 20;
 
 export interface Traffic extends Pick<Forwarding, 'requested' | 'answered'> {
   /** Rejects, with the reason, if the top frame's next document fails. WebKit would only show a page of its own. */
@@ -55,7 +54,7 @@ export function watchTraffic(
       if (next) redirectedFrom.set(next, redirectedFrom.get(url) ?? url);
       else if (type === 'document' || type === 'frame') origins.add(new URL(url).origin);
       if (type !== 'document') return;
-      if (next && ++redirects >= MOST_REDIRECTS) fail('it redirects in a loop');
+      if (next && ++redirects >= MAX_REDIRECTS) fail('it redirects in a loop');
       if (status === 204 || status === 205 || (status < 300 && isDownload(headers)))
         fail('it is a download or an empty reply, not a page');
     },

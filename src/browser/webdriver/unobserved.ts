@@ -1,5 +1,5 @@
 // A tab whose browser cannot reach uiv's proxy: Safari, or one on another machine. uiv's scripts come after the page's.
-import { InfraError } from '../../model/error.js';
+import { InfraError } from '../../util/error.js';
 import type { Cookie, Tab, TabOptions } from '../port.js';
 import type { RecorderLink } from '../recorder.js';
 import type { Window } from './window.js';
@@ -26,7 +26,7 @@ export async function unobserved<Whole extends Tab>(
   let waiting: Cookie[] = [];
   return {
     ...tab,
-    blindness: WHY,
+    unsupportedReason: WHY,
     limits: [...(tab.limits ?? []), `Time and chance were held still only once the page had loaded: ${WHY}.`],
     setCookies: (cookies) => Promise.resolve(void (waiting = cookies)),
     async goto(url) {

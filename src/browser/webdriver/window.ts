@@ -1,6 +1,6 @@
 // A session's one window. The session has one current frame, so its commands must take turns.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Viewport } from '../../model/scenario.js';
+import type { Viewport } from '../../model/scenario/scenario.js';
 import { type Session, WebDriverError } from './session.js';
 
 const RESIZE_TRIES = 40;

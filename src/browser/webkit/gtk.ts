@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { withDeadline } from '../../model/deadline.js';
-import { messageOf } from '../../model/error.js';
+import { withDeadline } from '../../util/deadline.js';
+import { messageOf } from '../../util/error.js';
 import { type Child, startChild } from '../child.js';
 import type { TabOptions } from '../port.js';
 import { newSession, type Session } from '../webdriver/session.js';
@@ -63,7 +63,7 @@ export async function startGtkSession(
   driverPath: string,
   headless: boolean,
   options: TabOptions,
-  wishes: object,
+  visitOptions: object,
 ): Promise<Session> {
   const folder = await mkdtemp(join(tmpdir(), 'uiv-webkit-'));
   const children: Child[] = [];
@@ -80,7 +80,7 @@ export async function startGtkSession(
       args: (port) => [`--port=${port}`, '--host=127.0.0.1'],
     });
     children.push(driver);
-    const session = await Promise.race([newSession(driver.url, wishes), driver.ended]).catch(
+    const session = await Promise.race([newSession(driver.url, visitOptions), driver.ended]).catch(
       (error: unknown) => {
         throw new Error(`${driver.output()}\n${messageOf(error)}`.trim());
       },

@@ -17,7 +17,7 @@ export async function launchWebKit(found: FoundBrowser, { headless }: LaunchOpti
       playsDevices: 'with its pixel ratio and user agent, but no touch',
       driverFor: (options) => ({
         takesProxy: true,
-        startSession: (wishes) => startGtkSession(executablePath, headless, options, wishes),
+        startSession: (visitOptions) => startGtkSession(executablePath, headless, options, visitOptions),
       }),
     });
   }

@@ -2,22 +2,22 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { lookup } from 'mrmime';
-import type { Obstacle, UploadedFile } from '../../model/flow-agent.js';
-import type { Locator } from '../../model/flow.js';
+import type { Obstacle, UploadedFile } from '../../model/flow/flow-agent.js';
+import type { Locator } from '../../model/flow/flow.js';
 import type { Point } from '../../model/place.js';
 import { ask } from '../agent.js';
 import { acrossNavigation } from '../settle.js';
 import type { Visit } from '../visit.js';
-import { type Found, findNow, isObstacle, withElement } from './element.js';
+import { type Found, findNow, isInfraError, withElement } from './element.js';
 import type { Player } from './player.js';
 import { act, AFTER_ACTION_MS, keepTrying, NotYet, notYet, passTime } from './waiting.js';
 
 /** An element may move, or be covered, because the pointer came. */
-const MOST_APPROACHES = 3;
+const MAX_APPROACHES = 3;
 
 async function pointOf({ frame, match }: Found, action: 'click' | 'hover'): Promise<Point | Obstacle> {
   const point = await ask(frame, 'aim', match, action);
-  if (isObstacle(point)) return point;
+  if (isInfraError(point)) return point;
   const offset = (await frame.offset()) ?? { x: 0, y: 0 };
   return { x: point.x + offset.x, y: point.y + offset.y };
 }
@@ -26,12 +26,12 @@ async function pointOf({ frame, match }: Found, action: 'click' | 'hover'): Prom
 async function approach(visit: Visit, locator: Locator, action: 'click' | 'hover'): Promise<Point> {
   const { prepared } = await withElement<Point>(visit, locator, 'usable', async (found) => {
     let point = await pointOf(found, action);
-    for (let attempt = 0; attempt < MOST_APPROACHES && !isObstacle(point); attempt++) {
+    for (let attempt = 0; attempt < MAX_APPROACHES && !isInfraError(point); attempt++) {
       await visit.tab.input.move(point);
       // What a hover opens may well cover, or replace, the element.
       if (action === 'hover') return point;
       const again = await pointOf(found, action);
-      if (!isObstacle(again) && again.x === point.x && again.y === point.y) break;
+      if (!isInfraError(again) && again.x === point.x && again.y === point.y) break;
       point = again;
     }
     return point;

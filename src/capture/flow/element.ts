@@ -1,18 +1,18 @@
 // Finds a locator's element in whichever frame, and says what is there in its place.
 import { distance } from 'fastest-levenshtein';
 import type { Frame } from '../../browser/port.js';
-import type { Obstacle, Presence } from '../../model/flow-agent.js';
-import { describeLocator, type Locator } from '../../model/flow.js';
-import { plural, quote } from '../../model/text.js';
+import type { Obstacle, Presence } from '../../model/flow/flow-agent.js';
+import { describeLocator, type Locator } from '../../model/flow/flow.js';
+import { plural, quote } from '../../text/text.js';
 import { ask } from '../agent.js';
 import { acrossNavigation } from '../settle.js';
 import type { Visit } from '../visit.js';
 import { StepFailure } from './player.js';
 import { keepTrying, NotYet, notYet } from './waiting.js';
 
-const MOST_CANDIDATES = 3;
+const MAX_CANDIDATES = 3;
 /** Any button may be the renamed one, but a page's unrelated lines of text help nobody. */
-const MOST_UNLIKE_TEXT = 0.7;
+const MAX_UNLIKE_TEXT = 0.7;
 
 export interface Found {
   frame: Frame;
@@ -33,9 +33,9 @@ function unlikeness(wanted: Locator, other: Locator): number {
 export function nearestOf(wanted: Locator, alternatives: Locator[]): string[] {
   const ranked = alternatives
     .map((other) => ({ name: describeLocator(other), unlikeness: unlikeness(wanted, other) }))
-    .filter((other) => wanted.by !== 'text' || other.unlikeness <= MOST_UNLIKE_TEXT)
+    .filter((other) => wanted.by !== 'text' || other.unlikeness <= MAX_UNLIKE_TEXT)
     .sort((a, b) => a.unlikeness - b.unlikeness);
-  return [...new Set(ranked.map(({ name }) => name))].slice(0, MOST_CANDIDATES);
+  return [...new Set(ranked.map(({ name }) => name))].slice(0, MAX_CANDIDATES);
 }
 
 async function candidatesFor(visit: Visit, locator: Locator): Promise<string[]> {
@@ -86,7 +86,7 @@ export async function findSeen(visit: Visit, locator: Locator): Promise<Found | 
   return seen;
 }
 
-export const isObstacle = (answer: unknown): answer is Obstacle =>
+export const isInfraError = (answer: unknown): answer is Obstacle =>
   typeof answer === 'object' && answer !== null && 'obstacle' in answer;
 
 /** Waits for the element, and for `prepare` to meet no obstacle in it. */
@@ -100,7 +100,7 @@ export function withElement<T>(
     const found = await findNow(visit, locator, presence);
     if (found instanceof NotYet) return found;
     const prepared = await visit.guard(prepare(found));
-    if (!isObstacle(prepared)) return { ...found, prepared };
+    if (!isInfraError(prepared)) return { ...found, prepared };
     const reason = `${locator.by === 'formPart' ? 'a part of the form' : 'it'} ${prepared.obstacle}`;
     if (prepared.lasting) throw new StepFailure(reason);
     return notYet(reason, prepared.candidates);

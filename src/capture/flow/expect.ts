@@ -1,8 +1,8 @@
 // Waits until the page meets an `expect` step.
-import { describeLocator, type Expectation, type Locator } from '../../model/flow.js';
-import { oneLine, quote } from '../../model/text.js';
-import { globMatcher } from '../../model/url-glob.js';
-import { appRelative, pageIdentity, readableUrl } from '../../model/url.js';
+import { describeLocator, type Expectation, type Locator } from '../../model/flow/flow.js';
+import { oneLine, quote } from '../../text/text.js';
+import { globMatcher } from '../../url/url-glob.js';
+import { appRelative, pageIdentity, readableUrl } from '../../url/url.js';
 import { findNow, findSeen } from './element.js';
 import type { Player } from './player.js';
 import { keepTrying, NotYet, notYet } from './waiting.js';

@@ -1,7 +1,7 @@
 // Tells what a form is for, and finds the same form on another app.
-import { endsSession, isDeletingAddress, isDestructiveControl } from '../../model/destructive.js';
-import type { FillableField, FillableForm, FormKind, FormWish } from '../../model/form.js';
-import { readableUrl, withoutQuery } from '../../model/url.js';
+import { endsSession, isDeletingAddress, isDestructiveControl } from '../../text/destructive.js';
+import type { FillableField, FillableForm, FormKind, FormQuery } from '../../model/page/form.js';
+import { readableUrl, withoutQuery } from '../../url/url.js';
 
 const SIGN_UP = /sign.?up|regist|create.{0,10}account|\bjoin\b|new-password/i;
 const SEARCH_FIELD = /^(q|s|query|search.*|keywords?|term)$/i;
@@ -58,7 +58,7 @@ export const traitsOf = ({ fields, button }: FillableForm): string[] => [
 ];
 
 /** The index of the form that fits best, or -1. */
-export function chooseForm(forms: FillableForm[], { kinds, traits }: FormWish): number {
+export function chooseForm(forms: FillableForm[], { kinds, traits }: FormQuery): number {
   const scores = forms.map((form) => {
     const [kind, own] = [kindOf(form), traitsOf(form)];
     const kindScore = kinds.includes(kind) ? 1 / (2 + kinds.indexOf(kind)) : 0;

@@ -1,14 +1,14 @@
 // Reads how a submission went from what the page showed and sent.
-import type { RequestRecord } from '../../model/capture.js';
-import type { FormSignals, Submission } from '../../model/form.js';
-import { listSome, quote } from '../../model/text.js';
+import type { RequestRecord } from '../../model/page/capture.js';
+import type { FormSignals, Submission } from '../../model/page/form.js';
+import { listSome, quote } from '../../text/text.js';
 
 const COMPLAINT =
   /error|fail|wrong|invalid|incorrect|unable|denied|(can|could|do|does|did|is)( ?no|n.)t|try again|required|must |too (short|long)|already|fill (in|out)|please (enter|fill|choose|select|provide|accept)/i;
 const ABOUT_INPUT =
   /required|must |too (short|long)|fill (in|out)|please (enter|fill|choose|select|provide|accept)|(valid|invalid) (e-?mail|phone|format|date|number|url)\b(?! or)/i;
 
-export const complaintsIn = ({ alerts }: FormSignals): string[] =>
+export const validationErrorsIn = ({ alerts }: FormSignals): string[] =>
   alerts.filter(({ text, styledAsError }) => styledAsError || COMPLAINT.test(text)).map(({ text }) => text);
 
 export interface Observed {
@@ -31,7 +31,9 @@ export function outcomeOf({
   navigated,
   thrown,
 }: Observed): Pick<Submission, 'outcome' | 'evidence'> {
-  const complaints = complaintsIn(after).filter((text) => !before.alerts.some((old) => old.text === text));
+  const complaints = validationErrorsIn(after).filter(
+    (text) => !before.alerts.some((old) => old.text === text),
+  );
   const [complaint] = complaints;
   const invalid = after.invalidFields.filter((field) => !before.invalidFields.includes(field));
   const status = Math.max(request?.status ?? 0, pageStatus);

@@ -1,8 +1,8 @@
 // Plays one step on one app.
-import type { RequestRecord } from '../../model/capture.js';
-import type { Step } from '../../model/flow.js';
-import type { Submission } from '../../model/form.js';
-import { appRelative, readableUrl, routeUrl, withoutQuery } from '../../model/url.js';
+import type { RequestRecord } from '../../model/page/capture.js';
+import type { Step } from '../../model/flow/flow.js';
+import type { Submission } from '../../model/page/form.js';
+import { appRelative, readableUrl, routeUrl, withoutQuery } from '../../url/url.js';
 import { navigate } from '../navigate.js';
 import { acrossNavigation, settle, untilQuiet } from '../settle.js';
 import type { Visit } from '../visit.js';

@@ -1,11 +1,11 @@
 // Fills in a form that no step describes, submits it, and observes what comes of it.
 import { randomBytes } from 'node:crypto';
 import type { RequestStart } from '../../browser/port.js';
-import type { Locator, Step } from '../../model/flow.js';
-import type { FillableField, FillableForm, FormKind, FormWish, Submission } from '../../model/form.js';
-import { REDACTED } from '../../model/secret-names.js';
-import { listSome, quote } from '../../model/text.js';
-import { appRelative, withoutQuery } from '../../model/url.js';
+import type { Locator, Step } from '../../model/flow/flow.js';
+import type { FillableField, FillableForm, FormKind, FormQuery, Submission } from '../../model/page/form.js';
+import { REDACTED } from '../../text/secret-names.js';
+import { listSome, quote } from '../../text/text.js';
+import { appRelative, withoutQuery } from '../../url/url.js';
 import { isThirdParty } from '../third-party.js';
 import type { Visit } from '../visit.js';
 import { click, fill, select, setChecked, upload } from './actions.js';
@@ -15,9 +15,9 @@ import { givenValue, madeUpValue } from './form-values.js';
 import { type Player, StepFailure } from './player.js';
 import { act, keepTrying, notYet, passTime } from './waiting.js';
 
-const MOST_FIELDS = 60;
+const MAX_FIELDS = 60;
 /** A page that has shown nothing yet gets this many more seconds of its own time. */
-const MOST_LATE_SECONDS = 3;
+const MAX_LATE_SECONDS = 3;
 const TEST_FILE = { name: 'uiv-test.txt', type: 'text/plain', base64: btoa('A test file, sent by uiv.\n') };
 
 type Submit = Extract<Step, { action: 'submit' }>;
@@ -28,7 +28,7 @@ const partOf = ({ index }: Listed, part: number | 'button'): Locator => ({
   value: `${index}.${part}`,
 });
 
-const findForm = (visit: Visit, wish: FormWish): Promise<Listed> =>
+const findForm = (visit: Visit, wish: FormQuery): Promise<Listed> =>
   keepTrying(visit, async () => {
     const forms = await visit.ask('listForms');
     const index = chooseForm(forms, wish);
@@ -90,7 +90,7 @@ async function fillForm(
       (type === 'radio' ? name : `${name} ${label}`).trim() || String(at);
     const at = form.fields.findIndex((field, index) => !done.has(keyOf(field, index)));
     const field = form.fields[at];
-    if (!field || done.size >= MOST_FIELDS) return { ...listed, entered };
+    if (!field || done.size >= MAX_FIELDS) return { ...listed, entered };
     done.add(keyOf(field, at));
     const given = valueFor(field, form, values);
     if (field.type === 'radio') {
@@ -197,7 +197,7 @@ export async function submitForm(player: Player, step: Submit): Promise<Submissi
         .entries.slice(errors)
         .find(({ origin, thirdParty }) => !thirdParty && /exception|rejection/.test(origin))?.text,
     });
-    if (result.outcome === 'no-response' && second < MOST_LATE_SECONDS) {
+    if (result.outcome === 'no-response' && second < MAX_LATE_SECONDS) {
       await passTime(visit, 1000, timeouts.stepMs);
       continue;
     }

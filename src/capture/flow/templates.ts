@@ -1,9 +1,9 @@
 // The steps that each template stands for.
-import { type Locator, onBothSides, type Purpose, type Step, type Template } from '../../model/flow.js';
-import type { FormKind } from '../../model/form.js';
-import { navigationLinks, type SeenPage, wordToSearch } from '../../model/template-fit.js';
+import { type Locator, onBothSides, type Purpose, type Step, type Template } from '../../model/flow/flow.js';
+import type { FormKind } from '../../model/page/form.js';
+import { navigationLinks, type SeenPage, wordToSearch } from './template-fit.js';
 
-const MOST_LINKS = 5;
+const MAX_LINKS = 5;
 const ITEM = 'uiv test item';
 const EDITED_ITEM = 'uiv test item edited';
 
@@ -66,7 +66,7 @@ export function templateSteps({ name, values }: Template, start: Step, page: See
         : [start, submit(['login'], values), snapshot('refused')];
     case 'navigation':
       return navigationLinks(page)
-        .slice(0, MOST_LINKS)
+        .slice(0, MAX_LINKS)
         .flatMap((link): Step[] => [
           start,
           { action: 'click', locator: onBothSides({ by: 'link', value: link }), mustChangePage: true },

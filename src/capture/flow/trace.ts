@@ -1,13 +1,13 @@
 // Notes what each step of a flow left behind.
 import { createHash } from 'node:crypto';
-import type { StepTrace } from '../../model/flow-record.js';
-import type { Picture } from '../../model/report.js';
-import { truncate } from '../../model/text.js';
-import { appRelative, withoutApp } from '../../model/url.js';
+import type { StepTrace } from '../../model/flow/flow-record.js';
+import type { Picture } from '../../model/report/report.js';
+import { truncate } from '../../text/text.js';
+import { appRelative, withoutApp } from '../../url/url.js';
 import type { Visit } from '../visit.js';
-import { followNews } from './news.js';
+import { createLogCursor } from './log-cursor.js';
 
-const MOST_ENTRIES = 20;
+const MAX_ENTRIES = 20;
 const PICTURE_MS = 5000;
 
 export type Tracer = (
@@ -20,7 +20,7 @@ export function createTracer(
   save: (png: Uint8Array, stepNumber: number) => Promise<string>,
 ): Tracer {
   const { appUrl, viewport } = visit.settings;
-  const news = followNews();
+  const news = createLogCursor();
   const pictures = new Map<string, Picture>();
 
   async function picture(stepNumber: number): Promise<Picture | undefined> {
@@ -38,7 +38,7 @@ export function createTracer(
     screenshot: await picture(stepNumber),
     console: news
       .console(visit.console.snapshot().entries)
-      .slice(0, MOST_ENTRIES)
+      .slice(0, MAX_ENTRIES)
       .map(({ level, text }) => ({ level, text: truncate(withoutApp(appUrl, text), 300) })),
     requests: news
       .requests(visit.requests.snapshot().records)
@@ -46,7 +46,7 @@ export function createTracer(
         ({ type, status = 0, outcome }) =>
           /^(document|api)$/.test(type) || status >= 400 || outcome === 'failed',
       )
-      .slice(0, MOST_ENTRIES)
+      .slice(0, MAX_ENTRIES)
       .map(({ method, url, status, failure }) => ({
         method,
         url: truncate(appRelative(appUrl, url), 300),

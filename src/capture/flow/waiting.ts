@@ -1,11 +1,11 @@
 // Time in a flow. A page's timers run only as far as its steps let them, so that a slow machine, or the wait for the
 // other app, dismisses no toast, and both apps reach a snapshot at the same moment of their lives.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatDuration, quote } from '../../model/text.js';
+import { formatDuration, quote } from '../../text/text.js';
 import { ask } from '../agent.js';
 import { acrossNavigation, listening, outstandingOf, untilQuiet } from '../settle.js';
 import type { Visit } from '../visit.js';
-import { complaintsIn } from './form-outcome.js';
+import { validationErrorsIn } from './form-outcome.js';
 import { StepFailure } from './player.js';
 
 /** Enough for a debounce or a transition, and too little to lose a message that a person could read. */
@@ -53,7 +53,7 @@ export const notYet = (reason: string, candidates?: string[]): NotYet =>
 /** A step often waits in vain because the form before it was refused. */
 async function complaintOf(visit: Visit): Promise<string> {
   const signals = await acrossNavigation(visit, () => visit.ask('formSignals'));
-  const [complaint] = signals ? complaintsIn(signals) : [];
+  const [complaint] = signals ? validationErrorsIn(signals) : [];
   return complaint ? `; the page says ${quote(complaint, 100)}` : '';
 }
 

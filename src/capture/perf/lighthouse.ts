@@ -1,12 +1,12 @@
 // Runs Lighthouse's performance category on a page that uiv has prepared, and reads its result.
 import type { Flags, Result } from 'lighthouse';
 import type { ColdPage } from '../../browser/cold-page.js';
-import type { LighthouseResult, Saving } from '../../model/perf-record.js';
-import { isMobile } from '../../model/scenario.js';
+import type { LighthouseResult, Saving } from '../../model/perf/perf-record.js';
+import { isMobile } from '../../model/scenario/scenario.js';
 import type { Audited, LoadOrder } from './order.js';
 import { shortUrl } from './resources.js';
 
-const MOST_URLS = 3;
+const MAX_URLS = 3;
 /** Lighthouse pauses so long after the load event, and then as long again for the processor to be idle. */
 const PAUSE_MS = 1000;
 
@@ -50,7 +50,7 @@ function savingsOf({ audits }: Result, appUrl: string): Saving[] {
       const ms = rounded(Math.max(details.overallSavingsMs ?? 0, metricSavings?.LCP ?? 0)) || undefined;
       const bytes = rounded(details.overallSavingsBytes) || undefined;
       const urls = details.items.flatMap(({ url }) => (url?.startsWith('http') ? shortUrl(appUrl, url) : []));
-      return ms || bytes ? { audit: id, title, ms, bytes, urls: [...new Set(urls)].slice(0, MOST_URLS) } : [];
+      return ms || bytes ? { audit: id, title, ms, bytes, urls: [...new Set(urls)].slice(0, MAX_URLS) } : [];
     })
     .sort((a, b) => (b.ms ?? 0) - (a.ms ?? 0) || (b.bytes ?? 0) - (a.bytes ?? 0));
 }

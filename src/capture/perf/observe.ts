@@ -1,8 +1,8 @@
 // Reads a page that is loading: waits until it has settled, takes its numbers, and clicks it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ColdPage, Transfer } from '../../browser/cold-page.js';
-import { messageOf } from '../../model/error.js';
-import { type Interaction, PROBE, type Probe, type Sample } from '../../model/perf-record.js';
+import { messageOf } from '../../util/error.js';
+import { type Interaction, PROBE, type Probe, type Sample } from '../../model/perf/perf-record.js';
 import type { LoadOrder } from './order.js';
 import { awaitedOf, callOf, shortUrl, weigh } from './resources.js';
 
@@ -10,7 +10,7 @@ const POLL_MS = 100;
 /** Time for a page to draw what it has fetched. */
 const AFTER_REQUEST_MS = 300;
 /** After the load event. */
-const LONGEST_WAIT_MS = 10_000;
+const MAX_WAIT_MS = 10_000;
 
 /** Calls that outlasted a whole wait, such as a long poll. Later loads do not wait for them. */
 const neverAnswered = new Set<string>();
@@ -55,7 +55,7 @@ export async function untilLoaded(page: ColdPage): Promise<void> {
 }
 
 async function untilQuiet(page: ColdPage, waitFor: string | undefined): Promise<void> {
-  const untilMs = performance.now() + LONGEST_WAIT_MS;
+  const untilMs = performance.now() + MAX_WAIT_MS;
   while (performance.now() < untilMs) {
     const isQuiet =
       isNetworkQuiet(page) && (await ask(page, 'isQuiet', waitFor ?? '').catch(falseIfReplaced));
@@ -63,7 +63,7 @@ async function untilQuiet(page: ColdPage, waitFor: string | undefined): Promise<
     await sleep(POLL_MS);
   }
   for (const transfer of openTransfers(page))
-    if (Date.now() - transfer.startedAtMs > LONGEST_WAIT_MS / 2) neverAnswered.add(callOf(transfer));
+    if (Date.now() - transfer.startedAtMs > MAX_WAIT_MS / 2) neverAnswered.add(callOf(transfer));
   await untilLoaded(page);
 }
 

@@ -1,6 +1,6 @@
 // What the measuring process is asked, and what it answers. Both are plain data.
-import type { LighthouseResult, Sample } from '../../model/perf-record.js';
-import type { Emulation, NetworkSettings, Viewport } from '../../model/scenario.js';
+import type { LighthouseResult, Sample } from '../../model/perf/perf-record.js';
+import type { Emulation, NetworkSettings, Viewport } from '../../model/scenario/scenario.js';
 import type { Session } from '../session.js';
 
 export interface LoadOrder {

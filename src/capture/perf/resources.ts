@@ -1,10 +1,10 @@
 // From a page's transfers to what it weighs, and to what is still worth waiting for.
 import type { Transfer } from '../../browser/cold-page.js';
-import { groupBy } from '../../model/group-by.js';
-import type { Resource, Sample } from '../../model/perf-record.js';
-import { truncate } from '../../model/text.js';
-import { stablePath } from '../../model/identity.js';
-import { appRelative, withoutQuery } from '../../model/url.js';
+import { groupBy } from '../../util/group-by.js';
+import type { Resource, Sample } from '../../model/perf/perf-record.js';
+import { truncate } from '../../text/text.js';
+import { stablePath } from '../../url/identity.js';
+import { appRelative, withoutQuery } from '../../url/url.js';
 import { isThirdParty } from '../third-party.js';
 
 const TYPES: Record<string, Resource['type']> = {
@@ -15,11 +15,11 @@ const TYPES: Record<string, Resource['type']> = {
 };
 /** A call that is made more often is polling, and never ends. */
 const POLLING_AFTER = 3;
-const LONGEST_URL = 300;
+const MAX_URL_LENGTH = 300;
 
 /** Without the query, which may hold a token or a time stamp. */
 export const shortUrl = (appUrl: string, url: string): string =>
-  truncate(withoutQuery(appRelative(appUrl, url)), LONGEST_URL);
+  truncate(withoutQuery(appRelative(appUrl, url)), MAX_URL_LENGTH);
 
 export const callOf = ({ method, url }: Transfer): string => `${method} ${stablePath(url)}`;
 

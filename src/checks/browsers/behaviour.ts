@@ -1,14 +1,14 @@
 // What a page does in one engine and not in the others: its status, its errors and its time.
-import { type Capture, type ConsoleEntry, valueOf } from '../../model/capture.js';
-import { ENGINE_LABELS } from '../../model/engines.js';
-import type { Fact } from '../../model/fact.js';
-import { format1Error } from '../../model/format-1-identity.js';
-import { groupBy } from '../../model/group-by.js';
-import { errorIdentity } from '../../model/identity.js';
-import { formatDuration, listSome, oneLine, truncate } from '../../model/text.js';
-import { withoutApp } from '../../model/url.js';
+import { type Capture, type ConsoleEntry, valueOf } from '../../model/page/capture.js';
+import { ENGINE_LABELS } from '../../model/report/engines.js';
+import type { Fact } from '../../model/report/fact.js';
+import { format1Error } from '../../url/format-1-identity.js';
+import { groupBy } from '../../util/group-by.js';
+import { errorIdentity } from '../../url/identity.js';
+import { formatDuration, listSome, oneLine, truncate } from '../../text/text.js';
+import { withoutApp } from '../../url/url.js';
 import type { CheckContext } from '../check.js';
-import { loadFailure } from '../load-failure.js';
+import { loadFailure } from '../load/load-failure.js';
 
 const SLOWER_SHARE = 0.5;
 /** Visits share the machine, so a smaller gap is chance. */

@@ -1,13 +1,13 @@
 // Tells which engine draws a page differently, and what in it.
-import { type Capture, valueOf } from '../../model/capture.js';
-import { elementRef, fileOf, nameOf } from '../../model/element-name.js';
-import type { EngineDifference, LayoutBreak } from '../../model/engines.js';
-import type { Fact } from '../../model/fact.js';
-import type { Outline } from '../../model/outline.js';
+import { type Capture, valueOf } from '../../model/page/capture.js';
+import { elementRef, fileOf, nameOf } from '../../model/page/element-name.js';
+import type { EngineDifference, LayoutBreak } from '../../model/report/engines.js';
+import type { Fact } from '../../model/report/fact.js';
+import type { Outline } from '../../model/page/outline.js';
 import { type EngineFact, labelOf, labelsOf } from './behaviour.js';
 
-export const MOST_DIFFERENT_PERCENT = 8;
-const MOST_BREAKS = 3;
+export const MAX_DIFFERENT_PERCENT = 8;
+const MAX_BREAKS = 3;
 
 export interface EnginePair extends EngineDifference {
   /** In the scenario's order. */
@@ -81,11 +81,11 @@ function layoutFact(
 export function lookFacts(pairs: EnginePair[]): EngineFact[] {
   const broken = oddOnes(pairs.filter(({ breaks }) => breaks.length > 0)).flatMap(({ at, pair, others }) => {
     const facts = pair.breaks.map((one) => layoutFact(one, at, pair, others));
-    const causes = [...new Set(facts.map(({ cause }) => cause))].slice(0, MOST_BREAKS);
+    const causes = [...new Set(facts.map(({ cause }) => cause))].slice(0, MAX_BREAKS);
     return facts.filter(({ cause }) => causes.includes(cause)).map((fact) => ({ at, fact }));
   });
   const unexplained = pairs.filter(
-    ({ percent = 0, breaks }) => percent > MOST_DIFFERENT_PERCENT && breaks.length === 0,
+    ({ percent = 0, breaks }) => percent > MAX_DIFFERENT_PERCENT && breaks.length === 0,
   );
   return [
     ...broken,

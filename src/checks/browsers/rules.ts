@@ -21,7 +21,7 @@ export const browsers: Check = {
       severity: 'warn',
       priority: 'P2',
       summary: 'An element is hidden, or has a very different size or place, in one engine.',
-      fix: 'Mend the CSS for that engine. If it is meant, add a `rules` entry with `browser` and `ignore`.',
+      fix: 'Fix the CSS for that engine. If it is meant, add a `rules` entry with `browser` and `ignore`.',
     },
     'browsers/pixels': {
       severity: 'warn',

@@ -1,13 +1,13 @@
 // Names the files behind a size or a number of requests.
-import { formatBytes, type Metric } from '../../model/budgets.js';
-import { groupBy } from '../../model/group-by.js';
-import type { Resource, Sample } from '../../model/perf-record.js';
-import { listSome, truncate } from '../../model/text.js';
-import { stablePath } from '../../model/identity.js';
-import { readableUrl } from '../../model/url.js';
+import { formatBytes, type Metric } from '../../model/perf/budgets.js';
+import { groupBy } from '../../util/group-by.js';
+import type { Resource, Sample } from '../../model/perf/perf-record.js';
+import { listSome, truncate } from '../../text/text.js';
+import { stablePath } from '../../url/identity.js';
+import { readableUrl } from '../../url/url.js';
 import type { Explanation } from './explain.js';
 
-const MOST_LISTED = 8;
+const MAX_LISTED = 8;
 /** A file with less of the whole change is not named in the message. */
 const NAMED_SHARE = 0.15;
 const NOUNS = {
@@ -40,7 +40,7 @@ function filesOf(name: Metric, sample: Sample | undefined): File[] {
 }
 
 export function largestFiles(name: Metric, sample: Sample): Explanation {
-  const files = filesOf(name, sample).slice(0, MOST_LISTED);
+  const files = filesOf(name, sample).slice(0, MAX_LISTED);
   const [largest] = files;
   return {
     clause: largest && `the largest file is ${largest.name}, with ${formatBytes(largest.bytes)}`,
@@ -71,7 +71,7 @@ export function changedFiles(name: Metric, target: Sample, source: Sample): Expl
     .filter(({ share }) => Math.abs(share) > 0.01)
     .sort((a, b) => b.share - a.share);
   const named = changes.filter(({ share }, index) => index === 0 || share >= NAMED_SHARE).slice(0, 2);
-  const listed = changes.toSorted((a, b) => Math.abs(b.share) - Math.abs(a.share)).slice(0, MOST_LISTED);
+  const listed = changes.toSorted((a, b) => Math.abs(b.share) - Math.abs(a.share)).slice(0, MAX_LISTED);
   return {
     clause: listSome(named.map(({ text }) => text)) || undefined,
     culprit: changes[0]?.key,

@@ -1,7 +1,7 @@
 // Says what is behind a number: the element, the file or the handler.
-import { stablePath } from '../../model/identity.js';
-import { formatQuantity, type Metric } from '../../model/budgets.js';
-import type { Interaction, NamedElement, Resource, Sample, Shift } from '../../model/perf-record.js';
+import { stablePath } from '../../url/identity.js';
+import { formatQuantity, type Metric } from '../../model/perf/budgets.js';
+import type { Interaction, NamedElement, Resource, Sample, Shift } from '../../model/perf/perf-record.js';
 import { changedFiles, explainRequests, largestFiles, shownUrl } from './explain-size.js';
 
 export interface Explanation {

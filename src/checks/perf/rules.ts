@@ -1,5 +1,5 @@
-import type { Metric } from '../../model/budgets.js';
-import type { Rule } from '../../model/fact.js';
+import type { Metric } from '../../model/perf/budgets.js';
+import type { Rule } from '../../model/report/fact.js';
 
 export const perfRules: Record<string, Rule> = {
   'perf/budget': {

@@ -1,6 +1,6 @@
 // What is worth saying of the measuring itself, and of Lighthouse's score.
-import type { PerfPair, PerfRecord } from '../../model/perf-record.js';
-import { listSome, plural } from '../../model/text.js';
+import type { PerfPair, PerfRecord } from '../../model/perf/perf-record.js';
+import { listSome, plural } from '../../text/text.js';
 import type { PerfFact } from './facts.js';
 
 const withoutNumbers = (reason: string): string => reason.replace(/\d+/g, '#');

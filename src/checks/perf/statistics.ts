@@ -1,11 +1,11 @@
 // Tells a change from noise.
-import { type Budget, dependsOnMachine, type Metric, METRICS } from '../../model/budgets.js';
-import type { PerfRecord, Sample } from '../../model/perf-record.js';
-import type { Statistic } from '../../model/perf-report.js';
+import { type Budget, dependsOnMachine, type Metric, METRICS } from '../../model/perf/budgets.js';
+import type { PerfRecord, Sample } from '../../model/perf/perf-record.js';
+import type { Statistic } from '../../model/perf/perf-report.js';
 
 /** From so many runs on, the slowest and the fastest quarter are left out of the spread. */
 const TRIMMED_FROM = 5;
-const FEWEST_SURE_RUNS = 3;
+const MIN_SURE_RUNS = 3;
 /** A gap of so many floors between all runs of one app and all of the other needs no more runs. */
 const SURE_FLOORS = 3;
 const AGREEMENT = { share: 0.1, ms: 50, shift: 0.005, bytes: 512, count: 0 };
@@ -51,7 +51,7 @@ export function isInDoubt(
   source?: Statistic,
 ): boolean {
   const { runs } = target;
-  const isFew = dependsOnMachine(name) && runs.length < FEWEST_SURE_RUNS;
+  const isFew = dependsOnMachine(name) && runs.length < MIN_SURE_RUNS;
   if (max !== undefined && target.median > max && (isFew || Math.min(...runs) <= max)) return true;
   if (!source || regressPercent === undefined) return false;
   const [lower, higher] = source.median < target.median ? [source, target] : [target, source];

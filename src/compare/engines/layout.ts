@@ -1,13 +1,13 @@
 // Finds what two engines lay out differently. Each has its own fonts and controls, so every box differs a little,
 // and a line may wrap elsewhere. Only a large difference counts, and in what wraps or holds a control, only with a
 // style that differs too.
-import { areaOf } from '../../model/box.js';
-import type { LayoutBreak } from '../../model/engines.js';
-import { FIELD_TAGS, type OutlineNode, PICTURE_TAGS, TEXT } from '../../model/outline.js';
-import { INITIAL_VALUES } from '../../model/style-properties.js';
-import type { Pairing } from '../pairing.js';
-import { contains, isPseudo, nodeAt, styleAt, type Tree } from '../tree.js';
-import { squeeze, type Unit } from '../units.js';
+import { areaOf } from '../../model/page/box.js';
+import type { LayoutBreak } from '../../model/report/engines.js';
+import { FIELD_TAGS, type OutlineNode, PICTURE_TAGS, TEXT } from '../../model/page/outline.js';
+import { INITIAL_VALUES } from '../../model/page/style-properties.js';
+import type { Pairing } from '../pairing/pairing.js';
+import { contains, isPseudo, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
+import { squeeze, type Unit } from '../pairing/units.js';
 
 const WIDTH = { pixels: 40, share: 0.25 };
 const HEIGHT = { pixels: 100, share: 0.5 };

@@ -1,8 +1,8 @@
 // Measures how much of a page looks different in two engines. Pixel by pixel all of its text would, so the
 // pictures are held against each other in blocks of average colour, each near where its content went.
-import type { LayoutBreak } from '../../model/engines.js';
-import type { Pairing } from '../pairing.js';
-import { differs, type Raster } from '../raster.js';
+import type { LayoutBreak } from '../../model/report/engines.js';
+import type { Pairing } from '../pairing/pairing.js';
+import { differs, type Raster } from '../pixels/raster.js';
 
 const BLOCK_PX = 16;
 /** A block of text is this much darker or lighter in another font. */

@@ -1,7 +1,7 @@
 // The part of the agent that uses a page.
-import type { FlowAgent, Obstacle } from '../../model/flow-agent.js';
-import { oneLine } from '../../model/text.js';
-import { restartSpan } from '../timers.js';
+import type { FlowAgent, Obstacle } from '../../model/flow/flow-agent.js';
+import { oneLine } from '../../text/text.js';
+import { restartSpan } from '../settle/timers.js';
 import { beginFill, isChecked, select, upload } from './fields.js';
 import { formSignals, listForms } from './forms.js';
 import { takeInteraction } from './interactions.js';

@@ -1,13 +1,13 @@
 // Puts values into fields, where keys and clicks cannot.
-import type { Obstacle, UploadedFile } from '../../model/flow-agent.js';
-import { quote } from '../../model/text.js';
+import type { Obstacle, UploadedFile } from '../../model/flow/flow-agent.js';
+import { quote } from '../../text/text.js';
 import { describeElement, FIELDS, wordRanker } from './names.js';
 import { isDisabled, scrollToElement } from './pointer.js';
 import { allElements } from './visible-text.js';
 
 /** How these take keys depends on the engine and the locale. */
 const PICKED = /^(date|time|datetime-local|month|week|color|range)$/;
-const MOST_TYPED = 300;
+const MAX_TYPED = 300;
 const CHECKABLE = 'input[type=checkbox], input[type=radio], [aria-checked]';
 
 /** The field that is meant, where a locator names its label or a wrapper. */
@@ -66,7 +66,7 @@ export function beginFill(
   if (field.isContentEditable) getSelection()?.selectAllChildren(field);
   else field.select();
   // As keys, a line break would submit the form and a tab would leave the field.
-  const entered = text.length > MOST_TYPED || /[\t\r\n]/.test(text);
+  const entered = text.length > MAX_TYPED || /[\t\r\n]/.test(text);
   if (entered) document.execCommand('insertText', false, text);
   return { entered, password };
 }

@@ -1,6 +1,6 @@
 // Lists the forms that a visitor could fill in, and reads how the page took one.
-import type { FillableField, FillableForm, FormSignals } from '../../model/form.js';
-import { oneLine, truncate } from '../../model/text.js';
+import type { FillableField, FillableForm, FormSignals } from '../../model/page/form.js';
+import { oneLine, truncate } from '../../text/text.js';
 import { native } from '../natives.js';
 import { namesOf } from './names.js';
 import { allElements, ancestorsOf, isDrawn, isFaded, linesOf, textReader } from './visible-text.js';

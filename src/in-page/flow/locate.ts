@@ -1,8 +1,8 @@
 // Finds the elements that a locator means.
-import type { Matches, Presence } from '../../model/flow-agent.js';
-import type { Locator, Purpose } from '../../model/flow.js';
-import { truncate } from '../../model/text.js';
-import { givenName } from '../semantics.js';
+import type { Matches, Presence } from '../../model/flow/flow-agent.js';
+import type { Locator, Purpose } from '../../model/flow/flow.js';
+import { truncate } from '../../text/text.js';
+import { givenName } from '../read/semantics.js';
 import { formPart } from './forms.js';
 import { FIELDS, fullRoleOf, hasRole, namesOf, servesPurpose, wordRanker } from './names.js';
 import {
@@ -21,7 +21,7 @@ const ROWS = 'li, tr, article, [role=row], [role=listitem]';
 const RANKS_IN_A_LEVEL = 3;
 /** Less than any other difference, so it only decides between equals. */
 const BEHIND_A_DIALOG = 0.5;
-const MOST_ALTERNATIVES = 2000;
+const MAX_ALTERNATIVES = 2000;
 
 type Ranker = (element: Element) => number | undefined;
 
@@ -181,5 +181,5 @@ export function alternatives(locator: Locator): Locator[] {
           const locators = locatorsFor(element, locator);
           return locators.length > 0 && isPresent(element, 'usable') ? locators : [];
         });
-  return [...new Map(all.map((one) => [`${one.by} ${one.value}`, one])).values()].slice(0, MOST_ALTERNATIVES);
+  return [...new Map(all.map((one) => [`${one.by} ${one.value}`, one])).values()].slice(0, MAX_ALTERNATIVES);
 }

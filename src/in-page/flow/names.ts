@@ -1,7 +1,7 @@
 // What elements are called, and how closely a locator's words fit that.
-import type { Purpose } from '../../model/flow.js';
-import { escapeRegExp, oneLine } from '../../model/text.js';
-import { givenName, roleOf } from '../semantics.js';
+import type { Purpose } from '../../model/flow/flow.js';
+import { escapeRegExp, oneLine } from '../../text/text.js';
+import { givenName, roleOf } from '../read/semantics.js';
 import { childrenOf } from './visible-text.js';
 
 export const FIELDS =

@@ -1,7 +1,7 @@
 // Finds where the pointer reaches an element, as a person would: by scrolling to it.
-import type { Obstacle } from '../../model/flow-agent.js';
+import type { Obstacle } from '../../model/flow/flow-agent.js';
 import type { Point } from '../../model/place.js';
-import { finishAnimations } from '../animations.js';
+import { finishAnimations } from '../settle/animations.js';
 import { drawnLabelOf } from './locate.js';
 import { describeElement } from './names.js';
 import { keepInTab } from './one-tab.js';

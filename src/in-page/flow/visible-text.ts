@@ -1,5 +1,5 @@
 // The page as it is drawn: through shadow roots and slots, and without what is hidden.
-import { oneLine } from '../../model/text.js';
+import { oneLine } from '../../text/text.js';
 
 export function childrenOf(element: Element): Node[] {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];

@@ -1,12 +1,12 @@
-import type { LayoutFaults } from '../../model/capture.js';
-import { isContent, paints } from '../../model/outline.js';
+import type { LayoutFaults } from '../../model/page/capture.js';
+import { isContent, paints } from '../../model/page/outline.js';
 import { native } from '../natives.js';
-import type { LiveOutline } from '../outline.js';
+import type { LiveOutline } from '../read/outline.js';
 import { ancestorsOf, containersOf, isPageRoot, isPinned, styleAt } from './geometry.js';
 
 const CONTROL_ROLES =
   /^(button|link|textbox|searchbox|combobox|checkbox|radio|slider|spinbutton|switch|tab)$/;
-const MOST_CONTROLS = 400;
+const MAX_CONTROLS = 400;
 /** The middle first: most controls are reachable there, and need no second look. */
 const POINTS = [
   [0.5, 0.5],
@@ -93,7 +93,7 @@ export function findCovered(outline: LiveOutline): LayoutFaults['covered'] {
       ? [index]
       : [];
   });
-  for (const node of controls.slice(0, MOST_CONTROLS)) {
+  for (const node of controls.slice(0, MAX_CONTROLS)) {
     const { top, bottom } = (outline.sources[node] as Element).getBoundingClientRect();
     if (top < 0 || bottom > innerHeight)
       native.scrollTo({ top: scrollY + top - innerHeight / 3, behavior: 'instant' });

@@ -1,6 +1,6 @@
-import type { LayoutFaults } from '../../model/capture.js';
-import { TEXT } from '../../model/outline.js';
-import type { LiveOutline } from '../outline.js';
+import type { LayoutFaults } from '../../model/page/capture.js';
+import { TEXT } from '../../model/page/outline.js';
+import type { LiveOutline } from '../read/outline.js';
 import { ancestorsOf, containersOf, isPageRoot, overflowOf, styleAt } from './geometry.js';
 
 /** A text's box is taller than its letters, and a tight line clips that margin alone. */

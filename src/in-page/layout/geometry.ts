@@ -1,5 +1,5 @@
-import type { Style } from '../../model/outline.js';
-import type { LiveOutline } from '../outline.js';
+import type { Style } from '../../model/page/outline.js';
+import type { LiveOutline } from '../read/outline.js';
 
 export const styleAt = (outline: LiveOutline, index: number): Style =>
   outline.styles[outline.nodes[index]?.style ?? -1] ?? {};

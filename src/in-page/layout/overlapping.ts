@@ -1,13 +1,13 @@
-import type { LayoutFaults } from '../../model/capture.js';
-import { TEXT } from '../../model/outline.js';
-import type { LiveOutline } from '../outline.js';
+import type { LayoutFaults } from '../../model/page/capture.js';
+import { TEXT } from '../../model/page/outline.js';
+import type { LiveOutline } from '../read/outline.js';
 import { ancestorsOf, containersOf, isPageRoot, isPinned, styleAt } from './geometry.js';
 
 const BAND_PX = 100;
-const MOST_FAULTS = 20;
+const MAX_FAULTS = 20;
 /** The part of a line's box, at its top and at its bottom, that holds no letters. */
 const LEADING = 0.3;
-const LEAST_OVERLAP_PX = 4;
+const MIN_OVERLAP_PX = 4;
 
 type Edges = Pick<DOMRect, 'left' | 'right' | 'top' | 'bottom'>;
 
@@ -20,7 +20,7 @@ const intersect = (a: Edges, b: Edges): Edges => ({
 
 const overlaps = (a: Edges, b: Edges): boolean => {
   const { left, right, top, bottom } = intersect(a, b);
-  return right - left >= LEAST_OVERLAP_PX && bottom - top >= 1;
+  return right - left >= MIN_OVERLAP_PX && bottom - top >= 1;
 };
 
 /** The letters of each line, less what a container clips. */
@@ -90,7 +90,7 @@ export function findOverlapping(outline: LiveOutline): LayoutFaults['overlapping
       const node = outline.nodes[other]?.parent ?? 0;
       if (collide(index, other)) faults.set(`${node} ${parent}`, { node, by: parent });
     }
-    if (faults.size >= MOST_FAULTS) break;
+    if (faults.size >= MAX_FAULTS) break;
   }
   return [...faults.values()];
 }

@@ -1,9 +1,9 @@
-import type { LayoutFaults } from '../../model/capture.js';
-import { TEXT } from '../../model/outline.js';
-import type { LiveOutline } from '../outline.js';
+import type { LayoutFaults } from '../../model/page/capture.js';
+import { TEXT } from '../../model/page/outline.js';
+import type { LiveOutline } from '../read/outline.js';
 import { ancestorsOf, containersOf, isPageRoot, overflowOf, styleAt } from './geometry.js';
 
-const MOST_NODES = 5;
+const MAX_NODES = 5;
 
 function viewportScrolls(): boolean {
   const root = getComputedStyle(document.documentElement).overflowX;
@@ -41,5 +41,5 @@ export function findSidewaysScroll(outline: LiveOutline): LayoutFaults['sideways
     ({ node }) => !ancestorsOf(outline, node).some((at) => culprits.some((other) => other.node === at)),
   );
   const nodes = [...new Set(outermost.sort((a, b) => b.excess - a.excess).map(({ node }) => node))];
-  return { pageWidth, viewportWidth, nodes: nodes.slice(0, MOST_NODES) };
+  return { pageWidth, viewportWidth, nodes: nodes.slice(0, MAX_NODES) };
 }

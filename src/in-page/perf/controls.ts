@@ -1,12 +1,12 @@
 // Chooses the controls whose clicks give the INP, and keeps those clicks from reaching any server.
-import { isDestructiveControl } from '../../model/destructive.js';
-import { groupBy } from '../../model/group-by.js';
+import { isDestructiveControl } from '../../text/destructive.js';
+import { groupBy } from '../../util/group-by.js';
 import type { Point } from '../../model/place.js';
 import { native, nextFrame } from '../natives.js';
 import { discoverShadowRoots, isShown, queryAll } from '../roots.js';
 import { nameElement } from './name.js';
 
-const MOST_CLICKS = 6;
+const MAX_CLICKS = 6;
 const CONTROLS = `button, summary, [onclick]:not(a, body), [role=button], [role=tab], [role=switch],
   input:is([type=button], [type=checkbox], [type=radio])`;
 
@@ -23,9 +23,9 @@ function varied(all: HTMLElement[]): HTMLElement[] {
   const kinds = [
     ...groupBy(all, ({ localName, id, className }) => `${localName} ${id} ${className}`).values(),
   ];
-  return Array.from({ length: MOST_CLICKS }, (_, turn) => kinds.flatMap((kind) => kind[turn] ?? []))
+  return Array.from({ length: MAX_CLICKS }, (_, turn) => kinds.flatMap((kind) => kind[turn] ?? []))
     .flat()
-    .slice(0, MOST_CLICKS);
+    .slice(0, MAX_CLICKS);
 }
 
 export function disarm(): number {

@@ -1,8 +1,8 @@
 // Names a live element as a person would.
-import { nameOf, selectorOf } from '../../model/element-name.js';
-import { type OutlineNode, TEXT } from '../../model/outline.js';
-import type { NamedElement } from '../../model/perf-record.js';
-import { givenName, roleOf } from '../semantics.js';
+import { nameOf, selectorOf } from '../../model/page/element-name.js';
+import { type OutlineNode, TEXT } from '../../model/page/outline.js';
+import type { NamedElement } from '../../model/perf/perf-record.js';
+import { givenName, roleOf } from '../read/semantics.js';
 
 const ENOUGH_LETTERS = 80;
 

@@ -1,5 +1,5 @@
 // The script in a page that is measured.
-import { type Phase, PROBE, type Probe } from '../../model/perf-record.js';
+import { type Phase, PROBE, type Probe } from '../../model/perf/perf-record.js';
 import { seedWebStorage } from '../flow/web-storage.js';
 import { aim, disarm } from './controls.js';
 import { isQuiet, navigationEntry, watchActivity } from './quiet.js';

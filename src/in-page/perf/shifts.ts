@@ -1,10 +1,10 @@
 // The browser tells what moved. This also tells what pushed it.
-import type { Shift } from '../../model/perf-record.js';
+import type { Shift } from '../../model/perf/perf-record.js';
 import { native } from '../natives.js';
 import { isShown } from '../roots.js';
 import { nameElement } from './name.js';
 
-const MOST_ARRIVALS = 200;
+const MAX_ARRIVALS = 200;
 /** How long before a shift an element may have arrived and still be its cause. */
 const RECENT_MS = 1000;
 /** One that arrived within so long of it is the likelier cause. */
@@ -17,7 +17,7 @@ function note(node: unknown): void {
   if (!(node instanceof Element)) return;
   arrivals.delete(node);
   arrivals.set(node, native.now());
-  if (arrivals.size > MOST_ARRIVALS) arrivals.delete(arrivals.keys().next().value as Element);
+  if (arrivals.size > MAX_ARRIVALS) arrivals.delete(arrivals.keys().next().value as Element);
 }
 
 /** A picture with a width and a height has its room before it loads. */
@@ -26,7 +26,7 @@ const hasRoomKept = (target: EventTarget | null): boolean =>
 
 export function watchArrivals(): void {
   new native.MutationObserver((records) => {
-    for (const { addedNodes, target } of records.slice(-MOST_ARRIVALS))
+    for (const { addedNodes, target } of records.slice(-MAX_ARRIVALS))
       for (const node of addedNodes.length > 0 ? addedNodes : [target])
         note(node instanceof Text ? target : node);
   }).observe(document, {
@@ -85,10 +85,10 @@ export function describeShift({ sources, startTime }: LayoutShift): Shift | unde
         node?.contains(element) && box.top < innerHeight && box.height > 2 * Math.abs(moved.y),
     )
     .sort((a, b) => isFresh(b.element) - isFresh(a.element) || b.box.height - a.box.height);
-  const misfit = ({ box }: { box: DOMRect }): number => Math.abs(box.height - moved.y);
+  const whyUnfit = ({ box }: { box: DOMRect }): number => Math.abs(box.height - moved.y);
   const [above] = recent
     .filter(({ box }) => moved.y > 0 && box.top < top && box.height >= moved.y / 3)
-    .sort((a, b) => misfit(a) - misfit(b));
+    .sort((a, b) => whyUnfit(a) - whyUnfit(b));
   if (above) return { ...shift, cause: nameElement(above.element) };
   const pushed = inner && nextShown(inner.element);
   return pushed

@@ -1,13 +1,13 @@
 // The Core Web Vitals as web-vitals defines them, each with the element behind it.
 import { onCLS, onFCP, onINP, onLCP, onTTFB } from 'web-vitals/attribution';
-import type { Interaction, NamedElement, Sample } from '../../model/perf-record.js';
+import type { Interaction, NamedElement, Sample } from '../../model/perf/perf-record.js';
 import { delay, idle, native, nextFrame } from '../natives.js';
 import { controlAround } from './controls.js';
 import { nameElement } from './name.js';
 import { describeShift, watchArrivals } from './shifts.js';
 
 /** The browser reports no shorter interaction, but for the first. */
-const SHORTEST_EVENT_MS = 16;
+const MIN_EVENT_MS = 16;
 const REPORT_MS = 2000;
 /** It rounds durations to 8 ms. */
 const ROUNDING_MS = 16;
@@ -65,7 +65,7 @@ export function watchVitals(): void {
     },
     {
       reportAllChanges,
-      durationThreshold: SHORTEST_EVENT_MS,
+      durationThreshold: MIN_EVENT_MS,
       generateTarget: (node) => generateTarget(controlAround(node) ?? null),
     },
   );

@@ -1,6 +1,6 @@
 // Hears the page's errors, and words them as Chromium's adapter does, so that one fault is one finding in all engines.
-import type { ConsoleEntry } from '../../model/capture.js';
-import { OWN_PATH } from '../../model/recorder.js';
+import type { ConsoleEntry } from '../../model/page/capture.js';
+import { OWN_PATH } from '../../model/page/recorder.js';
 import { native } from '../natives.js';
 
 type Entry = Omit<ConsoleEntry, 'thirdParty' | 'count'>;

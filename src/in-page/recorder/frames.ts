@@ -1,12 +1,12 @@
 import type { Point } from '../../model/place.js';
 
-const MOST_FRAMES = 30;
+const MAX_FRAMES = 30;
 
 /** Any page may count the frames of any other. A page's own global `length` would hide the true one. */
 export function framePaths(parent: Window = window, path: number[] = []): number[][] {
   const paths: number[][] = [];
   try {
-    for (let index = 0, frame; (frame = parent[index]) && paths.length < MOST_FRAMES; index++)
+    for (let index = 0, frame; (frame = parent[index]) && paths.length < MAX_FRAMES; index++)
       paths.push([...path, index], ...framePaths(frame, [...path, index]));
   } catch {
     // Another origin's window throws for the index after its last frame.

@@ -1,12 +1,12 @@
 // Loaded before the agent, in every frame of an engine other than Chromium.
 import {
   type Answer,
-  type Happening,
+  type PageEvent,
   type News,
   OWN_PATH,
   RECORDER,
   type Recorder,
-} from '../../model/recorder.js';
+} from '../../model/page/recorder.js';
 import { delay, native } from '../natives.js';
 import { awaitedUrls, watchAwaited } from './awaited.js';
 import { watchConsole } from './console.js';
@@ -15,12 +15,12 @@ import { answerDialogs, pretend } from './stand-ins.js';
 import { endTiles, hideScrollbars, installTiles, showTile } from './tiles.js';
 import { wipe } from './wipe.js';
 
-const MOST_HAPPENINGS = 2000;
+const MAX_EVENTS = 2000;
 const CATCH_UP_MS = 40;
 const POLL_MS = 4;
 
 const documentId = `${performance.timeOrigin} ${Math.random()}`;
-const happenings: Happening[] = [];
+const happenings: PageEvent[] = [];
 
 /** Old libraries give arrays a toJSON that turns them into strings. */
 const toJson = (value: unknown): string =>
@@ -62,9 +62,9 @@ async function answer(work: () => unknown, underway: string[], timeoutMs?: numbe
 
 const recorder: Recorder = {
   start(settings, send) {
-    const tell = (happening: Happening): void => {
+    const tell = (happening: PageEvent): void => {
       if (send) send(toJson(happening));
-      else if (happenings.length < MOST_HAPPENINGS) happenings.push(happening);
+      else if (happenings.length < MAX_EVENTS) happenings.push(happening);
     };
     watchConsole((logged) => tell({ logged }), { hiddenErrors: !send });
     answerDialogs((dialog) => tell({ dialog }));

@@ -1,6 +1,6 @@
 // What uiv sets from outside in Chromium, and other engines let it set only from within.
-import type { Dialog } from '../../model/capture.js';
-import type { RecorderSettings } from '../../model/recorder.js';
+import type { Dialog } from '../../model/page/capture.js';
+import type { RecorderSettings } from '../../model/page/recorder.js';
 
 /** A true dialog would hold up the driver, which then drops the command that met it. */
 export function answerDialogs(tell: (dialog: Dialog) => void): void {

@@ -1,10 +1,10 @@
-import { groupBy } from '../../model/group-by.js';
-import { countSeverities } from '../../model/severity.js';
-import { plural } from '../../model/text.js';
-import { describeCounts, describeSetting } from '../wording.js';
+import { groupBy } from '../../util/group-by.js';
+import { countSeverities } from '../../model/report/severity.js';
+import { plural } from '../../text/text.js';
+import { describeCounts, describeSetting } from '../shared/wording.js';
 import type { Context } from './context.js';
 
-const MOST_PAGES = 6;
+const MAX_PAGES = 6;
 
 const mean = (scores: number[]): number => Math.floor(scores.reduce((a, b) => a + b, 0) / scores.length);
 
@@ -30,7 +30,7 @@ export function accessibilityView({ report, pageAt, anchorOf }: Context): object
     tone: toneOf(average),
     change: compared && describeChange(average, mean(scored.map(({ score, before }) => before ?? score))),
     pageCount: plural(scored.length, 'page'),
-    lowest: imperfect.slice(0, MOST_PAGES).map(({ page, score, before }) => ({
+    lowest: imperfect.slice(0, MAX_PAGES).map(({ page, score, before }) => ({
       route: page.route,
       setting: describeSetting(page),
       anchor: pageAt(page)?.anchor,

@@ -1,14 +1,14 @@
 // What the sections of the HTML report know of each other: anchors, and the values of the filters.
-import { isInFlow } from '../../model/flow-record.js';
+import { isInFlow } from '../../model/flow/flow-record.js';
 import { placeKey, type Where } from '../../model/place.js';
-import type { Finding, Occurrence, PageResult, Report } from '../../model/report.js';
-import { findingsByPlace } from '../evidence.js';
-import { describeRoute, describeSetting } from '../wording.js';
+import type { Finding, Occurrence, PageResult, Report } from '../../model/report/report.js';
+import { findingsByPlace } from '../shared/evidence.js';
+import { describeRoute, describeSetting } from '../shared/wording.js';
 
 /** More would make a document too large to open. */
-const MOST_FINDINGS = 1500;
+const MAX_FINDINGS = 1500;
 const PLACES_IN_SIGHT = 4;
-const MOST_PLACES = 40;
+const MAX_PLACES = 40;
 
 export interface Context {
   report: Report;
@@ -35,7 +35,7 @@ const indexed = (values: string[]): Map<string, number> =>
   new Map([...new Set(values)].map((value, index) => [value, index]));
 
 export function contextOf(report: Report): Context {
-  const findings = report.findings.slice(0, MOST_FINDINGS);
+  const findings = report.findings.slice(0, MAX_FINDINGS);
   const shown = new Set(findings);
   const pages = new Map(
     report.pages.map((page, index) => [placeKey(page), { page, anchor: `page-${index + 1}` }]),
@@ -77,7 +77,7 @@ export function contextOf(report: Report): Context {
 
 /** For the `places` partial: links to pages, a few in sight and more behind a fold. */
 export function placesView(places: (Where & { count?: number })[], context: Context): object {
-  const listed = places.slice(0, MOST_PLACES).map((place) => ({
+  const listed = places.slice(0, MAX_PLACES).map((place) => ({
     route: describeRoute(place),
     setting: describeSetting(place),
     anchor: context.pageAt(place)?.anchor ?? context.flowAnchorAt(place),

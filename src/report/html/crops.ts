@@ -1,17 +1,17 @@
 // Which part of each screenshot shows a finding. The browser does the cutting, so no picture is written.
-import { union } from '../../model/box.js';
+import { union } from '../../model/page/box.js';
 import type { Box } from '../../model/place.js';
-import type { Finding, Occurrence, PageResult, Picture } from '../../model/report.js';
-import { fileLink } from '../links.js';
-import { describeSetting } from '../wording.js';
+import type { Finding, Occurrence, PageResult, Picture } from '../../model/report/report.js';
+import { fileLink } from '../shared/links.js';
+import { describeSetting } from '../shared/wording.js';
 import type { Context } from './context.js';
 
 const MARGIN_PX = 48;
-const NARROWEST_PX = 520;
+const MIN_WIDTH_PX = 520;
 const LOWEST_PX = 150;
 /** A tall element is shown from its top, so that a finding fits a screen. */
-const TALLEST_PX = 400;
-const TALLEST_ASPECT = 0.6;
+const MAX_HEIGHT_PX = 400;
+const MAX_ASPECT = 0.6;
 
 /** Their pictures are the evidence, though they name no element. */
 const WHOLE_PAGE_RULE = /^(load\/(?!slow|redirect|dialog|limit)|visual\/(near-)?threshold|flow\/)/;
@@ -58,13 +58,13 @@ const partsIn = (area: Box, boxes: (Box | undefined)[]): Box[] =>
 export function cropAreas(source: Box, target: Box, pictures: [Picture, Picture]): [Box, Box] {
   const widest = Math.max(...pictures.map(({ width }) => width));
   const both = union(source, target);
-  const near = both.height - Math.max(source.height, target.height) < TALLEST_PX / 2;
+  const near = both.height - Math.max(source.height, target.height) < MAX_HEIGHT_PX / 2;
   const [first, second] = near ? [both, both] : [source, target];
-  const width = clamp(Math.max(first.width, second.width) + 2 * MARGIN_PX, NARROWEST_PX, widest);
+  const width = clamp(Math.max(first.width, second.width) + 2 * MARGIN_PX, MIN_WIDTH_PX, widest);
   const height = clamp(
     Math.max(first.height, second.height) + 2 * MARGIN_PX,
     Math.max(LOWEST_PX, width / 4),
-    Math.max(TALLEST_PX, width * TALLEST_ASPECT),
+    Math.max(MAX_HEIGHT_PX, width * MAX_ASPECT),
   );
   const around = (box: Box, tallest: number): Box => ({
     x: Math.round(clamp(box.x + (box.width - width) / 2, 0, widest - width)),
@@ -94,7 +94,7 @@ function sidesView(page: PageResult, subject: Subject, context: Context): object
   const { source, target } = page.screenshots;
   const any = target ?? source;
   if (!any) return [];
-  const box = subject.target[0] ?? subject.source[0] ?? { ...areaOf(any), height: TALLEST_PX };
+  const box = subject.target[0] ?? subject.source[0] ?? { ...areaOf(any), height: MAX_HEIGHT_PX };
   const [sourceArea, targetArea] = cropAreas(subject.source[0] ?? box, box, [source ?? any, any]);
   const sides = [
     { side: 'source', label: context.referenceLabel, picture: source, area: sourceArea },

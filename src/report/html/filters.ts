@@ -1,8 +1,8 @@
-import { checkOf } from '../../model/fact.js';
-import { checkLabel } from '../wording.js';
+import { checkOf } from '../../model/report/fact.js';
+import { checkLabel } from '../shared/wording.js';
 import type { Context } from './context.js';
 import { STANDINGS, standingOf } from './findings.js';
-import { stateOf } from '../page-state.js';
+import { stateOf } from '../shared/page-state.js';
 
 const numbered = (labels: string[]): object[] => labels.map((label, value) => ({ value, label }));
 

@@ -1,18 +1,18 @@
-import { checkOf } from '../../model/fact.js';
-import { groupBy } from '../../model/group-by.js';
-import type { Finding } from '../../model/report.js';
-import { countSeverities } from '../../model/severity.js';
-import { listSome, plural } from '../../model/text.js';
-import { detailsOf, elementsOf } from '../evidence.js';
-import { webLink } from '../links.js';
-import * as words from '../wording.js';
+import { checkOf } from '../../model/report/fact.js';
+import { groupBy } from '../../util/group-by.js';
+import type { Finding } from '../../model/report/report.js';
+import { countSeverities } from '../../model/report/severity.js';
+import { listSome, plural } from '../../text/text.js';
+import { detailsOf, elementsOf } from '../shared/evidence.js';
+import { webLink } from '../shared/links.js';
+import * as words from '../shared/wording.js';
 import { placesView, type Context } from './context.js';
 import { cropsView } from './crops.js';
 import { failedStepView } from './flow-step.js';
 
 /** The others are folded, and so cost no layout and load no picture. */
-const MOST_OPEN = 25;
-const MOST_ELEMENTS = 10;
+const MAX_OPEN = 25;
+const MAX_ELEMENTS = 10;
 
 const GROUPS = {
   block: { title: 'Blocking', note: 'Fix or accept these before the change ships.' },
@@ -62,8 +62,8 @@ function evidenceView(finding: Finding, context: Context): object {
     category: category && `${category}${effort ? `, ${effort} effort` : ''}`,
     facts: details.filter(({ multiline }) => !multiline),
     blocks: details.filter(({ multiline }) => multiline),
-    elements: elements.slice(0, MOST_ELEMENTS).map(({ name, selector, html }) => ({ name, selector, html })),
-    elementsLeftOut: Math.max(0, elements.length - MOST_ELEMENTS),
+    elements: elements.slice(0, MAX_ELEMENTS).map(({ name, selector, html }) => ({ name, selector, html })),
+    elementsLeftOut: Math.max(0, elements.length - MAX_ELEMENTS),
   };
 }
 
@@ -105,7 +105,7 @@ function findingView(finding: Finding, open: boolean, context: Context): object 
 
 export function findingsView(context: Context): object {
   const { findings, report } = context;
-  const open = new Set(findings.slice(0, MOST_OPEN).filter(({ severity }) => severity !== 'info'));
+  const open = new Set(findings.slice(0, MAX_OPEN).filter(({ severity }) => severity !== 'info'));
   const byStanding = groupBy(findings, standingOf);
   return {
     groups: Object.entries(GROUPS).flatMap(([standing, group]) => {

@@ -1,7 +1,7 @@
 // What each app showed after one step of a flow.
-import { type FlowResult, isInFlow, type StepTrace } from '../../model/flow-record.js';
-import type { Finding } from '../../model/report.js';
-import { fileLink } from '../links.js';
+import { type FlowResult, isInFlow, type StepTrace } from '../../model/flow/flow-record.js';
+import type { Finding } from '../../model/report/report.js';
+import { fileLink } from '../shared/links.js';
 import type { Context } from './context.js';
 
 function sideView(label: string, step: StepTrace | undefined): object[] {

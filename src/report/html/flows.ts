@@ -1,6 +1,6 @@
-import { checkOf } from '../../model/fact.js';
-import { type FlowResult, isInFlow, type StepTrace } from '../../model/flow-record.js';
-import { formatDuration } from '../../model/text.js';
+import { checkOf } from '../../model/report/fact.js';
+import { type FlowResult, isInFlow, type StepTrace } from '../../model/flow/flow-record.js';
+import { formatDuration } from '../../text/text.js';
 import {
   describeProgress,
   failedIndexOf,
@@ -8,8 +8,8 @@ import {
   nameOfFlow,
   stateOfFlow,
   worstFlowsFirst,
-} from '../flows.js';
-import { describeSetting, headline } from '../wording.js';
+} from '../shared/flows.js';
+import { describeSetting, headline } from '../shared/wording.js';
 import type { Context } from './context.js';
 import { standingOf } from './findings.js';
 import { sidesView } from './flow-step.js';

@@ -1,9 +1,15 @@
-import { type Consistency, ENGINE_LABELS } from '../../model/engines.js';
-import { fileLink } from '../links.js';
-import { browserMatrix, describeDeductions, deviceMatrix, type Matrix, type MatrixRow } from '../matrices.js';
+import { type Consistency, ENGINE_LABELS } from '../../model/report/engines.js';
+import { fileLink } from '../shared/links.js';
+import {
+  browserMatrix,
+  describeDeductions,
+  deviceMatrix,
+  type Matrix,
+  type MatrixRow,
+} from '../shared/matrices.js';
 import type { Context } from './context.js';
 
-const MOST_ROWS = 200;
+const MAX_ROWS = 200;
 
 function differenceView(consistency: Consistency, context: Context): object {
   const { route, viewport, as, browsers, likelyCause } = consistency;
@@ -28,8 +34,8 @@ const matrixView = (matrix: Matrix | undefined, context: Context): object | unde
   matrix && {
     columns: matrix.columns,
     span: matrix.columns.length + 2,
-    rows: matrix.rows.slice(0, MOST_ROWS).map((row) => rowView(row, context)),
-    leftOut: Math.max(0, matrix.rows.length - MOST_ROWS),
+    rows: matrix.rows.slice(0, MAX_ROWS).map((row) => rowView(row, context)),
+    leftOut: Math.max(0, matrix.rows.length - MAX_ROWS),
   };
 
 export const browsersView = (context: Context): object | undefined =>

@@ -1,8 +1,8 @@
 // The first screen: the verdict, what to do first, and how each check went.
-import { describeProject } from '../../model/project.js';
-import type { Report } from '../../model/report.js';
-import { listSome, plural } from '../../model/text.js';
-import * as words from '../wording.js';
+import { describeProject } from '../../model/scenario/project.js';
+import type { Report } from '../../model/report/report.js';
+import { listSome, plural } from '../../text/text.js';
+import * as words from '../shared/wording.js';
 import type { Context } from './context.js';
 
 const STEPS_IN_SIGHT = 5;

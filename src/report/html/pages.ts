@@ -1,15 +1,15 @@
-import { checkOf } from '../../model/fact.js';
-import type { Finding, Measures, PageResult } from '../../model/report.js';
-import { formatDuration, plural } from '../../model/text.js';
-import { fileLink } from '../links.js';
-import { PAGE_STATES, rankOfPage, stateOf } from '../page-state.js';
-import * as words from '../wording.js';
+import { checkOf } from '../../model/report/fact.js';
+import type { Finding, Measures, PageResult } from '../../model/report/report.js';
+import { formatDuration, plural } from '../../text/text.js';
+import { fileLink } from '../shared/links.js';
+import { PAGE_STATES, rankOfPage, stateOf } from '../shared/page-state.js';
+import * as words from '../shared/wording.js';
 import type { Context } from './context.js';
 import { areaOf, marksIn } from './crops.js';
 import { standingOf } from './findings.js';
 
-const MOST_FINDINGS = 8;
-const MOST_MARKS = 12;
+const MAX_FINDINGS = 8;
+const MAX_MARKS = 12;
 
 function measuresView({ httpStatus, loadMs, a11yScore, sourceA11yScore, visual }: Measures): string[] {
   const before =
@@ -32,7 +32,7 @@ function viewerView(page: PageResult, findings: Finding[], context: Context): ob
   const widest = Math.max(0, ...Object.values(screenshots).map((picture) => picture?.width ?? 0));
   const elements = findings
     .filter(({ severity }) => severity !== 'info')
-    .slice(0, MOST_MARKS)
+    .slice(0, MAX_MARKS)
     .flatMap((finding) => context.occurrenceAt(finding, page)?.elements ?? []);
   const pictures = (['source', 'target', 'diff'] as const).flatMap((side) => {
     const picture = screenshots[side];
@@ -45,7 +45,7 @@ function viewerView(page: PageResult, findings: Finding[], context: Context): ob
       label: labels[side],
       href: fileLink(picture.path),
       widthPercent: +((100 * picture.width) / widest).toFixed(2),
-      marks: marksIn(area, boxes).slice(0, MOST_MARKS),
+      marks: marksIn(area, boxes).slice(0, MAX_MARKS),
     };
   });
   if (pictures.length === 0) return undefined;
@@ -78,12 +78,12 @@ function pageView(page: PageResult, context: Context): object {
       .join(' · '),
     measures: measuresView(measures),
     externalLinks: measures.externalLinks,
-    findings: findings.slice(0, MOST_FINDINGS).map((finding) => ({
+    findings: findings.slice(0, MAX_FINDINGS).map((finding) => ({
       anchor: context.anchorOf(finding),
       headline: words.headline(finding),
       standing: standingOf(finding),
     })),
-    findingsLeftOut: Math.max(0, findings.length - MOST_FINDINGS),
+    findingsLeftOut: Math.max(0, findings.length - MAX_FINDINGS),
     viewer: viewerView(page, findings, context),
   };
 }

@@ -1,16 +1,28 @@
-import { formatBytes, formatQuantity, type Metric, METRIC_NAMES, type Unit } from '../../model/budgets.js';
-import type { LighthouseResult, Phase } from '../../model/perf-record.js';
-import type { MetricResult, PerfResult, SideResult, SizeKind, Statistic } from '../../model/perf-report.js';
-import { plural } from '../../model/text.js';
-import { readableUrl } from '../../model/url.js';
-import { fileLink } from '../links.js';
-import { changeView, metricView, statisticView, worstRoutesFirst } from '../perf.js';
-import { describeSetting } from '../wording.js';
+import {
+  formatBytes,
+  formatQuantity,
+  type Metric,
+  METRIC_NAMES,
+  type Unit,
+} from '../../model/perf/budgets.js';
+import type { LighthouseResult, Phase } from '../../model/perf/perf-record.js';
+import type {
+  MetricResult,
+  PerfResult,
+  SideResult,
+  SizeKind,
+  Statistic,
+} from '../../model/perf/perf-report.js';
+import { plural } from '../../text/text.js';
+import { readableUrl } from '../../url/url.js';
+import { fileLink } from '../shared/links.js';
+import { changeView, metricView, statisticView, worstRoutesFirst } from '../shared/perf.js';
+import { describeSetting } from '../shared/wording.js';
 import type { Context } from './context.js';
 
 /** Where the budget's line stands in a chart, in percent. Equal lines make one line down the table. */
 const BUDGET_AT = 66;
-const MOST_OPEN = 3;
+const MAX_OPEN = 3;
 
 const PHASE_LABELS: Record<Phase, string> = {
   dns: 'DNS lookup',
@@ -148,7 +160,7 @@ export function perfView({ report, referenceLabel }: Context): object[] {
     route: result.route,
     setting: describeSetting(result),
     chosenAs: result.chosenAs,
-    open: index < MOST_OPEN && result.target !== undefined,
+    open: index < MAX_OPEN && result.target !== undefined,
     reference: result.source && referenceLabel,
     ...(result.target
       ? measuredView(result, result.target)

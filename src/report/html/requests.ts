@@ -1,8 +1,8 @@
-import { checkOf } from '../../model/fact.js';
-import type { RequestResult } from '../../model/report.js';
-import { formatDuration } from '../../model/text.js';
-import { findingsOfRequests } from '../evidence.js';
-import { describeRoute, headline } from '../wording.js';
+import { checkOf } from '../../model/report/fact.js';
+import type { RequestResult } from '../../model/report/report.js';
+import { formatDuration } from '../../text/text.js';
+import { findingsOfRequests } from '../shared/evidence.js';
+import { describeRoute, headline } from '../shared/wording.js';
 import type { Context } from './context.js';
 import { standingOf } from './findings.js';
 

@@ -1,7 +1,7 @@
-import { fileLink } from '../links.js';
-import { requirementsView } from '../requirements.js';
-import { topErrorsOf } from '../top-errors.js';
-import { describeGap } from '../wording.js';
+import { fileLink } from '../shared/links.js';
+import { requirementsView } from '../shared/requirements.js';
+import { topErrorsOf } from '../shared/top-errors.js';
+import { describeGap } from '../shared/wording.js';
 import { accessibilityView } from './accessibility.js';
 import { placesView, type Context } from './context.js';
 import { findingsView } from './findings.js';

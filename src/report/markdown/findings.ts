@@ -1,15 +1,15 @@
-import { LONGEST_MESSAGE, type Finding } from '../../model/report.js';
-import { countSeverities } from '../../model/severity.js';
-import { listSome, truncate } from '../../model/text.js';
-import { detailsOf, elementsOf, type Detail } from '../evidence.js';
-import { webLink } from '../links.js';
+import { MAX_MESSAGE_LENGTH, type Finding } from '../../model/report/report.js';
+import { countSeverities } from '../../model/report/severity.js';
+import { listSome, truncate } from '../../text/text.js';
+import { detailsOf, elementsOf, type Detail } from '../shared/evidence.js';
+import { webLink } from '../shared/links.js';
 import { markdownCode } from '../markdown-text.js';
 import { plainLines } from '../plain-text.js';
-import * as words from '../wording.js';
+import * as words from '../shared/wording.js';
 import { ICONS } from './icons.js';
 
-const MOST_DETAILS = 6;
-const MOST_DETAIL_LINES = 12;
+const MAX_DETAILS = 6;
+const MAX_DETAIL_LINES = 12;
 
 /** They say nothing to a reviewer that the message and the rule do not. */
 const UNSAID = ['class', 'impact', 'help', 'category', 'categoryPriority', 'effort', 'url', 'property'];
@@ -18,9 +18,9 @@ function shorten({ name, label, value, multiline }: Detail): object {
   if (!multiline) return { label: truncate(label, 40), value: truncate(value, 300) };
   const lines = plainLines(value);
   // A process explains itself last, a stack first.
-  if (lines.length > MOST_DETAIL_LINES && name === 'output')
-    lines.splice(0, lines.length - MOST_DETAIL_LINES, '…');
-  else if (lines.length > MOST_DETAIL_LINES) lines.splice(MOST_DETAIL_LINES, lines.length, '…');
+  if (lines.length > MAX_DETAIL_LINES && name === 'output')
+    lines.splice(0, lines.length - MAX_DETAIL_LINES, '…');
+  else if (lines.length > MAX_DETAIL_LINES) lines.splice(MAX_DETAIL_LINES, lines.length, '…');
   return { label: truncate(label, 40), value: lines.map((line) => truncate(line, 200)).join('\n') };
 }
 
@@ -32,7 +32,7 @@ const briefView = (finding: Finding): object => ({
   ignored: finding.ignored && truncate(finding.ignored, 200),
   infra: words.isInfra(finding) ? words.priorityLabel(finding) : undefined,
   rule: truncate(finding.rule, 100),
-  message: truncate(words.headline(finding), LONGEST_MESSAGE),
+  message: truncate(words.headline(finding), MAX_MESSAGE_LENGTH),
   where: words.describeOccurrences(finding, 5),
 });
 
@@ -43,7 +43,7 @@ function fullView(finding: Finding): object {
   const details = detailsOf(finding)
     .filter(({ name }) => !UNSAID.includes(name) && name !== 'curl')
     .filter(({ name, value }) => name !== 'cssRule' || !finding.message.includes(value))
-    .slice(0, MOST_DETAILS);
+    .slice(0, MAX_DETAILS);
   const elements = names.every((name) => finding.message.includes(name))
     ? ''
     : listSome(names.map((name) => truncate(name, 100)));

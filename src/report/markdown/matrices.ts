@@ -1,5 +1,5 @@
-import { truncate } from '../../model/text.js';
-import { describeDeductions, type MatrixRow } from '../matrices.js';
+import { truncate } from '../../text/text.js';
+import { describeDeductions, type MatrixRow } from '../shared/matrices.js';
 import { ICONS } from './icons.js';
 
 export const matrixRow = ({ route, as, cells, consistency }: MatrixRow): object => ({

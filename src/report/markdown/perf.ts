@@ -1,7 +1,7 @@
-import { METRIC_NAMES } from '../../model/budgets.js';
-import type { PerfResult } from '../../model/perf-report.js';
-import { truncate } from '../../model/text.js';
-import { metricView, scoreText } from '../perf.js';
+import { METRIC_NAMES } from '../../model/perf/budgets.js';
+import type { PerfResult } from '../../model/perf/perf-report.js';
+import { truncate } from '../../text/text.js';
+import { metricView, scoreText } from '../shared/perf.js';
 import { ICONS } from './icons.js';
 
 export function perfRoute(result: PerfResult): object {

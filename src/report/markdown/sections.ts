@@ -1,25 +1,25 @@
-import type { Report } from '../../model/report.js';
-import { plural, truncate } from '../../model/text.js';
-import { describeProgress, nameOfFlow, stateOfFlow, worstFlowsFirst } from '../flows.js';
-import { browserMatrix, deviceMatrix, type Matrix } from '../matrices.js';
-import { worstRoutesFirst } from '../perf.js';
-import { requirementsView } from '../requirements.js';
-import { topErrorsOf } from '../top-errors.js';
-import * as words from '../wording.js';
+import type { Report } from '../../model/report/report.js';
+import { plural, truncate } from '../../text/text.js';
+import { describeProgress, nameOfFlow, stateOfFlow, worstFlowsFirst } from '../shared/flows.js';
+import { browserMatrix, deviceMatrix, type Matrix } from '../shared/matrices.js';
+import { worstRoutesFirst } from '../shared/perf.js';
+import { requirementsView } from '../shared/requirements.js';
+import { topErrorsOf } from '../shared/top-errors.js';
+import * as words from '../shared/wording.js';
 import { findingsView } from './findings.js';
 import { ICONS } from './icons.js';
 import { matrixRow } from './matrices.js';
 import { perfRoute } from './perf.js';
 
-const MOST_STEPS = 5;
-const MOST_TABLES = 10;
-export const MOST_ROWS = 20;
+const MAX_STEPS = 5;
+const MAX_TABLES = 10;
+export const MAX_ROWS = 20;
 
 /** A partial's data, or nothing to leave it out. `most` bounds every list, and shrinks until the comment fits. */
 type View = (report: Report, most: number) => object | undefined;
 
 function someRows<Item>(items: Item[], most: number, rowOf: (item: Item) => object): object | undefined {
-  const shown = items.slice(0, Math.min(most, MOST_ROWS));
+  const shown = items.slice(0, Math.min(most, MAX_ROWS));
   return items.length > 0 ? { rows: shown.map(rowOf), leftOut: items.length - shown.length } : undefined;
 }
 
@@ -34,7 +34,7 @@ const SECTIONS: Record<string, View> = {
       ? undefined
       : words
           .stepsOf(report)
-          .slice(0, Math.min(most, MOST_STEPS))
+          .slice(0, Math.min(most, MAX_STEPS))
           .map(({ action, where, findings }, index) => ({
             number: index + 1,
             action: truncate(action, 100),
@@ -64,7 +64,7 @@ const SECTIONS: Record<string, View> = {
     })),
   errors: (report, most) => topErrorsOf(report).slice(0, most),
   performance: ({ perf = [] }, most) =>
-    someRows(worstRoutesFirst(perf), Math.min(most, MOST_TABLES), perfRoute),
+    someRows(worstRoutesFirst(perf), Math.min(most, MAX_TABLES), perfRoute),
   unchecked: ({ unchecked }, most) =>
     someRows(unchecked, most, ({ what, reason, places }) => ({
       what: truncate(words.describeGap(what), 200),

@@ -1,6 +1,6 @@
 // What a name stands for in a module: a declaration, an import or an export.
 import type { Node } from 'oxc-parser';
-import { groupBy } from '../../model/group-by.js';
+import { groupBy } from '../../util/group-by.js';
 import type { Module } from './modules.js';
 
 /** A declaration's node, or else an import. `key` picks a member of it. */

@@ -1,6 +1,6 @@
 // The route tables of react-router, vue-router and Angular, as objects or as JSX.
 import type { Node } from 'oxc-parser';
-import { type DeclaredRoute, joinPath } from '../declared.js';
+import { type DeclaredRoute, joinPath } from '../sources/declared.js';
 import { dottedName, nameOf } from './bindings.js';
 import { childrenOf, type Module, nodesIn } from './modules.js';
 import { toPattern } from './path-syntax.js';
@@ -22,7 +22,7 @@ const TAKES_OPTIONS = /^(createRouter|(Vue\.?)?Router|VueRouter\.createRouter)$/
 const HASH_ROUTING =
   /^(createHashRouter|HashRouter|createWebHashHistory|withHashLocation|HashLocationStrategy)$/;
 const VIEW_KEYS = ['element', 'Component', 'component', 'components', 'loadComponent', 'lazy', 'render'];
-const DEEPEST_TRAIL = 60;
+const MAX_TRAIL_DEPTH = 60;
 
 interface Walk {
   routes: DeclaredRoute[];
@@ -126,7 +126,7 @@ function readHelper(call: Value, name: string, given: (Value | undefined)[], bas
 
 function readTable(written: Value | undefined, base: string, outer: Walk): void {
   const value = followToDefault(written);
-  if (!value || outer.trail.includes(value.node) || outer.trail.length > DEEPEST_TRAIL) return;
+  if (!value || outer.trail.includes(value.node) || outer.trail.length > MAX_TRAIL_DEPTH) return;
   const { node } = value;
   const walk = { ...outer, trail: [...outer.trail, node] };
   const readAll = (nodes: (Node | null)[]): void =>

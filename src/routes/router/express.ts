@@ -1,7 +1,7 @@
 // The GET routes of an Express app, through every router that it mounts.
 import type { Node } from 'oxc-parser';
-import { groupBy } from '../../model/group-by.js';
-import { type DeclaredRoute, joinPath, type Warn } from '../declared.js';
+import { groupBy } from '../../util/group-by.js';
+import { type DeclaredRoute, joinPath, type Warn } from '../sources/declared.js';
 import { dottedName, nameOf } from './bindings.js';
 import { type Module, parseModules } from './modules.js';
 import { toPattern } from './path-syntax.js';

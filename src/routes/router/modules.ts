@@ -2,9 +2,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Node, Program } from 'oxc-parser';
-import { messageOf } from '../../model/error.js';
-import type { Warn } from '../declared.js';
-import { listFiles } from '../project-files.js';
+import { messageOf } from '../../util/error.js';
+import type { Warn } from '../sources/declared.js';
+import { listFiles } from '../sources/project-files.js';
 
 const EXTENSIONS = ['ts', 'tsx', 'js', 'jsx', 'mjs', 'cjs', 'mts', 'cts'];
 const NOT_SOURCE = [
@@ -13,7 +13,7 @@ const NOT_SOURCE = [
   '**/*.{test,spec,stories,cy,min,d}.*',
 ];
 /** A larger script is a bundle or data. */
-const MOST_BYTES = 1_000_000;
+const MAX_BYTES = 1_000_000;
 
 export interface Module {
   file: string;
@@ -70,7 +70,7 @@ function locate(dir: string, from: string, specifier: string): string | undefine
 export async function parseModules(dir: string, hint: RegExp, warn: Warn): Promise<Module[]> {
   const textOf = (file: string): string => {
     try {
-      return (sizeOf(file) ?? 0) > MOST_BYTES ? '' : readFileSync(file, 'utf8');
+      return (sizeOf(file) ?? 0) > MAX_BYTES ? '' : readFileSync(file, 'utf8');
     } catch (error) {
       warn(`${file} could not be read (${messageOf(error)}), so its routes are not known.`);
       return '';

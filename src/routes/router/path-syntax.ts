@@ -1,4 +1,4 @@
-import { joinPath } from '../declared.js';
+import { joinPath } from '../sources/declared.js';
 
 const PARAMETER = /:(\w+)(\((?:[^()]|\([^()]*\))*\))?([?*+]?)/g;
 

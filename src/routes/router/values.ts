@@ -4,7 +4,7 @@ import { type Binding, bindingOf, dottedName, exportsOf, nameOf } from './bindin
 import { type Module, nodesIn } from './modules.js';
 
 /** Declarations may refer to each other in a circle. */
-const MOST_STEPS = 16;
+const MAX_STEPS = 16;
 
 /** A node with its module. A `Program` stands for the module's exports. */
 export interface Value {
@@ -27,7 +27,7 @@ function valueOf(module: Module, { node, specifier, key }: Binding, steps: numbe
 
 /** Undefined for a value from outside the project, such as a library's or a parameter's. */
 export function follow(value: Value | undefined, steps = 0): Value | undefined {
-  if (!value || steps > MOST_STEPS) return undefined;
+  if (!value || steps > MAX_STEPS) return undefined;
   const { node, module } = value;
   switch (node.type) {
     case 'TSAsExpression':

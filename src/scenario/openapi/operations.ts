@@ -5,8 +5,8 @@ import {
   type Operation,
   type Parameter,
   type RequestBody,
-} from '../../model/api.js';
-import { isObject } from '../../model/json.js';
+} from '../../model/api/api.js';
+import { isObject } from '../../util/json.js';
 import type { Convert } from './schemas.js';
 
 interface Media {

@@ -1,9 +1,9 @@
 // Parses OpenAPI documents and JSON Schemas. Nothing here reaches the network.
 import type { ParserOptions } from '@readme/openapi-parser';
-import { messageOf } from '../../model/error.js';
-import { isObject } from '../../model/json.js';
-import { loadPrecompiled } from '../../model/package-file.js';
-import { oneLine } from '../../model/text.js';
+import { messageOf } from '../../util/error.js';
+import { isObject } from '../../util/json.js';
+import { loadPrecompiled } from '../../util/package-file.js';
+import { oneLine } from '../../text/text.js';
 import { shown } from '../problems.js';
 import { positionAt, readSourceFile } from '../source-file.js';
 import { childOf, type TreeNode } from '../tree.js';
@@ -17,7 +17,7 @@ export class DocumentError extends Error {
   }
 }
 
-const MOST_FAULTS = 5;
+const MAX_FAULTS = 5;
 /** Untidy, but no obstacle to sending requests. */
 const TOLERATED = {
   'array-without-items': 'warning',
@@ -78,7 +78,7 @@ function explain(message: string): string {
 }
 
 async function documentError(source: string | object, messages: string[]): Promise<DocumentError> {
-  const faults = [...new Set(messages)].slice(0, MOST_FAULTS).map(async (message) => {
+  const faults = [...new Set(messages)].slice(0, MAX_FAULTS).map(async (message) => {
     const line = typeof source === 'string' ? await lineOf(source, message) : '';
     return `${line}: ${shown(explain(message), 300)}`;
   });

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import type { AppSettings } from '../../model/scenario.js';
-import { isLocalHost } from '../../model/url.js';
+import type { AppSettings } from '../../model/scenario/scenario.js';
+import { isLocalHost } from '../../url/url.js';
 import type { Field } from '../field.js';
 import type { AppInput } from '../input.js';
 import { shown } from '../problems.js';
@@ -63,12 +63,12 @@ function readUrl(text: string, field: Field): URL | undefined {
       ? parseUrl(hasScheme ? text : `http://${text}`)
       : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
-    const folderMend = field.flag
+    const folderFix = field.flag
       ? ''
       : ' For a folder, write `dir:` to start an app or `static:` to serve files.';
     field.refuse(
       'is not an http or https URL',
-      `Write one like http://localhost:3000.${/^(https?:|:?\d)/i.test(text) ? '' : folderMend}`,
+      `Write one like http://localhost:3000.${/^(https?:|:?\d)/i.test(text) ? '' : folderFix}`,
     );
     return undefined;
   }

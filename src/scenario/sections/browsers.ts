@@ -1,4 +1,4 @@
-import type { BrowserSettings, Engine, Scenario } from '../../model/scenario.js';
+import type { BrowserSettings, Engine, Scenario } from '../../model/scenario/scenario.js';
 import type { Field } from '../field.js';
 import type { BrowserInput, ScenarioInput } from '../input.js';
 

@@ -1,5 +1,9 @@
 import { statSync } from 'node:fs';
-import { DEFAULT_DISCOVERY, type DiscoverSettings, DISCOVERY_SOURCES } from '../../model/discovery.js';
+import {
+  DEFAULT_DISCOVERY,
+  type DiscoverSettings,
+  DISCOVERY_SOURCES,
+} from '../../model/scenario/discovery.js';
 import type { Field } from '../field.js';
 import type { DiscoverInput } from '../input.js';
 

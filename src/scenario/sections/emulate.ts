@@ -1,4 +1,4 @@
-import type { Emulation } from '../../model/scenario.js';
+import type { Emulation } from '../../model/scenario/scenario.js';
 import type { Field } from '../field.js';
 import type { EmulateInput } from '../input.js';
 
@@ -38,8 +38,8 @@ function readTimezone(text: string, field: Field): string | undefined {
   );
   // Only newer versions of Node take an offset such as +01:00.
   if (!zone || /^[+-]/.test(zone)) {
-    const mend = field.suggest(Intl.supportedValuesOf('timeZone')) ?? 'Write one like UTC or Europe/Berlin.';
-    field.refuse('is not a time zone', mend);
+    const fix = field.suggest(Intl.supportedValuesOf('timeZone')) ?? 'Write one like UTC or Europe/Berlin.';
+    field.refuse('is not a time zone', fix);
     return undefined;
   }
   return zone;

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { Timeouts } from '../../model/scenario.js';
+import type { Timeouts } from '../../model/scenario/scenario.js';
 import type { Field } from '../field.js';
 import type { TimeoutsInput } from '../input.js';
 
@@ -20,13 +20,12 @@ export function readTimeouts(input: TimeoutsInput = {}, field: Field): Timeouts 
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 /** Well under 24.8 days, past which a timer fires at once. */
-const LONGEST_MS = 7 * 24 * 3_600_000;
+const MAX_MS = 7 * 24 * 3_600_000;
 
 /** Takes text that fits the schema's `duration`. */
 export function readDuration(text: string, field: Field): number {
   const unit = /ms|[smh]/.exec(text.toLowerCase())?.[0] ?? 'ms';
   const ms = Math.round(Number.parseFloat(text) * (UNIT_MS[unit] ?? 1));
-  if (ms < 1 || ms > LONGEST_MS)
-    field.refuse('is not between 1ms and 168h', 'A bare number is milliseconds.');
+  if (ms < 1 || ms > MAX_MS) field.refuse('is not between 1ms and 168h', 'A bare number is milliseconds.');
   return ms;
 }

@@ -5,10 +5,10 @@ import {
   METRIC_NAMES,
   METRICS,
   type PerfSettings,
-} from '../../model/budgets.js';
-import type { Scenario } from '../../model/scenario.js';
-import { perfRouteMatcher } from '../../model/perf-routes.js';
-import { withFirstSlash } from '../../model/url-glob.js';
+} from '../../model/perf/budgets.js';
+import type { Scenario } from '../../model/scenario/scenario.js';
+import { perfRouteMatcher } from '../../model/perf/perf-routes.js';
+import { withFirstSlash } from '../../url/url-glob.js';
 import type { Field } from '../field.js';
 import type { BudgetsInput, ScenarioInput } from '../input.js';
 import { readDuration } from './limits.js';

@@ -4,16 +4,16 @@ import {
   parametersOf,
   parseRoutePattern,
   type RoutePattern,
-} from '../../model/route-pattern.js';
-import type { Route, RouteTemplate, Scenario } from '../../model/scenario.js';
-import { routeUrl } from '../../model/url.js';
+} from '../../url/route-pattern.js';
+import type { Route, RouteTemplate, Scenario } from '../../model/scenario/scenario.js';
+import { routeUrl } from '../../url/url.js';
 import type { Field } from '../field.js';
 import type { RouteInput } from '../input.js';
 import { didYouMean, shown } from '../problems.js';
 import { readBudgets } from './perf.js';
 import { readVisual } from './visual.js';
 
-const MOST_ROUTES = 50_000;
+const MAX_ROUTES = 50_000;
 
 /** Without its default priority, so that a second entry for the page can still set one. */
 type ListedRoute = Partial<Route> & Pick<Route, 'path'>;
@@ -24,7 +24,7 @@ export function readRoutes(
 ): Pick<Scenario, 'routes' | 'routeTemplates'> {
   const routeTemplates: RouteTemplate[] = [];
   const routes = new Map<string, { route: ListedRoute; line?: number }>();
-  let room = MOST_ROUTES;
+  let room = MAX_ROUTES;
   for (const [index, input] of inputs.entries()) {
     const at = field.at(index);
     if (namesRegistry(input.path, at.at('path'))) continue;
@@ -131,10 +131,10 @@ function checkParams(params: Map<string, string[]>, pattern: RoutePattern, route
   const namesAreSecret = route.at('path').fromEnvironment || route.at('source').fromEnvironment;
   const unused = [...params.keys()].filter((name) => !names.includes(name));
   for (const name of unused) {
-    const mend =
+    const fix =
       didYouMean(name, namesAreSecret ? [] : names) ?? `Write :${shown(name)} in the path, or remove it.`;
     if (!route.at('source').refused)
-      field.at(name).refuse('is for a parameter that the path does not have', mend);
+      field.at(name).refuse('is for a parameter that the path does not have', fix);
   }
   for (const { name } of parameters.filter(({ optional }) => !optional)) {
     const empty = params.get(name)?.indexOf('') ?? -1;

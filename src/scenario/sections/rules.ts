@@ -1,5 +1,5 @@
-import type { RuleEntry } from '../../model/rules.js';
-import { withFirstSlash } from '../../model/url-glob.js';
+import type { RuleEntry } from '../../model/scenario/rules.js';
+import { withFirstSlash } from '../../url/url-glob.js';
 import type { Field } from '../field.js';
 import type { RuleInput } from '../input.js';
 

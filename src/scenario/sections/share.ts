@@ -1,9 +1,9 @@
 // The flags by which a process takes only a share of a run.
-import type { Scenario } from '../../model/scenario.js';
+import type { Scenario } from '../../model/scenario/scenario.js';
 import type { RunFlags } from '../flags.js';
 import { problemAt, type Problem, shown } from '../problems.js';
 
-const MOST_SHARDS = 1000;
+const MAX_SHARDS = 1000;
 
 export function readShare(
   { shard, lastFailed }: RunFlags,
@@ -11,9 +11,9 @@ export function readShare(
 ): Pick<Scenario, 'shard' | 'lastFailed'> {
   if (shard === undefined) return { lastFailed };
   const [, index = 0, count = 0] = (/^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(shard) ?? []).map(Number);
-  if (index < 1 || index > count || count > MOST_SHARDS) {
-    const mend = `Write I/N, such as 2/3: I counts from 1 to N, and N is at most ${MOST_SHARDS}.`;
-    problems.push(problemAt('--shard', `--shard: "${shown(shard)}" is not a shard`, mend));
+  if (index < 1 || index > count || count > MAX_SHARDS) {
+    const fix = `Write I/N, such as 2/3: I counts from 1 to N, and N is at most ${MAX_SHARDS}.`;
+    problems.push(problemAt('--shard', `--shard: "${shown(shard)}" is not a shard`, fix));
   }
   if (lastFailed)
     problems.push(

@@ -1,4 +1,4 @@
-import { viewportLabel, type Viewport } from '../../model/scenario.js';
+import { viewportLabel, type Viewport } from '../../model/scenario/scenario.js';
 import type { Field } from '../field.js';
 import type { ViewportInput } from '../input.js';
 
@@ -10,7 +10,7 @@ const NAMED_SIZES: Record<string, string> = {
   mobile: '375x812',
   mobilesmall: '320x568',
 };
-const MOST_PIXELS = 10_000;
+const MAX_PIXELS = 10_000;
 
 export function readViewports(inputs: ViewportInput[] = DEFAULT_VIEWPORTS, field: Field): Viewport[] {
   const viewports = inputs.flatMap((input, index) => readViewport(input, field.at(index)) ?? []);
@@ -28,8 +28,8 @@ function readViewport({ size, width, height }: ViewportInput, field: Field): Vie
   if (width ?? height) field.refuse('has both `size` and a width or height', 'Keep one of the two.');
   const dimensions = NAMED_SIZES[size.toLowerCase().replace(/[-_ ]/, '')] ?? size;
   const [across = 0, down = 0] = (dimensions.match(/\d+/g) ?? []).map(Number);
-  if (Math.min(across, down) < 1 || Math.max(across, down) > MOST_PIXELS) {
-    field.at('size').refuse('is out of range', `Width and height go from 1 to ${MOST_PIXELS} pixels.`);
+  if (Math.min(across, down) < 1 || Math.max(across, down) > MAX_PIXELS) {
+    field.at('size').refuse('is out of range', `Width and height go from 1 to ${MAX_PIXELS} pixels.`);
   }
   return { width: across, height: down };
 }

@@ -1,0 +1,210 @@
+import type { FrameworkName } from '../../model/scenario/scenario.js';
+import type { Project } from './project.js';
+
+export interface Framework {
+  detect(project: Project): boolean;
+  /** Its own command, for a project that names none. */
+  command(project: Project): string | undefined;
+  /** Matches a command that runs its server, and so takes the flags below. */
+  serves?: RegExp;
+  portFlags?: string;
+  hostFlags?: string;
+  /** A flag that the script already has can be overridden by giving it again. */
+  lastFlagWins?: boolean;
+  /** Overrides a script's `--open`, where BROWSER=none does not. */
+  noOpenFlag?: string;
+  /** It takes its port from the environment too, which reaches it through any wrapper. */
+  readsPort?: boolean;
+  /** Where it listens when nothing tells it a port. */
+  defaultPort?: number;
+  /** Beside PORT and HOST, which every app gets. */
+  env?: Record<string, string>;
+  /** It compiles pages on demand. */
+  devServer?: boolean;
+  /** Its package.json, if it has one, mostly builds assets and does not serve the app. */
+  scriptsBuildAssets?: boolean;
+}
+
+const IS_WINDOWS = process.platform === 'win32';
+export const PYTHON = IS_WINDOWS ? 'python' : 'python3';
+
+const dependsOn =
+  (...names: string[]) =>
+  (project: Project): boolean =>
+    names.some((name) => project.dependsOn(name));
+const firstFile = (project: Project, files: string[]): string | undefined =>
+  files.find((file) => project.has(file));
+
+const PORT_AND_HOST = { portFlags: '--port {port}', hostFlags: '--host {host}' };
+const VITE = {
+  serves: /^vite( (dev|serve|preview))?( -|$)/,
+  // Without --strictPort it moves to the next port when this one is busy.
+  portFlags: '--port {port} --strictPort',
+  hostFlags: '--host {host}',
+  lastFlagWins: true,
+  defaultPort: 5173,
+  devServer: true,
+};
+
+function springCommand(project: Project): string {
+  const [tool, wrapper, task] = project.has('pom.xml')
+    ? ['mvn', 'mvnw', 'spring-boot:run']
+    : ['gradle', 'gradlew', 'bootRun --no-daemon']; // A daemon would run the app outside the process tree.
+  return `${project.has(wrapper) ? `${IS_WINDOWS ? '.\\' : './'}${wrapper}` : tool} ${task}`;
+}
+
+function goCommand(project: Project): string | undefined {
+  const sources = project.list('.').filter((file) => file.endsWith('.go'));
+  if (/^package main\b/m.test(project.read(...sources))) return 'go run .';
+  const programs = project.list('cmd').filter((name) => /^[\w-]+$/.test(name));
+  const program =
+    programs.length === 1 ? programs[0] : programs.find((name) => /serve|web|app|api/.test(name));
+  if (program) return `go run ./cmd/${program}`;
+  return project.has('cmd/main.go') ? 'go run ./cmd' : undefined;
+}
+
+/** In order of detection: a framework comes before those that it is built on or ships with. */
+export const FRAMEWORKS: Record<FrameworkName, Framework> = {
+  next: {
+    detect: dependsOn('next'),
+    command: () => 'next dev',
+    serves: /^next( (dev|start)\b| -|$)/,
+    portFlags: '--port {port}',
+    hostFlags: '--hostname {host}',
+    lastFlagWins: true,
+    readsPort: true,
+    devServer: true,
+  },
+  nuxt: {
+    detect: dependsOn('nuxt', 'nuxt3'),
+    command: () => 'nuxt dev',
+    serves: /^nux[ti]( dev\b| -|$)/,
+    ...PORT_AND_HOST,
+    readsPort: true,
+    devServer: true,
+  },
+  remix: {
+    ...VITE,
+    detect: dependsOn('@remix-run/dev', '@react-router/dev'),
+    command: (project) => {
+      if (project.dependsOn('@react-router/dev')) return 'react-router dev';
+      return project.dependsOn('vite') ? 'remix vite:dev' : 'remix dev';
+    },
+    serves: /^(remix vite:dev|react-router dev)\b/,
+    lastFlagWins: false,
+  },
+  gatsby: {
+    detect: dependsOn('gatsby'),
+    command: () => 'gatsby develop',
+    serves: /^gatsby (develop|serve)\b/,
+    ...PORT_AND_HOST,
+    noOpenFlag: '--no-open',
+    defaultPort: 8000,
+    devServer: true,
+  },
+  astro: {
+    detect: dependsOn('astro'),
+    command: () => 'astro dev',
+    serves: /^astro (dev|preview)\b/,
+    ...PORT_AND_HOST,
+    defaultPort: 4321,
+    devServer: true,
+  },
+  sveltekit: { ...VITE, detect: dependsOn('@sveltejs/kit'), command: () => 'vite dev' },
+  angular: {
+    detect: (project) => project.has('angular.json') || project.dependsOn('@angular/cli'),
+    command: () => 'ng serve',
+    serves: /^ng (serve|s|dev)\b/,
+    ...PORT_AND_HOST,
+    noOpenFlag: '--no-open',
+    defaultPort: 4200,
+    devServer: true,
+  },
+  cra: {
+    detect: dependsOn('react-scripts'),
+    command: () => 'react-scripts start',
+    readsPort: true,
+    devServer: true,
+  },
+  django: {
+    detect: (project) => /django/i.test(project.read('manage.py')),
+    command: () => `${PYTHON} manage.py runserver`,
+    serves: /^(python[\d.]* )?(\.\/)?manage\.py runserver\b/,
+    portFlags: '{host}:{port}',
+    defaultPort: 8000,
+    scriptsBuildAssets: true,
+  },
+  flask: {
+    detect: (project) =>
+      /(^|["'])flask\b/im.test(project.read('requirements.txt', 'pyproject.toml', 'Pipfile')) ||
+      /^(from|import) flask\b/m.test(project.read('app.py')),
+    command: (project) => {
+      const findsItself = firstFile(project, ['app.py', 'wsgi.py', '.flaskenv']);
+      const entry = findsItself ? undefined : firstFile(project, ['main.py', 'server.py', 'run.py']);
+      return `${PYTHON} -m flask ${entry ? `--app ${entry} ` : ''}run`;
+    },
+    serves: /^(python[\d.]* -m )?flask (.* )?run\b/,
+    ...PORT_AND_HOST,
+    lastFlagWins: true,
+    readsPort: true,
+    env: { FLASK_RUN_PORT: '{port}', FLASK_RUN_HOST: '{host}' },
+    scriptsBuildAssets: true,
+  },
+  spring: {
+    detect: (project) =>
+      /org\.springframework\.boot/.test(project.read('pom.xml', 'build.gradle', 'build.gradle.kts')),
+    command: springCommand,
+    readsPort: true,
+    env: { SERVER_PORT: '{port}', SERVER_ADDRESS: '{host}' },
+    scriptsBuildAssets: true,
+  },
+  rails: {
+    detect: (project) =>
+      project.has('bin/rails') || /^[ \t]*gem ["']rails["']/m.test(project.read('Gemfile')),
+    command: () => 'bundle exec rails server',
+    serves: /^(bundle exec |ruby )?(\.\/)?(bin\/)?rails (server|s)\b/,
+    portFlags: '--port {port}',
+    hostFlags: '--binding {host}',
+    readsPort: true,
+    env: { BINDING: '{host}' },
+    scriptsBuildAssets: true,
+  },
+  laravel: {
+    detect: (project) => project.has('artisan'),
+    command: () => 'php artisan serve',
+    serves: /^php artisan serve\b/,
+    portFlags: '--port={port}',
+    hostFlags: '--host={host}',
+    readsPort: true,
+    env: { SERVER_PORT: '{port}', SERVER_HOST: '{host}' },
+    scriptsBuildAssets: true,
+  },
+  vite: {
+    ...VITE,
+    detect: (project) =>
+      project.dependsOn('vite') || project.list('.').some((file) => /^vite\.config\.[cm]?[jt]s$/.test(file)),
+    command: () => 'vite',
+  },
+  express: {
+    detect: dependsOn('express'),
+    command: (project) => {
+      const usual = [
+        'bin/www',
+        'server.js',
+        'app.js',
+        'index.js',
+        'src/server.js',
+        'src/app.js',
+        'src/index.js',
+      ];
+      const { main = '' } = project.manifest;
+      const entry = firstFile(project, /^[\w./-]+$/.test(main) ? [main, ...usual] : usual);
+      return entry && `node ${entry}`;
+    },
+    readsPort: true,
+  },
+  go: { detect: (project) => project.has('go.mod'), command: goCommand, readsPort: true },
+};
+
+export const detectFramework = (project: Project): FrameworkName | undefined =>
+  (Object.keys(FRAMEWORKS) as FrameworkName[]).find((name) => FRAMEWORKS[name].detect(project));

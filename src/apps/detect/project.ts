@@ -1,0 +1,70 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { messageOf, UivError } from '../../util/error.js';
+
+export interface Manifest {
+  main?: string;
+  bin?: unknown;
+  exports?: unknown;
+  files?: unknown;
+  types?: unknown;
+  scripts?: Record<string, unknown>;
+  dependencies?: Record<string, string>;
+  devDependencies?: Record<string, string>;
+  packageManager?: string;
+  workspaces?: string[] | { packages?: string[] };
+  proxy?: string;
+}
+
+/** An app's folder, as detection reads it. Nothing in it is run. */
+export interface Project {
+  dir: string;
+  /** Its package.json, empty where there is none. */
+  manifest: Manifest;
+  has(file: string): boolean;
+  /** The text of these files, of which any may be missing. */
+  read(...files: string[]): string;
+  list(folder: string): string[];
+  dependsOn(name: string): boolean;
+}
+
+export function readText(path: string): string {
+  try {
+    return readFileSync(path, 'utf8')
+      .replace(/^\uFEFF/, '')
+      .replaceAll('\r\n', '\n');
+  } catch {
+    return '';
+  }
+}
+
+export function readManifest(dir: string): Manifest {
+  const path = join(dir, 'package.json');
+  try {
+    return (JSON.parse(readText(path) || '{}') as Manifest | null) ?? {};
+  } catch (error) {
+    throw new UivError(`${path} is not valid JSON (${messageOf(error)})`, 'Fix that file.');
+  }
+}
+
+export function readProject(dir: string): Project {
+  const manifest = readManifest(dir);
+  const has = (file: string): boolean => existsSync(join(dir, file));
+  return {
+    dir,
+    manifest,
+    has,
+    read: (...files) => files.map((file) => readText(join(dir, file))).join('\n'),
+    list: (folder) => (has(folder) ? readdirSync(join(dir, folder)).sort() : []),
+    dependsOn: (name) => name in { ...manifest.dependencies, ...manifest.devDependencies },
+  };
+}
+
+export function scriptOf(project: Project, name: string): string | undefined {
+  const script = project.manifest.scripts?.[name];
+  return typeof script === 'string' && script.trim() !== '' ? script.trim() : undefined;
+}
+
+/** A folder and those above it, nearest first. */
+export const foldersUpFrom = (dir: string): string[] =>
+  dirname(dir) === dir ? [dir] : [dir, ...foldersUpFrom(dirname(dir))];

@@ -1,0 +1,54 @@
+import { delimiter, join } from 'node:path';
+import type { AppSettings, FrameworkName } from '../../model/scenario/scenario.js';
+import { FRAMEWORKS } from '../detect/frameworks.js';
+import { LOOPBACK } from '../ports.js';
+import { foldersUpFrom, type Project } from '../detect/project.js';
+
+/** For every command, since a wrapper can hide which framework runs. */
+const UNATTENDED = {
+  BROWSER: 'none',
+  DO_NOT_TRACK: '1',
+  NEXT_TELEMETRY_DISABLED: '1',
+  NUXT_TELEMETRY_DISABLED: '1',
+  GATSBY_TELEMETRY_DISABLED: '1',
+  ASTRO_TELEMETRY_DISABLED: '1',
+  ASTRO_DISABLE_UPDATE_CHECK: 'true',
+  TURBO_TELEMETRY_DISABLED: '1',
+  NG_CLI_ANALYTICS: 'false',
+  npm_config_update_notifier: 'false',
+  PYTHONUNBUFFERED: '1',
+};
+
+export const fillPort = (text: string, port: number): string => text.replaceAll('{port}', String(port));
+
+/** The environment of an app's install and build. Its own tools come first on the path. */
+export function toolEnvironment(project: Project, settings: AppSettings, port: number): NodeJS.ProcessEnv {
+  const own = Object.entries(settings.env).map(([name, value]) => [name, fillPort(value, port)] as const);
+  const env: NodeJS.ProcessEnv = { ...process.env, ...UNATTENDED, ...Object.fromEntries(own) };
+  // Windows spells it "Path", and a second spelling would hide the first.
+  const pathName = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+  const pythonBin = process.platform === 'win32' ? 'Scripts' : 'bin';
+  env[pathName] = [
+    ...['.venv', 'venv'].map((folder) => join(project.dir, folder, pythonBin)),
+    ...foldersUpFrom(project.dir).map((folder) => join(folder, 'node_modules', '.bin')),
+    env[pathName],
+  ].join(delimiter);
+  return env;
+}
+
+/** The variables that tell a server where to listen, less those that the scenario sets itself. */
+export function addressEnvironment(
+  project: Project,
+  settings: AppSettings,
+  framework: FrameworkName | undefined,
+  port: number,
+): NodeJS.ProcessEnv {
+  // react-scripts 5 refuses to start when a package.json `proxy` meets a loopback HOST.
+  const host = framework === 'cra' && project.manifest.proxy ? {} : { HOST: '{host}' };
+  const templates = { PORT: '{port}', ...host, ...(framework && FRAMEWORKS[framework].env) };
+  return Object.fromEntries(
+    Object.entries(templates)
+      .filter(([name]) => name === 'PORT' || !(name in settings.env))
+      .map(([name, value]) => [name, fillPort(value, port).replace('{host}', LOOPBACK)]),
+  );
+}

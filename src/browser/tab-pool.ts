@@ -1,0 +1,147 @@
+// Keeps tabs warm between visits, which halves a run, and starts the browser anew if it dies.
+import { launchBrowser, type RemoteBrowser } from './launch.js';
+import type { FoundBrowser } from './find.js';
+import type { Browser, Tab, TabOptions } from './port.js';
+import { endVisit } from '../capture/visit.js';
+import { untilAborted, withDeadline } from '../util/deadline.js';
+import { InfraError } from '../util/error.js';
+import type { Lifetime } from '../util/lifetime.js';
+import { isMobile, type Scenario } from '../model/scenario/scenario.js';
+
+/** A renderer grows with every page that it has shown. */
+const VISITS_PER_TAB = 40;
+const MAX_RESTARTS = 3;
+/** Beyond two for each worker. Each user and device has tabs of its own, and each takes memory. */
+const MAX_SPARE_TABS = 6;
+const CLOSE_MS = 5000;
+const OPEN_MS = 60_000;
+
+/** `legacy` is what the engine had in baselines of format 1. */
+type Pointer = 'mouse' | 'none' | 'legacy';
+
+export interface Lease {
+  tab: Tab;
+  /** Clears the tab for its next visit. */
+  release(): Promise<void>;
+  /** Closes a tab that misbehaved. */
+  discard(): Promise<void>;
+  /** Whether the tab's browser has ended. */
+  isLost(): boolean;
+}
+
+interface WarmTab {
+  key: string;
+  browser: Browser;
+  tab: Tab;
+  visits: number;
+}
+
+const close = (tab: Tab): Promise<void> =>
+  withDeadline(tab.close(), CLOSE_MS, 'the tab would not close').catch(() => undefined);
+
+export interface Tabs extends Pick<Browser, 'version' | 'product' | 'playsDevices' | 'oneTabAtATime'> {
+  /** Tabs are shared only under one key, which stands for their options. */
+  lease(key: string, options: TabOptions, pointer?: Pointer): Promise<Lease>;
+}
+
+export async function startTabs(
+  found: FoundBrowser | RemoteBrowser,
+  { headless, emulate, workers, viewports: [firstViewport] }: Scenario,
+  lifetime: Lifetime,
+): Promise<Tabs> {
+  // Whether there is a mouse is settled as a browser starts, so each pointer has a browser of its own.
+  const canChoose = !('connect' in found) && found.engine !== 'webkit';
+  const firstPointer: Pointer = firstViewport && isMobile(firstViewport) ? 'none' : 'mouse';
+  const browsers = new Map<Pointer, Promise<Browser>>();
+  /** The longest unused first. */
+  let idle: WarmTab[] = [];
+  let restarts = 0;
+  lifetime.defer(async () => {
+    await Promise.allSettled([...browsers.values()].map(async (browser) => (await browser).close()));
+  });
+
+  function launch(pointer: Pointer, after: Promise<unknown> = Promise.resolve()): Promise<Browser> {
+    const mouse = pointer === 'legacy' ? undefined : pointer === 'mouse';
+    const launching = after.then(() =>
+      launchBrowser(found, { headless, emulate, mouse, signal: lifetime.signal }),
+    );
+    browsers.set(pointer, launching);
+    return launching;
+  }
+
+  async function liveBrowser(pointer: Pointer): Promise<Browser> {
+    lifetime.signal.throwIfAborted();
+    const asked = browsers.get(pointer) ?? launch(pointer);
+    const browser = await asked;
+    lifetime.signal.throwIfAborted();
+    if (browser.isConnected()) return browser;
+    if (asked === browsers.get(pointer)) {
+      if (++restarts > MAX_RESTARTS) {
+        throw new InfraError(
+          'infra/browser',
+          `The browser ended ${restarts} times during the run.`,
+          'It may lack memory: try fewer `--workers`.',
+        );
+      }
+      idle = idle.filter((one) => one.browser !== browser);
+      await launch(
+        pointer,
+        browser.close().catch(() => undefined),
+      );
+    }
+    return liveBrowser(pointer);
+  }
+
+  async function lease(key: string, options: TabOptions, pointer = firstPointer): Promise<Lease> {
+    const browser = await liveBrowser(canChoose ? pointer : firstPointer);
+    const at = idle.findLastIndex((one) => one.key === key && one.browser === browser);
+    let [warm] = at < 0 ? [] : idle.splice(at, 1);
+    if (browser.oneTabAtATime) await Promise.all(idle.splice(0).map((other) => close(other.tab)));
+    try {
+      warm ??= {
+        key,
+        browser,
+        tab: await withDeadline(browser.openTab(options), OPEN_MS, 'the browser opened no tab'),
+        visits: 0,
+      };
+    } catch (error) {
+      if (browser.isConnected()) throw error;
+      return lease(key, options, pointer);
+    }
+    const { tab, visits } = warm;
+    return {
+      tab,
+      discard: () => close(tab),
+      isLost: () => !browser.isConnected(),
+      async release() {
+        if (visits + 1 >= VISITS_PER_TAB || !(await endVisit(tab)) || !browser.isConnected())
+          return close(tab);
+        const stale =
+          idle.push({ key, browser, tab, visits: visits + 1 }) > 2 * workers + MAX_SPARE_TABS && idle.shift();
+        if (stale) await close(stale.tab);
+      },
+    };
+  }
+
+  let lastTurn = Promise.resolve();
+  async function leaseInTurn(key: string, options: TabOptions): Promise<Lease> {
+    const earlier = lastTurn;
+    let endTurn = (): void => undefined;
+    lastTurn = new Promise((resolve) => (endTurn = resolve));
+    try {
+      await untilAborted(earlier, lifetime.signal);
+      const own = await lease(key, options);
+      return {
+        ...own,
+        release: () => own.release().finally(endTurn),
+        discard: () => own.discard().finally(endTurn),
+      };
+    } catch (error) {
+      endTurn();
+      throw error;
+    }
+  }
+
+  const { version, product, playsDevices, oneTabAtATime } = await launch(firstPointer);
+  return { version, product, playsDevices, oneTabAtATime, lease: oneTabAtATime ? leaseInTurn : lease };
+}

@@ -1,0 +1,48 @@
+// Cuts the logs of a long visit into the stretches between two looks at them.
+import {
+  type Capture,
+  type ConsoleEntry,
+  ok,
+  type RequestRecord,
+  valueOf,
+} from '../../model/page/capture.js';
+
+export interface News {
+  /** A request that was open at the last look comes again, with its end. */
+  requests(all: RequestRecord[]): RequestRecord[];
+  console(all: ConsoleEntry[]): ConsoleEntry[];
+  /** Leaves a capture with what has happened since the last one. */
+  narrow(capture: Capture): void;
+}
+
+export function createLogCursor(): News {
+  const [open, counts] = [new Set<number>(), new Map<string, number>()];
+  let [requestsSeen, dialogsSeen] = [0, 0];
+  const news: News = {
+    requests(all) {
+      const fresh = all.filter(({ outcome }, index) => {
+        if (index < requestsSeen) return outcome !== 'pending' && open.delete(index) && outcome !== 'aborted';
+        if (outcome === 'pending') open.add(index);
+        return true;
+      });
+      requestsSeen = all.length;
+      return fresh;
+    },
+    console: (all) =>
+      all.flatMap((entry) => {
+        const key = `${entry.origin} ${entry.level} ${entry.text}`;
+        const count = entry.count - (counts.get(key) ?? 0);
+        counts.set(key, entry.count);
+        return count > 0 ? [{ ...entry, count }] : [];
+      }),
+    narrow(capture) {
+      const { parts, dialogs } = capture;
+      const [requests, messages] = [valueOf(parts.requests), valueOf(parts.console)];
+      if (requests) parts.requests = ok(news.requests(requests));
+      if (messages) parts.console = ok(news.console(messages));
+      capture.dialogs = dialogs.slice(dialogsSeen);
+      dialogsSeen = dialogs.length;
+    },
+  };
+  return news;
+}

@@ -1,0 +1,116 @@
+import {
+  type AxeElement,
+  type AxeViolation,
+  type Capture,
+  type Impact,
+  valueOf,
+} from '../../model/page/capture.js';
+import { elementRef } from '../../model/page/element-name.js';
+import type { Fact } from '../../model/report/fact.js';
+import type { Outline } from '../../model/page/outline.js';
+import type { ElementRef, Severity } from '../../model/report/report.js';
+import { truncate } from '../../text/text.js';
+import { violationTrait } from '../../model/page/traits.js';
+import { categoryOf } from './categories.js';
+import type { Check } from '../check.js';
+import { isAppMarkup } from '../load/load-failure.js';
+
+const SEVERITIES: Record<Impact, Severity> = {
+  critical: 'block',
+  serious: 'block',
+  moderate: 'warn',
+  minor: 'info',
+};
+const PENALTIES: Record<Impact, number> = { critical: 15, serious: 8, moderate: 3, minor: 1 };
+
+/** 100, less a penalty for each rule that is broken. Ten elements double a rule's penalty, a hundred triple it. */
+function a11yScore(violations: AxeViolation[]): number {
+  const penalty = ({ elements }: AxeViolation): number =>
+    elements.reduce((worst, { impact }) => Math.max(worst, PENALTIES[impact]), 0) *
+    (1 + Math.log10(elements.length));
+  return Math.max(0, Math.round(violations.reduce((score, violation) => score - penalty(violation), 100)));
+}
+
+const violationsOf = (capture: Capture | undefined): AxeViolation[] | undefined =>
+  capture && isAppMarkup(capture) ? valueOf(capture.parts.axe) : undefined;
+
+function scoreOf(capture: Capture | undefined): number | undefined {
+  const violations = violationsOf(capture);
+  return violations && a11yScore(violations);
+}
+
+function factOf(violation: AxeViolation, element: AxeElement, outline: Outline | undefined): Fact {
+  const { id, help, helpUrl } = violation;
+  const { node, selector, html, impact, contrast } = element;
+  const known = outline && node !== undefined ? elementRef(outline, node, 'target') : undefined;
+  const ref: ElementRef = { name: truncate(html, 60), ...known, selector, html };
+  const colours = contrast && `${contrast.foreground} on ${contrast.background}`;
+  const ratio =
+    contrast && `${colours} has a contrast of ${contrast.ratio}:1, and needs ${contrast.required}`;
+  // A link that is told from its text by colour alone has a ratio too, and no such pair of colours.
+  const measured = (contrast?.foreground && ratio) ?? help;
+  const category = categoryOf(violation);
+  const path = selector.includes('>>>') ? ` in ${truncate(selector, 100)}` : '';
+  return {
+    rule: `a11y/${id}`,
+    severity: SEVERITIES[impact],
+    cause: colours ?? ref.name,
+    identity: '',
+    node,
+    trait: violationTrait(id, selector),
+    subject: node !== undefined && /^label$|-(alt|name)$/.test(id) ? `name ${node}` : undefined,
+    message: `${ref.name}${path}: ${measured} (${id})`,
+    ...(ratio &&
+      measured !== ratio && {
+        format1: { cause: colours ?? '', message: `${ref.name}${path}: ${ratio} (${id})` },
+      }),
+    family: { cause: colours ?? '', lead: `${measured} (${id}):` },
+    elements: [ref],
+    fix: element.advice,
+    helpUrl,
+    details: {
+      impact,
+      help,
+      category: category.name,
+      categoryPriority: category.priority,
+      effort: category.effort,
+    },
+  };
+}
+
+export const a11y: Check = {
+  name: 'a11y',
+  needs: ['axe'],
+  rules: {
+    'a11y/*': {
+      severity: 'block',
+      priority: 'P2',
+      summary:
+        'A violation of the axe-core rule of that name. Critical and serious ones block, moderate ones warn, minor ones inform.',
+    },
+    'a11y/score': { severity: 'block', priority: 'P2', summary: "The page's score is under `minScore`." },
+  },
+  inspect: (capture) =>
+    (violationsOf(capture) ?? []).flatMap((violation) =>
+      violation.elements.map((element) => factOf(violation, element, valueOf(capture.parts.outline))),
+    ),
+  judge(
+    { target },
+    {
+      settings: {
+        a11y: { minScore = 0 },
+      },
+    },
+  ) {
+    const score = scoreOf(target);
+    if (score === undefined || score >= minScore) return [];
+    return [
+      {
+        rule: 'a11y/score',
+        cause: target.place.route,
+        message: `The accessibility score is ${score}, under the minimum of ${minScore}`,
+      },
+    ];
+  },
+  measure: ({ target, reference }) => ({ a11yScore: scoreOf(target), sourceA11yScore: scoreOf(reference) }),
+};

@@ -1,0 +1,69 @@
+// Words a changed text: the words that differ, with enough around them to find the place.
+import type { Comparison } from '../../model/page/comparison.js';
+import type { DifferenceOf, WordChange } from '../../model/page/difference.js';
+import type { Fact } from '../../model/report/fact.js';
+import { quote, truncate } from '../../text/text.js';
+import { wordsOf } from '../../text/words.js';
+import { refOf, withVariation } from '../shared/differences.js';
+
+const CONTEXT_WORDS = 3;
+const MAX_QUOTE_LENGTH = 105;
+/** One fault puts these in place of many different values. */
+const LEAKED_VALUE = /\b(undefined|NaN|Invalid Date)\b|\[object Object\]/;
+
+/** From the first change to the last; where that is too long, each change by itself. */
+function excerpt(text: string, ranges: WordChange['from'][]): string {
+  const words = wordsOf(text);
+  const cut = (start: number, end: number): string =>
+    `${start > 0 ? '…' : ''}${words.slice(Math.max(0, start), end).join('').trim()}${end < words.length ? '…' : ''}`;
+  const [start, end] = [ranges[0]?.[0] ?? 0, ranges.at(-1)?.[1] ?? 0];
+  const candidates = [
+    text,
+    cut(start - CONTEXT_WORDS, end + CONTEXT_WORDS),
+    ranges
+      .map(([from, to]) => cut(from - 1, to + 1))
+      .join(' ')
+      .replaceAll('… …', ' … '),
+  ];
+  return `"${candidates.find(({ length }, index) => length <= (index === 0 ? 60 : MAX_QUOTE_LENGTH)) ?? truncate(candidates[2] ?? '', MAX_QUOTE_LENGTH)}"`;
+}
+
+export function textFact(rule: string, change: DifferenceOf<'text'>, comparison: Comparison): Fact {
+  const { from, to, changes = [], weight } = change;
+  const [before, after] = [wordsOf(from), wordsOf(to)];
+  const ref = refOf(comparison, change);
+  const holder = ref.name.replace(/ ".*"$/, '');
+  // The words alone, so that one reworded phrase is one finding, whatever stands around it.
+  const words = JSON.stringify(
+    changes.map((run) => [
+      before
+        .slice(...run.from)
+        .join('')
+        .trim(),
+      after
+        .slice(...run.to)
+        .join('')
+        .trim(),
+    ]),
+  );
+  const fact: Fact = {
+    rule,
+    cause: LEAKED_VALUE.test(from) ? words : (LEAKED_VALUE.exec(to)?.[0] ?? words),
+    message: `${holder}: text ${excerpt(
+      from,
+      changes.map((run) => run.from),
+    )} → ${excerpt(
+      to,
+      changes.map((run) => run.to),
+    )}`,
+    elements: [ref],
+    weight,
+    details: { from: truncate(from, 1000), to: truncate(to, 1000) },
+  };
+  const still = (
+    change.variesOn === 'source'
+      ? changes.map((run) => after.slice(...run.to))
+      : changes.map((run) => before.slice(...run.from))
+  ).flat();
+  return withVariation(fact, change.variesOn, `${ref.selector} ${quote(still.join(''))}`);
+}

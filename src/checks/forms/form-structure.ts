@@ -1,0 +1,225 @@
+// Compares the forms of two pages, field by field.
+import { valueOf } from '../../model/page/capture.js';
+import type { Comparison, Pair } from '../../model/page/comparison.js';
+import { endOf } from '../../model/page/element-name.js';
+import type { Fact, Rule } from '../../model/report/fact.js';
+import type { FormField, FormRecord } from '../../model/page/page-parts.js';
+import { listSome, quote } from '../../text/text.js';
+import { varies } from '../../model/page/traits.js';
+import { readableUrl } from '../../url/url.js';
+import type { CheckContext } from '../check.js';
+import { lossSubject, ofKind, refOf } from '../shared/differences.js';
+import { leadsAlike } from '../shared/link-target.js';
+
+/** Each framework names these its own way, and its server expects just that. */
+const PLUMBING = /csrf|xsrf|token|nonce|^_method$|^utf8$|^__|^\$ACTION|^[:«_]r\w*[:»_]$/i;
+
+export const FORM_STRUCTURE_RULES: Record<string, Rule> = {
+  'forms/field-lost': { severity: 'block', priority: 'P2', summary: 'A field is gone.' },
+  'forms/field-renamed': {
+    severity: 'block',
+    priority: 'P2',
+    summary: 'A field is sent under another name, or under none.',
+  },
+  'forms/method': { severity: 'block', priority: 'P2', summary: "A form's method changed." },
+  'forms/action': { severity: 'block', priority: 'P2', summary: 'A form is sent elsewhere.' },
+  'forms/type': { severity: 'warn', priority: 'P2', summary: "A field's type changed." },
+  'forms/constraint': {
+    severity: 'warn',
+    priority: 'P2',
+    summary: 'A constraint such as `required` or `maxlength` changed.',
+  },
+  'forms/state': {
+    severity: 'warn',
+    priority: 'P2',
+    summary: 'A field is newly disabled, read-only or ticked, or no longer so.',
+  },
+  'forms/hint': {
+    severity: 'warn',
+    priority: 'P3',
+    summary: 'A placeholder, `autocomplete` or `inputmode` changed.',
+  },
+  'forms/choices': {
+    severity: 'warn',
+    priority: 'P2',
+    summary: 'The options of a select or of a group of boxes changed.',
+  },
+};
+
+interface Placed extends FormField {
+  form: FormRecord;
+}
+
+const fieldsOf = (forms: FormRecord[] = []): Placed[] =>
+  forms.flatMap((form) =>
+    form.fields
+      .filter(({ name = '', type }) => type !== 'hidden' || !PLUMBING.test(name))
+      .map((field) => ({ ...field, form })),
+  );
+
+const nameOf = ({ name, label, type }: FormField): string =>
+  `${type === 'hidden' ? 'Hidden field' : 'Field'} ${label ? `${quote(label, 40)}${name ? ` (${name})` : ''}` : (name ?? `of type ${type}`)}`;
+
+function pairFields(
+  before: Placed[],
+  after: Placed[],
+  { toSource }: Comparison,
+): Map<Placed, Placed | undefined> {
+  const pairs = new Map<Placed, Placed | undefined>(before.map((field) => [field, undefined]));
+  const free = new Set(after);
+  const sameName = (a: Placed, b: Placed): boolean => a.name !== undefined && a.name === b.name;
+  const sameNode = (a: Placed, b: Placed): boolean =>
+    a.node !== undefined && toSource[b.node ?? -1] === a.node;
+  const sameLabel = (a: Placed, b: Placed): boolean => a.label !== undefined && a.label === b.label;
+  for (const fits of [
+    (a: Placed, b: Placed) => sameName(a, b) && sameNode(a, b),
+    sameName,
+    sameNode,
+    sameLabel,
+  ]) {
+    for (const field of before.filter((candidate) => !pairs.get(candidate))) {
+      const partner = [...free].find((other) => fits(field, other));
+      if (partner && free.delete(partner)) pairs.set(field, partner);
+    }
+  }
+  return pairs;
+}
+
+function settingChanges(before: Record<string, string>, after: Record<string, string>): string[] {
+  return Object.keys({ ...before, ...after }).flatMap((name) => {
+    const [from, to] = [before[name], after[name]];
+    if (from === to) return [];
+    if (to === undefined)
+      return [from === '' ? `is no longer ${name}` : `lost ${name}=${quote(from ?? '', 40)}`];
+    return [
+      from === undefined
+        ? to === ''
+          ? `is now ${name}`
+          : `gained ${name}=${quote(to, 40)}`
+        : `has ${name} ${quote(from, 50)} → ${quote(to, 50)}`,
+    ];
+  });
+}
+
+function choiceChanges(before: string[] = [], after: string[] = []): string[] {
+  const [lost, gained] = [
+    before.filter((choice) => !after.includes(choice)),
+    after.filter((choice) => !before.includes(choice)),
+  ];
+  const list = (choices: string[]): string => listSome(choices.map((choice) => quote(choice, 30)));
+  return [
+    ...(lost.length > 0 ? [`lost the choice ${list(lost)}`] : []),
+    ...(gained.length > 0 ? [`gained the choice ${list(gained)}`] : []),
+  ];
+}
+
+function fieldFacts(before: Placed, after: Placed, pair: Pair, comparison: Comparison): Fact[] {
+  const steady = !varies(pair, `field ${before.name} settings`);
+  const isRenamed =
+    before.name !== undefined &&
+    before.name !== after.name &&
+    !PLUMBING.test(before.name) &&
+    !varies(pair, `field ${before.name}`);
+  const changes: Record<string, string[]> = {
+    'field-renamed': isRenamed
+      ? [after.name ? `is now named ${after.name}` : 'lost its name, so the form does not send it']
+      : [],
+    type: before.type === after.type ? [] : [`has type ${before.type} → ${after.type}`],
+    constraint: settingChanges(before.constraints, after.constraints),
+    state: steady ? settingChanges(before.state, after.state) : [],
+    hint: steady ? settingChanges(before.hints, after.hints) : [],
+    choices: steady && before.type === after.type ? choiceChanges(before.choices, after.choices) : [],
+  };
+  const elements =
+    after.node === undefined
+      ? undefined
+      : [{ ...refOf(comparison, { source: before.node, target: after.node }), name: nameOf(before) }];
+  return Object.entries(changes).flatMap(([name, said]) => {
+    const message = `${nameOf(before)} ${said.join(' and ')}`;
+    return said.length === 0
+      ? []
+      : [
+          {
+            rule: `forms/${name}`,
+            cause: message,
+            message,
+            elements,
+            family: elements && { cause: said.join(), lead: `Each of these ${said.join(' and ')}:` },
+            subject: /type|state|hint/.test(name) ? `looks ${after.node}` : undefined,
+          },
+        ];
+  });
+}
+
+function formFacts(before: Placed, after: Placed, pair: Pair, context: CheckContext): Fact[] {
+  const [from, to] = [before.form, after.form];
+  if (!from.method) return [];
+  const name = `The form with ${nameOf(before).replace(/^\w/, (letter) => letter.toLowerCase())}`;
+  const fact = (rule: string, what: string): Fact => ({
+    rule,
+    cause: `${name} ${what}`,
+    message: `${name} ${what}`,
+  });
+  if (!to.method) {
+    const gone = fact('forms/method', `is gone: its fields are in no form, and were sent by ${from.method}`);
+    // A form that names no action and no method is most likely a script's, which can do without it.
+    return [from.action === undefined && from.method === 'get' ? { ...gone, severity: 'warn' } : gone];
+  }
+  const [was, is] = [
+    from.action ?? context.route.sourcePath ?? context.route.path,
+    to.action ?? context.route.path,
+  ];
+  const index = valueOf(pair.reference?.parts.forms)?.indexOf(from);
+  return [
+    ...(from.method === to.method ? [] : [fact('forms/method', `has method ${from.method} → ${to.method}`)]),
+    ...(leadsAlike(was, is, context) || varies(pair, `form ${index} action`)
+      ? []
+      : [fact('forms/action', `has action ${readableUrl(was)} → ${readableUrl(is)}`)]),
+  ];
+}
+
+function lostFact(field: Placed, comparison: Comparison): Fact[] {
+  const node = comparison.source.nodes[field.node ?? -1];
+  const holds = ({ source = 0 }: { source?: number }): boolean =>
+    field.node !== undefined && source <= field.node && field.node < endOf(comparison.source, source);
+  // One in a closed dialog may be rendered only once that opens.
+  if (
+    node?.masked ||
+    (field.type !== 'hidden' && (!node || node.hiddenBy)) ||
+    comparison.noisy.some((noise) => noise.kind === 'missing' && holds(noise))
+  )
+    return [];
+  const loss = ofKind(comparison, 'missing').find(holds);
+  const elements = node && [refOf(comparison, { source: field.node })];
+  return [
+    {
+      rule: 'forms/field-lost',
+      cause: nameOf(field),
+      message: `${nameOf(field)} is lost`,
+      elements,
+      subject: loss && lossSubject(loss.source ?? 0),
+      family: { cause: '', lead: 'Fields are lost:' },
+    },
+  ];
+}
+
+export function formStructureFacts(pair: Pair, context: CheckContext): Fact[] {
+  const { comparison } = pair;
+  if (!comparison) return [];
+  const compared = new Set<FormRecord>();
+  return [
+    ...pairFields(
+      fieldsOf(valueOf(pair.reference?.parts.forms)),
+      fieldsOf(valueOf(pair.target.parts.forms)),
+      comparison,
+    ),
+  ].flatMap(([before, after]) => {
+    if (!after) return varies(pair, `field ${before.name}`) ? [] : lostFact(before, comparison);
+    const isFirst = !compared.has(before.form) && before.type !== 'hidden';
+    if (isFirst) compared.add(before.form);
+    return [
+      ...(isFirst ? formFacts(before, after, pair, context) : []),
+      ...fieldFacts(before, after, pair, comparison),
+    ];
+  });
+}

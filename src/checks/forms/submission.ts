@@ -1,0 +1,77 @@
+// Judges what came of submitting a form.
+import type { Fact, Rule } from '../../model/report/fact.js';
+import type { Submission } from '../../model/page/form.js';
+import { listSome, quote } from '../../text/text.js';
+
+export const submissionRules: Record<string, Rule> = {
+  'forms/outcome': {
+    severity: 'block',
+    priority: 'P2',
+    summary:
+      'Submitting a form ends otherwise than on the reference. It only warns where the reference does not succeed.',
+  },
+  'forms/payload': {
+    severity: 'warn',
+    priority: 'P2',
+    summary: 'A submitted form sends other keys or values than on the reference.',
+  },
+  'forms/not-accepted': {
+    severity: 'warn',
+    priority: 'P2',
+    summary:
+      'A submitted form shows an error, or nothing. It only informs where the values were refused, or the reference does the same.',
+    fix: 'If the form needs other values, give them in `checks.forms.values`.',
+  },
+};
+
+function payloadChanges(after: Submission['payload'], before: Submission['payload']): string[] {
+  if (!after || !before) return before ? ['nothing is sent'] : [];
+  const lost = Object.keys(before).filter((key) => !Object.hasOwn(after, key));
+  const added = Object.keys(after).filter((key) => !Object.hasOwn(before, key));
+  const shown = (value: string | null | undefined): string =>
+    typeof value === 'string' ? quote(value, 30) : 'another value';
+  return [
+    ...(lost.length > 0 ? [`${listSome(lost.map((key) => quote(key)))} no longer sent`] : []),
+    ...(added.length > 0 ? [`${listSome(added.map((key) => quote(key)))} newly sent`] : []),
+    ...Object.keys(before)
+      .filter((key) => Object.hasOwn(after, key) && after[key] !== before[key])
+      .map((key) => `${quote(key)} ${shown(before[key])} → ${shown(after[key])}`),
+  ];
+}
+
+export function submissionFacts(title: string, after: Submission, before?: Submission): Fact[] {
+  const { outcome, evidence, kind } = after;
+  if (before && before.outcome !== outcome) {
+    return [
+      {
+        rule: 'forms/outcome',
+        cause: `${title} ${before.outcome} ${outcome}`,
+        severity: before.outcome === 'success' ? undefined : 'warn',
+        message: `${title} ends in ${outcome} (${evidence}), but in ${before.outcome} on the source (${before.evidence})`,
+      },
+    ];
+  }
+  const facts: Fact[] = [];
+  // A login with a made-up name is meant to be refused.
+  if (outcome !== 'success' && !(kind === 'login' && outcome !== 'no-response')) {
+    facts.push({
+      rule: 'forms/not-accepted',
+      cause: `${title} ${outcome}`,
+      severity: before || outcome === 'validation-shown' ? 'info' : undefined,
+      message: `${title} ends in ${outcome}${before ? ' on both apps' : ''}: ${evidence}`,
+    });
+  }
+  const changes = payloadChanges(after.payload, before?.payload);
+  if (changes.length > 0) {
+    facts.push({
+      rule: 'forms/payload',
+      cause: `${title} ${changes.join()}`,
+      message: `${title} sends another payload than on the source: ${changes.join('; ')}`,
+      details: {
+        source: JSON.stringify(before?.payload ?? null),
+        target: JSON.stringify(after.payload ?? null),
+      },
+    });
+  }
+  return facts;
+}

@@ -1,0 +1,104 @@
+// What the checks that read a comparison have in common.
+import { createHash } from 'node:crypto';
+import type { Comparison } from '../../model/page/comparison.js';
+import type { Difference, DifferenceOf } from '../../model/page/difference.js';
+import { elementRef } from '../../model/page/element-name.js';
+import { type Fact, MAX_PER_FAMILY, scopeOfAll } from '../../model/report/fact.js';
+import { groupBy } from '../../util/group-by.js';
+import type { Outline, OutlineNode } from '../../model/page/outline.js';
+import { type ElementRef, MAX_MESSAGE_LENGTH } from '../../model/report/report.js';
+import type { Side } from '../../model/scenario/scenario.js';
+import { plural, truncate } from '../../text/text.js';
+
+const MAX_LISTED = 40;
+
+export const ofKind = <Kind extends Difference['kind']>(
+  { differences }: Comparison,
+  kind: Kind,
+): DifferenceOf<Kind>[] =>
+  differences.filter((difference): difference is DifferenceOf<Kind> => difference.kind === kind);
+
+/** The element of a difference, named as the source has it where that is asked for or all there is. */
+export function refOf(
+  comparison: Comparison,
+  { source, target }: Pick<Difference, 'source' | 'target'>,
+  namedBy: 'source' | 'target' = 'target',
+): ElementRef {
+  const before = source === undefined ? undefined : elementRef(comparison.source, source, 'source');
+  const after = target === undefined ? undefined : elementRef(comparison.target, target, 'target');
+  return { name: 'the page', ...(namedBy === 'target' ? { ...before, ...after } : { ...after, ...before }) };
+}
+
+/** The node itself or its nearest ancestor for which the test holds. */
+export function enclosing(
+  { nodes }: Outline,
+  index: number | undefined,
+  test: (node: OutlineNode) => boolean,
+): OutlineNode | undefined {
+  let node = nodes[index ?? -1];
+  while (node && !test(node)) node = nodes[node.parent];
+  return node;
+}
+
+export const isInNavigation = (outline: Outline, index: number | undefined): boolean =>
+  enclosing(outline, index, ({ role }) => role === 'navigation') !== undefined;
+
+/** Names a lost element for every check that has something to say of it. */
+export const lossSubject = (sourceNode: number): string => `lost ${sourceNode}`;
+
+/** Says so where a difference varies on one app alone. What it drew there is chance, so the element is its cause. */
+export function withVariation(fact: Fact, variesOn: Side | undefined, subject?: string): Fact {
+  if (!variesOn) return fact;
+  const note = `; it varies from visit to visit on the ${variesOn}, and stands still on the ${variesOn === 'source' ? 'target' : 'source'}`;
+  const cause = `${subject ?? fact.elements?.[0]?.selector ?? ''} varies on the ${variesOn}`;
+  const message = truncate(fact.message, MAX_MESSAGE_LENGTH - note.length) + note;
+  return { ...fact, cause, message, extent: [cause], oneSided: true, certain: undefined, family: undefined };
+}
+
+export const weightOf = (facts: Fact[]): number => facts.reduce((sum, { weight = 0 }) => sum + weight, 0);
+
+/** What a fact that stands for several keeps of them: an element of each, and their messages. */
+export const listing = (facts: Fact[]): Pick<Fact, 'elements' | 'details' | 'scope'> => ({
+  scope: scopeOfAll(facts),
+  elements: facts.flatMap(({ elements = [] }) => elements.slice(0, 1)),
+  details: {
+    list: facts
+      .slice(0, MAX_LISTED)
+      .map(({ message }) => message)
+      .join('\n'),
+  },
+});
+
+/** The facts that will be told as one finding each, by their key, the biggest first. */
+export function bySize(facts: Fact[]): [string, [Fact, ...Fact[]]][] {
+  const families = groupBy(facts, ({ rule, family }) => family && `${rule} ${family.cause}`);
+  const keyOf = ({ rule, cause, family }: Fact): string =>
+    family && (families.get(`${rule} ${family.cause}`)?.length ?? 0) > MAX_PER_FAMILY
+      ? `${rule} family ${family.cause}`
+      : `${rule} ${cause}`;
+  return [...groupBy(facts, keyOf)].sort(([, a], [, b]) => weightOf(b) - weightOf(a));
+}
+
+/** Keeps the biggest causes, and tells the rest as one, since nobody reads a hundred. */
+export function biggestFirst(facts: Fact[], most: number, rest: { rule: string; noun: string }): Fact[] {
+  const causes = bySize(facts);
+  if (causes.length <= most + 1) return causes.flatMap(([, same]) => same);
+  const smaller = causes.slice(most);
+  const summary: Fact = {
+    rule: rest.rule,
+    cause: createHash('sha1')
+      .update(
+        smaller
+          .map(([key]) => key)
+          .sort()
+          .join(),
+      )
+      .digest('hex'),
+    message: `${plural(smaller.length, `more ${rest.noun}`)} on the page, such as: ${smaller[0]?.[1][0].message}`,
+    count: smaller.length,
+    // It ranks with the biggest that it tells of, after those that were kept.
+    weight: weightOf(smaller[0]?.[1] ?? []),
+    ...listing(smaller.map(([, [first]]) => first)),
+  };
+  return [...causes.slice(0, most).flatMap(([, same]) => same), summary];
+}

@@ -1,0 +1,64 @@
+// An element that the target no longer shows, as both `visual` and `content` tell it.
+import type { Comparison, Pair } from '../../model/page/comparison.js';
+import type { DifferenceOf } from '../../model/page/difference.js';
+import { endOf, textOf } from '../../model/page/element-name.js';
+import type { Fact } from '../../model/report/fact.js';
+import { isContent, type Outline, paints, TEXT } from '../../model/page/outline.js';
+import { quote } from '../../text/text.js';
+import { hasWords } from '../../text/words.js';
+import { lossSubject, refOf, withVariation } from './differences.js';
+import { originOf, styleSourceOf } from '../visual/style-origin.js';
+
+/** Whether an element is nothing but words: no picture, control or painted box. */
+export function isPlainText(outline: Outline, index: number): boolean {
+  const inside = outline.nodes.slice(index, endOf(outline, index));
+  return (
+    hasWords(wordsIn(outline, index)) &&
+    inside.every(
+      (node) =>
+        node.tag === TEXT ||
+        node.hiddenBy ||
+        !(isContent(node) || node.role === 'button' || paints(outline.styles[node.style] ?? {})),
+    )
+  );
+}
+
+export const wordsIn = (outline: Outline, index: number): string => textOf(outline, index, 200);
+
+/** A bare run of text is named by its words, and a container by some of them too. */
+export function nameWithWords(outline: Outline, index: number, name: string): string {
+  const words = wordsIn(outline, index);
+  if (outline.nodes[index]?.tag === TEXT) return `The text ${quote(words, 100)}`;
+  if (words === '' || name.includes(words)) return name;
+  return `${name.replace(/ ".*"$/, '')} ${quote(words, 100)}`;
+}
+
+export function lossFact(
+  rule: string,
+  loss: DifferenceOf<'missing'>,
+  { target }: Pair,
+  comparison: Comparison,
+): Fact {
+  const source = loss.source as number;
+  const ref = refOf(comparison, { source });
+  const name = nameWithWords(comparison.source, source, ref.name);
+  const hiddenBy = comparison.target.nodes[loss.hiddenAs ?? -1]?.hiddenBy;
+  const origin = hiddenBy
+    ? originOf(
+        undefined,
+        styleSourceOf(target, comparison.target, loss.hiddenAs, hiddenBy.replace(/:.*/, '')),
+      )
+    : undefined;
+  const how = hiddenBy ? `: it is hidden by ${hiddenBy}${origin ? ` (${origin.text})` : ''}` : '';
+  const fact: Fact = {
+    rule,
+    cause: origin?.key ?? name,
+    subject: lossSubject(source),
+    severity: /^\s*[,;|·•]\s*$/.test(comparison.source.nodes[source]?.text ?? '') ? 'warn' : undefined,
+    message: `${name} is missing${how}`,
+    elements: [ref],
+    weight: 2 * loss.weight,
+    details: origin && { cssRule: origin.rule, ...(origin.location && { location: origin.location }) },
+  };
+  return withVariation(fact, loss.variesOn);
+}

@@ -1,0 +1,111 @@
+// Tells which CSS rule's change is behind a changed style.
+import type { Capture } from '../../model/page/capture.js';
+import type { StyleSource } from '../../model/page/difference.js';
+import { fileOf } from '../../model/page/element-name.js';
+import { groupBy } from '../../util/group-by.js';
+import type { Outline } from '../../model/page/outline.js';
+import { styleSourceKey } from '../../model/page/style-source-key.js';
+import { truncate } from '../../text/text.js';
+
+type Declared = Pick<StyleSource, 'rule' | 'declaration' | 'location' | 'bodyHash'>;
+
+export interface StyleOrigin {
+  /** The same for every element and page that one edit reaches. */
+  key: string;
+  /** Such as `.card, app.css:12`. */
+  text: string;
+  rule: string;
+  location?: string;
+  /** The same rule stands in both apps' style sheet files, with other declarations. No visit can change that. */
+  isEdit: boolean;
+  /** The rule set the property in the reference alone. */
+  isLost?: true;
+  /** The rule's `bodyHash` on each side on which it sets the property. */
+  bodies?: { before?: string; after?: string };
+}
+
+export const styleSourceOf = (
+  capture: Capture | undefined,
+  outline: Outline,
+  node: number | undefined,
+  property: string,
+): StyleSource | undefined =>
+  node === undefined ? undefined : capture?.styleSources?.[styleSourceKey(outline, node, property)];
+
+function origin(declared: Declared, key: string, lead = '', isEdit = false): StyleOrigin {
+  const { rule, location } = declared;
+  const line = /:\d+$/.exec(location ?? '')?.[0] ?? '';
+  const file =
+    location === undefined
+      ? ''
+      : `, ${truncate(fileOf(location.slice(0, location.length - line.length)), 40)}${line}`;
+  return { key, text: `${lead}${truncate(rule, 60)}${file}`, rule, location, isEdit };
+}
+
+const inFiles = (...declared: Declared[]): boolean =>
+  declared.every(({ location = '' }) => /\.(css|s[ac]ss|less):\d+$/.test(location));
+
+const editKey = (rule: string, { before, after }: { before?: string; after?: string }): string =>
+  `${rule} ${before} ${after}`;
+
+export function originOf(
+  before: StyleSource | undefined,
+  after: StyleSource | undefined,
+): StyleOrigin | undefined {
+  const variable = after?.variables?.find(({ declaration }) => {
+    const old = before?.variables?.find(
+      (other) => other.declaration.split(':')[0] === declaration.split(':')[0],
+    );
+    return before?.declaration === after.declaration && old?.declaration !== declaration;
+  });
+  if (variable)
+    return origin(
+      variable,
+      `variable ${variable.declaration}`,
+      `${variable.declaration.split(':')[0]} in `,
+      inFiles(variable),
+    );
+
+  const isInline = (source?: StyleSource): boolean => source?.rule === 'style attribute';
+  if (before?.rule && before.rule === after?.rule) {
+    // The rule is as it was: what changed lies further up, such as the size that a share refers to.
+    if (before.bodyHash === after.bodyHash) return undefined;
+    const bodies = { before: before.bodyHash, after: after.bodyHash };
+    return {
+      ...origin(after, editKey(after.rule, bodies), '', !isInline(after) && inFiles(before, after)),
+      bodies,
+    };
+  }
+  const wasLost =
+    before?.rule &&
+    after &&
+    (after.rule === '' || (before.beaten.includes(after.rule) && !after.beaten.includes(before.rule)));
+  if (before?.rule && (wasLost || !after))
+    return {
+      ...origin(before, `lost ${before.rule} ${before.bodyHash}`, 'was set by '),
+      isLost: true,
+      bodies: { before: before.bodyHash },
+    };
+  return after?.rule
+    ? { ...origin(after, `${after.rule} ${after.bodyHash}`), bodies: { after: after.bodyHash } }
+    : undefined;
+}
+
+/** A rule that lost some declarations and gained or changed others was edited once. */
+export function joinEdits(origins: (StyleOrigin | undefined)[]): (StyleOrigin | undefined)[] {
+  const edits = new Map<string, StyleOrigin>();
+  for (const [rule, same] of groupBy(
+    origins.filter((one) => one !== undefined),
+    (one) => one.rule,
+  )) {
+    const [old, now] = [same.find(({ bodies }) => bodies?.before), same.find(({ bodies }) => bodies?.after)];
+    const bodies = { before: old?.bodies?.before, after: now?.bodies?.after };
+    if (old && now && rule !== 'style attribute')
+      edits.set(rule, { ...now, key: editKey(rule, bodies), bodies });
+  }
+  return origins.map((one) => {
+    const edit = one?.bodies && edits.get(one.rule);
+    const { before = edit?.bodies?.before, after = edit?.bodies?.after } = one?.bodies ?? {};
+    return edit && edit.key === editKey(edit.rule, { before, after }) ? edit : one;
+  });
+}

@@ -1,0 +1,97 @@
+// All the ways in which two pages differ, each as near to its cause as the record allows.
+import { inflate } from '../../model/page/box.js';
+import type { Difference } from '../../model/page/difference.js';
+import { TEXT } from '../../model/page/outline.js';
+import { allStyleChanges, boxStyleChanges, WEAK_PROPERTIES } from './box-styles.js';
+import { causeMapOf } from './cause-map.js';
+import { blameClips, clipsThatMoved, grewByGap, isClip } from './clips.js';
+import { type Evidence, evidenceOf, type Pictures } from './evidence.js';
+import { hasEffect } from './layout-effect.js';
+import { withLooks } from '../noise/looks.js';
+import { meaningChanges } from './meaning-changes.js';
+import { movementOf } from './movement.js';
+import type { Pairing } from '../pairing/pairing.js';
+import { pictureChanges } from './picture-changes.js';
+import { presenceChanges } from './presence.js';
+import { pseudoChanges } from './pseudo-styles.js';
+import { holdsPaired, matchRange } from '../pairing/spans.js';
+import { textChanges } from './text-changes.js';
+import { textStyleChanges } from './text-styles.js';
+import { closest, nodeAt } from '../pairing/tree.js';
+import { unexplainedMovement } from './unexplained-movement.js';
+import { unexplainedPixels } from './unexplained-pixels.js';
+
+/** A rule that became a border, or a star that became a ::after, is gone from the outline and not from the picture. */
+function markUnseen(difference: Difference, pairing: Pairing, evidence: Evidence): Difference {
+  if (difference.kind !== 'missing' && difference.kind !== 'extra') return difference;
+  const side = difference.kind === 'missing' ? 'source' : 'target';
+  const index = difference[side] as number;
+  const holder = closest(
+    pairing[side],
+    index,
+    (node, at) => node.tag !== TEXT && holdsPaired(pairing.spans[side], at),
+  );
+  const near = pairing.matches[matchRange(pairing.spans[side], holder ?? 0)[0]];
+  const own = inflate(nodeAt(pairing[side], index).box, 1);
+  const travelPx = near ? (near.target.box.y - near.source.box.y) * (side === 'source' ? 1 : -1) : 0;
+  const there = { ...own, y: own.y + travelPx };
+  const isUnseen =
+    evidence.shows(side, index) &&
+    (side === 'source' ? evidence.same(own, there) : evidence.same(there, own));
+  return isUnseen ? { ...difference, unseen: true } : difference;
+}
+
+export function findDifferences(pairing: Pairing, pictures: Pictures, tolerance: number): Difference[] {
+  const evidence = evidenceOf(pairing, pictures, tolerance);
+  const movement = movementOf(pairing);
+  const styleChanges = allStyleChanges(pairing);
+  const clips = styleChanges.filter(isClip);
+  const boxes = boxStyleChanges(styleChanges, pairing, movement, evidence);
+  const isWeak = ({ property, source, target }: (typeof boxes)[number]): boolean =>
+    WEAK_PROPERTIES.includes(property) &&
+    !hasEffect(
+      property,
+      target === undefined ? 'source' : 'target',
+      target ?? source ?? 0,
+      pairing,
+      movement,
+    );
+
+  const causes: Difference[] = [
+    ...presenceChanges(pairing).map((difference) => markUnseen(difference, pairing, evidence)),
+    ...textChanges(pairing),
+    ...textStyleChanges(pairing, movement, evidence),
+    ...boxes.filter((change) => !isWeak(change)),
+    ...pseudoChanges(pairing, evidence),
+    ...meaningChanges(pairing),
+  ];
+  const seen = (): Difference[] => causes.filter((cause) => !('unseen' in cause));
+  causes.push(...pictureChanges(pairing, evidence, seen()));
+
+  const explained = causeMapOf(
+    pairing,
+    seen().filter(({ kind }) => kind !== 'role' && kind !== 'trait'),
+  );
+  const isPicturedAlike = pictures !== undefined && 'equal' in pictures;
+  let movements = unexplainedMovement(pairing, movement, causes);
+  const weak = boxes.filter(
+    (change) =>
+      isWeak(change) &&
+      change.target !== undefined &&
+      !explained.touches(...matchRange(pairing.spans.target, change.target)) &&
+      !grewByGap(change, movements, pairing),
+  );
+  if (!isPicturedAlike) weak.push(...clipsThatMoved(clips, movements, weak, pairing));
+  if (weak.length > 0) {
+    causes.push(...weak);
+    movements = unexplainedMovement(pairing, movement, causes);
+  }
+  causes.push(
+    ...movements.filter(({ target }) => !isPicturedAlike || !evidence.shows('target', target ?? 0)),
+  );
+  if (pictures && !isPicturedAlike)
+    causes.push(
+      ...blameClips(clips, unexplainedPixels(pairing, pictures, evidence, seen()), causes, pairing),
+    );
+  return causes.map((cause) => withLooks(cause, pairing, pictures, evidence));
+}

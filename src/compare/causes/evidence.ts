@@ -1,0 +1,132 @@
+// What the two screenshots say of an element. A style that changes no pixel is no cause.
+import type { Box } from '../../model/place.js';
+import { differs, type Raster } from '../pixels/raster.js';
+import { nodeAt, styleAt, type Tree } from '../pairing/tree.js';
+
+const BLOCK_PX = 4;
+/** Smoothing moves a block's mean colour by less than this. */
+const SMOOTHING = 36;
+
+export interface Evidence {
+  tolerance: number;
+  /** Whether the screenshots show all of a node: a scroll container or the height cap may hide it. */
+  shows(side: 'source' | 'target', index: number): boolean;
+  /** Whether two areas hold the same pixels. */
+  same(source: Box, target: Box): boolean;
+  /** The share of two areas, of the smaller's size, that differs by more than smoothing or compression would. */
+  roughChange(source: Box, target: Box, tolerance?: number): number;
+}
+
+/** For each node, the part of the picture in which it can be seen. */
+function windowsOf(tree: Tree, picture: { width: number; height: number }): Box[] {
+  const windows: Box[] = [];
+  for (const { parent } of tree.nodes) {
+    const outer = windows[parent] ?? { x: 0, y: 0, ...picture };
+    const holder = tree.nodes[parent];
+    const clips =
+      holder &&
+      (holder.tag === 'iframe' ||
+        (/auto|scroll/.test(styleAt(tree, parent)['overflow'] ?? '') && !/^(html|body)$/.test(holder.tag)));
+    if (!clips) {
+      windows.push(outer);
+      continue;
+    }
+    const [x, y] = [Math.max(outer.x, holder.box.x), Math.max(outer.y, holder.box.y)];
+    const [right, bottom] = [
+      Math.min(outer.x + outer.width, holder.box.x + holder.box.width),
+      Math.min(outer.y + outer.height, holder.box.y + holder.box.height),
+    ];
+    windows.push({ x, y, width: right - x, height: bottom - y });
+  }
+  return windows;
+}
+
+/** The two areas as whole pixels of one size, cut to what both pictures have. */
+function overlay(
+  a: Raster,
+  from: Box,
+  b: Raster,
+  to: Box,
+): { fromAt: number; toAt: number; width: number; height: number } {
+  const [fromX, fromY, toX, toY] = [from.x, from.y, to.x, to.y].map(Math.round) as [
+    number,
+    number,
+    number,
+    number,
+  ];
+  const [left, top] = [Math.max(0, -fromX, -toX), Math.max(0, -fromY, -toY)];
+  return {
+    fromAt: (fromY + top) * a.width + fromX + left,
+    toAt: (toY + top) * b.width + toX + left,
+    width: Math.min(Math.round(Math.min(from.width, to.width)), a.width - fromX, b.width - toX) - left,
+    height: Math.min(Math.round(Math.min(from.height, to.height)), a.height - fromY, b.height - toY) - top,
+  };
+}
+
+function samePixels(a: Raster, from: Box, b: Raster, to: Box): boolean {
+  if (Math.abs(from.width - to.width) >= 1 || Math.abs(from.height - to.height) >= 1) return false;
+  const { fromAt, toAt, width, height } = overlay(a, from, b, to);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++)
+      if (differs(a.pixels[fromAt + y * a.width + x], b.pixels[toAt + y * b.width + x], 1)) return false;
+  }
+  return true;
+}
+
+function roughChange(a: Raster, from: Box, b: Raster, to: Box, tolerance: number): number {
+  const { fromAt, toAt, width, height } = overlay(a, from, b, to);
+  let [blocks, changed] = [0, 0];
+  for (let top = 0; top < height; top += BLOCK_PX) {
+    for (let left = 0; left < width; left += BLOCK_PX) {
+      let [red, green, blue, count] = [0, 0, 0, 0];
+      for (let y = top; y < Math.min(height, top + BLOCK_PX); y++) {
+        for (let x = left; x < Math.min(width, left + BLOCK_PX); x++, count++) {
+          const [one, other] = [
+            a.pixels[fromAt + y * a.width + x] as number,
+            b.pixels[toAt + y * b.width + x] as number,
+          ];
+          red += (one & 255) - (other & 255);
+          green += ((one >> 8) & 255) - ((other >> 8) & 255);
+          blue += ((one >> 16) & 255) - ((other >> 16) & 255);
+        }
+      }
+      blocks++;
+      if (Math.max(Math.abs(red), Math.abs(green), Math.abs(blue)) / count > tolerance) changed++;
+    }
+  }
+  return blocks === 0 ? 0 : changed / blocks;
+}
+
+export type Pictures =
+  { source: Raster; target: Raster } | { equal: { width: number; height: number } } | undefined;
+
+export function evidenceOf(
+  trees: { source: Tree; target: Tree },
+  pictures: Pictures,
+  tolerance: number,
+): Evidence {
+  if (!pictures) return { tolerance, shows: () => false, same: () => false, roughChange: () => 0 };
+  const sizeOf = (side: 'source' | 'target'): { width: number; height: number } => {
+    const { width, height } = 'equal' in pictures ? pictures.equal : pictures[side];
+    return { width, height };
+  };
+  const windows = {
+    source: windowsOf(trees.source, sizeOf('source')),
+    target: windowsOf(trees.target, sizeOf('target')),
+  };
+  return {
+    tolerance,
+    shows(side, index) {
+      const [{ box }, window] = [nodeAt(trees[side], index), windows[side][index] as Box];
+      const fits = (start: number, length: number, from: number, room: number): boolean =>
+        start >= from - 1 && (start + length <= from + room + 1 || start < from + room / 2);
+      return (
+        fits(Math.max(0, box.x), box.width, window.x, window.width) &&
+        fits(Math.max(0, box.y), box.height, window.y, window.height)
+      );
+    },
+    same: (from, to) => 'equal' in pictures || samePixels(pictures.source, from, pictures.target, to),
+    roughChange: (from, to, limit = SMOOTHING) =>
+      'equal' in pictures ? 0 : roughChange(pictures.source, from, pictures.target, to, limit),
+  };
+}

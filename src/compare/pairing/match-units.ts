@@ -1,0 +1,124 @@
+// Pairs what two pages show: equal things in order, then things that moved, then things that changed.
+import { diffArrays } from 'diff';
+import { groupBy } from '../../util/group-by.js';
+import { findRegrouped, matchLeftovers } from './match-leftovers.js';
+import { alignSequences, type Gap, gapsOf } from './sequence.js';
+import { boxAround, closest, contains, type Tree } from './tree.js';
+import { type Unit, unitsOf } from './units.js';
+
+const MAX_EDITS = 200;
+
+export interface Match {
+  source: Unit;
+  target: Unit;
+  /** It is out of order with the rest. */
+  moved?: true;
+}
+
+export interface Matching {
+  /** In the target's order. */
+  matches: Match[];
+  lost: Unit[];
+  gained: Unit[];
+}
+
+function fillByEdits(from: string[], to: string[]): (gap: Gap, partners: Int32Array) => void {
+  return (gap, partners) => {
+    let [at, index] = [gap.from[0], gap.to[0]];
+    for (const { added, removed, count } of diffArrays(from.slice(...gap.from), to.slice(...gap.to), {
+      maxEditLength: MAX_EDITS,
+    }) ?? []) {
+      if (!added && !removed)
+        for (let offset = 0; offset < count; offset++) partners[index + offset] = at + offset;
+      if (!added) at += count;
+      if (!removed) index += count;
+    }
+  };
+}
+
+function joined(tree: Tree, units: Unit[]): Unit {
+  const nodes = units.flatMap((unit) => unit.nodes) as Unit['nodes'];
+  const text = units.map((unit) => unit.text).join(' ');
+  return {
+    kind: 'text',
+    key: `text ${text}`,
+    nodes,
+    text,
+    box: boxAround(tree, nodes),
+    joined: units.length > 1,
+  };
+}
+
+/** Leftovers that are equal have moved, if there is no doubt which is which. */
+function findMoved(lost: Unit[], gained: Unit[], all: [Unit[], Unit[]]): Match[] {
+  const [before, after] = all.map((units) => groupBy(units, (unit) => unit.key));
+  const [lostByKey, gainedByKey] = [groupBy(lost, (unit) => unit.key), groupBy(gained, (unit) => unit.key)];
+  return [...gainedByKey].flatMap(([key, units]) => {
+    const partners = lostByKey.get(key);
+    if (!partners || before?.get(key)?.length !== after?.get(key)?.length) return [];
+    return units.flatMap((target, index) =>
+      partners[index] ? [{ source: partners[index], target, moved: true as const }] : [],
+    );
+  });
+}
+
+/** Two items that keep their places and trade a value, such as a price, have each changed it: nothing moved. */
+function findSwapped(tree: Tree, from: Unit[], to: Unit[], gaps: Gap[]): Match[] {
+  const lone = gaps.flatMap(({ from: [start, end], to: [first, last] }) => {
+    const [source, target] = [from[start], to[first]];
+    return end - start === 1 && last - first === 1 && source?.kind === 'text' && target?.kind === 'text'
+      ? [{ source, target, neighbours: [from[start - 1], from[end]] }]
+      : [];
+  });
+  const origins = new Map(lone.map(({ source }) => [source.key, source.nodes[0]]));
+  return lone.flatMap(({ source, target, neighbours }) => {
+    const origin = origins.get(target.key);
+    const item =
+      origin === undefined
+        ? undefined
+        : closest(tree, source.nodes[0], ({ parent }) => contains(tree, parent, origin));
+    const stayed =
+      item !== undefined && neighbours.some((unit) => unit && contains(tree, item, unit.nodes[0]));
+    return stayed ? [{ source, target }] : [];
+  });
+}
+
+export function matchUnits(source: Tree, target: Tree): Matching {
+  const [from, to] = [unitsOf(source), unitsOf(target)];
+  const [fromKeys, toKeys] = [from.map((unit) => unit.key), to.map((unit) => unit.key)];
+  const partners = alignSequences(fromKeys, toKeys, fillByEdits(fromKeys, toKeys));
+  const matches: Match[] = to.flatMap((unit, index) => {
+    const partner = from[partners[index] ?? -1];
+    return partner ? [{ source: partner, target: unit }] : [];
+  });
+  const taken = new Set(matches.flatMap((match) => [match.source, match.target]));
+  const free = (units: Unit[]): Unit[] => units.filter((unit) => !taken.has(unit));
+  const take = (match: Match, ...units: Unit[]): void => {
+    matches.push(match);
+    for (const unit of [match.source, match.target, ...units]) taken.add(unit);
+  };
+
+  const gaps = gapsOf(partners, from.length);
+  const leftoversOf = (gap: Gap): Parameters<typeof findRegrouped>[0] => {
+    const [above, aboveNow] = [from[gap.from[0] - 1]?.box, to[gap.to[0] - 1]?.box];
+    const shiftPx = above && aboveNow ? aboveNow.y + aboveNow.height - above.y - above.height : 0;
+    return { source: free(from.slice(...gap.from)), target: free(to.slice(...gap.to)), shiftPx };
+  };
+  for (const match of findSwapped(source, from, to, gaps)) take(match);
+  for (const match of findMoved(free(from), free(to), [from, to])) take(match);
+  for (const gap of gaps) {
+    for (const group of findRegrouped(leftoversOf(gap))) {
+      take(
+        { source: joined(source, group.source), target: joined(target, group.target) },
+        ...group.source,
+        ...group.target,
+      );
+    }
+    for (const [a, b] of matchLeftovers(source, target, leftoversOf(gap))) take({ source: a, target: b });
+  }
+  return {
+    matches: matches.sort((a, b) => a.target.nodes[0] - b.target.nodes[0]),
+    lost: free(from),
+    gained: free(to),
+  };
+}

@@ -1,0 +1,149 @@
+// Pairs the elements of two outlines by the content that they hold.
+import { isResized } from '../../model/page/box.js';
+import { groupBy } from '../../util/group-by.js';
+import { type Outline, TEXT } from '../../model/page/outline.js';
+import { type Matching, matchUnits } from './match-units.js';
+import { holdsPaired, matchRange, type PiecePair, type Spans, spansOf } from './spans.js';
+import { closest, nodeAt, paintsAt, styleAt, type Tree, treeOf } from './tree.js';
+
+/** Elements nested in each other around the same content, outermost first. One side may have none. */
+export interface Nest {
+  source: number[];
+  target: number[];
+}
+
+export interface Pairing extends Matching {
+  source: Tree;
+  target: Tree;
+  spans: { source: Spans; target: Spans };
+  pieces: PiecePair[];
+  nests: Nest[];
+  /** A node's counterpart, or -1. */
+  toSource: Int32Array;
+  toTarget: Int32Array;
+}
+
+function nestsBySpan(tree: Tree, spans: Spans): Map<string, number[]> {
+  const elements = [...tree.nodes.keys()].filter(
+    (index) => holdsPaired(spans, index) && nodeAt(tree, index).tag !== TEXT,
+  );
+  return groupBy(elements, (index) => `${spans.starts[index]} ${spans.ends[index]} ${spans.lengths[index]}`);
+}
+
+function likeness({ source, target }: Pick<Pairing, 'source' | 'target'>, from: number, to: number): number {
+  const [a, b] = [nodeAt(source, from), nodeAt(target, to)];
+  const same = (one?: string, other?: string): number => Number(one !== undefined && one === other);
+  const isRoot = (tag: string): boolean => tag === 'html' || tag === 'body';
+  if (a.tag !== b.tag && (isRoot(a.tag) || isRoot(b.tag))) return 0;
+  const [before, after] = [styleAt(source, from), styleAt(target, to)];
+  const sharedLayout = ['display', 'padding', 'margin-top', 'margin-bottom', 'max-width'].reduce(
+    (sum, property) => sum + same(before[property], after[property]),
+    0,
+  );
+  return (
+    0.1 +
+    2 * same(a.tag, b.tag) +
+    3 * same(a.role, b.role) +
+    2 * same(a.classes, b.classes) +
+    2 * same(a.id, b.id) +
+    0.5 * sharedLayout +
+    3 * Number(paintsAt(source, from) && paintsAt(target, to)) +
+    Number(!isResized(a.box, b.box))
+  );
+}
+
+/** The likest pairs of a nest that keep its order. */
+function pairNest(trees: Pick<Pairing, 'source' | 'target'>, { source, target }: Nest): [number, number][] {
+  interface Best {
+    total: number;
+    pairs: [number, number][];
+  }
+  let row: Best[] = Array.from({ length: target.length + 1 }, () => ({ total: 0, pairs: [] }));
+  for (const from of source) {
+    const next = [row[0] as Best];
+    for (const [column, to] of target.entries()) {
+      const [diagonal, above, left] = [row[column], row[column + 1], next[column]] as [Best, Best, Best];
+      const total = diagonal.total + likeness(trees, from, to);
+      const skip = above.total >= left.total ? above : left;
+      next.push(total > skip.total ? { total, pairs: [...diagonal.pairs, [from, to]] } : skip);
+    }
+    row = next;
+  }
+  return row.at(-1)?.pairs ?? [];
+}
+
+/** A container that gained or lost a paired child holds another stretch, and is found through its first or last one. */
+function likelyCounterpart(pairing: Pairing, index: number, unclaimed: Set<number>): number | undefined {
+  const { source, target, spans, matches } = pairing;
+  const node = nodeAt(source, index);
+  const length = spans.source.lengths[index] as number;
+  const fits = (at: number): boolean => {
+    const ratio = (spans.target.lengths[at] as number) / length;
+    const alike = nodeAt(target, at).tag === node.tag && nodeAt(target, at).classes === node.classes;
+    return (
+      unclaimed.has(at) &&
+      ratio > 0.5 &&
+      ratio < 2 &&
+      (alike || (paintsAt(source, index) && paintsAt(target, at)))
+    );
+  };
+  return matchRange(spans.source, index)
+    .map((place) => closest(target, matches[place]?.target.nodes[0] ?? 0, (_, at) => fits(at)))
+    .find((at) => at !== undefined);
+}
+
+function pair(before: Outline, after: Outline): Pairing {
+  const [source, target] = [treeOf(before), treeOf(after)];
+  const matching = matchUnits(source, target);
+  const { pieces, ...spans } = spansOf(source, target, matching.matches);
+  const toSource = new Int32Array(target.nodes.length).fill(-1);
+  const toTarget = new Int32Array(source.nodes.length).fill(-1);
+  const pairing: Pairing = { ...matching, source, target, spans, pieces, nests: [], toSource, toTarget };
+  const link = (from: number, to: number): void => {
+    [toSource[to], toTarget[from]] = [from, to];
+  };
+
+  const targetNests = nestsBySpan(target, spans.target);
+  const alone: number[] = [];
+  for (const [span, elements] of nestsBySpan(source, spans.source)) {
+    const others = targetNests.get(span);
+    if (others) pairing.nests.push({ source: elements, target: others });
+    else alone.push(...elements);
+    targetNests.delete(span);
+  }
+  const unclaimed = new Set([...targetNests.values()].flat());
+  for (const index of alone.reverse()) {
+    const counterpart = likelyCounterpart(pairing, index, unclaimed);
+    unclaimed.delete(counterpart ?? -1);
+    pairing.nests.push({ source: [index], target: counterpart === undefined ? [] : [counterpart] });
+  }
+  for (const index of unclaimed) pairing.nests.push({ source: [], target: [index] });
+
+  for (const nest of pairing.nests) {
+    // A picture or a field is its match's counterpart, not that of a wrapper around it.
+    const [from, to] = [nest.source.at(-1) ?? -1, nest.target.at(-1) ?? -1];
+    const match = to >= 0 ? matching.matches[matchRange(spans.target, to)[0]] : undefined;
+    const isLeaf = match?.target.nodes[0] === to && match.source.nodes[0] === from;
+    if (isLeaf) link(from, to);
+    const wrappers = isLeaf ? { source: nest.source.slice(0, -1), target: nest.target.slice(0, -1) } : nest;
+    for (const [a, b] of pairNest(pairing, wrappers)) link(a, b);
+  }
+  for (const piece of pieces.toReversed()) link(piece.source, piece.target);
+  return pairing;
+}
+
+const known = new WeakMap<Outline, WeakMap<Outline, Pairing>>();
+
+/** A pair of pages is looked at while they are open and again from the record, and is paired only once. */
+export function pairOutlines(source: Outline, target: Outline): Pairing {
+  const withTarget = known.get(target) ?? new WeakMap<Outline, Pairing>();
+  const pairing = withTarget.get(source) ?? pair(source, target);
+  known.set(target, withTarget.set(source, pairing));
+  return pairing;
+}
+
+export const sourceOf = ({ toSource }: Pairing, target: number): number | undefined =>
+  (toSource[target] ?? -1) >= 0 ? toSource[target] : undefined;
+
+export const targetOf = ({ toTarget }: Pairing, source: number): number | undefined =>
+  (toTarget[source] ?? -1) >= 0 ? toTarget[source] : undefined;

@@ -1,0 +1,109 @@
+// Measures how much of two screenshots differs, and draws the difference.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { PixelDifference } from '../../model/page/comparison.js';
+import type { Box } from '../../model/place.js';
+import { alignRows } from './align-rows.js';
+import { differs, type Raster, writeRaster } from './raster.js';
+import { changedRegions } from './regions.js';
+
+const MAX_REGIONS = 20;
+
+export interface Shot {
+  file: string;
+  raster: Raster;
+}
+
+export interface PixelOptions {
+  tolerance: number;
+  /** In the target's picture. */
+  ignore: Box[];
+  /** Where odiff draws the difference, and what the report calls that file. */
+  diff: { file: string; path: string };
+}
+
+export const EQUAL_PIXELS: PixelDifference = {
+  changedPercent: 0,
+  rawPercent: 0,
+  changedPixels: 0,
+  regions: [],
+};
+
+/** odiff measures a distance in YIQ, where 1 is the widest. This is the distance of two greys `tolerance` apart. */
+export const odiffThreshold = (tolerance: number): number =>
+  Math.min(1, (tolerance + 0.5) * Math.sqrt(0.5053 / 35_215));
+
+async function countWithOdiff(sourceFile: string, target: Shot, options: PixelOptions): Promise<number> {
+  const { compare } = await import('odiff-bin');
+  const ignoreRegions = options.ignore.map(({ x, y, width, height }) => ({
+    x1: Math.max(0, Math.floor(x)),
+    y1: Math.max(0, Math.floor(y)),
+    x2: Math.max(0, Math.ceil(x + width)),
+    y2: Math.max(0, Math.ceil(y + height)),
+  }));
+  const result = await compare(target.file, sourceFile, options.diff.file, {
+    threshold: odiffThreshold(options.tolerance),
+    diffOverlay: true,
+    // It refuses an empty list, and a long one would overflow the command line.
+    ...(ignoreRegions.length > 0 && { ignoreRegions: ignoreRegions.slice(0, 500) }),
+  });
+  if (result.match) return 0;
+  if (result.reason !== 'pixel-diff')
+    throw new Error(`odiff could not compare the screenshots (${result.reason})`);
+  return result.diffCount;
+}
+
+/** An interrupted run does not wait for its comparisons. */
+const foldersInUse = new Set<string>();
+process.on('exit', () => foldersInUse.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+
+async function countAligned(aligned: Raster, target: Shot, options: PixelOptions): Promise<number> {
+  const folder = mkdtempSync(join(tmpdir(), 'uiv-'));
+  foldersInUse.add(folder);
+  try {
+    await writeRaster(aligned, join(folder, 'aligned.png'));
+    return await countWithOdiff(join(folder, 'aligned.png'), target, options);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+    foldersInUse.delete(folder);
+  }
+}
+
+function countInPlace(a: Raster, b: Raster, tolerance: number): number {
+  let count = 0;
+  for (let at = Math.max(a.pixels.length, b.pixels.length) - 1; at >= 0; at--) {
+    if (differs(a.pixels[at], b.pixels[at], tolerance)) count++;
+  }
+  return count;
+}
+
+export async function comparePixels(
+  source: Shot,
+  target: Shot,
+  options: PixelOptions,
+): Promise<PixelDifference> {
+  const { width, height } = target.raster;
+  const { raster: aligned, lostPixels } = alignRows(source.raster, target.raster, options.tolerance);
+  const moved = aligned !== source.raster;
+  const drawn = await (moved
+    ? countAligned(aligned, target, options)
+    : countWithOdiff(source.file, target, options));
+  const changedPixels = drawn + lostPixels;
+  const percentOf = (pixels: number): number =>
+    Math.min(100, Number(((100 * pixels) / (width * Math.max(height, source.raster.height))).toPrecision(3)));
+  const regions = changedRegions(aligned, target.raster, options.tolerance, options.ignore).slice(
+    0,
+    MAX_REGIONS,
+  );
+  return {
+    changedPercent: percentOf(changedPixels),
+    rawPercent: percentOf(
+      moved ? Math.max(changedPixels, countInPlace(source.raster, target.raster, options.tolerance)) : drawn,
+    ),
+    changedPixels,
+    regions: regions.map(({ box }) => box),
+    diff: drawn > 0 ? { path: options.diff.path, width, height } : undefined,
+  };
+}

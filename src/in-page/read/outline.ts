@@ -1,0 +1,191 @@
+// Walks the page as it is drawn, and lists what a visitor perceives.
+import {
+  FIELD_TAGS,
+  type Outline,
+  type OutlineNode,
+  PICTURE_TAGS,
+  type Style,
+  TEXT,
+} from '../../model/page/outline.js';
+import type { Box } from '../../model/place.js';
+import { withAppUrls } from './addresses.js';
+import { describeElement, hiddenBy } from './outline-node.js';
+import { frameDocument } from '../roots.js';
+import { readStyle } from './styles.js';
+
+const MAX_NODES = 100_000;
+const NEVER_DRAWN = /^(head|script|style|link|meta|title|template|noscript|datalist|source|track|wbr|map)$/;
+
+/** The outline, and the page's own node for each of its nodes. */
+export interface LiveOutline extends Outline {
+  sources: Node[];
+}
+
+const indexes = new WeakMap<LiveOutline, Map<Node | undefined, number>>();
+
+/** The outline's index for each of the page's nodes that it holds. */
+export function nodeIndexes(outline: LiveOutline): Map<Node | undefined, number> {
+  // An element is also the source of its pseudo-elements, which come after it.
+  const known =
+    indexes.get(outline) ??
+    new Map(outline.sources.map((source, index): [Node | undefined, number] => [source, index]).reverse());
+  indexes.set(outline, known);
+  return known;
+}
+
+interface Context {
+  parent: number;
+  display: string;
+  visible: boolean;
+  masked: boolean;
+  /** Where the viewport of the element's own frame stands in the screenshot. */
+  offset: { x: number; y: number };
+}
+
+const round = (value: number): number => Math.round(value * 10) / 10;
+
+const toBox = (rect: DOMRect, offset: Context['offset']): Box => ({
+  x: round(rect.x + offset.x),
+  y: round(rect.y + offset.y),
+  width: round(rect.width),
+  height: round(rect.height),
+});
+
+function drawnChildren(element: Element): Iterable<Node> {
+  if (element.shadowRoot) return element.shadowRoot.childNodes;
+  if (element.localName === 'slot') {
+    const assigned = (element as HTMLSlotElement).assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  if (element.localName === 'details' && !element.hasAttribute('open'))
+    return element.querySelectorAll(':scope > summary');
+  return element.childNodes;
+}
+
+export function readOutline(appUrl: string, mask: string[]): LiveOutline {
+  const outline: LiveOutline = { nodes: [], styles: [], sources: [] };
+  const styleIndexes = new Map<string, number>();
+  const range = document.createRange();
+  let line = 0;
+  let lastText: OutlineNode | undefined;
+
+  function intern(style: Style): number {
+    let key = '';
+    for (const property in style) key += `${property}:${style[property]};`;
+    if (!styleIndexes.has(key)) styleIndexes.set(key, outline.styles.push(style) - 1);
+    return styleIndexes.get(key) ?? 0;
+  }
+
+  function add(node: OutlineNode, source: Node, masked: boolean): number {
+    if (masked) node.masked = true;
+    outline.sources.push(source);
+    return outline.nodes.push(node) - 1;
+  }
+
+  function addSpace(): void {
+    if (lastText?.line === line && !lastText.text?.endsWith(' ')) lastText.text += ' ';
+  }
+
+  function addText(source: Node, context: Context): void {
+    const text = (source.nodeValue ?? '').replace(/[\u200b\u00ad\ufeff]/g, '').replace(/\s+/g, ' ');
+    if (text === ' ') return addSpace();
+    if (text === '' || !context.visible) return;
+    // Frameworks split one sentence into many text nodes.
+    const joins =
+      lastText !== undefined &&
+      lastText === outline.nodes.at(-1) &&
+      lastText.parent === context.parent &&
+      lastText.line === line;
+    range.selectNodeContents(source);
+    if (joins) range.setStart(outline.sources.at(-1) ?? source, 0);
+    const rect = range.getBoundingClientRect();
+    if (rect.width === 0 || rect.height === 0) return;
+    const box = toBox(rect, context.offset);
+    if (joins && lastText) {
+      Object.assign(lastText, { box, text: `${lastText.text}${text}`.replace('  ', ' ') });
+      return;
+    }
+    lastText = {
+      parent: context.parent,
+      tag: TEXT,
+      box,
+      style: outline.nodes[context.parent]?.style ?? 0,
+      text,
+      line,
+    };
+    add(lastText, source, context.masked);
+  }
+
+  function addPseudo(element: Element, tag: '::before' | '::after', context: Context): void {
+    const computed = getComputedStyle(element, tag);
+    const { content } = computed;
+    if (content === 'none' || content === 'normal' || !context.visible) return;
+    const owner = outline.nodes[context.parent];
+    if (!owner || computed.display === 'none' || computed.opacity === '0') return;
+    const style = intern(readStyle(element, computed, context.display, appUrl, true));
+    const value = withAppUrls(content, appUrl).slice(0, 200);
+    add({ parent: context.parent, tag, box: owner.box, style, value }, element, context.masked);
+  }
+
+  function addElement(element: Element, context: Context): void {
+    const tag = element.localName;
+    if (tag === 'br') return addSpace();
+    if (NEVER_DRAWN.test(tag) || (tag === 'input' && (element as HTMLInputElement).type === 'hidden')) return;
+    const computed = getComputedStyle(element);
+    const rect = element.getBoundingClientRect();
+    const visible = computed.visibility === 'visible';
+    const isRoot = tag === 'html' || tag === 'body';
+    const hidden =
+      (isRoot && computed.display !== 'none' && computed.opacity !== '0'
+        ? undefined
+        : hiddenBy(computed, rect)) ??
+      (!visible && !showsDescendant(element) ? 'visibility: hidden' : undefined);
+    const style = hidden ? {} : readStyle(element, computed, context.display, appUrl);
+    const node: OutlineNode = {
+      parent: context.parent,
+      tag,
+      box: toBox(rect, context.offset),
+      style: intern(style),
+    };
+    if (hidden) node.hiddenBy = hidden;
+    describeElement(element, node, appUrl);
+    const masked = context.masked || mask.some((selector) => element.matches(selector));
+    const parent = add(node, element, masked);
+    if (hidden) return;
+
+    const display = style['display'] === 'contents' ? context.display : (style['display'] ?? '');
+    const standsAlone =
+      !/^(inline|contents|ruby)$/.test(style['display'] ?? '') ||
+      node.role === 'link' ||
+      node.role === 'button' ||
+      masked !== context.masked;
+    const inner: Context = { parent, display, visible, masked, offset: context.offset };
+    const frameRoot = frameDocument(element)?.documentElement;
+    if (frameRoot || element.shadowRoot) node.boundary = true;
+    if (standsAlone || frameRoot) line++;
+    if (frameRoot) {
+      const x = context.offset.x + rect.x + element.clientLeft + parseFloat(computed.paddingLeft);
+      const y = context.offset.y + rect.y + element.clientTop + parseFloat(computed.paddingTop);
+      addElement(frameRoot, { ...inner, display: 'block', offset: { x, y } });
+    } else if (!PICTURE_TAGS.has(tag) && !FIELD_TAGS.has(tag) && computed.contentVisibility !== 'hidden') {
+      addPseudo(element, '::before', inner);
+      for (const child of drawnChildren(element)) addNode(child, inner);
+      addPseudo(element, '::after', inner);
+    }
+    if (standsAlone || frameRoot) line++;
+  }
+
+  function addNode(node: Node, context: Context): void {
+    if (outline.nodes.length >= MAX_NODES) outline.truncated = true;
+    else if (node.nodeType === 1) addElement(node as Element, context);
+    else if (node.nodeType === 3) addText(node, context);
+  }
+
+  const offset = { x: scrollX, y: scrollY };
+  addNode(document.documentElement, { parent: -1, display: 'block', visible: true, masked: false, offset });
+  return outline;
+}
+
+/** Unlike `display: none`, `visibility: hidden` can be undone further down. */
+const showsDescendant = (element: Element): boolean =>
+  [...element.querySelectorAll('*')].some((inner) => getComputedStyle(inner).visibility === 'visible');

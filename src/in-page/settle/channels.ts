@@ -1,0 +1,47 @@
+// What is open between the page and something outside it: calls, sockets, streams and workers. News may come over
+// them at any moment of real time, so the clock is not wound while they are lively.
+import { native } from '../natives.js';
+
+/** How long a socket, stream or worker must be silent before the page counts as complete. */
+const SILENCE_MS = 2000;
+
+export interface Channel {
+  /** Something went over it. A heartbeat, which repeats the text before it, is no news. */
+  heard(data?: unknown): void;
+  close(): void;
+}
+
+interface State {
+  name: string;
+  silenceMs: number;
+  lastMs: number;
+}
+
+const open = new Set<State>();
+
+/** A longer `silenceMs` lasts until it is first heard. With 0 it only holds the clock: the request log does the waiting. */
+export function openChannel(name: string, silenceMs = SILENCE_MS): Channel {
+  const state = { name, silenceMs, lastMs: native.now() };
+  let lastText: unknown;
+  open.add(state);
+  return {
+    heard(data) {
+      if (typeof data === 'string' && data === lastText) return;
+      if (typeof data === 'string') lastText = data;
+      state.lastMs = native.now();
+      state.silenceMs = Math.min(silenceMs, SILENCE_MS);
+    },
+    close: () => void open.delete(state),
+  };
+}
+
+export const openChannels = (): string[] => [...open].map(({ name }) => name);
+
+/** The answer to a step of a flow may come over any of them. */
+export function expectNews(): void {
+  for (const state of open) state.lastMs = native.now();
+}
+
+/** One that has not been silent for so long, or else for its own time. */
+export const livelyChannel = (silenceMs?: number): string | undefined =>
+  [...open].find((state) => native.now() - state.lastMs < (silenceMs ?? state.silenceMs))?.name;

@@ -1,0 +1,83 @@
+// Plain HTTP requests to the apps, for discovery and the `links` check.
+import { type Session, sessionHeaders } from '../capture/session.js';
+import { type HttpResponse, request, RequestError } from '../http/request.js';
+import type { Side } from '../model/scenario/scenario.js';
+import { appRelative, isBesideApp, routeUrl } from '../url/url.js';
+import { isAction } from '../routes/address.js';
+import type { Answer } from '../routes/answers.js';
+import type { RunContext } from './context.js';
+import { appOf } from './pipeline/open.js';
+
+const MAX_REDIRECTS = 10;
+
+export type Ask = (side: Side, path: string) => Promise<Answer>;
+
+export const getFrom = (
+  run: RunContext,
+  side: Side,
+  url: string,
+  maxBodyBytes?: number,
+  headers: Record<string, string> = {},
+): Promise<HttpResponse> =>
+  request(url, {
+    timeoutMs: run.scenario.timeouts.navigationMs,
+    signal: run.lifetime.signal,
+    insecure: appOf(run, side).insecure,
+    // A single-page app's server shows its page only to those who ask for HTML.
+    headers: { ...(!maxBodyBytes && { accept: 'text/html,*/*;q=0.8' }), ...headers },
+    maxBodyBytes,
+  });
+
+async function follow(run: RunContext, side: Side, asked: string, session?: Session): Promise<Answer> {
+  const app = appOf(run, side);
+  let url = new URL(routeUrl(app.info.url, asked));
+  const answer = (status?: number, isHtml = false): Answer => ({
+    side,
+    asked,
+    landing: appRelative(app.info.url, url.href),
+    besideApp: isBesideApp(app.info.url, url.href),
+    status,
+    isHtml,
+  });
+  // Some sites redirect until the visitor has a cookie for a session or a language.
+  const cookies = new Map<string, string>();
+  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+    const own = session ? sessionHeaders(session, app.info.url, url.href) : {};
+    const cookie = [own['cookie'], ...cookies.values()].filter(Boolean).join('; ');
+    const sent = cookie ? { ...own, cookie } : own;
+    const response = await getFrom(run, side, url.href, undefined, sent).catch(async (error: unknown) => {
+      throw (error instanceof RequestError && (await app.diagnose())) || error;
+    });
+    const { status, headers } = response;
+    if (status < 300 || status >= 400 || !headers.location || !URL.canParse(headers.location, url.href)) {
+      const isDownload = /^\s*attachment/i.test(headers['content-disposition'] ?? '');
+      return answer(status, status !== 204 && !isDownload && /html/i.test(headers['content-type'] ?? 'html'));
+    }
+    for (const line of headers['set-cookie'] ?? [])
+      cookies.set(line.replace(/=.*/s, ''), line.replace(/;.*/s, ''));
+    const { origin, hash } = url;
+    url = new URL(headers.location, url);
+    url.hash ||= hash;
+    if (url.origin !== origin || isAction(url.pathname)) return answer(status);
+  }
+  return answer();
+}
+
+const answersByApps = new WeakMap<RunContext['apps'], Map<string, Promise<Answer>>>();
+
+/** Asks for the head of each address once in a run, following redirects within the app. */
+export function createAsk(run: RunContext, session?: Session): Ask {
+  const answers = answersByApps.get(run.apps) ?? new Map<string, Promise<Answer>>();
+  answersByApps.set(run.apps, answers);
+  return (side, asked) => {
+    const key = `${side} ${asked} ${session ? JSON.stringify([session.cookies, session.headers]) : ''}`;
+    const answer =
+      answers.get(key) ??
+      follow(run, side, asked, session).catch((error: unknown): Answer => {
+        if (!(error instanceof RequestError)) throw error;
+        return { side, asked, landing: asked, isHtml: false };
+      });
+    answers.set(key, answer);
+    return answer;
+  };
+}

@@ -1,0 +1,66 @@
+// Finds the forms that `checks.forms.submit` submits: each distinct one once.
+import { harmOf, kindOf, traitsOf } from '../../capture/flow/form-kind.js';
+import { isThirdParty } from '../../capture/third-party.js';
+import type { Step } from '../../model/flow/flow.js';
+import type { FillableForm } from '../../model/page/form.js';
+import { type Route, type Viewport, viewportLabel } from '../../model/scenario/scenario.js';
+import { quote } from '../../text/text.js';
+import { isLocalHost } from '../../url/url.js';
+import { firstEngine, type RunContext } from '../context.js';
+import { inPool } from '../../util/pool.js';
+import { hasRemoteApp } from '../remote.js';
+import { type FlowJob, gotoStep, jobFor, plainFlow } from './plan.js';
+import { scout } from './scout.js';
+
+export const REMOTE_REASON = 'uiv submits no form by itself on an app that is not on this machine.';
+
+export function whyNotSubmit(run: RunContext, form: FillableForm): string | undefined {
+  const { action } = form;
+  const isWeb = /^https?:/.test(action);
+  if (!isWeb && !action.startsWith('javascript:')) return 'The form is sent to no web address.';
+  if (isWeb && isThirdParty(run.apps.target.info.url, action) && !isLocalHost(new URL(action).hostname))
+    return 'The form is sent to another site.';
+  const harm = harmOf(form);
+  return harm && `${harm} Write a flow for it.`;
+}
+
+export interface FormJob {
+  job: FlowJob;
+  /** Why it is left out. */
+  skip?: string;
+}
+
+export async function findFormJobs(run: RunContext, routes: Route[]): Promise<FormJob[]> {
+  const { browsers, viewports, workers, formValues: values = {} } = run.scenario;
+  const [viewport, engine] = [viewports[0] as Viewport, firstEngine(run)];
+  if (hasRemoteApp(run))
+    return [{ job: jobFor('form', plainFlow('form', []), engine, viewport), skip: REMOTE_REASON }];
+
+  const formsByRoute: FillableForm[][] = [];
+  await inPool(routes, workers, async (route, index) => {
+    const place = { route: route.path, viewport: viewportLabel(viewport), browser: engine, as: route.as };
+    if (route.as !== undefined && !(await run.sessions.of(route.as, engine))) return;
+    formsByRoute[index] = (await scout(run, route, place, viewport))?.forms ?? [];
+  });
+
+  const seen = new Set<string>();
+  return routes.flatMap((route, index) => {
+    const names = new Map<string, number>();
+    return (formsByRoute[index] ?? []).flatMap((form): FormJob[] => {
+      const [kind, traits] = [kindOf(form), traitsOf(form)];
+      const identity = JSON.stringify([kind, form.method, traits]);
+      // Fields with no form around them are mostly filters and settings.
+      if (seen.has(identity) || (form.loose && kind === 'generic')) return [];
+      seen.add(identity);
+      const name = kind === 'generic' ? `form ${quote(form.button || traits[0] || '', 30)}` : `${kind} form`;
+      const count = (names.get(name) ?? 0) + 1;
+      names.set(name, count);
+      const steps: Step[] = [gotoStep(route), { action: 'submit', form: { kinds: [kind], traits }, values }];
+      const flow = plainFlow(count > 1 ? `${name} ${count}` : name, steps, route.as);
+      return browsers.map((browser) => ({
+        job: run.secrets.named(jobFor('form', flow, browser.name, viewport)),
+        skip: whyNotSubmit(run, form),
+      }));
+    });
+  });
+}

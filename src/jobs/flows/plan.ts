@@ -1,0 +1,99 @@
+import type { FlowKind, FlowRecord } from '../../model/flow/flow-record.js';
+import { type Flow, onBothSides, type Step } from '../../model/flow/flow.js';
+import type { Place } from '../../model/place.js';
+import {
+  type Engine,
+  type Route,
+  type Scenario,
+  type Side,
+  type Viewport,
+  viewportLabel,
+} from '../../model/scenario/scenario.js';
+import { globMatcher } from '../../url/url-glob.js';
+import { pageIdentity } from '../../url/url.js';
+
+/** A flow, a login or a form submission, in one engine at one viewport, on every app. */
+export interface FlowJob {
+  kind: FlowKind;
+  place: Place;
+  viewport: Viewport;
+  flow: Flow;
+}
+
+export const plainFlow = (name: string, steps: Step[], as?: string): Flow => ({
+  name,
+  as,
+  steps,
+  covers: [],
+  viewports: [],
+  repeatable: false,
+  visual: {},
+});
+
+const pathsOf = ({ steps, template }: Flow): string[] => [
+  ...(template ? [template.path ?? '/'] : []),
+  ...steps.flatMap((step) => (step.action === 'goto' ? [step.path.target] : [])),
+];
+
+export function jobFor(kind: FlowKind, flow: Flow, browser: Engine, viewport: Viewport): FlowJob {
+  const place = {
+    route: pathsOf(flow)[0] ?? '/',
+    viewport: viewportLabel(viewport),
+    browser,
+    as: flow.as,
+    flow: flow.name,
+  };
+  return { kind, flow, viewport, place };
+}
+
+export const gotoStep = ({ path, sourcePath = path }: Route): Step => ({
+  action: 'goto',
+  path: { ...onBothSides(path), source: sourcePath },
+});
+
+/** With `--route`, those that open a matching route. */
+export function planFlows({ flows, browsers, viewports, checks, routeFilter }: Scenario): FlowJob[] {
+  if (!checks.enabled.includes('flow')) return [];
+  const isWanted = globMatcher(routeFilter);
+  return flows
+    .filter((flow) => routeFilter.length === 0 || pathsOf(flow).some(isWanted))
+    .flatMap((flow) =>
+      browsers.flatMap(({ name }) =>
+        (flow.viewports.length > 0 ? flow.viewports : viewports.slice(0, 1)).map((viewport) =>
+          jobFor('flow', flow, name, viewport),
+        ),
+      ),
+    );
+}
+
+/** All form submissions are one job, since a form that stands on many pages is submitted once. */
+export function planForms({
+  formValues,
+  checks,
+  viewports: [viewport],
+  browsers: [browser],
+}: Scenario): { place: Place }[] {
+  if (!formValues || !checks.enabled.includes('forms') || !viewport || !browser) return [];
+  return [{ place: jobFor('form', plainFlow('form submission', []), browser.name, viewport).place }];
+}
+
+export function emptyRecord({ kind, place, flow }: FlowJob, side: Side): FlowRecord {
+  const paths = flow.steps.flatMap((step) =>
+    step.action === 'goto' ? step.path : step.action === 'expect' ? (step.url ?? []) : [],
+  );
+  return {
+    format: 1,
+    kind,
+    side,
+    place,
+    covers: flow.covers,
+    generated: kind === 'form' || flow.template?.ifItFits ? true : undefined,
+    renames: Object.fromEntries(
+      paths
+        .filter(({ source, target }) => source !== target)
+        .map(({ source, target }) => [pageIdentity(source), target]),
+    ),
+    steps: [],
+    checkpoints: [],
+  };
+}

@@ -1,0 +1,164 @@
+// Plays a flow's steps on both apps, in step with each other.
+import { join } from 'node:path';
+import { isThere } from '../../capture/flow/actions.js';
+import { awaitElement, mayWrite, performStep } from '../../capture/flow/perform.js';
+import type { Session } from '../../capture/session.js';
+import type { FlowPair } from '../../checks/flow.js';
+import { InfraError } from '../../util/error.js';
+import { isInFlow, type StepTrace } from '../../model/flow/flow-record.js';
+import type { Step } from '../../model/flow/flow.js';
+import { placeKey } from '../../model/place.js';
+import type { Side } from '../../model/scenario/scenario.js';
+import { readEntry } from '../../store/baseline-entry.js';
+import { approvedPlace } from '../../store/baseline.js';
+import { clockStart } from '../pipeline/clock.js';
+import type { RunContext } from '../context.js';
+import { hasOneTab } from '../pipeline/open.js';
+import { type Captured, captureAt } from './checkpoint.js';
+import type { FlowJob } from './plan.js';
+import { type FlowRunner, startFlowRunner } from './runner.js';
+
+export interface Playing {
+  sessions?: Partial<Record<Side, Session>>;
+  clockMs: number;
+  secondVisit: boolean;
+  /** Runs on each app whose steps all passed, as a part of the last one. */
+  atEnd?: (runner: FlowRunner) => Promise<void>;
+}
+
+export interface Played {
+  records: FlowPair;
+  captured: Captured[];
+}
+
+/** Two apps may share a backend, so they take turns at whatever may write: the source first. */
+async function playStep(runners: FlowRunner[], step: Step, index: number): Promise<void> {
+  const perform = (runner: FlowRunner): Promise<unknown> =>
+    runner.attempt(index, async () => {
+      (runner.record.steps[index] as StepTrace).submission = await performStep(runner, step);
+    });
+  if (runners.length === 1 || !mayWrite(step)) {
+    await Promise.all(runners.map(perform));
+    return;
+  }
+  await Promise.all(runners.map((runner) => runner.attempt(index, () => awaitElement(runner, step))));
+  for (const runner of runners) await perform(runner);
+}
+
+async function playSteps(
+  run: RunContext,
+  job: FlowJob,
+  runners: FlowRunner[],
+  { atEnd }: Playing,
+): Promise<Captured[]> {
+  const { steps } = job.flow;
+  const captured: (Captured | undefined)[] = [];
+  const wanted = new Map<string, boolean>();
+  const anyFailed = (): boolean => runners.some((runner) => runner.hasFailed());
+  let last = 0;
+
+  for (const [index, step] of steps.entries()) {
+    // Where the source has failed, the target goes on alone, to show whether it fails too.
+    const [playing, wasWhole] = [runners.filter((runner) => !runner.hasFailed()), !anyFailed()];
+    const [leader] = playing;
+    if (!leader || playing.at(-1) !== runners.at(-1)) break;
+    if (step.optional && !wanted.has(step.optional))
+      wanted.set(
+        step.optional,
+        'locator' in step && (await isThere(leader.visit, step.locator[leader.side]).catch(() => true)),
+      );
+    if (wanted.get(step.optional ?? '') === false || (step.action === 'snapshot' && !wasWhole)) continue;
+
+    last = index;
+    await playStep(playing, step, index);
+    if (step.action === 'snapshot' && !anyFailed()) {
+      captured.push(await captureAt(run, job, runners, 'snapshot', index));
+      if (captured.at(-1))
+        for (const { record } of runners) (record.steps[index] as StepTrace).snapshot = step.name;
+    }
+    await Promise.all(playing.map((runner) => runner.trace(index)));
+    if (wasWhole && anyFailed()) captured.push(await captureAt(run, job, runners, 'failure', index));
+  }
+
+  if (atEnd) await Promise.all(runners.map((runner) => runner.attempt(last, () => atEnd(runner))));
+  if (!anyFailed() && steps[last]?.action !== 'snapshot')
+    captured.push(await captureAt(run, job, runners, 'end', last));
+  return captured.filter((one) => one !== undefined);
+}
+
+/** The name of a baseline's entry that shows the flow to have worked. */
+function approvedEntry({ baseline, secrets }: RunContext, { kind, place }: FlowJob): string | undefined {
+  const own = { ...approvedPlace(baseline, place, secrets), kind };
+  return [...(baseline?.places ?? [])].find(([, one]) => isInFlow(one, own))?.[0];
+}
+
+/** A baseline's pages are compared at the time at which they were approved. */
+export async function clockFor(run: RunContext, job: FlowJob): Promise<number> {
+  const name = approvedEntry(run, job);
+  const approved =
+    run.baseline && name !== undefined ? await readEntry(join(run.baseline.dir, `${name}.json`)) : undefined;
+  return clockStart(run.scenario, approved?.capture);
+}
+
+const cutShort = ({ flow }: FlowJob): InfraError =>
+  new InfraError(
+    'infra/browser',
+    `The browser ended during "${flow.name}", which is not played again since it may have written.`,
+    'Run again. Give a flow `repeatable: true` if it is safe to play twice.',
+  );
+
+/** With one side, that side's record and captures stand under `target`. */
+async function playOn(run: RunContext, job: FlowJob, playing: Playing, sides: Side[]): Promise<Played> {
+  const { sessions, clockMs, secondVisit } = playing;
+  const runners = await Promise.all(
+    sides.map((side) =>
+      startFlowRunner(run, job, side, {
+        viewport: job.viewport,
+        clockMs,
+        secondVisit,
+        session: sessions?.[side],
+      }),
+    ),
+  );
+  if (approvedEntry(run, job)) for (const { record } of runners) record.generated = undefined;
+  const isLost = (): boolean => runners.some((runner) => runner.isLost());
+  try {
+    const captured = await playSteps(run, job, runners, playing);
+    const [target, reference] = runners.toReversed().map(({ record }) => run.secrets.inData(record));
+    if (!isLost()) return { records: { target: target as FlowPair['target'], reference }, captured };
+  } catch (error) {
+    if (!isLost()) throw error;
+  } finally {
+    await Promise.all(runners.map((runner) => runner.close()));
+  }
+  // What a step did once the browser had ended says nothing of the app.
+  if (job.kind !== 'login' && !job.flow.repeatable && job.flow.steps.some(mayWrite)) throw cutShort(job);
+  return playOn(run, job, playing, sides);
+}
+
+/** A capture that only the target reached is left out, as it is where the apps move in step. */
+function sideBySide(source: Played, target: Played): Played {
+  const captured = target.captured.flatMap((own): Captured[] => {
+    const key = placeKey(own.checkpoint.place);
+    const twin = source.captured.find(({ checkpoint }) => placeKey(checkpoint.place) === key)?.sides.target;
+    if (!twin) return own.checkpoint.kind === 'failure' ? [own] : [];
+    return [
+      { ...own, pair: { ...own.pair, reference: twin.capture }, sides: { ...own.sides, source: twin } },
+    ];
+  });
+  const checkpoints = captured.map(({ checkpoint }) => checkpoint);
+  return {
+    records: {
+      target: { ...target.records.target, checkpoints },
+      reference: { ...source.records.target, checkpoints },
+    },
+    captured,
+  };
+}
+
+/** One that fails is never tried again: it may have written. In a browser with one tab, the source plays it all first. */
+export async function play(run: RunContext, job: FlowJob, playing: Playing): Promise<Played> {
+  if (!run.apps.source) return playOn(run, job, playing, ['target']);
+  if (!hasOneTab(run, job.place)) return playOn(run, job, playing, ['source', 'target']);
+  return sideBySide(await playOn(run, job, playing, ['source']), await playOn(run, job, playing, ['target']));
+}

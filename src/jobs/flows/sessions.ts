@@ -1,0 +1,111 @@
+// Logs each user in when a job first needs it: once for each app and engine.
+import { StepFailure } from '../../capture/flow/player.js';
+import { givenSession, keepSecret, readSession, type Session } from '../../capture/session.js';
+import { settle } from '../../capture/settle.js';
+import { grantTime } from '../../capture/flow/waiting.js';
+import type { JudgedPage } from '../../judge/page.js';
+import { InfraError } from '../../util/error.js';
+import type { User } from '../../model/flow/flow.js';
+import type { Engine, Side, Viewport } from '../../model/scenario/scenario.js';
+import { quote } from '../../text/text.js';
+import { appRelative, pageIdentity } from '../../url/url.js';
+import { anyEngine } from '../../run/any-engine.js';
+import { firstEngine, type RunContext } from '../context.js';
+import { type FlowJob, jobFor, plainFlow } from './plan.js';
+import { judgePlayed } from './records.js';
+import type { FlowRunner } from './runner.js';
+import { clockFor, play } from './play.js';
+
+/** Many an app says "Welcome", and only then stores its token and moves on. */
+const AFTER_LOGIN_MS = 3000;
+
+export type UserSessions = Partial<Record<Side, Session>>;
+
+export interface Sessions {
+  /** Undefined where the login failed on either app, which the report then says. A user with no steps needs no browser. */
+  of(user: string, engine?: Engine): Promise<UserSessions | undefined>;
+  /** For a session that a flow has ended. The next job logs in again. */
+  forget(user: string, engine: Engine): void;
+}
+
+type Report = (job: FlowJob, entries: JudgedPage[]) => void;
+
+/** Steps that end with a click pass with a wrong password too. */
+async function requireLeftForm({ visit, record }: FlowRunner, { steps }: User): Promise<void> {
+  const last = steps.findLastIndex(({ action }) => action === 'fill');
+  if (last < 0 || /^(expect|waitFor)$/.test(steps.at(-1)?.action ?? '')) return;
+  const isSamePage =
+    pageIdentity(record.steps[last]?.url ?? '') ===
+    pageIdentity(appRelative(visit.settings.appUrl, visit.tab.url()));
+  if (!isSamePage || !(await visit.ask('isVisible', 'input[type=password]'))) return;
+  const [alert] = (await visit.ask('formSignals')).alerts;
+  throw new StepFailure(
+    `the page still asks for a password${alert ? `, and says ${quote(alert.text, 100)}` : ''}`,
+  );
+}
+
+async function logIn(
+  run: RunContext,
+  user: User,
+  engine: Engine,
+  report: Report,
+): Promise<UserSessions | undefined> {
+  const { scenario, apps, secrets } = run;
+  const sessions: UserSessions = {
+    target: givenSession(user, apps.target.info.url),
+    source: apps.source && givenSession(user, apps.source.info.url),
+  };
+  if (sessions.target) keepSecret(sessions.target, secrets);
+  if (user.steps.length === 0) return sessions;
+  if (!(await anyEngine(run)))
+    throw new InfraError(
+      'infra/browser',
+      `The login of ${quote(user.name)} has steps, and there is no browser to play them.`,
+      'Run `uiv doctor --install`, or give the user `headers` or `cookies`.',
+    );
+  const job = secrets.named(
+    jobFor(
+      'login',
+      plainFlow(`login as ${user.name}`, user.steps, user.name),
+      engine,
+      scenario.viewports[0] as Viewport,
+    ),
+  );
+  const played = await play(run, job, {
+    sessions: { ...sessions },
+    clockMs: await clockFor(run, job),
+    secondVisit: false,
+    async atEnd(runner) {
+      const { visit, side } = runner;
+      await grantTime(visit, AFTER_LOGIN_MS);
+      await settle(visit);
+      keepSecret((sessions[side] = await readSession(visit)), secrets);
+      await requireLeftForm(runner, user);
+    },
+  });
+  const login = await judgePlayed(run, played);
+  run.lifetime.signal.throwIfAborted();
+  report(job, login);
+  return login[0]?.flow?.status === 'passed' ? sessions : undefined;
+}
+
+/** `run` is asked for late, since it holds the sessions. */
+export function createSessions(run: () => RunContext, report: Report): Sessions {
+  const known = new Map<string, Promise<UserSessions | undefined>>();
+  // A login writes, so one waits for the other.
+  let queue: Promise<unknown> = Promise.resolve();
+  return {
+    of(name, engine = firstEngine(run())) {
+      const user = run().scenario.auth.find((one) => one.name === name);
+      if (!user) return Promise.reject(new Error(`The scenario has no user ${quote(name)}`));
+      const key = `${engine} ${name}`;
+      if (!known.has(key))
+        known.set(
+          key,
+          (queue = queue.then(() => logIn(run(), user, engine, report))) as Promise<UserSessions | undefined>,
+        );
+      return known.get(key) as Promise<UserSessions | undefined>;
+    },
+    forget: (name, engine) => void known.delete(`${engine} ${name}`),
+  };
+}

@@ -1,0 +1,134 @@
+// Adds to a pair's captures what only further requests can tell: that a page is missing, or has moved.
+import { lacksPage, landingOf, loadFailure, wasRedirected } from '../../checks/load/load-failure.js';
+import { isFallback, type View, viewBeside, viewOf } from '../../checks/load/made-up-path.js';
+import { type Capture, valueOf } from '../../model/page/capture.js';
+import type { Pair } from '../../model/page/comparison.js';
+import { isLoginPath } from '../../model/scenario/discovery.js';
+import type { Side } from '../../model/scenario/scenario.js';
+import { appRelative, pageIdentity } from '../../url/url.js';
+import { isHome, pageKey, respellings } from '../../routes/address.js';
+import { isMissing, isPage, isRedirected } from '../../routes/answers.js';
+import type { Ask } from '../ask-app.js';
+import type { RunContext } from '../context.js';
+import { lookAt } from '../look-at.js';
+import type { PageJob } from './plan.js';
+
+const MADE_UP = 'uiv-no-such-page';
+const MAY_BE_THE_FALLBACK = /^\/(#!?\/)?(home|index(\.\w+)?)\/?$|^\/[?#](?!!?\/)|\b404\b|not-?found/i;
+
+/** What each app's home page shows. */
+export type HomeViews = Partial<Record<Side, View>>;
+
+/** `home` is given where the home page comes earlier in the plan. */
+export type Identify = (job: PageJob, pair: Pair, home?: Promise<HomeViews>) => Promise<void>;
+
+export function createIdentifier(run: RunContext, ask: Ask): Identify {
+  const madeUpPages = new Map<string, Promise<Capture | undefined>>();
+
+  async function visitMadeUp(
+    side: Side,
+    path: string,
+    { place, viewport }: PageJob,
+  ): Promise<Capture | undefined> {
+    const page = await lookAt(run, { side, place: { ...place, route: path }, path, viewport });
+    await page.close();
+    return wasRedirected(page.capture) ? undefined : page.capture;
+  }
+
+  /** An app that lives where its home page redirects to, such as /app/ or /en/, may fall back only there. */
+  async function rootOf(side: Side, route: string, isDiscovered: boolean): Promise<string> {
+    const hashRoot = /^[^#]*#!?\//.exec(route)?.[0];
+    if (hashRoot || !isDiscovered || isPage(await ask(side, `/${MADE_UP}`))) return hashRoot ?? '/';
+    const base = (await ask(side, '/')).landing.replace(/\/?$/, '/');
+    return route.startsWith(base) && route !== base ? base : '/';
+  }
+
+  /** The made-up path that shows the same as a capture, if it does. */
+  async function twinOf(
+    capture: Capture,
+    view: View,
+    job: PageJob,
+    isSuspect: boolean,
+  ): Promise<string | undefined> {
+    const { side, appUrl, navigation } = capture;
+    const path = `${await rootOf(side, appRelative(appUrl, navigation.url), job.route.origin !== undefined)}${MADE_UP}`;
+    if (!isSuspect && !isPage(await ask(side, path))) return undefined;
+    const key = `${side} ${job.place.as} ${path}`;
+    if (!madeUpPages.has(key)) madeUpPages.set(key, visitMadeUp(side, path, job));
+    const madeUp = await madeUpPages.get(key);
+    return madeUp && viewBeside(madeUp, capture)?.hash === view.hash ? path : undefined;
+  }
+
+  async function markMissing(job: PageJob, captures: Capture[], homes?: Promise<HomeViews>): Promise<void> {
+    const { route } = job;
+    const sound = captures.filter(
+      (capture) => !loadFailure(capture, route) && valueOf(capture.parts.page)?.isHtml,
+    );
+    const views = sound.map(viewOf);
+    const differ = views.length === 2 && views[0]?.headings !== views[1]?.headings;
+    const twins = await Promise.all(
+      sound.map(async (capture, index) => {
+        const view = views[index];
+        // A baseline's capture has no app to ask.
+        const isLive = capture === captures[0] || run.apps.source !== undefined;
+        const mayBeMissing = !wasRedirected(capture) && !valueOf(capture.parts.page)?.hasPasswordField;
+        return view && isLive && mayBeMissing
+          ? twinOf(capture, view, job, differ && view.isShort)
+          : undefined;
+      }),
+    );
+    for (const [index, capture] of sound.entries()) {
+      const [view, twin] = [views[index], twins[index]];
+      if (!view || !twin) continue;
+      const other = twins[1 - index] ? undefined : views[1 - index];
+      const isListed = route.origin === undefined && !route.guessed;
+      const home = isListed && !other ? (await homes)?.[capture.side] : undefined;
+      if (isFallback({ view, other, isListed, home })) capture.sameAsMadeUpPath = twin;
+    }
+  }
+
+  /** A redirect to a page that the source lacks is a new name. One to a page that it has is a loss. */
+  async function hasMoved(target: Capture, reference: Capture): Promise<boolean> {
+    const landing = landingOf(target);
+    if (!run.apps.source || !landing.startsWith('/') || isHome(landing) || isLoginPath(landing)) return false;
+    const onSource = await ask('source', landing);
+    if (isMissing(onSource) || pageKey(onSource.landing) === pageKey(landingOf(reference))) return true;
+    // A source that answers every path shows what it has only by its links.
+    const links = valueOf(reference.parts.page)?.links ?? [];
+    return (
+      isPage(await ask('source', `/${MADE_UP}`)) &&
+      !links.some(({ url }) => pageIdentity(url) === pageIdentity(landing))
+    );
+  }
+
+  async function respellingOf(target: Capture, path: string): Promise<string | undefined> {
+    const spellings = respellings(path);
+    // An app that answers every path shows what it has only by its links.
+    if (isPage(await ask('target', `/${MADE_UP}`))) {
+      const links = valueOf(target.parts.page)?.links ?? [];
+      return spellings.find((spelling) => links.some(({ url }) => url === spelling));
+    }
+    for (const spelling of spellings) {
+      const answer = await ask('target', spelling);
+      if (isPage(answer) && !isRedirected(answer)) return answer.landing;
+    }
+    return undefined;
+  }
+
+  return async (job, { target, reference }, homes) => {
+    const { path, sourcePath = path, origin, expect } = job.route;
+    // A route that says what it expects is judged by that.
+    const expectsContent =
+      expect?.title !== undefined || [...(expect?.text ?? []), ...(expect?.visible ?? [])].length > 0;
+    if (
+      !expectsContent &&
+      (expect?.status ?? 0) < 400 &&
+      ![path, sourcePath].some((name) => isHome(name) || MAY_BE_THE_FALLBACK.test(name))
+    )
+      await markMissing(job, reference ? [target, reference] : [target], homes);
+    if (origin && reference && wasRedirected(target) && (await hasMoved(target, reference)))
+      target.hasMoved = true;
+    if (reference && lacksPage(target, job.route) && !loadFailure(reference, job.route))
+      target.respelledAs = await respellingOf(target, path);
+  };
+}

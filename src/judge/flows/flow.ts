@@ -1,0 +1,117 @@
+// From a flow's records and its judged captures to its part of the report.
+import type { CheckContext } from '../../checks/check.js';
+import { failedStepOf, flowFacts, type FlowPair } from '../../checks/flow.js';
+import type { Checkpoint, FlowKind, FlowRecord } from '../../model/flow/flow-record.js';
+import type { Place } from '../../model/place.js';
+import type { CheckName } from '../../model/scenario/scenario.js';
+import type { JudgingSettings } from '../../model/report/stored-run.js';
+import type { ChangedFact } from '../changes.js';
+import { checkContext } from '../context.js';
+import { type JudgedPage, skippedPage } from '../page.js';
+import { slowSteps } from '../perf/flows.js';
+import { applyPolicy } from '../policy.js';
+
+/** A failed step leaves the apps in different states, so only the errors that may explain it are judged. */
+const CHECKS_AT: Record<Checkpoint['kind'], CheckName[] | undefined> = {
+  snapshot: undefined,
+  end: ['load', 'console', 'network', 'requests', 'state'],
+  failure: ['console', 'network'],
+};
+
+export function checkpointContext(
+  scenario: JudgingSettings,
+  { kind, route, viewport }: Checkpoint,
+  flowKind: FlowKind,
+): CheckContext {
+  const context = checkContext(scenario, route, viewport);
+  // A submission's payload is compared already.
+  const enabled = context.settings.enabled.filter(
+    (name) => (CHECKS_AT[kind]?.includes(name) ?? true) && !(flowKind === 'form' && name === 'requests'),
+  );
+  return { ...context, settings: { ...context.settings, enabled } };
+}
+
+export const entryAt = (place: Place, more?: Partial<JudgedPage>): JudgedPage => ({
+  place,
+  unlisted: true,
+  result: { status: 'checked', measures: {}, screenshots: {} },
+  facts: [],
+  checks: [],
+  unchecked: [],
+  ...more,
+});
+
+/** A server that refuses made-up values does its job, and the submission's outcome tells of it. */
+function withoutRefusals(page: JudgedPage, { steps }: FlowRecord): JudgedPage {
+  const statuses = new Set(steps.map(({ submission }) => submission?.request?.status));
+  const facts = page.facts.filter(
+    ({ rule, details }) => rule !== 'network/4xx' || !statuses.has(Number(details?.['status'])),
+  );
+  return { ...page, facts };
+}
+
+function uncheckedOf({ target, reference }: FlowPair): JudgedPage['unchecked'] {
+  if (target.notRun) return [{ what: `the ${target.kind}`, reason: target.notRun.reason }];
+  const failed = [target, reference].map(failedStepOf).filter((index) => index >= 0);
+  return failed.length > 0 && Math.min(...failed) < target.steps.length - 1
+    ? [{ what: `the rest of the ${target.kind}`, reason: 'One of its steps failed.' }]
+    : [];
+}
+
+/** `captures` has the judgement of each of the target's checkpoints, in order. Of the entries, the snapshots alone are listed as pages. */
+export function judgeFlow(pair: FlowPair, captures: JudgedPage[], scenario: JudgingSettings): JudgedPage[] {
+  const { target, reference } = pair;
+  const { place, kind, covers, steps, notRun, checkpoints } = target;
+  const { gate } = scenario;
+  const { renamed } = checkContext(
+    scenario,
+    { path: place.route, priority: 'medium' },
+    { width: 0, height: 0 },
+  );
+  const trace = { source: reference?.steps, target: steps };
+  const slow = slowSteps(trace, scenario, target.devServer === true);
+  const found = [...flowFacts(pair, renamed), ...slow].map(({ fact, step }) => {
+    const severity = fact.rule === 'infra/flow' && gate.allowInconclusive ? 'warn' : fact.severity;
+    const changed: ChangedFact = { change: 'new', ...fact, severity };
+    return entryAt(
+      { ...place, step: steps[step ?? -1]?.text },
+      { facts: applyPolicy([changed], gate, reference !== undefined) },
+    );
+  });
+  // Where the flow itself differs from its baseline, `uiv approve` must not take a capture for unchanged.
+  const pages = captures.map((page) => ({
+    ...withoutRefusals(page, target),
+    evidence:
+      page.evidence && found.some(({ facts }) => facts.some(({ severity }) => severity !== 'info'))
+        ? { ...page.evidence, approved: undefined }
+        : page.evidence,
+  }));
+  const failed = [target, reference].some((record) => failedStepOf(record) >= 0);
+  const flow: JudgedPage['flow'] = {
+    ...place,
+    flow: place.flow ?? '',
+    kind,
+    status: notRun ? 'skipped' : failed ? 'failed' : 'passed',
+    covers,
+    trace,
+  };
+  return [
+    entryAt(place, { flow, unchecked: uncheckedOf(pair) }),
+    ...found,
+    ...pages.map((page, index): JudgedPage => {
+      const at = checkpoints[index]?.kind;
+      if (at === 'snapshot') return page;
+      // Where a flow ends is kept in a baseline, for its calls and its stored state.
+      return { ...page, unlisted: true, checks: [], evidence: at === 'end' ? page.evidence : undefined };
+    }),
+  ];
+}
+
+export function unreachedFlow(place: Place, covers: string[], kind: FlowKind): JudgedPage {
+  return {
+    ...skippedPage(place),
+    unlisted: true,
+    flow: { ...place, flow: place.flow ?? '', kind, status: 'skipped', covers, trace: { target: [] } },
+    unchecked: [{ what: `the ${kind}`, reason: 'The run ended before it reached the flow.' }],
+  };
+}

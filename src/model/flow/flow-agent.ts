@@ -1,0 +1,58 @@
+// What uiv asks of its agent in a page that is being used.
+import type { Locator } from './flow.js';
+import type { FillableForm, FormSignals } from '../page/form.js';
+import type { Interaction } from '../perf/perf-record.js';
+import type { Point } from '../place.js';
+
+export interface WebStorage {
+  local: Record<string, string>;
+  session: Record<string, string>;
+}
+
+/** What a match must be: able to take a click or a key, seen by the eye, or merely there. */
+export type Presence = 'usable' | 'seen' | 'attached';
+
+export interface Matches {
+  /** One for each match, in the page's order. A lower rank is a closer match. */
+  ranks: number[];
+  /** How many more would match, were they not hidden. */
+  hidden: number;
+}
+
+/** Why an element cannot be used yet, as the end of a sentence that starts with its name. */
+export interface Obstacle {
+  obstacle: string;
+  /** Waiting will not help. */
+  lasting?: true;
+  candidates?: string[];
+}
+
+export interface UploadedFile {
+  name: string;
+  type: string;
+  base64: string;
+}
+
+/** A `match` is an index into what `find` found last. */
+export interface FlowAgent {
+  /** Gives the page's timers this much time from now, and no more. */
+  grantTime(spanMs: number): void;
+  find(locator: Locator, presence: Presence): Matches;
+  /** What the page has of the locator's kind. */
+  alternatives(locator: Locator): Locator[];
+  /** Scrolls to it, and gives a point in its frame at which the pointer reaches it. */
+  aim(match: number, action: 'click' | 'hover'): Point | Obstacle;
+  scrollToMatch(match: number): void;
+  scrollPage(to: 'top' | 'bottom'): void;
+  /** Null once the element has left the page. */
+  isChecked(match: number): boolean | null | Obstacle;
+  /** Focuses a field and selects its text, for keys to replace. Text that keys cannot enter it enters itself. */
+  beginFill(match: number, text: string, secret: boolean): { entered: boolean; password: boolean } | Obstacle;
+  select(match: number, options: string[]): true | Obstacle;
+  upload(match: number, files: UploadedFile[]): true | Obstacle;
+  title(): string;
+  listForms(): FillableForm[];
+  formSignals(): FormSignals;
+  takeInteraction(): Interaction | null;
+  readWebStorage(): WebStorage;
+}

@@ -1,0 +1,171 @@
+// Flows, their steps and the users they run as, after validation.
+import type { FormQuery } from '../page/form.js';
+import type { Side, Viewport, VisualSettings } from '../scenario/scenario.js';
+import { formatDuration, quote } from '../../text/text.js';
+
+/** One for each app. They are equal unless the scenario tells the two apart. */
+export type Sided<T> = Record<Side, T>;
+
+export const onBothSides = <T>(value: T): Sided<T> => ({ source: value, target: value });
+
+const LOCATOR_ROLES = [
+  'button',
+  'link',
+  'heading',
+  'textbox',
+  'searchbox',
+  'checkbox',
+  'radio',
+  'switch',
+  'combobox',
+  'listbox',
+  'option',
+  'slider',
+  'spinbutton',
+  'tab',
+  'tabpanel',
+  'menu',
+  'menuitem',
+  'treeitem',
+  'dialog',
+  'alert',
+  'status',
+  'img',
+  'list',
+  'listitem',
+  'table',
+  'row',
+  'cell',
+  'columnheader',
+  'navigation',
+  'region',
+  'form',
+] as const;
+
+export const LOCATOR_KINDS = ['css', 'text', 'label', 'placeholder', 'testid', ...LOCATOR_ROLES] as const;
+
+/** What a control is for, where a template cannot know what it is called. */
+export type Purpose = 'edit' | 'delete' | 'confirm' | 'next' | 'previous';
+
+export interface Locator {
+  /** The last three are uiv's own: a `Purpose`, the field that shows a value, and a part of a listed form. */
+  by: (typeof LOCATOR_KINDS)[number] | 'purpose' | 'value' | 'formPart';
+  value: string;
+  /** From 1. */
+  nth?: number;
+  /** Text in the same row, card or item. */
+  near?: string;
+}
+
+export interface Expectation {
+  url?: Sided<string>;
+  title?: string;
+  text: string[];
+  visible: Sided<Locator>[];
+  hidden: Sided<Locator>[];
+}
+
+export type Action =
+  | { action: 'goto'; path: Sided<string> }
+  | { action: 'click'; locator: Sided<Locator>; mustChangePage?: true }
+  | { action: 'dblclick' | 'hover' | 'check' | 'uncheck' | 'scroll' | 'waitFor'; locator: Sided<Locator> }
+  | { action: 'scrollPage'; to: 'top' | 'bottom' }
+  | { action: 'fill'; locator: Sided<Locator>; text: string }
+  | { action: 'select'; locator: Sided<Locator>; options: string[] }
+  | { action: 'upload'; locator: Sided<Locator>; files: string[] }
+  | { action: 'press'; keys: string[] }
+  | { action: 'pause'; durationMs: number }
+  | ({ action: 'expect' } & Expectation)
+  | { action: 'snapshot'; name: string }
+  | { action: 'submit'; form: FormQuery; values: Record<string, string>; mustSucceed?: true };
+
+export type Step = Action & {
+  /** In the scenario file. */
+  line?: number;
+  /** A template's steps with one name here are all left out where the reference lacks the first one's element. */
+  optional?: string;
+};
+
+export const TEMPLATE_NAMES = ['login', 'navigation', 'search', 'form', 'crud', 'pagination'] as const;
+export type TemplateName = (typeof TEMPLATE_NAMES)[number];
+
+export interface Template {
+  name: TemplateName;
+  /** Where it starts. Left out, it is the first route that fits. */
+  path?: string;
+  values: Record<string, string>;
+  /** It is left out, with a note, where no page fits. */
+  ifItFits?: true;
+}
+
+export interface Flow {
+  name: string;
+  line?: number;
+  as?: string;
+  covers: string[];
+  /** Empty for the scenario's first. */
+  viewports: Viewport[];
+  repeatable: boolean;
+  visual: Partial<VisualSettings>;
+  /** Empty with a template. */
+  steps: Step[];
+  template?: Template;
+}
+
+export interface User {
+  name: string;
+  steps: Step[];
+  cookies: Record<string, string>;
+  /** By their names in lower case. `basic` is among them, as `authorization`. */
+  headers: Record<string, string>;
+}
+
+export function describeLocator({ by, value, nth, near }: Locator): string {
+  const what =
+    by === 'css'
+      ? value
+      : by === 'purpose'
+        ? `the ${value} control`
+        : by === 'value'
+          ? `the field with ${quote(value)}`
+          : `${by} ${quote(value)}`;
+  return `${what}${near === undefined ? '' : ` near ${quote(near)}`}${nth ? ` (number ${nth})` : ''}`;
+}
+
+function describeExpectation({ url, title, text, visible, hidden }: Expectation, side: Side): string {
+  return [
+    ...(url ? [`url ${url[side]}`] : []),
+    ...(title === undefined ? [] : [`title ${quote(title)}`]),
+    ...text.map((words) => `text ${quote(words)}`),
+    ...visible.map((locator) => `visible ${describeLocator(locator[side])}`),
+    ...hidden.map((locator) => `hidden ${describeLocator(locator[side])}`),
+  ].join(', ');
+}
+
+/** What a step types is never told: it may be a secret that is too short to be found and redacted. */
+export function describeStep(step: Step, side: Side): string {
+  switch (step.action) {
+    case 'goto':
+      return `goto ${step.path[side]}`;
+    case 'scrollPage':
+      return `scroll ${step.to}`;
+    case 'press':
+      return `press ${step.keys.map((key) => (key === ' ' ? 'Space' : key)).join('+')}`;
+    case 'pause':
+      return `pause ${formatDuration(step.durationMs)}`;
+    case 'expect':
+      return `expect ${describeExpectation(step, side)}`;
+    case 'snapshot':
+      return `snapshot ${step.name}`;
+    case 'submit':
+      return `submit the ${step.form.kinds.length === 1 ? `${step.form.kinds.join()} ` : ''}form`;
+    default:
+      return `${step.action} ${describeLocator(step.locator[side])}`;
+  }
+}
+
+export function locatorsOf(step: Step): Locator[] {
+  const sided =
+    step.action === 'expect' ? [...step.visible, ...step.hidden] : 'locator' in step ? [step.locator] : [];
+  return sided.flatMap(({ source, target }) => [source, target]);
+}

@@ -1,0 +1,105 @@
+// What uiv can ask of its agent in a page. Arguments and results cross as JSON.
+import type { AxeViolation, LayoutFaults, Link, PageFacts } from './capture.js';
+import type { FlowAgent, WebStorage } from '../flow/flow-agent.js';
+import type { Outline, Style } from './outline.js';
+import type { FormRecord, StoredState } from './page-parts.js';
+
+export const AGENT = '__uiv';
+
+export const STARTING_SERVICE_WORKER = 'a service worker that is starting';
+
+export interface LoadingSign {
+  /** Such as `a progress bar "Orders"`. */
+  what: string;
+  /** It counts only while a call is unanswered. */
+  isHint?: true;
+  /** A bar or a spinner on a page that has much to show beside it. */
+  mayBeDecoration?: boolean;
+}
+
+/** What a page may still be waiting for. */
+export interface Outstanding {
+  sign?: LoadingSign;
+  /** Its open calls, sockets, streams and workers. */
+  channels: string[];
+  /** Whether a timer would run if the page got `withinMs` more of its time. */
+  hasTimers: boolean;
+}
+
+/** `unchecked`: a timer could not be run, or could not be followed to its end. */
+export type LookAhead = 'nothing' | 'ran' | 'blank' | 'unchecked';
+
+export interface AdvanceOptions {
+  awaitLoad: boolean;
+  /** What an open channel does: `silence` is awaited and holds the clock, `clock` only holds it. */
+  channels: 'silence' | 'clock' | 'ignore';
+}
+
+export interface AgentSettings {
+  /** Settles as for a baseline of format 1. */
+  legacy?: boolean;
+  appUrl: string;
+  clockMs: number;
+  /** Leaves the times in cookies and tokens unconverted. */
+  rawTimes?: boolean;
+  /** Leaves `Math.random` as the browser has it. */
+  unseeded?: boolean;
+  /** A second visit draws other random numbers and lets loops run on, so that what they touch shows as noise. */
+  secondVisit: boolean;
+  /** How much of its own time a new document gets, where that is not a page's usual span. */
+  spanMs?: number;
+  /** What a login left. */
+  storage?: WebStorage;
+}
+
+export interface AuditSettings {
+  tags: string[];
+  skipRules: string[];
+  /** Narrows the rules that the tags choose. */
+  onlyRules?: string[];
+  exclude: string[];
+}
+
+export interface Reading {
+  page: PageFacts;
+  outline: Outline;
+  layout?: LayoutFaults;
+  forms: FormRecord[];
+  storage: Omit<StoredState, 'cookies'>;
+  height: number;
+  openSockets: string[];
+}
+
+export interface Agent extends FlowAgent {
+  start(settings: AgentSettings): void;
+  /** Lets the page do what it has left to do. True when there was nothing; a string names the channel that it listens to. */
+  advance(options: AdvanceOptions): Promise<boolean | string>;
+  outstanding(options: { withHints: boolean; withinMs: number }): Outstanding;
+  /** Scrolls through the page and back. False when nothing on it could notice. */
+  reveal(): Promise<boolean>;
+  /** Lets timers of any length run, for a page that is being waited for or used. */
+  extendTime(byMs?: number): void;
+  /** Runs the timers of the page's next seconds, without the network. It changes the page. */
+  lookAhead(): Promise<LookAhead>;
+  isBlank(): boolean;
+  isVisible(selector: string): boolean;
+  /** Those that the engine cannot parse. */
+  badSelectors(selectors: string[]): string[];
+  freeze(): Promise<void>;
+  thaw(): void;
+  read(options: { mask: string[]; visible: string[]; layout: boolean }): Reading;
+  /** For nodes of the outline that `read` gave, the styles that an outline leaves out. */
+  rareStyles(nodes: number[]): Style[];
+  /** Hides what `read` found masked, or shows it again. */
+  applyMasks(hidden: boolean): void;
+  audit(settings: AuditSettings): Promise<AxeViolation[]>;
+  /** Whether chance has a part in the page: it drew on `crypto`, or its server words these differently each time. */
+  isNondeterministic(urls: string[]): Promise<boolean>;
+  /** Whether the page drew on the seeded `Math.random`. */
+  usedSeed(): boolean;
+  /** Presses the next button that opens a menu. False when none is left. */
+  openMenu(): boolean;
+  links(): Link[];
+  /** Ends the page's life without its parting handlers, which could store something. */
+  retire(): void;
+}

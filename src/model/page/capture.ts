@@ -1,0 +1,192 @@
+// The record of one visit: plain data, from which every check judges.
+import type { Noise, StyleSource } from './difference.js';
+import type { Submission } from './form.js';
+import type { Shape } from '../../util/json-shape.js';
+import type { Outline, Style } from './outline.js';
+import type { FormRecord, LinkStatus, PageMeta, StoredState } from './page-parts.js';
+import type { Place } from '../place.js';
+import type { Picture } from '../report/report.js';
+import type { Side } from '../scenario/scenario.js';
+
+/** Tells "clean" from "not checked". `unsupported` is a declared limit of the engine. */
+export type Part<T> = { status: 'ok'; value: T } | { status: 'unsupported' | 'failed'; reason: string };
+
+export const ok = <T>(value: T): Part<T> => ({ status: 'ok', value });
+
+export const valueOf = <T>(part: Part<T> | undefined): T | undefined =>
+  part?.status === 'ok' ? part.value : undefined;
+
+export interface Navigation {
+  url: string;
+  /** Where the visit ended, after redirects by the server or by script. */
+  finalUrl: string;
+  status?: number;
+  loadMs?: number;
+  /** Why the page could not be loaded or read. */
+  failure?: string;
+}
+
+export interface ConsoleEntry {
+  /** `browser` is the engine's own complaint, such as a policy violation. */
+  origin: 'exception' | 'rejection' | 'console' | 'browser';
+  level: 'error' | 'warning';
+  text: string;
+  url?: string;
+  line?: number;
+  stack?: string;
+  thirdParty: boolean;
+  count: number;
+}
+
+/** Where an error was thrown. Only the stack has the column, and a bundle may be one line. */
+export const siteOf = ({ url, line, stack }: Pick<ConsoleEntry, 'url' | 'line' | 'stack'>): string =>
+  `${url}:${line}:${/:\d+:(\d+)/.exec(stack ?? '')?.[1]}`;
+
+export type ResourceType =
+  'document' | 'frame' | 'script' | 'stylesheet' | 'image' | 'font' | 'media' | 'api' | 'stream' | 'other';
+
+export interface RequestRecord {
+  method: string;
+  url: string;
+  type: ResourceType;
+  thirdParty: boolean;
+  /** `aborted`: the page gave it up. `blocked`: the scenario did. `pending`: still open at the capture. */
+  outcome: 'finished' | 'failed' | 'aborted' | 'blocked' | 'pending';
+  status?: number;
+  failure?: string;
+  /** Of an API call: its parameters and body by name. Of a value that may be secret or made up, only the type. */
+  payload?: Record<string, string>;
+  /** Of a GraphQL call. */
+  operation?: string;
+  responseShape?: Shape;
+  /** A document's X-Robots-Tag header. */
+  robots?: string;
+}
+
+export interface Link {
+  /** Under the app's URL it is a route, else whole. */
+  url: string;
+  text: string;
+  /** It leads to the app's host, but beside the app's path. */
+  besideApp?: true;
+}
+
+export interface PageFacts {
+  /** Every distinct link, hidden ones too, in the page's order. */
+  links: Link[];
+  title: string;
+  meta: PageMeta;
+  /** Selectors of the route's `expect.visible` that match a visible element. */
+  visible: string[];
+  /** False for plain text, JSON, a picture or the browser's own error page. */
+  isHtml: boolean;
+  hasPasswordField: boolean;
+  /** It asks for a password to be chosen, as a sign-up form does. */
+  hasNewPasswordField?: true;
+  /** Each mask of the visit, and whether it matches an element. */
+  masks?: [selector: string, matched: boolean][];
+  /** Error messages that showed and went again before the page was read. */
+  passingErrors?: string[];
+  /** A timer that was due soon after the page was read left it blank. */
+  turnsBlank?: true;
+  /** The content of the viewport meta tag. */
+  viewportMeta?: string;
+  /** Equal where two pages have the same markup. Absent where part of it cannot be read. */
+  markupHash?: string;
+}
+
+/** Nodes are indexes into the outline. */
+export interface LayoutFaults {
+  sidewaysScroll?: { pageWidth: number; viewportWidth: number; nodes: number[] };
+  cutOff: { node: number; by: number; pixels: number }[];
+  covered: { node: number; by: number }[];
+  overlapping: { node: number; by: number }[];
+}
+
+export type Impact = 'critical' | 'serious' | 'moderate' | 'minor';
+
+export interface AxeElement {
+  /** The outline's node, where the element is in it. */
+  node?: number;
+  selector: string;
+  html: string;
+  impact: Impact;
+  /** What axe asks for on this element. */
+  advice: string;
+  contrast?: { ratio: number; required: string; foreground: string; background: string };
+}
+
+export interface AxeViolation {
+  id: string;
+  help: string;
+  helpUrl: string;
+  tags: string[];
+  elements: AxeElement[];
+}
+
+export interface Screenshot extends Picture {
+  hash: string;
+  /** The page's whole height, where the picture had to stop short of it. */
+  pageHeight?: number;
+}
+
+export interface Parts {
+  console: ConsoleEntry[];
+  requests: RequestRecord[];
+  page: PageFacts;
+  outline: Outline;
+  layout: LayoutFaults;
+  axe: AxeViolation[];
+  screenshot: Screenshot;
+  forms: FormRecord[];
+  state: StoredState;
+  links: LinkStatus[];
+}
+
+export type PartName = keyof Parts;
+
+export interface Dialog {
+  type: string;
+  message: string;
+}
+
+export interface Capture {
+  format: 1;
+  side: Side;
+  place: Place;
+  /** The app's URL, which differs between sides and runs, and is taken out before comparing. */
+  appUrl: string;
+  /** The time at which the page's clock started. */
+  clockMs: number;
+  /** The baseline format whose conditions it was taken under. Absent for those of format 1. */
+  conditions?: 2;
+  navigation: Navigation;
+  dialogs: Dialog[];
+  /** What uiv stopped waiting for or stopped recording, each as a sentence. */
+  limits: string[];
+  /** The route's `waitFor`, where it never appeared. */
+  missingSelector?: string;
+  /** What on the page still said that it was loading when the wait for it ended, such as `a progress bar "Loading"`. */
+  stillLoading?: string;
+  /** A path that cannot exist, for which the app shows just this page: the route is missing. */
+  sameAsMadeUpPath?: string;
+  /** The target redirects to a page that the source lacks: the route has a new name. */
+  hasMoved?: true;
+  /** The app lacks the page, but has one under this other spelling of its address. */
+  respelledAs?: string;
+  /** Of a reference that comes from a baseline: the checksum of its entry there. */
+  approved?: string;
+  /** A baseline's capture from another system or browser version. Its pixels are no evidence. */
+  foreign?: true;
+  /** The rules behind the styles that differ from the other app's, by `styleSourceKey`. */
+  styleSources?: Record<string, StyleSource>;
+  /** By node, where the pictures differ and the outlines do not say why: the styles that an outline leaves out. */
+  rareStyles?: Record<number, Style>;
+  /** Of a page that was visited again. */
+  noise?: Noise;
+  secondVisit?: { console: ConsoleEntry[]; requests: RequestRecord[] };
+  /** In a flow: what came of the last form that uiv submitted. */
+  submission?: Submission;
+  /** Only those that the enabled checks need. */
+  parts: { [Name in PartName]?: Part<Parts[Name]> };
+}

@@ -1,0 +1,83 @@
+// One way in which two outlines or their pictures differ.
+import type { Box } from '../place.js';
+
+interface Between {
+  /** Nodes of the two outlines. One is absent where its side has no counterpart. */
+  source?: number;
+  target?: number;
+  /** Roughly the pixels that it concerns, by which causes are ranked. */
+  weight: number;
+  /** Of a picture or an area: what it shows. */
+  looks?: { source?: string; target: string };
+  /** It varies from visit to visit on this app, and stands still on the other. */
+  variesOn?: 'source' | 'target';
+}
+
+export type Trait = 'name' | 'url' | 'level' | 'value' | 'disabled';
+
+export type Difference = Between &
+  (
+    | {
+        kind: 'missing';
+        /** The target's node, where it is there but hidden. */ hiddenAs?: number;
+        /** The pictures do not show its loss. */ unseen?: true;
+      }
+    | { kind: 'extra'; unseen?: true }
+    | { kind: 'reordered'; /** The target's node that it now follows. */ after?: number }
+    | {
+        kind: 'text';
+        from: string;
+        to: string;
+        /** The runs of words that changed. */ changes?: WordChange[];
+      }
+    | { kind: 'role'; role: string; how: 'lost' | 'gained' }
+    | { kind: 'trait'; trait: Trait; from?: string; to?: string }
+    | {
+        kind: 'style';
+        property: string;
+        from: string;
+        to: string;
+        movedBelowPx?: number;
+        /** It is within the tolerance. */ faint?: true;
+      }
+    | { kind: 'picture'; how: 'broken' | 'other' }
+    | { kind: 'size' }
+    | { kind: 'font' }
+    | { kind: 'shift'; acrossPx: number; downPx: number }
+    | { kind: 'pixels'; box: Box; /** Only edges are smoothed differently. */ faint: boolean }
+  );
+
+export type DifferenceOf<Kind extends Difference['kind']> = Extract<Difference, { kind: Kind }>;
+
+export interface WordChange {
+  /** Indexes of words, half open. */
+  from: [start: number, end: number];
+  to: [start: number, end: number];
+}
+
+/** What varied between two visits to one app. Nodes are those of the first visit's outline. */
+export interface Noise {
+  /** By a line's first node, the words of it that varied. */
+  words: Record<number, number[]>;
+  /** Such as `12 color`, `12 presence`, `title` or `cookie session`. */
+  aspects: string[];
+  regions: Box[];
+  /** By aspect, the values that the visits showed. A run that was stored without them has only noise that counts. */
+  seen?: Record<string, string[]>;
+}
+
+/** The declaration that gives an element a property's value. */
+export interface StyleSource {
+  /** With its conditions, as in `@media (max-width: 600px) .cards`. Empty for the browser's own default. */
+  rule: string;
+  /** As written, such as `background: var(--accent)`. */
+  declaration: string;
+  /** `file:line`. */
+  location?: string;
+  /** Changes with any of the rule's declarations. */
+  bodyHash: string;
+  /** The other rules that set the property on this element, and lose. */
+  beaten: string[];
+  /** Where the custom properties that it uses are set. */
+  variables?: Omit<StyleSource, 'variables' | 'beaten'>[];
+}

@@ -1,0 +1,62 @@
+// What checks find, before the policy makes findings of it.
+import { unionOf } from '../../util/group-by.js';
+import type { Scope } from '../scenario/rules.js';
+import type { ElementRef, Finding, Priority, Severity } from './report.js';
+
+/** More causes of a family than this on one page are told as one. */
+export const MAX_PER_FAMILY = 3;
+
+export interface Rule {
+  severity: Severity;
+  /** Its severity where a reference shows that the fault is new. */
+  severityIfNew?: Severity;
+  priority: Priority;
+  /** It keeps its severity even where the reference is just as broken. */
+  neverDemoted?: true;
+  /** What it reports, for the list of rules. */
+  summary: string;
+  fix?: string;
+}
+
+export interface Fact extends Pick<Finding, 'rule' | 'message' | 'fix' | 'helpUrl' | 'details'> {
+  /** Facts of one rule with the same cause are one finding, on whichever pages. It holds nothing that varies by run. */
+  cause: string;
+  /** Where it is not the rule's. */
+  severity?: Severity;
+  count?: number;
+  /** Roughly the pixels that it concerns. */
+  weight?: number;
+  /** No second visit could show it to be noise. */
+  certain?: boolean;
+  elements?: ElementRef[];
+  /** What an acceptance of it covers, where that is neither its message nor its elements. */
+  extent?: string[];
+  /** What else an acceptance of it is limited to. */
+  scope?: Scope;
+  /** What an accepted file of format 1 knows it by. */
+  format1?: { cause: string; message?: string };
+  /** Its message before the baseline was named in it. */
+  sourceMessage?: string;
+  /** Of an error: its file with no hash, which is empty for an inline script, and the place in it. */
+  thrower?: { file: string; site: string };
+  /** What the noise calls it, if it comes and goes. */
+  trait?: string;
+  /** It varies on one app alone, which more visits may yet disprove. */
+  oneSided?: true;
+  /** Of a style that its rule no longer sets: the message without that rule. */
+  lostStyle?: string;
+  /** Of a style whose CSS rule is known: its own message, and the causes that it has where the rule is not. */
+  traced?: { message: string; plainCauses: string[] };
+  /** The outline node that it is about, by which it pairs up with the reference's facts. */
+  node?: number;
+  /** What must be equal, beside rule and node, for the reference to have the same fault. The cause by default. */
+  identity?: string;
+  /** Facts about one subject on one page are a cause and its echoes, and only the first of the worst is kept. */
+  subject?: string;
+  /** The wider finding that it joins where there are many, or where none is news. `lead` is followed by the elements. */
+  family?: { cause: string; lead: string };
+}
+
+export const scopeOfAll = (facts: { scope?: Scope }[]): Scope => unionOf(facts.map(({ scope }) => scope));
+
+export const checkOf = (ruleId: string): string => ruleId.replace(/\/.*/s, '');

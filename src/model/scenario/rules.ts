@@ -1,0 +1,31 @@
+// What a user has decided about findings: in the scenario's `rules`, or with `uiv approve --finding`.
+import type { Severity } from '../report/report.js';
+import type { Engine } from './scenario.js';
+
+export interface RuleEntry {
+  /** A rule's id, in which `*` stands for anything. */
+  rule: string;
+  /** Globs. With none, every route. */
+  routes: string[];
+  browser?: Engine;
+  /** Text that the message, an element or a detail holds. */
+  match?: string;
+  severity?: Severity;
+  /** Why it is ignored. */
+  ignore?: string;
+  line?: number;
+}
+
+/** By name, such as `routes` or `pictures`, the values that were seen. */
+export type Scope = Record<string, string[]>;
+
+export interface Acceptance {
+  id: string;
+  rule: string;
+  message: string;
+  reason: string;
+  /** What was seen when it was accepted. Anything else under the same id is reported again. */
+  covers: string[];
+  /** An entry that was made in format 1 has none, and matches as it did then. */
+  scope?: Scope;
+}

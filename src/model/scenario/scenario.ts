@@ -1,0 +1,272 @@
+// A scenario after validation: shorthands expanded, flags and defaults applied, paths absolute.
+import type { ApiSettings } from '../api/api.js';
+import type { BudgetSettings, PerfSettings } from '../perf/budgets.js';
+import { DEVICES, type DeviceName } from './devices.js';
+import type { DiscoverSettings, RouteOrigin } from './discovery.js';
+import type { Flow, User } from '../flow/flow.js';
+import type { ProjectInfo } from './project.js';
+import type { RuleEntry } from './rules.js';
+
+export type Side = 'source' | 'target';
+export type Engine = 'chromium' | 'firefox' | 'webkit';
+export type RoutePriority = 'critical' | 'high' | 'medium' | 'low';
+
+export const FRAMEWORK_NAMES = [
+  'next',
+  'vite',
+  'cra',
+  'nuxt',
+  'angular',
+  'remix',
+  'gatsby',
+  'astro',
+  'sveltekit',
+  'express',
+  'django',
+  'flask',
+  'spring',
+  'rails',
+  'laravel',
+  'go',
+] as const;
+export type FrameworkName = (typeof FRAMEWORK_NAMES)[number];
+
+export const CHECK_NAMES = [
+  'load',
+  'console',
+  'network',
+  'layout',
+  'a11y',
+  'visual',
+  'content',
+  'links',
+  'forms',
+  'requests',
+  'state',
+  'flow',
+  'perf',
+  'browsers',
+  'mobile',
+  'smoke',
+  'api',
+  'security',
+] as const;
+export type CheckName = (typeof CHECK_NAMES)[number];
+
+/** These judge HTTP requests, and need no page. */
+export const HTTP_CHECKS: readonly string[] = ['api', 'security'];
+
+export const REPORT_FORMATS = ['html', 'markdown', 'json', 'junit', 'sarif', 'findings'] as const;
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+/** With `static` uiv serves a folder; with `dir` it starts a command there; with neither the app is already up. */
+export interface AppSettings {
+  /** Where the app answers. Its path is the base of every route. */
+  url?: string;
+  dir?: string;
+  static?: string;
+  spa: boolean;
+  framework?: FrameworkName;
+  install: boolean;
+  build?: string;
+  start?: string;
+  port?: number;
+  env: Record<string, string>;
+  /** The path or URL that is asked until the app answers. */
+  ready?: string;
+  reuse: boolean;
+  remote: boolean;
+  insecure: boolean;
+}
+
+export interface Viewport {
+  width: number;
+  height: number;
+}
+
+export interface BrowserSettings {
+  name: Engine;
+  executablePath?: string;
+  /** The address of a browser that is running already. It may hold a password. */
+  connect?: string;
+}
+
+export interface VisualSettings {
+  thresholdPercent: number;
+  /** The difference in one colour channel, 0 to 255, up to which two pixels count as equal. */
+  tolerance: number;
+  fullPage: boolean;
+  mask: string[];
+}
+
+export interface A11ySettings {
+  level: 'A' | 'AA' | 'AAA';
+  bestPractices: boolean;
+  minScore?: number;
+  skipRules: string[];
+  exclude: string[];
+}
+
+export interface RouteExpectation {
+  status?: number;
+  title?: string;
+  text: string[];
+  visible: string[];
+}
+
+export interface Route {
+  /** As the scenario spells it, with a leading slash and its parameters filled in. */
+  path: string;
+  /** The same page's path on the source, where the migration renamed it. */
+  sourcePath?: string;
+  priority: RoutePriority;
+  /** The user of `auth` who visits it. */
+  as?: string;
+  expect?: RouteExpectation;
+  /** It must turn away a visitor who is not logged in. */
+  protected?: boolean;
+  waitFor?: string;
+  /** What the route sets itself. Its masks add to the file's; the rest replaces. */
+  visual?: Partial<VisualSettings>;
+  /** They replace the file's, limit by limit. */
+  budgets?: BudgetSettings;
+  /** What discovered it. Absent where the scenario lists it. */
+  origin?: Exclude<RouteOrigin, 'scenario'>;
+  /** The path with parameters that it stands for. */
+  pattern?: string;
+  /** Its parameters were filled in from samples. */
+  guessed?: true;
+}
+
+/** A route whose paths still hold parameters. */
+export interface RouteTemplate {
+  route: Route;
+  /** Those that `params` gives. */
+  values: Record<string, string>;
+  /** It has no route yet, and takes a crawled URL or a guess. Otherwise it only tells of a rename. */
+  isOpen: boolean;
+}
+
+export interface Emulation {
+  colorScheme?: 'light' | 'dark';
+  locale?: string;
+  timezone?: string;
+  /** Milliseconds since 1970, at which the page's clock starts. */
+  clockMs?: number;
+  /** False leaves `Math.random` unseeded. */
+  seed?: boolean;
+}
+
+export interface NetworkMock {
+  /** A glob over the whole URL, or over its path when it starts with a slash. */
+  url: string;
+  method?: string;
+  status: number;
+  headers: Record<string, string>;
+  body: string;
+}
+
+export interface NetworkSettings {
+  thirdParty: 'allow' | 'block';
+  block: string[];
+  mock: NetworkMock[];
+}
+
+export interface CheckSettings {
+  /** `load` is always among them: without it nothing shows that a page was there. */
+  enabled: CheckName[];
+  visual: VisualSettings;
+  a11y: A11ySettings;
+  content: { text: 'exact' | 'loose' };
+  requests: { match: 'relaxed' | 'strict'; include: string[]; exclude: string[] };
+  /** Absent where the check is off. */
+  perf?: PerfSettings;
+}
+
+export interface Gate {
+  failOn: 'block' | 'warn';
+  only: 'new' | 'all';
+  minPassRatePercent?: number;
+  allowInconclusive: boolean;
+}
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
+}
+
+export interface Timeouts {
+  startMs: number;
+  navigationMs: number;
+  stepMs: number;
+  jobMs: number;
+  runMs?: number;
+}
+
+export interface Scenario {
+  name: string;
+  /** Absent when flags alone describe the run. */
+  file?: string;
+  target: AppSettings;
+  source?: AppSettings;
+  /** The folder of approved captures, in place of a source. */
+  baseline?: string;
+  /** Empty when the scenario lists none. */
+  routes: Route[];
+  routeTemplates: RouteTemplate[];
+  /** Absent where the listed routes are used alone. */
+  discover?: DiscoverSettings;
+  /** The globs of `--route`. With any, only matching routes are checked. */
+  routeFilter: string[];
+  shard?: Shard;
+  /** Check only what failed, or was not reached, in the last run. */
+  lastFailed?: boolean;
+  /** Captures under today's conditions even where the baseline's entry is of format 1. */
+  renew?: boolean;
+  /** The commit that `--changed-since` names. */
+  changedSince?: string;
+  /** Once the run has asked git: how many files changed, how many of them are served, and their routes as declared. */
+  changes?: { files: number; served: number; paths: string[] };
+  /** What the folder was taken for, where there is no scenario. */
+  project?: ProjectInfo;
+  api?: ApiSettings;
+  /** Absent where the run has pages. With `ifAny`, the apps' home pages tell. */
+  pages?: 'none' | 'ifAny';
+  viewports: Viewport[];
+  browsers: BrowserSettings[];
+  devices: DeviceName[];
+  headless: boolean;
+  emulate: Emulation;
+  network: NetworkSettings;
+  auth: User[];
+  flows: Flow[];
+  /** `checks.forms.values`. Absent unless forms are submitted. */
+  formValues?: Record<string, string>;
+  /** The values that must never be shown. */
+  secrets: string[];
+  checks: CheckSettings;
+  rules: RuleEntry[];
+  gate: Gate;
+  timeouts: Timeouts;
+  workers: number;
+  retries: number;
+  report: { dir: string; formats: ReportFormat[]; templates?: string };
+}
+
+/** Those under `browsers`, then those that only a device needs. */
+export function enginesOf({ browsers, devices }: Scenario): BrowserSettings[] {
+  const needed = new Set<Engine>(devices.map((name) => DEVICES[name].engine));
+  for (const { name } of browsers) needed.delete(name);
+  return [...browsers, ...[...needed].map((name) => ({ name }))];
+}
+
+export const viewportLabel = ({ width, height }: Viewport): string => `${width}x${height}`;
+
+/** With no login to visit it with, all that can be asked of a protected route is that it turns a visitor away. */
+export const isVisited = (route: Route): boolean => !route.protected || route.as !== undefined;
+
+export const pathOn = (side: Side, { path, sourcePath = path }: Route): string =>
+  side === 'source' ? sourcePath : path;
+
+export const isMobile = ({ width }: Viewport): boolean => width < 768;

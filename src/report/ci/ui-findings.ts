@@ -1,0 +1,93 @@
+// ui-findings.json: the target's own faults, one entry for each page, as review tools read them.
+import { groupBy } from '../../util/group-by.js';
+import { placeKey, type Where } from '../../model/place.js';
+import type { Finding, Occurrence, Report } from '../../model/report/report.js';
+import { renderJson } from '../json.js';
+import { isInfra } from '../shared/wording.js';
+
+const SAMPLE_SIZE = 3;
+
+interface Sighting {
+  finding: Finding;
+  place: Occurrence;
+}
+
+const at = ({ route, viewport }: Where): object => ({ route, viewport });
+
+function networkEntry({ finding: { details = {} }, place }: Sighting): object {
+  const { url, status, method, failure } = details;
+  return status === undefined
+    ? { ...at(place), url, severity: 'requestfailed', method, failure }
+    : { ...at(place), url, severity: Number(status) >= 500 ? '5xx' : '4xx', status };
+}
+
+/** One axe rule on one page, which can be several findings: a new element, and the old ones. */
+function a11yEntry(sightings: [Sighting, ...Sighting[]]): object {
+  const [{ finding, place }] = sightings;
+  if (finding.rule === 'a11y/not-run') return { ...at(place), error: finding.message };
+  return {
+    ...at(place),
+    id: finding.rule.slice('a11y/'.length),
+    impact: finding.details?.impact,
+    help: finding.details?.help,
+    helpUrl: finding.helpUrl,
+    nodes: sightings.reduce((sum, one) => sum + one.place.count, 0),
+    sample: sightings
+      .flatMap((one) => one.place.elements ?? [])
+      .slice(0, SAMPLE_SIZE)
+      .map(({ selector, html }) => ({ target: selector?.split(' >>> ') ?? [], html })),
+  };
+}
+
+function arraysOf({ findings, pages }: Report, appUrl: string): object {
+  const sightingsOf = (rule: RegExp): Sighting[] =>
+    findings
+      .filter(
+        (finding) => rule.test(finding.rule) && finding.change !== 'fixed' && finding.ignored === undefined,
+      )
+      .flatMap((finding) => finding.occurrences.map((place) => ({ finding, place })));
+  const perPageAndRule = (rule: RegExp): [Sighting, ...Sighting[]][] => [
+    ...groupBy(sightingsOf(rule), ({ finding, place }) => `${finding.rule} ${placeKey(place)}`).values(),
+  ];
+  return {
+    console: sightingsOf(/^console\/(?!not-run|deprecation)/).map(({ finding, place }) => ({
+      ...at(place),
+      text: finding.details?.text ?? finding.message,
+      location: finding.details?.location ?? '',
+    })),
+    network: sightingsOf(/^network\/(?!not-run)/).map(networkEntry),
+    a11y: perPageAndRule(/^a11y\/(?!score$)/).map(a11yEntry),
+    layout: perPageAndRule(/^(layout\/sideways-scroll|mobile\/overflow)/).map(([{ place }]) => ({
+      ...at(place),
+      issue: 'horizontal_scroll',
+    })),
+    screenshots: pages.flatMap((page) =>
+      page.screenshots.target ? [{ ...at(page), path: page.screenshots.target.path }] : [],
+    ),
+    navigationFailures: sightingsOf(
+      /^load\/(navigation-failed|server-error|status|blank|soft-404|login|other-route)$/,
+    ).map(({ finding: { details, message }, place }) => ({
+      ...at(place),
+      ...(details?.status === undefined
+        ? { error: message }
+        : { status: details.status, url: appUrl.replace(/\/$/, '') + place.route }),
+    })),
+  };
+}
+
+export function renderUiFindings(report: Report): string {
+  const { verdict, apps, pages, findings, startedAt } = report;
+  const url = apps.find(({ side }) => side === 'target')?.url ?? '';
+  const metadata = { url, routes: [...new Set(pages.map(({ route }) => route))], timestamp: startedAt };
+  const skipped = verdict === 'skipped';
+  const infraErrors = findings.filter((one) => skipped || (isInfra(one) && one.severity !== 'info'));
+  if (!skipped && infraErrors.length === 0) return renderJson({ metadata, ...arraysOf(report, url) });
+  return renderJson({
+    metadata,
+    status: skipped ? 'SKIPPED' : 'INCONCLUSIVE',
+    reason: infraErrors.map(({ message }) => message).join(' '),
+    logs: infraErrors.flatMap(({ details }) => details?.output ?? []).join('\n'),
+    // A run that ended early still tells what it had found.
+    ...(pages.some(({ status }) => status !== 'skipped') && arraysOf(report, url)),
+  });
+}

@@ -1,0 +1,109 @@
+// Routes from sitemaps. Whichever host they name, only the app is asked.
+import { gunzipSync } from 'node:zlib';
+import type { HttpResponse } from '../../http/request.js';
+import { messageOf } from '../../util/error.js';
+import { appRelative, routeUrl } from '../../url/url.js';
+import type { DeclaredRoute, Warn } from './declared.js';
+
+/** The protocol's own limit for one file. */
+export const MAX_SITEMAP_BYTES = 50 * 1024 * 1024;
+const MAX_SITEMAPS = 50;
+const USUAL_PATH = '/sitemap.xml';
+
+type Entry = { loc?: unknown; priority?: unknown };
+type Parsed = { urlset?: { url?: Entry[] }; sitemapindex?: { sitemap?: Entry[] } };
+
+/** A sitemap names the production host, which may serve the app under the same path or under none. */
+function rebase(appUrl: string, address: unknown, from: string): string | undefined {
+  if (typeof address !== 'string' || address === '' || !URL.canParse(address, from)) return undefined;
+  const { protocol, pathname, search, hash } = new URL(address, from);
+  if (!/^https?:$/.test(protocol)) return undefined;
+  return appRelative(appUrl, `${new URL(appUrl).origin}${pathname}${search}${hash}`);
+}
+
+async function parseSitemap(text: string): Promise<Parsed> {
+  const { XMLParser, XMLValidator } = await import('fast-xml-parser');
+  const validity = XMLValidator.validate(text);
+  if (validity !== true) throw new Error(`line ${validity.err.line}: ${validity.err.msg}`);
+  const parsed = new XMLParser({
+    removeNSPrefix: true,
+    parseTagValue: false,
+    isArray: (name) => name === 'url' || name === 'sitemap',
+  }).parse(text) as Parsed;
+  if (!('urlset' in parsed || 'sitemapindex' in parsed))
+    throw new Error('it has no urlset and no sitemapindex');
+  return parsed;
+}
+
+function textOf({ body, truncated }: HttpResponse): string {
+  if (truncated) throw new Error('it is over 50 MB');
+  const isZipped = body[0] === 0x1f && body[1] === 0x8b;
+  return (isZipped ? gunzipSync(body, { maxOutputLength: MAX_SITEMAP_BYTES }) : body).toString().trim();
+}
+
+export async function readSitemapRoutes(
+  app: { side: string; url: string },
+  get: (url: string) => Promise<HttpResponse>,
+  warn: Warn,
+): Promise<DeclaredRoute[]> {
+  const robots = await get(routeUrl(app.url, '/robots.txt')).catch(() => undefined);
+  const named =
+    robots?.status === 200 ? [...robots.body.toString().matchAll(/^[ \t\uFEFF]*sitemap:\s*(\S+)/gim)] : [];
+  // Each sitemap, and whether anything says that it exists. A path is read once, which ends any loop.
+  const sitemaps = new Map([[USUAL_PATH, false]]);
+  const note = (address: unknown, from: string, isPromised: boolean): void => {
+    const path = rebase(app.url, address, from);
+    if (path && !sitemaps.get(path)) sitemaps.set(path, isPromised);
+  };
+  for (const [, address] of named) note(address, app.url, true);
+
+  const routes: DeclaredRoute[] = [];
+  async function read(path: string, isPromised: boolean): Promise<void> {
+    const url = routeUrl(app.url, path);
+    // An app with no sitemap may do anything at that address, such as show its home page.
+    const response = await (isPromised ? get(url) : get(url).catch(() => undefined));
+    if (!response) return;
+    const { status, headers } = response;
+    if (status >= 300 && status < 400 && headers.location) {
+      if (isPromised || /sitemap/i.test(headers.location.replace(/\?.*/, '')))
+        note(headers.location, url, isPromised);
+      return;
+    }
+    const text = status === 200 ? textOf(response) : '';
+    const isSitemap = /<(\w+:)?(urlset|sitemapindex)\b/.test(text);
+    const isPage =
+      !isSitemap && (/html|json/.test(headers['content-type'] ?? '') || /^<(!doctype )?html/i.test(text));
+    if (status !== 200 || isPage) {
+      if (isPromised) throw new Error(isPage && status === 200 ? 'it is a page' : `it answers ${status}`);
+      return;
+    }
+    const parsed: Parsed = /^https?:\/\//.test(text)
+      ? { urlset: { url: text.split(/\s+/).map((loc) => ({ loc })) } }
+      : await parseSitemap(text);
+    for (const { loc } of parsed.sitemapindex?.sitemap ?? []) note(loc, url, true);
+    for (const { loc, priority } of parsed.urlset?.url ?? []) {
+      const route = rebase(app.url, loc, url);
+      const weight = Number(priority);
+      if (route)
+        routes.push({
+          path: route,
+          priority: weight >= 0.8 ? 'high' : weight <= 0.3 ? 'low' : undefined,
+          files: [],
+        });
+    }
+  }
+
+  let count = 0;
+  for (const [path, isPromised] of sitemaps) {
+    if (++count > MAX_SITEMAPS) {
+      warn(`The ${app.side} has more than ${MAX_SITEMAPS} sitemaps. Those from ${path} on were not read.`);
+      break;
+    }
+    await read(path, isPromised).catch((error: unknown) =>
+      warn(
+        `The ${app.side}'s sitemap ${path} could not be read (${messageOf(error)}), so its routes are not known.`,
+      ),
+    );
+  }
+  return routes;
+}

@@ -1,0 +1,55 @@
+import type { Flow, Template, TemplateName } from '../../../model/flow/flow.js';
+import type { Route } from '../../../model/scenario/scenario.js';
+import type { Field } from '../../field.js';
+import type { FlowInput } from '../../input.js';
+import { readPath, readSteps } from './steps.js';
+import { readViewports } from '../viewports.js';
+import { readVisual } from '../visual.js';
+
+function readTemplate({ template, steps, path, values }: FlowInput, field: Field): Template | undefined {
+  if (template && steps) field.at('template').refuse('cannot go with `steps`', 'Remove one of the two.');
+  if (template)
+    return { name: template, path: path && readPath(path, field.at('path')), values: values ?? {} };
+  if (field.at('template').refused) return undefined;
+  if (!steps) field.at('steps').refuse('has no `steps`', 'Give it steps, or a `template`.');
+  if (path !== undefined) field.at('path').refuse('needs a `template`', 'With steps, start with a `goto`.');
+  if (values) field.at('values').refuse('needs a `template`', 'With steps, give each `fill` its `with`.');
+  return undefined;
+}
+
+function readFlow(name: string, input: FlowInput, field: Field, routes: Route[]): Flow {
+  const visual = input.visual ? readVisual(input.visual, field.at('visual')) : {};
+  return {
+    name,
+    line: field.position()?.line,
+    as: input.as,
+    covers: input.covers ?? [],
+    viewports: input.viewports ? readViewports(input.viewports, field.at('viewports')) : [],
+    repeatable: input.repeatable ?? false,
+    visual: { ...visual, mask: [...(visual.mask ?? []), ...(input.mask ?? [])] },
+    steps: readSteps(input.steps, field.at('steps'), routes),
+    template: readTemplate(input, field),
+  };
+}
+
+/** `discovered` are the templates of `discover.flows`. A listed flow of the same name or template takes the place of one. */
+export function readFlows(
+  inputs: Record<string, FlowInput> = {},
+  field: Field,
+  routes: Route[],
+  discovered: TemplateName[] = [],
+): Flow[] {
+  const listed = Object.entries(inputs).map(([name, input]) => readFlow(name, input, field.at(name), routes));
+  const added = [...new Set(discovered)]
+    .filter((name) => !listed.some((flow) => flow.name === name || flow.template?.name === name))
+    .map((name): Flow => ({
+      name,
+      covers: [],
+      viewports: [],
+      repeatable: false,
+      visual: {},
+      steps: [],
+      template: { name, values: {}, ifItFits: true },
+    }));
+  return [...listed, ...added];
+}

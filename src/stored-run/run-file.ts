@@ -1,0 +1,94 @@
+// run.json: all that judging a run again, merging it or approving it needs beside its captures.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { JudgedPage } from '../judge/page.js';
+import type { RunOutcome } from '../judge/report.js';
+import { type InfraError, InputError } from '../util/error.js';
+import type { Place, Where } from '../model/place.js';
+import type { Acceptance } from '../model/scenario/rules.js';
+import type { ReportFormat, Scenario } from '../model/scenario/scenario.js';
+import type { JudgingSettings, ReportTerms } from '../model/report/stored-run.js';
+import { isInside } from '../store/folder-entries.js';
+import { damaged, inRunFolder, readVersioned } from '../store/json-file.js';
+import { isKnownKind, type PlannedJob } from '../jobs/kinds.js';
+
+export const RUN_FILE = 'run.json';
+
+const KIND = inRunFolder('stored run', 1);
+
+/** What stays as it is however often the run is judged. */
+export interface RunRecord {
+  scenario: JudgingSettings;
+  /** The scenario's file and its folder of templates, from the folder in which uiv ran. */
+  file?: string;
+  templates?: string;
+  formats: ReportFormat[];
+  terms: Omit<ReportTerms, 'approveCommand'>;
+  /** A hash of the settings that shape a capture, and that are not stored since they may hold secrets. */
+  conditions: string;
+  system: string;
+  /** As the CI system names it. */
+  commit?: string;
+  plan: PlannedJob[];
+}
+
+export interface StoredPage extends Pick<JudgedPage, 'evidence'> {
+  place: Place;
+  /** Something was found that a page compared with itself does not give. */
+  differs: boolean;
+}
+
+export interface StoredRun extends RunRecord {
+  format: 1;
+  about: Omit<RunOutcome, 'pages' | 'requests' | 'perf' | 'infraErrors'>;
+  infraErrors: Pick<InfraError, 'rule' | 'message' | 'fix' | 'output'>[];
+  /** Indexes into `plan`: the jobs whose records are evidence. */
+  reached: number[];
+  /** What `--last-failed` repeats. */
+  failed: Where[];
+  /** The pages that were captured, for `uiv approve`. */
+  pages: StoredPage[];
+  /** The findings that `uiv approve --finding` can accept. */
+  acceptable: Omit<Acceptance, 'reason'>[];
+  files: { evidence: string[]; reports: string[] };
+}
+
+/** Key by key, so that a new part of the scenario is not stored before somebody has thought of its secrets. */
+export const judgingOf = ({ name, routes, viewports, checks, gate, rules }: Scenario): JudgingSettings => ({
+  name,
+  routes,
+  viewports,
+  checks,
+  gate,
+  rules,
+});
+
+export const holdsRun = (dir: string): boolean => existsSync(join(dir, RUN_FILE));
+
+function isWhole({ scenario, terms, about, files, ...run }: Partial<StoredRun>): boolean {
+  const lists = [run.plan, run.reached, run.failed, run.pages, run.infraErrors, run.acceptable, run.formats];
+  const inner = [scenario?.checks?.enabled, terms?.accepted, about?.apps, files?.evidence, files?.reports];
+  return [...lists, ...inner].every((list) => Array.isArray(list));
+}
+
+/** `fix` is for a folder with no run in it. */
+export async function readStoredRun(dir: string, fix: string): Promise<StoredRun> {
+  if (!holdsRun(dir)) {
+    const why = existsSync(dir) ? `it has no ${RUN_FILE}` : 'there is no such folder';
+    throw new InputError(`${dir} holds no finished run: ${why}.`, fix);
+  }
+  const path = join(dir, RUN_FILE);
+  const run = await readVersioned<StoredRun>(path, KIND);
+  if (!isWhole(run)) throw damaged(path, KIND, 'a part of it is missing');
+  if (
+    ![...run.files.evidence, ...run.files.reports].every((name) => typeof name === 'string' && isInside(name))
+  )
+    throw damaged(path, KIND, 'it names a file outside its folder');
+  const unknown = run.plan.find(({ kind }) => !isKnownKind(kind));
+  if (unknown)
+    throw new InputError(
+      `A newer uiv wrote ${path}: this one cannot judge a ${unknown.kind} job.`,
+      'Update uiv.',
+    );
+  return run;
+}

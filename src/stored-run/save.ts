@@ -1,0 +1,157 @@
+// The end of every run, live or stored: its reports, and the record by which it can be judged again.
+import { createHash } from 'node:crypto';
+import { rename, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { findingId } from '../judge/findings.js';
+import type { JudgedFact } from '../judge/policy.js';
+import { buildReport, type RunOutcome } from '../judge/report.js';
+import { withSharedCauses } from '../judge/shared-causes.js';
+import { extentOf, scopeOf } from '../judge/waivers.js';
+import { InfraError } from '../util/error.js';
+import { scopeOfAll } from '../model/report/fact.js';
+import { groupBy } from '../util/group-by.js';
+import { placeKey, type Where } from '../model/place.js';
+import type { Report } from '../model/report/report.js';
+import type { Gate, Scenario } from '../model/scenario/scenario.js';
+import { reportFiles, writeReports } from '../report/write.js';
+import { readAccepted } from '../store/accepted.js';
+import { type RunFolder, WriteError } from '../store/run-folder.js';
+import { systemName } from '../store/system.js';
+import { acceptedFile, approveCommand, nearPath } from '../store/commands.js';
+import { REQUESTS_FILE, REQUESTS_PLACE } from '../jobs/api/job.js';
+import { judgingOf, RUN_FILE, type RunRecord, type StoredRun } from './run-file.js';
+
+export async function recordOf(scenario: Scenario, plan: RunRecord['plan']): Promise<RunRecord> {
+  const { file, report, emulate, network } = scenario;
+  return {
+    scenario: judgingOf(scenario),
+    file: file && nearPath(file),
+    templates: report.templates && nearPath(report.templates),
+    formats: report.formats,
+    terms: {
+      reference: scenario.source ? 'source' : scenario.baseline ? 'baseline' : undefined,
+      accepted: await readAccepted(acceptedFile(file)),
+      shard: scenario.shard,
+      narrowedBy: scenario.routeFilter.length > 0 ? '--route' : undefined,
+    },
+    conditions: createHash('sha256')
+      .update(JSON.stringify([emulate, network]))
+      .digest('hex')
+      .slice(0, 8),
+    system: systemName(),
+    commit: process.env['GITHUB_SHA'] ?? process.env['CI_COMMIT_SHA'],
+    plan,
+  };
+}
+
+/** Remarks that come with every visit, or by chance, say nothing of a change. */
+const showsChange = ({ rule, change, severity }: JudgedFact): boolean =>
+  change !== 'existing' && !(severity === 'info' && /^load\/|\/(noise|not-run)$/.test(rule));
+
+function failedPlaces({ pages, flows = [], findings }: Report, { failOn }: Gate): Where[] {
+  const places: Where[] = [
+    ...pages.filter(({ status }) => status === 'skipped'),
+    ...flows.filter(({ status }) => status !== 'passed'),
+    ...findings
+      .filter(({ severity }) => severity === 'block' || severity === failOn)
+      .flatMap(({ occurrences }) => occurrences),
+  ];
+  const bare = places.map(({ route, flow, method }) => ({ route, flow, method }));
+  return [...groupBy(bare, (place) => JSON.stringify(place)).values()].map(([place]) => place);
+}
+
+function acceptable(
+  { findings }: Report,
+  { requests = [], perf = [], pages }: RunOutcome,
+): StoredRun['acceptable'] {
+  const factsById = groupBy(
+    [...withSharedCauses(pages), ...requests, ...perf].flatMap(({ place, facts }) =>
+      facts.map((fact) => ({ ...fact, scope: scopeOf(fact, place) })),
+    ),
+    findingId,
+  );
+  return findings
+    .filter(({ approve }) => approve)
+    .map(({ id: partId, rule, message }) => {
+      const id = partId.replace(/-\d+$/, '');
+      const facts = factsById.get(id) ?? [];
+      return { id, rule, message, covers: [...new Set(facts.flatMap(extentOf))], scope: scopeOfAll(facts) };
+    });
+}
+
+const reportOn = ({ scenario, terms, file }: RunRecord, outcome: RunOutcome, dir: string): Report =>
+  buildReport(scenario, outcome, { ...terms, approveCommand: approveCommand(file, dir) });
+
+/** `original` is the same run as the folder holds it already. Its settings stay the stored ones. */
+export async function conclude(
+  record: RunRecord,
+  outcome: RunOutcome,
+  folder: RunFolder,
+  original?: StoredRun,
+): Promise<Report> {
+  const earlierReports = original?.files.reports ?? [];
+  const { scenario, file, templates, formats, plan } = record;
+  const report = reportOn(record, outcome, folder.dir);
+  const evidence = folder.names().filter((name) => name !== RUN_FILE && !earlierReports.includes(name));
+  const settings = { dir: folder.dir, formats, templates: templates && resolve(templates) };
+  const reports = await writeReports(
+    report,
+    { file: file && resolve(file), gate: scenario.gate, report: settings },
+    folder,
+  );
+
+  const { pages, requests, perf = [], infraErrors, ...about } = outcome;
+  const captured = pages.filter(({ result }) => result.status !== 'skipped');
+  const reached = new Set(captured.map(({ place }) => placeKey(place)));
+  const sentRequests = evidence.includes(REQUESTS_FILE);
+  if (sentRequests) reached.add(placeKey(REQUESTS_PLACE));
+  const leftRequests =
+    requests && (!sentRequests || requests.some(({ result }) => result.status === 'skipped'));
+  // A route is measured at its page's place.
+  const measured = new Set(perf.filter((one) => one.reached).map(({ place }) => placeKey(place)));
+  const leftToMeasure = perf.filter((one) => !one.reached).map(({ place: { route } }) => ({ route }));
+  const stored: StoredRun = {
+    format: 1,
+    ...(original ?? record),
+    about,
+    infraErrors: infraErrors.map(({ rule, message, fix, output }) => ({ rule, message, fix, output })),
+    reached: plan.flatMap(({ kind, job }, index) =>
+      (kind === 'perf' ? measured : reached).has(placeKey(job.place)) ? [index] : [],
+    ),
+    failed: [
+      ...failedPlaces(report, scenario.gate),
+      ...leftToMeasure,
+      ...(leftRequests ? [REQUESTS_PLACE] : []),
+    ],
+    pages: captured.map(({ place, evidence: seen, facts }) => ({
+      place,
+      evidence: seen,
+      differs: facts.some(showsChange),
+    })),
+    acceptable: acceptable(report, outcome),
+    files: { evidence, reports: [...new Set([...earlierReports, ...reports])] },
+  };
+  // `uiv report` may be replacing the only copy.
+  const draft = `${RUN_FILE}.tmp`;
+  await folder.write(draft, JSON.stringify(stored));
+  await rename(join(folder.dir, draft), folder.claim(RUN_FILE));
+  return report;
+}
+
+/** A live run keeps its findings where the disk refuses a report. Those reports that still fit tell of the refusal. */
+export async function concludeLive(
+  record: RunRecord,
+  outcome: RunOutcome,
+  folder: RunFolder,
+): Promise<Report> {
+  try {
+    return await conclude(record, outcome, folder);
+  } catch (error) {
+    if (!(error instanceof WriteError)) throw error;
+    const others = outcome.infraErrors.filter(({ message }) => message !== error.message);
+    const infraErrors = [...others, new InfraError('infra/internal', error.message, error.fix)];
+    const told = { ...outcome, infraErrors, skipped: false };
+    await Promise.allSettled(reportFiles(record.formats).map((name) => rm(join(folder.dir, name))));
+    return conclude(record, told, folder).catch(() => reportOn(record, told, folder.dir));
+  }
+}
