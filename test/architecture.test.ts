@@ -5,24 +5,35 @@ import { expect, test } from 'vitest';
 
 /** What each folder of src/ may import, beside itself. `:types` allows `import type` alone. */
 const MAY_IMPORT = {
+  util: '',
+  text: '',
+  url: '',
   model: '',
-  http: 'model',
-  'in-page': 'model',
-  scenario: 'model http',
-  apps: 'model http',
-  routes: 'model http',
-  browser: 'model http',
-  compare: 'model http',
-  store: 'model http',
-  report: 'model http',
-  api: 'model http store',
-  capture: 'model http browser store in-page:types',
-  checks: 'model http compare:types',
-  judge: 'model http checks',
-  run: 'model http api in-page:types scenario apps routes browser compare store report capture checks judge',
-  init: 'model scenario apps',
-  cli: 'model http init run scenario report browser store',
+  http: '',
+  'in-page': '',
+  scenario: 'http',
+  apps: 'http',
+  routes: 'http',
+  browser: 'http',
+  compare: '',
+  store: '',
+  report: '',
+  api: 'http store',
+  capture: 'http browser store in-page:types',
+  checks: 'http:types compare:types',
+  judge: 'checks',
+  reference: 'store',
+  jobs: 'http scenario apps routes browser compare store api capture checks judge reference',
+  'stored-run': 'store report api checks judge jobs',
+  run: 'http scenario apps routes browser store report capture judge reference jobs stored-run',
+  init: 'scenario apps',
+  cli: 'http scenario browser store report stored-run run init',
 };
+
+/** Every folder below one of these may import it. */
+const BASICS = ['util', 'text', 'url', 'model'];
+
+const MAX_FILES_IN_FOLDER = 22;
 
 /** These do no I/O, and so take from outside the project only what computes. */
 const PURE_FOLDERS = ['checks', 'judge'];
@@ -43,7 +54,8 @@ const CALLED_IMPORT = /(typeof\s+)?\b(?:import|require)\(\s*'([^']+)'/g;
 function faultsIn(file, source) {
   const folder = file.split('/')[0];
   if (!(folder in MAY_IMPORT)) return [`${file}: ${folder} is not in the table of folders`];
-  const allowed = [folder, ...MAY_IMPORT[folder].split(' ')];
+  const basics = BASICS.includes(folder) ? BASICS.slice(0, BASICS.indexOf(folder)) : BASICS;
+  const allowed = [folder, ...basics, ...MAY_IMPORT[folder].split(' ')];
   const pure = PURE_FOLDERS.includes(folder);
 
   const isAllowed = (specifier, typesOnly) => {
@@ -51,7 +63,6 @@ function faultsIn(file, source) {
       const target = posix.join(posix.dirname(file), specifier).split('/')[0];
       // Data that ships beside the code, such as a schema.
       if (target === '..') return specifier.endsWith('.json');
-      if (pure && target === 'http') return typesOnly;
       return allowed.includes(target) || (typesOnly && allowed.includes(`${target}:types`));
     }
     if (/^(puppeteer|@puppeteer\/)/.test(specifier)) return folder === 'browser';
@@ -72,13 +83,55 @@ function faultsIn(file, source) {
   return io ? [...faults, `${file} may not use ${io[1]}`] : faults;
 }
 
-test('every import in src/ points the allowed way', () => {
-  const src = fileURLToPath(new URL('../src', import.meta.url));
-  const files = readdirSync(src, { recursive: true, encoding: 'utf8' })
+/** The first circle among these files, which map to their source. Type imports count. */
+function circleIn(sources) {
+  const done = new Set();
+  function visit(file, trail) {
+    if (trail.includes(file)) return [...trail.slice(trail.indexOf(file)), file];
+    if (done.has(file) || !sources.has(file)) return undefined;
+    done.add(file);
+    const source = sources.get(file);
+    for (const [, , specifier] of [...source.matchAll(STATIC_IMPORT), ...source.matchAll(CALLED_IMPORT)]) {
+      const circle = visit(posix.join(posix.dirname(file), specifier).replace(/\.js$/, '.ts'), [
+        ...trail,
+        file,
+      ]);
+      if (circle) return circle;
+    }
+    return undefined;
+  }
+  return [...sources.keys()].map((file) => visit(file, [])).find(Boolean);
+}
+
+const SRC = fileURLToPath(new URL('../src', import.meta.url));
+const SOURCES = new Map(
+  readdirSync(SRC, { recursive: true, encoding: 'utf8' })
     .map((file) => file.replaceAll('\\', '/'))
-    .filter((file) => file.endsWith('.ts') && file.includes('/'));
-  expect(files).toContain('cli/main.ts');
-  expect(files.flatMap((file) => faultsIn(file, readFileSync(join(src, file), 'utf8')))).toEqual([]);
+    .filter((file) => file.endsWith('.ts') && file.includes('/'))
+    .map((file) => [file, readFileSync(join(SRC, file), 'utf8')]),
+);
+
+test('every import in src/ points the allowed way', () => {
+  expect([...SOURCES.keys()]).toContain('cli/main.ts');
+  expect([...SOURCES].flatMap(([file, source]) => faultsIn(file, source))).toEqual([]);
+});
+
+test('no files import each other in a circle', () => {
+  expect(circleIn(SOURCES)).toBeUndefined();
+});
+
+test('a circle is found where one of its imports is of types alone', () => {
+  const sources = new Map([
+    ['run/a.ts', "import { b } from './deep/b.js';"],
+    ['run/deep/b.ts', "import type { A } from '../a.js';"],
+  ]);
+  expect(circleIn(sources)).toEqual(['run/a.ts', 'run/deep/b.ts', 'run/a.ts']);
+});
+
+test('a folder fits on a screen', () => {
+  const folders = [...SOURCES.keys()].map((file) => posix.dirname(file));
+  const countIn = (folder) => folders.filter((one) => one === folder).length;
+  expect([...new Set(folders)].filter((folder) => countIn(folder) > MAX_FILES_IN_FOLDER)).toEqual([]);
 });
 
 test('the table has no cycle: a folder imports only those above it', () => {
@@ -99,7 +152,8 @@ test.each([
   ['checks/a.ts', "import fs, { readFileSync } from 'node:fs';"],
   ['checks/a.ts', "import { get } from '../http/b.js';"],
   ['judge/a.ts', 'await fetch(url);'],
-  ['util/a.ts', ''],
+  ['util/a.ts', "import type { B } from '../model/b.js';"],
+  ['misc/a.ts', ''],
 ])('%s is refused for %j', (file, source) => {
   expect(faultsIn(file, source)).toHaveLength(1);
 });

@@ -10,7 +10,7 @@ import type { RequestJob } from './job.js';
 import { namesAnAddress, protectedPageJob, redirectJob } from './probes.js';
 import type { Schemas } from './values.js';
 
-export interface Planning {
+export interface RequestPlanInput {
   api?: ApiSettings;
   schemas: Schemas;
   routes: Pick<Route, 'path' | 'protected'>[];
@@ -52,7 +52,7 @@ function withWholePath(operation: Operation, appPath: string): Operation {
   return { ...operation, path: `${rest}${operation.path}` };
 }
 
-function generatedJobs({ api, schemas, appPath }: Planning): RequestJob[] {
+function generatedJobs({ api, schemas, appPath }: RequestPlanInput): RequestJob[] {
   if (!api?.operations) return [];
   const matches = globMatcher(api.exclude);
   const operations = api.operations
@@ -67,7 +67,7 @@ function generatedJobs({ api, schemas, appPath }: Planning): RequestJob[] {
   });
 }
 
-function pageProbes({ routes }: Planning, listed: RequestJob[]): RequestJob[] {
+function pageProbes({ routes }: RequestPlanInput, listed: RequestJob[]): RequestJob[] {
   const mayRedirect = (path: string): boolean =>
     MAY_REDIRECT.test(withoutQuery(path)) ||
     [...new URLSearchParams(/\?.*/s.exec(path)?.[0]).keys()].some(namesAnAddress);
@@ -92,7 +92,7 @@ export function remoteBar({ request: { purpose, method } }: RequestJob): string 
   return 'The app is remote, and there uiv itself sends no write, invalid input or security probe.';
 }
 
-function withPermission(job: RequestJob, { api, isRemote }: Planning): RequestJob[] {
+function withPermission(job: RequestJob, { api, isRemote }: RequestPlanInput): RequestJob[] {
   const { purpose, method, tentative } = job.request;
   const mayWrite = purpose === 'listed' || isRead(method) || api?.writes;
   const bar =
@@ -103,7 +103,7 @@ function withPermission(job: RequestJob, { api, isRemote }: Planning): RequestJo
   return purpose === 'invalid' || tentative ? [] : [{ ...job, withheld: bar }];
 }
 
-export function planRequests(planning: Planning): RequestJob[] {
+export function planRequests(planning: RequestPlanInput): RequestJob[] {
   const { api, checks, routeFilter } = planning;
   const listed = (api?.requests ?? []).map(listedJob);
   const rank = ({ request }: RequestJob): number => WRITE_ORDER.indexOf(request.method);

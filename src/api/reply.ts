@@ -3,10 +3,10 @@ import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import type { Validate } from '../http/json-schema.js';
 import type { HttpResponse } from '../http/request.js';
 import { type DeclaredResponse, isJsonType, statusKey } from '../model/api/api.js';
-import { messageOf } from '../util/error.js';
 import type { Reply, Sight } from '../model/api/exchange.js';
-import { shapeOf } from '../util/json-shape.js';
 import { oneLine, truncate } from '../text/text.js';
+import { messageOf } from '../util/error.js';
+import { shapeOf } from '../util/json-shape.js';
 import type { RequestJob } from './job.js';
 
 export const MAX_BODY_BYTES = 20 * 1024 * 1024;

@@ -4,8 +4,8 @@ import { realpathSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
 import picomatch from 'picomatch';
-import { InputError } from '../util/error.js';
 import { quote } from '../text/text.js';
+import { InputError } from '../util/error.js';
 import { readProject } from './detect/project.js';
 
 /** What is on neither list counts as served: to run in vain costs minutes, to skip wrongly costs the truth. */

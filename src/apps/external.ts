@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RequestError } from '../http/request.js';
-import type { Side } from '../model/scenario/scenario.js';
+import type { Side } from '../model/place.js';
 import { appFailure } from './failure.js';
 import {
+  type Answer,
   describeAnswer,
-  permanentFailure,
   isUp,
+  permanentFailure,
   probe,
   readyUrl,
   serverErrorFix,
   shownUrl,
-  type Answer,
   type Waiting,
 } from './probe.js';
 

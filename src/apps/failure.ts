@@ -1,9 +1,9 @@
 // Says why an app is not there, and what is likely to fix it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { InfraError } from '../util/error.js';
-import type { Side } from '../model/scenario/scenario.js';
+import type { Side } from '../model/place.js';
 import { oneLine, quote, truncate } from '../text/text.js';
+import { InfraError } from '../util/error.js';
 import { holderOf } from './process/listeners.js';
 import type { Exit, ShellCommand } from './process/shell-command.js';
 

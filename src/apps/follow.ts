@@ -1,6 +1,6 @@
 // Finds a server that listens on another port than the one it was given.
-import { listenersOf } from './process/listeners.js';
 import { isUp, probe, readyUrl, type Waiting } from './probe.js';
+import { listenersOf } from './process/listeners.js';
 import type { ShellCommand } from './process/shell-command.js';
 
 /** A side server (an API, metrics) may be up a little before the app is. */

@@ -1,9 +1,9 @@
 // Reads a start command to learn how it can be given a port.
 import type { FrameworkName } from '../model/scenario/scenario.js';
-import { fillPort } from './process/environment.js';
-import { FRAMEWORKS, type Framework } from './detect/frameworks.js';
+import { type Framework, FRAMEWORKS } from './detect/frameworks.js';
+import { type Project, scriptOf } from './detect/project.js';
 import { LOOPBACK } from './ports.js';
-import { scriptOf, type Project } from './detect/project.js';
+import { fillPort } from './process/environment.js';
 
 export interface Launch {
   commandFor(port: number): string;

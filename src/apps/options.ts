@@ -1,5 +1,5 @@
+import type { Side } from '../model/place.js';
 import type { Lifetime } from '../util/lifetime.js';
-import type { Side } from '../model/scenario/scenario.js';
 
 export interface StartOptions {
   lifetime: Lifetime;

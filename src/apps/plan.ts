@@ -2,16 +2,17 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { portOf } from '../http/request.js';
+import type { Side } from '../model/place.js';
+import type { AppSettings, FrameworkName } from '../model/scenario/scenario.js';
+import { isLocalHost } from '../url/url.js';
 import { UivError } from '../util/error.js';
 import type { Lifetime } from '../util/lifetime.js';
-import type { AppSettings, FrameworkName, Side } from '../model/scenario/scenario.js';
-import { isLocalHost } from '../url/url.js';
-import { appFailure, portTaken } from './failure.js';
 import { findCommands, type FoundCommand } from './detect/find-command.js';
 import { detectFramework } from './detect/frameworks.js';
-import { planLaunch, type Launch } from './launch.js';
+import { foldersUpFrom, type Project, readProject } from './detect/project.js';
+import { appFailure, portTaken } from './failure.js';
+import { type Launch, planLaunch } from './launch.js';
 import { claimAnyPort, claimPort, isListening } from './ports.js';
-import { foldersUpFrom, readProject, type Project } from './detect/project.js';
 
 interface Common {
   side: Side;

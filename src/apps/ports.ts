@@ -1,5 +1,5 @@
 import { createSocket } from 'node:dgram';
-import { createServer, type AddressInfo } from 'node:net';
+import { type AddressInfo, createServer } from 'node:net';
 import { tryConnect } from '../http/request.js';
 import type { Lifetime } from '../util/lifetime.js';
 

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AppSettings, Side } from '../model/scenario/scenario.js';
+import type { Side } from '../model/place.js';
+import type { AppSettings } from '../model/scenario/scenario.js';
 import { formatDuration, quote } from '../text/text.js';
-import { fillPort, toolEnvironment } from './process/environment.js';
+import { type InstallStep, installSteps } from './detect/package-manager.js';
+import type { Project } from './detect/project.js';
 import { appFailure, exitFailure } from './failure.js';
 import type { StartOptions } from './options.js';
-import { installSteps, type InstallStep } from './detect/package-manager.js';
-import type { Project } from './detect/project.js';
+import { fillPort, toolEnvironment } from './process/environment.js';
 import { startShellCommand } from './process/shell-command.js';
 
 /** Only there so that a command which never ends, such as a watcher, does not hang a run for good. */

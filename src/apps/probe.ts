@@ -1,10 +1,11 @@
 import { type HttpResponse, portOf, request, RequestError } from '../http/request.js';
-import type { InfraError } from '../util/error.js';
-import type { AppSettings, Side } from '../model/scenario/scenario.js';
+import type { Side } from '../model/place.js';
+import type { AppSettings } from '../model/scenario/scenario.js';
 import { truncate } from '../text/text.js';
 import { baseUrl, routeUrl } from '../url/url.js';
-import { fillPort } from './process/environment.js';
+import { InfraError } from '../util/error.js';
 import { appFailure } from './failure.js';
+import { fillPort } from './process/environment.js';
 
 export type Answer = HttpResponse | RequestError;
 

@@ -1,22 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RequestError } from '../http/request.js';
-import type { InfraError } from '../util/error.js';
 import { formatDuration, listSome } from '../text/text.js';
+import type { InfraError } from '../util/error.js';
 import { appFailure, exitFailure, likelyFix, portTaken } from './failure.js';
 import { announcedPorts, ownPorts, portFinder, type Search } from './follow.js';
-import { holderOf } from './process/listeners.js';
 import {
+  type Answer,
   describeAnswer,
   failedWith,
-  permanentFailure,
   isUp,
+  permanentFailure,
   probe,
   readyUrl,
   serverErrorFix,
   shownUrl,
-  type Answer,
   type Waiting,
 } from './probe.js';
+import { holderOf } from './process/listeners.js';
 import type { ShellCommand } from './process/shell-command.js';
 
 export interface Expected {

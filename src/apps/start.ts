@@ -1,27 +1,28 @@
-import { InfraError, messageOf, UivError } from '../util/error.js';
-import type { AppSettings, Side } from '../model/scenario/scenario.js';
+import type { Side } from '../model/place.js';
+import type { AppSettings } from '../model/scenario/scenario.js';
 import { baseUrl } from '../url/url.js';
-import { addressEnvironment, toolEnvironment } from './process/environment.js';
+import { InfraError, messageOf, UivError } from '../util/error.js';
+import { FRAMEWORKS } from './detect/frameworks.js';
 import { waitForAnswer } from './external.js';
 import { appFailure, portTaken } from './failure.js';
-import { FRAMEWORKS } from './detect/frameworks.js';
 import type { StartOptions } from './options.js';
 import {
   claimPorts,
-  isFolder,
-  planApp,
-  projectAround,
   type CommandPlan,
   type ExternalPlan,
+  isFolder,
   type Plan,
+  planApp,
+  projectAround,
   type StaticPlan,
 } from './plan.js';
 import { isListening, LOOPBACK } from './ports.js';
 import { prepare } from './prepare.js';
 import { shownUrl, type Waiting } from './probe.js';
+import { addressEnvironment, toolEnvironment } from './process/environment.js';
+import { startShellCommand } from './process/shell-command.js';
 import { waitUntilReady } from './ready.js';
 import { runningApp, type RunningApp } from './running.js';
-import { startShellCommand } from './process/shell-command.js';
 import { findFile } from './static/static-files.js';
 import { serveFolder } from './static/static-server.js';
 

@@ -1,8 +1,8 @@
 // Browsers that run elsewhere: behind a DevTools or BiDi socket, or a WebDriver server such as a Selenium Grid.
 import { request } from '../http/request.js';
-import { withDeadline } from '../util/deadline.js';
-import type { Engine } from '../model/scenario/scenario.js';
+import type { Engine } from '../model/place.js';
 import { isLocalHost } from '../url/url.js';
+import { withDeadline } from '../util/deadline.js';
 import type { Browser } from './port.js';
 import { callServer, newSession } from './webdriver/session.js';
 

@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import type { BrowserSettings, Engine } from '../model/scenario/scenario.js';
+import type { Engine } from '../model/place.js';
+import type { BrowserSettings } from '../model/scenario/scenario.js';
 import { InfraError } from '../util/error.js';
 import { candidates, homeOf, type Host, placesOnPath, thisHost } from './find-places.js';
 

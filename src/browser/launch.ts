@@ -1,6 +1,6 @@
+import type { Engine } from '../model/place.js';
 import { ENGINE_LABELS } from '../model/report/engines.js';
 import { InfraError, messageOf } from '../util/error.js';
-import type { Engine } from '../model/scenario/scenario.js';
 import type { FoundBrowser } from './find.js';
 import type { Browser, LaunchOptions } from './port.js';
 

@@ -1,5 +1,5 @@
 // A Puppeteer page's mouse, keyboard and frames, as the port offers them.
-import type { Frame as PuppeteerFrame, KeyInput, Page } from 'puppeteer-core';
+import type { KeyInput, Page, Frame as PuppeteerFrame } from 'puppeteer-core';
 import type { Frame, Input } from './port.js';
 
 export const inputOf = ({ mouse, keyboard }: Page): Input => ({

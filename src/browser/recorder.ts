@@ -1,14 +1,14 @@
 // The Node side of the recorder, through which the adapters for Firefox and WebDriver evaluate.
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { packageFile } from '../util/package-file.js';
 import {
   type Answer,
-  type PageEvent,
   type News,
+  type PageEvent,
   RECORDER,
   type RecorderSettings,
 } from '../model/page/recorder.js';
+import { packageFile } from '../util/package-file.js';
 import type { Frame, RequestListener, RequestStart, TabListener } from './port.js';
 
 /** For the engine to take in an answer that no script awaits, such as a font or a background image. */

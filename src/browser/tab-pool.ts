@@ -1,12 +1,11 @@
 // Keeps tabs warm between visits, which halves a run, and starts the browser anew if it dies.
-import { launchBrowser, type RemoteBrowser } from './launch.js';
-import type { FoundBrowser } from './find.js';
-import type { Browser, Tab, TabOptions } from './port.js';
-import { endVisit } from '../capture/visit.js';
+import { isMobile, type Scenario } from '../model/scenario/scenario.js';
 import { untilAborted, withDeadline } from '../util/deadline.js';
 import { InfraError } from '../util/error.js';
 import type { Lifetime } from '../util/lifetime.js';
-import { isMobile, type Scenario } from '../model/scenario/scenario.js';
+import type { FoundBrowser } from './find.js';
+import { launchBrowser, type RemoteBrowser } from './launch.js';
+import type { Browser, Tab, TabOptions } from './port.js';
 
 /** A renderer grows with every page that it has shown. */
 const VISITS_PER_TAB = 40;
@@ -39,16 +38,18 @@ interface WarmTab {
 const close = (tab: Tab): Promise<void> =>
   withDeadline(tab.close(), CLOSE_MS, 'the tab would not close').catch(() => undefined);
 
-export interface Tabs extends Pick<Browser, 'version' | 'product' | 'playsDevices' | 'oneTabAtATime'> {
+export interface TabPool extends Pick<Browser, 'version' | 'product' | 'playsDevices' | 'oneTabAtATime'> {
   /** Tabs are shared only under one key, which stands for their options. */
   lease(key: string, options: TabOptions, pointer?: Pointer): Promise<Lease>;
 }
 
-export async function startTabs(
+export async function startTabPool(
   found: FoundBrowser | RemoteBrowser,
   { headless, emulate, workers, viewports: [firstViewport] }: Scenario,
   lifetime: Lifetime,
-): Promise<Tabs> {
+  /** Leaves a tab's page. False where the tab must be closed instead. */
+  endVisit: (tab: Tab) => Promise<boolean>,
+): Promise<TabPool> {
   // Whether there is a mouse is settled as a browser starts, so each pointer has a browser of its own.
   const canChoose = !('connect' in found) && found.engine !== 'webkit';
   const firstPointer: Pointer = firstViewport && isMobile(firstViewport) ? 'none' : 'mouse';

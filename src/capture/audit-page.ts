@@ -1,8 +1,8 @@
 // Runs axe on a page that was read and is still frozen.
 import type { AuditSettings } from '../model/page/agent.js';
 import { ok, type Part, type Parts } from '../model/page/capture.js';
-import { messageOf } from '../util/error.js';
 import type { A11ySettings } from '../model/scenario/scenario.js';
+import { messageOf } from '../util/error.js';
 import { ask, loadAxe } from './agent.js';
 import type { Visit } from './visit.js';
 
@@ -32,6 +32,7 @@ export async function auditPage(
     );
   } catch (error) {
     visit.settings.signal.throwIfAborted();
+    visit.isReusable = false;
     return { status: 'failed', reason: messageOf(error).split('\n')[0] ?? '' };
   }
 }

@@ -1,25 +1,29 @@
 // What a page's later timers do to it. They run after all else that needs the page as it was read.
-import { type Capture, valueOf } from '../model/page/capture.js';
+import { annotate, type Capture, ok, valueOf } from '../model/page/capture.js';
 import { acrossNavigation } from './settle.js';
 import type { Visit } from './visit.js';
 
-/** Adds to the capture what the timers throw, and whether they leave the page blank. */
-export async function lookAhead(visit: Visit, capture: Capture): Promise<void> {
+/** The capture, with what the timers throw, and whether they leave the page blank. */
+export async function lookAhead(visit: Visit, capture: Capture): Promise<Capture> {
   const page = valueOf(capture.parts.page);
-  if (!page || visit.settings.legacy) return;
+  if (!page || visit.settings.legacy) return capture;
   const before = visit.console.snapshot().entries.length;
   const outcome = await acrossNavigation(visit, () => visit.ask('lookAhead')).catch(() => {
     visit.settings.signal.throwIfAborted();
     return 'unchecked';
   });
-  if (outcome === 'blank') page.turnsBlank = true;
-  if (outcome === 'unchecked')
-    capture.limits.push(
-      'Timers that are due after the capture were not all run, so what they do is unchecked.',
-    );
-  const logged = visit.console.snapshot().entries.slice(before);
-  if (outcome !== 'nothing' && outcome !== undefined)
-    valueOf(capture.parts.console)?.push(
-      ...logged.filter(({ origin }) => /^(exception|rejection)$/.test(origin)),
-    );
+  if (outcome === 'nothing' || outcome === undefined) return capture;
+  const logged = valueOf(capture.parts.console);
+  const thrown = visit.console
+    .snapshot()
+    .entries.slice(before)
+    .filter(({ origin }) => origin === 'exception' || origin === 'rejection');
+  const unchecked = 'Timers that are due after the capture were not all run, so what they do is unchecked.';
+  return annotate(capture, {
+    parts: {
+      ...(outcome === 'blank' && { page: ok({ ...page, turnsBlank: true }) }),
+      ...(logged && { console: ok([...logged, ...thrown]) }),
+    },
+    limits: outcome === 'unchecked' ? [unchecked] : [],
+  });
 }

@@ -1,6 +1,6 @@
+import { formatDuration } from '../text/text.js';
 import { DeadlineError } from '../util/deadline.js';
 import { messageOf } from '../util/error.js';
-import { formatDuration } from '../text/text.js';
 import type { Visit } from './visit.js';
 
 /** By Chromium's codes and Firefox's. WebKit's adapter has words already. */

@@ -1,13 +1,20 @@
 // Turns a settled page into a capture.
 import { createHash } from 'node:crypto';
-import { type Capture, type Navigation, ok, type PartName, type Screenshot } from '../model/page/capture.js';
-import type { Place } from '../model/place.js';
-import type { Side, VisualSettings } from '../model/scenario/scenario.js';
+import {
+  annotate,
+  type Capture,
+  type Navigation,
+  ok,
+  type PartName,
+  type Screenshot,
+} from '../model/page/capture.js';
+import type { Place, Side } from '../model/place.js';
+import type { VisualSettings } from '../model/scenario/visual.js';
 import { listSome } from '../text/text.js';
 import { appRelative, withoutQuery } from '../url/url.js';
 import { ask } from './agent.js';
-import { seedHint } from './nondeterminism.js';
 import { readCookies } from './cookie-names.js';
+import { seedHint } from './nondeterminism.js';
 import type { Visit } from './visit.js';
 
 /** Chromium's pictures go silently wrong past about 138 megapixels, and other engines stop at this height. */
@@ -125,26 +132,29 @@ export async function readPage(
     visible: settings.visible,
     layout: settings.parts.has('layout'),
   });
-  const { page, storage } = reading;
-  page.meta.robots = [page.meta.robots, document?.robots].filter(Boolean).join(', ') || undefined;
-  capture.parts.page = ok(page);
-  if (settings.parts.has('forms')) capture.parts.forms = ok(reading.forms);
-  if (settings.parts.has('state'))
-    capture.parts.state = ok({ cookies: await readCookies(visit), ...storage });
-  capture.parts.outline = ok(reading.outline);
-  if (reading.layout) capture.parts.layout = ok(reading.layout);
-  capture.limits.push(...stillOpen(capture, reading.openSockets), ...(await wrongPointer(visit)));
-  const hint = await seedHint(visit);
-  if (hint) capture.limits.push(`${hint}.`);
-  if (reading.outline.truncated)
-    capture.limits.push(`Only the first ${reading.outline.nodes.length} elements and texts were read.`);
-  if (settings.parts.has('screenshot')) {
-    const screenshot = await takeScreenshot(visit, reading.height, settings);
-    capture.parts.screenshot = ok(screenshot);
-    if (screenshot.pageHeight)
-      capture.limits.push(
+  const { page, storage, outline, layout } = reading;
+  const robots = [page.meta.robots, document?.robots].filter(Boolean).join(', ') || undefined;
+  const cookies = settings.parts.has('state') ? await readCookies(visit) : undefined;
+  const [pointer, hint] = [await wrongPointer(visit), await seedHint(visit)];
+  const screenshot = settings.parts.has('screenshot')
+    ? await takeScreenshot(visit, reading.height, settings)
+    : undefined;
+  return annotate(capture, {
+    parts: {
+      page: ok({ ...page, meta: { ...page.meta, robots } }),
+      ...(settings.parts.has('forms') && { forms: ok(reading.forms) }),
+      ...(cookies && { state: ok({ cookies, ...storage }) }),
+      outline: ok(outline),
+      ...(layout && { layout: ok(layout) }),
+      ...(screenshot && { screenshot: ok(screenshot) }),
+    },
+    limits: [
+      ...stillOpen(capture, reading.openSockets),
+      ...pointer,
+      hint && `${hint}.`,
+      outline.truncated && `Only the first ${outline.nodes.length} elements and texts were read.`,
+      screenshot?.pageHeight &&
         `The screenshot shows the first ${screenshot.height}px of the page; below that, pixels are not compared.`,
-      );
-  }
-  return capture;
+    ].flatMap((limit) => limit || []),
+  });
 }

@@ -2,9 +2,9 @@
 import { EventEmitter, once } from 'node:events';
 import type { RequestListener, RequestStart, ResponseStart } from '../browser/port.js';
 import type { RequestRecord } from '../model/page/capture.js';
-import { shapeOf } from '../util/json-shape.js';
 import { truncate } from '../text/text.js';
 import { appRelative, withoutQuery } from '../url/url.js';
+import { shapeOf } from '../util/json-shape.js';
 import { describeCall } from './call-payload.js';
 import { isThirdParty } from './third-party.js';
 

@@ -1,19 +1,10 @@
 // What makes a visit or a request a user's.
 import { goesTo, hasExpired } from '../browser/cookie-scope.js';
-import type { Cookie, TabOptions } from '../browser/port.js';
-import type { WebStorage } from '../model/flow/flow-agent.js';
+import type { TabOptions } from '../browser/port.js';
 import type { User } from '../model/flow/flow.js';
+import type { WebStorage } from '../model/page/page-parts.js';
 import type { Secrets } from '../store/secrets.js';
-import type { Visit } from './visit.js';
-
-/** Of one user on one app. It is never stored. */
-export interface Session {
-  user?: string;
-  cookies: Cookie[];
-  /** For the app's origin alone. */
-  headers: Record<string, string>;
-  storage: WebStorage;
-}
+import type { Session, Visit } from './visit.js';
 
 const NO_STORAGE: WebStorage = { local: {}, session: {} };
 

@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import createDebug from 'debug';
 import { type AdvanceOptions, type Outstanding, STARTING_SERVICE_WORKER } from '../model/page/agent.js';
-import { DeadlineError } from '../util/deadline.js';
 import { formatDuration } from '../text/text.js';
+import { DeadlineError } from '../util/deadline.js';
 import { ask } from './agent.js';
 import type { Visit } from './visit.js';
 

@@ -1,11 +1,11 @@
-// Records which CSS rules are behind a page's changed styles, while the page is still open.
+// Finds which CSS rules are behind a page's changed styles, while the page is still open.
 import type { StyleQuery } from '../browser/port.js';
 import { AGENT } from '../model/page/agent.js';
 import { type Capture, valueOf } from '../model/page/capture.js';
 import type { StyleSource } from '../model/page/difference.js';
-import { groupBy } from '../util/group-by.js';
 import { styleSourceKey } from '../model/page/style-source-key.js';
 import { withoutApp } from '../url/url.js';
+import { groupBy } from '../util/group-by.js';
 import type { Visit } from './visit.js';
 
 const MAX_ELEMENTS = 60;
@@ -17,9 +17,13 @@ export interface StyleQuestion {
 }
 
 /** The most important questions come first. An engine that cannot tell, or fails to, leaves the causes without their rules. */
-export async function traceStyles(visit: Visit, capture: Capture, questions: StyleQuestion[]): Promise<void> {
+export async function traceStyles(
+  visit: Visit,
+  capture: Capture,
+  questions: StyleQuestion[],
+): Promise<Capture['styleSources']> {
   const outline = valueOf(capture.parts.outline);
-  if (!outline || !visit.tab.findStyleSources || questions.length === 0) return;
+  if (!outline || !visit.tab.findStyleSources || questions.length === 0) return undefined;
   const keyOf = ({ node, name }: StyleQuestion): string => styleSourceKey(outline, node, name);
   const distinct = [...groupBy(questions, keyOf).values()].map(([first]) => first);
   const byNode = [...groupBy(distinct, ({ node }) => node)].slice(0, MAX_ELEMENTS);
@@ -36,15 +40,16 @@ export async function traceStyles(visit: Visit, capture: Capture, questions: Sty
     ...source,
     location: source.location && withoutApp(capture.appUrl, source.location),
   });
-  capture.styleSources = {};
+  const sources: Record<string, StyleSource> = {};
   for (const [index, [, asked]] of byNode.entries()) {
     for (const [at, question] of asked.entries()) {
       const source = answers[index]?.[at];
       if (source)
-        capture.styleSources[keyOf(question)] = {
+        sources[keyOf(question)] = {
           ...located(source),
           variables: source.variables?.map(located),
         };
     }
   }
+  return sources;
 }

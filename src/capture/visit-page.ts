@@ -24,10 +24,10 @@ export async function visitPage(visit: Visit, settings: PageSettings): Promise<C
     const capture = {
       ...(await readPage(visit, { url, loadMs }, settings)),
       ...(stillLoading && { stillLoading }),
+      ...(!appeared && { missingSelector: waitFor }),
     };
     // A first visit does so once its page has been audited.
-    if (visit.settings.secondVisit) await lookAhead(visit, capture);
-    return appeared ? capture : { ...capture, missingSelector: waitFor };
+    return visit.settings.secondVisit ? await lookAhead(visit, capture) : capture;
   } catch (error) {
     visit.settings.signal.throwIfAborted();
     const document = visit.requests.lastDocument();

@@ -1,17 +1,27 @@
 // One stay of a tab on an app: it records what the page does, and holds every call to a deadline.
-import type { Frame, RequestStart, Tab } from '../browser/port.js';
+import type { Cookie, Frame, RequestStart, Tab } from '../browser/port.js';
 import type { Agent } from '../model/page/agent.js';
 import type { Dialog } from '../model/page/capture.js';
-import { untilAborted, withDeadline } from '../util/deadline.js';
-import type { Timeouts, Viewport } from '../model/scenario/scenario.js';
+import type { WebStorage } from '../model/page/page-parts.js';
+import type { Viewport } from '../model/place.js';
+import type { Timeouts } from '../model/scenario/scenario.js';
 import { formatDuration, truncate } from '../text/text.js';
+import { untilAborted, withDeadline } from '../util/deadline.js';
 import { ask, startScript } from './agent.js';
 import { type ConsoleLog, createConsoleLog } from './console-log.js';
 import { type CallMemory, createRequestLog, type RequestLog } from './request-log.js';
-import type { Session } from './session.js';
 
 const MAX_DIALOGS = 20;
 const INNER_FRAME_MS = 5000;
+
+/** Of one user on one app. It is never stored. */
+export interface Session {
+  user?: string;
+  cookies: Cookie[];
+  /** For the app's origin alone. */
+  headers: Record<string, string>;
+  storage: WebStorage;
+}
 
 export interface VisitSettings {
   appUrl: string;
@@ -48,6 +58,8 @@ export interface Visit {
   watchers: Set<(request: RequestStart) => void>;
   /** What uiv stopped waiting for. */
   limits: Set<string>;
+  /** False once work was left running in the tab, which is then closed rather than kept warm. */
+  isReusable: boolean;
   /** How many documents the top frame has had. */
   documents(): number;
   /** Rejects when the work takes too long, the tab crashes or the run is aborted. */
@@ -128,6 +140,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
     dialogs,
     watchers,
     limits,
+    isReusable: true,
     documents: () => documents,
     guard,
     ask: (method, ...args) => guard(ask(tab.frames()[0], method, ...args)),

@@ -1,9 +1,9 @@
 import type { Capture, PartName } from '../model/page/capture.js';
 import type { Pair } from '../model/page/comparison.js';
+import type { Place, Viewport } from '../model/place.js';
 import type { Fact, Rule } from '../model/report/fact.js';
-import type { Place } from '../model/place.js';
 import type { Measures } from '../model/report/report.js';
-import type { CheckName, CheckSettings, Route, Viewport } from '../model/scenario/scenario.js';
+import type { CheckName, CheckSettings, Route } from '../model/scenario/scenario.js';
 
 export interface CheckContext {
   route: Route;

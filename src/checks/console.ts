@@ -1,14 +1,14 @@
 import { type Capture, type ConsoleEntry, siteOf, valueOf } from '../model/page/capture.js';
 import { fileOf } from '../model/page/element-name.js';
 import type { Fact } from '../model/report/fact.js';
-import { format1Error, format1SharedError } from '../url/format-1-identity.js';
-import { groupBy } from '../util/group-by.js';
-import { errorIdentity, sharedIdentity, stablePath } from '../url/identity.js';
 import { oneLine, truncate } from '../text/text.js';
+import { format1Error, format1SharedError } from '../url/format-1-identity.js';
+import { errorIdentity, sharedIdentity, stablePath } from '../url/identity.js';
 import { appRelative, withoutApp, withoutQuery } from '../url/url.js';
+import { groupBy } from '../util/group-by.js';
 import type { Check } from './check.js';
-import { acrossVisits } from './shared/intermittent.js';
 import { urlSubject } from './network.js';
+import { acrossVisits } from './shared/intermittent.js';
 
 const FETCH_FAILED = /Failed to fetch|NetworkError|Network Error|Load failed/;
 

@@ -1,6 +1,6 @@
 // Judges the records of a flow, a login or a form submission. Its captures are judged as any page's are.
-import type { Fact, Rule } from '../model/report/fact.js';
 import type { FlowRecord, StepTrace } from '../model/flow/flow-record.js';
+import type { Fact, Rule } from '../model/report/fact.js';
 import { quote } from '../text/text.js';
 import { pageIdentity, readableUrl } from '../url/url.js';
 import { submissionFacts } from './forms/submission.js';

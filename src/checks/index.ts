@@ -3,12 +3,14 @@ import { checkOf, type Rule } from '../model/report/fact.js';
 import type { CheckName } from '../model/scenario/scenario.js';
 import { a11y } from './a11y/a11y.js';
 import { apiRules } from './api/api.js';
+import { securityRules } from './api/security.js';
 import { browsers } from './browsers/rules.js';
 import type { Check } from './check.js';
 import { consoleCheck } from './console.js';
 import { content } from './content/content.js';
 import { flowRules } from './flow.js';
 import { forms } from './forms/forms.js';
+import { submissionRules } from './forms/submission.js';
 import { infraRules } from './infra.js';
 import { layout } from './layout.js';
 import { links } from './links.js';
@@ -17,10 +19,8 @@ import { mobile } from './mobile.js';
 import { network } from './network.js';
 import { perfRules } from './perf/rules.js';
 import { requests } from './requests.js';
-import { state } from './state.js';
-import { securityRules } from './api/security.js';
 import { smoke } from './smoke.js';
-import { submissionRules } from './forms/submission.js';
+import { state } from './state.js';
 import { visual } from './visual/visual.js';
 
 /** Causes come before their echoes: of equally severe facts about one subject, the earlier check's is kept. */

@@ -1,5 +1,5 @@
-import type { InfraRule } from '../util/error.js';
 import type { Rule } from '../model/report/fact.js';
+import type { InfraRule } from '../util/error.js';
 
 /** Reports on the run itself. One that blocks makes the verdict inconclusive. */
 export const infraRules: Record<InfraRule, Rule> = {

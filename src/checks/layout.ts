@@ -1,8 +1,9 @@
 import { type LayoutFaults, valueOf } from '../model/page/capture.js';
 import { elementRef, nameOf } from '../model/page/element-name.js';
-import type { Fact } from '../model/report/fact.js';
 import type { Outline } from '../model/page/outline.js';
-import { isMobile, type Viewport } from '../model/scenario/scenario.js';
+import type { Viewport } from '../model/place.js';
+import type { Fact } from '../model/report/fact.js';
+import { isMobile } from '../model/scenario/scenario.js';
 import { listSome } from '../text/text.js';
 import type { Check } from './check.js';
 import { isAppMarkup } from './load/load-failure.js';

@@ -1,7 +1,7 @@
 import { type Capture, type RequestRecord, valueOf } from '../model/page/capture.js';
 import type { Fact } from '../model/report/fact.js';
-import { format1Path } from '../url/format-1-identity.js';
 import { truncate } from '../text/text.js';
+import { format1Path } from '../url/format-1-identity.js';
 import { stablePath } from '../url/identity.js';
 import { appRelative, readableUrl, withoutQuery } from '../url/url.js';
 import type { Check } from './check.js';

@@ -1,16 +1,16 @@
 import { type ApiCall, apiCallsOf } from '../model/api/api-calls.js';
 import type { Capture } from '../model/page/capture.js';
 import type { Pair } from '../model/page/comparison.js';
+import { varies, variesOnlyOn } from '../model/page/traits.js';
 import type { Fact } from '../model/report/fact.js';
-import { describeShapeChange, shapeChanges } from '../util/json-shape.js';
 import type { CheckSettings } from '../model/scenario/scenario.js';
 import { listSome, truncate } from '../text/text.js';
-import { varies, variesOnlyOn } from '../model/page/traits.js';
 import { urlMatcher } from '../url/url-glob.js';
 import { appRelative } from '../url/url.js';
+import { describeShapeChange, shapeChanges } from '../util/json-shape.js';
 import type { Check } from './check.js';
-import { withVariation } from './shared/differences.js';
 import { urlSubject } from './network.js';
+import { withVariation } from './shared/differences.js';
 
 /** A call that is made this often is a poll, and its count is chance. */
 const POLL_REPEATS = 3;

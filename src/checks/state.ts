@@ -1,10 +1,10 @@
 import { type Capture, valueOf } from '../model/page/capture.js';
+import type { StoredState } from '../model/page/page-parts.js';
+import { varies } from '../model/page/traits.js';
 import type { Fact } from '../model/report/fact.js';
+import { quote } from '../text/text.js';
 import { format1Key } from '../url/format-1-identity.js';
 import { withoutIds } from '../url/identity.js';
-import type { StoredState } from '../model/page/page-parts.js';
-import { quote } from '../text/text.js';
-import { varies } from '../model/page/traits.js';
 import type { Check } from './check.js';
 
 /** What routers, development servers and analytics keep for themselves. */

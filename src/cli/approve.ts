@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
-import { InputError } from '../util/error.js';
 import type { Place } from '../model/place.js';
 import type { Scenario } from '../model/scenario/scenario.js';
-import { plural } from '../text/text.js';
 import { plainText } from '../report/plain-text.js';
 import { describePlaces } from '../report/shared/wording.js';
-import { acceptFindings } from '../stored-run/accept.js';
+import { defaultScenarioIn } from '../scenario/default-file.js';
+import { loadScenario } from '../scenario/load.js';
 import { acceptedFile, nearPath, renewCommands } from '../store/commands.js';
+import { acceptFindings } from '../stored-run/accept.js';
 import { type Approval, approveRun } from '../stored-run/approve.js';
 import { readLastRun } from '../stored-run/last-failed.js';
 import { holdsRun, readStoredRun } from '../stored-run/run-file.js';
+import { plural } from '../text/text.js';
+import { InputError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
-import { defaultScenarioIn } from '../scenario/default-file.js';
-import { loadScenario } from '../scenario/load.js';
 
 export interface ApproveFlags {
   route?: string[];

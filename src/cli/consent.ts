@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
+import type { Engine } from '../model/place.js';
 import { ENGINE_LABELS } from '../model/report/engines.js';
-import type { Engine } from '../model/scenario/scenario.js';
 
 export interface Terminal {
   input: NodeJS.ReadableStream & { isTTY?: boolean };

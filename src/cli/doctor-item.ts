@@ -1,5 +1,5 @@
-import { messageOf, UivError } from '../util/error.js';
 import type { InstallOptions } from '../browser/install/process.js';
+import { messageOf, UivError } from '../util/error.js';
 
 /** One line of `uiv doctor`. Only `missing` and `broken` keep uiv from running. */
 export interface Item {

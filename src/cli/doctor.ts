@@ -1,5 +1,5 @@
+import type { Engine } from '../model/place.js';
 import { ENGINES, isEngine } from '../model/report/engines.js';
-import type { Engine } from '../model/scenario/scenario.js';
 import { listSome, quote } from '../text/text.js';
 import { InfraError } from '../util/error.js';
 import { examineBrowser, noteBrowser } from './doctor-browser.js';

@@ -1,7 +1,7 @@
 import { CI_SYSTEMS } from '../init/ci.js';
 import { init } from '../init/init.js';
-import { InputError } from '../util/error.js';
 import { plainText } from '../report/plain-text.js';
+import { InputError } from '../util/error.js';
 
 export async function initCommand(flags: { ci?: string; from?: string }): Promise<number> {
   const ci = CI_SYSTEMS.find((name) => name === flags.ci?.toLowerCase());

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 // Each command's code is imported only when it runs, which keeps `--help` and `validate` quick.
 import { Command, CommanderError } from 'commander';
+import type { RunFlags } from '../scenario/flags.js';
 import { messageOf, UivError } from '../util/error.js';
 import { VERSION } from '../util/version.js';
-import type { RunFlags } from '../scenario/flags.js';
 import type { ApproveFlags } from './approve.js';
 import { BAD_INPUT, EXIT_CODES } from './exit-code.js';
 import type { ReportFlags } from './report.js';

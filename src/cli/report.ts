@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { InputError } from '../util/error.js';
 import type { Gate } from '../model/scenario/scenario.js';
-import { rejudge } from '../stored-run/judge-again.js';
 import { loadScenario } from '../scenario/load.js';
+import { rejudge } from '../stored-run/judge-again.js';
+import { InputError } from '../util/error.js';
 import { EXIT_CODES } from './exit-code.js';
 import { catchSignals } from './signals.js';
 import { printOutcome } from './summary.js';

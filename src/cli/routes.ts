@@ -1,11 +1,11 @@
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { REGISTRY_HEADING } from '../model/scenario/discovery.js';
-import { InfraError, InputError, messageOf } from '../util/error.js';
-import { plural } from '../text/text.js';
 import { plainLines } from '../report/plain-text.js';
 import { defaultScenarioIn } from '../scenario/default-file.js';
 import type { RunFlags } from '../scenario/flags.js';
+import { plural } from '../text/text.js';
+import { InfraError, InputError, messageOf } from '../util/error.js';
 import { askToInstall, confirm } from './consent.js';
 import { CANCELLED, EXIT_CODES } from './exit-code.js';
 import { loadOrDetect } from './load-or-detect.js';

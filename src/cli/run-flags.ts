@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { CHECK_NAMES } from '../model/scenario/scenario.js';
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -1,9 +1,9 @@
 import { join, parse } from 'node:path';
-import { InputError } from '../util/error.js';
 import type { Scenario } from '../model/scenario/scenario.js';
 import { plainText } from '../report/plain-text.js';
 import { defaultScenarioIn } from '../scenario/default-file.js';
 import type { RunFlags } from '../scenario/flags.js';
+import { InputError } from '../util/error.js';
 import { askToInstall, confirm } from './consent.js';
 import { CANCELLED, EXIT_CODES, worstExitCode } from './exit-code.js';
 import { loadOrDetect } from './load-or-detect.js';

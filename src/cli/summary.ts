@@ -1,12 +1,12 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
-import { messageOf } from '../util/error.js';
 import type { Report } from '../model/report/report.js';
 import type { Scenario } from '../model/scenario/scenario.js';
 import { renderAnnotations } from '../report/ci/annotations.js';
 import { renderJson } from '../report/json.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { renderSummary } from '../report/terminal.js';
+import { messageOf } from '../util/error.js';
 
 function reportPath({ dir }: Scenario['report']): string {
   const path = ['report.html', 'report.md', 'report.json'].map((name) => join(dir, name)).find(existsSync);

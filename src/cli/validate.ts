@@ -1,8 +1,8 @@
-import { InputError } from '../util/error.js';
 import type { Scenario } from '../model/scenario/scenario.js';
-import { plural } from '../text/text.js';
 import { checkTemplates } from '../report/templates.js';
 import { loadScenario } from '../scenario/load.js';
+import { plural } from '../text/text.js';
+import { InputError } from '../util/error.js';
 import { BAD_INPUT } from './exit-code.js';
 
 /** Reports on every file, valid ones on stdout and problems on stderr, and gives the exit code. */

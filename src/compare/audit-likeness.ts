@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { encloses } from '../model/page/box.js';
 import { FIELD_TAGS, type Outline, paints, type Style, TEXT } from '../model/page/outline.js';
-import type { Box } from '../model/place.js';
 import { SIDES } from '../model/page/style-properties.js';
+import type { Box } from '../model/place.js';
 import { styleAt } from './pairing/tree.js';
 
 const MIN_TARGET_PX = 24;

@@ -1,20 +1,72 @@
+// How two captures differ. `compare` is the costly part and is done once; noise that is learned later only filters its result.
 import { join } from 'node:path';
-import type { CheckContext } from '../checks/check.js';
-import { splitNoise } from './noise/noise.js';
-import { comparePixels, EQUAL_PIXELS } from './pixels/pixels.js';
-import { areasOf } from './causes/unexplained-pixels.js';
 import { type Capture, ok, valueOf } from '../model/page/capture.js';
-import type { Comparison } from '../model/page/comparison.js';
+import type { Comparison, Pair } from '../model/page/comparison.js';
+import type { Difference } from '../model/page/difference.js';
+import type { Outline } from '../model/page/outline.js';
 import { messageOf } from '../util/error.js';
-import { fileNameOf } from '../store/file-name.js';
-import type { RunFolder } from '../store/run-folder.js';
-import { type Examination, examinePair } from '../run/examine-pair.js';
+import { findDifferences } from './causes/differences.js';
+import type { Pictures } from './causes/evidence.js';
+import { areasOf } from './causes/unexplained-pixels.js';
+import { splitNoise } from './noise/noise.js';
+import { type Pairing, pairOutlines } from './pairing/pairing.js';
+import { comparePixels, EQUAL_PIXELS } from './pixels/pixels.js';
+import { readRaster } from './pixels/raster.js';
 
-/** All of a comparison but the count of changed pixels. */
-export function compareOutlines(
+export interface Diff {
+  /** Absent where the two outlines and pictures are equal. */
+  pairing?: Pairing;
+  pictures: Pictures;
+  /** With the noise still in them. */
+  differences: Difference[];
+}
+
+export interface CompareOptions {
+  tolerance: number;
+  /** The run folder, which holds the screenshots. */
+  dir: string;
+}
+
+/** Another system's fonts give text other sizes and places. */
+const DEPENDS_ON_RENDERER = /^(shift|size|font|pixels)$/;
+
+export const areEqualOutlines = (a: Outline | undefined, b: Outline | undefined): boolean =>
+  a?.nodes.length === b?.nodes.length && JSON.stringify(a) === JSON.stringify(b);
+
+async function picturesOf(target: Capture, reference: Capture, dir: string): Promise<Pictures> {
+  const [before, after] = [valueOf(reference.parts.screenshot), valueOf(target.parts.screenshot)];
+  if (!before || !after) return undefined;
+  if (before.hash === after.hash) return { equal: after };
+  const [source, own] = await Promise.all([
+    readRaster(join(dir, before.path)),
+    readRaster(join(dir, after.path)),
+  ]);
+  return { source, target: own };
+}
+
+export async function compare(
   target: Capture,
   reference: Capture,
-  { pairing, differences }: Examination,
+  { tolerance, dir }: CompareOptions,
+): Promise<Diff> {
+  const pictures = await picturesOf(target, reference, dir);
+  const [before, after] = [valueOf(reference.parts.outline), valueOf(target.parts.outline)];
+  if (!before || !after || ((!pictures || 'equal' in pictures) && areEqualOutlines(before, after)))
+    return { pictures, differences: [] };
+  const pairing = pairOutlines(before, after);
+  const differences = findDifferences(pairing, pictures, tolerance);
+  return {
+    pairing,
+    pictures,
+    differences: differences.filter(({ kind }) => !reference.foreign || !DEPENDS_ON_RENDERER.test(kind)),
+  };
+}
+
+/** All of a comparison but the count of changed pixels. */
+export function withoutNoise(
+  { pairing, differences }: Diff,
+  target: Capture,
+  reference: Capture,
 ): Comparison | undefined {
   const [before, after] = [valueOf(reference.parts.outline), valueOf(target.parts.outline)];
   if (!before || !after) return undefined;
@@ -27,31 +79,21 @@ export function compareOutlines(
   return { ...outlines, toSource: pairing.toSource, differences: real, noisy };
 }
 
-export async function comparePair(
-  target: Capture,
-  reference: Capture,
-  context: CheckContext,
-  folder: RunFolder,
-): Promise<Comparison | undefined> {
-  const { tolerance } = context.settings.visual;
-  const examination = await examinePair(target, reference, tolerance, folder.dir);
-  const comparison = compareOutlines(target, reference, examination);
-  const { pairing, pictures } = examination;
-  const [before, after] = [reference.parts.screenshot, target.parts.screenshot];
-  if (!comparison || !before || !after) return comparison;
-  if (before.status !== 'ok') return { ...comparison, pixels: before };
-  if (after.status !== 'ok') return { ...comparison, pixels: after };
-  if (!pictures || !pairing || 'equal' in pictures) return { ...comparison, pixels: ok(EQUAL_PIXELS) };
-
-  const path = `screenshots/diff/${fileNameOf(target.place)}.png`;
-  const pixels = await comparePixels(
-    { file: join(folder.dir, before.value.path), raster: pictures.source },
-    { file: join(folder.dir, after.value.path), raster: pictures.target },
-    {
-      tolerance,
-      ignore: comparison.noisy.flatMap((noise) => areasOf(pairing, noise)),
-      diff: { path, file: folder.claim(path) },
-    },
-  ).then(ok, (error: unknown) => ({ status: 'failed' as const, reason: messageOf(error) }));
-  return { ...comparison, pixels };
+/** Draws the difference too, into the file that `claimFile` names. */
+export async function countPixels(
+  { pairing, pictures }: Diff,
+  { target, reference, comparison }: Pair,
+  { tolerance, dir }: CompareOptions,
+  claimFile: () => { path: string; file: string },
+): Promise<Comparison['pixels']> {
+  const [before, after] = [reference?.parts.screenshot, target.parts.screenshot];
+  if (!comparison || !before || !after) return undefined;
+  if (before.status !== 'ok') return before;
+  if (after.status !== 'ok') return after;
+  if (!pictures || !pairing || 'equal' in pictures) return ok(EQUAL_PIXELS);
+  return comparePixels(
+    { file: join(dir, before.value.path), raster: pictures.source },
+    { file: join(dir, after.value.path), raster: pictures.target },
+    { tolerance, ignore: comparison.noisy.flatMap((noise) => areasOf(pairing, noise)), diff: claimFile() },
+  ).then(ok, (error: unknown) => ({ status: 'failed', reason: messageOf(error) }));
 }

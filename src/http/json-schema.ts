@@ -1,9 +1,9 @@
 // Holds JSON values against schemas, and says in words how they differ.
-import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
+import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
 import type { Definitions, JsonSchema } from '../model/api/api.js';
-import { jsonTypeOf } from '../util/json.js';
 import { listSome, truncate } from '../text/text.js';
+import { jsonTypeOf } from '../util/json.js';
 
 /** Each way in which the value breaks the schema, as a clause. Throws for a schema that cannot be compiled. */
 export type Validate = (schema: JsonSchema, value: unknown) => string[];

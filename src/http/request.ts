@@ -2,8 +2,8 @@ import { lookup as dnsLookup } from 'node:dns';
 import { request as httpRequest, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { connect, type LookupFunction } from 'node:net';
-import { messageOf } from '../util/error.js';
 import { formatDuration, oneLine } from '../text/text.js';
+import { messageOf } from '../util/error.js';
 
 export interface RequestOptions {
   /** For the whole exchange, the body included. */

@@ -1,8 +1,8 @@
 // Converts a .migrate-config.yaml.
 import type { Metric } from '../model/perf/budgets.js';
+import { globMatcher } from '../url/url-glob.js';
 import { InputError } from '../util/error.js';
 import { isObject } from '../util/json.js';
-import { globMatcher } from '../url/url-glob.js';
 import type { Draft } from './draft.js';
 import { type OldConfig, oldConfig, parseYaml, routesIn } from './old-config.js';
 

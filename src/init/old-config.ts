@@ -1,9 +1,9 @@
 // Reads another tool's settings key by key, so that whatever nobody asked for can be listed.
 import { CORE_SCHEMA, load, mergeTag } from 'js-yaml';
+import { quote } from '../text/text.js';
+import { fillRoutePattern, parseRoutePattern } from '../url/route-pattern.js';
 import { InputError, messageOf } from '../util/error.js';
 import { isObject } from '../util/json.js';
-import { fillRoutePattern, parseRoutePattern } from '../url/route-pattern.js';
-import { quote } from '../text/text.js';
 
 export function parseYaml(text: string, file: string): unknown {
   try {

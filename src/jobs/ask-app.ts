@@ -1,19 +1,17 @@
 // Plain HTTP requests to the apps, for discovery and the `links` check.
-import { type Session, sessionHeaders } from '../capture/session.js';
+import { sessionHeaders } from '../capture/session.js';
+import type { Session } from '../capture/visit.js';
 import { type HttpResponse, request, RequestError } from '../http/request.js';
-import type { Side } from '../model/scenario/scenario.js';
-import { appRelative, isBesideApp, routeUrl } from '../url/url.js';
+import type { Side } from '../model/place.js';
 import { isAction } from '../routes/address.js';
-import type { Answer } from '../routes/answers.js';
-import type { RunContext } from './context.js';
-import { appOf } from './pipeline/open.js';
+import type { HeadAnswer } from '../routes/answers.js';
+import { appRelative, isBesideApp, routeUrl } from '../url/url.js';
+import { appOf, type AppsContext, type Ask } from './context.js';
 
 const MAX_REDIRECTS = 10;
 
-export type Ask = (side: Side, path: string) => Promise<Answer>;
-
 export const getFrom = (
-  run: RunContext,
+  run: AppsContext,
   side: Side,
   url: string,
   maxBodyBytes?: number,
@@ -21,17 +19,17 @@ export const getFrom = (
 ): Promise<HttpResponse> =>
   request(url, {
     timeoutMs: run.scenario.timeouts.navigationMs,
-    signal: run.lifetime.signal,
+    signal: run.signal,
     insecure: appOf(run, side).insecure,
     // A single-page app's server shows its page only to those who ask for HTML.
     headers: { ...(!maxBodyBytes && { accept: 'text/html,*/*;q=0.8' }), ...headers },
     maxBodyBytes,
   });
 
-async function follow(run: RunContext, side: Side, asked: string, session?: Session): Promise<Answer> {
+async function follow(run: AppsContext, side: Side, asked: string, session?: Session): Promise<HeadAnswer> {
   const app = appOf(run, side);
   let url = new URL(routeUrl(app.info.url, asked));
-  const answer = (status?: number, isHtml = false): Answer => ({
+  const answer = (status?: number, isHtml = false): HeadAnswer => ({
     side,
     asked,
     landing: appRelative(app.info.url, url.href),
@@ -63,17 +61,13 @@ async function follow(run: RunContext, side: Side, asked: string, session?: Sess
   return answer();
 }
 
-const answersByApps = new WeakMap<RunContext['apps'], Map<string, Promise<Answer>>>();
-
-/** Asks for the head of each address once in a run, following redirects within the app. */
-export function createAsk(run: RunContext, session?: Session): Ask {
-  const answers = answersByApps.get(run.apps) ?? new Map<string, Promise<Answer>>();
-  answersByApps.set(run.apps, answers);
-  return (side, asked) => {
+export function createAsk(run: AppsContext): Ask {
+  const answers = new Map<string, Promise<HeadAnswer>>();
+  return (side, asked, session) => {
     const key = `${side} ${asked} ${session ? JSON.stringify([session.cookies, session.headers]) : ''}`;
     const answer =
       answers.get(key) ??
-      follow(run, side, asked, session).catch((error: unknown): Answer => {
+      follow(run, side, asked, session).catch((error: unknown): HeadAnswer => {
         if (!(error instanceof RequestError)) throw error;
         return { side, asked, landing: asked, isHtml: false };
       });

@@ -1,34 +1,68 @@
-import type { RunningApp } from '../apps/start.js';
+// What jobs are given. It is built once the apps and browsers are up, and each function asks for the part that it uses.
+import type { RunningApp } from '../apps/running.js';
+import type { TabPool } from '../browser/tab-pool.js';
 import type { CallMemory } from '../capture/request-log.js';
-import type { Capture } from '../model/page/capture.js';
-import type { Lifetime } from '../util/lifetime.js';
-import type { Engine, Route, Scenario, Side } from '../model/scenario/scenario.js';
-import type { Baseline } from '../store/baseline.js';
+import type { Session } from '../capture/visit.js';
+import type { Engine, Side } from '../model/place.js';
+import type { Scenario } from '../model/scenario/scenario.js';
+import type { Reference } from '../reference/reference.js';
+import type { HeadAnswer } from '../routes/answers.js';
 import type { RunFolder } from '../store/run-folder.js';
 import type { Secrets } from '../store/secrets.js';
 import type { Audit } from './pipeline/audits.js';
-import type { Sessions } from './flows/sessions.js';
-import type { Tabs } from '../browser/tab-pool.js';
 
 export type Apps = { target: RunningApp; source?: RunningApp };
 
-/** What a job may use, once the apps and browsers are up. */
-export interface RunContext {
+/** For plain HTTP requests. */
+export interface AppsContext {
   scenario: Scenario;
-  lifetime: Lifetime;
-  folder: RunFolder;
-  baseline?: Baseline;
+  signal: AbortSignal;
   apps: Apps;
+}
+
+/** Asks for the head of each address once in a run, following redirects within the app. */
+export type Ask = (side: Side, path: string, session?: Session) => Promise<HeadAnswer>;
+
+/** For opening pages and passing them through the pipeline. */
+export interface PageContext extends AppsContext {
+  reference: Reference;
   /** Those that started, in the scenario's order. */
-  browsers: Map<Engine, Tabs>;
+  browsers: ReadonlyMap<Engine, TabPool>;
+  /** An engine that is running. A run with no pages has none yet, so one is started if it is installed. */
+  anyEngine(): Promise<Engine | undefined>;
+  folder: RunFolder;
+  secrets: Secrets;
   calls: Record<Side, CallMemory>;
   audit: Audit;
+  ask: Ask;
+}
+
+export type UserSessions = Partial<Record<Side, Session>>;
+
+export interface Sessions {
+  /** Empty with no user. Undefined where the login failed on either app, which the report then says. */
+  of(user: string | undefined, engine?: Engine): Promise<UserSessions | undefined>;
+  /** For a session that a flow has ended. The next job logs in again. */
+  forget(user: string, engine: Engine): void;
+}
+
+/** For visits as a logged-in user. */
+export interface UserContext extends PageContext {
   sessions: Sessions;
-  secrets: Secrets;
-  /** Hears of each page as the reference shows it, or the target where there is none. */
-  notePage?: (route: Route, capture: Capture) => void;
+}
+
+export interface Progress {
+  say(status: string): void;
+  /** Returns a function to call for each finished item. */
+  counter(noun: string, total: () => number): () => void;
+}
+
+export function appOf({ apps }: AppsContext, side: Side): RunningApp {
+  const app = apps[side];
+  if (!app) throw new Error(`The run has no ${side}`);
+  return app;
 }
 
 /** The engine for what is done once for all of them. */
-export const firstEngine = ({ browsers, scenario }: RunContext): Engine =>
+export const firstEngine = ({ browsers, scenario }: PageContext): Engine =>
   [...browsers.keys()][0] ?? scenario.browsers[0]?.name ?? 'chromium';

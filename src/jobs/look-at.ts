@@ -1,11 +1,9 @@
-import type { Place } from '../model/place.js';
-import type { Side, Viewport } from '../model/scenario/scenario.js';
+import type { Place, Side, Viewport } from '../model/place.js';
 import { routeUrl } from '../url/url.js';
-import { clockStart } from './pipeline/clock.js';
-import type { RunContext } from './context.js';
-import { appOf, type OpenPage, openPage } from './pipeline/open.js';
+import { appOf, type UserContext } from './context.js';
+import { clockStart, type LivePage, type OpenPage, openPage } from './pipeline/open.js';
 
-interface Look {
+interface LookOptions {
   side: Side;
   place: Place;
   /** As that side spells it. */
@@ -15,8 +13,12 @@ interface Look {
 }
 
 /** Opens a page that is not judged, for its facts and its outline alone. Nothing is stored. */
-export const lookAt = (run: RunContext, { side, place, path, viewport, waitFor }: Look): Promise<OpenPage> =>
-  openPage(
+export async function lookAt(
+  run: UserContext,
+  { side, place, path, viewport, waitFor }: LookOptions,
+): Promise<OpenPage & LivePage> {
+  const sessions = await run.sessions.of(place.as, place.browser);
+  return openPage(
     run,
     {
       side,
@@ -28,5 +30,6 @@ export const lookAt = (run: RunContext, { side, place, path, viewport, waitFor }
       parts: new Set(),
       saveScreenshot: () => Promise.reject(new Error('No screenshot was asked for')),
     },
-    { viewport, clockMs: clockStart(run.scenario), secondVisit: false },
+    { viewport, clockMs: clockStart(run.scenario), secondVisit: false, session: sessions?.[side] },
   );
+}

@@ -1,28 +1,63 @@
 // The plan of a run, and the part of it that `--shard` or `--last-failed` leaves to this process.
-import type { Where } from '../model/place.js';
-import type { Shard } from '../model/scenario/scenario.js';
+import type { PerfJob } from '../judge/perf/perf.js';
+import type { Engine, Place, Viewport, Where } from '../model/place.js';
+import { DEVICES } from '../model/scenario/devices.js';
+import {
+  isVisited,
+  type Route,
+  type Scenario,
+  type Shard,
+  viewportLabel,
+} from '../model/scenario/scenario.js';
 import type { Secrets } from '../store/secrets.js';
-import type { JobOfKind, PlannedJob } from './kinds.js';
+import type { Results } from './results.js';
 
-/** What stays together: a route at every viewport and in every engine, a flow, or all HTTP requests, of which one may read what another wrote. */
-export const unitOf = ({ flow, method, route }: Where): string =>
-  flow === undefined ? (method === undefined ? `route ${route}` : 'requests') : `flow ${flow}`;
+export interface PageJob {
+  place: Place;
+  route: Route;
+  viewport: Viewport;
+}
 
-export interface Ledger {
+/** Plain data with a `place`. It is stored, so it holds no secret. */
+export interface JobOfKind {
+  page: PageJob;
+  flow: { place: Place; covers: string[] };
+  forms: { place: Place };
+  http: { place: Where };
+  perf: PerfJob;
+}
+
+export type PlannedJob<Kind extends keyof JobOfKind = keyof JobOfKind> = {
+  [Name in Kind]: { kind: Name; job: JobOfKind[Name] };
+}[Kind];
+
+export interface Plan {
   /** Every job that was offered, the other shards' too. */
-  plan: PlannedJob[];
-  /** Enters jobs in the plan, and returns those to run, with no secret in their places. Every shard must offer the same, in the same order. */
+  jobs: PlannedJob[];
+  /** Enters jobs, and returns those to run, with no secret in their places. Every shard must offer the same, in the same order. */
   take<Kind extends keyof JobOfKind>(kind: Kind, jobs: JobOfKind[Kind][]): JobOfKind[Kind][];
   /** There are jobs, but all are other shards'. */
   isIdle(): boolean;
 }
 
+/** What a kind of job plans with. Most plan before anything is started. */
+export interface Planning {
+  scenario: Scenario;
+  secrets: Secrets;
+  plan: Plan;
+  results: Results;
+}
+
+/** What stays together: a route at every viewport and in every engine, a flow, or all HTTP requests, of which one may read what another wrote. */
+export const unitOf = ({ flow, method, route }: Where): string =>
+  flow === undefined ? (method === undefined ? `route ${route}` : 'requests') : `flow ${flow}`;
+
 /** Units are dealt out in turn, which spreads a site's slow section over all shards. */
-export function createLedger(secrets: Secrets, shard?: Shard, onlyUnits?: ReadonlySet<string>): Ledger {
-  const plan: PlannedJob[] = [];
+export function createPlan(secrets: Secrets, shard?: Shard, onlyUnits?: ReadonlySet<string>): Plan {
+  const planned: PlannedJob[] = [];
   const turns = new Map<string, number>();
   return {
-    plan,
+    jobs: planned,
     isIdle: () => turns.size > 0 && turns.size < (shard?.index ?? 0),
     take: (kind, jobs) =>
       jobs
@@ -30,10 +65,30 @@ export function createLedger(secrets: Secrets, shard?: Shard, onlyUnits?: Readon
         .filter((job) => {
           const unit = unitOf(job.place);
           if (onlyUnits && !onlyUnits.has(unit)) return false;
-          plan.push({ kind, job } as PlannedJob);
+          planned.push({ kind, job } as PlannedJob);
           const turn = turns.get(unit) ?? turns.size;
           turns.set(unit, turn);
           return !shard || turn % shard.count === shard.index - 1;
         }),
   };
+}
+
+/** A route's pages: one for each engine and viewport, and for each device. */
+export function pageJobsOf({ browsers, viewports, devices }: Scenario, route: Route): PageJob[] {
+  if (!isVisited(route)) return [];
+  const jobAt = (viewport: Viewport, browser: Engine, device?: string): PageJob => ({
+    route,
+    viewport,
+    place: {
+      route: route.path,
+      viewport: viewportLabel(viewport),
+      ...(route.as !== undefined && { as: route.as }),
+      browser,
+      ...(device && { device }),
+    },
+  });
+  return [
+    ...browsers.flatMap(({ name }) => viewports.map((viewport) => jobAt(viewport, name))),
+    ...devices.map((name) => jobAt(DEVICES[name].viewport, DEVICES[name].engine, name)),
+  ];
 }

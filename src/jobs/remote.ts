@@ -1,10 +1,10 @@
 // Tells the apps on which uiv, by itself, only reads.
-import type { Side } from '../model/scenario/scenario.js';
+import type { Side } from '../model/place.js';
 import { isLocalHost } from '../url/url.js';
-import type { RunContext } from './context.js';
+import type { AppsContext } from './context.js';
 
 /** `remote` on a local address means a tunnel, unless the other app is why it is there. */
-export function isRemote({ apps, scenario }: RunContext, side: Side): boolean {
+export function isRemote({ apps, scenario }: AppsContext, side: Side): boolean {
   const isFar = (each: Side): boolean => {
     const app = apps[each];
     return app !== undefined && !isLocalHost(new URL(app.info.url).hostname);
@@ -18,4 +18,4 @@ export function isRemote({ apps, scenario }: RunContext, side: Side): boolean {
   );
 }
 
-export const hasRemoteApp = (run: RunContext): boolean => isRemote(run, 'target') || isRemote(run, 'source');
+export const hasRemoteApp = (run: AppsContext): boolean => isRemote(run, 'target') || isRemote(run, 'source');

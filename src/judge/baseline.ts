@@ -1,5 +1,5 @@
 // What is told otherwise where the reference is a baseline.
-import type { JudgedPage } from './page.js';
+import type { JudgedPage } from './judged-page.js';
 
 /** Checks call the reference "the source". What stands in quotes is a page's own text, and stays. */
 export const namingBaseline = (text: string): string =>

@@ -1,20 +1,18 @@
 import type { CheckContext } from '../checks/check.js';
-import type { Route, Viewport } from '../model/scenario/scenario.js';
+import type { Viewport } from '../model/place.js';
 import type { JudgingSettings } from '../model/report/stored-run.js';
+import type { Route } from '../model/scenario/scenario.js';
 import { pageIdentity } from '../url/url.js';
 
-const renames = new WeakMap<JudgingSettings, Map<string, string>>();
-
-function renamesOf(scenario: JudgingSettings): Map<string, string> {
-  const known =
-    renames.get(scenario) ??
-    new Map(
-      scenario.routes.flatMap(({ path, sourcePath }) =>
-        sourcePath ? [[pageIdentity(sourcePath), path]] : [],
-      ),
+/** The target's name for a path of the source. */
+export function renamerOf({ routes }: JudgingSettings): CheckContext['renamed'] {
+  let renames: Map<string, string> | undefined;
+  return (path) => {
+    renames ??= new Map(
+      routes.flatMap(({ path, sourcePath }) => (sourcePath ? [[pageIdentity(sourcePath), path]] : [])),
     );
-  renames.set(scenario, known);
-  return known;
+    return renames.get(pageIdentity(path)) ?? path;
+  };
 }
 
 export function checkContext(scenario: JudgingSettings, route: Route, viewport: Viewport): CheckContext {
@@ -29,6 +27,6 @@ export function checkContext(scenario: JudgingSettings, route: Route, viewport: 
       ...scenario.checks,
       visual: { ...visual, ...own, mask: [...visual.mask, ...(route.visual?.mask ?? [])] },
     },
-    renamed: (sourcePath) => renamesOf(scenario).get(pageIdentity(sourcePath)) ?? sourcePath,
+    renamed: renamerOf(scenario),
   };
 }

@@ -1,17 +1,17 @@
 // What a report says of the search for routes.
+import { type Place, placeKey } from '../model/place.js';
+import type { Finding, Unchecked } from '../model/report/report.js';
 import {
   type DroppedRoutes,
   type DropReason,
   MAX_NAMED_DROPS,
   type RoutesSummary,
 } from '../model/scenario/discovery.js';
-import { InfraError } from '../util/error.js';
-import { groupBy } from '../util/group-by.js';
-import { type Place, placeKey } from '../model/place.js';
-import type { Finding, Unchecked } from '../model/report/report.js';
 import type { Route } from '../model/scenario/scenario.js';
 import { listSome } from '../text/text.js';
 import { readableUrl } from '../url/url.js';
+import { InfraError } from '../util/error.js';
+import { groupBy } from '../util/group-by.js';
 import { infraFinding } from './findings.js';
 
 export interface Discovery extends Pick<RoutesSummary, 'limit' | 'depth'> {

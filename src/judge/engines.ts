@@ -9,11 +9,12 @@ import {
 import { type EnginePair, lookFacts, MAX_DIFFERENT_PERCENT } from '../checks/browsers/looks.js';
 import type { CheckContext } from '../checks/check.js';
 import type { Capture } from '../model/page/capture.js';
+import type { Engine } from '../model/place.js';
 import { type Consistency, type Deduction, ENGINE_LABELS } from '../model/report/engines.js';
-import type { Engine, Gate } from '../model/scenario/scenario.js';
+import type { Gate } from '../model/scenario/scenario.js';
 import { classifyChanges } from './changes.js';
 import { sentence } from './findings.js';
-import type { JudgedPage } from './page.js';
+import type { JudgedPage } from './judged-page.js';
 import { applyPolicy } from './policy.js';
 
 /** One app's captures of a page, and the comparison of each two that show it. */

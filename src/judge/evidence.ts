@@ -16,16 +16,16 @@ import {
 } from '../checks/load/placeholder.js';
 import { type Capture, type Part, valueOf } from '../model/page/capture.js';
 import type { Pair } from '../model/page/comparison.js';
-import { isLoginPath } from '../model/scenario/discovery.js';
-import { InfraError } from '../util/error.js';
 import { checkOf, type Fact } from '../model/report/fact.js';
-import { groupBy } from '../util/group-by.js';
 import type { CheckResult } from '../model/report/report.js';
-import type { Gate } from '../model/scenario/scenario.js';
 import type { JudgingSettings, ReportTerms } from '../model/report/stored-run.js';
+import { isLoginPath } from '../model/scenario/discovery.js';
+import type { Gate } from '../model/scenario/scenario.js';
 import { listSome, plural, quote } from '../text/text.js';
 import { appRelative, baseUrl, pageIdentity, readableUrl, withoutQuery } from '../url/url.js';
-import type { JudgedPage } from './page.js';
+import { InfraError } from '../util/error.js';
+import { groupBy } from '../util/group-by.js';
+import type { JudgedPage, PageSummary, Shown } from './judged-page.js';
 import type { JudgedFact } from './policy.js';
 
 // A page
@@ -179,29 +179,6 @@ export function assessPage(pair: Pair, context: CheckContext): PageEvidence {
 export function isComparable(pair: Pair, context: CheckContext): boolean {
   const { failure, sourceIsSound } = assessPage(pair, context);
   return sourceIsSound && !failure;
-}
-
-/** What one app showed for a route. */
-interface Shown {
-  /** Equal where two routes show one page. */
-  view?: string;
-  title?: string;
-  /** Why it is not the page, as a sentence. */
-  flaw?: string;
-  /** It is a login form, which may be the page or a wall before it. */
-  login?: string;
-}
-
-/** What is kept of a page for the questions that only all pages together answer. */
-export interface PageSummary {
-  target: Shown;
-  source?: Shown;
-  /** It tells nothing of whether an app shows its pages: a login page, or an error that the route expects. */
-  isNeutral: boolean;
-  /** The target shows the source's heading too, so the source shows at least this page. */
-  isAlike: boolean;
-  /** Whether each mask matched an element, on either app. */
-  masks: [selector: string, matched: boolean][];
 }
 
 export function summarisePage({ target, reference }: Pair, context: CheckContext): PageSummary {

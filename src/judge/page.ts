@@ -4,45 +4,14 @@ import { enabledChecks } from '../checks/index.js';
 import { loadFailure } from '../checks/load/load-failure.js';
 import { type Capture, valueOf } from '../model/page/capture.js';
 import type { Pair } from '../model/page/comparison.js';
-import type { Consistency } from '../model/report/engines.js';
-import { messageOf } from '../util/error.js';
-import type { FlowResult } from '../model/flow/flow-record.js';
-import type { Place } from '../model/place.js';
-import type { Measures, PageResult, Picture, Unchecked } from '../model/report/report.js';
+import type { Picture } from '../model/place.js';
+import type { Measures } from '../model/report/report.js';
 import type { Gate } from '../model/scenario/scenario.js';
-import { type ChangedFact, notCompared, classifyChanges, withIntermittent } from './changes.js';
-import {
-  assessPage,
-  type Gap,
-  gapIn,
-  gapInPair,
-  type PageSummary,
-  PIXELS,
-  reasonToSkip,
-  summarisePage,
-} from './evidence.js';
-import { applyPolicy, type JudgedFact } from './policy.js';
-
-/** All that is kept of a page once its captures are on disk. */
-export interface JudgedPage {
-  place: Place;
-  result: Omit<PageResult, keyof Place | 'worst'>;
-  facts: JudgedFact[];
-  /** The checks that reached a judgement on it. */
-  checks: string[];
-  /** The checks that ran, but on something that is not the page. */
-  unseenBy?: string[];
-  unchecked: Omit<Unchecked, 'places'>[];
-  summary?: PageSummary;
-  /** No page of the report: it holds what a flow showed outside its snapshots. */
-  unlisted?: true;
-  /** On a flow's first entry. */
-  flow?: Omit<FlowResult, 'worst'>;
-  /** On the first engine's page, of a route at a viewport. */
-  consistency?: Consistency;
-  /** Of a page that was captured. `failure` is the rule by which the target's capture does not show it. */
-  evidence?: { failure?: string; hasReference: boolean; approved?: string };
-}
+import { messageOf } from '../util/error.js';
+import { type ChangedFact, classifyChanges, notCompared, withIntermittent } from './changes.js';
+import { assessPage, type Gap, gapIn, gapInPair, PIXELS, reasonToSkip, summarisePage } from './evidence.js';
+import type { JudgedPage } from './judged-page.js';
+import { applyPolicy } from './policy.js';
 
 function factsOf(check: Check, pair: Pair, context: CheckContext, gate: Gate): ChangedFact[] {
   const { target, reference } = pair;
@@ -136,11 +105,3 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
     facts: applyPolicy(facts, gate, sourceIsSound),
   };
 }
-
-export const skippedPage = (place: Place): JudgedPage => ({
-  place,
-  result: { status: 'skipped', measures: {}, screenshots: {} },
-  facts: [],
-  checks: [],
-  unchecked: [{ what: 'every check', reason: 'The run ended before it reached the page.' }],
-});

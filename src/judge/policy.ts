@@ -1,11 +1,10 @@
 // Gives each fact of a page its severity, and folds what is one cause into one.
 import { ruleOf } from '../checks/index.js';
 import { MAX_PER_FAMILY, scopeOfAll } from '../model/report/fact.js';
-import { groupBy } from '../util/group-by.js';
-import type { Severity } from '../model/report/report.js';
+import { bySeverity, type Severity } from '../model/report/severity.js';
 import type { Gate } from '../model/scenario/scenario.js';
-import { bySeverity } from '../model/report/severity.js';
 import { listSome } from '../text/text.js';
+import { groupBy } from '../util/group-by.js';
 import { type ChangedFact, isDemoted } from './changes.js';
 
 const MAX_ELEMENTS = 5;

@@ -1,8 +1,8 @@
 // Turns findings into a short list of work: one item for each kind of job, most urgent first.
-import { groupBy } from '../util/group-by.js';
 import type { Finding, Recommendation } from '../model/report/report.js';
 import { listSome, truncate } from '../text/text.js';
 import { withoutQuery } from '../url/url.js';
+import { groupBy } from '../util/group-by.js';
 import { worstFirst } from './findings.js';
 
 /** Tried in order, on the rule. */

@@ -1,10 +1,8 @@
 // Puts the judged pages of a run together into its report.
 import { enabledChecks } from '../checks/index.js';
-import type { InfraError } from '../util/error.js';
-import { checkOf } from '../model/report/fact.js';
 import type { FlowResult } from '../model/flow/flow-record.js';
-import { groupBy } from '../util/group-by.js';
 import { placeKey } from '../model/place.js';
+import { checkOf } from '../model/report/fact.js';
 import type {
   CheckResult,
   Finding,
@@ -15,9 +13,13 @@ import type {
   Unchecked,
   Verdict,
 } from '../model/report/report.js';
-import type { Gate } from '../model/scenario/scenario.js';
 import { checkStatus, countSeverities, worstOf } from '../model/report/severity.js';
 import type { JudgingSettings, ReportTerms } from '../model/report/stored-run.js';
+import type { Gate } from '../model/scenario/scenario.js';
+import type { InfraError } from '../util/error.js';
+import { groupBy } from '../util/group-by.js';
+import type { JudgedRequest } from './api/exchange.js';
+import { countRequests, requestCheckResults, requestCoverings, requestResults } from './api/requests.js';
 import { withBaselineWords } from './baseline.js';
 import {
   type Discovery,
@@ -28,15 +30,13 @@ import {
 } from './discovery.js';
 import { withMissingEngines } from './engines.js';
 import { assessRun, gapsOfCheck, isUnseen, unexplainedGaps, unusedMasks, withUnseen } from './evidence.js';
-import type { JudgedRequest } from './api/exchange.js';
 import { groupFindings, infraFinding, worstFirst } from './findings.js';
 import { arrangedWithFlows, flowCheckResults, flowCoverings, flowResults } from './flows/results.js';
-import type { JudgedPage } from './page.js';
+import type { JudgedPage } from './judged-page.js';
 import { withFlowInp } from './perf/flows.js';
-import { type PerfChoice, perfCheckResult, savingsToMake, unchosenRoutes } from './perf/summary.js';
 import { type JudgedPerf, withPerf } from './perf/perf.js';
+import { perfCheckResult, type PerfChoice, savingsToMake, unchosenRoutes } from './perf/summary.js';
 import { recommend } from './recommendations.js';
-import { countRequests, requestCheckResults, requestCoverings, requestResults } from './api/requests.js';
 import { requirementsOf } from './requirements.js';
 import { passRateFinding, unusedFindings, unusedMaskFinding } from './run-findings.js';
 import { withSharedCauses } from './shared-causes.js';

@@ -1,6 +1,7 @@
 // The status of each requirement that `covers` names.
+import type { RequirementResult } from '../model/report/report.js';
+import type { Severity } from '../model/report/severity.js';
 import { groupBy } from '../util/group-by.js';
-import type { RequirementResult, Severity } from '../model/report/report.js';
 
 /** A flow or a request. */
 export interface Covering {

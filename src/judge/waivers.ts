@@ -1,13 +1,13 @@
 // Applies the scenario's `rules` and the accepted findings to what was judged. Neither changes an id.
 import { PAGE_CHECKS } from '../checks/index.js';
-import { checkOf } from '../model/report/fact.js';
-import { groupBy } from '../util/group-by.js';
-import { withoutIds } from '../url/identity.js';
 import { looksAlike } from '../model/page/look.js';
 import type { Where } from '../model/place.js';
+import { checkOf } from '../model/report/fact.js';
 import type { Acceptance, RuleEntry, Scope } from '../model/scenario/rules.js';
 import type { Gate } from '../model/scenario/scenario.js';
+import { withoutIds } from '../url/identity.js';
 import { globMatcher } from '../url/url-glob.js';
+import { groupBy } from '../util/group-by.js';
 import { isDemoted } from './changes.js';
 import { findingId, type Judged, sentence } from './findings.js';
 import { joinFamily, type JudgedFact } from './policy.js';

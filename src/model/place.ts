@@ -1,4 +1,10 @@
-import type { Engine } from './scenario/scenario.js';
+export type Side = 'source' | 'target';
+export type Engine = 'chromium' | 'firefox' | 'webkit';
+
+export interface Viewport {
+  width: number;
+  height: number;
+}
 
 /** Where something was seen: one page of the plan, on whichever app. */
 export interface Place {
@@ -28,6 +34,14 @@ export interface Point {
 export interface Box {
   x: number;
   y: number;
+  width: number;
+  height: number;
+}
+
+export interface Picture {
+  /** Relative to the run folder, with forward slashes. */
+  path: string;
+  /** In CSS pixels. */
   width: number;
   height: number;
 }

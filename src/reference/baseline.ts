@@ -1,56 +1,103 @@
-// Puts an approved capture where a live source's would be.
+// A baseline as the reference: its approved captures stand where a live app's would.
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Capture, ok, valueOf } from '../model/page/capture.js';
-import { isInFlow } from '../model/flow/flow-record.js';
-import type { Place } from '../model/place.js';
-import { atHost, readEntry, type Renderer, sameRenderer } from '../store/baseline-entry.js';
-import { approvedPlace } from '../store/baseline.js';
-import { fileNameOf } from '../store/file-name.js';
-import { systemName } from '../store/system.js';
+import { type FlowKind, isInFlow } from '../model/flow/flow-record.js';
+import { annotate, type Capture, ok, valueOf } from '../model/page/capture.js';
+import type { Engine, Place } from '../model/place.js';
+import type { Scenario } from '../model/scenario/scenario.js';
+import {
+  atHost,
+  type BaselineEntry,
+  readEntry,
+  type Renderer,
+  sameRenderer,
+} from '../store/baseline-entry.js';
+import { approvedPlace, type Baseline } from '../store/baseline.js';
 import { renewCommands } from '../store/commands.js';
-import type { RunContext } from '../jobs/context.js';
+import { fileNameOf, screenshotFile } from '../store/file-name.js';
+import { approvedPerf } from '../store/perf-records.js';
+import type { RunFolder } from '../store/run-folder.js';
+import type { Secrets } from '../store/secrets.js';
+import { systemName } from '../store/system.js';
+import { isRedacted } from '../text/secret-names.js';
+import type { Reference } from './reference.js';
+
+interface BaselineOptions {
+  scenario: Pick<Scenario, 'file' | 'renew'>;
+  targetUrl: string;
+  browserVersion(engine: Engine): string | undefined;
+  folder: RunFolder;
+  secrets: Secrets;
+}
 
 const describe = ({ system, browser }: Renderer): string => `${browser} on ${system}`;
 
-/** Whether a page, or a whole flow, is to be captured under the conditions of format 1. */
-export function isLegacy({ baseline, scenario, secrets }: RunContext, planned: Place): boolean {
-  if (!baseline || scenario.renew) return false;
-  const place = approvedPlace(baseline, planned, secrets);
-  if (place.flow === undefined) return baseline.legacy.has(fileNameOf(place));
-  const entries = [...baseline.places].filter(([, one]) => isInFlow(one, { ...place, kind: 'flow' }));
-  // Forms of one name may stand on several routes.
-  const onRoute = entries.filter(([, { route }]) => route === place.route);
-  return (onRoute.length > 0 ? onRoute : entries).some(([name]) => baseline.legacy.has(name));
-}
+export function baselineReference(baseline: Baseline, options: BaselineOptions): Reference {
+  const { scenario, folder, secrets } = options;
+  const entryNamed = (name: string): Promise<BaselineEntry> => readEntry(join(baseline.dir, `${name}.json`));
+  const stored = (place: Place): Place => approvedPlace(baseline, place, secrets);
+  const entriesOfFlow = (place: Place, kind: FlowKind): [string, Place][] =>
+    [...baseline.places].filter(([, one]) => isInFlow(one, { ...place, kind }));
 
-/** Nothing where the run has no baseline, or the baseline lacks the page. */
-export async function approvedCapture(
-  { baseline, folder, apps, browsers, scenario, secrets }: RunContext,
-  place: Place,
-): Promise<Capture | undefined> {
-  const name = fileNameOf(approvedPlace(baseline, place, secrets));
-  if (!baseline?.places.has(name)) return undefined;
-  const entry = await readEntry(join(baseline.dir, `${name}.json`));
-  // It may hold in clear what the target's capture has lost.
-  const stored = secrets.inData(atHost(entry.capture, new URL(apps.target.info.url).host));
-  const capture = { ...stored, place, approved: entry.checksum };
-  if (entry.format === 1 && !scenario.renew)
-    capture.limits.push(
-      `An older uiv approved this page, so it is captured as it was then, with shorter waits and in Chromium no mouse. To move on: ${renewCommands(scenario.file)}.`,
+  async function storedPage(place: Place): Promise<Capture | undefined> {
+    const name = fileNameOf(stored(place));
+    if (!baseline.places.has(name)) return undefined;
+    const entry = await entryNamed(name);
+    // It may hold in clear what the target's capture has lost.
+    const redacted = secrets.inData(atHost(entry.capture, new URL(options.targetUrl).host));
+    const note = `An older uiv approved this page, so it is captured as it was then, with shorter waits and in Chromium no mouse. To move on: ${renewCommands(scenario.file)}.`;
+    const capture = annotate(
+      { ...redacted, place },
+      { approved: entry.checksum, limits: entry.format === 1 && !scenario.renew ? [note] : [] },
     );
-  const here = { system: systemName(), browser: `${place.browser} ${browsers.get(place.browser)?.version}` };
-  const screenshot = valueOf(capture.parts.screenshot);
+    const here = {
+      system: systemName(),
+      browser: `${place.browser} ${options.browserVersion(place.browser)}`,
+    };
+    const screenshot = valueOf(capture.parts.screenshot);
 
-  if (!sameRenderer(entry.renderer, here)) {
-    const reason = `the baseline is from ${describe(entry.renderer)} and this is ${describe(here)}, so pixels are skipped`;
-    if (screenshot) capture.parts.screenshot = { status: 'unsupported', reason };
-    return { ...capture, foreign: true };
-  }
-  if (screenshot) {
-    const path = `screenshots/source/${fileNameOf(place)}.png`;
+    if (!sameRenderer(entry.renderer, here)) {
+      const reason = `the baseline is from ${describe(entry.renderer)} and this is ${describe(here)}, so pixels are skipped`;
+      return annotate(capture, {
+        foreign: true,
+        parts: screenshot && { screenshot: { status: 'unsupported', reason } },
+      });
+    }
+    if (!screenshot) return capture;
+    const path = screenshotFile('source', place);
     await copyFile(join(baseline.dir, `${name}.png`), folder.claim(path));
-    capture.parts.screenshot = ok({ ...screenshot, path });
+    return annotate(capture, { parts: { screenshot: ok({ ...screenshot, path }) } });
   }
-  return capture;
+
+  return {
+    kind: 'baseline',
+    sides: ['target'],
+    storedPage,
+    async storedFlow(place, kind) {
+      const [name] = entriesOfFlow(stored(place), kind)[0] ?? [];
+      return name === undefined ? undefined : (await entryNamed(name)).capture;
+    },
+    storedRoutes: () => [
+      ...new Set(
+        [...baseline.places.values()].flatMap(({ route, flow, as }) =>
+          flow || as || isRedacted(route) ? [] : [route],
+        ),
+      ),
+    ],
+    async perf(place) {
+      const record = await approvedPerf(baseline.dir, stored(place));
+      return record
+        ? { ...secrets.inData(record), place }
+        : { skipped: 'The baseline has no measurements of it. `uiv approve` adds them.' };
+    },
+    isLegacy(planned) {
+      if (scenario.renew) return false;
+      const place = stored(planned);
+      if (place.flow === undefined) return baseline.legacy.has(fileNameOf(place));
+      const entries = entriesOfFlow(place, 'flow');
+      // Forms of one name may stand on several routes.
+      const onRoute = entries.filter(([, { route }]) => route === place.route);
+      return (onRoute.length > 0 ? onRoute : entries).some(([name]) => baseline.legacy.has(name));
+    },
+  };
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { packageFile } from '../util/package-file.js';
 import type { Report } from '../model/report/report.js';
+import { packageFile } from '../util/package-file.js';
 import { contextOf } from './html/context.js';
 import { filtersView } from './html/filters.js';
 import { overviewView } from './html/overview.js';

@@ -1,4 +1,4 @@
-import { UNPRINTABLE, unicodeEscape } from './plain-text.js';
+import { unicodeEscape, UNPRINTABLE } from './plain-text.js';
 
 /** Parses back to the very same value, yet is safe to print on a terminal or into a CI log. */
 export function renderJson(value: object): string {

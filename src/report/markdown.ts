@@ -2,8 +2,8 @@ import type { Report } from '../model/report/report.js';
 import { truncate } from '../text/text.js';
 import { ICONS } from './markdown/icons.js';
 import { MAX_ROWS, sectionsView } from './markdown/sections.js';
-import { loadTemplate, withFallback } from './templates.js';
 import * as words from './shared/wording.js';
+import { loadTemplate, withFallback } from './templates.js';
 
 /** GitHub's limit for a comment is 65,536 characters. Bytes are never fewer, and a CI job adds a line or two. */
 const MAX_BYTES = 65_000;

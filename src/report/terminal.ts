@@ -1,7 +1,7 @@
-import { MAX_MESSAGE_LENGTH, type Finding, type Report } from '../model/report/report.js';
+import { type Finding, MAX_MESSAGE_LENGTH, type Report } from '../model/report/report.js';
 import { countSeverities } from '../model/report/severity.js';
 import { truncate } from '../text/text.js';
-import { BORDER_COLUMNS, drawBox, wrap, type Paint } from './box.js';
+import { BORDER_COLUMNS, drawBox, type Paint, wrap } from './box.js';
 import { columnsOf } from './columns.js';
 import { plainLines, plainText } from './plain-text.js';
 import * as words from './shared/wording.js';

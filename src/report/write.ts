@@ -1,12 +1,12 @@
 import type { Report } from '../model/report/report.js';
 import type { ReportFormat } from '../model/scenario/scenario.js';
+import { renderJunit } from './ci/junit.js';
+import { renderSarif } from './ci/sarif.js';
+import { renderUiFindings } from './ci/ui-findings.js';
 import { renderHtml } from './html.js';
 import { renderJson } from './json.js';
-import { renderJunit } from './ci/junit.js';
 import { renderMarkdown } from './markdown.js';
-import { renderSarif } from './ci/sarif.js';
 import type { ReportSettings } from './settings.js';
-import { renderUiFindings } from './ci/ui-findings.js';
 
 interface Format {
   file: string;

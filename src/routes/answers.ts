@@ -1,9 +1,10 @@
 // What the apps' plain HTTP answers say of an address, before any browser is spent on it.
+import type { Side } from '../model/place.js';
 import { type DropReason, isLoginPath } from '../model/scenario/discovery.js';
-import type { Route, Side } from '../model/scenario/scenario.js';
+import type { Route } from '../model/scenario/scenario.js';
 import { isHome, pageKey } from './address.js';
 
-export interface Answer {
+export interface HeadAnswer {
   side: Side;
   asked: string;
   /** Where its redirects end: a route, or a whole URL on another site. */
@@ -15,18 +16,22 @@ export interface Answer {
   isHtml: boolean;
 }
 
-export const isMissing = ({ status }: Answer): boolean => status === 404 || status === 410;
-export const isPage = ({ status = 500, isHtml, landing, besideApp }: Answer): boolean =>
+export const isMissing = ({ status }: HeadAnswer): boolean => status === 404 || status === 410;
+export const isPage = ({ status = 500, isHtml, landing, besideApp }: HeadAnswer): boolean =>
   status < 400 && isHtml && landing.startsWith('/') && !besideApp;
-export const isRedirected = ({ asked, landing }: Answer): boolean => pageKey(landing) !== pageKey(asked);
-const isFaulty = ({ status = 500 }: Answer): boolean => status >= 500;
-const wantsLogin = (answer: Answer): boolean =>
+export const isRedirected = ({ asked, landing }: HeadAnswer): boolean => pageKey(landing) !== pageKey(asked);
+const isFaulty = ({ status = 500 }: HeadAnswer): boolean => status >= 500;
+const wantsLogin = (answer: HeadAnswer): boolean =>
   answer.status === 401 ||
   answer.status === 403 ||
   (isRedirected(answer) && isLoginPath(answer.landing) && !isLoginPath(answer.asked));
 
 /** Why an address is no route, if it is none. One app that serves a page there is enough to make it one. */
-export function reasonAgainst(route: Route, isLinked: boolean, answers: Answer[]): DropReason | undefined {
+export function reasonAgainst(
+  route: Route,
+  isLinked: boolean,
+  answers: HeadAnswer[],
+): DropReason | undefined {
   if (answers.some((answer) => isPage(answer) && !wantsLogin(answer))) return undefined;
   if (isHome(route.path)) return answers.every(isMissing) ? 'not-found' : undefined;
   // The source keeps a page behind its login, and the target has none there. A 403 may only refuse to list a folder.
@@ -43,7 +48,7 @@ export function reasonAgainst(route: Route, isLinked: boolean, answers: Answer[]
 }
 
 /** The other route to which every app redirects, if there is one. */
-export function commonLanding(answers: Answer[]): string | undefined {
+export function commonLanding(answers: HeadAnswer[]): string | undefined {
   const landing = answers[0]?.landing ?? '';
   const agree = answers.every(
     (answer) => isPage(answer) && isRedirected(answer) && pageKey(answer.landing) === pageKey(landing),

@@ -1,7 +1,8 @@
 // A project's files and routers name their routes without the base path under which the app is served.
-import type { Route, Side } from '../model/scenario/scenario.js';
+import type { Side } from '../model/place.js';
+import type { Route } from '../model/scenario/scenario.js';
 import { isHome } from './address.js';
-import { type Answer, commonLanding, isMissing, isPage } from './answers.js';
+import { commonLanding, type HeadAnswer, isMissing, isPage } from './answers.js';
 
 const MAX_TRIES = 3;
 
@@ -11,10 +12,11 @@ const isFromProject = ({ origin }: Route): boolean => origin === 'files' || orig
 export async function underBasePath(
   seeds: Route[],
   sides: Side[],
-  ask: (side: Side, path: string) => Promise<Answer>,
+  ask: (side: Side, path: string) => Promise<HeadAnswer>,
   mayAsk: (path: string) => boolean,
 ): Promise<Route[]> {
-  const answersFor = (path: string): Promise<Answer[]> => Promise.all(sides.map((side) => ask(side, path)));
+  const answersFor = (path: string): Promise<HeadAnswer[]> =>
+    Promise.all(sides.map((side) => ask(side, path)));
   const tries = seeds
     .filter((route) => isFromProject(route) && !route.pattern && !isHome(route.path) && mayAsk(route.path))
     .slice(0, MAX_TRIES);

@@ -1,18 +1,19 @@
 // Finds a run's routes, breadth first. Visits overlap, but what they show is read in the order in which they
 // were asked for, so the routes and their order never depend on timing.
 import type { Link } from '../model/page/capture.js';
+import type { Side } from '../model/place.js';
 import { type DroppedRoutes, MAX_NAMED_DROPS } from '../model/scenario/discovery.js';
-import type { Route, RouteTemplate, Side } from '../model/scenario/scenario.js';
+import type { Route, RouteTemplate } from '../model/scenario/scenario.js';
 import { cleanRoute, isAction, isAsset, isHome } from './address.js';
-import { type Candidate, createGate, type GateInput } from './gate.js';
 import { createCoverage } from './coverage.js';
+import { type Candidate, createGate, type GateInput } from './gate.js';
 import { createPatternBook } from './pattern-book.js';
 
 /** How many addresses are asked for ahead of the one that is being decided. */
 const LOOKAHEAD = 3;
 
 /** What the visits to one route showed. */
-export interface Sighting {
+export interface PageLinks {
   links: Link[];
   landings: { side: Side; path: string }[];
 }
@@ -34,7 +35,7 @@ export interface CrawlInput extends GateInput {
   remembered: Route[];
   followsLinks: boolean;
   /** Told of each route once, in order. */
-  visit(route: Route, needs: CrawlNeeds): Promise<Sighting>;
+  visit(route: Route, needs: CrawlNeeds): Promise<PageLinks>;
 }
 
 /** Returns what it left out. */
@@ -46,7 +47,7 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
   const isNeeded = (): boolean => followsLinks || patterns.lacksListedExample();
 
   const taken = new Set<string>();
-  const visits: (Candidate & { sighting: Promise<Sighting> })[] = [];
+  const visits: (Candidate & { sighting: Promise<PageLinks> })[] = [];
   const outside = new Set<string>();
   const waiting = new Map<string, Candidate>();
   const isNews = ({ url, besideApp }: Link): boolean =>

@@ -1,8 +1,9 @@
 // Decides, one address at a time, which are routes.
+import type { Side } from '../model/place.js';
 import type { DiscoverSettings, DropReason } from '../model/scenario/discovery.js';
-import { pathOn, type Route, type Side } from '../model/scenario/scenario.js';
+import { pathOn, type Route } from '../model/scenario/scenario.js';
 import { addressKey, excluder, isAction, isAsset, isHome, logsOut } from './address.js';
-import { type Answer, commonLanding, isMissing, isPage, isRedirected, reasonAgainst } from './answers.js';
+import { commonLanding, type HeadAnswer, isMissing, isPage, isRedirected, reasonAgainst } from './answers.js';
 import type { Coverage } from './coverage.js';
 
 export interface Candidate {
@@ -25,7 +26,7 @@ export interface GateInput {
   settings: DiscoverSettings;
   sides: Side[];
   /** It is called again for one address, and should remember. */
-  ask(side: Side, path: string): Promise<Answer>;
+  ask(side: Side, path: string): Promise<HeadAnswer>;
   /** Whether the run checks a route. Another is visited only for its links. */
   isWanted(route: Route): boolean;
 }
@@ -48,7 +49,7 @@ export function createGate(input: GateInput, coverage: Coverage): Gate {
   const actions = new Set<string>();
   const counts = { wanted: 0, other: 0 };
   const tallyOf = (route: Route): keyof typeof counts => (input.isWanted(route) ? 'wanted' : 'other');
-  const answersFor = (route: Route): Promise<Answer[]> =>
+  const answersFor = (route: Route): Promise<HeadAnswer[]> =>
     Promise.all(sides.map((side) => input.ask(side, pathOn(side, route))));
   const isCovered = (route: Route): boolean =>
     sides.every((side) => coverage.covers(pathOn(side, route), side));
@@ -68,8 +69,8 @@ export function createGate(input: GateInput, coverage: Coverage): Gate {
     return counts[tallyOf(route)] >= settings.limit ? 'limit' : undefined;
   }
 
-  function showsSomethingNew(answers: Answer[]): boolean {
-    const isNew = (answer: Answer): boolean =>
+  function showsSomethingNew(answers: HeadAnswer[]): boolean {
+    const isNew = (answer: HeadAnswer): boolean =>
       isPage(answer) && !coverage.covers(isRedirected(answer) ? answer.landing : answer.asked, answer.side);
     if (answers.some(isNew)) return true;
     // An address that the apps answer differently, such as a redirect that the target has lost.

@@ -1,6 +1,6 @@
 // Keeps track of which patterns have a route that stands for them.
-import { groupBy } from '../util/group-by.js';
 import type { Route, RouteTemplate } from '../model/scenario/scenario.js';
+import { groupBy } from '../util/group-by.js';
 import { addressKey, isHome } from './address.js';
 import type { Candidate } from './gate.js';
 import { bySpecificity, shapeOf, toPattern } from './patterns.js';

@@ -1,4 +1,5 @@
 // Routes with parameters: which addresses fit them, and a guess for those that none fits.
+import type { Route, RouteTemplate } from '../model/scenario/scenario.js';
 import { routeMatcher } from '../url/route-match.js';
 import {
   fillRoutePattern,
@@ -6,7 +7,6 @@ import {
   parseRoutePattern,
   type RoutePattern,
 } from '../url/route-pattern.js';
-import type { Route, RouteTemplate } from '../model/scenario/scenario.js';
 
 export interface Pattern {
   template: RouteTemplate;

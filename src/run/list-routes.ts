@@ -2,21 +2,23 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { emptyDiscovery, needsDiscovery, noRoutes, routeFilterOf } from '../jobs/discovery/job.js';
+import { createSuggester, type Suggester } from '../jobs/discovery/suggest-flows.js';
+import * as pages from '../jobs/pages/job.js';
+import { createPlan } from '../jobs/plan.js';
+import { createResults } from '../jobs/results.js';
 import { type Discovery, routesOf, summariseRoutes, uncheckedRoutes } from '../judge/discovery.js';
 import type { Scenario } from '../model/scenario/scenario.js';
 import { formatRegistry } from '../routes/registry.js';
 import { readBaseline } from '../store/baseline.js';
 import { openRunFolder } from '../store/run-folder.js';
-import { createSuggester, type Suggester } from '../jobs/discovery/suggest-flows.js';
-import { gather } from './stages.js';
-import { createLedger } from '../jobs/plan.js';
+import { secretsOf } from '../stored-run/redact.js';
 import { createLifetime } from '../util/lifetime.js';
 import type { RunOptions } from './options.js';
-import { beginDiscovery } from '../jobs/discovery/job.js';
-import { needsDiscovery, noRoutes, routeFilterOf } from '../jobs/pages/plan.js';
-import { secretsOf } from '../stored-run/redact.js';
+import { runStages, type Stage } from './progress.js';
 import { abortWhenDue, emptyOutcome } from './run.js';
 import { requireWork } from './scope.js';
+import { start } from './start.js';
 
 export interface RouteList {
   registry: string;
@@ -35,22 +37,16 @@ async function discover(
   const folder = await openRunFolder(await mkdtemp(join(tmpdir(), 'uiv-routes-')));
   const secrets = secretsOf(scenario);
   const lifetime = createLifetime();
-  const outcome = emptyOutcome(new Date());
+  const results = createResults(emptyOutcome(new Date()));
   try {
     abortWhenDue(lifetime, scenario, options);
-    await gather({
-      scenario,
-      options,
-      lifetime,
-      folder,
-      baseline,
-      outcome,
-      ledger: createLedger(secrets, undefined, new Set()),
-      secrets,
-      routesOnly: true,
-      notePage,
-    });
-    return outcome.discovery ?? { ...beginDiscovery(scenario), dropped: [] };
+    // An empty set of units leaves no job to check, so routes are visited for their links alone.
+    const plan = createPlan(secrets, undefined, new Set());
+    const setup = { scenario, options, lifetime, folder, baseline, secrets, plan, results };
+    const { context, hasPages } = await start({ ...setup, routesOnly: true });
+    const stage: Stage = { title: 'Routes', run: (progress) => pages.run(context, [], progress, notePage) };
+    await runStages(hasPages ? [stage] : [], options.progress === true);
+    return results.outcome().discovery ?? { ...emptyDiscovery(scenario), dropped: [] };
   } catch (error) {
     throw lifetime.signal.aborted ? lifetime.signal.reason : error;
   } finally {
@@ -66,7 +62,7 @@ export async function listRoutes(scenario: Scenario, options: RunOptions): Promi
   const suggester = createSuggester(scenario);
   const discovery = needsDiscovery(scenario)
     ? await discover(scenario, options, suggester)
-    : { ...beginDiscovery(scenario), routes: scenario.routes.filter(routeFilterOf(scenario)), dropped: [] };
+    : { ...emptyDiscovery(scenario), routes: scenario.routes.filter(routeFilterOf(scenario)), dropped: [] };
   const summary = summariseRoutes(discovery);
   // An API may have no pages, and its pipeline still hands a registry to the shards.
   if (!discovery || !summary || (summary.total === 0 && !scenario.api)) throw noRoutes(scenario);

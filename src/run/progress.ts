@@ -1,12 +1,13 @@
 // The task list on stderr: redrawn on a terminal, plain lines elsewhere.
 import { Listr, ListrLogger, ListrLogLevels, type ListrTask, ProcessOutput } from 'listr2';
-import { formatDuration } from '../text/text.js';
+import type { Progress } from '../jobs/context.js';
 import { plainText } from '../report/plain-text.js';
+import { formatDuration } from '../text/text.js';
 
 export interface Stage {
   title: string;
-  /** `say` shows how far it is. What it returns stays as its last word. */
-  run(say: (status: string) => void): Promise<string | void>;
+  /** What it returns stays on show as its result. */
+  run(progress: Progress): Promise<string | void>;
 }
 
 const isLive = (): boolean => process.stderr.isTTY && process.env['TERM'] !== 'dumb' && !process.env['CI'];
@@ -25,7 +26,8 @@ function toTask(stage: Stage | Stage[], onFailure: (error: unknown, title: strin
     title: stage.title,
     async task(_, task) {
       try {
-        const outcome = await stage.run((status) => void (task.output = plainText(status)));
+        const say = (status: string): void => void (task.output = plainText(status));
+        const outcome = await stage.run({ say, counter: (noun, total) => counter(noun, total, say) });
         if (outcome) task.title = `${stage.title}: ${plainText(outcome)}`;
       } catch (error) {
         onFailure(error, stage.title);
@@ -65,7 +67,7 @@ export async function runStages(stages: (Stage | Stage[])[], shown: boolean): Pr
 }
 
 /** Counts finished items aloud: each one on a terminal, each tenth of the way in a log. */
-export function counter(noun: string, total: () => number, say: (status: string) => void): () => void {
+function counter(noun: string, total: () => number, say: (status: string) => void): () => void {
   const startedMs = performance.now();
   let [done, saidTenths] = [0, 0];
   return () => {

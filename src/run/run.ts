@@ -1,26 +1,119 @@
-// A whole run: gather the evidence, stop what was started, report.
+// A whole run: plan the jobs, start the apps and browsers, run the jobs, stop what was started, report.
+import { BrowserSkipped } from '../browser/install/obtain.js';
+import * as api from '../jobs/api/job.js';
+import * as engines from '../jobs/engines/job.js';
+import * as forms from '../jobs/flows/forms.js';
+import { hasFields } from '../jobs/flows/forms.js';
+import * as flows from '../jobs/flows/job.js';
+import * as pages from '../jobs/pages/job.js';
+import type { OnPage } from '../jobs/pages/job.js';
+import * as perf from '../jobs/perf/job.js';
+import { createPlan } from '../jobs/plan.js';
+import { createResults } from '../jobs/results.js';
 import type { RunOutcome } from '../judge/report.js';
-import { InfraError, messageOf, UivError } from '../util/error.js';
 import type { Report } from '../model/report/report.js';
 import type { Scenario } from '../model/scenario/scenario.js';
-import { formatDuration } from '../text/text.js';
-import { VERSION } from '../util/version.js';
 import { checkTemplates } from '../report/templates.js';
 import { reportFiles } from '../report/write.js';
 import { readBaseline } from '../store/baseline.js';
 import { redactingFolder } from '../store/redacting-folder.js';
 import { openRunFolder, type RunFolder } from '../store/run-folder.js';
-import { concludeLive, recordOf } from '../stored-run/save.js';
-import { gather } from './stages.js';
 import { lastFailedUnits } from '../stored-run/last-failed.js';
-import { createLedger } from '../jobs/plan.js';
-import { createLifetime, type OwnedLifetime } from '../util/lifetime.js';
-import { BrowserSkipped } from '../browser/install/obtain.js';
-import type { RunOptions } from './options.js';
 import { redactOutcome, redactRecord, secretsOf } from '../stored-run/redact.js';
+import { RUN_FILE } from '../stored-run/run-file.js';
+import { recordOf, saveLiveRun } from '../stored-run/save.js';
+import { formatDuration } from '../text/text.js';
+import { InfraError, messageOf, UivError } from '../util/error.js';
+import { createLifetime, type OwnedLifetime } from '../util/lifetime.js';
+import { VERSION } from '../util/version.js';
+import type { RunOptions } from './options.js';
+import { runStages, type Stage } from './progress.js';
 import { NothingToCheck, requireWork, withChanges } from './scope.js';
 import { SelectorError } from './selectors.js';
-import { RUN_FILE } from '../stored-run/run-file.js';
+import { type RunSetup, start } from './start.js';
+
+/** Runs a scenario and writes its reports. It rejects only for bad input; every other outcome is a report. */
+export async function run(given: Scenario, options: RunOptions = {}): Promise<Report> {
+  const started = new Date();
+  const scenario = await withChanges(given);
+  checkTemplates(scenario.report.templates);
+  const baseline = scenario.baseline === undefined ? undefined : await readBaseline(scenario.baseline);
+  const repeated = scenario.lastFailed ? await lastFailedUnits(scenario) : undefined;
+  const secrets = secretsOf(scenario);
+  const plan = createPlan(secrets, scenario.shard, repeated);
+  const record = await recordOf(scenario, plan.jobs);
+  if (repeated) record.terms.narrowedBy = '--last-failed';
+  const folder = redactingFolder(
+    await openRunFolder(scenario.report.dir, [RUN_FILE, ...reportFiles(scenario.report.formats)]),
+    secrets,
+  );
+  const lifetime = createLifetime();
+  const results = createResults({ ...emptyOutcome(started), project: scenario.project });
+  const setup = { scenario, options, lifetime, baseline, secrets, plan, results };
+  try {
+    abortWhenDue(lifetime, scenario, options);
+    try {
+      requireWork(scenario);
+      await runJobs({ ...setup, folder: abortOnWriteError(folder, lifetime) });
+      if (repeated && plan.jobs.length === 0) throw nothingToRepeat();
+      // There are more shards than routes.
+      results.about({ skipped: plan.isIdle() });
+    } catch (error) {
+      if (error instanceof SelectorError) throw error;
+      results.infraError(asInfraError(lifetime.signal.aborted ? lifetime.signal.reason : error));
+      results.about({ skipped: error instanceof BrowserSkipped || error instanceof NothingToCheck });
+    } finally {
+      await lifetime.end();
+    }
+    results.about({ durationMs: Date.now() - started.getTime() });
+    return await saveLiveRun(
+      redactRecord(record, secrets),
+      redactOutcome(results.outcome(), secrets),
+      folder,
+    );
+  } finally {
+    await folder.close();
+  }
+}
+
+/** Pages come first, since flows, forms and requests may write. Speed comes last, when nothing else is running. */
+async function runJobs(setup: RunSetup): Promise<void> {
+  const { scenario, plan, results } = setup;
+  const pageJobs = pages.plan(setup);
+  const flowJobs = flows.plan(setup);
+  const formsJob = forms.plan(setup);
+  const apiJobs = api.plan(setup);
+
+  const { context, hasPages } = await start(setup);
+
+  const fields = new Map<string, boolean>();
+  const noteFields: OnPage = ({ path }, capture) => fields.set(path, fields.get(path) || hasFields(capture));
+  const budgets = scenario.browsers.some(({ name }) => name === 'chromium') && scenario.checks.perf;
+  const stages: (Stage | false | undefined)[] = [
+    hasPages && {
+      title: 'Pages',
+      run: (progress) => pages.run(context, pageJobs, progress, formsJob && noteFields),
+    },
+    hasPages &&
+      scenario.checks.enabled.includes('browsers') && {
+        title: 'Across browsers',
+        run: () => engines.run(context, plan.jobs, results),
+      },
+    hasPages &&
+      flowJobs.length > 0 && {
+        title: 'Flows',
+        run: (progress) => flows.run(context, 'flow', flowJobs, progress),
+      },
+    hasPages &&
+      formsJob && { title: 'Forms', run: (progress) => forms.run(context, formsJob, fields, progress) },
+    apiJobs.length > 0 && { title: 'Requests', run: (progress) => api.run(context, progress) },
+    hasPages && budgets && { title: 'Performance', run: (progress) => perf.run(context, budgets, progress) },
+  ];
+  await runStages(
+    stages.flatMap((stage) => stage || []),
+    setup.options.progress === true,
+  );
+}
 
 export const emptyOutcome = (started: Date): RunOutcome => ({
   startedAt: started.toISOString(),
@@ -81,7 +174,7 @@ function asInfraError(error: unknown): InfraError {
 }
 
 /** A visit or a step would take a failed write for a fault of its page. */
-const endingOnRefusal = (folder: RunFolder, lifetime: OwnedLifetime): RunFolder => ({
+const abortOnWriteError = (folder: RunFolder, lifetime: OwnedLifetime): RunFolder => ({
   ...folder,
   write: (name, data) =>
     folder.write(name, data).catch((error: unknown) => {
@@ -89,54 +182,3 @@ const endingOnRefusal = (folder: RunFolder, lifetime: OwnedLifetime): RunFolder 
       throw error;
     }),
 });
-
-/** Runs a scenario and writes its reports. It rejects only for bad input; every other outcome is a report. */
-export async function run(given: Scenario, options: RunOptions = {}): Promise<Report> {
-  const started = new Date();
-  const scenario = await withChanges(given);
-  checkTemplates(scenario.report.templates);
-  const baseline = scenario.baseline === undefined ? undefined : await readBaseline(scenario.baseline);
-  const repeated = scenario.lastFailed ? await lastFailedUnits(scenario) : undefined;
-  const secrets = secretsOf(scenario);
-  const ledger = createLedger(secrets, scenario.shard, repeated);
-  const record = await recordOf(scenario, ledger.plan);
-  if (repeated) record.terms.narrowedBy = '--last-failed';
-  const folder = redactingFolder(
-    await openRunFolder(scenario.report.dir, [RUN_FILE, ...reportFiles(scenario.report.formats)]),
-    secrets,
-  );
-  const lifetime = createLifetime();
-  const outcome: RunOutcome = { ...emptyOutcome(started), project: scenario.project };
-  try {
-    abortWhenDue(lifetime, scenario, options);
-    try {
-      requireWork(scenario);
-      await gather({
-        scenario,
-        options,
-        lifetime,
-        folder: endingOnRefusal(folder, lifetime),
-        baseline,
-        secrets,
-        ledger,
-        outcome,
-      });
-      if (repeated && ledger.plan.length === 0) throw nothingToRepeat();
-      // There are more shards than routes.
-      if (ledger.isIdle()) outcome.skipped = true;
-    } catch (error) {
-      if (error instanceof SelectorError) throw error;
-      outcome.infraErrors.push(asInfraError(lifetime.signal.aborted ? lifetime.signal.reason : error));
-      outcome.skipped = error instanceof BrowserSkipped || error instanceof NothingToCheck;
-    } finally {
-      await lifetime.end();
-    }
-    return await concludeLive(
-      redactRecord(record, secrets),
-      { ...redactOutcome(outcome, secrets), durationMs: Date.now() - started.getTime() },
-      folder,
-    );
-  } finally {
-    await folder.close();
-  }
-}

@@ -1,12 +1,12 @@
 // What a folder, or a change since a commit, leaves for a run to check.
 import { relative } from 'node:path';
 import { changedFiles, servedAmong } from '../apps/changes.js';
-import { InfraError } from '../util/error.js';
 import { describeProject } from '../model/scenario/project.js';
 import type { Route, Scenario } from '../model/scenario/scenario.js';
-import { listSome, plural } from '../text/text.js';
 import { addressKey } from '../routes/address.js';
 import { readProjectRoutes } from '../routes/sources/seeds.js';
+import { listSome, plural } from '../text/text.js';
+import { InfraError } from '../util/error.js';
 
 /** The run has nothing to check, which is no fault. */
 export class NothingToCheck extends InfraError {}

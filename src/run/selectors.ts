@@ -1,9 +1,9 @@
 // Only a browser knows which selectors are valid. One that is not would fail on every page.
+import type { TabPool } from '../browser/tab-pool.js';
 import { agentScript, ask } from '../capture/agent.js';
-import { InputError } from '../util/error.js';
 import { locatorsOf } from '../model/flow/flow.js';
 import type { Scenario } from '../model/scenario/scenario.js';
-import type { Tabs } from '../browser/tab-pool.js';
+import { InputError } from '../util/error.js';
 
 export class SelectorError extends InputError {}
 
@@ -30,7 +30,7 @@ function selectorsIn({ checks, routes, flows, auth }: Scenario): Map<string, str
   ]);
 }
 
-export async function requireValidSelectors(scenario: Scenario, tabs: Tabs): Promise<void> {
+export async function requireValidSelectors(scenario: Scenario, tabs: TabPool): Promise<void> {
   const selectors = selectorsIn(scenario);
   if (selectors.size === 0) return;
   const lease = await tabs.lease('selectors', { emulate: {}, insecure: false, preload: '' });

@@ -1,8 +1,7 @@
 // Whether an app that has an API has pages too, where its scenario does not say.
 import type { HttpResponse } from '../http/request.js';
 import { getFrom } from '../jobs/ask-app.js';
-import type { RunContext } from '../jobs/context.js';
-import { appOf } from '../jobs/pipeline/open.js';
+import { appOf, type AppsContext } from '../jobs/context.js';
 
 const MAX_BYTES = 100_000;
 const API_MANUAL = /swagger-ui|redoc|rapidoc|api-reference|graphiql/i;
@@ -15,7 +14,7 @@ function isPage({ status, headers, body }: HttpResponse): boolean {
 }
 
 /** Either app counts: a home page that the target has lost is a finding. */
-export async function servesPages(run: RunContext): Promise<boolean> {
+export async function servesPages(run: AppsContext): Promise<boolean> {
   const sides = (['target', 'source'] as const).filter((side) => run.apps[side]);
   const answers = sides.map((side) =>
     getFrom(run, side, appOf(run, side).info.url, MAX_BYTES).then(isPage, () => false),

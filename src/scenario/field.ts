@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { didYouMean, problemWith, type Problem } from './problems.js';
-import { positionAt, type Position, type SourceFile } from './source-file.js';
+import { didYouMean, type Problem, problemWith } from './problems.js';
+import { type Position, positionAt, type SourceFile } from './source-file.js';
 import { childOf, type Key, type TreeNode } from './tree.js';
 
 /** A place in the scenario. A section reads plain data, and uses the matching field to say where and what is wrong. */

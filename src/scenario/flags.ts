@@ -1,9 +1,9 @@
 // Flags are written into the scenario's tree, so that one validation serves both and its errors name the flag.
-import { DEVICE_NAMES } from '../model/scenario/devices.js';
 import { ENGINES } from '../model/report/engines.js';
+import { DEVICE_NAMES } from '../model/scenario/devices.js';
 import { CHECK_NAMES } from '../model/scenario/scenario.js';
 import { normalise } from './normalise.js';
-import { didYouMean, problemAt, shown, type Problem } from './problems.js';
+import { didYouMean, type Problem, problemAt, shown } from './problems.js';
 import { SCENARIO_SCHEMA, schemaOfKey } from './schema.js';
 import { childOf, emptyMap, type MapNode, type ScalarNode, type TreeNode } from './tree.js';
 

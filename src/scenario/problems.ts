@@ -1,8 +1,8 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { InputError } from '../util/error.js';
 import { truncate } from '../text/text.js';
+import { InputError } from '../util/error.js';
 import { positionAt, type SourceFile } from './source-file.js';
-import type { ValidationError, Origin, TreeNode } from './tree.js';
+import type { Origin, TreeNode, ValidationError } from './tree.js';
 
 export interface Problem {
   origin: Origin;

@@ -4,7 +4,7 @@ import { lastOfRef, type Schema } from './canonical-schema.js';
 import { expandVariables } from './environment.js';
 import { shown } from './problems.js';
 import { dereference } from './schema.js';
-import type { ValidationError, ScalarNode } from './tree.js';
+import type { ScalarNode, ValidationError } from './tree.js';
 
 const DECIMAL = /^[-+]?\d+(\.\d+)?(e[-+]?\d+)?$/i;
 

@@ -2,9 +2,9 @@ import type { ErrorObject, ValidateFunction } from 'ajv';
 import { loadPrecompiled } from '../util/package-file.js';
 import type { Schema } from './canonical-schema.js';
 import type { ScenarioInput } from './input.js';
-import { didYouMean, nearest, problemAt, problemWith, shown, type Problem } from './problems.js';
+import { didYouMean, nearest, type Problem, problemAt, problemWith, shown } from './problems.js';
 import { dereference, SCENARIO_SCHEMA } from './schema.js';
-import { childOf, dataOf, prune, type ValidationError, type MapNode, type TreeNode } from './tree.js';
+import { childOf, dataOf, type MapNode, prune, type TreeNode, type ValidationError } from './tree.js';
 
 /** Notes every value that the schema refuses and takes it out, so that the rest can still be judged. */
 export function validate(root: MapNode, problems: Problem[]): Partial<ScenarioInput> {

@@ -1,4 +1,4 @@
-import { parseEvents, YAMLException, type Event } from 'js-yaml';
+import { type Event, parseEvents, YAMLException } from 'js-yaml';
 import { inputError, problemAt, shown } from './problems.js';
 import { positionAt, type SourceFile } from './source-file.js';
 

@@ -1,6 +1,6 @@
 // Changes a baseline all at once: the next one is built beside it, and two renames swap them.
-import { cp, link, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
+import { cp, link, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, messageOf, UivError } from '../util/error.js';
 import { APPROVED, entriesDir, WORKSHOP } from './baseline.js';

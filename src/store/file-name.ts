@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import { placeKey, type Place } from '../model/place.js';
-import type { Side } from '../model/scenario/scenario.js';
+import { type Place, placeKey, type Side } from '../model/place.js';
 
 const slug = (text: string, length: number): string =>
   text
@@ -25,3 +24,6 @@ export function fileNameOf(place: Place): string {
 }
 
 export const captureFile = (side: Side, place: Place): string => `captures/${side}/${fileNameOf(place)}.json`;
+
+export const screenshotFile = (folder: Side | 'diff', place: Place): string =>
+  `screenshots/${folder}/${fileNameOf(place)}.png`;

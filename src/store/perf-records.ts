@@ -2,8 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PerfPair, PerfRecord } from '../model/perf/perf-record.js';
-import type { Place } from '../model/place.js';
-import type { Side } from '../model/scenario/scenario.js';
+import type { Place, Side } from '../model/place.js';
 import { BASELINE_FILE } from './baseline-entry.js';
 import { fileNameOf } from './file-name.js';
 import { damaged, type FileKind, inRunFolder, readVersioned } from './json-file.js';

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { InputError, UivError, messageOf } from '../util/error.js';
+import { InputError, messageOf, UivError } from '../util/error.js';
 import { codeOf, isInside, kindOf, parentsOf } from './folder-entries.js';
 import { lockFolder } from './folder-lock.js';
 import { gitIgnorer, isEditedIgnoreFile } from './git-ignore.js';
-import { MANIFEST, readManifest, record, startManifest, type Manifest } from './manifest.js';
+import { MANIFEST, type Manifest, readManifest, record, startManifest } from './manifest.js';
 
 export interface RunFolder {
   /** Absolute. */

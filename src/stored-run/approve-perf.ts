@@ -6,8 +6,8 @@ import type { PerfRecord } from '../model/perf/perf-record.js';
 import type { Place } from '../model/place.js';
 import type { BaselineEdit } from '../store/baseline-write.js';
 import { diffableJson } from '../store/json-file.js';
-import type { StoredRun } from './run-file.js';
 import { approvedPerf, perfFile, perfName, readPerf } from '../store/perf-records.js';
+import type { StoredRun } from './run-file.js';
 
 /** No two runs give the same times. Old figures stay unless the run told of a change, so slow creep adds up and shows. */
 function differs(old: PerfRecord, next: PerfRecord, { scenario }: StoredRun): boolean {

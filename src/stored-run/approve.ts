@@ -3,11 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Capture, valueOf } from '../model/page/capture.js';
-import { InputError } from '../util/error.js';
 import { type Place, placeKey } from '../model/place.js';
 import type { Route, Scenario } from '../model/scenario/scenario.js';
-import { listSome } from '../text/text.js';
-import { globMatcher } from '../url/url-glob.js';
 import {
   type BaselineEntry,
   baselineEntry,
@@ -18,13 +15,16 @@ import {
 } from '../store/baseline-entry.js';
 import { editBaseline } from '../store/baseline-write.js';
 import { readBaseline } from '../store/baseline.js';
+import { readCapture } from '../store/captures.js';
 import { fileNameOf } from '../store/file-name.js';
 import { isInside } from '../store/folder-entries.js';
-import { requireWholePicture } from '../store/picture-file.js';
-import { approvePerf } from './approve-perf.js';
 import { perfName } from '../store/perf-records.js';
+import { requireWholePicture } from '../store/picture-file.js';
+import { listSome } from '../text/text.js';
+import { globMatcher } from '../url/url-glob.js';
+import { InputError } from '../util/error.js';
+import { approvePerf } from './approve-perf.js';
 import { secretsOf } from './redact.js';
-import { readCapture } from '../jobs/pipeline/stored.js';
 import type { StoredPage, StoredRun } from './run-file.js';
 
 export interface Approval {

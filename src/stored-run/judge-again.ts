@@ -3,24 +3,28 @@ import { constants, existsSync, readdirSync, realpathSync, statSync } from 'node
 import { copyFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
-import { InfraError, InputError } from '../util/error.js';
+import * as engines from '../jobs/engines/job.js';
+import { judgeAllStored } from '../jobs/flows/records.js';
+import { JOB_KINDS } from '../jobs/kinds.js';
+import type { JobOfKind, PlannedJob } from '../jobs/plan.js';
+import { createResults, type Results } from '../jobs/results.js';
+import type { RunOutcome } from '../judge/report.js';
 import type { Report } from '../model/report/report.js';
 import type { Gate, Scenario } from '../model/scenario/scenario.js';
 import { checkTemplates } from '../report/templates.js';
 import { reportFiles } from '../report/write.js';
+import type { Archive } from '../store/captures.js';
 import { captureFile } from '../store/file-name.js';
 import { kindOf } from '../store/folder-entries.js';
 import { RUN_FOLDER_FIX } from '../store/json-file.js';
 import { requireWholePicture } from '../store/picture-file.js';
 import { openRunFolder, type RunFolder } from '../store/run-folder.js';
-import { compareEngines } from '../jobs/engines/job.js';
-import { conclude, recordOf } from './save.js';
-import { judgeAllStored } from '../jobs/flows/records.js';
-import { type Archive, judgeAgain, type Judgement, type PlannedJob } from '../jobs/kinds.js';
+import { InfraError, InputError } from '../util/error.js';
+import { mapInPool } from '../util/pool.js';
 import { checkedShards, merged, type RunInFolder } from './merge.js';
-import { inPool } from '../util/pool.js';
 import { redactRecord, secretsOf } from './redact.js';
 import { holdsRun, readStoredRun, RUN_FILE, type StoredRun } from './run-file.js';
+import { recordOf, saveRun } from './save.js';
 
 export interface RejudgeOptions {
   /** Default: the one run's own folder, or `.uiv` for shards. */
@@ -87,26 +91,33 @@ async function copyEvidence(runs: RunInFolder[], folder: RunFolder): Promise<voi
   }
 }
 
-async function judgeAll(run: StoredRun, folder: RunFolder): Promise<Judgement[]> {
+function judgeJob<Kind extends keyof JobOfKind>(
+  { kind, job }: PlannedJob<Kind>,
+  isReached: boolean,
+  archive: Archive,
+  results: Results,
+): () => Promise<void> {
+  JOB_KINDS[kind].skip(job, results);
+  return async () => (isReached ? JOB_KINDS[kind].judge(job, archive, results) : undefined);
+}
+
+async function judgeAll(run: StoredRun, folder: RunFolder): Promise<RunOutcome> {
   const [names, reached] = [new Set(folder.names()), new Set(run.reached)];
-  const archive: Archive = {
-    scenario: run.scenario,
-    has: (name) => names.has(name),
-    // JudgingSettings stores what it judges. That is there already, and a kill while writing would tear it.
-    folder: {
-      ...folder,
-      write: (name, data) =>
-        names.has(name) && name.endsWith('.json') ? Promise.resolve() : folder.write(name, data),
-    },
-  };
+  const archive: Archive = { scenario: run.scenario, folder, has: (name) => names.has(name) };
+  const results = createResults(run.about);
+  for (const { rule, message, fix, output } of run.infraErrors)
+    results.infraError(new InfraError(rule, message, fix, output));
   // Format 1 may leave out of `reached` a page whose route held a secret. It was checked all the same, and may have failed.
   const leftRecords = ({ kind, job }: PlannedJob): boolean =>
     run.infraErrors.length === 0 && kind === 'page' && names.has(captureFile('target', job.place));
-  const judgements: Judgement[] = [];
-  await inPool(run.plan, Math.min(availableParallelism(), 8), async (planned, index) => {
-    judgements[index] = await judgeAgain(planned, reached.has(index) || leftRecords(planned), archive);
-  });
-  return [...judgements, { pages: await judgeAllStored('login', archive) }];
+  // All are entered before any is judged, which keeps them in plan order.
+  const work = run.plan.map((job, index) =>
+    judgeJob(job, reached.has(index) || leftRecords(job), archive, results),
+  );
+  await mapInPool(work, Math.min(availableParallelism(), 8), (judge) => judge());
+  await judgeAllStored('login', archive, results);
+  if (run.scenario.checks.enabled.includes('browsers')) await engines.run(archive, run.plan, results);
+  return results.outcome();
 }
 
 export async function rejudge(
@@ -126,27 +137,14 @@ export async function rejudge(
 
   const whole = merged([first.run, ...rest.map((input) => input.run)]);
   const run = await withOptions(whole, options);
-  const { about, infraErrors, files, formats, templates } = run;
+  const { files, formats, templates } = run;
   checkTemplates(templates);
   const kept = inPlace ? [RUN_FILE, ...files.evidence, ...files.reports] : [];
   const folder = await openRunFolder(dir, [RUN_FILE, ...reportFiles(formats)], kept);
   try {
     if (!inPlace) await copyEvidence(runs, folder);
-    const judgements = await judgeAll(run, folder);
-    const outcome = {
-      ...about,
-      pages: await compareEngines(
-        judgements.flatMap(({ pages = [] }) => pages),
-        run.plan,
-        { scenario: run.scenario, folder },
-      ),
-      perf: judgements.flatMap(({ perf = [] }) => perf),
-      requests: judgements.find(({ requests }) => requests)?.requests,
-      infraErrors: infraErrors.map(
-        ({ rule, message, fix, output }) => new InfraError(rule, message, fix, output),
-      ),
-    };
-    const report = await conclude(run, outcome, folder, inPlace ? whole : undefined);
+    const outcome = await judgeAll(run, folder);
+    const report = await saveRun(run, outcome, folder, inPlace ? whole : undefined);
     return { report, settings: { dir, formats, templates } };
   } finally {
     await folder.close();

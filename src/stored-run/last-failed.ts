@@ -1,6 +1,6 @@
-import { InputError } from '../util/error.js';
-import type { Scenario } from '../model/scenario/scenario.js';
 import { unitOf } from '../jobs/plan.js';
+import type { Scenario } from '../model/scenario/scenario.js';
+import { InputError } from '../util/error.js';
 import { readStoredRun, type StoredRun } from './run-file.js';
 
 /** The last run in the scenario's run folder, which other scenarios may share. */

@@ -1,8 +1,8 @@
 // Makes one run of its shards, and refuses a set that would leave anything out or count it twice.
 import { isDeepStrictEqual } from 'node:util';
+import { listSome } from '../text/text.js';
 import { InputError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
-import { listSome } from '../text/text.js';
 import type { StoredRun } from './run-file.js';
 
 export interface RunInFolder {

@@ -1,9 +1,9 @@
 // A run's secrets, and its outcome and record without them.
 import { secretsIn } from '../api/secrets.js';
 import type { RunOutcome } from '../judge/report.js';
-import { InfraError } from '../util/error.js';
 import type { Scenario } from '../model/scenario/scenario.js';
 import { createSecrets, type Secrets } from '../store/secrets.js';
+import { InfraError } from '../util/error.js';
 import type { RunRecord } from './run-file.js';
 
 /** All that the scenario tells. Its routes are named here, so that no name depends on which of them a run checks. */

@@ -1,20 +1,21 @@
 // run.json: all that judging a run again, merging it or approving it needs beside its captures.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { JudgedPage } from '../judge/page.js';
+import { JOB_KINDS } from '../jobs/kinds.js';
+import type { PlannedJob } from '../jobs/plan.js';
+import type { JudgedPage } from '../judge/judged-page.js';
 import type { RunOutcome } from '../judge/report.js';
-import { type InfraError, InputError } from '../util/error.js';
 import type { Place, Where } from '../model/place.js';
+import type { JudgingSettings, ReportTerms } from '../model/report/stored-run.js';
 import type { Acceptance } from '../model/scenario/rules.js';
 import type { ReportFormat, Scenario } from '../model/scenario/scenario.js';
-import type { JudgingSettings, ReportTerms } from '../model/report/stored-run.js';
 import { isInside } from '../store/folder-entries.js';
 import { damaged, inRunFolder, readVersioned } from '../store/json-file.js';
-import { isKnownKind, type PlannedJob } from '../jobs/kinds.js';
+import { type InfraError, InputError } from '../util/error.js';
 
 export const RUN_FILE = 'run.json';
 
-const KIND = inRunFolder('stored run', 1);
+const KIND = inRunFolder('stored run', 2);
 
 /** What stays as it is however often the run is judged. */
 export interface RunRecord {
@@ -39,7 +40,7 @@ export interface StoredPage extends Pick<JudgedPage, 'evidence'> {
 }
 
 export interface StoredRun extends RunRecord {
-  format: 1;
+  format: 2;
   about: Omit<RunOutcome, 'pages' | 'requests' | 'perf' | 'infraErrors'>;
   infraErrors: Pick<InfraError, 'rule' | 'message' | 'fix' | 'output'>[];
   /** Indexes into `plan`: the jobs whose records are evidence. */
@@ -65,6 +66,19 @@ export const judgingOf = ({ name, routes, viewports, checks, gate, rules }: Scen
 
 export const holdsRun = (dir: string): boolean => existsSync(join(dir, RUN_FILE));
 
+interface Format1 extends Omit<StoredRun, 'format' | 'infraErrors'> {
+  format: 1;
+  obstacles?: (Pick<InfraError, 'rule' | 'message' | 'output'> & { mend?: string })[];
+}
+
+function migrated(run: StoredRun | Format1): StoredRun {
+  if (run.format !== 1) return run;
+  const { obstacles, ...rest } = run;
+  const infraErrors =
+    Array.isArray(obstacles) && obstacles.map(({ mend, ...error }) => ({ ...error, fix: mend }));
+  return { ...rest, format: 2, infraErrors } as StoredRun;
+}
+
 function isWhole({ scenario, terms, about, files, ...run }: Partial<StoredRun>): boolean {
   const lists = [run.plan, run.reached, run.failed, run.pages, run.infraErrors, run.acceptable, run.formats];
   const inner = [scenario?.checks?.enabled, terms?.accepted, about?.apps, files?.evidence, files?.reports];
@@ -78,13 +92,13 @@ export async function readStoredRun(dir: string, fix: string): Promise<StoredRun
     throw new InputError(`${dir} holds no finished run: ${why}.`, fix);
   }
   const path = join(dir, RUN_FILE);
-  const run = await readVersioned<StoredRun>(path, KIND);
+  const run = migrated(await readVersioned<StoredRun | Format1>(path, KIND));
   if (!isWhole(run)) throw damaged(path, KIND, 'a part of it is missing');
   if (
     ![...run.files.evidence, ...run.files.reports].every((name) => typeof name === 'string' && isInside(name))
   )
     throw damaged(path, KIND, 'it names a file outside its folder');
-  const unknown = run.plan.find(({ kind }) => !isKnownKind(kind));
+  const unknown = run.plan.find(({ kind }) => !Object.hasOwn(JOB_KINDS, kind));
   if (unknown)
     throw new InputError(
       `A newer uiv wrote ${path}: this one cannot judge a ${unknown.kind} job.`,

@@ -2,23 +2,23 @@
 import { createHash } from 'node:crypto';
 import { rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { REQUESTS_FILE, REQUESTS_PLACE } from '../jobs/api/job.js';
 import { findingId } from '../judge/findings.js';
 import type { JudgedFact } from '../judge/policy.js';
 import { buildReport, type RunOutcome } from '../judge/report.js';
 import { withSharedCauses } from '../judge/shared-causes.js';
 import { extentOf, scopeOf } from '../judge/waivers.js';
-import { InfraError } from '../util/error.js';
-import { scopeOfAll } from '../model/report/fact.js';
-import { groupBy } from '../util/group-by.js';
 import { placeKey, type Where } from '../model/place.js';
+import { scopeOfAll } from '../model/report/fact.js';
 import type { Report } from '../model/report/report.js';
 import type { Gate, Scenario } from '../model/scenario/scenario.js';
 import { reportFiles, writeReports } from '../report/write.js';
 import { readAccepted } from '../store/accepted.js';
+import { acceptedFile, approveCommand, nearPath } from '../store/commands.js';
 import { type RunFolder, WriteError } from '../store/run-folder.js';
 import { systemName } from '../store/system.js';
-import { acceptedFile, approveCommand, nearPath } from '../store/commands.js';
-import { REQUESTS_FILE, REQUESTS_PLACE } from '../jobs/api/job.js';
+import { InfraError } from '../util/error.js';
+import { groupBy } from '../util/group-by.js';
 import { judgingOf, RUN_FILE, type RunRecord, type StoredRun } from './run-file.js';
 
 export async function recordOf(scenario: Scenario, plan: RunRecord['plan']): Promise<RunRecord> {
@@ -83,7 +83,7 @@ const reportOn = ({ scenario, terms, file }: RunRecord, outcome: RunOutcome, dir
   buildReport(scenario, outcome, { ...terms, approveCommand: approveCommand(file, dir) });
 
 /** `original` is the same run as the folder holds it already. Its settings stay the stored ones. */
-export async function conclude(
+export async function saveRun(
   record: RunRecord,
   outcome: RunOutcome,
   folder: RunFolder,
@@ -111,8 +111,8 @@ export async function conclude(
   const measured = new Set(perf.filter((one) => one.reached).map(({ place }) => placeKey(place)));
   const leftToMeasure = perf.filter((one) => !one.reached).map(({ place: { route } }) => ({ route }));
   const stored: StoredRun = {
-    format: 1,
     ...(original ?? record),
+    format: 2,
     about,
     infraErrors: infraErrors.map(({ rule, message, fix, output }) => ({ rule, message, fix, output })),
     reached: plan.flatMap(({ kind, job }, index) =>
@@ -139,19 +139,19 @@ export async function conclude(
 }
 
 /** A live run keeps its findings where the disk refuses a report. Those reports that still fit tell of the refusal. */
-export async function concludeLive(
+export async function saveLiveRun(
   record: RunRecord,
   outcome: RunOutcome,
   folder: RunFolder,
 ): Promise<Report> {
   try {
-    return await conclude(record, outcome, folder);
+    return await saveRun(record, outcome, folder);
   } catch (error) {
     if (!(error instanceof WriteError)) throw error;
     const others = outcome.infraErrors.filter(({ message }) => message !== error.message);
     const infraErrors = [...others, new InfraError('infra/internal', error.message, error.fix)];
     const told = { ...outcome, infraErrors, skipped: false };
     await Promise.allSettled(reportFiles(record.formats).map((name) => rm(join(folder.dir, name))));
-    return conclude(record, told, folder).catch(() => reportOn(record, told, folder.dir));
+    return saveRun(record, told, folder).catch(() => reportOn(record, told, folder.dir));
   }
 }

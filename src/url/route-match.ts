@@ -1,5 +1,5 @@
-import type { RoutePattern } from './route-pattern.js';
 import { escapeRegExp } from '../text/text.js';
+import type { RoutePattern } from './route-pattern.js';
 import { readableUrl } from './url.js';
 
 const QUERY = /\?[^#]*/g;

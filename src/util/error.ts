@@ -10,7 +10,12 @@ export class UivError extends Error {
 }
 
 /** Bad flags or a bad scenario: nothing is started, and the exit code is 2. */
-export class InputError extends UivError {}
+export class InputError extends UivError {
+  /** @deprecated Use `fix`. */
+  get mend(): string | undefined {
+    return this.fix;
+  }
+}
 
 export type InfraRule =
   | 'infra/start'

@@ -1,55 +1,33 @@
-/** Works through the items, so many at once. After a failure no new item is begun, and the failure is thrown. */
-export async function inPool<Item>(
-  items: Item[],
-  workers: number,
-  work: (item: Item, index: number) => Promise<void>,
-): Promise<void> {
-  let next = 0;
-  let failed = false;
-  const worker = async (): Promise<void> => {
-    while (!failed && next < items.length) {
-      const index = next++;
-      await work(items[index] as Item, index).catch((error: unknown) => {
-        failed = true;
-        throw error;
-      });
-    }
-  };
-  await Promise.all(Array.from({ length: workers }, worker));
-}
+import pLimit from 'p-limit';
 
 export interface Pool {
   /** Work begins in the order in which it was added. After a failure none does, and all that waits rejects. */
   add<T>(work: () => Promise<T>): Promise<T>;
-  /** Rejects with the first failure. */
-  failed: Promise<never>;
+  /** Aborted with the first failure. */
+  failure: AbortSignal;
 }
 
-/** For work that is not all known at the start. */
-export function createPool(workers: number): Pool {
-  const waiting: (() => void)[] = [];
+export function createPool(concurrency: number): Pool {
+  const limit = pLimit(concurrency);
   const failure = new AbortController();
-  const failed = new Promise<never>((_, reject) =>
-    failure.signal.addEventListener('abort', () => reject(failure.signal.reason)),
-  );
-  failed.catch(() => undefined);
-  let busy = 0;
   return {
-    failed,
-    async add(work) {
-      if (busy < workers) busy++;
-      else await new Promise<void>((begin) => waiting.push(begin));
-      try {
+    failure: failure.signal,
+    add: (work) =>
+      limit(async () => {
         failure.signal.throwIfAborted();
-        return await work();
-      } catch (error) {
-        failure.abort(error);
-        throw error;
-      } finally {
-        const next = waiting.shift();
-        if (next) next();
-        else busy--;
-      }
-    },
+        return work().catch((error: unknown) => {
+          failure.abort(error);
+          throw error;
+        });
+      }),
   };
+}
+
+export function mapInPool<Item, Result>(
+  items: Item[],
+  concurrency: number,
+  work: (item: Item, index: number) => Promise<Result>,
+): Promise<Result[]> {
+  const pool = createPool(concurrency);
+  return Promise.all(items.map((item, index) => pool.add(() => work(item, index))));
 }

@@ -2,14 +2,14 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { sessionHeaders } from '../../src/capture/session.js';
-import { secretsInEnvironment } from '../../src/text/secret-names.js';
+import { findFormJobs } from '../../src/jobs/flows/find-forms.js';
+import { whyUnfit } from '../../src/jobs/flows/from-template.js';
 import { isAction } from '../../src/routes/address.js';
 import { loadScenario } from '../../src/scenario/load.js';
-import { findFormJobs } from '../../src/jobs/flows/form-jobs.js';
-import { whyUnfit } from '../../src/jobs/flows/from-template.js';
 import { redactingFolder } from '../../src/store/redacting-folder.js';
 import { openRunFolder } from '../../src/store/run-folder.js';
 import { createSecrets } from '../../src/store/secrets.js';
+import { secretsInEnvironment } from '../../src/text/secret-names.js';
 import { project } from '../support/no-browser.js';
 
 const SECRET = 'p@ss "wörd" &/1';

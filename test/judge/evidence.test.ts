@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { layout } from '../../src/checks/layout.js';
-import { skippedPage } from '../../src/judge/page.js';
+import { skippedPage } from '../../src/judge/judged-page.js';
 import { buildReport } from '../../src/judge/report.js';
 import { renderHtml } from '../../src/report/html.js';
 import { renderMarkdown } from '../../src/report/markdown.js';

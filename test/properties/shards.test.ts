@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/util/error.js';
-import { createLedger, unitOf } from '../../src/jobs/plan.js';
+import { createPlan, unitOf } from '../../src/jobs/plan.js';
 import { createSecrets } from '../../src/store/secrets.js';
 import { checkedShards, merged } from '../../src/stored-run/merge.js';
 
@@ -28,14 +28,14 @@ const split = fc.record({
 });
 
 function shardOf(batches, shard) {
-  const ledger = createLedger(createSecrets(), shard);
-  const own = new Set(batches.flatMap((jobs) => ledger.take('page', jobs)));
+  const planned = createPlan(createSecrets(), shard);
+  const own = new Set(batches.flatMap((jobs) => planned.take('page', jobs)));
   const run = {
     ...STORED,
     terms: { ...STORED.terms, shard },
-    about: { ...STORED.about, skipped: ledger.isIdle() },
-    plan: ledger.plan,
-    reached: ledger.plan.flatMap(({ job }, index) => (own.has(job) ? [index] : [])),
+    about: { ...STORED.about, skipped: planned.isIdle() },
+    plan: planned.jobs,
+    reached: planned.jobs.flatMap(({ job }, index) => (own.has(job) ? [index] : [])),
   };
   return { dir: `shard-${shard?.index}`, run };
 }

@@ -6,18 +6,18 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { writeRaster } from '../../src/compare/pixels/raster.js';
 import { RULES } from '../../src/checks/index.js';
-import { checkContext } from '../../src/judge/context.js';
+import { writeRaster } from '../../src/compare/pixels/raster.js';
+import * as engines from '../../src/jobs/engines/job.js';
+import { judgeCaptures } from '../../src/jobs/pipeline/check-page.js';
 import { judgeExchanges } from '../../src/judge/api/exchange.js';
+import { checkContext } from '../../src/judge/context.js';
 import { groupFindings } from '../../src/judge/findings.js';
 import { judgeFlow } from '../../src/judge/flows/flow.js';
-import { skippedPage } from '../../src/judge/page.js';
+import { skippedPage } from '../../src/judge/judged-page.js';
 import { judgePerf } from '../../src/judge/perf/perf.js';
 import { buildReport } from '../../src/judge/report.js';
 import { CHECK_NAMES } from '../../src/model/scenario/scenario.js';
-import { compareEngines } from '../../src/jobs/engines/job.js';
-import { judgeCaptures } from '../../src/run/judge-captures.js';
 import { loadScenario } from '../../src/scenario/load.js';
 import { outlineOf } from '../compare/outlines.js';
 import { KB, record, sample } from '../perf/support.js';
@@ -226,7 +226,7 @@ export async function judgeEngines({ source = {}, target = {}, scenario: keys })
     }
     const { route, viewport } = contextOf(scenario);
     const plan = pages.map(({ place }) => ({ kind: 'page', job: { place, route, viewport } }));
-    return groupFindings(await compareEngines(pages, plan, { scenario, folder }));
+    return groupFindings(await engines.judge(engines.plan(pages, plan)[0], { scenario, folder }));
   });
 }
 

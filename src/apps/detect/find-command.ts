@@ -1,7 +1,7 @@
 import type { FrameworkName } from '../../model/scenario/scenario.js';
-import { FRAMEWORKS, PYTHON, type Framework } from './frameworks.js';
+import { type Framework, FRAMEWORKS, PYTHON } from './frameworks.js';
 import { findPackageManager } from './package-manager.js';
-import { scriptOf, type Project } from './project.js';
+import { type Project, scriptOf } from './project.js';
 
 export interface FoundCommand {
   command: string;

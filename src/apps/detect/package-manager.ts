@@ -3,7 +3,7 @@ import { join, relative, sep } from 'node:path';
 import { load } from 'js-yaml';
 import picomatch from 'picomatch';
 import { PYTHON } from './frameworks.js';
-import { foldersUpFrom, readManifest, readText, type Project } from './project.js';
+import { foldersUpFrom, type Project, readManifest, readText } from './project.js';
 
 export type PackageManagerName = 'npm' | 'pnpm' | 'yarn' | 'bun';
 

@@ -1,6 +1,6 @@
 // What in a folder shows a web UI, an HTTP server or an OpenAPI file. Each sign is a clause for the user.
 import type { FrameworkName } from '../../model/scenario/scenario.js';
-import { scriptOf, type Project } from './project.js';
+import { type Project, scriptOf } from './project.js';
 import { findFiles, MANIFESTS, type Source } from './sources.js';
 
 /** A plugin or a library depends on these frameworks too, but has no such files. */

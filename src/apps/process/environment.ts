@@ -1,8 +1,8 @@
 import { delimiter, join } from 'node:path';
 import type { AppSettings, FrameworkName } from '../../model/scenario/scenario.js';
 import { FRAMEWORKS } from '../detect/frameworks.js';
-import { LOOPBACK } from '../ports.js';
 import { foldersUpFrom, type Project } from '../detect/project.js';
+import { LOOPBACK } from '../ports.js';
 
 /** For every command, since a wrapper can hide which framework runs. */
 const UNATTENDED = {

@@ -1,4 +1,4 @@
-import { spawnSync, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { type ChildProcess, type SpawnOptions, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import spawn from 'cross-spawn';
 import createDebug from 'debug';

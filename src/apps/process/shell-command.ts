@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Lifetime } from '../../util/lifetime.js';
-import { spawnTree, type ProcessTree } from './process-tree.js';
+import { type ProcessTree, spawnTree } from './process-tree.js';
 
 export interface Exit {
   code: number | null;

@@ -1,5 +1,6 @@
-import type { Browser, BrowserContext, CDPSession, Cookie as PuppeteerCookie, Page } from 'puppeteer-core';
-import type { Emulation, Viewport } from '../../model/scenario/scenario.js';
+import type { Browser, BrowserContext, CDPSession, Page, Cookie as PuppeteerCookie } from 'puppeteer-core';
+import type { Viewport } from '../../model/place.js';
+import type { Emulation } from '../../model/scenario/scenario.js';
 import { isSafeToCache } from '../cache.js';
 import type { Cookie, Tab, TabListener, TabOptions } from '../port.js';
 import { framesOf, inputOf } from '../puppeteer-input.js';

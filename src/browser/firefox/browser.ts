@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import { withDeadline } from '../../util/deadline.js';
 import type { Emulation } from '../../model/scenario/scenario.js';
+import { withDeadline } from '../../util/deadline.js';
 import type { Browser } from '../port.js';
 import { openBidi } from './bidi.js';
 import { openFirefoxTab } from './tab.js';

@@ -2,9 +2,9 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
-  Browser as Product,
   createProfile,
   launch,
+  Browser as Product,
   WEBDRIVER_BIDI_WEBSOCKET_ENDPOINT_REGEX,
 } from '@puppeteer/browsers';
 import type { Emulation } from '../../model/scenario/scenario.js';

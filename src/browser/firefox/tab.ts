@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { PageEvent } from '../../model/page/recorder.js';
-import type { Emulation, Viewport } from '../../model/scenario/scenario.js';
+import type { Viewport } from '../../model/place.js';
+import type { Emulation } from '../../model/scenario/scenario.js';
 import { actionInput } from '../actions.js';
 import { isSafeToCache } from '../cache.js';
 import type { Tab, TabListener, TabOptions } from '../port.js';

@@ -1,11 +1,11 @@
-import type { Engine } from '../../model/scenario/scenario.js';
-import { InfraError } from '../../util/error.js';
+import type { Engine } from '../../model/place.js';
 import { ENGINE_LABELS } from '../../model/report/engines.js';
+import { InfraError } from '../../util/error.js';
 import { variableOf } from '../find.js';
 import { aptCommand, installWithApt } from './apt.js';
 import { download } from './download.js';
-import type { Download } from './worker.js';
 import type { InstallOptions } from './process.js';
+import type { Download } from './worker.js';
 
 interface Source {
   /** The first of these that apt has is installed. */

@@ -1,10 +1,17 @@
 // Finds the browser, or installs one with the user's consent.
+import type { Engine } from '../../model/place.js';
+import { ENGINE_LABELS, ENGINES } from '../../model/report/engines.js';
+import type { BrowserSettings, Scenario } from '../../model/scenario/scenario.js';
+import { InfraError, messageOf } from '../../util/error.js';
 import { findBrowser, type FoundBrowser } from '../find.js';
 import type { RemoteBrowser } from '../launch.js';
-import { ENGINE_LABELS, ENGINES } from '../../model/report/engines.js';
-import { InfraError, messageOf } from '../../util/error.js';
-import type { BrowserSettings, Engine, Scenario } from '../../model/scenario/scenario.js';
-import type { RunOptions } from '../../run/options.js';
+
+export interface InstallConsent {
+  /** Agrees to everything that uiv would ask. */
+  yes?: boolean;
+  askToInstall?: (engine: Engine) => Promise<'install' | 'all' | 'skip' | 'cancel' | 'no-terminal'>;
+  onInstallOutput?: (line: string) => void;
+}
 
 /** The user chose to go without the browser. */
 export class BrowserSkipped extends InfraError {}
@@ -16,7 +23,7 @@ const cancelled = (): InfraError =>
 export async function obtainBrowser(
   settings: BrowserSettings,
   headless: boolean,
-  options: RunOptions,
+  options: InstallConsent,
   signal: AbortSignal,
 ): Promise<FoundBrowser> {
   const found = await findBrowser(settings, { headless });
@@ -55,7 +62,7 @@ export async function obtainBrowser(
 export const reachBrowser = async (
   settings: BrowserSettings,
   { headless }: Scenario,
-  options: RunOptions,
+  options: InstallConsent,
   signal: AbortSignal,
 ): Promise<FoundBrowser | RemoteBrowser> =>
   settings.connect

@@ -1,9 +1,9 @@
 // One request on its way from the browser to its server, and the answer on its way back.
 import {
   type Agent,
+  request as httpRequest,
   type IncomingHttpHeaders,
   type IncomingMessage,
-  request as httpRequest,
   type ServerResponse,
 } from 'node:http';
 import { request as httpsRequest } from 'node:https';

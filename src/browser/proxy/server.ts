@@ -1,13 +1,13 @@
 // A proxy on loopback for one tab. Classic WebDriver tells nothing of requests, and runs no script before a page's own.
 import { once } from 'node:events';
-import { Agent as HttpAgent, createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, Agent as HttpAgent, type IncomingMessage, type ServerResponse } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import { type AddressInfo, connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { connect as connectTls, createServer as createTlsServer, TLSSocket } from 'node:tls';
 import { EITHER_FAMILY, portOf } from '../../http/request.js';
-import { type PageEvent, OWN_PATH, RECORDER } from '../../model/page/recorder.js';
+import { OWN_PATH, type PageEvent, RECORDER } from '../../model/page/recorder.js';
 import { selfSignedCertificate } from './certificate.js';
 import { forward, type Forwarding } from './forward.js';
 import { PRELOAD_PATH } from './inject.js';

@@ -1,5 +1,5 @@
-import type { Point } from '../../model/place.js';
 import { type News, RECORDER } from '../../model/page/recorder.js';
+import type { Point } from '../../model/place.js';
 import type { Frame } from '../port.js';
 import type { RecorderLink } from '../recorder.js';
 import type { Window } from './window.js';

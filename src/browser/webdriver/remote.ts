@@ -1,6 +1,6 @@
 // A WebDriver server whose browser uiv does not start, and so cannot set up.
-import { withDeadline } from '../../util/deadline.js';
 import { OWN_PATH } from '../../model/page/recorder.js';
+import { withDeadline } from '../../util/deadline.js';
 import type { TabOptions } from '../port.js';
 import { startProxy } from '../proxy/server.js';
 import { newSession } from './session.js';

@@ -1,6 +1,6 @@
 import sharp from 'sharp';
 import { RECORDER } from '../../model/page/recorder.js';
-import type { Viewport } from '../../model/scenario/scenario.js';
+import type { Viewport } from '../../model/place.js';
 import type { Window } from './window.js';
 
 const CHANNELS = 3;

@@ -17,7 +17,7 @@ export class WebDriverError extends Error {
   }
 }
 
-export interface Session {
+export interface DriverSession {
   capabilities: Record<string, unknown>;
   version: string;
   send: <Value = unknown>(method: 'GET' | 'POST' | 'DELETE', path: string, body?: object) => Promise<Value>;
@@ -57,7 +57,7 @@ export async function newSession(
   serverUrl: string,
   visitOptions: object,
   choices: object[] = [{}],
-): Promise<Session> {
+): Promise<DriverSession> {
   const base = `${serverUrl.replace(/\/+$/, '')}/session`;
   const { sessionId, capabilities } = await callServer<{
     sessionId: string;

@@ -1,6 +1,6 @@
 // A tab on classic WebDriver: a session of its own, with a proxy of its own.
 import type { News } from '../../model/page/recorder.js';
-import type { Viewport } from '../../model/scenario/scenario.js';
+import type { Viewport } from '../../model/place.js';
 import { actionInput } from '../actions.js';
 import type { Frame, Tab, TabListener, TabOptions } from '../port.js';
 import { startProxy } from '../proxy/server.js';
@@ -8,7 +8,7 @@ import { createRecorderLink, recorderScript, tell, wipeStorage } from '../record
 import { createCookieJar } from './cookies.js';
 import { frameAt } from './frames.js';
 import { stitchScreenshot } from './screenshot.js';
-import type { Session } from './session.js';
+import type { DriverSession } from './session.js';
 import { watchTraffic } from './traffic.js';
 import { unobserved } from './unobserved.js';
 import { windowOf } from './window.js';
@@ -34,7 +34,7 @@ export interface Driver {
   takesProxy: boolean;
   /** What it cannot do of the tab's options. */
   limits?: string[];
-  startSession(visitOptions: object): Promise<Session>;
+  startSession(visitOptions: object): Promise<DriverSession>;
 }
 
 export async function openWebDriverTab(

@@ -1,7 +1,7 @@
 // A session's one window. The session has one current frame, so its commands must take turns.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Viewport } from '../../model/scenario/scenario.js';
-import { type Session, WebDriverError } from './session.js';
+import type { Viewport } from '../../model/place.js';
+import { type DriverSession, WebDriverError } from './session.js';
 
 const RESIZE_TRIES = 40;
 const POLL_MS = 10;
@@ -15,7 +15,7 @@ const LEFT = /unload|no such frame|stale element|frame.*not found|document was/i
 const CRASHED = /invalid session|no such window|crash/i;
 
 export interface Window {
-  send: Session['send'];
+  send: DriverSession['send'];
   /** `frame` is a path through `window.frames`. A promise is awaited. */
   evaluate<Value = unknown>(expression: string, frame?: number[]): Promise<Value>;
   /** Resolves once the new document is parsed. */
@@ -26,7 +26,7 @@ export interface Window {
   resize(viewport: Viewport): Promise<void>;
 }
 
-export function windowOf(session: Session, crashed: (reason: string) => void): Window {
+export function windowOf(session: DriverSession, crashed: (reason: string) => void): Window {
   let last: Promise<unknown> = Promise.resolve();
   let isInTop = true;
   let around = { width: 0, height: 0 };
@@ -47,7 +47,7 @@ export function windowOf(session: Session, crashed: (reason: string) => void): W
     });
   }
 
-  const send: Session['send'] = (...command) => inTurn([], () => session.send(...command));
+  const send: DriverSession['send'] = (...command) => inTurn([], () => session.send(...command));
   const evaluate: Window['evaluate'] = (expression, frame = []) =>
     inTurn(frame, () => session.send('POST', '/execute/sync', { script: `return ${expression}`, args: [] }));
 

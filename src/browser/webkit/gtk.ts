@@ -7,7 +7,7 @@ import { withDeadline } from '../../util/deadline.js';
 import { messageOf } from '../../util/error.js';
 import { type Child, startChild } from '../child.js';
 import type { TabOptions } from '../port.js';
-import { newSession, type Session } from '../webdriver/session.js';
+import { type DriverSession, newSession } from '../webdriver/session.js';
 import { startDriver } from './server.js';
 
 const SCREEN = { width: 1920, height: 1080 };
@@ -64,7 +64,7 @@ export async function startGtkSession(
   headless: boolean,
   options: TabOptions,
   visitOptions: object,
-): Promise<Session> {
+): Promise<DriverSession> {
   const folder = await mkdtemp(join(tmpdir(), 'uiv-webkit-'));
   const children: Child[] = [];
   async function stop(): Promise<void> {

@@ -8,7 +8,7 @@ import type { Point } from '../../model/place.js';
 import { ask } from '../agent.js';
 import { acrossNavigation } from '../settle.js';
 import type { Visit } from '../visit.js';
-import { type Found, findNow, isInfraError, withElement } from './element.js';
+import { findNow, type Found, isInfraError, withElement } from './element.js';
 import type { Player } from './player.js';
 import { act, AFTER_ACTION_MS, keepTrying, NotYet, notYet, passTime } from './waiting.js';
 

@@ -1,6 +1,6 @@
 // Tells what a form is for, and finds the same form on another app.
-import { endsSession, isDeletingAddress, isDestructiveControl } from '../../text/destructive.js';
 import type { FillableField, FillableForm, FormKind, FormQuery } from '../../model/page/form.js';
+import { endsSession, isDeletingAddress, isDestructiveControl } from '../../text/destructive.js';
 import { readableUrl, withoutQuery } from '../../url/url.js';
 
 const SIGN_UP = /sign.?up|regist|create.{0,10}account|\bjoin\b|new-password/i;

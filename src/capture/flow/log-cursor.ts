@@ -7,18 +7,18 @@ import {
   valueOf,
 } from '../../model/page/capture.js';
 
-export interface News {
+export interface LogCursor {
   /** A request that was open at the last look comes again, with its end. */
   requests(all: RequestRecord[]): RequestRecord[];
   console(all: ConsoleEntry[]): ConsoleEntry[];
-  /** Leaves a capture with what has happened since the last one. */
-  narrow(capture: Capture): void;
+  /** The capture, with only what has happened since the last one. */
+  narrow(capture: Capture): Capture;
 }
 
-export function createLogCursor(): News {
+export function createLogCursor(): LogCursor {
   const [open, counts] = [new Set<number>(), new Map<string, number>()];
   let [requestsSeen, dialogsSeen] = [0, 0];
-  const news: News = {
+  const cursor: LogCursor = {
     requests(all) {
       const fresh = all.filter(({ outcome }, index) => {
         if (index < requestsSeen) return outcome !== 'pending' && open.delete(index) && outcome !== 'aborted';
@@ -38,11 +38,18 @@ export function createLogCursor(): News {
     narrow(capture) {
       const { parts, dialogs } = capture;
       const [requests, messages] = [valueOf(parts.requests), valueOf(parts.console)];
-      if (requests) parts.requests = ok(news.requests(requests));
-      if (messages) parts.console = ok(news.console(messages));
-      capture.dialogs = dialogs.slice(dialogsSeen);
+      const fresh = dialogs.slice(dialogsSeen);
       dialogsSeen = dialogs.length;
+      return {
+        ...capture,
+        dialogs: fresh,
+        parts: {
+          ...parts,
+          ...(requests && { requests: ok(cursor.requests(requests)) }),
+          ...(messages && { console: ok(cursor.console(messages)) }),
+        },
+      };
     },
   };
-  return news;
+  return cursor;
 }

@@ -1,6 +1,6 @@
 // Plays one step on one app.
-import type { RequestRecord } from '../../model/page/capture.js';
 import type { Step } from '../../model/flow/flow.js';
+import type { RequestRecord } from '../../model/page/capture.js';
 import type { Submission } from '../../model/page/form.js';
 import { appRelative, readableUrl, routeUrl, withoutQuery } from '../../url/url.js';
 import { navigate } from '../navigate.js';

@@ -1,4 +1,4 @@
-import type { Side } from '../../model/scenario/scenario.js';
+import type { Side } from '../../model/place.js';
 import type { Secrets } from '../../store/secrets.js';
 import type { Visit } from '../visit.js';
 

@@ -1,7 +1,7 @@
 // Notes what each step of a flow left behind.
 import { createHash } from 'node:crypto';
 import type { StepTrace } from '../../model/flow/flow-record.js';
-import type { Picture } from '../../model/report/report.js';
+import type { Picture } from '../../model/place.js';
 import { truncate } from '../../text/text.js';
 import { appRelative, withoutApp } from '../../url/url.js';
 import type { Visit } from '../visit.js';

@@ -1,12 +1,12 @@
 // One cold load, by uiv or by Lighthouse.
 import { readFileSync } from 'node:fs';
 import type { ColdBrowser, ColdPage, ColdPageOptions } from '../../browser/cold-page.js';
-import { DeadlineError, withDeadline } from '../../util/deadline.js';
-import { messageOf } from '../../util/error.js';
-import { packageFile } from '../../util/package-file.js';
 import { PROBE } from '../../model/perf/perf-record.js';
 import { formatDuration } from '../../text/text.js';
 import { withoutApp } from '../../url/url.js';
+import { DeadlineError, withDeadline } from '../../util/deadline.js';
+import { messageOf } from '../../util/error.js';
+import { packageFile } from '../../util/package-file.js';
 import { interceptorFor } from '../interception.js';
 import { inPlainWords } from '../navigate.js';
 import { withSessionHeaders } from '../session.js';

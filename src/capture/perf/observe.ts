@@ -1,8 +1,8 @@
 // Reads a page that is loading: waits until it has settled, takes its numbers, and clicks it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ColdPage, Transfer } from '../../browser/cold-page.js';
-import { messageOf } from '../../util/error.js';
 import { type Interaction, PROBE, type Probe, type Sample } from '../../model/perf/perf-record.js';
+import { messageOf } from '../../util/error.js';
 import type { LoadOrder } from './order.js';
 import { awaitedOf, callOf, shortUrl, weigh } from './resources.js';
 

@@ -1,7 +1,8 @@
 // What the measuring process is asked, and what it answers. Both are plain data.
 import type { LighthouseResult, Sample } from '../../model/perf/perf-record.js';
-import type { Emulation, NetworkSettings, Viewport } from '../../model/scenario/scenario.js';
-import type { Session } from '../session.js';
+import type { Viewport } from '../../model/place.js';
+import type { Emulation, NetworkSettings } from '../../model/scenario/scenario.js';
+import type { Session } from '../visit.js';
 
 export interface LoadOrder {
   url: string;

@@ -1,10 +1,10 @@
 // From a page's transfers to what it weighs, and to what is still worth waiting for.
 import type { Transfer } from '../../browser/cold-page.js';
-import { groupBy } from '../../util/group-by.js';
 import type { Resource, Sample } from '../../model/perf/perf-record.js';
 import { truncate } from '../../text/text.js';
 import { stablePath } from '../../url/identity.js';
 import { appRelative, withoutQuery } from '../../url/url.js';
+import { groupBy } from '../../util/group-by.js';
 import { isThirdParty } from '../third-party.js';
 
 const TYPES: Record<string, Resource['type']> = {

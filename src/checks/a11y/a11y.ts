@@ -6,14 +6,15 @@ import {
   valueOf,
 } from '../../model/page/capture.js';
 import { elementRef } from '../../model/page/element-name.js';
-import type { Fact } from '../../model/report/fact.js';
 import type { Outline } from '../../model/page/outline.js';
-import type { ElementRef, Severity } from '../../model/report/report.js';
-import { truncate } from '../../text/text.js';
 import { violationTrait } from '../../model/page/traits.js';
-import { categoryOf } from './categories.js';
+import type { Fact } from '../../model/report/fact.js';
+import type { ElementRef } from '../../model/report/report.js';
+import type { Severity } from '../../model/report/severity.js';
+import { truncate } from '../../text/text.js';
 import type { Check } from '../check.js';
 import { isAppMarkup } from '../load/load-failure.js';
+import { categoryOf } from './categories.js';
 
 const SEVERITIES: Record<Impact, Severity> = {
   critical: 'block',

@@ -1,9 +1,9 @@
 // How the target's answer to a request differs from the source's.
 import { type Answer, type RequestFacts, requestLabel } from '../../model/api/exchange.js';
 import type { Fact } from '../../model/report/fact.js';
-import { describeShapeChange, type ShapeChange, shapeChanges } from '../../util/json-shape.js';
-import type { Severity } from '../../model/report/report.js';
+import type { Severity } from '../../model/report/severity.js';
 import { listSome } from '../../text/text.js';
+import { describeShapeChange, type ShapeChange, shapeChanges } from '../../util/json-shape.js';
 import { causeOf, evidenceOf } from './api.js';
 
 function severityOfChange(before: number, after: number): Severity | undefined {

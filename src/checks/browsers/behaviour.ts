@@ -2,11 +2,11 @@
 import { type Capture, type ConsoleEntry, valueOf } from '../../model/page/capture.js';
 import { ENGINE_LABELS } from '../../model/report/engines.js';
 import type { Fact } from '../../model/report/fact.js';
-import { format1Error } from '../../url/format-1-identity.js';
-import { groupBy } from '../../util/group-by.js';
-import { errorIdentity } from '../../url/identity.js';
 import { formatDuration, listSome, oneLine, truncate } from '../../text/text.js';
+import { format1Error } from '../../url/format-1-identity.js';
+import { errorIdentity } from '../../url/identity.js';
 import { withoutApp } from '../../url/url.js';
+import { groupBy } from '../../util/group-by.js';
 import type { CheckContext } from '../check.js';
 import { loadFailure } from '../load/load-failure.js';
 

@@ -1,16 +1,16 @@
 import type { Comparison, Pair } from '../../model/page/comparison.js';
 import { endOf } from '../../model/page/element-name.js';
-import type { Fact, Rule } from '../../model/report/fact.js';
 import type { Outline } from '../../model/page/outline.js';
+import type { Fact, Rule } from '../../model/report/fact.js';
 import type { CheckSettings } from '../../model/scenario/scenario.js';
 import { hasWords } from '../../text/words.js';
 import type { Check } from '../check.js';
+import { biggestFirst, enclosing, isInNavigation, ofKind } from '../shared/differences.js';
+import { isPlainText, lossFact, wordsIn } from '../shared/loss.js';
 import { factsInTime } from './in-time.js';
 import { looseFacts } from './loose.js';
 import { meaningFacts } from './meaning.js';
 import { metaFacts } from './meta.js';
-import { biggestFirst, enclosing, isInNavigation, ofKind } from '../shared/differences.js';
-import { isPlainText, lossFact, wordsIn } from '../shared/loss.js';
 import { textFact } from './text-fact.js';
 
 const MAX_CAUSES = 5;

@@ -1,8 +1,8 @@
 // For redesigns: only the main headings, the navigation's links and the amount of text are compared.
 import type { Comparison } from '../../model/page/comparison.js';
 import { elementRef, textOf } from '../../model/page/element-name.js';
-import type { Fact } from '../../model/report/fact.js';
 import type { Outline, OutlineNode } from '../../model/page/outline.js';
+import type { Fact } from '../../model/report/fact.js';
 import { readableUrl } from '../../url/url.js';
 import type { CheckContext } from '../check.js';
 import { isInNavigation } from '../shared/differences.js';

@@ -2,9 +2,9 @@
 import { valueOf } from '../../model/page/capture.js';
 import type { Comparison, Pair } from '../../model/page/comparison.js';
 import type { DifferenceOf } from '../../model/page/difference.js';
+import { varies } from '../../model/page/traits.js';
 import type { Fact } from '../../model/report/fact.js';
 import { listSome, plural, quote, truncate } from '../../text/text.js';
-import { varies } from '../../model/page/traits.js';
 import { pageIdentity, readableUrl } from '../../url/url.js';
 import type { CheckContext } from '../check.js';
 import { enclosing, isInNavigation, ofKind, refOf, withVariation } from '../shared/differences.js';

@@ -1,9 +1,9 @@
 // What a page tells search engines and the browser, beside its text.
 import { valueOf } from '../../model/page/capture.js';
 import type { Pair } from '../../model/page/comparison.js';
+import { varies, variesOnlyOn } from '../../model/page/traits.js';
 import type { Fact } from '../../model/report/fact.js';
 import { quote } from '../../text/text.js';
-import { varies, variesOnlyOn } from '../../model/page/traits.js';
 import type { CheckContext } from '../check.js';
 import { withVariation } from '../shared/differences.js';
 import { leadsAlike } from '../shared/link-target.js';

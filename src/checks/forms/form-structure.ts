@@ -2,10 +2,10 @@
 import { valueOf } from '../../model/page/capture.js';
 import type { Comparison, Pair } from '../../model/page/comparison.js';
 import { endOf } from '../../model/page/element-name.js';
-import type { Fact, Rule } from '../../model/report/fact.js';
 import type { FormField, FormRecord } from '../../model/page/page-parts.js';
-import { listSome, quote } from '../../text/text.js';
 import { varies } from '../../model/page/traits.js';
+import type { Fact, Rule } from '../../model/report/fact.js';
+import { listSome, quote } from '../../text/text.js';
 import { readableUrl } from '../../url/url.js';
 import type { CheckContext } from '../check.js';
 import { lossSubject, ofKind, refOf } from '../shared/differences.js';

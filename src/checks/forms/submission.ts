@@ -1,6 +1,6 @@
 // Judges what came of submitting a form.
-import type { Fact, Rule } from '../../model/report/fact.js';
 import type { Submission } from '../../model/page/form.js';
+import type { Fact, Rule } from '../../model/report/fact.js';
 import { listSome, quote } from '../../text/text.js';
 
 export const submissionRules: Record<string, Rule> = {

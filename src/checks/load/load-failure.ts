@@ -1,10 +1,10 @@
 // Whether a capture shows the page that was asked for. If not, nothing else about it is evidence.
 import { type Capture, valueOf } from '../../model/page/capture.js';
 import type { Pair } from '../../model/page/comparison.js';
-import { type DropReason, isLoginPath } from '../../model/scenario/discovery.js';
 import { endOf, textOf } from '../../model/page/element-name.js';
-import type { Fact } from '../../model/report/fact.js';
 import { isContent, type Outline, TEXT } from '../../model/page/outline.js';
+import type { Fact } from '../../model/report/fact.js';
+import { type DropReason, isLoginPath } from '../../model/scenario/discovery.js';
 import type { Route } from '../../model/scenario/scenario.js';
 import { quote } from '../../text/text.js';
 import { appRelative, pageIdentity, readableUrl, withoutApp, withoutQuery } from '../../url/url.js';

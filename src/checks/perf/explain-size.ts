@@ -1,11 +1,18 @@
 // Names the files behind a size or a number of requests.
 import { formatBytes, type Metric } from '../../model/perf/budgets.js';
-import { groupBy } from '../../util/group-by.js';
-import type { Resource, Sample } from '../../model/perf/perf-record.js';
+import type { NamedElement, Resource, Sample } from '../../model/perf/perf-record.js';
 import { listSome, truncate } from '../../text/text.js';
 import { stablePath } from '../../url/identity.js';
 import { readableUrl } from '../../url/url.js';
-import type { Explanation } from './explain.js';
+import { groupBy } from '../../util/group-by.js';
+
+export interface Explanation {
+  clause?: string;
+  /** What is the same on every page that has this cause. Without it, the route is. */
+  culprit?: string;
+  elements?: NamedElement[];
+  details?: Record<string, string>;
+}
 
 const MAX_LISTED = 8;
 /** A file with less of the whole change is not named in the message. */

@@ -1,16 +1,8 @@
 // Says what is behind a number: the element, the file or the handler.
-import { stablePath } from '../../url/identity.js';
 import { formatQuantity, type Metric } from '../../model/perf/budgets.js';
 import type { Interaction, NamedElement, Resource, Sample, Shift } from '../../model/perf/perf-record.js';
-import { changedFiles, explainRequests, largestFiles, shownUrl } from './explain-size.js';
-
-export interface Explanation {
-  clause?: string;
-  /** What is the same on every page that has this cause. Without it, the route is. */
-  culprit?: string;
-  elements?: NamedElement[];
-  details?: Record<string, string>;
-}
+import { stablePath } from '../../url/identity.js';
+import { changedFiles, explainRequests, type Explanation, largestFiles, shownUrl } from './explain-size.js';
 
 /** A file that took less of a stretch is not what held it up. */
 const HOLDING_SHARE = 0.4;

@@ -1,10 +1,11 @@
 // What is worth saying of one metric of one route.
 import { formatMetric, type Metric, METRICS } from '../../model/perf/budgets.js';
-import type { Fact } from '../../model/report/fact.js';
 import type { PerfPair } from '../../model/perf/perf-record.js';
 import type { MetricResult, Statistic } from '../../model/perf/perf-report.js';
+import type { Fact } from '../../model/report/fact.js';
 import type { Change } from '../../model/report/report.js';
-import { explain, type Explanation } from './explain.js';
+import type { Explanation } from './explain-size.js';
+import { explain } from './explain.js';
 import { hasRegressed, isOver } from './metrics.js';
 import { ADVICE } from './rules.js';
 import { typicalSample } from './statistics.js';

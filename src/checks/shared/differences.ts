@@ -3,12 +3,12 @@ import { createHash } from 'node:crypto';
 import type { Comparison } from '../../model/page/comparison.js';
 import type { Difference, DifferenceOf } from '../../model/page/difference.js';
 import { elementRef } from '../../model/page/element-name.js';
-import { type Fact, MAX_PER_FAMILY, scopeOfAll } from '../../model/report/fact.js';
-import { groupBy } from '../../util/group-by.js';
 import type { Outline, OutlineNode } from '../../model/page/outline.js';
+import type { Side } from '../../model/place.js';
+import { type Fact, MAX_PER_FAMILY, scopeOfAll } from '../../model/report/fact.js';
 import { type ElementRef, MAX_MESSAGE_LENGTH } from '../../model/report/report.js';
-import type { Side } from '../../model/scenario/scenario.js';
 import { plural, truncate } from '../../text/text.js';
+import { groupBy } from '../../util/group-by.js';
 
 const MAX_LISTED = 40;
 

@@ -2,12 +2,12 @@
 import type { Comparison, Pair } from '../../model/page/comparison.js';
 import type { DifferenceOf } from '../../model/page/difference.js';
 import { endOf, textOf } from '../../model/page/element-name.js';
-import type { Fact } from '../../model/report/fact.js';
 import { isContent, type Outline, paints, TEXT } from '../../model/page/outline.js';
+import type { Fact } from '../../model/report/fact.js';
 import { quote } from '../../text/text.js';
 import { hasWords } from '../../text/words.js';
-import { lossSubject, refOf, withVariation } from './differences.js';
 import { originOf, styleSourceOf } from '../visual/style-origin.js';
+import { lossSubject, refOf, withVariation } from './differences.js';
 
 /** Whether an element is nothing but words: no picture, control or painted box. */
 export function isPlainText(outline: Outline, index: number): boolean {

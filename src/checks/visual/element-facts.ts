@@ -2,13 +2,13 @@
 import type { Comparison, Pair } from '../../model/page/comparison.js';
 import type { Difference } from '../../model/page/difference.js';
 import { fileOf, nameOf } from '../../model/page/element-name.js';
-import type { Fact } from '../../model/report/fact.js';
 import { PICTURE_TAGS } from '../../model/page/outline.js';
 import type { Box } from '../../model/place.js';
+import type { Fact } from '../../model/report/fact.js';
 import { listSome } from '../../text/text.js';
+import { urlSubject } from '../network.js';
 import { refOf, withVariation } from '../shared/differences.js';
 import { nameWithWords } from '../shared/loss.js';
-import { urlSubject } from '../network.js';
 import { readable } from './style-value.js';
 
 const sizeOf = (box: Box | undefined): string =>

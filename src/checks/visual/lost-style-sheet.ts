@@ -3,12 +3,12 @@ import { type Capture, type RequestRecord, valueOf } from '../../model/page/capt
 import type { Pair } from '../../model/page/comparison.js';
 import { fileOf } from '../../model/page/element-name.js';
 import type { Fact } from '../../model/report/fact.js';
-import { format1Path } from '../../url/format-1-identity.js';
 import { plural } from '../../text/text.js';
+import { format1Path } from '../../url/format-1-identity.js';
 import { stablePath } from '../../url/identity.js';
 import { appRelative } from '../../url/url.js';
-import { listing, weightOf } from '../shared/differences.js';
 import { hasFailed, urlSubject } from '../network.js';
+import { listing, weightOf } from '../shared/differences.js';
 
 function sheetsOf(capture: Capture | undefined): Map<string, RequestRecord> {
   const sheets = (valueOf(capture?.parts.requests) ?? []).filter(({ type }) => type === 'stylesheet');

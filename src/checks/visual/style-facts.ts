@@ -2,9 +2,9 @@
 import type { Comparison, Pair } from '../../model/page/comparison.js';
 import type { DifferenceOf } from '../../model/page/difference.js';
 import type { Fact } from '../../model/report/fact.js';
+import { listSome, truncate } from '../../text/text.js';
 import { format1Urls } from '../../url/format-1-identity.js';
 import { groupBy } from '../../util/group-by.js';
-import { listSome, truncate } from '../../text/text.js';
 import { ofKind, refOf, withVariation } from '../shared/differences.js';
 import { joinEdits, originOf, type StyleOrigin, styleSourceOf } from './style-origin.js';
 import { readable } from './style-value.js';

@@ -2,10 +2,10 @@
 import type { Capture } from '../../model/page/capture.js';
 import type { StyleSource } from '../../model/page/difference.js';
 import { fileOf } from '../../model/page/element-name.js';
-import { groupBy } from '../../util/group-by.js';
 import type { Outline } from '../../model/page/outline.js';
 import { styleSourceKey } from '../../model/page/style-source-key.js';
 import { truncate } from '../../text/text.js';
+import { groupBy } from '../../util/group-by.js';
 
 type Declared = Pick<StyleSource, 'rule' | 'declaration' | 'location' | 'bodyHash'>;
 

@@ -5,12 +5,12 @@ import { MAX_MESSAGE_LENGTH } from '../../model/report/report.js';
 import type { CheckSettings } from '../../model/scenario/scenario.js';
 import { listSome, truncate } from '../../text/text.js';
 import type { Check } from '../check.js';
+import { textFact } from '../content/text-fact.js';
 import { biggestFirst, bySize, ofKind, refOf } from '../shared/differences.js';
-import { elementFacts } from './element-facts.js';
 import { isPlainText, lossFact } from '../shared/loss.js';
+import { elementFacts } from './element-facts.js';
 import { foldIntoLostSheet } from './lost-style-sheet.js';
 import { styleFacts } from './style-facts.js';
-import { textFact } from '../content/text-fact.js';
 
 /** From this part of the threshold on, the share warns. */
 const NEAR = 0.8;

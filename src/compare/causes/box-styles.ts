@@ -4,15 +4,15 @@ import type { DifferenceOf } from '../../model/page/difference.js';
 import { textOf } from '../../model/page/element-name.js';
 import type { Style } from '../../model/page/outline.js';
 import type { Box } from '../../model/place.js';
+import { type Nest, type Pairing, sourceOf, targetOf } from '../pairing/pairing.js';
+import { matchRange } from '../pairing/spans.js';
+import { closest, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import type { Evidence } from './evidence.js';
 import { hasEffect, LAYOUT_PROPERTIES, movedBelow } from './layout-effect.js';
 import type { Movement } from './movement.js';
 import { changesPinning, mayAffectOwnBox } from './own-effect.js';
-import { type Nest, type Pairing, sourceOf, targetOf } from '../pairing/pairing.js';
 import { ARRANGES_CHILDREN, isSideEffect } from './side-effects.js';
-import { matchRange } from '../pairing/spans.js';
 import { isFaint, valueIn } from './style-values.js';
-import { closest, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 
 type StyleChange = DifferenceOf<'style'>;
 

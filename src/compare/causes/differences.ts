@@ -2,22 +2,22 @@
 import { inflate } from '../../model/page/box.js';
 import type { Difference } from '../../model/page/difference.js';
 import { TEXT } from '../../model/page/outline.js';
+import { withLooks } from '../noise/looks.js';
+import type { Pairing } from '../pairing/pairing.js';
+import { holdsPaired, matchRange } from '../pairing/spans.js';
+import { closest, nodeAt } from '../pairing/tree.js';
 import { allStyleChanges, boxStyleChanges, WEAK_PROPERTIES } from './box-styles.js';
 import { causeMapOf } from './cause-map.js';
 import { blameClips, clipsThatMoved, grewByGap, isClip } from './clips.js';
 import { type Evidence, evidenceOf, type Pictures } from './evidence.js';
 import { hasEffect } from './layout-effect.js';
-import { withLooks } from '../noise/looks.js';
 import { meaningChanges } from './meaning-changes.js';
 import { movementOf } from './movement.js';
-import type { Pairing } from '../pairing/pairing.js';
 import { pictureChanges } from './picture-changes.js';
 import { presenceChanges } from './presence.js';
 import { pseudoChanges } from './pseudo-styles.js';
-import { holdsPaired, matchRange } from '../pairing/spans.js';
 import { textChanges } from './text-changes.js';
 import { textStyleChanges } from './text-styles.js';
-import { closest, nodeAt } from '../pairing/tree.js';
 import { unexplainedMovement } from './unexplained-movement.js';
 import { unexplainedPixels } from './unexplained-pixels.js';
 

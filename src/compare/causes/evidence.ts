@@ -1,7 +1,7 @@
 // What the two screenshots say of an element. A style that changes no pixel is no cause.
 import type { Box } from '../../model/place.js';
-import { differs, type Raster } from '../pixels/raster.js';
 import { nodeAt, styleAt, type Tree } from '../pairing/tree.js';
+import { differs, type Raster } from '../pixels/raster.js';
 
 const BLOCK_PX = 4;
 /** Smoothing moves a block's mean colour by less than this. */

@@ -1,9 +1,9 @@
 // Whether a changed layout property had the effect that such a property can have, where it is set.
-import type { Side } from '../../model/scenario/scenario.js';
-import type { Movement } from './movement.js';
+import type { Side } from '../../model/place.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { holdsPaired, matchRange } from '../pairing/spans.js';
 import { childrenOf, type Tree } from '../pairing/tree.js';
+import type { Movement } from './movement.js';
 
 const REACH: Record<string, ('above' | 'below' | 'across' | 'size' | 'children')[]> = {};
 const reach = (properties: string[], effects: (typeof REACH)[string]): void =>

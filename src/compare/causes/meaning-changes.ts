@@ -3,7 +3,7 @@ import { areaOf } from '../../model/page/box.js';
 import type { Difference, Trait } from '../../model/page/difference.js';
 import { textOf } from '../../model/page/element-name.js';
 import type { OutlineNode } from '../../model/page/outline.js';
-import type { Side } from '../../model/scenario/scenario.js';
+import type { Side } from '../../model/place.js';
 import { type Pairing, sourceOf, targetOf } from '../pairing/pairing.js';
 import { holdsPaired, STRIDE } from '../pairing/spans.js';
 import { closest, nodeAt } from '../pairing/tree.js';

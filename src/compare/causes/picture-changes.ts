@@ -3,11 +3,11 @@ import { areaOf, inflate, isChange, isResized } from '../../model/page/box.js';
 import type { Difference } from '../../model/page/difference.js';
 import type { Box } from '../../model/place.js';
 import { stablePath } from '../../url/identity.js';
+import type { Pairing } from '../pairing/pairing.js';
+import { nodeAt } from '../pairing/tree.js';
 import { causeMapOf } from './cause-map.js';
 import type { Evidence } from './evidence.js';
 import { LAYOUT_PROPERTIES } from './layout-effect.js';
-import type { Pairing } from '../pairing/pairing.js';
-import { nodeAt } from '../pairing/tree.js';
 
 /** Another encoder, or a picture at another fraction of a pixel, changes less of it than this. */
 const MIN_CHANGE = 0.02;

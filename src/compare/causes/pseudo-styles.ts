@@ -1,12 +1,12 @@
 // ::before and ::after: icons, badges and ornaments, which have no box that a script can read.
 import { areaOf, inflate } from '../../model/page/box.js';
 import type { DifferenceOf } from '../../model/page/difference.js';
-import { PAINT_PROPERTIES } from './box-styles.js';
-import type { Evidence } from './evidence.js';
 import type { Pairing } from '../pairing/pairing.js';
-import { valueIn } from './style-values.js';
 import { nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import { isDrawnPseudo } from '../pairing/units.js';
+import { PAINT_PROPERTIES } from './box-styles.js';
+import type { Evidence } from './evidence.js';
+import { valueIn } from './style-values.js';
 
 const OWN_PROPERTIES = [...PAINT_PROPERTIES, 'width', 'height'];
 const INHERITED_PROPERTIES = ['color', 'font-size', 'font-weight', 'font-family'];

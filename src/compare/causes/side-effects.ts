@@ -1,16 +1,16 @@
 // Values that differ between two paired elements only because something else does, or that apply to one of them alone.
 import { isChange, isResized } from '../../model/page/box.js';
-import type { Box } from '../../model/place.js';
 import { isContent, paints, type Style } from '../../model/page/outline.js';
 import {
   BLOCK_PROPERTIES,
   GRID_ITEM_PROPERTIES,
   ITEM_PROPERTIES,
 } from '../../model/page/style-properties.js';
+import type { Box } from '../../model/place.js';
 import { type Pairing, targetOf } from '../pairing/pairing.js';
 import { matchRange } from '../pairing/spans.js';
-import { fontRatio, scalesBy, valueIn } from './style-values.js';
 import { closest, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
+import { fontRatio, scalesBy, valueIn } from './style-values.js';
 
 export const ARRANGES_CHILDREN =
   /^(flex-direction|flex-wrap|gap|justify-content|align-items|grid-template-.*)$/;

@@ -1,13 +1,13 @@
 // Inherited styles, compared where they show: on the text. Which wrapper sets them does not matter.
 import { areaOf, isChange } from '../../model/page/box.js';
 import type { DifferenceOf } from '../../model/page/difference.js';
-import type { Evidence } from './evidence.js';
-import type { Movement } from './movement.js';
 import { type Pairing, sourceOf } from '../pairing/pairing.js';
 import { matchRange, type PiecePair } from '../pairing/spans.js';
-import { fontRatio, isFaint, scalesBy, valueIn } from './style-values.js';
 import { closest, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import { glyphOf } from '../pairing/units.js';
+import type { Evidence } from './evidence.js';
+import type { Movement } from './movement.js';
+import { fontRatio, isFaint, scalesBy, valueIn } from './style-values.js';
 
 const OF_LETTERS = [
   'font-size',

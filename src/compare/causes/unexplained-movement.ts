@@ -1,12 +1,12 @@
 // Sizes and places that changed with no style or content change to account for it.
 import { areaOf, isChange, isResized } from '../../model/page/box.js';
 import type { Difference } from '../../model/page/difference.js';
-import { PAINT_PROPERTIES } from './box-styles.js';
-import { causeMapOf } from './cause-map.js';
-import type { Item, Movement } from './movement.js';
 import { type Pairing, sourceOf } from '../pairing/pairing.js';
 import { matchRange } from '../pairing/spans.js';
 import { nodeAt, styleAt } from '../pairing/tree.js';
+import { PAINT_PROPERTIES } from './box-styles.js';
+import { causeMapOf } from './cause-map.js';
+import type { Item, Movement } from './movement.js';
 
 /** The same font, drawn by another version of an engine, differs in width by less than this. */
 const OTHER_FONT_SHARE = 0.015;

@@ -3,12 +3,12 @@ import { areaOf, encloses, inflate, intersects } from '../../model/page/box.js';
 import type { Difference } from '../../model/page/difference.js';
 import { paints, TEXT } from '../../model/page/outline.js';
 import type { Box } from '../../model/place.js';
-import type { Evidence } from './evidence.js';
 import { type Pairing, sourceOf, targetOf } from '../pairing/pairing.js';
-import { PSEUDO_REACH_PX } from './pseudo-styles.js';
+import { isPseudo, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import type { Raster } from '../pixels/raster.js';
 import { changedRegions } from '../pixels/regions.js';
-import { isPseudo, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
+import type { Evidence } from './evidence.js';
+import { PSEUDO_REACH_PX } from './pseudo-styles.js';
 
 const MAX_REGIONS = 40;
 const MARKER_PX = 48;

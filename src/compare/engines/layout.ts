@@ -2,9 +2,9 @@
 // and a line may wrap elsewhere. Only a large difference counts, and in what wraps or holds a control, only with a
 // style that differs too.
 import { areaOf } from '../../model/page/box.js';
-import type { LayoutBreak } from '../../model/report/engines.js';
 import { FIELD_TAGS, type OutlineNode, PICTURE_TAGS, TEXT } from '../../model/page/outline.js';
 import { INITIAL_VALUES } from '../../model/page/style-properties.js';
+import type { LayoutBreak } from '../../model/report/engines.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { contains, isPseudo, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import { squeeze, type Unit } from '../pairing/units.js';

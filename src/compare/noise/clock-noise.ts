@@ -1,7 +1,7 @@
 import { type Capture, valueOf } from '../../model/page/capture.js';
 import type { Noise } from '../../model/page/difference.js';
-import { learnNoise } from './noise.js';
 import { closest } from '../pairing/tree.js';
+import { learnNoise } from './noise.js';
 
 const COMES_AND_GOES = /^\d+ (presence|holds )/;
 

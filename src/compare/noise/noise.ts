@@ -4,14 +4,14 @@ import { type AxeViolation, type Capture, valueOf } from '../../model/page/captu
 import type { Difference, DifferenceOf, Noise, WordChange } from '../../model/page/difference.js';
 import { endOf, textOf } from '../../model/page/element-name.js';
 import { looksAlike } from '../../model/page/look.js';
-import { seenAs, traitsOf, violationTrait } from '../../model/page/traits.js';
-import { unionOf } from '../../util/group-by.js';
 import type { Outline, OutlineNode } from '../../model/page/outline.js';
-import type { Side } from '../../model/scenario/scenario.js';
+import { seenAs, traitsOf, violationTrait } from '../../model/page/traits.js';
+import type { Side } from '../../model/place.js';
 import { wordsOf } from '../../text/words.js';
+import { unionOf } from '../../util/group-by.js';
 import { findDifferences } from '../causes/differences.js';
 import type { Pictures } from '../causes/evidence.js';
-import { pairOutlines, type Pairing, sourceOf, targetOf } from '../pairing/pairing.js';
+import { type Pairing, pairOutlines, sourceOf, targetOf } from '../pairing/pairing.js';
 import { closest, nodeAt } from '../pairing/tree.js';
 
 const NO_NOISE: Noise = { words: {}, aspects: [], regions: [] };

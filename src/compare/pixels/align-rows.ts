@@ -1,7 +1,7 @@
 // Slides the source's rows to where the target has them, so that content which only moved up or
 // down compares as equal. Each strip is aligned by itself, since columns move apart from each other.
-import { differs, type Raster } from './raster.js';
 import { alignSequences, gapsOf } from '../pairing/sequence.js';
+import { differs, type Raster } from './raster.js';
 
 const STRIP_PX = 80;
 

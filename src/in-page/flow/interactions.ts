@@ -1,6 +1,6 @@
 // Times a flow's clicks and keys. The browser's own clock does it, which winding the page's leaves alone.
-import { groupBy } from '../../util/group-by.js';
 import type { Interaction } from '../../model/perf/perf-record.js';
+import { groupBy } from '../../util/group-by.js';
 import { controlAround } from '../perf/controls.js';
 import { nameElement } from '../perf/name.js';
 

@@ -1,4 +1,4 @@
-import type { WebStorage } from '../../model/flow/flow-agent.js';
+import type { WebStorage } from '../../model/page/page-parts.js';
 
 /** The window's name outlasts a navigation and a cleared storage, and goes when the visit ends. */
 const SEEDED = 'uiv';

@@ -1,7 +1,7 @@
 // Chooses the controls whose clicks give the INP, and keeps those clicks from reaching any server.
+import type { Point } from '../../model/place.js';
 import { isDestructiveControl } from '../../text/destructive.js';
 import { groupBy } from '../../util/group-by.js';
-import type { Point } from '../../model/place.js';
 import { native, nextFrame } from '../natives.js';
 import { discoverShadowRoots, isShown, queryAll } from '../roots.js';
 import { nameElement } from './name.js';

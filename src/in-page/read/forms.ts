@@ -1,8 +1,8 @@
 import type { FormField, FormRecord } from '../../model/page/page-parts.js';
 import { oneLine, truncate } from '../../text/text.js';
 import { appRelative } from '../../url/url.js';
-import { type LiveOutline, nodeIndexes } from './outline.js';
 import { frameDocument, queryAll } from '../roots.js';
+import { type LiveOutline, nodeIndexes } from './outline.js';
 import { givenName } from './semantics.js';
 
 const FIELDS = 'input, select, textarea';

@@ -8,9 +8,9 @@ import {
   TEXT,
 } from '../../model/page/outline.js';
 import type { Box } from '../../model/place.js';
+import { frameDocument } from '../roots.js';
 import { withAppUrls } from './addresses.js';
 import { describeElement, hiddenBy } from './outline-node.js';
-import { frameDocument } from '../roots.js';
 import { readStyle } from './styles.js';
 
 const MAX_NODES = 100_000;

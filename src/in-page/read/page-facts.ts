@@ -2,10 +2,10 @@ import type { Link, PageFacts } from '../../model/page/capture.js';
 import type { PageMeta } from '../../model/page/page-parts.js';
 import { oneLine, truncate } from '../../text/text.js';
 import { appRelative, isBesideApp } from '../../url/url.js';
-import { spokenText } from './semantics.js';
+import { frameDocument, isShown, queryAll } from '../roots.js';
 import { hash } from './hash.js';
 import type { LiveOutline } from './outline.js';
-import { frameDocument, isShown, queryAll } from '../roots.js';
+import { spokenText } from './semantics.js';
 
 export const isVisible = (selector: string): boolean => queryAll(selector).some(isShown);
 

@@ -1,9 +1,9 @@
 // Loaded before the agent, in every frame of an engine other than Chromium.
 import {
   type Answer,
-  type PageEvent,
   type News,
   OWN_PATH,
+  type PageEvent,
   RECORDER,
   type Recorder,
 } from '../../model/page/recorder.js';

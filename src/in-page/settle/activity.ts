@@ -1,8 +1,8 @@
 // Work that the page waits for and the network log does not show. The clock is not wound forward
 // over it, or the page's own time-outs would fire on work that was going well.
 import { STARTING_SERVICE_WORKER } from '../../model/page/agent.js';
-import { type Channel, openChannel } from './channels.js';
 import { native } from '../natives.js';
+import { type Channel, openChannel } from './channels.js';
 
 const WORKER_MS = 1500;
 const DATABASE_MS = 3000;

@@ -1,10 +1,10 @@
 import type { AdvanceOptions } from '../../model/page/agent.js';
+import { delay, idle, native, nextFrame } from '../natives.js';
+import { allRoots, discoverShadowRoots, queryAll } from '../roots.js';
 import { isBusy, requestCount } from './activity.js';
 import { finishAnimations } from './animations.js';
 import { livelyChannel } from './channels.js';
-import { delay, idle, native, nextFrame } from '../natives.js';
 import { noteErrors } from './passing-errors.js';
-import { allRoots, discoverShadowRoots, queryAll } from '../roots.js';
 import { channelAheadOfTimers, runNextTask } from './timers.js';
 
 /** Control goes back to uiv this often, which keeps the caps. */

@@ -1,7 +1,7 @@
 // Holds the page still while it is read and pictured.
-import { finishAnimations, holdAnimations } from './animations.js';
 import { native, nextFrame, within } from '../natives.js';
 import { allRoots, queryAll } from '../roots.js';
+import { finishAnimations, holdAnimations } from './animations.js';
 import { freezeTimers, renewSpan } from './timers.js';
 import { muteResizes } from './unseen-resize.js';
 

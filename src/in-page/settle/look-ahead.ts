@@ -1,9 +1,9 @@
 // Runs a page's later timers once it has been read, to see whether one of them breaks it.
 import type { LookAhead } from '../../model/page/agent.js';
-import { withoutNetwork } from './activity.js';
-import { openChannels } from './channels.js';
 import { idle, native } from '../natives.js';
 import { isBlank } from '../read/page-facts.js';
+import { withoutNetwork } from './activity.js';
+import { openChannels } from './channels.js';
 import { extendSpan, freezeTimers, hasUnrunTimer, runNextTask } from './timers.js';
 
 /** Up to the page's tenth second. Timers that log an idle user out are far longer. */

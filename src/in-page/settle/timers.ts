@@ -1,9 +1,9 @@
 // Timers and animation frames. Each loop gets the same span of time on every visit, however slow
 // the network or the machine is: what falls inside the span runs, and what falls outside waits.
 import type { AgentSettings } from '../../model/page/agent.js';
+import { inNewTask, native } from '../natives.js';
 import { expectNews, livelyChannel } from './channels.js';
 import { pageNow, toPageTime, windTo } from './clock.js';
-import { inNewTask, native } from '../natives.js';
 import { noteErrors } from './passing-errors.js';
 
 const SPAN_MS = 3000;

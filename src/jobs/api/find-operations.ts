@@ -3,14 +3,14 @@ import { parseJson, textOf } from '../../api/reply.js';
 import { guessGetRoutes } from '../../apps/detect/code-routes.js';
 import { request } from '../../http/request.js';
 import type { ApiSettings, Operation } from '../../model/api/api.js';
-import { isDestructiveEndpoint } from '../../text/destructive.js';
-import { isObject } from '../../util/json.js';
 import type { Route } from '../../model/scenario/scenario.js';
-import { routeUrl } from '../../url/url.js';
 import { readOperations } from '../../scenario/openapi/operations.js';
 import { readOpenApi } from '../../scenario/openapi/read.js';
 import { schemaConverter } from '../../scenario/openapi/schemas.js';
-import type { RunContext } from '../context.js';
+import { isDestructiveEndpoint } from '../../text/destructive.js';
+import { routeUrl } from '../../url/url.js';
+import { isObject } from '../../util/json.js';
+import type { AppsContext } from '../context.js';
 
 function operationFor(route: string): Operation {
   const path = route
@@ -38,12 +38,12 @@ async function routesInCode(dir: string): Promise<string[]> {
 /** FastAPI and others describe themselves there. */
 async function servedDocument({
   apps: { target },
-  lifetime,
+  signal,
   scenario,
-}: RunContext): Promise<object | undefined> {
+}: AppsContext): Promise<object | undefined> {
   const options = {
     insecure: target.insecure,
-    signal: lifetime.signal,
+    signal,
     timeoutMs: scenario.timeouts.stepMs,
     maxBodyBytes: 20_000_000,
   };
@@ -54,7 +54,7 @@ async function servedDocument({
 /** `pages` are visited in a browser, which tells their faults already. */
 export async function withOperations(
   api: ApiSettings,
-  run: RunContext,
+  run: AppsContext,
   pages: Route[],
 ): Promise<ApiSettings> {
   if (api.operations || api.requests.length > 0) return api;

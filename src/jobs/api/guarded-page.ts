@@ -1,13 +1,12 @@
 // A protected page that answers 200 may still turn a visitor away by script. Only a browser can tell.
 import { MAX_SIGHT_LENGTH } from '../../api/reply.js';
 import { landingOf, loadFailure } from '../../checks/load/load-failure.js';
+import type { Reply } from '../../model/api/exchange.js';
 import { valueOf } from '../../model/page/capture.js';
 import { textOf } from '../../model/page/element-name.js';
-import type { Reply } from '../../model/api/exchange.js';
 import { viewportLabel } from '../../model/scenario/scenario.js';
 import { pageIdentity } from '../../url/url.js';
-import { anyEngine } from '../../run/any-engine.js';
-import type { RunContext } from '../context.js';
+import type { UserContext } from '../context.js';
 import { lookAt } from '../look-at.js';
 
 const VIEWPORT = { width: 1280, height: 720 };
@@ -15,10 +14,10 @@ const VIEWPORT = { width: 1280, height: 720 };
 export const mayGuardItself = (html: string): boolean => /<script\b|http-equiv=["']?refresh/i.test(html);
 
 export async function lookWithoutLogin(
-  run: RunContext,
+  run: UserContext,
   path: string,
 ): Promise<Pick<Reply, 'sight' | 'unread'>> {
-  const browser = await anyEngine(run);
+  const browser = await run.anyEngine();
   if (!browser)
     return {
       unread:

@@ -1,19 +1,18 @@
-// The stage that sends the requests of `api` and `security`. They are one job, since one may read what another wrote.
+// The requests of `api` and `security`. They are one job, since one may read what another wrote.
+import { join } from 'node:path';
 import { judgeExchanges } from '../../judge/api/exchange.js';
 import { lackOfEvidence } from '../../judge/api/requests.js';
 import type { Exchange } from '../../model/api/exchange.js';
 import type { Where } from '../../model/place.js';
 import { HTTP_CHECKS } from '../../model/scenario/scenario.js';
+import { type Archive, CAPTURE } from '../../store/captures.js';
+import { readVersioned } from '../../store/json-file.js';
 import { plural } from '../../text/text.js';
-import type { RunContext } from '../context.js';
-import type { Gathering } from '../../run/stages.js';
-import { counter, type Stage } from '../../run/progress.js';
+import type { Progress, UserContext } from '../context.js';
+import type { JobOfKind, Planning } from '../plan.js';
+import type { Results } from '../results.js';
 
-export interface RequestsJob {
-  place: Where;
-}
-
-export interface RequestsRecord {
+interface RequestsRecord {
   format: 1;
   exchanges: Exchange[];
 }
@@ -21,35 +20,50 @@ export interface RequestsRecord {
 export const REQUESTS_FILE = 'captures/requests.json';
 export const REQUESTS_PLACE: Where = { method: '*', route: '*' };
 
-/** Comes after the pages, which a write could change. What was answered is kept, however the stage ends. */
-export function requestStages({ scenario, ledger, outcome }: Gathering, context: () => RunContext): Stage[] {
-  const { enabled } = scenario.checks;
-  const isOn = scenario.pages === 'none' || enabled.some((name) => HTTP_CHECKS.includes(name));
-  if (!isOn || ledger.take('http', [{ place: REQUESTS_PLACE }]).length === 0) return [];
-  outcome.requests = [];
-  const send: Stage['run'] = async (say) => {
-    const run = context();
-    const { planRun, sendAll } = await import('./send-all.js');
-    const plan = await planRun(run, [...new Set([...scenario.routes, ...(outcome.discovery?.routes ?? [])])]);
-    const exchanges = plan.jobs.map(({ request, withheld }): Exchange => ({ request, withheld }));
-    try {
-      await sendAll(
-        run,
-        plan,
-        exchanges,
-        counter('requests', () => exchanges.length, say),
-      );
-    } finally {
-      await run.folder.write(
-        REQUESTS_FILE,
-        JSON.stringify({ format: 1, exchanges } satisfies RequestsRecord),
-      );
-      outcome.requests = judgeExchanges(run.secrets.inData(exchanges), scenario.gate);
-    }
-    // Only the stage of pages begins a discovery.
-    const lack = outcome.discovery ? undefined : lackOfEvidence(outcome.requests, enabled);
-    if (lack) throw lack;
-    return `${plural(exchanges.filter(({ target }) => target).length, 'request')} sent`;
-  };
-  return [{ title: 'Requests', run: send }];
+export function plan({ scenario, plan, results }: Planning): JobOfKind['http'][] {
+  const isOn =
+    scenario.pages === 'none' || scenario.checks.enabled.some((name) => HTTP_CHECKS.includes(name));
+  const jobs = plan.take('http', isOn ? [{ place: REQUESTS_PLACE }] : []);
+  for (const job of jobs) skip(job, results);
+  return jobs;
+}
+
+export const skip = (_job: JobOfKind['http'], results: Results): void => results.requests([]);
+
+/** What was answered is kept, however it ends. */
+export async function run(
+  context: UserContext & Pick<Planning, 'results'>,
+  progress: Progress,
+): Promise<string> {
+  const { scenario, folder, secrets, results } = context;
+  const { discovery } = results.outcome();
+  const { planRun, sendAll } = await import('./send-all.js');
+  const requests = await planRun(context, [...new Set([...scenario.routes, ...(discovery?.routes ?? [])])]);
+  const exchanges = requests.jobs.map(({ request, withheld }): Exchange => ({ request, withheld }));
+  try {
+    await sendAll(
+      context,
+      requests,
+      exchanges,
+      progress.counter('requests', () => exchanges.length),
+    );
+  } finally {
+    await folder.write(REQUESTS_FILE, JSON.stringify({ format: 1, exchanges } satisfies RequestsRecord));
+    results.requests(judgeExchanges(secrets.inData(exchanges), scenario.gate));
+  }
+  // Only a run with pages has a discovery.
+  const lack = discovery
+    ? undefined
+    : lackOfEvidence(results.outcome().requests ?? [], scenario.checks.enabled);
+  if (lack) throw lack;
+  return `${plural(exchanges.filter(({ target }) => target).length, 'request')} sent`;
+}
+
+export async function judge(
+  _job: JobOfKind['http'],
+  { folder, scenario }: Archive,
+  results: Results,
+): Promise<void> {
+  const { exchanges } = await readVersioned<RequestsRecord>(join(folder.dir, REQUESTS_FILE), CAPTURE);
+  results.requests(judgeExchanges(exchanges, scenario.gate));
 }

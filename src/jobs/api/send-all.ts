@@ -2,19 +2,19 @@
 import type { RequestJob } from '../../api/job.js';
 import { planRequests, remoteBar } from '../../api/plan.js';
 import { send, type Sender } from '../../api/send.js';
-import { type Session, sessionHeaders } from '../../capture/session.js';
+import { sessionHeaders } from '../../capture/session.js';
+import type { Session } from '../../capture/visit.js';
 import { createValidator, type Validate } from '../../http/json-schema.js';
 import type { ApiSettings } from '../../model/api/api.js';
-import type { InfraError } from '../../util/error.js';
 import { type Answer, checkFor, type Exchange } from '../../model/api/exchange.js';
-import { isVisited, type Route, type Side } from '../../model/scenario/scenario.js';
+import type { Side } from '../../model/place.js';
+import { isVisited, type Route } from '../../model/scenario/scenario.js';
 import { quote } from '../../text/text.js';
-import type { RunContext } from '../context.js';
-import { withOperations } from './find-operations.js';
-import type { UserSessions } from '../flows/sessions.js';
-import { lookWithoutLogin, mayGuardItself } from './guarded-page.js';
-import { appOf } from '../pipeline/open.js';
+import type { InfraError } from '../../util/error.js';
+import { appOf, type UserContext, type UserSessions } from '../context.js';
 import { isRemote } from '../remote.js';
+import { withOperations } from './find-operations.js';
+import { lookWithoutLogin, mayGuardItself } from './guarded-page.js';
 
 export interface RequestPlan {
   jobs: RequestJob[];
@@ -23,7 +23,7 @@ export interface RequestPlan {
 
 const NOTHING_GIVEN: ApiSettings = { requests: [], definitions: {}, writes: false, exclude: [] };
 
-export async function planRun(run: RunContext, routes: Route[]): Promise<RequestPlan> {
+export async function planRun(run: UserContext, routes: Route[]): Promise<RequestPlan> {
   const { scenario } = run;
   const given = scenario.api ?? (scenario.checks.enabled.includes('api') ? NOTHING_GIVEN : undefined);
   const api =
@@ -42,14 +42,14 @@ export async function planRun(run: RunContext, routes: Route[]): Promise<Request
   return { jobs, validate };
 }
 
-function senderFor(run: RunContext, side: Side, { validate }: RequestPlan, session?: Session): Sender {
+function senderFor(run: UserContext, side: Side, { validate }: RequestPlan, session?: Session): Sender {
   const { info, insecure } = appOf(run, side);
   const { navigationMs, jobMs } = run.scenario.timeouts;
   return {
     appUrl: info.url,
     insecure,
     timeoutMs: Math.min(navigationMs, jobMs),
-    signal: run.lifetime.signal,
+    signal: run.signal,
     validate,
     redact: (text) => run.secrets.inText(text),
     login: (url) => (session ? sessionHeaders(session, info.url, url) : {}),
@@ -57,7 +57,7 @@ function senderFor(run: RunContext, side: Side, { validate }: RequestPlan, sessi
 }
 
 async function answerOf(
-  run: RunContext,
+  run: UserContext,
   side: Side,
   job: RequestJob,
   plan: RequestPlan,
@@ -78,7 +78,7 @@ async function answerOf(
 
 /** Fills in each job's record as its answers come. */
 export async function sendAll(
-  run: RunContext,
+  run: UserContext,
   plan: RequestPlan,
   records: Exchange[],
   onSent: () => void,
@@ -89,7 +89,7 @@ export async function sendAll(
     const { operation, purpose, as } = job.request;
     if (hanging.has(operation) && purpose !== 'listed')
       record.withheld ??= 'An earlier request to it got no answer.';
-    const sessions = as === undefined || record.withheld ? {} : await run.sessions.of(as);
+    const sessions = record.withheld ? {} : await run.sessions.of(as);
     if (!sessions) record.withheld = `The login of ${quote(as ?? '')} failed.`;
     if (!record.withheld) {
       const compares =
@@ -98,7 +98,7 @@ export async function sendAll(
         answerOf(run, 'target', job, plan, sessions),
         compares ? answerOf(run, 'source', job, plan, sessions) : undefined,
       ]);
-      run.lifetime.signal.throwIfAborted();
+      run.signal.throwIfAborted();
       Object.assign(record, { target: target.answer, source: source?.answer });
       const death = target.death ?? source?.death;
       if (death) throw death;

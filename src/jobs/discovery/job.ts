@@ -1,35 +1,54 @@
-// The stage that finds the routes and checks their pages, both at once.
-import { type Discovery, summariseRoutes, withoutAbsent } from '../../judge/discovery.js';
-import type { RunOutcome } from '../../judge/report.js';
-import { untilAborted } from '../../util/deadline.js';
-import { DEFAULT_DISCOVERY } from '../../model/scenario/discovery.js';
-import { groupBy } from '../../util/group-by.js';
-import type { Route, Scenario, Side } from '../../model/scenario/scenario.js';
-import { isRedacted } from '../../text/secret-names.js';
-import { plural } from '../../text/text.js';
+// Finds a run's routes. The crawl rides on the visits that check their pages.
+import { landingOf, wasRedirected } from '../../checks/load/load-failure.js';
+import type { Discovery } from '../../judge/discovery.js';
+import { valueOf } from '../../model/page/capture.js';
+import { DEFAULT_DISCOVERY, type DroppedRoutes } from '../../model/scenario/discovery.js';
+import type { Route, Scenario } from '../../model/scenario/scenario.js';
 import { addressKey, excluder, isAction } from '../../routes/address.js';
 import { underBasePath } from '../../routes/base-path.js';
-import { crawl } from '../../routes/crawl.js';
+import { crawl, type CrawlNeeds, type PageLinks } from '../../routes/crawl.js';
+import { ownLinks } from '../../routes/own-links.js';
 import { readSeeds } from '../../routes/sources/seeds.js';
 import { MAX_SITEMAP_BYTES } from '../../routes/sources/sitemap.js';
-import { createAsk, getFrom } from '../ask-app.js';
-import type { RunContext } from '../context.js';
-import { planFlows } from '../flows/plan.js';
-import { appOf } from '../pipeline/open.js';
-import { jobsOf, noRoutes, type PageJob, routeFilterOf } from '../pages/plan.js';
-import { createPool } from '../../util/pool.js';
-import { counter } from '../../run/progress.js';
-import { createRouteVisitor } from '../pages/job.js';
+import { isRedacted } from '../../text/secret-names.js';
+import { listSome } from '../../text/text.js';
+import { globMatcher } from '../../url/url-glob.js';
+import { InfraError } from '../../util/error.js';
+import { getFrom } from '../ask-app.js';
+import { appOf, type PageContext } from '../context.js';
+import type { OpenPair } from '../pipeline/open.js';
 
-export interface PagesOptions {
-  /** The jobs of the listed routes that this process checks. They are in the plan already. */
-  listedJobs: PageJob[];
-  /** Enters a discovered route's jobs in the plan, and returns those that this process checks. */
-  take(jobs: PageJob[]): PageJob[];
-  say(status: string): void;
+export function routeFilterOf({ routeFilter }: Scenario): (route: Route) => boolean {
+  const matches = globMatcher(routeFilter);
+  return ({ path }) => routeFilter.length === 0 || matches(path);
 }
 
-export const beginDiscovery = ({ discover, viewports }: Scenario): Discovery => ({
+/** Whether only the running apps can tell what the routes are. */
+export const needsDiscovery = ({ discover, routeTemplates }: Scenario): boolean =>
+  discover !== undefined || routeTemplates.some(({ isOpen }) => isOpen);
+
+export function noRoutes(scenario: Scenario, dropped: DroppedRoutes[] = []): InfraError {
+  const { routeFilter, routes } = scenario;
+  const leftOut = dropped.flatMap(({ reason, paths }) => paths.map((path) => `${path} (${reason})`));
+  const known = listSome(
+    routes.map(({ path }) => path),
+    5,
+  );
+  const fix = leftOut.includes('/ (not-found)')
+    ? 'If the app is served under a base path, add that path to its `url`.'
+    : 'List the pages under `routes`, or widen `discover`.';
+  return new InfraError(
+    'infra/no-routes',
+    routeFilter.length > 0
+      ? `No route matches --route ${routeFilter.join(', ')}.`
+      : 'No route was found, so nothing was checked.',
+    known && !needsDiscovery(scenario) && leftOut.length === 0
+      ? `The routes are ${known}.`
+      : `${leftOut.length > 0 ? `Left out: ${listSome(leftOut, 5)}. ` : ''}${fix}`,
+  );
+}
+
+export const emptyDiscovery = ({ discover, viewports }: Scenario): Discovery => ({
   routes: [],
   absent: [],
   warnings: [],
@@ -37,16 +56,6 @@ export const beginDiscovery = ({ discover, viewports }: Scenario): Discovery => 
   depth: discover?.depth,
   viewportCount: viewports.length,
 });
-
-/** A baseline's routes stand for those of a source. */
-function rememberedRoutes({ baseline, scenario: { discover } }: RunContext): Route[] {
-  if (!baseline || !discover) return [];
-  const isExcluded = excluder(discover.exclude);
-  const paths = [...baseline.places.values()].flatMap(({ route, flow, as }) =>
-    flow || as || isRedacted(route) || isExcluded(route) ? [] : [route],
-  );
-  return [...new Set(paths)].map((path) => ({ path, origin: 'baseline', priority: 'medium' }));
-}
 
 /** Where `--route` spells out every page, there is nothing to crawl for. */
 function namedSeeds({ routeFilter, discover }: Scenario, seeds: Route[]): Route[] | undefined {
@@ -59,81 +68,90 @@ function namedSeeds({ routeFilter, discover }: Scenario, seeds: Route[]): Route[
   return [...named, ...seeds.filter(({ pattern, sourcePath }) => pattern && sourcePath)];
 }
 
-/** Fills in `outcome.pages` and `outcome.discovery`, also when it ends early. Returns its last word. */
-export async function checkPages(
-  run: RunContext,
-  outcome: RunOutcome,
-  options: PagesOptions,
-): Promise<string> {
-  const { scenario, lifetime } = run;
-  const { discover } = scenario;
-  const sides: Side[] = run.apps.source ? ['source', 'target'] : ['target'];
-  const matchesFilter = routeFilterOf(scenario);
-  const listed = new Set(scenario.routes);
-  const listedJobs = groupBy(options.listedJobs, ({ route }) => route);
-  const isWanted = (route: Route): boolean =>
-    matchesFilter(route) && (discover !== undefined || !route.origin || listed.has(route));
-  const discovery = (outcome.discovery = beginDiscovery(scenario));
+export interface Seeds {
+  routes: Route[];
+  followsLinks: boolean;
+}
 
-  const live = sides.map((side) => ({
+/** Where the crawl starts: the routes that sitemaps, files and routers declare. */
+export async function plan(context: PageContext, discovery: Discovery): Promise<Seeds> {
+  const { scenario, reference, signal, ask } = context;
+  const live = reference.sides.map((side) => ({
     side,
-    url: appOf(run, side).info.url,
-    get: (url: string) => getFrom(run, side, url, MAX_SITEMAP_BYTES),
+    url: appOf(context, side).info.url,
+    get: (url: string) => getFrom(context, side, url, MAX_SITEMAP_BYTES),
   }));
   const seeds = await readSeeds(scenario, live, (message) => {
-    if (!lifetime.signal.aborted && !discovery.warnings.includes(message)) discovery.warnings.push(message);
+    if (!signal.aborted) warn(discovery, message);
   });
-  const ask = createAsk(run);
-  const isExcluded = excluder(discover?.exclude ?? []);
-  const declared = await underBasePath(seeds, sides, ask, (path) => !isExcluded(path) && !isAction(path));
-  const named = namedSeeds(scenario, declared);
-
-  let planned = 0;
-  const pool = createPool(scenario.workers);
-  // The crawl plans the listed pages again, before anything else.
-  const pages = (outcome.pages = []);
-  const visitRoute = createRouteVisitor({
-    run,
-    pool,
+  const isExcluded = excluder(scenario.discover?.exclude ?? []);
+  const declared = await underBasePath(
+    seeds,
+    reference.sides,
     ask,
-    outcome: { pages, discovery },
-    onPlanned: () => planned++,
-    onVisited: counter(
-      'pages',
-      () => planned,
-      (status) => options.say(status),
-    ),
-  });
-  const crawling = crawl({
+    (path) => !isExcluded(path) && !isAction(path),
+  );
+  const named = namedSeeds(scenario, declared);
+  return {
+    routes: named ?? declared,
+    followsLinks: !named && scenario.discover?.from.includes('crawl') === true,
+  };
+}
+
+/** A route that is not wanted is visited for its links alone. */
+export type VisitRoute = (route: Route, isWanted: boolean, needs: CrawlNeeds) => Promise<PageLinks>;
+
+/** Fills in `discovery` as it goes, so that a run which ends early reports what it has. */
+export async function run(
+  { scenario, reference, signal, ask }: PageContext,
+  { routes: seeds, followsLinks }: Seeds,
+  discovery: Discovery,
+  visit: VisitRoute,
+): Promise<void> {
+  const { discover } = scenario;
+  const [matchesFilter, listed] = [routeFilterOf(scenario), new Set(scenario.routes)];
+  const isExcluded = excluder(discover?.exclude ?? []);
+  const isWanted = (route: Route): boolean =>
+    matchesFilter(route) && (discover !== undefined || !route.origin || listed.has(route));
+  discovery.dropped = await crawl({
     listed: scenario.routes,
     templates: scenario.routeTemplates,
-    seeds: named ?? declared,
-    remembered: rememberedRoutes(run).filter(isWanted),
+    seeds,
+    remembered: (discover ? reference.storedRoutes() : [])
+      .map((path): Route => ({ path, origin: 'baseline', priority: 'medium' }))
+      .filter((route) => !isExcluded(route.path) && isWanted(route)),
     settings: discover ?? DEFAULT_DISCOVERY,
-    followsLinks: !named && discover?.from.includes('crawl') === true,
-    sides,
+    followsLinks,
+    sides: reference.sides,
     ask,
     isWanted,
     visit(route, needs) {
-      if (!isWanted(route)) return visitRoute(route, [], needs);
+      signal.throwIfAborted();
       // Every route of a run passes here once, in its final order.
-      lifetime.signal.throwIfAborted();
-      discovery.routes.push(route);
-      return visitRoute(
-        route,
-        listed.has(route) ? (listedJobs.get(route) ?? []) : options.take(jobsOf(scenario, route)),
-        needs,
-      );
+      if (isWanted(route)) discovery.routes.push(route);
+      return visit(route, isWanted(route), needs);
     },
   });
-  discovery.dropped = await untilAborted(Promise.race([crawling, pool.failed]), lifetime.signal);
+}
 
-  const { total = 0, origins = {}, dropped } = summariseRoutes(discovery) ?? {};
-  if (total === 0 && planFlows(scenario).length > 0) return 'none';
-  if (total === 0) throw noRoutes(scenario, dropped);
-  const found = `${plural(total, 'route')} (${Object.entries(origins)
-    .map(([origin, count]) => `${count} from ${origin}`)
-    .join(', ')})`;
-  if (pages.length === 0) return found;
-  return `${plural(withoutAbsent(pages, discovery).length, 'page')} done${discover ? `, on ${found}` : ''}`;
+export function warn({ warnings }: Discovery, message: string): void {
+  if (!warnings.includes(message)) warnings.push(message);
+}
+
+/** What a pair's pages show the crawl. */
+export function linksOf({ target, reference }: OpenPair, needs: CrawlNeeds): PageLinks {
+  const pages = reference ? [reference, target] : [target];
+  return {
+    links: pages
+      .flatMap(({ capture, links }) => {
+        const page = valueOf(capture.parts.page);
+        return page
+          ? ownLinks({ ...page, links: links ?? page.links }, capture.appUrl, landingOf(capture))
+          : [];
+      })
+      .filter((link) => !isRedacted(link.url) && needs.isNews(link)),
+    landings: pages
+      .filter(({ capture }) => wasRedirected(capture))
+      .map(({ capture }) => ({ side: capture.side, path: landingOf(capture) })),
+  };
 }

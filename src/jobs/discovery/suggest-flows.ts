@@ -1,8 +1,8 @@
 // The flows that `uiv routes` lists: the scenario's own, and the templates that would have something to do.
-import { type Capture, valueOf } from '../../model/page/capture.js';
-import { TEMPLATE_NAMES, type TemplateName } from '../../model/flow/flow.js';
-import type { Route, Scenario } from '../../model/scenario/scenario.js';
 import { templatesFitting } from '../../capture/flow/template-fit.js';
+import { TEMPLATE_NAMES, type TemplateName } from '../../model/flow/flow.js';
+import { type Capture, valueOf } from '../../model/page/capture.js';
+import type { Route, Scenario } from '../../model/scenario/scenario.js';
 import { readFlowHints } from '../../routes/sources/flow-hints.js';
 import { likeliestFirst } from '../flows/from-template.js';
 

@@ -10,14 +10,14 @@ import { pairOutlines } from '../../compare/pairing/pairing.js';
 import { readRaster } from '../../compare/pixels/raster.js';
 import { checkContext } from '../../judge/context.js';
 import { type AcrossEngines, engineFacts, judgeAcrossEngines } from '../../judge/engines.js';
-import type { JudgedPage } from '../../judge/page.js';
+import type { JudgedPage } from '../../judge/judged-page.js';
 import { type Capture, valueOf } from '../../model/page/capture.js';
+import { placeKey, type Side } from '../../model/place.js';
+import { type Archive, readCapture } from '../../store/captures.js';
 import { groupBy } from '../../util/group-by.js';
-import { placeKey } from '../../model/place.js';
-import type { Side } from '../../model/scenario/scenario.js';
-import type { Archive, PlannedJob } from '../kinds.js';
-import { inPool } from '../../util/pool.js';
-import { readCapture } from '../pipeline/stored.js';
+import { mapInPool } from '../../util/pool.js';
+import type { PageJob, PlannedJob } from '../plan.js';
+import type { Results } from '../results.js';
 
 async function examine(
   pages: JudgedPage[],
@@ -47,37 +47,54 @@ async function examine(
   return { captures: captures as [Capture, ...Capture[]], pairs };
 }
 
-/**
- * Gives the pages in their order, with what sets each engine apart. A flow's snapshots are left out: it may write,
- * so the second engine meets another state than the first.
- */
-export async function compareEngines(
-  pages: JudgedPage[],
-  plan: PlannedJob[],
-  { scenario, folder }: Pick<Archive, 'scenario' | 'folder'>,
-  signal?: AbortSignal,
-): Promise<JudgedPage[]> {
-  if (!scenario.checks.enabled.includes('browsers')) return pages;
+/** One page of the target, as several engines showed it. */
+interface EnginesJob {
+  page: PageJob;
+  judged: JudgedPage[];
+}
+
+/** A flow's snapshots are left out: it may write, so the second engine meets another state than the first. */
+export function plan(pages: JudgedPage[], planned: PlannedJob[]): EnginesJob[] {
   const jobs = new Map(
-    plan.flatMap(({ kind, job }) => (kind === 'page' ? [[placeKey(job.place), job]] : [])),
+    planned.flatMap(({ kind, job }) => (kind === 'page' ? [[placeKey(job.place), job]] : [])),
   );
   const captured = pages.filter(
     ({ place, evidence }) => evidence && !place.device && place.flow === undefined,
   );
   const groups = groupBy(captured, ({ place }) => placeKey({ ...place, browser: undefined }));
-  const judged = new Map<JudgedPage, JudgedPage | undefined>();
-  await inPool([...groups.values()], Math.min(availableParallelism(), 4), async (group) => {
-    const job = jobs.get(placeKey(group[0].place));
-    if (group.length < 2 || !job || signal?.aborted) return;
-    const context = checkContext(scenario, job.route, job.viewport);
-    const target = await examine(group, 'target', folder.dir, context);
-    const now = engineFacts(target, context);
-    const asksReference = now.length > 0 && group.every(({ evidence }) => evidence?.hasReference);
-    const before = asksReference
-      ? engineFacts(await examine(group, 'source', folder.dir, context), context)
-      : undefined;
-    for (const [index, page] of judgeAcrossEngines(group, target, { now, before }, scenario.gate).entries())
-      judged.set(group[index] as JudgedPage, page);
+  return [...groups.values()].flatMap((judged) => {
+    const page = jobs.get(placeKey(judged[0].place));
+    return page && judged.length > 1 ? [{ page, judged }] : [];
   });
-  return pages.map((page) => judged.get(page) ?? page);
+}
+
+/** The pages, each with what sets its engine apart. */
+export async function judge(
+  { page, judged }: EnginesJob,
+  { scenario, folder }: Pick<Archive, 'scenario' | 'folder'>,
+): Promise<JudgedPage[]> {
+  const context = checkContext(scenario, page.route, page.viewport);
+  const target = await examine(judged, 'target', folder.dir, context);
+  const now = engineFacts(target, context);
+  const asksReference = now.length > 0 && judged.every(({ evidence }) => evidence?.hasReference);
+  const before = asksReference
+    ? engineFacts(await examine(judged, 'source', folder.dir, context), context)
+    : undefined;
+  return judgeAcrossEngines(judged, target, { now, before }, scenario.gate);
+}
+
+/** It needs no browser, so `uiv report` runs it too. */
+export async function run(
+  archive: Pick<Archive, 'scenario' | 'folder'> & { signal?: AbortSignal },
+  planned: PlannedJob[],
+  results: Results,
+): Promise<void> {
+  await mapInPool(
+    plan(results.outcome().pages, planned),
+    Math.min(availableParallelism(), 4),
+    async (job) => {
+      archive.signal?.throwIfAborted();
+      for (const page of await judge(job, archive)) results.page(page);
+    },
+  );
 }

@@ -1,48 +1,72 @@
 // The captures of a flow: at each snapshot, and where it ends.
 import { ask } from '../../capture/agent.js';
-import { isNondeterministic } from '../../capture/nondeterminism.js';
 import { isRefusedForm, parkPointer } from '../../capture/flow/perform.js';
+import { isNondeterministic } from '../../capture/nondeterminism.js';
 import { readPage, recordOf } from '../../capture/read-page.js';
-import { readSession, type Session } from '../../capture/session.js';
+import { readSession } from '../../capture/session.js';
+import type { Session } from '../../capture/visit.js';
 import type { CheckContext } from '../../checks/check.js';
 import { enabledChecks, partsNeeded } from '../../checks/index.js';
 import { landingOf } from '../../checks/load/load-failure.js';
 import { checkpointContext } from '../../judge/flows/flow.js';
-import { type Capture, type Link, valueOf } from '../../model/page/capture.js';
-import type { Pair } from '../../model/page/comparison.js';
+import type { JudgedPage } from '../../judge/judged-page.js';
 import type { Checkpoint, FlowRecord } from '../../model/flow/flow-record.js';
 import type { Step } from '../../model/flow/flow.js';
+import { annotate, type Capture, valueOf } from '../../model/page/capture.js';
 import type { Route } from '../../model/scenario/scenario.js';
+import { screenshotFile } from '../../store/file-name.js';
 import { appRelative, routeUrl } from '../../url/url.js';
-import { fileNameOf } from '../../store/file-name.js';
-import { approvedCapture } from '../../reference/baseline.js';
-import { completeCaptures } from '../pipeline/explain.js';
-import type { RunContext } from '../context.js';
+import type { PageContext } from '../context.js';
+import { checkPage } from '../pipeline/check-page.js';
+import { explainAlone } from '../pipeline/explain.js';
+import { closedPage, type OpenPage, type OpenPair } from '../pipeline/open.js';
+import type { Recheck } from '../pipeline/recheck.js';
 import type { FlowJob } from './plan.js';
-import { listedRoute, type FlowRunner } from './runner.js';
+import { type FlowRunner, listedRoute } from './runner.js';
 
 /** Steps after which the page is still the one that a `goto` asked for. */
 const onlyLooks = (step: Step): boolean =>
   step.action === 'expect' ? !step.url : /^(waitFor|pause|snapshot)$/.test(step.action);
 
-interface Taken {
-  capture: Capture;
-  links?: Link[];
+/** One app's page at a checkpoint. The flow keeps its tab, so closing it does nothing. */
+export interface Snapshot extends OpenPage {
   /** With which a plain visit would see the same page. Absent where the page is the answer to a write. */
   session?: Session;
   /** Of a replay, which stores nothing. */
   png?: Uint8Array;
-  isNondeterministic?: boolean;
 }
+
+/** Lets the pipeline go on from `recheck`, once the flow has ended. */
+type Finish = (recheck: Recheck) => Promise<JudgedPage>;
 
 export interface Captured {
   checkpoint: Checkpoint;
   context: CheckContext;
-  pair: Pair;
-  sides: { source?: Taken; target: Taken };
+  pages: { target: Snapshot; reference?: Snapshot };
+  /** Absent where the pipeline has not begun: in a replay, and where the apps play one after the other. */
+  finish?: Finish;
 }
 
-function routeAt({ scenario }: RunContext, { flow }: FlowJob, { visit }: FlowRunner): Route {
+/** Resolves once the pipeline has no more use for the open pages. It then waits, since a recheck must not disturb the flow. */
+export function beginCheck(run: PageContext, context: CheckContext, pages: OpenPair): Promise<Finish> {
+  return new Promise((onClosed, onError) => {
+    let resume: (recheck: Recheck) => void;
+    const resumed = new Promise<Recheck>((resolve) => (resume = resolve));
+    const finish: Finish = async (recheck) => {
+      resume(recheck);
+      return (await judging) as JudgedPage;
+    };
+    const judging = checkPage(run, {
+      context,
+      open: () => Promise.resolve(pages),
+      close: () => Promise.resolve(onClosed(finish)),
+      recheck: async (...args) => (await resumed)(...args),
+    });
+    judging.catch(onError);
+  });
+}
+
+function routeAt({ scenario }: PageContext, { flow }: FlowJob, { visit }: FlowRunner): Route {
   const path = appRelative(visit.settings.appUrl, visit.tab.url()).replace(/\?[^#]*/, '');
   const listed = listedRoute(scenario, 'target', path);
   const document = visit.requests.lastDocument();
@@ -61,23 +85,23 @@ function routeAt({ scenario }: RunContext, { flow }: FlowJob, { visit }: FlowRun
 }
 
 async function take(
-  run: RunContext,
-  { visit, side, news, stillLoading }: FlowRunner,
+  run: PageContext,
+  { visit, side, log, stillLoading }: FlowRunner,
   played: Step[],
   { kind, place }: Checkpoint,
   { settings }: CheckContext,
-): Promise<Taken> {
+): Promise<Snapshot> {
   const last = played.findLast((step) => !onlyLooks(step));
   // Where a click led, or an `expect` says that the page should be, is no redirect.
   const url =
     last?.action === 'goto' && kind !== 'failure'
       ? routeUrl(visit.settings.appUrl, last.path[side])
       : visit.tab.url();
-  const path = `screenshots/${side}/${fileNameOf(place)}.png`;
+  const path = screenshotFile(side, place);
   const isReplay = visit.settings.secondVisit;
   let png: Uint8Array | undefined;
   if (kind === 'snapshot' && last?.action !== 'hover') await parkPointer(visit);
-  const capture =
+  const whole =
     kind === 'failure'
       ? recordOf(visit, { side, place }, { url, finalUrl: url })
       : await readPage(
@@ -96,16 +120,19 @@ async function take(
             },
           },
         );
-  news.narrow(capture);
-  if (kind === 'snapshot' && stillLoading) capture.stillLoading = stillLoading;
+  const capture = { ...log.narrow(whole), ...(kind === 'snapshot' && stillLoading && { stillLoading }) };
   const canBeOpened = kind !== 'failure' && visit.requests.lastDocument()?.method === 'GET';
   const session = canBeOpened ? await readSession(visit) : undefined;
   return {
-    capture: { ...run.secrets.inData(capture), place },
+    ...closedPage(
+      { ...run.secrets.inData(capture), place },
+      isReplay && (await isNondeterministic(visit, capture)),
+    ),
+    // A failed step leaves nothing to explain.
+    visit: kind === 'failure' || isReplay ? undefined : visit,
     links: valueOf(capture.parts.page)?.links,
     session,
     png,
-    isNondeterministic: isReplay && (await isNondeterministic(visit, capture)),
   };
 }
 
@@ -118,7 +145,7 @@ function noteApproved(record: FlowRecord, approved: Capture, index: number, subm
 
 /** `index` is the last step that was played. Undefined where a page could not be read, which fails that step. */
 export async function captureAt(
-  run: RunContext,
+  run: PageContext,
   job: FlowJob,
   runners: FlowRunner[],
   kind: Checkpoint['kind'],
@@ -141,31 +168,31 @@ export async function captureAt(
   const checkpoint: Checkpoint = { kind, place, route: routeAt(run, job, target), viewport: job.viewport };
   const context = checkpointContext(run.scenario, checkpoint, job.kind);
 
-  const pages = await Promise.all(
-    runners.map(async (runner) => {
-      const read = (): Promise<Taken> => take(run, runner, played, checkpoint, context);
-      const taken = await (kind === 'failure' ? read() : runner.attempt(index, read));
-      return taken && { ...taken, visit: runner.visit };
+  const taken = await Promise.all(
+    runners.map((runner) => {
+      const read = (): Promise<Snapshot> => take(run, runner, played, checkpoint, context);
+      return kind === 'failure' ? read() : runner.attempt(index, read);
     }),
   );
-  const [after, before] = pages.toReversed();
-  const isWhole = after !== undefined && !pages.includes(undefined);
-  const isJudged = isWhole && kind !== 'failure' && !target.visit.settings.secondVisit;
-  const approved = isJudged ? await approvedCapture(run, place) : undefined;
-  if (isJudged) await completeCaptures(run, { target: after, source: before, approved }, context);
+  const [own, source] = taken.toReversed();
+  let captured: Captured | undefined;
+  if (own && !taken.includes(undefined)) {
+    const submitted = target.record.steps.findLastIndex(({ submission }) => submission);
+    const submission = run.secrets.inData(target.record.steps[submitted]?.submission);
+    const page = { ...own, capture: annotate(own.capture, { submission }) };
+    const approved = page.visit && (await run.reference.storedPage(place));
+    if (approved) noteApproved(target.record, approved, index, submitted);
+    for (const { record } of runners) record.checkpoints.push(checkpoint);
+    const pages = { target: page, reference: source ?? (approved && closedPage(approved)) };
+    const playsAlone = runners.length < run.reference.sides.length;
+    if (playsAlone)
+      pages.target = { ...page, capture: await explainAlone(run, page, context), visit: undefined };
+    const finish = pages.target.visit && (await beginCheck(run, context, pages));
+    captured = { checkpoint, context, pages, finish };
+  }
   if (kind === 'snapshot')
     await Promise.all(runners.map((runner) => runner.attempt(index, () => thaw(runner))));
-  if (!isWhole) return undefined;
-  for (const { record } of runners) record.checkpoints.push(checkpoint);
-  const submitted = target.record.steps.findLastIndex(({ submission }) => submission);
-  after.capture.submission = run.secrets.inData(target.record.steps[submitted]?.submission);
-  if (approved) noteApproved(target.record, approved, index, submitted);
-  return {
-    checkpoint,
-    context,
-    pair: { target: after.capture, reference: before?.capture ?? approved },
-    sides: { target: after, source: before },
-  };
+  return captured;
 }
 
 const thaw = ({ visit }: FlowRunner): Promise<unknown> => visit.inEveryFrame((frame) => ask(frame, 'thaw'));

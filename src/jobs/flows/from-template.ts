@@ -1,17 +1,17 @@
 // Gives a flow that has a template its page and its steps.
 import { chooseForm } from '../../capture/flow/form-kind.js';
+import { templatesFitting } from '../../capture/flow/template-fit.js';
 import { templateSteps } from '../../capture/flow/templates.js';
 import type { Step, Template, TemplateName } from '../../model/flow/flow.js';
 import type { Route } from '../../model/scenario/scenario.js';
-import { templatesFitting } from '../../capture/flow/template-fit.js';
 import { plural } from '../../text/text.js';
-import type { RunContext } from '../context.js';
+import type { UserContext } from '../context.js';
 import { hasRemoteApp } from '../remote.js';
-import { REMOTE_REASON, whyNotSubmit } from './form-jobs.js';
+import { REMOTE_REASON, whyNotSubmit } from './find-forms.js';
 import { type FlowJob, gotoStep } from './plan.js';
+import type { Played } from './play.js';
 import { notPlayed } from './records.js';
 import { listedRoute } from './runner.js';
-import type { Played } from './play.js';
 import { scout, type Scouted } from './scout.js';
 
 const MAX_PAGES = 25;
@@ -29,7 +29,7 @@ const LIKELY: Record<TemplateName, RegExp> = {
 export const likeliestFirst = (name: TemplateName, routes: Route[]): Route[] =>
   routes.toSorted((a, b) => Number(LIKELY[name].test(b.path)) - Number(LIKELY[name].test(a.path)));
 
-function candidatesFor(run: RunContext, { name, path }: Template, routes: Route[]): Route[] {
+function candidatesFor(run: UserContext, { name, path }: Template, routes: Route[]): Route[] {
   if (path !== undefined) return [{ priority: 'medium', ...listedRoute(run.scenario, 'target', path), path }];
   if (routes.length === 0) return [{ path: '/', priority: 'medium' }];
   return likeliestFirst(name, routes).slice(0, MAX_PAGES);
@@ -37,7 +37,7 @@ function candidatesFor(run: RunContext, { name, path }: Template, routes: Route[
 
 /** Why the template has nothing to do on the page, if so. */
 export function whyUnfit(
-  run: RunContext,
+  run: UserContext,
   template: Template,
   page: Scouted,
   steps: Step[],
@@ -59,7 +59,7 @@ export function whyUnfit(
 
 /** The job with its steps, or the records of why there is none. */
 export async function fromTemplate(
-  run: RunContext,
+  run: UserContext,
   job: FlowJob,
   template: Template,
   routes: Route[],

@@ -1,109 +1,78 @@
-// The stages that use the apps. They may write, so they come after the pages, and one job waits for the other.
+// The scenario's flows. They may write, so they come after the pages, and one waits for the other.
+import { hasEnded, readSession } from '../../capture/session.js';
 import { routesOf } from '../../judge/discovery.js';
-import { entryAt, unreachedFlow } from '../../judge/flows/flow.js';
-import type { JudgedPage } from '../../judge/page.js';
-import { valueOf } from '../../model/page/capture.js';
-import { untilAborted } from '../../util/deadline.js';
+import { unreachedFlow } from '../../judge/flows/flow.js';
+import type { JudgedPage } from '../../judge/judged-page.js';
+import { loginFailed } from '../../model/flow/flow-record.js';
 import type { Route } from '../../model/scenario/scenario.js';
+import type { Archive } from '../../store/captures.js';
 import { plural } from '../../text/text.js';
-import type { RunContext } from '../context.js';
-import type { Gathering } from '../../run/stages.js';
-import { counter, type Stage } from '../../run/progress.js';
-import { checkFlow } from './check-flow.js';
-import { findFormJobs, type FormJob } from './form-jobs.js';
-import { type FlowJob, planFlows, planForms } from './plan.js';
-import { judgePlayed, notPlayed, recordFile } from './records.js';
-import { createSessions, type Sessions } from './sessions.js';
+import { untilAborted } from '../../util/deadline.js';
+import type { Progress, UserContext } from '../context.js';
+import type { JobOfKind, Planning } from '../plan.js';
+import type { Results } from '../results.js';
+import { fromTemplate } from './from-template.js';
+import { recheckerOf } from './noise.js';
+import { type FlowJob, flowJobsOf } from './plan.js';
+import { clockFor, play, type PlayOptions } from './play.js';
+import { judgePlayed, judgeStoredFlow, notPlayed, recordFile } from './records.js';
 
-type Entries = Map<string, JudgedPage[]>;
-
-const keyOf = ({ kind, place }: FlowJob): string => recordFile(kind, 'target', place);
-
-/** As `uiv report` finds them. */
-const byFileName = (entries: Entries): JudgedPage[] =>
-  [...entries.keys()].sort().flatMap((key) => entries.get(key) ?? []);
-
-/** Enters the flows in the plan. `run` is asked for once the apps are up. What is judged joins the outcome as the run ends. */
-export function planFlowStages(
-  { scenario, ledger, lifetime, outcome, secrets }: Gathering,
-  run: () => RunContext,
-): { stages: Stage[]; sessions: Sessions; notePage: RunContext['notePage'] } {
-  // The plan is stored, so it must not hold the steps.
-  const jobs = planFlows(scenario)
+export function plan({ scenario, plan, results, secrets }: Planning): FlowJob[] {
+  return flowJobsOf(scenario)
     .map((job) => secrets.named(job))
-    .filter(({ place, flow: { covers } }) => ledger.take('flow', [{ place, covers }]).length > 0);
-  const [formsJob] = ledger.take('forms', planForms(scenario));
-  const flows: Entries = new Map(
-    jobs.map((job) => [keyOf(job), [unreachedFlow(job.place, job.flow.covers, 'flow')]]),
-  );
-  const [forms, logins]: [Entries, Entries] = [new Map(), new Map()];
-  let formsEntry = formsJob && unreachedFlow(formsJob.place, [], 'form');
-  lifetime.defer(() => {
-    outcome.pages = outcome.pages.concat(
-      ...flows.values(),
-      formsEntry ?? [],
-      byFileName(forms),
-      byFileName(logins),
-    );
-  });
-  const routes = (): Route[] => (outcome.discovery ? routesOf(outcome.discovery) : []);
-
-  async function playAll(
-    noun: string,
-    queue: FormJob[],
-    entries: Entries,
-    say: (status: string) => void,
-  ): Promise<string> {
-    const count = counter(`${noun}s`, () => queue.length, say);
-    for (const { job, skip } of queue) {
-      if (!run().browsers.has(job.place.browser)) continue;
-      const judging = skip ? judgePlayed(run(), notPlayed(job, skip)) : checkFlow(run(), job, routes());
-      entries.set(keyOf(job), await untilAborted(judging, lifetime.signal));
-      count();
-    }
-    return `${plural(queue.filter(({ job }) => run().browsers.has(job.place.browser)).length, noun)} done`;
-  }
-
-  // A page that was checked, and has no field, need not be opened again to look for forms.
-  const hasFields = new Map<string, boolean>();
-  const notePage: RunContext['notePage'] = ({ path }, { parts }) => {
-    const found =
-      valueOf(parts.outline)?.nodes.some(({ tag }) => /^(input|select|textarea)$/.test(tag)) ?? true;
-    hasFields.set(path, found || hasFields.get(path) === true);
-  };
-
-  const stages: Stage[] = [];
-  if (jobs.length > 0)
-    stages.push({
-      title: 'Flows',
-      run: (say) =>
-        playAll(
-          'flow',
-          jobs.map((job) => ({ job })),
-          flows,
-          say,
-        ),
+    .filter(({ place, flow: { covers } }) => {
+      // The plan is stored, so it must not hold the steps.
+      const [planned] = plan.take('flow', [{ place, covers }]);
+      if (planned) skip(planned, results);
+      return planned;
     });
-  if (formsJob) {
-    stages.push({
-      title: 'Forms',
-      async run(say) {
-        const found = await untilAborted(
-          findFormJobs(
-            run(),
-            routes().filter(({ path }) => hasFields.get(path) ?? true),
-          ),
-          lifetime.signal,
-        );
-        const lastWord = await playAll('form', found, forms, say);
-        formsEntry = entryAt(formsJob.place);
-        return lastWord;
-      },
-    });
+}
+
+export const skip = ({ place, covers }: JobOfKind['flow'], results: Results): void =>
+  results.flow('flow', place, [unreachedFlow(place, covers, 'flow')]);
+
+export async function run(
+  context: UserContext & Pick<Planning, 'results'>,
+  kind: 'flow' | 'form',
+  jobs: FlowJob[],
+  progress: Progress,
+): Promise<string> {
+  const { results, browsers, signal } = context;
+  const { discovery } = results.outcome();
+  const routes = discovery ? routesOf(discovery) : [];
+  const playable = jobs.filter(({ place }) => browsers.has(place.browser));
+  const count = progress.counter(`${kind}s`, () => jobs.length);
+  for (const job of playable) {
+    results.flow(kind, job.place, await untilAborted(checkFlow(context, job, routes), signal));
+    count();
   }
-  return {
-    stages,
-    notePage: formsJob && notePage,
-    sessions: createSessions(run, (job, entries) => logins.set(keyOf(job), entries)),
+  return `${plural(playable.length, kind)} done`;
+}
+
+export async function judge({ place }: JobOfKind['flow'], archive: Archive, results: Results): Promise<void> {
+  results.flow('flow', place, await judgeStoredFlow([recordFile('flow', 'target', place)], archive));
+}
+
+/** `routes` are those among which a template looks for its page. */
+async function checkFlow(run: UserContext, planned: FlowJob, routes: Route[]): Promise<JudgedPage[]> {
+  const { as, template } = planned.flow;
+  const { browser } = planned.place;
+  if (planned.skip) return judgePlayed(run, notPlayed(planned, planned.skip));
+  const sessions = await run.sessions.of(as, browser);
+  if (!sessions) return judgePlayed(run, notPlayed(planned, loginFailed(as ?? '')));
+  const job = template ? await fromTemplate(run, planned, template, routes) : planned;
+  if ('records' in job) return judgePlayed(run, job);
+
+  const options: PlayOptions = {
+    sessions,
+    clockMs: await clockFor(run, job),
+    secondVisit: false,
+    async atEnd({ visit, side }) {
+      const before = sessions[side];
+      if (as !== undefined && before && hasEnded(before, await readSession(visit)))
+        run.sessions.forget(as, browser);
+    },
   };
+  const played = await play(run, job, options);
+  return judgePlayed(run, played, recheckerOf(run, job, options, played));
 }

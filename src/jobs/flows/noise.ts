@@ -2,56 +2,48 @@
 import type { PageSettings } from '../../capture/visit-page.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
 import { inheritNoise } from '../../compare/noise/noise.js';
-import type { JudgedFact } from '../../judge/policy.js';
-import type { Capture, PartName } from '../../model/page/capture.js';
-import { placeKey } from '../../model/place.js';
-import type { Side } from '../../model/scenario/scenario.js';
-import { fileNameOf } from '../../store/file-name.js';
-import { confirm, unconfirmedFindings, isDifference, type Reopen } from '../pipeline/recheck.js';
-import type { RunContext } from '../context.js';
-import { openBeside, type OpenPage } from '../pipeline/open.js';
-import type { Captured } from './checkpoint.js';
+import { annotate, type Capture, type PartName } from '../../model/page/capture.js';
+import type { Pair } from '../../model/page/comparison.js';
+import { placeKey, type Side } from '../../model/place.js';
+import { screenshotFile } from '../../store/file-name.js';
+import type { PageContext } from '../context.js';
+import { capturesOf, closedPage, openBeside, type OpenPage } from '../pipeline/open.js';
+import { isDifference, type Recheck, recheckBy, type Reopen } from '../pipeline/recheck.js';
+import type { Captured, Snapshot } from './checkpoint.js';
 import type { FlowJob } from './plan.js';
-import { play, type Played, type Playing } from './play.js';
+import { play, type Played, type PlayOptions } from './play.js';
+
+const sideOf = ({ pages }: Captured, side: Side): Snapshot | undefined =>
+  side === 'target' ? pages.target : pages.reference;
 
 /** One replay serves all the flow's captures. */
-function replayer(run: RunContext, job: FlowJob, playing: Playing): (first: Captured) => Reopen {
+function replayer(run: PageContext, job: FlowJob, options: PlayOptions): (first: Captured) => Reopen {
   const replays = new Map<number, Promise<Played>>();
   return (first) => async (side, settings, laterMs) => {
     const replay =
       replays.get(laterMs) ??
-      play(run, job, { ...playing, clockMs: playing.clockMs + laterMs, secondVisit: true });
+      play(run, job, { ...options, clockMs: options.clockMs + laterMs, secondVisit: true });
     replays.set(laterMs, replay);
     const key = placeKey(first.checkpoint.place);
-    const again = (await replay).captured.find(
+    const twin = (await replay).captured.find(
       ({ checkpoint }) => checkpoint.kind !== 'failure' && placeKey(checkpoint.place) === key,
-    )?.sides[side];
+    );
+    const again = twin && sideOf(twin, side);
     if (again?.png && settings.parts.has('screenshot')) await settings.saveScreenshot(again.png);
-    const original = first.sides[side]?.capture as Capture;
-    return {
-      capture: again?.capture ?? {
-        ...original,
-        navigation: { ...original.navigation, failure: 'the replay stopped before it' },
-      },
-      isNondeterministic: () => Promise.resolve(again?.isNondeterministic === true),
-      close: () => Promise.resolve(),
-    };
+    const { capture } = sideOf(first, side) ?? first.pages.target;
+    const failure = 'the replay stopped before it';
+    return again ?? closedPage({ ...capture, navigation: { ...capture.navigation, failure } });
   };
 }
 
 /** Visits the page that a capture shows, as the flow's visitor could, and takes what varies there for noise. */
-async function inheritFromPage(
-  run: RunContext,
-  { checkpoint, context, pair, sides }: Captured,
-): Promise<void> {
-  const doubts = async (): Promise<JudgedFact[]> =>
-    (await unconfirmedFindings(run, pair, context)).filter(isDifference);
-  if (!sides.target.session || (await doubts()).length === 0) return;
+function inheritFromPage(run: PageContext, captured: Captured): Recheck {
+  const { checkpoint, context, pages } = captured;
   const { place, viewport } = checkpoint;
 
   function open(side: Side, changes?: Partial<PageSettings>, laterMs = 0): Promise<OpenPage> {
-    const { capture, session } = sides[side] ?? sides.target;
-    const path = `screenshots/${side}/${fileNameOf(place)}.page.png`;
+    const { capture, session } = sideOf(captured, side) ?? pages.target;
+    const path = screenshotFile(side, place).replace(/png$/, 'page.png');
     const settings: PageSettings = {
       side,
       place,
@@ -62,36 +54,43 @@ async function inheritFromPage(
       saveScreenshot: (png) => run.folder.write(path, png).then(() => path),
       ...changes,
     };
-    return openBeside(run, settings, {
-      viewport,
-      session,
-      clockMs: capture.clockMs + laterMs,
-      secondVisit: laterMs > 0,
-    });
+    const clockMs = capture.clockMs + laterMs;
+    return openBeside(run, settings, { viewport, session, clockMs, secondVisit: laterMs > 0 });
   }
 
-  const [target, source] = await Promise.all([open('target'), sides.source?.session && open('source')]);
-  await Promise.all([target.close(), source?.close()]);
-  await confirm(run, { target: target.capture, reference: source?.capture }, context, open, () => {
-    for (const page of [target.capture, source?.capture]) {
-      const own = page && !loadFailure(page, context.route) && sides[page.side]?.capture;
-      if (own && page.noise) own.noise = inheritNoise(own, page);
-    }
-    return doubts();
-  });
+  const inherit = (own: Capture, page?: Capture): Capture =>
+    page?.noise && !loadFailure(page, context.route)
+      ? annotate(own, { noise: inheritNoise(own, page) })
+      : own;
+
+  return async (pair, unconfirmed) => {
+    if (!pages.target.session || !unconfirmed(pair).some(isDifference)) return pair;
+    const [target, reference] = await Promise.all([
+      open('target'),
+      pages.reference?.session && open('source'),
+    ]);
+    await Promise.all([target.close(), reference?.close()]);
+    const withNoiseOf = (plain: Pair): Pair => ({
+      target: inherit(pair.target, plain.target),
+      reference: pair.reference && inherit(pair.reference, plain.reference),
+    });
+    const recheck = recheckBy(run, context, open);
+    return withNoiseOf(
+      await recheck(capturesOf({ target, reference }), (plain) =>
+        unconfirmed(withNoiseOf(plain)).filter(isDifference),
+      ),
+    );
+  };
 }
 
-export async function learnFlowNoise(
-  run: RunContext,
+export function recheckerOf(
+  run: PageContext,
   job: FlowJob,
-  playing: Playing,
+  options: PlayOptions,
   { captured }: Played,
-): Promise<void> {
+): (captured: Captured) => Recheck {
   // What a failed flow has left behind is unknown, so it is not played again.
   const repeats = job.flow.repeatable && captured.every(({ checkpoint }) => checkpoint.kind !== 'failure');
-  const replayOf = replayer(run, job, playing);
-  for (const one of captured) {
-    if (repeats) await confirm(run, one.pair, one.context, replayOf(one));
-    else if (one.checkpoint.kind !== 'failure') await inheritFromPage(run, one);
-  }
+  const replayOf = replayer(run, job, options);
+  return (one) => (repeats ? recheckBy(run, one.context, replayOf(one)) : inheritFromPage(run, one));
 }

@@ -1,14 +1,7 @@
 import type { FlowKind, FlowRecord } from '../../model/flow/flow-record.js';
 import { type Flow, onBothSides, type Step } from '../../model/flow/flow.js';
-import type { Place } from '../../model/place.js';
-import {
-  type Engine,
-  type Route,
-  type Scenario,
-  type Side,
-  type Viewport,
-  viewportLabel,
-} from '../../model/scenario/scenario.js';
+import type { Engine, Place, Side, Viewport } from '../../model/place.js';
+import { type Route, type Scenario, viewportLabel } from '../../model/scenario/scenario.js';
 import { globMatcher } from '../../url/url-glob.js';
 import { pageIdentity } from '../../url/url.js';
 
@@ -18,6 +11,8 @@ export interface FlowJob {
   place: Place;
   viewport: Viewport;
   flow: Flow;
+  /** Why it is not played. */
+  skip?: string;
 }
 
 export const plainFlow = (name: string, steps: Step[], as?: string): Flow => ({
@@ -52,7 +47,7 @@ export const gotoStep = ({ path, sourcePath = path }: Route): Step => ({
 });
 
 /** With `--route`, those that open a matching route. */
-export function planFlows({ flows, browsers, viewports, checks, routeFilter }: Scenario): FlowJob[] {
+export function flowJobsOf({ flows, browsers, viewports, checks, routeFilter }: Scenario): FlowJob[] {
   if (!checks.enabled.includes('flow')) return [];
   const isWanted = globMatcher(routeFilter);
   return flows
@@ -64,17 +59,6 @@ export function planFlows({ flows, browsers, viewports, checks, routeFilter }: S
         ),
       ),
     );
-}
-
-/** All form submissions are one job, since a form that stands on many pages is submitted once. */
-export function planForms({
-  formValues,
-  checks,
-  viewports: [viewport],
-  browsers: [browser],
-}: Scenario): { place: Place }[] {
-  if (!formValues || !checks.enabled.includes('forms') || !viewport || !browser) return [];
-  return [{ place: jobFor('form', plainFlow('form submission', []), browser.name, viewport).place }];
 }
 
 export function emptyRecord({ kind, place, flow }: FlowJob, side: Side): FlowRecord {

@@ -1,24 +1,19 @@
 // Plays a flow's steps on both apps, in step with each other.
-import { join } from 'node:path';
 import { isThere } from '../../capture/flow/actions.js';
 import { awaitElement, mayWrite, performStep } from '../../capture/flow/perform.js';
-import type { Session } from '../../capture/session.js';
+import type { Session } from '../../capture/visit.js';
 import type { FlowPair } from '../../checks/flow.js';
-import { InfraError } from '../../util/error.js';
-import { isInFlow, type StepTrace } from '../../model/flow/flow-record.js';
+import type { StepTrace } from '../../model/flow/flow-record.js';
 import type { Step } from '../../model/flow/flow.js';
-import { placeKey } from '../../model/place.js';
-import type { Side } from '../../model/scenario/scenario.js';
-import { readEntry } from '../../store/baseline-entry.js';
-import { approvedPlace } from '../../store/baseline.js';
-import { clockStart } from '../pipeline/clock.js';
-import type { RunContext } from '../context.js';
-import { hasOneTab } from '../pipeline/open.js';
-import { type Captured, captureAt } from './checkpoint.js';
+import { placeKey, type Side } from '../../model/place.js';
+import { InfraError } from '../../util/error.js';
+import type { PageContext } from '../context.js';
+import { clockStart, hasOneTab } from '../pipeline/open.js';
+import { captureAt, type Captured } from './checkpoint.js';
 import type { FlowJob } from './plan.js';
 import { type FlowRunner, startFlowRunner } from './runner.js';
 
-export interface Playing {
+export interface PlayOptions {
   sessions?: Partial<Record<Side, Session>>;
   clockMs: number;
   secondVisit: boolean;
@@ -46,10 +41,10 @@ async function playStep(runners: FlowRunner[], step: Step, index: number): Promi
 }
 
 async function playSteps(
-  run: RunContext,
+  run: PageContext,
   job: FlowJob,
   runners: FlowRunner[],
-  { atEnd }: Playing,
+  { atEnd }: PlayOptions,
 ): Promise<Captured[]> {
   const { steps } = job.flow;
   const captured: (Captured | undefined)[] = [];
@@ -86,19 +81,9 @@ async function playSteps(
   return captured.filter((one) => one !== undefined);
 }
 
-/** The name of a baseline's entry that shows the flow to have worked. */
-function approvedEntry({ baseline, secrets }: RunContext, { kind, place }: FlowJob): string | undefined {
-  const own = { ...approvedPlace(baseline, place, secrets), kind };
-  return [...(baseline?.places ?? [])].find(([, one]) => isInFlow(one, own))?.[0];
-}
-
 /** A baseline's pages are compared at the time at which they were approved. */
-export async function clockFor(run: RunContext, job: FlowJob): Promise<number> {
-  const name = approvedEntry(run, job);
-  const approved =
-    run.baseline && name !== undefined ? await readEntry(join(run.baseline.dir, `${name}.json`)) : undefined;
-  return clockStart(run.scenario, approved?.capture);
-}
+export const clockFor = async (run: PageContext, { place, kind }: FlowJob): Promise<number> =>
+  clockStart(run.scenario, await run.reference.storedFlow(place, kind));
 
 const cutShort = ({ flow }: FlowJob): InfraError =>
   new InfraError(
@@ -108,7 +93,7 @@ const cutShort = ({ flow }: FlowJob): InfraError =>
   );
 
 /** With one side, that side's record and captures stand under `target`. */
-async function playOn(run: RunContext, job: FlowJob, playing: Playing, sides: Side[]): Promise<Played> {
+async function playOn(run: PageContext, job: FlowJob, playing: PlayOptions, sides: Side[]): Promise<Played> {
   const { sessions, clockMs, secondVisit } = playing;
   const runners = await Promise.all(
     sides.map((side) =>
@@ -120,7 +105,9 @@ async function playOn(run: RunContext, job: FlowJob, playing: Playing, sides: Si
       }),
     ),
   );
-  if (approvedEntry(run, job)) for (const { record } of runners) record.generated = undefined;
+  // A flow that worked when it was approved must go on working.
+  if (await run.reference.storedFlow(job.place, job.kind))
+    for (const { record } of runners) record.generated = undefined;
   const isLost = (): boolean => runners.some((runner) => runner.isLost());
   try {
     const captured = await playSteps(run, job, runners, playing);
@@ -140,11 +127,9 @@ async function playOn(run: RunContext, job: FlowJob, playing: Playing, sides: Si
 function sideBySide(source: Played, target: Played): Played {
   const captured = target.captured.flatMap((own): Captured[] => {
     const key = placeKey(own.checkpoint.place);
-    const twin = source.captured.find(({ checkpoint }) => placeKey(checkpoint.place) === key)?.sides.target;
+    const twin = source.captured.find(({ checkpoint }) => placeKey(checkpoint.place) === key)?.pages.target;
     if (!twin) return own.checkpoint.kind === 'failure' ? [own] : [];
-    return [
-      { ...own, pair: { ...own.pair, reference: twin.capture }, sides: { ...own.sides, source: twin } },
-    ];
+    return [{ ...own, pages: { ...own.pages, reference: twin } }];
   });
   const checkpoints = captured.map(({ checkpoint }) => checkpoint);
   return {
@@ -157,8 +142,8 @@ function sideBySide(source: Played, target: Played): Played {
 }
 
 /** One that fails is never tried again: it may have written. In a browser with one tab, the source plays it all first. */
-export async function play(run: RunContext, job: FlowJob, playing: Playing): Promise<Played> {
-  if (!run.apps.source) return playOn(run, job, playing, ['target']);
-  if (!hasOneTab(run, job.place)) return playOn(run, job, playing, ['source', 'target']);
+export async function play(run: PageContext, job: FlowJob, playing: PlayOptions): Promise<Played> {
+  const { sides } = run.reference;
+  if (sides.length === 1 || !hasOneTab(run, job.place)) return playOn(run, job, playing, sides);
   return sideBySide(await playOn(run, job, playing, ['source']), await playOn(run, job, playing, ['target']));
 }

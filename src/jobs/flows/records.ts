@@ -2,17 +2,19 @@
 import { join } from 'node:path';
 import { failedStepOf, type FlowPair } from '../../checks/flow.js';
 import { checkpointContext, judgeFlow } from '../../judge/flows/flow.js';
-import type { JudgedPage } from '../../judge/page.js';
+import type { JudgedPage } from '../../judge/judged-page.js';
 import type { FlowKind, FlowRecord } from '../../model/flow/flow-record.js';
-import { groupBy } from '../../util/group-by.js';
-import type { Place } from '../../model/place.js';
-import type { Side } from '../../model/scenario/scenario.js';
+import type { Place, Side } from '../../model/place.js';
+import { type Archive, readPair } from '../../store/captures.js';
 import { fileNameOf } from '../../store/file-name.js';
 import { inRunFolder, readVersioned } from '../../store/json-file.js';
-import type { RunContext } from '../context.js';
-import type { Archive } from '../kinds.js';
-import { judgeCaptures } from '../../run/judge-captures.js';
-import { judgeStored } from '../pipeline/stored.js';
+import { groupBy } from '../../util/group-by.js';
+import { mapInPool } from '../../util/pool.js';
+import type { PageContext } from '../context.js';
+import { judgeCaptures } from '../pipeline/check-page.js';
+import type { Recheck } from '../pipeline/recheck.js';
+import type { Results } from '../results.js';
+import { beginCheck, type Captured } from './checkpoint.js';
 import { emptyRecord, type FlowJob } from './plan.js';
 import type { Played } from './play.js';
 
@@ -21,12 +23,18 @@ const RECORD = inRunFolder('flow record', 1);
 export const recordFile = (kind: FlowKind, side: Side, place: Place): string =>
   `flows/${side}/${kind}_${fileNameOf(place)}.json`;
 
-/** Stores the records and captures too. */
-export async function judgePlayed(run: RunContext, { records, captured }: Played): Promise<JudgedPage[]> {
+/** Takes each capture through the rest of the pipeline, and stores the records. By default no noise is learned. */
+export async function judgePlayed(
+  run: PageContext,
+  { records, captured }: Played,
+  recheckOf: (captured: Captured) => Recheck = () => (pair) => Promise.resolve(pair),
+): Promise<JudgedPage[]> {
+  const pages = await mapInPool(captured, 1, async (one) =>
+    (one.finish ?? (await beginCheck(run, one.context, one.pages)))(recheckOf(one)),
+  );
   for (const record of [records.target, records.reference])
     if (record)
       await run.folder.write(recordFile(record.kind, record.side, record.place), JSON.stringify(record));
-  const pages = await Promise.all(captured.map(({ pair, context }) => judgeCaptures(run, pair, context)));
   return judgeFlow(records, pages, run.scenario);
 }
 
@@ -55,18 +63,22 @@ export async function judgeStoredFlow(
     (all[0] as FlowPair);
   const { checkpoints, kind } = records.target;
   const pages = await Promise.all(
-    checkpoints.map((checkpoint) =>
-      judgeStored(checkpoint.place, checkpointContext(archive.scenario, checkpoint, kind), archive),
+    checkpoints.map(async (checkpoint) =>
+      judgeCaptures(
+        archive,
+        await readPair(archive, checkpoint.place),
+        checkpointContext(archive.scenario, checkpoint, kind),
+      ),
     ),
   );
   return judgeFlow(records, pages, archive.scenario);
 }
 
-/** For logins and form submissions, which are not planned one by one. They come in the order of their files' names. */
-export async function judgeAllStored(kind: FlowKind, archive: Archive): Promise<JudgedPage[]> {
+/** For logins and form submissions, which are not planned one by one. */
+export async function judgeAllStored(kind: FlowKind, archive: Archive, results: Results): Promise<void> {
   const names = archive.folder.names().filter((name) => name.startsWith(`flows/target/${kind}_`));
-  const entries: JudgedPage[] = [];
-  for (const same of groupBy(names, (name) => name.replace(/\..*/, '')).values())
-    entries.push(...(await judgeStoredFlow(same, archive)));
-  return entries;
+  for (const same of groupBy(names, (name) => name.replace(/\..*/, '')).values()) {
+    const entries = await judgeStoredFlow(same, archive);
+    if (entries[0]) results.flow(kind, entries[0].place, entries);
+  }
 }

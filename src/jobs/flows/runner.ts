@@ -1,24 +1,25 @@
 // One app's side of a flow: its tab, and the record that it keeps.
-import { seedHint } from '../../capture/nondeterminism.js';
-import { createLogCursor, type News } from '../../capture/flow/log-cursor.js';
+import { createLogCursor, type LogCursor } from '../../capture/flow/log-cursor.js';
 import { type Player, StepFailure } from '../../capture/flow/player.js';
 import { createTracer } from '../../capture/flow/trace.js';
 import { AFTER_ACTION_MS } from '../../capture/flow/waiting.js';
-import { messageOf } from '../../util/error.js';
+import { seedHint } from '../../capture/nondeterminism.js';
 import type { FlowRecord, StepTrace } from '../../model/flow/flow-record.js';
 import { describeStep } from '../../model/flow/flow.js';
-import type { Route, Scenario, Side } from '../../model/scenario/scenario.js';
+import type { Side } from '../../model/place.js';
+import type { Route, Scenario } from '../../model/scenario/scenario.js';
+import { fileNameOf } from '../../store/file-name.js';
 import { formatDuration } from '../../text/text.js';
 import { pageIdentity, withoutApp } from '../../url/url.js';
-import { fileNameOf } from '../../store/file-name.js';
-import type { RunContext } from '../context.js';
-import { appOf, startVisit, type VisitOptions } from '../pipeline/open.js';
+import { messageOf } from '../../util/error.js';
+import { appOf, type PageContext } from '../context.js';
+import { startVisit, type VisitOptions } from '../pipeline/open.js';
 import { emptyRecord, type FlowJob } from './plan.js';
 
 export interface FlowRunner extends Player {
   record: FlowRecord;
   /** What has happened since its last capture. */
-  news: News;
+  log: LogCursor;
   hasFailed(): boolean;
   /** Its browser has ended. */
   isLost(): boolean;
@@ -36,7 +37,7 @@ export const listedRoute = ({ routes }: Scenario, side: Side, route: string): Ro
   );
 
 export async function startFlowRunner(
-  run: RunContext,
+  run: PageContext,
   job: FlowJob,
   side: Side,
   visitOptions: VisitOptions,
@@ -70,7 +71,7 @@ export async function startFlowRunner(
   };
 
   async function noteFailure(step: StepTrace, error: unknown): Promise<void> {
-    run.lifetime.signal.throwIfAborted();
+    run.signal.throwIfAborted();
     const death = await appOf(run, side).diagnose();
     if (death) throw death;
     step.status = 'failed';
@@ -89,7 +90,7 @@ export async function startFlowRunner(
     secrets: run.secrets,
     expectedStatus: (route) => listedRoute(run.scenario, side, route)?.expect?.status,
     record,
-    news: createLogCursor(),
+    log: createLogCursor(),
     hasFailed,
     isLost: () => lease.isLost(),
     async attempt(index, work) {

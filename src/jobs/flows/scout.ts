@@ -1,11 +1,11 @@
 // Looks at the reference's pages, to find what a template or a form submission can work on.
+import type { SeenPage } from '../../capture/flow/template-fit.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
 import { valueOf } from '../../model/page/capture.js';
 import type { FillableForm } from '../../model/page/form.js';
-import type { Place } from '../../model/place.js';
-import { pathOn, type Route, type Viewport } from '../../model/scenario/scenario.js';
-import type { SeenPage } from '../../capture/flow/template-fit.js';
-import type { RunContext } from '../context.js';
+import type { Place, Viewport } from '../../model/place.js';
+import { pathOn, type Route } from '../../model/scenario/scenario.js';
+import type { UserContext } from '../context.js';
 import { lookAt } from '../look-at.js';
 
 export interface Scouted extends SeenPage {
@@ -14,12 +14,12 @@ export interface Scouted extends SeenPage {
 
 /** Undefined where the page does not load. The page's own job says why. */
 export async function scout(
-  run: RunContext,
+  run: UserContext,
   route: Route,
   place: Place,
   viewport: Viewport,
 ): Promise<Scouted | undefined> {
-  const side = run.apps.source ? 'source' : 'target';
+  const [side = 'target'] = run.reference.sides;
   const path = pathOn(side, route);
   const page = await lookAt(run, { side, place, path, viewport, waitFor: route.waitFor });
   try {

@@ -1,34 +1,23 @@
 // Logs each user in when a job first needs it: once for each app and engine.
 import { StepFailure } from '../../capture/flow/player.js';
-import { givenSession, keepSecret, readSession, type Session } from '../../capture/session.js';
-import { settle } from '../../capture/settle.js';
 import { grantTime } from '../../capture/flow/waiting.js';
-import type { JudgedPage } from '../../judge/page.js';
-import { InfraError } from '../../util/error.js';
+import { givenSession, keepSecret, readSession } from '../../capture/session.js';
+import { settle } from '../../capture/settle.js';
 import type { User } from '../../model/flow/flow.js';
-import type { Engine, Side, Viewport } from '../../model/scenario/scenario.js';
+import type { Engine, Viewport } from '../../model/place.js';
 import { quote } from '../../text/text.js';
 import { appRelative, pageIdentity } from '../../url/url.js';
-import { anyEngine } from '../../run/any-engine.js';
-import { firstEngine, type RunContext } from '../context.js';
-import { type FlowJob, jobFor, plainFlow } from './plan.js';
+import { InfraError } from '../../util/error.js';
+import { createPool } from '../../util/pool.js';
+import { firstEngine, type PageContext, type Sessions, type UserSessions } from '../context.js';
+import type { Results } from '../results.js';
+import { jobFor, plainFlow } from './plan.js';
+import { clockFor, play } from './play.js';
 import { judgePlayed } from './records.js';
 import type { FlowRunner } from './runner.js';
-import { clockFor, play } from './play.js';
 
 /** Many an app says "Welcome", and only then stores its token and moves on. */
 const AFTER_LOGIN_MS = 3000;
-
-export type UserSessions = Partial<Record<Side, Session>>;
-
-export interface Sessions {
-  /** Undefined where the login failed on either app, which the report then says. A user with no steps needs no browser. */
-  of(user: string, engine?: Engine): Promise<UserSessions | undefined>;
-  /** For a session that a flow has ended. The next job logs in again. */
-  forget(user: string, engine: Engine): void;
-}
-
-type Report = (job: FlowJob, entries: JudgedPage[]) => void;
 
 /** Steps that end with a click pass with a wrong password too. */
 async function requireLeftForm({ visit, record }: FlowRunner, { steps }: User): Promise<void> {
@@ -45,10 +34,10 @@ async function requireLeftForm({ visit, record }: FlowRunner, { steps }: User): 
 }
 
 async function logIn(
-  run: RunContext,
+  run: PageContext,
   user: User,
   engine: Engine,
-  report: Report,
+  results: Results,
 ): Promise<UserSessions | undefined> {
   const { scenario, apps, secrets } = run;
   const sessions: UserSessions = {
@@ -57,7 +46,7 @@ async function logIn(
   };
   if (sessions.target) keepSecret(sessions.target, secrets);
   if (user.steps.length === 0) return sessions;
-  if (!(await anyEngine(run)))
+  if (!(await run.anyEngine()))
     throw new InfraError(
       'infra/browser',
       `The login of ${quote(user.name)} has steps, and there is no browser to play them.`,
@@ -84,27 +73,27 @@ async function logIn(
     },
   });
   const login = await judgePlayed(run, played);
-  run.lifetime.signal.throwIfAborted();
-  report(job, login);
+  run.signal.throwIfAborted();
+  results.flow('login', job.place, login);
   return login[0]?.flow?.status === 'passed' ? sessions : undefined;
 }
 
-/** `run` is asked for late, since it holds the sessions. */
-export function createSessions(run: () => RunContext, report: Report): Sessions {
+export function createSessions(run: PageContext, results: Results): Sessions {
   const known = new Map<string, Promise<UserSessions | undefined>>();
   // A login writes, so one waits for the other.
-  let queue: Promise<unknown> = Promise.resolve();
+  const logins = createPool(1);
   return {
-    of(name, engine = firstEngine(run())) {
-      const user = run().scenario.auth.find((one) => one.name === name);
-      if (!user) return Promise.reject(new Error(`The scenario has no user ${quote(name)}`));
+    async of(name, engine = firstEngine(run)) {
+      if (name === undefined) return {};
+      const user = run.scenario.auth.find((one) => one.name === name);
+      if (!user) throw new Error(`The scenario has no user ${quote(name)}`);
       const key = `${engine} ${name}`;
       if (!known.has(key))
         known.set(
           key,
-          (queue = queue.then(() => logIn(run(), user, engine, report))) as Promise<UserSessions | undefined>,
+          logins.add(() => logIn(run, user, engine, results)),
         );
-      return known.get(key) as Promise<UserSessions | undefined>;
+      return known.get(key);
     },
     forget: (name, engine) => void known.delete(`${engine} ${name}`),
   };

@@ -1,17 +1,16 @@
-// Adds to a pair's captures what only further requests can tell: that a page is missing, or has moved.
+// Learns what only further requests can tell: that a page is missing, or has moved.
 import { lacksPage, landingOf, loadFailure, wasRedirected } from '../../checks/load/load-failure.js';
 import { isFallback, type View, viewBeside, viewOf } from '../../checks/load/made-up-path.js';
-import { type Capture, valueOf } from '../../model/page/capture.js';
+import { annotate, type Capture, valueOf } from '../../model/page/capture.js';
 import type { Pair } from '../../model/page/comparison.js';
+import type { Side } from '../../model/place.js';
 import { isLoginPath } from '../../model/scenario/discovery.js';
-import type { Side } from '../../model/scenario/scenario.js';
-import { appRelative, pageIdentity } from '../../url/url.js';
 import { isHome, pageKey, respellings } from '../../routes/address.js';
 import { isMissing, isPage, isRedirected } from '../../routes/answers.js';
-import type { Ask } from '../ask-app.js';
-import type { RunContext } from '../context.js';
+import { appRelative, pageIdentity } from '../../url/url.js';
+import type { UserContext } from '../context.js';
 import { lookAt } from '../look-at.js';
-import type { PageJob } from './plan.js';
+import type { PageJob } from '../plan.js';
 
 const MADE_UP = 'uiv-no-such-page';
 const MAY_BE_THE_FALLBACK = /^\/(#!?\/)?(home|index(\.\w+)?)\/?$|^\/[?#](?!!?\/)|\b404\b|not-?found/i;
@@ -20,9 +19,11 @@ const MAY_BE_THE_FALLBACK = /^\/(#!?\/)?(home|index(\.\w+)?)\/?$|^\/[?#](?!!?\/)
 export type HomeViews = Partial<Record<Side, View>>;
 
 /** `home` is given where the home page comes earlier in the plan. */
-export type Identify = (job: PageJob, pair: Pair, home?: Promise<HomeViews>) => Promise<void>;
+export type Identify = (job: PageJob, pair: Pair, home?: Promise<HomeViews>) => Promise<Pair>;
 
-export function createIdentifier(run: RunContext, ask: Ask): Identify {
+export function createIdentifier(run: UserContext): Identify {
+  const { ask } = run;
+  const hasLiveSource = run.reference.kind === 'source';
   const madeUpPages = new Map<string, Promise<Capture | undefined>>();
 
   async function visitMadeUp(
@@ -59,7 +60,12 @@ export function createIdentifier(run: RunContext, ask: Ask): Identify {
     return madeUp && viewBeside(madeUp, capture)?.hash === view.hash ? path : undefined;
   }
 
-  async function markMissing(job: PageJob, captures: Capture[], homes?: Promise<HomeViews>): Promise<void> {
+  /** The captures that show what a made-up path does, each with that path. */
+  async function findMissing(
+    job: PageJob,
+    captures: Capture[],
+    homes?: Promise<HomeViews>,
+  ): Promise<Map<Capture, string>> {
     const { route } = job;
     const sound = captures.filter(
       (capture) => !loadFailure(capture, route) && valueOf(capture.parts.page)?.isHtml,
@@ -70,27 +76,29 @@ export function createIdentifier(run: RunContext, ask: Ask): Identify {
       sound.map(async (capture, index) => {
         const view = views[index];
         // A baseline's capture has no app to ask.
-        const isLive = capture === captures[0] || run.apps.source !== undefined;
+        const isLive = capture === captures[0] || hasLiveSource;
         const mayBeMissing = !wasRedirected(capture) && !valueOf(capture.parts.page)?.hasPasswordField;
         return view && isLive && mayBeMissing
           ? twinOf(capture, view, job, differ && view.isShort)
           : undefined;
       }),
     );
+    const missing = new Map<Capture, string>();
     for (const [index, capture] of sound.entries()) {
       const [view, twin] = [views[index], twins[index]];
       if (!view || !twin) continue;
       const other = twins[1 - index] ? undefined : views[1 - index];
       const isListed = route.origin === undefined && !route.guessed;
       const home = isListed && !other ? (await homes)?.[capture.side] : undefined;
-      if (isFallback({ view, other, isListed, home })) capture.sameAsMadeUpPath = twin;
+      if (isFallback({ view, other, isListed, home })) missing.set(capture, twin);
     }
+    return missing;
   }
 
   /** A redirect to a page that the source lacks is a new name. One to a page that it has is a loss. */
   async function hasMoved(target: Capture, reference: Capture): Promise<boolean> {
     const landing = landingOf(target);
-    if (!run.apps.source || !landing.startsWith('/') || isHome(landing) || isLoginPath(landing)) return false;
+    if (!hasLiveSource || !landing.startsWith('/') || isHome(landing) || isLoginPath(landing)) return false;
     const onSource = await ask('source', landing);
     if (isMissing(onSource) || pageKey(onSource.landing) === pageKey(landingOf(reference))) return true;
     // A source that answers every path shows what it has only by its links.
@@ -115,20 +123,27 @@ export function createIdentifier(run: RunContext, ask: Ask): Identify {
     return undefined;
   }
 
-  return async (job, { target, reference }, homes) => {
-    const { path, sourcePath = path, origin, expect } = job.route;
+  return async (job, pair, homes) => {
+    const { route } = job;
+    const { path, sourcePath = path, origin, expect } = route;
     // A route that says what it expects is judged by that.
     const expectsContent =
       expect?.title !== undefined || [...(expect?.text ?? []), ...(expect?.visible ?? [])].length > 0;
-    if (
+    const mayBeMissing =
       !expectsContent &&
       (expect?.status ?? 0) < 400 &&
-      ![path, sourcePath].some((name) => isHome(name) || MAY_BE_THE_FALLBACK.test(name))
-    )
-      await markMissing(job, reference ? [target, reference] : [target], homes);
+      ![path, sourcePath].some((name) => isHome(name) || MAY_BE_THE_FALLBACK.test(name));
+    const captures = pair.reference ? [pair.target, pair.reference] : [pair.target];
+    const missing = mayBeMissing ? await findMissing(job, captures, homes) : undefined;
+    const marked = (capture: Capture): Capture =>
+      missing?.has(capture) ? annotate(capture, { sameAsMadeUpPath: missing.get(capture) }) : capture;
+
+    let target = marked(pair.target);
+    const reference = pair.reference && marked(pair.reference);
     if (origin && reference && wasRedirected(target) && (await hasMoved(target, reference)))
-      target.hasMoved = true;
-    if (reference && lacksPage(target, job.route) && !loadFailure(reference, job.route))
-      target.respelledAs = await respellingOf(target, path);
+      target = annotate(target, { hasMoved: true });
+    if (reference && lacksPage(target, route) && !loadFailure(reference, route))
+      target = annotate(target, { respelledAs: await respellingOf(target, path) });
+    return { target, reference };
   };
 }

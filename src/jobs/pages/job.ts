@@ -1,140 +1,262 @@
-// One route's pages: checks them, and tells the crawl what they showed.
+// The pages of a run: each route at each viewport, in each engine. It finds the routes as it checks them.
 import { readMenuLinks } from '../../capture/menu-links.js';
-import { absenceOf, landingOf, wasRedirected } from '../../checks/load/load-failure.js';
+import type { PageSettings } from '../../capture/visit-page.js';
+import { enabledChecks, partsNeeded } from '../../checks/index.js';
+import { absenceOf, landingOf } from '../../checks/load/load-failure.js';
 import { viewOf } from '../../checks/load/made-up-path.js';
-import type { Discovery } from '../../judge/discovery.js';
-import { skippedPage } from '../../judge/page.js';
-import type { RunOutcome } from '../../judge/report.js';
-import { type Link, valueOf } from '../../model/page/capture.js';
+import { checkContext } from '../../judge/context.js';
+import { type Discovery, summariseRoutes, withoutAbsent } from '../../judge/discovery.js';
+import { skippedPage } from '../../judge/judged-page.js';
+import type { Capture, Link } from '../../model/page/capture.js';
 import type { Pair } from '../../model/page/comparison.js';
-import type { Route, Side } from '../../model/scenario/scenario.js';
-import { isRedacted } from '../../text/secret-names.js';
+import type { Side } from '../../model/place.js';
+import { pathOn, type Route } from '../../model/scenario/scenario.js';
+import { NO_REFERENCE } from '../../reference/reference.js';
 import { isHome } from '../../routes/address.js';
-import type { CrawlNeeds, Sighting } from '../../routes/crawl.js';
-import { ownLinks } from '../../routes/own-links.js';
-import type { Ask } from '../ask-app.js';
-import { checkPage } from '../pipeline/check-page.js';
-import type { LivePage } from '../pipeline/explain.js';
-import { firstEngine, type RunContext } from '../context.js';
+import type { CrawlNeeds, PageLinks } from '../../routes/crawl.js';
+import { type Archive, readPair } from '../../store/captures.js';
+import { screenshotFile } from '../../store/file-name.js';
+import { plural } from '../../text/text.js';
+import { routeUrl } from '../../url/url.js';
+import { untilAborted } from '../../util/deadline.js';
+import { groupBy } from '../../util/group-by.js';
+import { createPool, type Pool } from '../../util/pool.js';
+import {
+  appOf,
+  firstEngine,
+  type PageContext,
+  type Progress,
+  type UserContext,
+  type UserSessions,
+} from '../context.js';
+import * as discover from '../discovery/job.js';
+import { emptyDiscovery, linksOf, needsDiscovery, noRoutes, routeFilterOf, warn } from '../discovery/job.js';
+import { flowJobsOf } from '../flows/plan.js';
+import { checkPage, judgeCaptures, type Subject } from '../pipeline/check-page.js';
+import { explainAlone } from '../pipeline/explain.js';
+import { capturesOf, clockStart, openBeside, type OpenPage, type OpenPair } from '../pipeline/open.js';
+import { recheckBy } from '../pipeline/recheck.js';
+import { type PageJob, pageJobsOf, type Planning } from '../plan.js';
+import type { Results } from '../results.js';
+import { atBetterClock } from './clock.js';
 import { createIdentifier, type HomeViews } from './identify.js';
-import { jobsOf, type PageJob } from './plan.js';
-import type { Pool } from '../../util/pool.js';
 
-export interface RouteVisits {
-  run: RunContext;
-  pool: Pool;
-  ask: Ask;
-  /** Its `pages` and `discovery` are kept up to date. */
-  outcome: Pick<RunOutcome, 'pages'> & { discovery: Discovery };
-  onPlanned(): void;
-  onVisited(): void;
+/** The pages of the listed routes. Discovery may add more. */
+export function plan(planning: Planning): PageJob[] {
+  const { scenario } = planning;
+  if (scenario.pages === 'none') return [];
+  const routes = scenario.routes.filter(routeFilterOf(scenario));
+  if (routes.length === 0 && !needsDiscovery(scenario) && flowJobsOf(scenario).length === 0)
+    throw noRoutes(scenario);
+  return routes.flatMap((route) => planRoute(planning, route));
 }
 
-/** A route with no `checked` jobs is visited only for its links, and leaves nothing in the run folder. */
-export type VisitRoute = (route: Route, checked: PageJob[], needs: CrawlNeeds) => Promise<Sighting>;
+function planRoute({ scenario, plan, results }: Planning, route: Route): PageJob[] {
+  const jobs = plan.take('page', pageJobsOf(scenario, route));
+  for (const job of jobs) skip(job, results);
+  return jobs;
+}
 
-export function createRouteVisitor(visits: RouteVisits): VisitRoute {
-  const {
-    run,
-    pool,
-    ask,
-    outcome: { pages, discovery },
-  } = visits;
-  const { scenario } = run;
-  const unchecked: RunContext = {
-    ...run,
-    baseline: undefined,
+export const skip = ({ place }: PageJob, results: Results): void => results.page(skippedPage(place));
+
+export async function judge(
+  { place, route, viewport }: PageJob,
+  archive: Archive,
+  results: Results,
+): Promise<void> {
+  const context = checkContext(archive.scenario, route, viewport);
+  results.page(await judgeCaptures(archive, await readPair(archive, place), context));
+}
+
+/** Hears of each page as the reference shows it, or the target where there is none. */
+export type OnPage = (route: Route, capture: Capture) => void;
+
+export async function run(
+  context: UserContext & Planning,
+  listedJobs: PageJob[],
+  progress: Progress,
+  onPage?: OnPage,
+): Promise<string> {
+  const { scenario, results, signal } = context;
+  const discovery = emptyDiscovery(scenario);
+  results.about({ discovery });
+  const seeds = await discover.plan(context, discovery);
+
+  const listed = new Set(scenario.routes);
+  const jobsByRoute = groupBy(listedJobs, ({ route }) => route);
+  const pool = createPool(scenario.workers);
+  const visit = createVisitor(context, discovery, pool, onPage);
+  let [planned, checked] = [0, 0];
+  const count = progress.counter('pages', () => planned);
+
+  const crawling = discover.run(context, seeds, discovery, async (route, isWanted, needs) => {
+    const own = !isWanted
+      ? []
+      : listed.has(route)
+        ? (jobsByRoute.get(route) ?? [])
+        : planRoute(context, route);
+    // The shard that checks a route must find the same links as those that only scout it. A narrow window may have
+    // links of its own; another engine has not.
+    const showsLinks = ({ place }: PageJob): boolean => place.browser === firstEngine(context);
+    const jobs = own.length > 0 || !needs.isNeeded() ? own : pageJobsOf(scenario, route).filter(showsLinks);
+    planned += jobs.length;
+    checked += own.length;
+    const found = await Promise.all(
+      jobs.map(async (job) => {
+        const links = await visit(job, own.length > 0, needs);
+        if (links) count();
+        return links && showsLinks(job) ? [links] : [];
+      }),
+    );
+    return {
+      links: found.flat().flatMap(({ links }) => links),
+      landings: found.flat().flatMap(({ landings }) => landings),
+    };
+  });
+  await untilAborted(untilAborted(crawling, pool.failure), signal);
+
+  const { total = 0, origins = {}, dropped } = summariseRoutes(discovery) ?? {};
+  if (total === 0 && flowJobsOf(scenario).length > 0) return 'none';
+  if (total === 0) throw noRoutes(scenario, dropped);
+  const sources = Object.entries(origins).map(([origin, number]) => `${number} from ${origin}`);
+  const routes = `${plural(total, 'route')} (${sources.join(', ')})`;
+  if (checked === 0) return routes;
+  const done = withoutAbsent(results.outcome().pages, discovery).filter(
+    ({ place }) => place.flow === undefined,
+  );
+  return `${plural(done.length, 'page')} done${scenario.discover ? `, on ${routes}` : ''}`;
+}
+
+/** A page that is not `checked` is visited only for its links, and leaves nothing in the run folder. */
+function createVisitor(
+  context: UserContext & Planning,
+  discovery: Discovery,
+  pool: Pool,
+  onPage?: OnPage,
+): (job: PageJob, checked: boolean, needs: CrawlNeeds) => Promise<PageLinks | undefined> {
+  const { scenario, reference, results } = context;
+  const isLive = reference.kind === 'source';
+  const scouting: PageContext = {
+    ...context,
+    reference: isLive ? reference : NO_REFERENCE,
     scenario: { ...scenario, checks: { ...scenario.checks, enabled: ['load'] } },
   };
   // A registry's routes were pages when it was written, so one that no app has now is lost.
   const demanded = new Set(scenario.routes.filter(({ guessed }) => !guessed));
-  const identify = createIdentifier(run, ask);
+  const identify = createIdentifier(context);
   let homeViews: Promise<HomeViews> | undefined;
   let firstRoute: Route | undefined;
 
-  function warnOfOtherSite({ side, path }: Sighting['landings'][number]): void {
-    if (!/^https?:/.test(path)) return;
-    const warning = `The ${side}'s home page redirects to another site, ${new URL(path).origin}, whose links are not followed. If that is the app, give its URL.`;
-    if (!discovery.warnings.includes(warning)) discovery.warnings.push(warning);
-  }
-
-  function sightingOf(pair: Pair, live: LivePage[], needs: CrawlNeeds): Sighting {
-    const captures = [pair.reference, pair.target].filter((capture) => capture !== undefined);
-    return {
-      links: captures
-        .flatMap((capture) => {
-          const page = valueOf(capture.parts.page);
-          const links = live.find((one) => one.capture === capture)?.links ?? page?.links ?? [];
-          return page ? ownLinks({ ...page, links }, capture.appUrl, landingOf(capture)) : [];
-        })
-        .filter((link) => !isRedacted(link.url) && needs.isNews(link)),
-      landings: captures
-        .filter(wasRedirected)
-        .map((capture) => ({ side: capture.side, path: landingOf(capture) })),
-    };
-  }
-
-  function visitJob(job: PageJob, checked: boolean, needs: CrawlNeeds): Promise<Sighting> {
-    const index = checked ? pages.push(skippedPage(job.place)) - 1 : undefined;
-    visits.onPlanned();
+  return (job, checked, needs) => {
+    const { route, place } = job;
     const earlierHome = homeViews;
-    const views: HomeViews = {};
-    const isFirstHome = !homeViews && run.browsers.has(job.place.browser) && isHome(job.route.path);
+    const isFirstHome = !homeViews && context.browsers.has(place.browser) && isHome(route.path);
     // A site has the same menus on every page, so one page's are enough.
-    const opensMenus = job.route === (firstRoute ??= job.route) || isHome(job.route.path);
+    const opensMenus = route === (firstRoute ??= route) || isHome(route.path);
+    const views: HomeViews = {};
     const inMenus: Record<Side, Link[]> = { source: [], target: [] };
-    const readMenus = async ({ capture, visit }: LivePage): Promise<void> => {
-      if (opensMenus && needs.isNeeded() && !capture.navigation.failure && landingOf(capture).startsWith('/'))
+    let found: PageLinks = { links: [], landings: [] };
+
+    async function identifyPages(pages: OpenPair): Promise<Pair | undefined> {
+      const pair = await identify(job, capturesOf(pages), earlierHome);
+      for (const capture of [pair.reference, pair.target])
+        if (isFirstHome && capture) views[capture.side] = viewOf(capture);
+      found = linksOf(pages, needs);
+      onPage?.(route, (isLive && pair.reference) || pair.target);
+      // Only the run that checks a page knows its baseline.
+      const mayBeAbsent = (checked || reference.kind !== 'baseline') && !demanded.has(route);
+      const reason = mayBeAbsent ? absenceOf(pair, route) : undefined;
+      if (reason) discovery.absent.push({ place, reason });
+      return checked && !reason ? pair : undefined;
+    }
+
+    async function readMenus({ capture, visit }: OpenPage): Promise<void> {
+      const isOnApp = !capture.navigation.failure && landingOf(capture).startsWith('/');
+      if (visit && opensMenus && needs.isNeeded() && isOnApp)
         inMenus[capture.side] = await readMenuLinks(visit);
-    };
+    }
+
     const visiting = pool.add(async () => {
-      let sighting: Sighting = { links: [], landings: [] };
-      if (!checked && !needs.isNeeded()) return sighting;
-      const { as, browser } = job.place;
-      if (!run.browsers.has(browser)) return sighting;
-      if (as !== undefined && !(await run.sessions.of(as, browser))) return sighting;
-      const page = await checkPage(
-        checked ? run : unchecked,
-        job,
-        async (pair, live) => {
-          await identify(job, pair, earlierHome);
-          for (const capture of [pair.reference, pair.target])
-            if (isFirstHome && capture) views[capture.side] = viewOf(capture);
-          sighting = sightingOf(pair, live, needs);
-          run.notePage?.(job.route, (run.apps.source && pair.reference) ?? pair.target);
-          // Only the run that checks a page knows its baseline.
-          const mayBeAbsent = (checked || !run.baseline) && !demanded.has(job.route);
-          const reason = mayBeAbsent ? absenceOf(pair, job.route) : undefined;
-          if (reason) discovery.absent.push({ place: job.place, reason });
-          return checked && !reason;
-        },
-        readMenus,
-      );
-      sighting.links.push(...inMenus.source, ...inMenus.target);
-      if (isFirstHome && needs.isNeeded()) sighting.landings.forEach(warnOfOtherSite);
+      if ((!checked && !needs.isNeeded()) || !context.browsers.has(place.browser)) return undefined;
+      const sessions = await context.sessions.of(place.as, place.browser);
+      if (!sessions) return undefined;
+      const own = checked ? context : scouting;
+      const page = await checkPage(own, {
+        ...(await routeSubject(own, job, sessions, readMenus)),
+        identify: identifyPages,
+      });
+      for (const { side, path } of isFirstHome && needs.isNeeded() ? found.landings : [])
+        if (/^https?:/.test(path))
+          warn(
+            discovery,
+            `The ${side}'s home page redirects to another site, ${new URL(path).origin}, whose links are not followed. If that is the app, give its URL.`,
+          );
       // What a page shows while everything is being stopped is no evidence.
-      run.lifetime.signal.throwIfAborted();
-      if (page && index !== undefined) pages[index] = page;
-      visits.onVisited();
-      return sighting;
+      context.signal.throwIfAborted();
+      if (page) results.page(page);
+      return { ...found, links: [...found.links, ...inMenus.source, ...inMenus.target] };
     });
-    if (isFirstHome) homeViews = visiting.then(() => views).catch(() => views);
+    if (isFirstHome) homeViews = Promise.allSettled([visiting]).then(() => views);
     return visiting;
+  };
+}
+
+/** How the pipeline opens a route. `lastUse` has each page just before it is closed, and may change it. */
+async function routeSubject(
+  run: PageContext,
+  { place, route, viewport }: PageJob,
+  sessions: UserSessions,
+  lastUse: (page: OpenPage) => Promise<void>,
+): Promise<Subject> {
+  const context = checkContext(run.scenario, run.secrets.inData(route), viewport);
+  const approved = await run.reference.storedPage(place);
+
+  function open(
+    side: Side,
+    clockMs: number,
+    changes?: Partial<PageSettings>,
+    secondVisit = false,
+  ): Promise<OpenPage> {
+    const path = screenshotFile(side, place);
+    const settings: PageSettings = {
+      side,
+      place,
+      url: routeUrl(appOf(run, side).info.url, pathOn(side, route)),
+      waitFor: route.waitFor,
+      visible: route.expect?.visible ?? [],
+      visual: context.settings.visual,
+      parts: partsNeeded(enabledChecks(context.settings.enabled)),
+      saveScreenshot: (png) => run.folder.write(path, png).then(() => path),
+      ...changes,
+    };
+    const finish = async (page: OpenPage): Promise<Capture> => {
+      const capture = await explainAlone(run, page, context);
+      await lastUse(page);
+      return capture;
+    };
+    const options = { viewport, clockMs, secondVisit, session: sessions[side] };
+    return openBeside(run, settings, options, secondVisit ? undefined : finish);
   }
 
-  return async (route, checked, needs) => {
-    // A narrow window may have links of its own; another engine has not.
-    const scouts = needs.isNeeded()
-      ? jobsOf(scenario, route).filter(({ place }) => place.browser === firstEngine(run))
-      : [];
-    const isChecked = checked.length > 0;
-    const jobs = isChecked ? checked : scouts;
-    const all = await Promise.all(jobs.map((job) => visitJob(job, isChecked, needs)));
-    // The shard that checks a route must find the same links as those that only scout it.
-    const sightings = all.filter((_, index) => jobs[index]?.place.browser === firstEngine(run));
-    return {
-      links: sightings.flatMap(({ links }) => links),
-      landings: sightings.flatMap(({ landings }) => landings),
-    };
+  return {
+    context,
+    async open() {
+      const clockMs = clockStart(run.scenario, approved);
+      const [target, reference] = await Promise.all([
+        open('target', clockMs),
+        run.reference.kind === 'source' ? open('source', clockMs) : undefined,
+      ]);
+      return approved
+        ? atBetterClock(run, target, approved, context, (...args) => open('target', ...args))
+        : { target, reference };
+    },
+    async close({ target, reference }) {
+      await Promise.all([lastUse(target), reference && lastUse(reference)]);
+      await Promise.all([target.close(), reference?.close()]);
+    },
+    recheck: (pair, unconfirmed) =>
+      recheckBy(run, context, (side, changes, laterMs) =>
+        open(side, pair.target.clockMs + laterMs, changes, true),
+      )(pair, unconfirmed),
   };
 }

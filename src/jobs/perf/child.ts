@@ -5,8 +5,8 @@ import type { ColdBrowser } from '../../browser/cold-page.js';
 import type { FoundBrowser } from '../../browser/find.js';
 import { loadCold, warmUp } from '../../capture/perf/load.js';
 import type { LoadOrder, LoadOutcome } from '../../capture/perf/order.js';
-import { messageOf } from '../../util/error.js';
 import { isMobile } from '../../model/scenario/scenario.js';
+import { messageOf } from '../../util/error.js';
 
 const [found, headless, dir] = JSON.parse(process.argv[2] ?? '') as [FoundBrowser, boolean, string];
 const browsers = new Map<boolean | undefined, Promise<ColdBrowser>>();

@@ -1,31 +1,38 @@
-// The stage that measures. It comes last and does one thing at a time, so that uiv does not slow what it times.
+// Measures the chosen routes. It comes last and does one thing at a time, so that uiv does not slow what it times.
+import { obtainBrowser } from '../../browser/install/obtain.js';
 import { withoutAbsent } from '../../judge/discovery.js';
 import { judgePerf, type PerfJob, unmeasured } from '../../judge/perf/perf.js';
-import { InfraError } from '../../util/error.js';
+import type { PerfSettings } from '../../model/perf/budgets.js';
 import { chooseRoutes } from '../../model/perf/perf-routes.js';
 import { placeKey } from '../../model/place.js';
 import type { Route, Scenario } from '../../model/scenario/scenario.js';
+import type { Archive } from '../../store/captures.js';
+import { perfFile, readPerfPair } from '../../store/perf-records.js';
 import { listSome, plural } from '../../text/text.js';
-import type { RunContext } from '../context.js';
-import type { Gathering } from '../../run/stages.js';
-import { obtainBrowser } from '../../browser/install/obtain.js';
-import { jobsOf } from '../pages/plan.js';
-import { counter, type Stage } from '../../run/progress.js';
+import { InfraError } from '../../util/error.js';
+import type { Lifetime } from '../../util/lifetime.js';
+import type { Progress, UserContext } from '../context.js';
+import { pageJobsOf, type Planning } from '../plan.js';
+import type { Results } from '../results.js';
 import { measureRoute } from './measure.js';
 import { createMeter } from './meter.js';
 
 const pageToMeasure = (scenario: Scenario, route: Route): PerfJob | undefined =>
-  jobsOf(scenario, route).find(({ place }) => place.browser === 'chromium' && !place.device);
+  pageJobsOf(scenario, route).find(({ place }) => place.browser === 'chromium' && !place.device);
 
-/** Enters the jobs in the plan, and gives this process's. */
-function planPerf({ scenario, ledger, outcome }: Gathering, globs: string[]): PerfJob[] {
-  const routes = (outcome.discovery?.routes ?? []).filter((route) => pageToMeasure(scenario, route));
+/** It chooses among the routes that were found, so it plans after the pages are done. */
+export function plan({ scenario, plan, results }: Planning, { routes: globs }: PerfSettings): PerfJob[] {
+  const routes = (results.outcome().discovery?.routes ?? []).filter((route) =>
+    pageToMeasure(scenario, route),
+  );
   const chosen = chooseRoutes(routes, globs);
   if (chosen.some(({ chosenAs }) => chosenAs) && chosen.length < routes.length)
-    outcome.perfChoice = {
-      measured: chosen.map(({ route }) => route.path),
-      leftOut: routes.length - chosen.length,
-    };
+    results.about({
+      perfChoice: {
+        measured: chosen.map(({ route }) => route.path),
+        leftOut: routes.length - chosen.length,
+      },
+    });
   if (chosen.length === 0 && globs.length > 0 && scenario.routeFilter.length === 0) {
     const fix = `The routes are ${listSome(
       routes.map(({ path }) => path),
@@ -37,40 +44,45 @@ function planPerf({ scenario, ledger, outcome }: Gathering, globs: string[]): Pe
       fix,
     );
   }
-  return ledger.take(
+  const jobs = plan.take(
     'perf',
     chosen.map(({ route, chosenAs }) => ({ ...(pageToMeasure(scenario, route) as PerfJob), chosenAs })),
   );
+  for (const job of jobs) skip(job, results);
+  return jobs;
 }
 
-export function perfStages(gathering: Gathering, context: () => RunContext): Stage[] {
-  const { scenario, lifetime, outcome } = gathering;
-  const settings = scenario.checks.perf;
-  const chromium = scenario.browsers.find(({ name }) => name === 'chromium');
-  if (!settings || !chromium || gathering.routesOnly) return [];
+export const skip = (job: PerfJob, results: Results): void => results.perf(unmeasured(job));
 
-  const measure: Stage['run'] = async (say) => {
-    const jobs = planPerf(gathering, settings.routes);
-    const judged = (outcome.perf = jobs.map((job) => unmeasured(job)));
-    if (jobs.length === 0) return 'no route to measure';
-    if (!context().browsers.has('chromium')) return 'nothing measured, for lack of Chromium';
-    const pages = new Map(
-      withoutAbsent(outcome.pages, outcome.discovery).map((page) => [placeKey(page.place), page]),
-    );
-    const found = await obtainBrowser(chromium, scenario.headless, {}, lifetime.signal);
-    const meter = createMeter(found, scenario.headless, scenario.timeouts.jobMs, lifetime);
-    const routes = listSome(
-      jobs.map(({ place }) => place.route),
-      8,
-    );
-    say(`measuring ${routes}`);
-    const count = counter('routes', () => jobs.length, say);
-    for (const [index, job] of jobs.entries()) {
-      const pair = await measureRoute(context(), meter, job, settings, pages.get(placeKey(job.place)));
-      judged[index] = judgePerf(job, pair, scenario);
-      count();
-    }
-    return `${plural(judged.filter(({ result }) => result.status === 'measured').length, 'route')} measured`;
-  };
-  return [{ title: 'Performance', run: measure }];
+export async function run(
+  context: UserContext & Planning & { lifetime: Lifetime },
+  settings: PerfSettings,
+  progress: Progress,
+): Promise<string> {
+  const { scenario, lifetime, results } = context;
+  const jobs = plan(context, settings);
+  const chromium = scenario.browsers.find(({ name }) => name === 'chromium');
+  if (jobs.length === 0) return 'no route to measure';
+  if (!chromium || !context.browsers.has('chromium')) return 'nothing measured, since Chromium did not start';
+  const { pages, discovery } = results.outcome();
+  const pageAt = new Map(withoutAbsent(pages, discovery).map((page) => [placeKey(page.place), page]));
+  const found = await obtainBrowser(chromium, scenario.headless, {}, lifetime.signal);
+  const meter = createMeter(found, scenario.headless, scenario.timeouts.jobMs, lifetime);
+  const routes = jobs.map(({ place }) => place.route);
+  progress.say(`measuring ${listSome(routes, 8)}`);
+  const count = progress.counter('routes', () => jobs.length);
+  let measured = 0;
+  for (const job of jobs) {
+    const pair = await measureRoute(context, meter, job, settings, pageAt.get(placeKey(job.place)));
+    const judged = judgePerf(job, pair, scenario);
+    results.perf(judged);
+    if (judged.result.status === 'measured') measured++;
+    count();
+  }
+  return `${plural(measured, 'route')} measured`;
+}
+
+export async function judge(job: PerfJob, archive: Archive, results: Results): Promise<void> {
+  const pair = await readPerfPair(archive.folder.dir, job.place, archive.has(perfFile('source', job.place)));
+  results.perf(judgePerf(job, pair, archive.scenario));
 }

@@ -1,31 +1,29 @@
 // Measures one route on both apps, and stores what that gave.
 import { cpus } from 'node:os';
 import type { Audited } from '../../capture/perf/order.js';
-import type { Session } from '../../capture/session.js';
+import type { Session } from '../../capture/visit.js';
 import { needsMoreRuns } from '../../checks/perf/metrics.js';
-import type { JudgedPage } from '../../judge/page.js';
+import type { JudgedPage } from '../../judge/judged-page.js';
 import { budgetsFor, type PerfJob } from '../../judge/perf/perf.js';
-import type { PerfSettings } from '../../model/perf/budgets.js';
 import { loginFailed } from '../../model/flow/flow-record.js';
+import type { PerfSettings } from '../../model/perf/budgets.js';
 import type { PerfPair, PerfRecord } from '../../model/perf/perf-record.js';
-import { pathOn, type Side } from '../../model/scenario/scenario.js';
-import { routeUrl } from '../../url/url.js';
-import { approvedPlace } from '../../store/baseline.js';
+import type { Side } from '../../model/place.js';
+import { pathOn } from '../../model/scenario/scenario.js';
 import { fileNameOf } from '../../store/file-name.js';
+import { perfFile } from '../../store/perf-records.js';
 import { systemName } from '../../store/system.js';
-import { isLegacy } from '../../reference/baseline.js';
-import type { RunContext } from '../context.js';
-import { appOf } from '../pipeline/open.js';
+import { routeUrl } from '../../url/url.js';
+import { appOf, type UserContext } from '../context.js';
 import type { Meter } from './meter.js';
-import { approvedPerf, perfFile } from '../../store/perf-records.js';
 import { type AppSampler, medianAudit, playRounds } from './rounds.js';
 
-function machineOf({ browsers }: RunContext): string {
+function machineOf({ browsers }: UserContext): string {
   const [processor, major] = [cpus(), browsers.get('chromium')?.version.split('.')[0]];
   return `${systemName()} with ${processor.length} × ${processor[0]?.model.trim() ?? 'unknown'} and Chromium ${major}`;
 }
 
-const emptyRecord = (run: RunContext, { place }: PerfJob, side: Side, skipped?: string): PerfRecord => ({
+const emptyRecord = (run: UserContext, { place }: PerfJob, side: Side, skipped?: string): PerfRecord => ({
   format: 1,
   side,
   place,
@@ -38,7 +36,7 @@ const emptyRecord = (run: RunContext, { place }: PerfJob, side: Side, skipped?: 
 });
 
 function samplerFor(
-  run: RunContext,
+  run: UserContext,
   meter: Meter,
   job: PerfJob,
   record: PerfRecord,
@@ -52,7 +50,7 @@ function samplerFor(
     appUrl: app.info.url,
     insecure: app.insecure,
     viewport,
-    legacy: isLegacy(run, job.place),
+    legacy: run.reference.isLegacy(job.place),
     emulate,
     network,
     session,
@@ -77,7 +75,7 @@ function samplerFor(
 }
 
 async function keepAudit(
-  { folder, secrets }: RunContext,
+  { folder, secrets }: UserContext,
   record: PerfRecord,
   audits: Audited[],
 ): Promise<void> {
@@ -95,30 +93,18 @@ async function keepAudit(
 }
 
 async function referenceFor(
-  run: RunContext,
+  run: UserContext,
   job: PerfJob,
   page: JudgedPage | undefined,
 ): Promise<PerfRecord | undefined> {
-  if (run.baseline) {
-    const lack = 'The baseline has no measurements of it. `uiv approve` adds them.';
-    const approved = await approvedPerf(
-      run.baseline.dir,
-      approvedPlace(run.baseline, job.place, run.secrets),
-    );
-    return approved
-      ? { ...run.secrets.inData(approved), place: job.place }
-      : emptyRecord(run, job, 'source', lack);
-  }
   const isShown = !page?.facts.some(({ rule }) => rule === 'load/no-reference' || rule === 'load/new-page');
-  return (
-    run.apps.source &&
-    emptyRecord(run, job, 'source', isShown ? undefined : 'The source does not show the page.')
-  );
+  const known = await run.reference.perf(job.place, isShown);
+  return known && { ...emptyRecord(run, job, 'source'), ...known };
 }
 
 /** `page` is what the ordinary visit found. An error page or a login page has numbers too, which would mislead. */
 export async function measureRoute(
-  run: RunContext,
+  run: UserContext,
   meter: Meter,
   job: PerfJob,
   settings: PerfSettings,
@@ -126,19 +112,19 @@ export async function measureRoute(
 ): Promise<PerfPair> {
   const { scenario, folder } = run;
   const { as } = job.place;
-  const sessions = as === undefined ? {} : await run.sessions.of(as, 'chromium');
+  const sessions = await run.sessions.of(as, 'chromium');
   const isShown = page?.evidence && !page.evidence.failure;
-  const obstacle = sessions
+  const reasonToSkip = sessions
     ? isShown
       ? undefined
       : 'The target does not show the page.'
     : loginFailed(as ?? '');
   const pair = {
-    target: emptyRecord(run, job, 'target', obstacle),
-    reference: obstacle ? undefined : await referenceFor(run, job, page),
+    target: emptyRecord(run, job, 'target', reasonToSkip),
+    reference: reasonToSkip ? undefined : await referenceFor(run, job, page),
   };
 
-  const samplers = [run.apps.source && pair.reference, pair.target].flatMap((record) =>
+  const samplers = [run.reference.kind === 'source' && pair.reference, pair.target].flatMap((record) =>
     record && !record.skipped ? samplerFor(run, meter, job, record, sessions?.[record.side]) : [],
   );
   const isInDoubt = (): boolean => needsMoreRuns(pair, budgetsFor(scenario, job.route));

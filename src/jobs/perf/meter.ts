@@ -6,11 +6,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { FoundBrowser } from '../../browser/find.js';
 import type { LoadOrder, LoadOutcome } from '../../capture/perf/order.js';
+import { formatDuration } from '../../text/text.js';
 import { untilAborted, withDeadline } from '../../util/deadline.js';
 import { messageOf } from '../../util/error.js';
 import type { Lifetime } from '../../util/lifetime.js';
 import { packageFile } from '../../util/package-file.js';
-import { formatDuration } from '../../text/text.js';
 
 const CHILD = packageFile('dist/jobs/perf/child.js');
 const EXIT_MS = 2000;

@@ -1,92 +1,120 @@
-// One page, from its visits on both apps to its judgement.
-import type { PageSettings } from '../../capture/visit-page.js';
+// The way of every page, be it a route or a flow's snapshot: open, identify, compare, explain, recheck, judge.
+// No step changes a capture. Each returns the pair with what it has learned.
 import type { CheckContext } from '../../checks/check.js';
-import { enabledChecks, partsNeeded } from '../../checks/index.js';
-import { checkContext } from '../../judge/context.js';
-import type { JudgedPage } from '../../judge/page.js';
+import { compare, type CompareOptions, countPixels, type Diff, withoutNoise } from '../../compare/compare.js';
+import { isComparable } from '../../judge/evidence.js';
+import type { JudgedPage } from '../../judge/judged-page.js';
+import { judgePage } from '../../judge/page.js';
+import type { JudgedFact } from '../../judge/policy.js';
 import type { Pair } from '../../model/page/comparison.js';
-import { pathOn, type Side } from '../../model/scenario/scenario.js';
-import { routeUrl } from '../../url/url.js';
-import { fileNameOf } from '../../store/file-name.js';
-import { approvedCapture } from '../../reference/baseline.js';
-import { atBetterClock, clockStart } from './clock.js';
-import { completeCaptures, type LivePage } from './explain.js';
-import { confirm } from './recheck.js';
-import type { RunContext } from '../context.js';
-import { judgeCaptures } from '../../run/judge-captures.js';
-import { appOf, hasOneTab, openBeside, type OpenPage } from './open.js';
-import type { PageJob } from '../pages/plan.js';
+import { type Archive, savePair } from '../../store/captures.js';
+import { screenshotFile } from '../../store/file-name.js';
+import type { PageContext } from '../context.js';
+import { explain } from './explain.js';
+import { capturesOf, hasOneTab, type OpenPair } from './open.js';
+import { isRechecked, mayBeNoise, type Recheck } from './recheck.js';
 
-function pageSettings(
-  run: RunContext,
-  { place, route }: PageJob,
-  side: Side,
-  { settings }: CheckContext,
-): PageSettings {
-  const path = `screenshots/${side}/${fileNameOf(place)}.png`;
-  return {
-    side,
-    place,
-    url: routeUrl(appOf(run, side).info.url, pathOn(side, route)),
-    waitFor: route.waitFor,
-    visible: route.expect?.visible ?? [],
-    visual: settings.visual,
-    parts: partsNeeded(enabledChecks(settings.enabled)),
-    saveScreenshot: (png) => run.folder.write(path, png).then(() => path),
-  };
+/** What differs between the kinds of page: how the apps are brought to it, at first and again. */
+export interface Subject {
+  context: CheckContext;
+  open(): Promise<OpenPair>;
+  /** Adds what only further requests can tell. Returns nothing for a page that is neither to be stored nor judged. */
+  identify?(pages: OpenPair): Promise<Pair | undefined>;
+  /** The pipeline has no more use for the open pages. */
+  close(pages: OpenPair): Promise<void>;
+  /** Learns what is noise, for as long as `unconfirmed` has findings that noise may explain. */
+  recheck: Recheck;
 }
 
-/**
- * `screen` sees the captures first, and may add to them. A pair that it turns down is neither stored nor judged.
- * `beforeClose` has each page last, and may change it.
- */
-export async function checkPage(
-  run: RunContext,
-  job: PageJob,
-  screen: (pair: Pair, pages: LivePage[]) => Promise<boolean>,
-  beforeClose?: (page: LivePage) => Promise<void>,
-): Promise<JudgedPage | undefined> {
-  const { scenario } = run;
-  const context = checkContext(scenario, run.secrets.inData(job.route), job.viewport);
-  const approved = await approvedCapture(run, job.place);
-  const visitOptions = {
-    viewport: job.viewport,
-    clockMs: clockStart(scenario, approved),
-    secondVisit: false,
-  };
-  const staysOpen = !hasOneTab(run, job.place);
-  const open = (
-    side: Side,
-    changes?: Partial<PageSettings>,
-    clockMs = visitOptions.clockMs,
-  ): Promise<OpenPage> =>
-    openBeside(
-      run,
-      { ...pageSettings(run, job, side, context), ...changes },
-      { ...visitOptions, clockMs },
-      async (page) => {
-        await completeCaptures(run, { target: page }, context);
-        await beforeClose?.(page);
-      },
-    );
-  const [first, source] = await Promise.all([open('target'), run.apps.source && open('source')]);
-  const target = approved ? await atBetterClock(run, first, approved, context, open) : first;
-  const pair = { target: target.capture, reference: source?.capture ?? approved };
-  const isWanted = await screen(pair, source ? [source, target] : [target]);
-  if (isWanted && staysOpen) await completeCaptures(run, { target, source, approved }, context);
-  if (staysOpen) await Promise.all([beforeClose?.(target), source && beforeClose?.(source)]);
-  await Promise.all([target.close(), source?.close()]);
+type JudgeContext = Pick<Archive, 'scenario' | 'folder'>;
 
-  if (!isWanted) return undefined;
+export async function checkPage(run: PageContext, subject: Subject): Promise<JudgedPage | undefined> {
+  const { context } = subject;
+
+  const pages = await subject.open();
+
+  const identified = subject.identify ? await subject.identify(pages) : capturesOf(pages);
+  if (!identified) return subject.close(pages).then(() => undefined);
+
+  const diff = await comparePair(run, identified, context);
+
+  const explained = await explain(run, pages, identified, diff, context);
+  await subject.close(pages);
   // What was being read as the browser ended is missing.
-  if (target.isLost() || source?.isLost()) return checkPage(run, job, screen, beforeClose);
+  if (pages.target.isLost() || pages.reference?.isLost()) return checkPage(run, subject);
 
-  await confirm(run, pair, context, (side, changes, laterMs) =>
-    openBeside(
-      run,
-      { ...pageSettings(run, job, side, context), ...changes },
-      { ...visitOptions, clockMs: target.capture.clockMs + laterMs, secondVisit: true },
-    ),
+  const rechecked = await subject.recheck(explained, (pair) => unconfirmedFindings(run, pair, diff, context));
+
+  await savePair(run.folder, rechecked);
+  return judgePair(run, rechecked, diff, context);
+}
+
+/** For `uiv report`: the same comparison and judgement, from captures that have been through the other steps. */
+export async function judgeCaptures(
+  run: JudgeContext,
+  pair: Pair,
+  context: CheckContext,
+): Promise<JudgedPage> {
+  return judgePair(run, pair, await comparePair(run, pair, context), context);
+}
+
+const compareOptions = ({ folder }: JudgeContext, { settings }: CheckContext): CompareOptions => ({
+  tolerance: settings.visual.tolerance,
+  dir: folder.dir,
+});
+
+/** Nothing where either app does not show the page. */
+export async function comparePair(
+  run: JudgeContext,
+  pair: Pair,
+  context: CheckContext,
+): Promise<Diff | undefined> {
+  return pair.reference && isComparable(pair, context)
+    ? compare(pair.target, pair.reference, compareOptions(run, context))
+    : undefined;
+}
+
+/** A page may have turned blank since it was compared. */
+function withComparison(pair: Pair, diff: Diff | undefined, context: CheckContext): Pair {
+  const { target, reference } = pair;
+  return diff && reference && isComparable(pair, context)
+    ? { ...pair, comparison: withoutNoise(diff, target, reference) }
+    : pair;
+}
+
+/** The new findings that another visit may yet show to be noise. */
+export function unconfirmedFindings(
+  run: PageContext,
+  pair: Pair,
+  diff: Diff | undefined,
+  context: CheckContext,
+): JudgedFact[] {
+  const { place } = pair.target;
+  // axe needs the second visit's page open, which a flow's replay and a browser with one tab do not leave it.
+  const canAuditAgain = pair.reference !== undefined && place.flow === undefined && !hasOneTab(run, place);
+  const enabled = context.settings.enabled.filter((name) => isRechecked(name, canAuditAgain));
+  const { facts } = judgePage(
+    withComparison(pair, diff, context),
+    { ...context, settings: { ...context.settings, enabled } },
+    run.scenario.gate,
   );
-  return judgeCaptures(run, pair, context);
+  return facts.filter(mayBeNoise);
+}
+
+async function judgePair(
+  run: JudgeContext,
+  captures: Pair,
+  diff: Diff | undefined,
+  context: CheckContext,
+): Promise<JudgedPage> {
+  const pair = withComparison(captures, diff, context);
+  const path = screenshotFile('diff', pair.target.place);
+  const pixels =
+    diff &&
+    (await countPixels(diff, pair, compareOptions(run, context), () => ({
+      path,
+      file: run.folder.claim(path),
+    })));
+  const comparison = pair.comparison && { ...pair.comparison, pixels };
+  return judgePage({ ...pair, comparison }, context, run.scenario.gate);
 }

@@ -1,22 +1,20 @@
-// Adds to a pair's captures all that needs its pages still open.
+// Collects all that needs a pair's pages still open: axe's results, the rules behind changed styles, the links' statuses.
 import { lookAhead } from '../../capture/look-ahead.js';
+import { type StyleQuestion, traceStyles } from '../../capture/trace-styles.js';
 import type { Visit } from '../../capture/visit.js';
 import type { CheckContext } from '../../checks/check.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
-import { isComparable } from '../../judge/evidence.js';
-import { type Capture, type Link, valueOf } from '../../model/page/capture.js';
-import type { RunContext } from '../context.js';
-import { examinePair } from '../../run/examine-pair.js';
-import { recordLinkStatuses } from './link-statuses.js';
-import { traceCauses } from '../../run/trace-causes.js';
+import { INHERITED } from '../../compare/causes/text-styles.js';
+import { areEqualOutlines, type Diff } from '../../compare/compare.js';
+import { annotate, type Annotations, type Capture, valueOf } from '../../model/page/capture.js';
+import type { Pair } from '../../model/page/comparison.js';
+import type { Difference } from '../../model/page/difference.js';
+import type { Side } from '../../model/place.js';
+import type { PageContext } from '../context.js';
+import { linkStatuses } from './link-statuses.js';
+import type { LivePage, OpenPage, OpenPair } from './open.js';
 
-/** A page that was read and is still frozen. */
-export interface LivePage {
-  capture: Capture;
-  visit: Visit;
-  /** With the secrets that the capture's links have lost, for asking the app. */
-  links?: Link[];
-}
+type Sided<Value> = Partial<Record<Side, Value>>;
 
 /** Equal markup, styles and pixels leave axe nothing to tell apart. */
 function areEqual(a: Capture, b: Capture): boolean {
@@ -25,47 +23,98 @@ function areEqual(a: Capture, b: Capture): boolean {
     markupHash !== undefined &&
     markupHash === valueOf(b.parts.page)?.markupHash &&
     valueOf(a.parts.screenshot)?.hash === valueOf(b.parts.screenshot)?.hash &&
-    JSON.stringify(a.parts.outline) === JSON.stringify(b.parts.outline)
+    areEqualOutlines(valueOf(a.parts.outline), valueOf(b.parts.outline))
   );
 }
 
 async function audit(
-  run: RunContext,
-  target: LivePage,
-  source: LivePage | undefined,
+  run: PageContext,
+  { target, source }: Sided<LivePage>,
   { route, settings }: CheckContext,
-): Promise<void> {
-  if (!settings.enabled.includes('a11y') || loadFailure(target.capture, route)) return;
-  target.capture.parts.axe = await run.audit(target, settings.a11y);
-  if (!source || loadFailure(source.capture, route)) return;
-  source.capture.parts.axe = areEqual(source.capture, target.capture)
-    ? target.capture.parts.axe
-    : await run.audit(source, settings.a11y);
+): Promise<Sided<Annotations>> {
+  if (!settings.enabled.includes('a11y') || !target || loadFailure(target.capture, route)) return {};
+  const axe = await run.audit(target, settings.a11y);
+  if (!source || loadFailure(source.capture, route)) return { target: { parts: { axe } } };
+  const before = areEqual(source.capture, target.capture) ? axe : await run.audit(source, settings.a11y);
+  return { target: { parts: { axe } }, source: { parts: { axe: before } } };
 }
 
-/** `approved` is the baseline's capture, which stands in for a source. */
-export async function completeCaptures(
-  run: RunContext,
-  { target, source, approved }: { target: LivePage; source?: LivePage; approved?: Capture },
+function styleQuestions(capture: Capture, side: Side, differences: Difference[]): StyleQuestion[] {
+  const nodes = valueOf(capture.parts.outline)?.nodes;
+  return differences
+    .toSorted((a, b) => b.weight - a.weight)
+    .flatMap((difference): StyleQuestion[] => {
+      const node = difference[side];
+      if (difference.kind === 'style' && node !== undefined)
+        return [{ node, name: difference.property, inherits: INHERITED.has(difference.property) }];
+      if (difference.kind !== 'missing' || side === 'source' || difference.hiddenAs === undefined) return [];
+      const name = nodes?.[difference.hiddenAs]?.hiddenBy?.replace(/:.*/, '') ?? '';
+      return [{ node: difference.hiddenAs, name, inherits: name === 'visibility' }];
+    });
+}
+
+/** Of the elements whose pixels differ for no known reason. */
+async function rareStylesOf(
+  visit: Visit,
+  side: Side,
+  differences: Difference[],
+): Promise<Capture['rareStyles']> {
+  const nodes = differences
+    .filter((one) => (one.kind === 'pixels' && !one.faint) || one.kind === 'picture')
+    .flatMap((one) => one[side] ?? []);
+  if (nodes.length === 0) return undefined;
+  const styles = await visit.ask('rareStyles', nodes).catch(() => []);
+  return Object.fromEntries(styles.map((style, index) => [nodes[index] as number, style]));
+}
+
+/** A page that is stored or closed is left as it is. */
+export async function explain(
+  run: PageContext,
+  pages: OpenPair,
+  pair: Pair,
+  diff: Diff | undefined,
   context: CheckContext,
-): Promise<void> {
-  const { enabled, visual } = context.settings;
-  const reference = source?.capture ?? approved;
-  const explain = async (): Promise<void> => {
-    if (!reference || !isComparable({ target: target.capture, reference }, context)) return;
-    const { differences } = await examinePair(target.capture, reference, visual.tolerance, run.folder.dir);
-    await traceCauses(target, source, differences);
+): Promise<Pair> {
+  const livePage = (page?: OpenPage, capture?: Capture): LivePage | undefined =>
+    page?.visit && capture && { capture, visit: page.visit, links: page.links };
+  const live = {
+    target: livePage(pages.target, pair.target),
+    source: livePage(pages.reference, pair.reference),
   };
-  const linked = enabled.includes('links') ? [target, source].filter((page) => page !== undefined) : [];
-  await Promise.all([
-    audit(run, target, source, context).then(explain),
-    ...linked
-      .filter(({ capture }) => !loadFailure(capture, context.route))
-      .map((page) => recordLinkStatuses(run, page)),
-  ]);
-  // A flow goes on with its page, so only a plain visit may change it.
-  const visited = [target, source]
-    .filter((page) => page !== undefined)
-    .filter(({ capture }) => capture.place.step === undefined);
-  await Promise.all(visited.map(({ visit, capture }) => lookAhead(visit, capture)));
+  const differences = diff?.differences ?? [];
+  const audited = audit(run, live, context);
+
+  async function trace({ visit, capture }: LivePage, side: Side): Promise<Annotations> {
+    const [rareStyles, styleSources] = await Promise.all([
+      live.source && rareStylesOf(visit, side, differences),
+      traceStyles(visit, capture, styleQuestions(capture, side, differences)),
+    ]);
+    return { ...(await audited)[side], rareStyles, styleSources };
+  }
+
+  async function explainSide(side: Side): Promise<Capture | undefined> {
+    const page = live[side];
+    if (!page) return undefined;
+    const checksLinks =
+      context.settings.enabled.includes('links') && !loadFailure(page.capture, context.route);
+    const [traced, links] = await Promise.all([
+      audited.then(() => trace(page, side)),
+      checksLinks ? linkStatuses(run, page) : undefined,
+    ]);
+    const capture = annotate(annotate(page.capture, traced), { parts: links && { links } });
+    // A flow goes on with its page, so only a plain visit may change it.
+    return capture.place.step === undefined ? lookAhead(page.visit, capture) : capture;
+  }
+
+  const [target, reference] = await Promise.all([explainSide('target'), explainSide('source')]);
+  return { target: target ?? pair.target, reference: reference ?? pair.reference };
+}
+
+/** For a page that must be closed before the other app's can be opened. */
+export async function explainAlone(
+  run: PageContext,
+  page: OpenPage,
+  context: CheckContext,
+): Promise<Capture> {
+  return (await explain(run, { target: page }, { target: page.capture }, undefined, context)).target;
 }

@@ -1,25 +1,34 @@
 // Visits one page on one app, again if need be, and leaves it open for what may follow.
 import type { RunningApp } from '../../apps/start.js';
 import type { TabOptions } from '../../browser/port.js';
+import type { Lease } from '../../browser/tab-pool.js';
 import { agentScript } from '../../capture/agent.js';
-import { isNondeterministic, refusedSeededWrites } from '../../capture/nondeterminism.js';
 import { interceptorFor } from '../../capture/interception.js';
+import { isNondeterministic, refusedSeededWrites } from '../../capture/nondeterminism.js';
 import { withSessionHeaders } from '../../capture/session.js';
 import { type PageSettings, visitPage } from '../../capture/visit-page.js';
 import { beginVisit, type Visit, type VisitSettings } from '../../capture/visit.js';
-import { type Capture, valueOf } from '../../model/page/capture.js';
-import { DEVICES, type DeviceName } from '../../model/scenario/devices.js';
-import type { Place } from '../../model/place.js';
-import { isMobile, type Side } from '../../model/scenario/scenario.js';
-import { isLegacy } from '../../reference/baseline.js';
-import type { LivePage } from './explain.js';
-import type { RunContext } from '../context.js';
-import type { Lease } from '../../browser/tab-pool.js';
+import { type Capture, type Link, valueOf } from '../../model/page/capture.js';
+import type { Pair } from '../../model/page/comparison.js';
+import type { Place, Side } from '../../model/place.js';
+import { type DeviceName, DEVICES } from '../../model/scenario/devices.js';
+import { isMobile, type Scenario } from '../../model/scenario/scenario.js';
+import { appOf, type PageContext } from '../context.js';
 
 /** A development server may start over once for each dependency that it finds late. */
 const WARM_UP_VISITS = 2;
 
-export interface OpenPage extends LivePage {
+/** A page that was read and is still frozen. */
+export interface LivePage {
+  capture: Capture;
+  visit: Visit;
+  /** With the secrets that the capture's links have lost, for asking the app. */
+  links?: Link[];
+}
+
+/** It has no `visit` where it comes from a baseline, or had to be closed already. */
+export interface OpenPage extends Omit<LivePage, 'visit'> {
+  visit?: Visit;
   isNondeterministic(): Promise<boolean>;
   /** Its browser has ended, so what was read of it late may be missing. */
   isLost(): boolean;
@@ -27,25 +36,40 @@ export interface OpenPage extends LivePage {
   close(): Promise<void>;
 }
 
+export interface OpenPair {
+  target: OpenPage;
+  reference?: OpenPage;
+}
+
+export const closedPage = (capture: Capture, isNondeterministic = false): OpenPage => ({
+  capture,
+  isNondeterministic: () => Promise.resolve(isNondeterministic),
+  isLost: () => false,
+  close: () => Promise.resolve(),
+});
+
+export const capturesOf = ({ target, reference }: OpenPair): Pair => ({
+  target: target.capture,
+  reference: reference?.capture,
+});
+
+/** On a whole second, so that two pages which show it rarely fall on either side of one. */
+export const clockStart = ({ emulate }: Scenario, approved?: Capture): number =>
+  emulate.clockMs ?? approved?.clockMs ?? Math.ceil(Date.now() / 1000) * 1000;
+
 export type VisitOptions = Pick<
   VisitSettings,
   'viewport' | 'clockMs' | 'secondVisit' | 'legacy' | 'unseeded' | 'session' | 'spanMs'
 >;
 
-export function appOf({ apps }: RunContext, side: Side): RunningApp {
-  const app = apps[side];
-  if (!app) throw new Error(`The run has no ${side}`);
-  return app;
-}
-
 /** A clean tab on an app, with a visit begun in it. */
 export async function startVisit(
-  run: RunContext,
+  run: PageContext,
   side: Side,
   place: Place,
   visitOptions: VisitOptions,
 ): Promise<{ visit: Visit; lease: Lease }> {
-  const { scenario, lifetime } = run;
+  const { scenario, signal } = run;
   const { browser: engine, device: deviceName } = place;
   const { info, insecure } = appOf(run, side);
   const tabs = run.browsers.get(engine);
@@ -62,7 +86,7 @@ export async function startVisit(
     preload: agentScript(),
     intercept: withSessionHeaders(interceptorFor(scenario.network, info.url), info.url, visitOptions.session),
   };
-  const legacy = isLegacy(run, place);
+  const legacy = run.reference.isLegacy(place);
   const settings: VisitSettings = {
     legacy,
     // Format 1 holds what such a page made of its unconverted cookies.
@@ -73,7 +97,7 @@ export async function startVisit(
     appUrl: info.url,
     timeouts: scenario.timeouts,
     calls: run.calls[side],
-    signal: lifetime.signal,
+    signal,
   };
   for (let attempt = 0; ; attempt++) {
     // A tab's headers and cache are one user's.
@@ -87,7 +111,7 @@ export async function startVisit(
     } catch (error) {
       // A tab may have died on the shelf.
       await lease.discard();
-      if (attempt >= scenario.workers || lifetime.signal.aborted) throw error;
+      if (attempt >= scenario.workers || signal.aborted) throw error;
     }
   }
 }
@@ -106,7 +130,7 @@ function looksCold({ parts, navigation }: Capture, devServer: boolean): boolean 
 }
 
 /** Throws the one finding for an app that has died, in place of one for each page. */
-export async function requireAlive(app: RunningApp, { navigation, parts }: Capture): Promise<void> {
+async function requireAlive(app: RunningApp, { navigation, parts }: Capture): Promise<void> {
   const lostRequest = valueOf(parts.requests)?.some(
     ({ outcome, thirdParty }) => outcome === 'failed' && !thirdParty,
   );
@@ -114,20 +138,15 @@ export async function requireAlive(app: RunningApp, { navigation, parts }: Captu
   if (death) throw death;
 }
 
-/** A place with `as` is visited with that user's session. */
 export async function openPage(
-  run: RunContext,
+  run: PageContext,
   page: PageSettings,
   visitOptions: VisitOptions,
-): Promise<OpenPage> {
+): Promise<OpenPage & LivePage> {
   const app = appOf(run, page.side);
-  const { as, browser } = page.place;
-  const session =
-    visitOptions.session ??
-    (as === undefined ? undefined : (await run.sessions.of(as, browser))?.[page.side]);
   let [retries, warmUps] = [run.scenario.retries, WARM_UP_VISITS];
   for (;;) {
-    const { visit, lease } = await startVisit(run, page.side, page.place, { ...visitOptions, session });
+    const { visit, lease } = await startVisit(run, page.side, page.place, visitOptions);
     const seen = await visitPage(visit, page);
     const capture = { ...run.secrets.inData(seen), place: page.place };
     const { failure } = capture.navigation;
@@ -139,7 +158,7 @@ export async function openPage(
       ? lease.isLost() || retries-- > 0
       : looksCold(capture, app.info.devServer) && warmUps-- > 0;
     const close = async (): Promise<void> => {
-      if (!failure) await (capture.parts.axe?.status === 'failed' ? lease.discard() : lease.release());
+      if (!failure) await (visit.isReusable ? lease.release() : lease.discard());
     };
     if (!again && !failure && (await refusedSeededWrites(visit)).length > 0) {
       await close();
@@ -158,23 +177,23 @@ export async function openPage(
   }
 }
 
-export const hasOneTab = ({ browsers }: RunContext, { browser }: Place): boolean =>
+export const hasOneTab = ({ browsers }: PageContext, { browser }: Place): boolean =>
   browsers.get(browser)?.oneTabAtATime === true;
 
 /**
  * For a page that is opened beside another. In a browser with one tab the other would wait for ever, so there the page
- * has its `lastUse` at once, and comes closed.
+ * has its `lastUse` at once, which gives its capture, and comes closed.
  */
 export async function openBeside(
-  run: RunContext,
+  run: PageContext,
   settings: PageSettings,
   visitOptions: VisitOptions,
-  lastUse?: (page: LivePage) => Promise<void>,
+  lastUse?: (page: OpenPage) => Promise<Capture>,
 ): Promise<OpenPage> {
   const page = await openPage(run, settings, visitOptions);
   if (!hasOneTab(run, settings.place)) return page;
-  await lastUse?.(page);
-  const byChance = visitOptions.secondVisit && (await page.isNondeterministic());
+  const capture = lastUse ? await lastUse(page) : page.capture;
+  const closed = closedPage(capture, visitOptions.secondVisit && (await page.isNondeterministic()));
   await page.close();
-  return { ...page, isNondeterministic: () => Promise.resolve(byChance), close: () => Promise.resolve() };
+  return { ...closed, links: page.links, isLost: () => page.isLost() };
 }

@@ -1,5 +1,6 @@
 // Visits a page again where something differs. What varies from visit to visit on both apps is noise.
 import { join } from 'node:path';
+import createDebug from 'debug';
 import { auditPage } from '../../capture/audit-page.js';
 import type { PageSettings } from '../../capture/visit-page.js';
 import type { CheckContext } from '../../checks/check.js';
@@ -7,16 +8,16 @@ import { loadFailure } from '../../checks/load/load-failure.js';
 import type { Pictures } from '../../compare/causes/evidence.js';
 import { auditNoise, learnNoise, mergeNoise } from '../../compare/noise/noise.js';
 import { readRaster } from '../../compare/pixels/raster.js';
-import { isComparable } from '../../judge/evidence.js';
-import { judgePage } from '../../judge/page.js';
 import type { JudgedFact } from '../../judge/policy.js';
-import { type Capture, type PartName, valueOf } from '../../model/page/capture.js';
+import { annotate, type Capture, type PartName, valueOf } from '../../model/page/capture.js';
 import type { Pair } from '../../model/page/comparison.js';
-import type { Side } from '../../model/scenario/scenario.js';
-import { compareOutlines } from '../../compare/compare.js';
-import type { RunContext } from '../context.js';
-import { examinePair } from '../../run/examine-pair.js';
-import { hasOneTab, type OpenPage } from './open.js';
+import type { Noise } from '../../model/page/difference.js';
+import type { Side } from '../../model/place.js';
+import { mapInPool } from '../../util/pool.js';
+import type { PageContext } from '../context.js';
+import type { OpenPage } from './open.js';
+
+const debug = createDebug('uiv:recheck');
 
 /** With two variants, all of these visits agree by chance once in a thousand pages. */
 const MAX_ROUNDS = 5;
@@ -29,152 +30,121 @@ const ERRORS = /^(console|network)\//;
 
 export const isDifference = ({ rule }: JudgedFact): boolean => DIFFERENCES.test(rule);
 
-/** The axe rules of these findings. */
+export const isRechecked = (check: string, canAuditAgain: boolean): boolean =>
+  DIFFERENCES.test(`${check}/`) || ERRORS.test(`${check}/`) || (check === 'a11y' && canAuditAgain);
+
+export const mayBeNoise = ({ rule, change, severity, certain, trait }: JudgedFact): boolean =>
+  change === 'new' && severity !== 'info' && !certain && (!rule.startsWith('a11y/') || trait !== undefined);
+
 const axeRulesOf = (facts: JudgedFact[]): string[] => [
   ...new Set(facts.flatMap(({ rule, trait }) => (trait === undefined ? [] : rule.replace('a11y/', '')))),
 ];
 
-type Reopened = Omit<OpenPage, 'visit' | 'isLost'> & Partial<Pick<OpenPage, 'visit'>>;
+/** Returns the pair with its noise. `unconfirmed` gives the findings that stand, given the noise learned so far. */
+export type Recheck = (pair: Pair, unconfirmed: (pair: Pair) => JudgedFact[]) => Promise<Pair>;
 
 /** Opens the page as the first visit did, but for these changes. */
 export type Reopen = (
   side: Side,
   settings: Pick<PageSettings, 'parts' | 'saveScreenshot'>,
   laterMs: number,
-) => Promise<Reopened>;
+) => Promise<OpenPage>;
 
-export async function unconfirmedFindings(
-  run: RunContext,
-  pair: Pair,
-  context: CheckContext,
-): Promise<JudgedFact[]> {
-  const { target, reference } = pair;
-  const comparison =
-    reference && isComparable(pair, context)
-      ? compareOutlines(
-          target,
-          reference,
-          await examinePair(target, reference, context.settings.visual.tolerance, run.folder.dir),
-        )
-      : undefined;
-  // axe needs the second visit's page open, which a flow's replay and a browser with one tab do not leave it.
-  const canAuditAgain = reference && target.place.flow === undefined && !hasOneTab(run, target.place);
-  const enabled = context.settings.enabled.filter(
-    (name) => DIFFERENCES.test(`${name}/`) || ERRORS.test(`${name}/`) || (name === 'a11y' && canAuditAgain),
-  );
-  const { facts } = judgePage(
-    { ...pair, comparison },
-    { ...context, settings: { ...context.settings, enabled } },
-    run.scenario.gate,
-  );
-  return facts.filter(
-    ({ rule, change, severity, certain, trait }) =>
-      change === 'new' &&
-      severity !== 'info' &&
-      !certain &&
-      (!rule.startsWith('a11y/') || trait !== undefined),
-  );
+interface Revisit {
+  /** The first capture, with what this visit taught. */
+  first: Capture;
+  /** Still open. */
+  page: OpenPage;
 }
 
-interface Round {
-  run: RunContext;
-  context: CheckContext;
-  reopen: Reopen;
-  number: number;
-  needsPictures: boolean;
-  axeRules: string[];
-}
-
-/** Adds what the visit teaches to the first capture, and returns the page, still open. */
-async function visitAgain(
-  first: Capture,
-  { run, context, reopen, number, needsPictures, axeRules }: Round,
-): Promise<Reopened> {
-  const own = valueOf(first.parts.screenshot);
-  const parts = new Set(Object.keys(first.parts) as PartName[]);
-  parts.delete('layout');
-  if (!needsPictures) parts.delete('screenshot');
-  let png: Uint8Array | undefined;
-  const saveScreenshot = (picture: Uint8Array): Promise<string> => {
-    png = picture;
-    return Promise.resolve('');
-  };
-  const page = await reopen(
-    first.side,
-    { parts, saveScreenshot },
-    LATER_MS + (number - 1) * LATER_EACH_ROUND_MS,
-  );
-  const second = page.capture;
-  if (loadFailure(second, context.route)) {
-    first.limits.push('A second visit, to tell noise from change, did not show the page.');
-    return page;
+export function recheckBy(run: PageContext, context: CheckContext, reopen: Reopen): Recheck {
+  async function picturesOf(first: Capture, second: Capture, png?: Uint8Array): Promise<Pictures> {
+    const own = valueOf(first.parts.screenshot);
+    if (!own || !png) return undefined;
+    if (own.hash === valueOf(second.parts.screenshot)?.hash) return { equal: own };
+    return { source: await readRaster(join(run.folder.dir, own.path)), target: await readRaster(png) };
   }
-  const pictures: Pictures =
-    own &&
-    png &&
-    (own.hash === valueOf(second.parts.screenshot)?.hash
-      ? { equal: own }
-      : { source: await readRaster(join(run.folder.dir, own.path)), target: await readRaster(png) });
-  first.noise = mergeNoise(first.noise, learnNoise(first, second, pictures));
-  const violations = valueOf(first.parts.axe);
-  if (violations && page.visit && axeRules.length > 0) {
-    second.parts.axe = await auditPage(page.visit, context.settings.a11y, axeRules);
-    const later = valueOf(second.parts.axe);
-    if (later) first.noise = mergeNoise(first.noise, auditNoise(violations, later, axeRules));
+
+  async function axeNoise(first: Capture, { visit }: OpenPage, rules: string[]): Promise<Noise | undefined> {
+    const violations = valueOf(first.parts.axe);
+    if (!violations || !visit || rules.length === 0) return undefined;
+    const later = valueOf(await auditPage(visit, context.settings.a11y, rules));
+    return later && auditNoise(violations, later, rules);
   }
-  first.secondVisit ??= {
-    console: valueOf(second.parts.console) ?? [],
-    requests: valueOf(second.parts.requests) ?? [],
+
+  async function visitAgain(first: Capture, round: number, findings: JudgedFact[]): Promise<Revisit> {
+    const parts = new Set(Object.keys(first.parts) as PartName[]);
+    parts.delete('layout');
+    if (!findings.some(({ rule }) => /^visual\/(image|pixels|more)$/.test(rule))) parts.delete('screenshot');
+    let png: Uint8Array | undefined;
+    const saveScreenshot = (picture: Uint8Array): Promise<string> => {
+      png = picture;
+      return Promise.resolve('');
+    };
+    const page = await reopen(
+      first.side,
+      { parts, saveScreenshot },
+      LATER_MS + (round - 1) * LATER_EACH_ROUND_MS,
+    );
+    const second = page.capture;
+    if (loadFailure(second, context.route)) {
+      const limits = ['A second visit, to tell noise from change, did not show the page.'];
+      return { page, first: annotate(first, { limits }) };
+    }
+    const seen = mergeNoise(first.noise, learnNoise(first, second, await picturesOf(first, second, png)));
+    const audited = await axeNoise(first, page, axeRulesOf(findings));
+    const secondVisit = first.secondVisit ?? {
+      console: valueOf(second.parts.console) ?? [],
+      requests: valueOf(second.parts.requests) ?? [],
+    };
+    return {
+      page,
+      first: annotate(first, { noise: audited ? mergeNoise(seen, audited) : seen, secondVisit }),
+    };
+  }
+
+  /**
+   * Two apps may draw their variants in turn from one backend, and visits in step would then each keep theirs.
+   * Later rounds therefore go one by one, in changing order.
+   */
+  async function visitAll(
+    { target, reference }: Pair,
+    round: number,
+    findings: JudgedFact[],
+  ): Promise<Revisit[]> {
+    const isLive = reference && !reference.approved && !loadFailure(reference, context.route);
+    const live = isLive ? [target, reference] : [target];
+    return mapInPool(round % 2 === 1 && round > 1 ? live.toReversed() : live, round === 1 ? 2 : 1, (first) =>
+      visitAgain(first, round, findings),
+    );
+  }
+
+  return async (firstPair, unconfirmed) => {
+    let pair = firstPair;
+    let findings = loadFailure(pair.target, context.route) ? [] : unconfirmed(pair);
+    for (let round = 1; round <= MAX_ROUNDS && findings.length > 0; round++) {
+      debug('%s: visit %d, for %o', pair.target.place.route, round + 1, [
+        ...new Set(findings.map(({ rule }) => rule)),
+      ]);
+      const visits = await visitAll(pair, round, findings);
+      for (const { first } of visits)
+        pair = { ...pair, [first.side === 'target' ? 'target' : 'reference']: first };
+      findings = unconfirmed(pair).filter((fact) => isDifference(fact) || fact.trait !== undefined);
+      // Two visits may draw the same of a few variants. More visits tell more only where something is random.
+      const isSettled =
+        round === 1 &&
+        findings.length > 0 &&
+        !findings.some(({ oneSided }) => oneSided) &&
+        !(await anyIsNondeterministic(visits));
+      await Promise.all(visits.map(({ page }) => page.close()));
+      if (isSettled) break;
+    }
+    return pair;
   };
-  return page;
 }
 
-/**
- * Two apps may draw their variants in turn from one backend, and visits in step would then each keep theirs.
- * Later rounds therefore go one by one, in changing order.
- */
-async function visitAll(live: Capture[], round: Round): Promise<Reopened[]> {
-  if (round.number === 1) return Promise.all(live.map((first) => visitAgain(first, round)));
-  const pages: Reopened[] = [];
-  for (const first of round.number % 2 === 0 ? live : live.toReversed())
-    pages.push(await visitAgain(first, round));
-  return pages;
-}
-
-/** One by one, for the same reason. */
-async function anyInvolvesChance(pages: Reopened[]): Promise<boolean> {
-  for (const page of pages) if (await page.isNondeterministic()) return true;
+/** One by one, since the apps may share a backend. */
+async function anyIsNondeterministic(visits: Revisit[]): Promise<boolean> {
+  for (const { page } of visits) if (await page.isNondeterministic()) return true;
   return false;
-}
-
-/** `findDoubts` gives the findings that noise may yet explain. */
-export async function confirm(
-  run: RunContext,
-  pair: Pair,
-  context: CheckContext,
-  reopen: Reopen,
-  findDoubts = (): Promise<JudgedFact[]> => unconfirmedFindings(run, pair, context),
-): Promise<void> {
-  if (loadFailure(pair.target, context.route)) return;
-  const live = [pair.target, pair.reference].filter(
-    (capture): capture is Capture =>
-      capture !== undefined && !capture.approved && !loadFailure(capture, context.route),
-  );
-  let doubts = await findDoubts();
-  for (let number = 1; number <= MAX_ROUNDS && doubts.length > 0; number++) {
-    const needsPictures = doubts.some(({ rule }) => /^visual\/(image|pixels|more)$/.test(rule));
-    const pages = await visitAll(live, {
-      run,
-      context,
-      reopen,
-      number,
-      needsPictures,
-      axeRules: axeRulesOf(doubts),
-    });
-    doubts = (await findDoubts()).filter((doubt) => isDifference(doubt) || doubt.trait !== undefined);
-    // Two visits may draw the same of a few variants. Only where chance is at work can more visits tell more.
-    const showsChance = doubts.some(({ oneSided }) => oneSided);
-    if (number === 1 && doubts.length > 0 && !showsChance && !(await anyInvolvesChance(pages))) doubts = [];
-    await Promise.all(pages.map((page) => page.close()));
-  }
 }

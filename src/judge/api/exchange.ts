@@ -1,6 +1,6 @@
 // Runs `api` or `security` on the records of HTTP requests.
-import { compareAnswers } from '../../checks/api/changes.js';
 import { inspectAnswer } from '../../checks/api/api.js';
+import { compareAnswers } from '../../checks/api/changes.js';
 import { inspectProbe } from '../../checks/api/security.js';
 import {
   type Answer,
@@ -9,8 +9,8 @@ import {
   type Exchange,
   type RequestFacts,
 } from '../../model/api/exchange.js';
-import type { Fact } from '../../model/report/fact.js';
 import type { Where } from '../../model/place.js';
+import type { Fact } from '../../model/report/fact.js';
 import type { RequestResult, Unchecked } from '../../model/report/report.js';
 import type { Gate } from '../../model/scenario/scenario.js';
 import { type ChangedFact, classifyChanges } from '../changes.js';

@@ -1,11 +1,11 @@
 // The part of a report that is about HTTP requests.
-import { InfraError } from '../../util/error.js';
 import { checkOf } from '../../model/report/fact.js';
 import type { CheckResult, Finding, RequestResult, Summary } from '../../model/report/report.js';
-import { HTTP_CHECKS } from '../../model/scenario/scenario.js';
 import { checkStatus, countSeverities, worstOf } from '../../model/report/severity.js';
-import type { JudgedRequest } from './exchange.js';
+import { HTTP_CHECKS } from '../../model/scenario/scenario.js';
+import { InfraError } from '../../util/error.js';
 import type { Covering } from '../requirements.js';
+import type { JudgedRequest } from './exchange.js';
 
 export const requestResults = (judged: JudgedRequest[]): RequestResult[] =>
   judged

@@ -3,11 +3,11 @@ import type { CheckContext } from '../../checks/check.js';
 import { failedStepOf, flowFacts, type FlowPair } from '../../checks/flow.js';
 import type { Checkpoint, FlowKind, FlowRecord } from '../../model/flow/flow-record.js';
 import type { Place } from '../../model/place.js';
-import type { CheckName } from '../../model/scenario/scenario.js';
 import type { JudgingSettings } from '../../model/report/stored-run.js';
+import type { CheckName } from '../../model/scenario/scenario.js';
 import type { ChangedFact } from '../changes.js';
-import { checkContext } from '../context.js';
-import { type JudgedPage, skippedPage } from '../page.js';
+import { checkContext, renamerOf } from '../context.js';
+import { type JudgedPage, skippedPage } from '../judged-page.js';
 import { slowSteps } from '../perf/flows.js';
 import { applyPolicy } from '../policy.js';
 
@@ -63,14 +63,9 @@ export function judgeFlow(pair: FlowPair, captures: JudgedPage[], scenario: Judg
   const { target, reference } = pair;
   const { place, kind, covers, steps, notRun, checkpoints } = target;
   const { gate } = scenario;
-  const { renamed } = checkContext(
-    scenario,
-    { path: place.route, priority: 'medium' },
-    { width: 0, height: 0 },
-  );
   const trace = { source: reference?.steps, target: steps };
   const slow = slowSteps(trace, scenario, target.devServer === true);
-  const found = [...flowFacts(pair, renamed), ...slow].map(({ fact, step }) => {
+  const found = [...flowFacts(pair, renamerOf(scenario)), ...slow].map(({ fact, step }) => {
     const severity = fact.rule === 'infra/flow' && gate.allowInconclusive ? 'warn' : fact.severity;
     const changed: ChangedFact = { change: 'new', ...fact, severity };
     return entryAt(

@@ -1,9 +1,9 @@
 // The part of a report that is about flows, logins and form submissions.
-import { checkOf } from '../../model/report/fact.js';
 import { type FlowResult, isInFlow, loginFailed } from '../../model/flow/flow-record.js';
+import { checkOf } from '../../model/report/fact.js';
 import type { CheckResult, Finding } from '../../model/report/report.js';
 import { countSeverities, worstOf } from '../../model/report/severity.js';
-import type { JudgedPage } from '../page.js';
+import type { JudgedPage } from '../judged-page.js';
 import type { Covering } from '../requirements.js';
 
 /** Pages come first, whenever they were planned. One that a failed login kept from being visited says so. */

@@ -1,6 +1,6 @@
 // The INP of flows. A flow may write, so it is timed as it is played, once.
-import { metricFact, overBudget } from '../../checks/perf/facts.js';
 import { explainInteraction } from '../../checks/perf/explain.js';
+import { metricFact, overBudget } from '../../checks/perf/facts.js';
 import { metricResult, scoreOf } from '../../checks/perf/metrics.js';
 import type { FlowResult, StepTrace } from '../../model/flow/flow-record.js';
 import type { Interaction } from '../../model/perf/perf-record.js';

@@ -6,10 +6,10 @@ import { sideResult } from '../../checks/perf/side-result.js';
 import { budgetOf, METRIC_NAMES } from '../../model/perf/budgets.js';
 import type { PerfPair } from '../../model/perf/perf-record.js';
 import type { PerfResult } from '../../model/perf/perf-report.js';
-import { type Place, placeKey } from '../../model/place.js';
-import type { Route, Viewport } from '../../model/scenario/scenario.js';
+import { type Place, placeKey, type Viewport } from '../../model/place.js';
 import type { JudgingSettings } from '../../model/report/stored-run.js';
-import type { JudgedPage } from '../page.js';
+import type { Route } from '../../model/scenario/scenario.js';
+import type { JudgedPage } from '../judged-page.js';
 import { applyPolicy } from '../policy.js';
 
 export interface PerfJob {

@@ -1,10 +1,10 @@
 // What the report says of performance beyond its findings.
 import { formatBytes } from '../../model/perf/budgets.js';
-import { groupBy } from '../../util/group-by.js';
 import type { PerfResult } from '../../model/perf/perf-report.js';
 import type { CheckResult, Finding, Recommendation, Unchecked } from '../../model/report/report.js';
 import { checkStatus, countSeverities } from '../../model/report/severity.js';
 import { formatDuration, listSome, plural, truncate } from '../../text/text.js';
+import { groupBy } from '../../util/group-by.js';
 
 /** Of a run that left routes unmeasured without being told to. */
 export interface PerfChoice {

@@ -1,10 +1,10 @@
 // A page's fetch and XHR calls, in a form that two apps can be compared by.
-import { type Capture, type RequestRecord, valueOf } from '../page/capture.js';
-import { groupBy } from '../../util/group-by.js';
-import type { Shape } from '../../util/json-shape.js';
 import { format1Endpoint } from '../../url/format-1-identity.js';
 import { stableEndpoint, stablePath } from '../../url/identity.js';
 import { appRelative, readableUrl, withoutQuery } from '../../url/url.js';
+import { groupBy } from '../../util/group-by.js';
+import type { Shape } from '../../util/json-shape.js';
+import { type Capture, type RequestRecord, valueOf } from '../page/capture.js';
 
 const ANALYTICS = /analytics|tracking|hotjar|sentry|facebook|googletagmanager|doubleclick/i;
 /** A framework's own traffic: its router's payloads and its development server's. */

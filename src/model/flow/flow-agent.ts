@@ -1,13 +1,9 @@
 // What uiv asks of its agent in a page that is being used.
-import type { Locator } from './flow.js';
 import type { FillableForm, FormSignals } from '../page/form.js';
+import type { WebStorage } from '../page/page-parts.js';
 import type { Interaction } from '../perf/perf-record.js';
 import type { Point } from '../place.js';
-
-export interface WebStorage {
-  local: Record<string, string>;
-  session: Record<string, string>;
-}
+import type { Locator } from './flow.js';
 
 /** What a match must be: able to take a click or a key, seen by the eye, or merely there. */
 export type Presence = 'usable' | 'seen' | 'attached';

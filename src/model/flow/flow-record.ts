@@ -1,10 +1,10 @@
 // The record of one flow, login or form submission on one app: plain data, from which it is judged.
+import { quote } from '../../text/text.js';
 import type { Submission } from '../page/form.js';
 import type { Interaction } from '../perf/perf-record.js';
-import type { Place, Where } from '../place.js';
-import type { Picture, Severity } from '../report/report.js';
-import type { Route, Side, Viewport } from '../scenario/scenario.js';
-import { quote } from '../../text/text.js';
+import type { Picture, Place, Side, Viewport, Where } from '../place.js';
+import type { Severity } from '../report/severity.js';
+import type { Route } from '../scenario/scenario.js';
 
 export type FlowKind = 'flow' | 'login' | 'form';
 

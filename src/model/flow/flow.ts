@@ -1,7 +1,8 @@
 // Flows, their steps and the users they run as, after validation.
-import type { FormQuery } from '../page/form.js';
-import type { Side, Viewport, VisualSettings } from '../scenario/scenario.js';
 import { formatDuration, quote } from '../../text/text.js';
+import type { FormQuery } from '../page/form.js';
+import type { Side, Viewport } from '../place.js';
+import type { VisualSettings } from '../scenario/visual.js';
 
 /** One for each app. They are equal unless the scenario tells the two apart. */
 export type Sided<T> = Record<Side, T>;

@@ -1,12 +1,10 @@
 // The record of one visit: plain data, from which every check judges.
+import type { Shape } from '../../util/json-shape.js';
+import type { Picture, Place, Side } from '../place.js';
 import type { Noise, StyleSource } from './difference.js';
 import type { Submission } from './form.js';
-import type { Shape } from '../../util/json-shape.js';
 import type { Outline, Style } from './outline.js';
 import type { FormRecord, LinkStatus, PageMeta, StoredState } from './page-parts.js';
-import type { Place } from '../place.js';
-import type { Picture } from '../report/report.js';
-import type { Side } from '../scenario/scenario.js';
 
 /** Tells "clean" from "not checked". `unsupported` is a declared limit of the engine. */
 export type Part<T> = { status: 'ok'; value: T } | { status: 'unsupported' | 'failed'; reason: string };
@@ -150,7 +148,8 @@ export interface Dialog {
   message: string;
 }
 
-export interface Capture {
+/** What one visit read. */
+interface PageReading {
   format: 1;
   side: Side;
   place: Place;
@@ -163,11 +162,17 @@ export interface Capture {
   navigation: Navigation;
   dialogs: Dialog[];
   /** What uiv stopped waiting for or stopped recording, each as a sentence. */
-  limits: string[];
+  limits: readonly string[];
   /** The route's `waitFor`, where it never appeared. */
   missingSelector?: string;
   /** What on the page still said that it was loading when the wait for it ended, such as `a progress bar "Loading"`. */
   stillLoading?: string;
+  /** Only those that the enabled checks need. */
+  parts: { readonly [Name in PartName]?: Part<Parts[Name]> };
+}
+
+/** What later steps learn of a page. It is stored with the capture, so that a run can be judged again. */
+interface Learned {
   /** A path that cannot exist, for which the app shows just this page: the route is missing. */
   sameAsMadeUpPath?: string;
   /** The target redirects to a page that the source lacks: the route has a new name. */
@@ -187,6 +192,16 @@ export interface Capture {
   secondVisit?: { console: ConsoleEntry[]; requests: RequestRecord[] };
   /** In a flow: what came of the last form that uiv submitted. */
   submission?: Submission;
-  /** Only those that the enabled checks need. */
-  parts: { [Name in PartName]?: Part<Parts[Name]> };
 }
+
+export type Capture = Readonly<PageReading & Learned>;
+
+/** `parts` and `limits` add to the capture's own. */
+export type Annotations = Learned & Partial<Pick<PageReading, 'parts' | 'limits'>>;
+
+export const annotate = (capture: Capture, { parts, limits = [], ...learned }: Annotations): Capture => ({
+  ...capture,
+  ...learned,
+  parts: { ...capture.parts, ...parts },
+  limits: [...capture.limits, ...limits],
+});

@@ -1,8 +1,9 @@
 // What comparing two captures yields.
+import type { Picture } from '../place.js';
+import type { VisualMeasures } from '../report/report.js';
 import type { Capture, Part } from './capture.js';
 import type { Difference } from './difference.js';
 import type { Outline } from './outline.js';
-import type { Picture, VisualMeasures } from '../report/report.js';
 
 export interface PixelDifference extends Omit<VisualMeasures, 'thresholdPercent'> {
   diff?: Picture;

@@ -1,8 +1,8 @@
 // Names an outline's nodes as a person would.
-import { type Outline, type OutlineNode, TEXT } from './outline.js';
-import type { ElementRef } from '../report/report.js';
 import { oneLine, quote, truncate } from '../../text/text.js';
 import { readableUrl, withoutQuery } from '../../url/url.js';
+import type { ElementRef } from '../report/report.js';
+import { type Outline, type OutlineNode, TEXT } from './outline.js';
 
 const MAX_NAME_LENGTH = 40;
 const NOUNS: Record<string, string> = {

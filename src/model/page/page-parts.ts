@@ -48,3 +48,8 @@ export interface LinkStatus {
   failure?: string;
   redirectsTo?: string;
 }
+
+export interface WebStorage {
+  local: Record<string, string>;
+  session: Record<string, string>;
+}

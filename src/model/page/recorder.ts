@@ -1,6 +1,6 @@
 // The recorder tells from inside a page what Chromium tells through its protocol, and other engines do not.
-import type { ConsoleEntry, Dialog } from './capture.js';
 import type { Point } from '../place.js';
+import type { ConsoleEntry, Dialog } from './capture.js';
 
 export const RECORDER = '__uivRecorder';
 

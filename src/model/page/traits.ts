@@ -1,8 +1,8 @@
 // What a capture says of a page outside its outline, by name. One that varies on both apps is noise.
-import { apiCallsOf } from '../api/api-calls.js';
-import { type Capture, valueOf } from './capture.js';
 import { withoutIds } from '../../url/identity.js';
-import type { Side } from '../scenario/scenario.js';
+import { apiCallsOf } from '../api/api-calls.js';
+import type { Side } from '../place.js';
+import { type Capture, valueOf } from './capture.js';
 
 export function traitsOf(capture: Capture): Map<string, string | undefined> {
   const traits = new Map<string, string | undefined>();

@@ -1,8 +1,7 @@
 // What the cold loads of one route on one app showed. It is stored, and judged from the store.
+import type { WebStorage } from '../page/page-parts.js';
+import type { Place, Side } from '../place.js';
 import type { Metric } from './budgets.js';
-import type { WebStorage } from '../flow/flow-agent.js';
-import type { Place } from '../place.js';
-import type { Side } from '../scenario/scenario.js';
 
 export const PHASES = [
   'dns',

@@ -1,7 +1,7 @@
 // The part of report.json that tells of performance.
+import type { Place } from '../place.js';
 import type { Budget, Metric } from './budgets.js';
 import type { LighthouseResult, Phase, Resource, Sample } from './perf-record.js';
-import type { Place } from '../place.js';
 
 export interface Statistic {
   median: number;

@@ -1,8 +1,8 @@
 // Chooses the routes to measure. It goes by their paths alone, so that every shard chooses the same.
-import { groupBy } from '../../util/group-by.js';
-import type { Route, RoutePriority } from '../scenario/scenario.js';
 import { globMatcher } from '../../url/url-glob.js';
 import { pageIdentity } from '../../url/url.js';
+import { groupBy } from '../../util/group-by.js';
+import type { Route, RoutePriority } from '../scenario/scenario.js';
 
 /** Up to so many routes are all measured. */
 const FEW = 5;

@@ -1,7 +1,6 @@
 // The engines, and how the target differs between them.
 import type { Difference } from '../page/difference.js';
-import type { Place } from '../place.js';
-import type { Engine } from '../scenario/scenario.js';
+import type { Engine, Place } from '../place.js';
 
 export const ENGINE_LABELS: Record<Engine, string> = {
   chromium: 'Chromium',

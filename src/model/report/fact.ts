@@ -1,7 +1,8 @@
 // What checks find, before the policy makes findings of it.
 import { unionOf } from '../../util/group-by.js';
 import type { Scope } from '../scenario/rules.js';
-import type { ElementRef, Finding, Priority, Severity } from './report.js';
+import type { ElementRef, Finding, Priority } from './report.js';
+import type { Severity } from './severity.js';
 
 /** More causes of a family than this on one page are told as one. */
 export const MAX_PER_FAMILY = 3;

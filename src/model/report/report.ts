@@ -1,15 +1,14 @@
 // The one model behind every report format. It is report.json, field for field.
-import type { AppInfo } from '../scenario/app.js';
-import type { RoutesSummary } from '../scenario/discovery.js';
-import type { Consistency } from './engines.js';
 import type { FlowResult } from '../flow/flow-record.js';
 import type { PerfResult } from '../perf/perf-report.js';
-import type { Box, Place, Where } from '../place.js';
+import type { Box, Engine, Picture, Place, Where } from '../place.js';
+import type { AppInfo } from '../scenario/app.js';
+import type { RoutesSummary } from '../scenario/discovery.js';
 import type { ProjectInfo } from '../scenario/project.js';
-import type { Engine } from '../scenario/scenario.js';
+import type { Consistency } from './engines.js';
+import type { CheckStatus, Severity } from './severity.js';
 
 export type Verdict = 'pass' | 'warn' | 'fail' | 'inconclusive' | 'skipped';
-export type Severity = 'block' | 'warn' | 'info';
 export type Priority = 'P0' | 'P1' | 'P2' | 'P3';
 export type Change = 'new' | 'existing' | 'fixed';
 
@@ -77,14 +76,6 @@ export interface Measures {
   externalLinks?: string[];
 }
 
-export interface Picture {
-  /** Relative to the run folder, with forward slashes. */
-  path: string;
-  /** In CSS pixels. */
-  width: number;
-  height: number;
-}
-
 export interface PageResult extends Place {
   /** `checked`: loaded and judged, whatever was found. `failed`: it would not load. `skipped`: never reached. */
   status: 'checked' | 'failed' | 'skipped';
@@ -119,7 +110,7 @@ export interface RequestResult {
 export interface RequirementResult {
   id: string;
   /** That of the worst flow or request that covers it. `skipped`: one of them gave no evidence. */
-  status: 'pass' | 'warn' | 'fail' | 'skipped';
+  status: CheckStatus;
   /** Such as `flow checkout` or `GET /api/users`. */
   coveredBy: string[];
 }
@@ -127,7 +118,7 @@ export interface RequirementResult {
 export interface CheckResult {
   name: string;
   /** `skipped`: it judged no page, and `reason` says why. */
-  status: 'pass' | 'warn' | 'fail' | 'skipped';
+  status: CheckStatus;
   reason?: string;
   /** What the status leaves out, such as `pixels skipped on 3 pages`. */
   gaps?: string;

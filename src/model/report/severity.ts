@@ -1,4 +1,5 @@
-import type { CheckResult, Severity } from './report.js';
+export type Severity = 'block' | 'warn' | 'info';
+export type CheckStatus = 'pass' | 'warn' | 'fail' | 'skipped';
 
 const RANKS: Record<Severity, number> = { block: 0, warn: 1, info: 2 };
 
@@ -16,7 +17,5 @@ export function countSeverities(items: { severity: Severity }[]): Record<Severit
 }
 
 /** A check with no alarm passes only where it judged something. */
-export const checkStatus = (
-  { block, warn }: Record<Severity, number>,
-  judged: number,
-): CheckResult['status'] => (block > 0 ? 'fail' : warn > 0 ? 'warn' : judged > 0 ? 'pass' : 'skipped');
+export const checkStatus = ({ block, warn }: Record<Severity, number>, judged: number): CheckStatus =>
+  block > 0 ? 'fail' : warn > 0 ? 'warn' : judged > 0 ? 'pass' : 'skipped';

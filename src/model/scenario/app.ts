@@ -1,4 +1,5 @@
-import type { FrameworkName, Side } from './scenario.js';
+import type { Side } from '../place.js';
+import type { FrameworkName } from './scenario.js';
 
 /** An app that answers, as the report describes it. */
 export interface AppInfo {

@@ -1,4 +1,4 @@
-import type { Engine, Viewport } from './scenario.js';
+import type { Engine, Viewport } from '../place.js';
 
 export interface Device {
   label: string;

@@ -1,6 +1,6 @@
 // What a user has decided about findings: in the scenario's `rules`, or with `uiv approve --finding`.
-import type { Severity } from '../report/report.js';
-import type { Engine } from './scenario.js';
+import type { Engine } from '../place.js';
+import type { Severity } from '../report/severity.js';
 
 export interface RuleEntry {
   /** A rule's id, in which `*` stands for anything. */

@@ -1,14 +1,14 @@
 // A scenario after validation: shorthands expanded, flags and defaults applied, paths absolute.
 import type { ApiSettings } from '../api/api.js';
-import type { BudgetSettings, PerfSettings } from '../perf/budgets.js';
-import { DEVICES, type DeviceName } from './devices.js';
-import type { DiscoverSettings, RouteOrigin } from './discovery.js';
 import type { Flow, User } from '../flow/flow.js';
+import type { BudgetSettings, PerfSettings } from '../perf/budgets.js';
+import type { Engine, Side, Viewport } from '../place.js';
+import { type DeviceName, DEVICES } from './devices.js';
+import type { DiscoverSettings, RouteOrigin } from './discovery.js';
 import type { ProjectInfo } from './project.js';
 import type { RuleEntry } from './rules.js';
+import type { VisualSettings } from './visual.js';
 
-export type Side = 'source' | 'target';
-export type Engine = 'chromium' | 'firefox' | 'webkit';
 export type RoutePriority = 'critical' | 'high' | 'medium' | 'low';
 
 export const FRAMEWORK_NAMES = [
@@ -79,24 +79,11 @@ export interface AppSettings {
   insecure: boolean;
 }
 
-export interface Viewport {
-  width: number;
-  height: number;
-}
-
 export interface BrowserSettings {
   name: Engine;
   executablePath?: string;
   /** The address of a browser that is running already. It may hold a password. */
   connect?: string;
-}
-
-export interface VisualSettings {
-  thresholdPercent: number;
-  /** The difference in one colour channel, 0 to 255, up to which two pixels count as equal. */
-  tolerance: number;
-  fullPage: boolean;
-  mask: string[];
 }
 
 export interface A11ySettings {

@@ -1,5 +1,6 @@
 // Workflow commands that GitHub Actions shows on a run's page and in a pull request.
-import type { Finding, Report, Severity } from '../../model/report/report.js';
+import type { Finding, Report } from '../../model/report/report.js';
+import type { Severity } from '../../model/report/severity.js';
 import { truncate } from '../../text/text.js';
 import { plainText } from '../plain-text.js';
 import { describePlaces } from '../shared/wording.js';

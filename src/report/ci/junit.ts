@@ -1,13 +1,13 @@
 // JUnit XML, within the subset that GitLab reads.
 import { join } from 'node:path';
-import { groupBy } from '../../util/group-by.js';
 import type { Finding, Report } from '../../model/report/report.js';
 import { truncate } from '../../text/text.js';
-import { detailsOf } from '../shared/evidence.js';
-import { testCases, type TestCase } from './junit-cases.js';
+import { groupBy } from '../../util/group-by.js';
 import { plainLines, plainText } from '../plain-text.js';
 import { checkoutPath, type ReportSettings } from '../settings.js';
-import { SEVERITY_LABELS, isInfra } from '../shared/wording.js';
+import { detailsOf } from '../shared/evidence.js';
+import { isInfra, SEVERITY_LABELS } from '../shared/wording.js';
+import { type TestCase, testCases } from './junit-cases.js';
 
 /** GitLab refuses a file of 30 MB, and a finding is repeated for each of its pages. */
 const MAX_TEXT_CHARACTERS = 4_000_000;

@@ -1,11 +1,12 @@
 // SARIF 2.1.0, for code scanning.
 import { checkOf } from '../../model/report/fact.js';
+import type { Finding, Report } from '../../model/report/report.js';
+import type { Severity } from '../../model/report/severity.js';
 import { groupBy } from '../../util/group-by.js';
-import type { Finding, Report, Severity } from '../../model/report/report.js';
 import { renderJson } from '../json.js';
-import { fileLink, webLink } from '../shared/links.js';
 import { plainText } from '../plain-text.js';
 import { checkoutPath, type ReportSettings } from '../settings.js';
+import { fileLink, webLink } from '../shared/links.js';
 import { checkLabel, describePlaces, isInfra } from '../shared/wording.js';
 
 const MAX_ROUTES = 100;

@@ -1,7 +1,7 @@
 // ui-findings.json: the target's own faults, one entry for each page, as review tools read them.
-import { groupBy } from '../../util/group-by.js';
 import { placeKey, type Where } from '../../model/place.js';
 import type { Finding, Occurrence, Report } from '../../model/report/report.js';
+import { groupBy } from '../../util/group-by.js';
 import { renderJson } from '../json.js';
 import { isInfra } from '../shared/wording.js';
 

@@ -1,6 +1,6 @@
-import { groupBy } from '../../util/group-by.js';
 import { countSeverities } from '../../model/report/severity.js';
 import { plural } from '../../text/text.js';
+import { groupBy } from '../../util/group-by.js';
 import { describeCounts, describeSetting } from '../shared/wording.js';
 import type { Context } from './context.js';
 

@@ -1,7 +1,7 @@
 // Which part of each screenshot shows a finding. The browser does the cutting, so no picture is written.
 import { union } from '../../model/page/box.js';
-import type { Box } from '../../model/place.js';
-import type { Finding, Occurrence, PageResult, Picture } from '../../model/report/report.js';
+import type { Box, Picture } from '../../model/place.js';
+import type { Finding, Occurrence, PageResult } from '../../model/report/report.js';
 import { fileLink } from '../shared/links.js';
 import { describeSetting } from '../shared/wording.js';
 import type { Context } from './context.js';

@@ -1,8 +1,8 @@
 import { checkOf } from '../../model/report/fact.js';
+import { stateOf } from '../shared/page-state.js';
 import { checkLabel } from '../shared/wording.js';
 import type { Context } from './context.js';
-import { STANDINGS, standingOf } from './findings.js';
-import { stateOf } from '../shared/page-state.js';
+import { standingOf, STANDINGS } from './findings.js';
 
 const numbered = (labels: string[]): object[] => labels.map((label, value) => ({ value, label }));
 

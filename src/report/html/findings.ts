@@ -1,12 +1,12 @@
 import { checkOf } from '../../model/report/fact.js';
-import { groupBy } from '../../util/group-by.js';
 import type { Finding } from '../../model/report/report.js';
 import { countSeverities } from '../../model/report/severity.js';
 import { listSome, plural } from '../../text/text.js';
+import { groupBy } from '../../util/group-by.js';
 import { detailsOf, elementsOf } from '../shared/evidence.js';
 import { webLink } from '../shared/links.js';
 import * as words from '../shared/wording.js';
-import { placesView, type Context } from './context.js';
+import { type Context, placesView } from './context.js';
 import { cropsView } from './crops.js';
 import { failedStepView } from './flow-step.js';
 

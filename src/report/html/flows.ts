@@ -1,5 +1,5 @@
-import { checkOf } from '../../model/report/fact.js';
 import { type FlowResult, isInFlow, type StepTrace } from '../../model/flow/flow-record.js';
+import { checkOf } from '../../model/report/fact.js';
 import { formatDuration } from '../../text/text.js';
 import {
   describeProgress,

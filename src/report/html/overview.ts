@@ -1,6 +1,6 @@
 // The first screen: the verdict, what to do first, and how each check went.
-import { describeProject } from '../../model/scenario/project.js';
 import type { Report } from '../../model/report/report.js';
+import { describeProject } from '../../model/scenario/project.js';
 import { listSome, plural } from '../../text/text.js';
 import * as words from '../shared/wording.js';
 import type { Context } from './context.js';

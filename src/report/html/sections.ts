@@ -3,7 +3,7 @@ import { requirementsView } from '../shared/requirements.js';
 import { topErrorsOf } from '../shared/top-errors.js';
 import { describeGap } from '../shared/wording.js';
 import { accessibilityView } from './accessibility.js';
-import { placesView, type Context } from './context.js';
+import { type Context, placesView } from './context.js';
 import { findingsView } from './findings.js';
 import { flowsView } from './flows.js';
 import { browsersView, devicesView } from './matrices.js';

@@ -1,10 +1,10 @@
-import { MAX_MESSAGE_LENGTH, type Finding } from '../../model/report/report.js';
+import { type Finding, MAX_MESSAGE_LENGTH } from '../../model/report/report.js';
 import { countSeverities } from '../../model/report/severity.js';
 import { listSome, truncate } from '../../text/text.js';
-import { detailsOf, elementsOf, type Detail } from '../shared/evidence.js';
-import { webLink } from '../shared/links.js';
 import { markdownCode } from '../markdown-text.js';
 import { plainLines } from '../plain-text.js';
+import { type Detail, detailsOf, elementsOf } from '../shared/evidence.js';
+import { webLink } from '../shared/links.js';
 import * as words from '../shared/wording.js';
 import { ICONS } from './icons.js';
 

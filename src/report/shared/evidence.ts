@@ -1,7 +1,7 @@
 // A finding's evidence, arranged for a reader.
-import { groupBy } from '../../util/group-by.js';
 import { placeKey, type Where } from '../../model/place.js';
 import type { ElementRef, Finding, RequestResult } from '../../model/report/report.js';
+import { groupBy } from '../../util/group-by.js';
 
 export interface Detail {
   name: string;

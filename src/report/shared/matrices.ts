@@ -1,8 +1,8 @@
 // Each route against each engine, and against each device.
-import { type Consistency, ENGINE_LABELS } from '../../model/report/engines.js';
-import { groupBy } from '../../util/group-by.js';
 import type { Where } from '../../model/place.js';
+import { type Consistency, ENGINE_LABELS } from '../../model/report/engines.js';
 import type { PageResult, Report } from '../../model/report/report.js';
+import { groupBy } from '../../util/group-by.js';
 import { PAGE_STATES, rankOfPage, stateOf } from './page-state.js';
 
 export interface MatrixRow {

@@ -1,11 +1,12 @@
 // The words that every format shares, so that they all say the same of one run.
-import { checkOf } from '../../model/report/fact.js';
-import { groupBy } from '../../util/group-by.js';
 import type { Where } from '../../model/place.js';
-import type { CheckResult, Finding, Priority, Report, Severity, Verdict } from '../../model/report/report.js';
+import { checkOf } from '../../model/report/fact.js';
+import type { CheckResult, Finding, Priority, Report, Verdict } from '../../model/report/report.js';
+import type { Severity } from '../../model/report/severity.js';
 import { CHECK_NAMES } from '../../model/scenario/scenario.js';
 import { formatDuration, listSome, plural, truncate } from '../../text/text.js';
 import { withoutQuery } from '../../url/url.js';
+import { groupBy } from '../../util/group-by.js';
 
 const VERDICT_LABELS: Record<Verdict, string> = {
   pass: 'Passed',

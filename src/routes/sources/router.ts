@@ -1,8 +1,8 @@
 // Routes from a router's configuration, read by a parser.
-import type { DeclaredRoute, Warn } from './declared.js';
 import { readClientRoutes } from '../router/client.js';
 import { readExpressRoutes } from '../router/express.js';
 import { parseModules } from '../router/modules.js';
+import type { DeclaredRoute, Warn } from './declared.js';
 
 const CLIENT_ROUTER = /['"](@?react-router|vue-router|@angular\/router)[\w/-]*['"]|\bHashLocationStrategy\b/;
 

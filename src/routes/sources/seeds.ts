@@ -1,13 +1,14 @@
 // What every source but the crawl declares, on both apps, in order of authority.
 import { dirname } from 'node:path';
 import type { HttpResponse } from '../../http/request.js';
+import type { Side } from '../../model/place.js';
 import type { DiscoverySource } from '../../model/scenario/discovery.js';
-import type { AppSettings, Route, RoutePriority, Scenario, Side } from '../../model/scenario/scenario.js';
+import type { AppSettings, Route, RoutePriority, Scenario } from '../../model/scenario/scenario.js';
 import { cleanRoute, isHome } from '../address.js';
+import { hasParameters } from '../patterns.js';
 import { findArtifacts, readArtifactRoutes } from './artifacts.js';
 import type { DeclaredRoute, Warn } from './declared.js';
 import { readFileRoutes } from './files.js';
-import { hasParameters } from '../patterns.js';
 import { readRouterRoutes } from './router.js';
 import { readSitemapRoutes } from './sitemap.js';
 

@@ -1,8 +1,8 @@
 // Routes from sitemaps. Whichever host they name, only the app is asked.
 import { gunzipSync } from 'node:zlib';
 import type { HttpResponse } from '../../http/request.js';
-import { messageOf } from '../../util/error.js';
 import { appRelative, routeUrl } from '../../url/url.js';
+import { messageOf } from '../../util/error.js';
 import type { DeclaredRoute, Warn } from './declared.js';
 
 /** The protocol's own limit for one file. */

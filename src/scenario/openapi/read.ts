@@ -1,9 +1,9 @@
 // Parses OpenAPI documents and JSON Schemas. Nothing here reaches the network.
 import type { ParserOptions } from '@readme/openapi-parser';
+import { oneLine } from '../../text/text.js';
 import { messageOf } from '../../util/error.js';
 import { isObject } from '../../util/json.js';
 import { loadPrecompiled } from '../../util/package-file.js';
-import { oneLine } from '../../text/text.js';
 import { shown } from '../problems.js';
 import { positionAt, readSourceFile } from '../source-file.js';
 import { childOf, type TreeNode } from '../tree.js';

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { ApiSettings, Definitions, JsonSchema, ListedRequest, Operation } from '../../model/api/api.js';
+import { withFirstSlash } from '../../url/url-glob.js';
 import { messageOf } from '../../util/error.js';
 import { isObject } from '../../util/json.js';
-import { withFirstSlash } from '../../url/url-glob.js';
 import type { Field } from '../field.js';
 import type { ApiInput, RequestInput } from '../input.js';
 import { readOperations } from '../openapi/operations.js';

@@ -1,4 +1,5 @@
-import type { BrowserSettings, Engine, Scenario } from '../../model/scenario/scenario.js';
+import type { Engine } from '../../model/place.js';
+import type { BrowserSettings, Scenario } from '../../model/scenario/scenario.js';
 import type { Field } from '../field.js';
 import type { BrowserInput, ScenarioInput } from '../input.js';
 

@@ -1,4 +1,4 @@
-import { CHECK_NAMES, type A11ySettings, type CheckSettings } from '../../model/scenario/scenario.js';
+import { type A11ySettings, CHECK_NAMES, type CheckSettings } from '../../model/scenario/scenario.js';
 import type { Field } from '../field.js';
 import type { A11YInput, ChecksInput } from '../input.js';
 import { readVisual } from './visual.js';

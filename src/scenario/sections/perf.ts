@@ -6,8 +6,8 @@ import {
   METRICS,
   type PerfSettings,
 } from '../../model/perf/budgets.js';
-import type { Scenario } from '../../model/scenario/scenario.js';
 import { perfRouteMatcher } from '../../model/perf/perf-routes.js';
+import type { Scenario } from '../../model/scenario/scenario.js';
 import { withFirstSlash } from '../../url/url-glob.js';
 import type { Field } from '../field.js';
 import type { BudgetsInput, ScenarioInput } from '../input.js';

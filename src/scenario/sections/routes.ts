@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Route, RouteTemplate, Scenario } from '../../model/scenario/scenario.js';
 import {
   fillRoutePattern,
   parametersOf,
   parseRoutePattern,
   type RoutePattern,
 } from '../../url/route-pattern.js';
-import type { Route, RouteTemplate, Scenario } from '../../model/scenario/scenario.js';
 import { routeUrl } from '../../url/url.js';
 import type { Field } from '../field.js';
 import type { RouteInput } from '../input.js';

@@ -1,7 +1,7 @@
 // The flags by which a process takes only a share of a run.
 import type { Scenario } from '../../model/scenario/scenario.js';
 import type { RunFlags } from '../flags.js';
-import { problemAt, type Problem, shown } from '../problems.js';
+import { type Problem, problemAt, shown } from '../problems.js';
 
 const MAX_SHARDS = 1000;
 

@@ -1,4 +1,5 @@
-import { viewportLabel, type Viewport } from '../../model/scenario/scenario.js';
+import type { Viewport } from '../../model/place.js';
+import { viewportLabel } from '../../model/scenario/scenario.js';
 import type { Field } from '../field.js';
 import type { ViewportInput } from '../input.js';
 

@@ -2,9 +2,9 @@ import type { Flow, Template, TemplateName } from '../../../model/flow/flow.js';
 import type { Route } from '../../../model/scenario/scenario.js';
 import type { Field } from '../../field.js';
 import type { FlowInput } from '../../input.js';
-import { readPath, readSteps } from './steps.js';
 import { readViewports } from '../viewports.js';
 import { readVisual } from '../visual.js';
+import { readPath, readSteps } from './steps.js';
 
 function readTemplate({ template, steps, path, values }: FlowInput, field: Field): Template | undefined {
   if (template && steps) field.at('template').refuse('cannot go with `steps`', 'Remove one of the two.');

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import {
-  LOCATOR_KINDS,
   type Action,
   type Locator,
+  LOCATOR_KINDS,
   onBothSides,
   type Sided,
   type Step,

@@ -3,18 +3,19 @@ import { harmOf, kindOf, traitsOf } from '../../capture/flow/form-kind.js';
 import { isThirdParty } from '../../capture/third-party.js';
 import type { Step } from '../../model/flow/flow.js';
 import type { FillableForm } from '../../model/page/form.js';
-import { type Route, type Viewport, viewportLabel } from '../../model/scenario/scenario.js';
+import type { Viewport } from '../../model/place.js';
+import { type Route, viewportLabel } from '../../model/scenario/scenario.js';
 import { quote } from '../../text/text.js';
 import { isLocalHost } from '../../url/url.js';
-import { firstEngine, type RunContext } from '../context.js';
-import { inPool } from '../../util/pool.js';
+import { mapInPool } from '../../util/pool.js';
+import { firstEngine, type UserContext } from '../context.js';
 import { hasRemoteApp } from '../remote.js';
 import { type FlowJob, gotoStep, jobFor, plainFlow } from './plan.js';
 import { scout } from './scout.js';
 
 export const REMOTE_REASON = 'uiv submits no form by itself on an app that is not on this machine.';
 
-export function whyNotSubmit(run: RunContext, form: FillableForm): string | undefined {
+export function whyNotSubmit(run: UserContext, form: FillableForm): string | undefined {
   const { action } = form;
   const isWeb = /^https?:/.test(action);
   if (!isWeb && !action.startsWith('javascript:')) return 'The form is sent to no web address.';
@@ -24,29 +25,22 @@ export function whyNotSubmit(run: RunContext, form: FillableForm): string | unde
   return harm && `${harm} Write a flow for it.`;
 }
 
-export interface FormJob {
-  job: FlowJob;
-  /** Why it is left out. */
-  skip?: string;
-}
-
-export async function findFormJobs(run: RunContext, routes: Route[]): Promise<FormJob[]> {
+export async function findFormJobs(run: UserContext, routes: Route[]): Promise<FlowJob[]> {
   const { browsers, viewports, workers, formValues: values = {} } = run.scenario;
   const [viewport, engine] = [viewports[0] as Viewport, firstEngine(run)];
   if (hasRemoteApp(run))
-    return [{ job: jobFor('form', plainFlow('form', []), engine, viewport), skip: REMOTE_REASON }];
+    return [{ ...jobFor('form', plainFlow('form', []), engine, viewport), skip: REMOTE_REASON }];
 
-  const formsByRoute: FillableForm[][] = [];
-  await inPool(routes, workers, async (route, index) => {
+  const formsByRoute = await mapInPool(routes, workers, async (route) => {
     const place = { route: route.path, viewport: viewportLabel(viewport), browser: engine, as: route.as };
-    if (route.as !== undefined && !(await run.sessions.of(route.as, engine))) return;
-    formsByRoute[index] = (await scout(run, route, place, viewport))?.forms ?? [];
+    if (!(await run.sessions.of(route.as, engine))) return [];
+    return (await scout(run, route, place, viewport))?.forms ?? [];
   });
 
   const seen = new Set<string>();
   return routes.flatMap((route, index) => {
     const names = new Map<string, number>();
-    return (formsByRoute[index] ?? []).flatMap((form): FormJob[] => {
+    return (formsByRoute[index] ?? []).flatMap((form): FlowJob[] => {
       const [kind, traits] = [kindOf(form), traitsOf(form)];
       const identity = JSON.stringify([kind, form.method, traits]);
       // Fields with no form around them are mostly filters and settings.
@@ -58,7 +52,7 @@ export async function findFormJobs(run: RunContext, routes: Route[]): Promise<Fo
       const steps: Step[] = [gotoStep(route), { action: 'submit', form: { kinds: [kind], traits }, values }];
       const flow = plainFlow(count > 1 ? `${name} ${count}` : name, steps, route.as);
       return browsers.map((browser) => ({
-        job: run.secrets.named(jobFor('form', flow, browser.name, viewport)),
+        ...run.secrets.named(jobFor('form', flow, browser.name, viewport)),
         skip: whyNotSubmit(run, form),
       }));
     });

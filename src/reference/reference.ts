@@ -1,0 +1,40 @@
+// What the target is compared with: a live app, a baseline, or nothing.
+import type { FlowKind } from '../model/flow/flow-record.js';
+import type { Capture } from '../model/page/capture.js';
+import type { PerfRecord } from '../model/perf/perf-record.js';
+import type { Place, Side } from '../model/place.js';
+
+export interface Reference {
+  kind?: 'source' | 'baseline';
+  /** The apps that are visited, the reference's first. */
+  sides: Side[];
+  /** The capture that stands in for a visit. */
+  storedPage(place: Place): Promise<Capture | undefined>;
+  /** Any stored capture of a flow. It shows that the flow once worked, and when. */
+  storedFlow(place: Place, kind: FlowKind): Promise<Capture | undefined>;
+  /** Routes that are checked even where nothing leads to them any more. */
+  storedRoutes(): string[];
+  /** What is known of a route's speed before anything is measured. Absent where there is nothing to compare with. */
+  perf(place: Place, showsPage: boolean): Promise<Partial<PerfRecord> | undefined>;
+  /** Whether a page, or a whole flow, is captured under the conditions of baseline format 1. */
+  isLegacy(place: Place): boolean;
+}
+
+const nothing = (): Promise<undefined> => Promise.resolve(undefined);
+
+export const NO_REFERENCE: Reference = {
+  sides: ['target'],
+  storedPage: nothing,
+  storedFlow: nothing,
+  storedRoutes: () => [],
+  perf: nothing,
+  isLegacy: () => false,
+};
+
+export const LIVE_APP: Reference = {
+  ...NO_REFERENCE,
+  kind: 'source',
+  sides: ['source', 'target'],
+  perf: (_place, showsPage) =>
+    Promise.resolve(showsPage ? {} : { skipped: 'The source does not show the page.' }),
+};
