@@ -2,35 +2,9 @@ import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
-/** These bring native code or files of their own, or few runs load them. */
-const NOT_BUNDLED = [
-  'axe-core',
-  'chromium-bidi',
-  'fast-xml-parser',
-  'lighthouse',
-  'odiff-bin',
-  'oxc-parser',
-  'sharp',
-];
-/** Bundled CommonJS asks for Node's own modules. */
-const REQUIRE = `import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url);`;
-
-/** What @puppeteer/browsers needs for downloads, which run unbundled in a process of their own. */
-const withoutDownloader = {
-  name: 'without-downloader',
-  setup(bundler) {
-    const namespace = 'absent';
-    bundler.onResolve({ filter: /^(proxy-agent|progress|extract-zip|tar-fs|yargs)(\/|$)/ }, ({ path }) => ({
-      path,
-      namespace,
-    }));
-    bundler.onLoad({ filter: /./, namespace }, () => ({ contents: 'module.exports = {};' }));
-  },
-};
-
-/** A page cannot import files. */
+/** A page cannot import files. Returns the folders of the packages that the bundles hold. */
 export async function bundleInPageCode(root) {
-  await build({
+  const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: {
       agent: 'src/in-page/agent.ts',
@@ -43,7 +17,27 @@ export async function bundleInPageCode(root) {
     minify: true,
     format: 'iife',
     target: 'es2022',
+    metafile: true,
   });
+  const inputs = Object.keys(metafile.inputs);
+  return [...new Set(inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []))];
+}
+
+/** Loading uiv's own modules one by one would slow every run. Dependencies stay outside, shared with the library. */
+export async function bundleCommand(root) {
+  await build({
+    absWorkingDir: root,
+    entryPoints: ['src/cli/main.ts'],
+    outdir: 'dist/cli',
+    chunkNames: 'chunk-[hash]',
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+  });
+  chmodSync(join(root, 'dist/cli/main.js'), 0o755);
 }
 
 function noticeOf(folder) {
@@ -54,30 +48,8 @@ function noticeOf(folder) {
   return [`# ${name} ${version} (${license})`, ...texts].join('\n\n');
 }
 
-/** Finding and loading a thousand modules one by one takes longer than a small run's checks. */
-export async function bundleCommand(root) {
-  const { metafile } = await build({
-    absWorkingDir: root,
-    entryPoints: ['src/cli/main.ts'],
-    outdir: 'dist/cli',
-    chunkNames: 'chunk-[hash]',
-    bundle: true,
-    splitting: true,
-    external: NOT_BUNDLED,
-    plugins: [withoutDownloader],
-    banner: { js: REQUIRE },
-    platform: 'node',
-    format: 'esm',
-    target: 'node20',
-    // Names stay, for the stacks that UIV_DEBUG prints.
-    minifyWhitespace: true,
-    lineLimit: 200,
-    metafile: true,
-  });
-  const packages = new Set(
-    Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []),
-  );
-  const notices = [...packages].sort().map((folder) => noticeOf(join(root, folder)));
-  writeFileSync(join(root, 'dist/cli/LICENSES.txt'), `${notices.join('\n\n')}\n`);
-  chmodSync(join(root, 'dist/cli/main.js'), 0o755);
+/** For the packages that are built into dist/, and so not installed with their own licence file. */
+export function writeLicenses(root, folders) {
+  const notices = folders.toSorted().map((folder) => noticeOf(join(root, folder)));
+  writeFileSync(join(root, 'dist/LICENSES.txt'), `${notices.join('\n\n')}\n`);
 }

@@ -51,9 +51,6 @@ test("known delays show in the values, which agree with Lighthouse's unthrottled
         Math.max(50, observed[name] / 10),
       );
     expect(sample.values.cls).toBeCloseTo(observed.cls, 2);
-    const again = await meter.load({ ...order, byLighthouse: true });
-    const rating = ({ json }) => JSON.parse(json).environment.benchmarkIndex;
-    expect(rating(again.audited), 'the processor is rated once').toBe(rating(audited));
     for (const [name, leastMs] of Object.entries({ ttfb: 200, fcp: 500, lcp: 1000 }))
       expect(sample.values[name], name).toBeGreaterThanOrEqual(leastMs - 5);
   } finally {

@@ -91,18 +91,10 @@ function readResult(lhr: Result, appUrl: string): LighthouseResult {
   };
 }
 
-/** Each run would spend a second on rating the processor. That is no part of the score, so the first rating stands. */
-async function keepProcessorRating({ environment: { benchmarkIndex } }: Result): Promise<void> {
-  const { pageFunctions } = await import('lighthouse/core/lib/page-functions.js');
-  // Lighthouse sends the function's text to the page.
-  pageFunctions.computeBenchmarkIndex.toString = () => `() => ${benchmarkIndex}`;
-}
-
 export async function audit(page: ColdPage, order: LoadOrder): Promise<Audited> {
   const run = await page.audit(order.url, await flagsFor(order));
   if (!run) throw new Error('it gave no result');
   const result = readResult(run.lhr, order.appUrl);
-  await keepProcessorRating(run.lhr);
   // It scores whatever it had when its time ran out.
   const late = run.lhr.runWarnings.find((warning) => warning.includes('too slowly'));
   if (late && result.observed.load === undefined) throw new Error(late);
