@@ -10,7 +10,7 @@ const read = (name) => readFileSync(join(ROOT, name), 'utf8');
 
 test("the library example of the docs runs by the package's name, prints nothing of its own, and lets Node end", async () => {
   const cwd = project({
-    'check.mjs': /```js\n([^]*?)```/.exec(read('docs/cli.md'))[1],
+    'check.mjs': /```js\n([^]*?)```/.exec(read('docs/library.md'))[1],
     'uiv.yaml': { target: { static: 'site' }, routes: ['/'], viewports: ['400x300'] },
     'site/index.html': page('<script>console.error("Boom")</script>'),
   });

@@ -51,16 +51,24 @@ it.each(examples)('the example at $where is valid', async ({ kind, text }) => {
   expect(editorAccepts(data)).toBe(true);
 });
 
-it('the reference names every key and flag', () => {
-  const keys = [SCENARIO_SCHEMA, ...Object.values<Schema>(SCENARIO_SCHEMA.definitions ?? {})].flatMap(
-    (schema) => Object.keys(schema.properties ?? {}),
-  );
-  const flags = addRunFlags(new Command()).options.map((option) => option.long);
+function missingFrom(page: string, names: (string | undefined)[]) {
   const words = new Set(
-    read('docs/scenario.md')
+    read(page)
       .match(/`[^`\n]+`/g)
       ?.join(' ')
       .match(/[\w$-]+/g),
   );
-  expect([...keys, ...flags].filter((name) => !words.has(name ?? ''))).toEqual([]);
+  return names.filter((name) => !words.has(name ?? ''));
+}
+
+it('the scenario reference names every key', () => {
+  const keys = [SCENARIO_SCHEMA, ...Object.values<Schema>(SCENARIO_SCHEMA.definitions ?? {})].flatMap(
+    (schema) => Object.keys(schema.properties ?? {}),
+  );
+  expect(missingFrom('docs/scenario.md', keys)).toEqual([]);
+});
+
+it('the command line page names every flag of uiv run', () => {
+  const flags = addRunFlags(new Command()).options.map((option) => option.long);
+  expect(missingFrom('docs/cli.md', flags)).toEqual([]);
 });
