@@ -54,7 +54,7 @@ jobs:
       - name: Check this shard
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
-        # Exit codes 1 and 3 are verdicts, and the verdict is the next job's to give.
+        # Exit codes 1 and 3 are verdicts, which the next job reports.
         run: |
           code=0
           __UIV__ run --routes uiv-routes.yaml --shard "$SHARD" --out uiv-shard || code=$?

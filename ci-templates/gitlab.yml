@@ -22,7 +22,7 @@ uiv-shard:
   parallel: 3 # Raise it to add machines.
   script:
     - __UIV__ doctor --install chromium
-    # Exit codes 1 and 3 are verdicts, and the verdict is the next job's to give.
+    # Exit codes 1 and 3 are verdicts, which the next job reports.
     - |
       code=0
       __UIV__ run --routes uiv-routes.yaml --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "uiv-shards/$CI_NODE_INDEX" || code=$?

@@ -38,7 +38,7 @@ export async function changedFiles(dir: string, ref: string): Promise<string[]> 
   const root = join(realpathSync(dir), up.trim());
   const base = await git(root, 'merge-base', '--end-of-options', ref, 'HEAD').catch(() => {
     throw new InputError(
-      `--changed-since: ${quote(ref)} is no commit that shares history with HEAD.`,
+      `--changed-since: ${quote(ref)} is not a commit that shares history with HEAD.`,
       'Check the name. In a shallow clone, fetch that branch and its history first.',
     );
   });

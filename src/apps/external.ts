@@ -3,8 +3,8 @@ import { RequestError } from '../http/request.js';
 import type { Side } from '../model/place.js';
 import { appFailure } from './failure.js';
 import {
-  type Answer,
-  describeAnswer,
+  type ProbeResult,
+  describeProbeResult,
   isUp,
   permanentFailure,
   probe,
@@ -18,17 +18,17 @@ import {
 const GRACE_MS = 2000;
 const POLL_MS = 100;
 
-function fixFor(side: Side, answer: Answer): string {
+function fixFor(side: Side, answer: ProbeResult): string {
   if (!(answer instanceof RequestError)) return serverErrorFix(side);
   if (answer.failure === 'timeout')
     return 'Check that the app responds. If it is only slow, raise `timeouts.start`.';
   if (answer.failure === 'unknown-host') return "Check the URL's spelling, and the network.";
-  if (answer.failure === 'broken') return 'Check the port, and whether the app speaks http:// or https://.';
+  if (answer.failure === 'broken') return 'Check the port, and whether the app uses http:// or https://.';
   return `Start the app, or check the URL. Set \`${side}.dir\` for uiv to start it, or \`${side}.ready\` for uiv to wait for it.`;
 }
 
 /** Waits for an app that uiv has no process for. Only `ready` says that it may still be on its way. */
-export async function waitForAnswer(appUrl: string, waiting: Waiting): Promise<void> {
+export async function waitForResponse(appUrl: string, waiting: Waiting): Promise<void> {
   const { side, settings, signal, timeoutMs } = waiting;
   const url = readyUrl(appUrl, settings);
   const startedAt = performance.now();
@@ -41,7 +41,7 @@ export async function waitForAnswer(appUrl: string, waiting: Waiting): Promise<v
     if (performance.now() - startedAt >= patienceMs) {
       throw appFailure(
         side,
-        `is not up at ${shownUrl(url)}: ${describeAnswer(answer)}`,
+        `is not up at ${shownUrl(url)}: ${describeProbeResult(answer)}`,
         fixFor(side, answer),
       );
     }

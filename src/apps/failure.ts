@@ -1,4 +1,4 @@
-// Says why an app is not there, and what is likely to fix it.
+// Explains why an app is unavailable, and suggests a fix.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Side } from '../model/place.js';
@@ -40,15 +40,17 @@ const needsVariable = (side: Side, name: string): string =>
 const FIXES: Fix[] = [
   [
     /Another next dev server|Found another Vite \w+ process|Unable to acquire lock|A server is already running/,
-    (side) =>
-      `A dev server already runs in that folder. Stop it, or give its address alone as \`${side}.url\`.`,
+    (side) => `A dev server already runs in that folder. Stop it, or set only its URL as \`${side}.url\`.`,
   ],
   [
     /(?:EADDRINUSE|already in use).{0,200}:(\d{2,5})\b|port (\d+) (?:is|was) (?:already )?in use(?!, trying)|already running on port (\d+)|EADDRINUSE|already in use/i,
     (side, port) =>
-      `${port ? `Port ${port}` : 'Its port'} is taken. Stop what holds it, or let the app take its port from PORT or from {port} in \`${side}.start\`.`,
+      `${port ? `Port ${port}` : 'Its port'} is in use. Stop the process that uses it, or let the app take its port from PORT or from {port} in \`${side}.start\`.`,
   ],
-  [/listen EACCES/, (side) => `It may not listen on that port. Choose a \`${side}.port\` above 1023.`],
+  [
+    /listen EACCES/,
+    (side) => `It has no permission to listen on that port. Choose a \`${side}.port\` above 1023.`,
+  ],
   [
     /Missing script:? "?([\w:.-]+)/,
     (side, name) => `package.json has no script "${name}". Correct the command in \`${side}\`.`,
@@ -63,7 +65,7 @@ const FIXES: Fix[] = [
   [
     /Cannot find module '((?:[./]|\w:\\)[^']*)'/,
     (side, path) =>
-      `The file ${path} is missing. Check the path, or set the command that makes it as \`${side}.build\`.`,
+      `The file ${path} is missing. Check the path, or set the command that builds it as \`${side}.build\`.`,
   ],
   [
     /(?:Cannot find (?:module|package)|No module named|Can't resolve) '?([^'\s]+)|missing go\.sum entry|Could not find gem/,
@@ -93,7 +95,7 @@ const FIXES: Fix[] = [
   ],
   [
     /Node\.js version .{0,30}required|requires Node|Node\.js v[\d.]+ is not supported/,
-    () => 'It needs another version of Node.js than the one on the PATH.',
+    () => 'It needs a different version of Node.js than the one on the PATH.',
   ],
   [/ECONNREFUSED/, () => 'It cannot reach a service that it needs, such as its database. Start that first.'],
 ];
@@ -108,7 +110,7 @@ export function likelyFix(side: Side, output: string): string | undefined {
   return undefined;
 }
 
-/** A fresh checkout has the example and not the file, and many apps then fail with no word of a variable. */
+/** A fresh checkout has the example and not the file, and many apps then fail without naming the variable. */
 function envFileFix(dir: string): string {
   const has = (name: string): boolean => existsSync(join(dir, name));
   const example = ['.env.example', '.env.sample', '.env.template', '.env.local.example'].find(has);

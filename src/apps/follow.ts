@@ -21,7 +21,7 @@ export function announcedPorts(output: string): number[] {
   return [...new Set(ports)];
 }
 
-/** The ports on which a command listens, or undefined where the system does not tell. */
+/** The ports on which a command listens, or undefined if the OS does not report them. */
 export function ownPorts(shell: ShellCommand): number[] | undefined {
   const listeners = listenersOf(shell.tree.members());
   return listeners && [...new Set(listeners.map(({ port }) => port))];

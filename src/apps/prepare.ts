@@ -37,7 +37,7 @@ async function runStep(side: Side, step: Step, env: NodeJS.ProcessEnv, options: 
   ]);
   if (!exit) {
     const what = `${step.failed}: ${quote(step.command, 120)} did not end within ${formatDuration(limitMs)}`;
-    throw appFailure(side, what, 'Use a command that ends, or raise `timeouts.start`.', shell.output());
+    throw appFailure(side, what, 'Use a command that exits, or raise `timeouts.start`.', shell.output());
   }
   if (exit.code !== 0) throw exitFailure(side, step.failed, shell, exit);
 }

@@ -7,7 +7,7 @@ import { InfraError } from '../util/error.js';
 import { appFailure } from './failure.js';
 import { fillPort } from './process/environment.js';
 
-export type Answer = HttpResponse | RequestError;
+export type ProbeResult = HttpResponse | RequestError;
 
 export interface Waiting {
   side: Side;
@@ -16,10 +16,10 @@ export interface Waiting {
   timeoutMs: number;
 }
 
-export const isUp = (answer: Answer): answer is HttpResponse =>
+export const isUp = (answer: ProbeResult): answer is HttpResponse =>
   !(answer instanceof RequestError) && answer.status < 500;
 
-export const failedWith = (answer: Answer, ...failures: RequestError['failure'][]): boolean =>
+export const failedWith = (answer: ProbeResult, ...failures: RequestError['failure'][]): boolean =>
   answer instanceof RequestError && failures.includes(answer.failure);
 
 export function readyUrl(appUrl: string, { ready, url }: AppSettings): string {
@@ -30,7 +30,11 @@ export function readyUrl(appUrl: string, { ready, url }: AppSettings): string {
     : routeUrl(appUrl, ready.replace(/^\/?/, '/'));
 }
 
-export async function probe(url: string, { settings, signal }: Waiting, timeoutMs: number): Promise<Answer> {
+export async function probe(
+  url: string,
+  { settings, signal }: Waiting,
+  timeoutMs: number,
+): Promise<ProbeResult> {
   try {
     const headers = { accept: 'text/html,*/*' };
     return await request(url, { timeoutMs, signal, insecure: settings.insecure, headers });
@@ -58,13 +62,13 @@ export function shownUrl(url: string): string {
   return truncate(origin + pathname, 100);
 }
 
-export const describeAnswer = (answer: Answer): string =>
+export const describeProbeResult = (answer: ProbeResult): string =>
   answer instanceof RequestError ? answer.message : `it answers with status ${answer.status}`;
 
 /** The failure for an answer that no waiting will change. */
-export function permanentFailure(side: Side, url: string, answer: Answer): InfraError | undefined {
+export function permanentFailure(side: Side, url: string, answer: ProbeResult): InfraError | undefined {
   if (!failedWith(answer, 'certificate', 'not-tls')) return undefined;
-  const what = `cannot be reached at ${shownUrl(url)}: ${describeAnswer(answer)}`;
+  const what = `cannot be reached at ${shownUrl(url)}: ${describeProbeResult(answer)}`;
   return failedWith(answer, 'certificate')
     ? appFailure(
         side,

@@ -5,8 +5,8 @@ import type { InfraError } from '../util/error.js';
 import { appFailure, exitFailure, likelyFix, portTaken } from './failure.js';
 import { announcedPorts, ownPorts, portFinder, type Search } from './follow.js';
 import {
-  type Answer,
-  describeAnswer,
+  type ProbeResult,
+  describeProbeResult,
   failedWith,
   isUp,
   permanentFailure,
@@ -31,7 +31,7 @@ const SEARCH_EVERY_MS = 300;
 /** These listen on behalf of a container, outside the tree of the command that started it. */
 const FORWARDERS = /docker|podman|vpnkit|rootless|gvproxy|slirp|pasta|conmon|orbstack|lima|ssh/i;
 
-function isHeldByStranger(shell: ShellCommand, port: number): boolean {
+function isUsedByOtherProcess(shell: ShellCommand, port: number): boolean {
   const own = ownPorts(shell);
   if (!own || own.includes(port)) return false;
   const holder = holderOf(port);
@@ -43,7 +43,7 @@ function isHeldByStranger(shell: ShellCommand, port: number): boolean {
 function timeoutFailure(
   shell: ShellCommand,
   { url, port }: Expected,
-  answer: Answer,
+  answer: ProbeResult,
   waiting: Waiting,
 ): InfraError {
   const { side, settings, timeoutMs } = waiting;
@@ -64,14 +64,19 @@ function timeoutFailure(
     answer instanceof RequestError
       ? `Check that the command starts a server on port ${port}. If it is only slow, raise \`timeouts.start\`.`
       : serverErrorFix(side);
-  return appFailure(side, `${what}: ${describeAnswer(answer)}`, likelyFix(side, output) ?? fallback, output);
+  return appFailure(
+    side,
+    `${what}: ${describeProbeResult(answer)}`,
+    likelyFix(side, output) ?? fallback,
+    output,
+  );
 }
 
 async function poll(shell: ShellCommand, expected: Expected, waiting: Waiting): Promise<string> {
   const { side, settings, signal } = waiting;
   const deadline = performance.now() + waiting.timeoutMs;
   // A dev server may compile for a long time before it gives its first answer.
-  const ask = (base: string): Promise<Answer> =>
+  const ask = (base: string): Promise<ProbeResult> =>
     probe(readyUrl(base, settings), waiting, Math.max(1000, deadline - performance.now()));
   const findPort = expected.search && portFinder(shell, expected.search, waiting);
   let { url, port } = expected;
@@ -86,7 +91,7 @@ async function poll(shell: ShellCommand, expected: Expected, waiting: Waiting): 
     // Among several servers that were given no port, the one on this port is as likely to be the API.
     const isGuess = expected.search?.amongSeveral && url === expected.url;
     if (isUp(answer) && !isGuess) {
-      if (isHeldByStranger(shell, port)) throw portTaken(side, port, shell.output());
+      if (isUsedByOtherProcess(shell, port)) throw portTaken(side, port, shell.output());
       return url;
     }
     const failure = permanentFailure(side, url, answer);

@@ -17,18 +17,18 @@ export interface RunningApp {
 }
 
 /** A dev server closes its port for a moment when it restarts, and a wrapper exits after its server. */
-const RETURN_MS = 1000;
+const RESTART_GRACE_MS = 1000;
 
 async function diagnose({ side, url }: AppInfo, shell?: ShellCommand): Promise<InfraError | undefined> {
   const address = new URL(url);
-  const giveUpAt = performance.now() + RETURN_MS;
+  const giveUpAt = performance.now() + RESTART_GRACE_MS;
   do {
     if (shell?.hasExited()) return exitFailure(side, 'stopped during the run', shell, await shell.exited);
     if ((await tryConnect(address.hostname, portOf(address), 3000)) !== 'refused') return undefined;
     await sleep(50);
   } while (performance.now() < giveUpAt);
   const output = shell?.output() ?? '';
-  const fix = likelyFix(side, output) ?? "Look in the app's own output for why it stopped.";
+  const fix = likelyFix(side, output) ?? "Check the app's output to see why it stopped.";
   return appFailure(side, `stopped during the run: ${shownUrl(url)} refuses connections`, fix, output);
 }
 

@@ -3,7 +3,7 @@ import type { AppSettings } from '../model/scenario/scenario.js';
 import { baseUrl } from '../url/url.js';
 import { InfraError, messageOf, UivError } from '../util/error.js';
 import { FRAMEWORKS } from './detect/frameworks.js';
-import { waitForAnswer } from './external.js';
+import { waitForResponse } from './external.js';
 import { appFailure, portTaken } from './failure.js';
 import type { StartOptions } from './options.js';
 import {
@@ -39,7 +39,7 @@ async function useExternal(plan: ExternalPlan, options: StartOptions): Promise<R
   const { side, settings, url, framework } = plan;
   const isReused = settings.dir !== undefined || settings.static !== undefined;
   options.onProgress(side, `${isReused ? 'Reusing the app at' : 'Waiting for'} ${shownUrl(url)}`);
-  await waitForAnswer(url, waitingFor(plan, options));
+  await waitForResponse(url, waitingFor(plan, options));
   const devServer = Boolean(framework && FRAMEWORKS[framework].devServer);
   return runningApp({ side, url, kind: 'external', framework, devServer }, waitingFor(plan, options));
 }
@@ -49,7 +49,7 @@ async function startStatic(plan: StaticPlan, port: number, options: StartOptions
   const isPrepared = settings.install || settings.build !== undefined;
   if (isPrepared) await prepare(side, settings, projectAround(plan), port, options);
   if (!isFolder(root)) {
-    const fix = `Correct \`${side}.static\`, or set the command that makes the folder as \`${side}.build\`.`;
+    const fix = `Correct \`${side}.static\`, or set the command that builds the folder as \`${side}.build\`.`;
     throw new UivError(`there is no folder ${root}`, fix);
   }
   if (settings.spa && !findFile(root, '/')) {
@@ -62,7 +62,7 @@ async function startStatic(plan: StaticPlan, port: number, options: StartOptions
   options.onProgress(side, `Serving ${root}`);
   const site = { root, basePath: url.pathname, spa: settings.spa };
   await serveFolder(site, url.hostname === '[::1]' ? '::1' : LOOPBACK, port, options.lifetime);
-  if (settings.url) await waitForAnswer(url.href, waitingFor(plan, options));
+  if (settings.url) await waitForResponse(url.href, waitingFor(plan, options));
   const log = settings.build === undefined ? undefined : options.logFile(side).name;
   return runningApp(
     { side, url: url.href, kind: 'static', devServer: false, log },

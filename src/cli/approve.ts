@@ -28,17 +28,17 @@ const say = (line: string): void => void process.stdout.write(`${plainText(line)
 function checkFlags({ route, finding, reason }: ApproveFlags): void {
   if (finding && route)
     throw new InputError(
-      '--finding and --route contradict each other.',
+      '--finding and --route cannot be used together.',
       'Accept single findings, or approve whole pages.',
     );
   if (finding && !/[\p{L}\p{N}]/u.test(reason ?? ''))
     throw new InputError(
       '--finding needs a reason.',
-      'Say why it is right, as in --reason "New brand colour".',
+      'Say why the finding is acceptable, such as --reason "New brand colour".',
     );
   if (!finding && reason !== undefined)
     throw new InputError(
-      '--reason goes with --finding.',
+      '--reason requires --finding.',
       'Add --finding ID, or leave out --reason to approve whole pages.',
     );
 }
@@ -57,8 +57,8 @@ async function findScenario(
   if (file) return loadScenario(file, { flags: { out, route } });
   if (last)
     throw new InputError(
-      `The last run's scenario, ${last.file}, is not here.`,
-      'Name it: `uiv approve FILE`.',
+      `The last run's scenario, ${last.file}, was not found.`,
+      'Pass its path: `uiv approve FILE`.',
     );
   return undefined;
 }
@@ -82,7 +82,7 @@ function printApproval(
   if (unchanged.length > 0) say(`${plural(unchanged.length, 'page')} unchanged.`);
   if (legacy.length > 0)
     say(
-      `Still under an older uiv's conditions: ${plural(legacy.length, 'page')}. To move on: ${renewCommands(file)}.`,
+      `Still using an older uiv's capture conditions: ${plural(legacy.length, 'page')}. To update: ${renewCommands(file)}.`,
     );
   const isSame = Object.values(changes).every((places) => places.length === 0);
   say(isSame ? `Nothing was written to ${dir}.` : `Commit ${dir} to share the baseline.`);
@@ -109,7 +109,7 @@ export async function approveCommand(file: string | undefined, flags: ApproveFla
   if (!scenario?.baseline) {
     throw new InputError(
       `${scenario?.file ? nearPath(scenario.file) : 'The last run'} has no baseline to approve pages into.`,
-      `Add \`baseline: ./baselines\` to a scenario${run.terms.reference ? ', in place of `source`' : ''}. One finding is accepted with --finding.`,
+      `Add \`baseline: ./baselines\` to a scenario${run.terms.reference ? ', in place of `source`' : ''}. To accept a single finding, use --finding.`,
     );
   }
   printApproval(

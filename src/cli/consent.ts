@@ -12,30 +12,30 @@ export type InstallAnswer = 'install' | 'all' | 'skip' | 'cancel' | 'no-terminal
 
 const ownTerminal = (): Terminal => ({ input: process.stdin, output: process.stderr, env: process.env });
 
-/** Some CI services give a job a terminal at which nobody sits. */
-const isAttended = ({ input, output, env }: Terminal): boolean =>
+/** Some CI services give a job a TTY, although no user is there to answer. */
+const isInteractive = ({ input, output, env }: Terminal): boolean =>
   Boolean(input.isTTY && output.isTTY) && /^(|0|false)$/i.test(env.CI ?? '');
 
 /** True only for a typed yes. Enter alone, Ctrl-C, the end of input and no terminal all mean no. */
 export async function confirm(question: string, terminal = ownTerminal()): Promise<boolean> {
-  if (!isAttended(terminal)) return false;
+  if (!isInteractive(terminal)) return false;
   return (await choose(`${question} [y/N] `, { yes: ['y'], no: ['n', ''] }, terminal)) === 'yes';
 }
 
 export async function askToInstall(engine: Engine, terminal = ownTerminal()): Promise<InstallAnswer> {
-  if (!isAttended(terminal)) return 'no-terminal';
+  if (!isInteractive(terminal)) return 'no-terminal';
   const label = ENGINE_LABELS[engine];
   terminal.output.write(
     [
-      `uiv needs ${label}, and found none.`,
+      `uiv needs ${label}, but it was not found.`,
       `  1  Install ${label}`,
       '  2  Install all browsers: Chromium, Firefox and WebKit',
-      `  3  Skip: check nothing in ${label} this time`,
+      `  3  Skip ${label} for this run`,
       '  4  Cancel',
       '',
     ].join('\n'),
   );
-  // Enter alone chooses nothing: one typed ahead, while uiv was starting, is no consent.
+  // A bare Enter selects nothing: it may have been typed while uiv was starting, so it is not consent.
   const choices = {
     install: ['1', 'i', 'y', 'yes'],
     all: ['2', 'a'],

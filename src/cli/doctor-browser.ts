@@ -40,17 +40,17 @@ export async function examineBrowser(engine: Engine): Promise<Item> {
     if (/No usable sandbox|SUID sandbox|Failed to move to new namespace/.test(output)) {
       return {
         ...item,
-        fix: 'Allow it user namespaces, or install its sandbox helper (on Debian, chromium-sandbox).',
+        fix: 'Enable user namespaces, or install its sandbox helper (on Debian, chromium-sandbox).',
       };
     }
     // Whatever was installed, the variable would still choose this one.
     if (found.foundBy === variable)
-      return { ...item, fix: `Point ${variable} at a working browser, or remove it.` };
+      return { ...item, fix: `Set ${variable} to a working browser, or unset it.` };
     if (found.foundBy === "Puppeteer's cache" && output.includes('error while loading shared libraries')) {
       return {
         ...item,
         ...installable,
-        fix: `Install the libraries listed in deb.deps, beside it, or ${name} from your system's packages.`,
+        fix: `Install the libraries listed in deb.deps next to the browser, or ${name} from your system's packages.`,
       };
     }
     return { ...item, ...installable };
@@ -71,6 +71,6 @@ export async function noteBrowser(engine: Engine): Promise<Item> {
   } catch (error) {
     return { ...brokenBy(name, error), status: 'note' };
   }
-  const fix = `To check in it, run \`uiv doctor --install ${engine}\`.`;
+  const fix = `To use it, run \`uiv doctor --install ${engine}\`.`;
   return { name, status: 'note', detail: 'Not installed.', fix };
 }

@@ -27,7 +27,7 @@ export async function examineFonts(): Promise<Item> {
   return {
     name,
     status: 'note',
-    detail: `${count}, but no match for Arial: text may wrap otherwise than it does for visitors.`,
+    detail: `${count}, but no match for Arial: text may wrap differently than it does for visitors.`,
     fix: 'Install the Liberation fonts (on Debian, `apt-get install fonts-liberation`).',
   };
 }

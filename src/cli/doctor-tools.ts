@@ -44,7 +44,7 @@ async function examineLibrary(name: string, tryOut: () => Promise<string>): Prom
       status: 'broken',
       detail: 'Does not work.',
       output: messageOf(error),
-      fix: 'Install uiv again on this machine, with optional packages: `npm install --include=optional`.',
+      fix: 'Reinstall uiv on this machine with optional dependencies: `npm install --include=optional`.',
     };
   }
 }
@@ -57,7 +57,8 @@ export const examineOdiff = (): Promise<Item> =>
       await writeFile(join(dir, 'black.png'), BLACK_PNG);
       await writeFile(join(dir, 'white.png'), WHITE_PNG);
       const result = await compare(join(dir, 'black.png'), join(dir, 'white.png'), join(dir, 'diff.png'));
-      if (result.match || result.reason !== 'pixel-diff') throw new Error('It cannot tell black from white.');
+      if (result.match || result.reason !== 'pixel-diff')
+        throw new Error('It reports black and white as equal.');
     } finally {
       await rm(dir, { recursive: true, force: true });
     }

@@ -25,7 +25,7 @@ export async function doctorCommand({ install }: { install?: true | string[] }):
   const unknown = names.filter((name) => !isEngine(name));
   if (unknown.length > 0) {
     const shown = listSome(unknown.map((name) => quote(name)));
-    process.stderr.write(`--install does not know ${shown}. It takes: ${ENGINES.join(', ')}.\n`);
+    process.stderr.write(`--install: unknown browser ${shown}. Valid values: ${ENGINES.join(', ')}.\n`);
     return BAD_INPUT;
   }
   const engines: Engine[] = names.length > 0 ? [...new Set(names.filter(isEngine))] : ['chromium'];

@@ -26,11 +26,11 @@ const program = new Command('uiv')
   )
   .version(VERSION)
   .exitOverride()
-  .showHelpAfterError('Add --help to see what the command takes.')
+  .showHelpAfterError('Run with --help for usage.')
   .addHelpText('afterAll', EXAMPLES);
 
 addRunFlags(program.command('run'))
-  .description('check an app, by itself or against a source')
+  .description('check an app, on its own or against a source app')
   .argument(
     '[scenario...]',
     'scenario files (default: uiv.yaml, else the URL flags, else the app in this folder)',
@@ -41,7 +41,7 @@ addRunFlags(program.command('run'))
 
 program
   .command('validate')
-  .description('check scenario files, and start nothing')
+  .description('validate scenario files without running them')
   .argument('<scenario...>', 'scenario files')
   .action(async (files: string[]) => {
     exitCode = await (await import('./validate.js')).validateCommand(files);
@@ -49,20 +49,20 @@ program
 
 program
   .command('routes')
-  .description('find the routes of the apps, and print their registry')
+  .description('discover the routes of the apps and print the route registry')
   .argument(
     '[scenario]',
     'a scenario file (default: uiv.yaml, else the URL flags, else the app in this folder)',
   )
   .option('--out <file>', 'save the registry, for `routes: FILE` or `uiv run --routes FILE`')
   .option('--url, --target-url <url>', 'the app, already running')
-  .option('--source-url <url>', 'the app that it replaces, already running')
+  .option('--source-url <url>', 'URL of the running app that it replaces')
   .option('--port <port>', "the target's port")
   .option('--source-port <port>', "the source's port")
   .option('--remote', 'allow URLs that are not on this machine')
-  .option('--route <glob>', 'list only the routes that match; may be repeated', collect)
-  .option('--depth <links>', 'how many links the crawl follows in a row (default: 3)')
-  .option('--workers <count>', 'how many pages to visit at once (default: by core count)')
+  .option('--route <glob>', 'list only the routes that match (repeatable)', collect)
+  .option('--depth <links>', 'max crawl depth, in links (default: 3)')
+  .option('--workers <count>', 'how many pages to visit at once (default: based on CPU cores)')
   .option('--yes', 'install a missing browser without asking')
   .action(async (file: string | undefined, flags: RunFlags) => {
     exitCode = await (await import('./routes.js')).routesCommand(file, flags);
@@ -70,14 +70,14 @@ program
 
 program
   .command('report')
-  .description('judge stored runs again with no browser, and merge shards')
-  .argument('[dir...]', 'a run folder, the folders of all shards, or one that holds them (default: .uiv)')
-  .option('--out <dir>', "where to write (default: the run's own folder, or .uiv for shards)")
+  .description('rebuild reports from stored runs without a browser, and merge shards')
+  .argument('[dir...]', 'a run folder, the folders of all shards, or their parent folder (default: .uiv)')
+  .option('--out <dir>', "output folder (default: the run's own folder, or .uiv for shards)")
   .option('--open', 'serve the HTML report, and open it')
-  .option('--scenario <file>', "judge by this file's rules, gate, threshold and accepted findings")
+  .option('--scenario <file>', "apply this file's rules, gate, threshold and accepted findings")
   .option('--fail-on <severity>', 'the lowest severity that fails the run: block or warn')
-  .option('--allow-inconclusive', 'exit 0 when the run could not gather evidence')
-  .option('--json', 'print the JSON report, and nothing else, on stdout')
+  .option('--allow-inconclusive', 'exit 0 when the run is inconclusive (evidence is missing)')
+  .option('--json', 'print only the JSON report on stdout')
   .action(async (dirs: string[], flags: ReportFlags) => {
     exitCode = await (await import('./report.js')).reportCommand(dirs, flags);
   });
@@ -86,8 +86,8 @@ program
   .command('approve')
   .description("make the last run's captures the baseline, or accept one of its findings")
   .argument('[scenario]', "the scenario file (default: the last run's)")
-  .option('--route <glob>', 'approve only the routes that match; may be repeated', collect)
-  .option('--finding <id>', 'accept this finding, and leave the baseline; may be repeated', collect)
+  .option('--route <glob>', 'approve only the routes that match (repeatable)', collect)
+  .option('--finding <id>', 'accept this finding without changing the baseline (repeatable)', collect)
   .option('--reason <text>', 'why the finding is accepted')
   .option('--out <dir>', "the run's folder, as given to `uiv run` (default: .uiv)")
   .action(async (file: string | undefined, flags: ApproveFlags) => {
@@ -105,7 +105,7 @@ program
 
 program
   .command('doctor')
-  .description('say what is installed, what is missing and how to get it')
+  .description('show what is installed, what is missing and how to install it')
   .option('--install [browser...]', 'install what is missing')
   .action(async (options: { install?: true | string[] }) => {
     exitCode = await (await import('./doctor.js')).doctorCommand(options);
@@ -119,7 +119,7 @@ function explain(error: unknown): number {
   }
   const debugging = process.env['UIV_DEBUG'] && error instanceof Error;
   process.stderr.write(
-    `uiv could not go on: ${debugging ? error.stack : `${messageOf(error)}\nUIV_DEBUG=1 adds the stack.`}\n`,
+    `uiv could not go on: ${debugging ? error.stack : `${messageOf(error)}\nSet UIV_DEBUG=1 for a stack trace.`}\n`,
   );
   return EXIT_CODES.inconclusive;
 }

@@ -42,7 +42,7 @@ function withOwnFolders(scenarios: Scenario[]): Scenario[] {
 export async function runCommand(files: string[], flags: RunFlags): Promise<number> {
   if (flags.json && files.length > 1) {
     throw new InputError(
-      `--json prints one report, but ${files.length} scenarios are named.`,
+      `--json prints one report, but ${files.length} scenarios were given.`,
       'Run them one at a time, or read report.json in each run folder.',
     );
   }

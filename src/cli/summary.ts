@@ -25,7 +25,7 @@ function addStepSummary(report: Report, templates: string | undefined): void {
   }
 }
 
-/** With `json`, stdout holds the report alone, and the summary goes to stderr. */
+/** With `json`, stdout has only the report, and the summary goes to stderr. */
 export function printOutcome(report: Report, settings: Scenario['report'], json: boolean): void {
   const stream = json ? process.stderr : process.stdout;
   const colour = stream.isTTY && !process.env['NO_COLOR'] && stream.hasColors();

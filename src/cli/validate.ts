@@ -24,7 +24,7 @@ export async function validateCommand(files: string[]): Promise<number> {
 
 const summary = ({ source, baseline, routes, viewports, api }: Scenario): string =>
   [
-    source ? 'source and target' : baseline ? 'target and baseline' : 'target alone',
+    source ? 'source and target' : baseline ? 'target and baseline' : 'target only',
     routes.length > 0 ? plural(routes.length, 'route') : 'no routes listed',
     plural(viewports.length, 'viewport'),
     ...(api?.operations ? [plural(api.operations.length, 'API operation')] : []),

@@ -23,7 +23,9 @@ function converted(dir: string, file: string): Draft | undefined {
   const path = resolve(dir, file);
   const text = readText(path);
   if (text.trim() === '')
-    throw new InputError(`--from: ${file} ${existsSync(path) ? 'is empty, or no file' : 'does not exist'}.`);
+    throw new InputError(
+      `--from: ${file} ${existsSync(path) ? 'is empty or not a file' : 'does not exist'}.`,
+    );
   const rebase = (folder: string): string =>
     relative(dir, resolve(dirname(path), folder)).replaceAll(sep, '/') || '.';
   return /\.(md|markdown|mdx)$/i.test(file)
@@ -69,7 +71,7 @@ async function writeScenario(dir: string, draft: Draft): Promise<string[]> {
 function writeCi(project: Project, system: CiSystem): string[] {
   const { dir } = project;
   const { name, text, note } = ciFile(system, project);
-  if (project.has(name)) return [`${name} is there already, and stays as it is.`];
+  if (project.has(name)) return [`${name} already exists and was left unchanged.`];
   write(dir, name, text);
   const root = foldersUpFrom(dir).find((folder) => existsSync(join(folder, '.git'))) ?? dir;
   return [
@@ -88,12 +90,12 @@ export async function init(dir: string, { ci, from }: InitOptions): Promise<stri
   const existing = defaultScenarioIn(dir);
   if (existing && from !== undefined)
     throw new InputError(
-      `${existing} is there already, and uiv init replaces nothing.`,
-      'Move it away, and run this again.',
+      `${existing} already exists, and uiv init does not overwrite files.`,
+      'Move or remove it, and run this again.',
     );
 
   const lines: string[] = [];
-  if (existing) lines.push(`${existing} is there already, and stays as it is.`);
+  if (existing) lines.push(`${existing} already exists and was left unchanged.`);
   else {
     const draft = from === undefined ? detectedDraft(dir) : converted(dir, from);
     if (!draft) return [`${from} says that the project has no front end, so nothing was written.`];

@@ -1,4 +1,4 @@
-// Reads another tool's settings key by key, so that whatever nobody asked for can be listed.
+// Reads another tool's settings key by key, so that unread keys can be listed.
 import { CORE_SCHEMA, load, mergeTag } from 'js-yaml';
 import { quote } from '../text/text.js';
 import { fillRoutePattern, parseRoutePattern } from '../url/route-pattern.js';
@@ -27,8 +27,8 @@ export interface OldConfig {
   unconverted(): string[];
 }
 
-/** Deeper than any setting lies, and a bound on an alias that holds itself. */
-const DEEPEST = 3;
+/** Deeper than any real setting; also bounds a recursive alias. */
+const MAX_DEPTH = 3;
 
 export function oldConfig(root: Record<string, unknown>): OldConfig {
   const taken = new Set<string>();
@@ -39,7 +39,7 @@ export function oldConfig(root: Record<string, unknown>): OldConfig {
   const take = (path: string): unknown => taken.add(path) && peek(path);
   const untaken = (value: unknown, path: string[]): string[] => {
     if (taken.has(path.join('.')) || value === null) return [];
-    if (!isObject(value) || path.length === DEEPEST) return [`${path.join('.')}: no conversion is known`];
+    if (!isObject(value) || path.length === MAX_DEPTH) return [`${path.join('.')}: cannot be converted`];
     return Object.entries(value).flatMap(([key, item]) => untaken(item, [...path, key]));
   };
   return {

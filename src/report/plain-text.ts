@@ -1,4 +1,4 @@
-// Pages, consoles and servers write the text that uiv shows. None of it may act on whoever shows it.
+// Pages, consoles and servers write the text that uiv shows. None of it may be interpreted by a terminal, browser or CI log.
 
 /** Colours and cursor moves (CSI), and titles and links (OSC): servers print them, and they say nothing. */
 // oxlint-disable-next-line no-control-regex -- control characters are what it looks for

@@ -84,7 +84,7 @@ export function withFallback(
   }
 }
 
-function faultIn(source: string, format: TemplateFormat, partials: string[]): string | undefined {
+function templateError(source: string, format: TemplateFormat, partials: string[]): string | undefined {
   const knownHelpers = Object.fromEntries(Object.keys(HELPERS[format]).map((name) => [name, true]));
   try {
     loadCompiler().precompile(source, { knownHelpers, knownHelpersOnly: true });
@@ -105,7 +105,7 @@ export function checkTemplates(overrides: string | undefined): void {
   const faults = (['html', 'markdown'] as const).flatMap((format) => {
     const files = filesOf(format, '.hbs', overrides);
     return [...files.values()].flatMap((path) => {
-      const fault = !path.startsWith(BUILT_IN) && faultIn(read(path), format, [...files.keys()]);
+      const fault = !path.startsWith(BUILT_IN) && templateError(read(path), format, [...files.keys()]);
       return fault ? [`${path}: ${fault}`] : [];
     });
   });

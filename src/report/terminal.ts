@@ -26,16 +26,16 @@ const MARKS = { pass: '✓', warn: '!', fail: '✗', block: '✗', inconclusive:
 
 type Tone = keyof typeof COLOUR_CODES;
 
-interface Pen {
+interface Styler {
   paint(tone: Tone): Paint;
   /** Makes text safe and wraps it, with `lead` before its first line and the others indented to match. */
   lines(lead: string, text: string, tone?: Tone): string[];
 }
 
-function penFor(colour: boolean, width: number): Pen {
-  const paint: Pen['paint'] = (tone) => (text) =>
+function stylerFor(colour: boolean, width: number): Styler {
+  const paint: Styler['paint'] = (tone) => (text) =>
     colour ? `\x1b[${COLOUR_CODES[tone]}m${text}\x1b[0m` : text;
-  const lines: Pen['lines'] = (lead, text, tone) => {
+  const lines: Styler['lines'] = (lead, text, tone) => {
     const indent = columnsOf(lead);
     // On a narrow terminal a long lead would leave no room beside it.
     if (indent > width / 2 && lead.trim()) return [lead.trimEnd(), ...lines('  ', text, tone)];
@@ -46,45 +46,45 @@ function penFor(colour: boolean, width: number): Pen {
   return { paint, lines };
 }
 
-function checkLines({ checks }: Report, pen: Pen): string[] {
+function checkLines({ checks }: Report, styler: Styler): string[] {
   const nameColumns = Math.max(...checks.map(({ name }) => name.length));
   return checks.flatMap((check) => {
-    const paint = pen.paint(check.status);
+    const paint = styler.paint(check.status);
     const name = plainText(check.name).padEnd(nameColumns);
     const lead = `${paint(MARKS[check.status])} ${name}  ${paint(check.status.padEnd('skipped'.length))}  `;
-    return pen.lines(lead, words.describeCheck(check), 'quiet');
+    return styler.lines(lead, words.describeCheck(check), 'quiet');
   });
 }
 
-function findingLines(finding: Finding, pen: Pen): string[] {
+function findingLines(finding: Finding, styler: Styler): string[] {
   const { severity, rule, message, details, fix } = finding;
-  const mark = `${pen.paint(severity)(MARKS[severity])} `;
-  const lines = pen.lines(
+  const mark = `${styler.paint(severity)(MARKS[severity])} `;
+  const lines = styler.lines(
     mark,
     `${words.priorityLabel(finding)} ${rule}: ${truncate(message, MAX_MESSAGE_LENGTH)}`,
   );
   const where = words.describeOccurrences(finding);
-  if (where) lines.push(...pen.lines('  ', `on ${where}`, 'quiet'));
+  if (where) lines.push(...styler.lines('  ', `on ${where}`, 'quiet'));
   if (!words.isInfra(finding)) return lines;
 
   const output = plainLines(String(details?.output ?? '')).filter((line) => line.trim() !== '');
   for (const line of output.slice(-MAX_OUTPUT_LINES))
-    lines.push(...pen.lines('  > ', truncate(line, 200), 'quiet'));
+    lines.push(...styler.lines('  > ', truncate(line, 200), 'quiet'));
   for (const [index, line] of (fix ? plainLines(truncate(fix, 1000)) : []).entries()) {
-    lines.push(...pen.lines(index === 0 ? `  ${pen.paint('strong')('Fix:')} ` : '       ', line));
+    lines.push(...styler.lines(index === 0 ? `  ${styler.paint('strong')('Fix:')} ` : '       ', line));
   }
   return lines;
 }
 
-function worstFindingLines({ findings, verdict }: Report, pen: Pen): string[] {
+function worstFindingLines({ findings, verdict }: Report, styler: Styler): string[] {
   // A fault of the run leads, since it may explain the others. A skipped run has only a note to say why.
   const notable = findings
     .filter(({ severity }) => severity !== 'info' || verdict === 'skipped')
     .sort((a, b) => Number(words.isInfra(b)) - Number(words.isInfra(a)));
   const rest = words.describeCounts(countSeverities(notable.slice(MAX_FINDINGS)));
   return [
-    ...notable.slice(0, MAX_FINDINGS).flatMap((finding) => findingLines(finding, pen)),
-    ...(rest ? pen.lines('', `More in the report: ${rest}.`, 'quiet') : []),
+    ...notable.slice(0, MAX_FINDINGS).flatMap((finding) => findingLines(finding, styler)),
+    ...(rest ? styler.lines('', `More in the report: ${rest}.`, 'quiet') : []),
   ];
 }
 
@@ -95,9 +95,9 @@ export function renderSummary(
 ): string {
   // Some terminals report no width at all.
   const width = Math.min(Math.max(columns || 80, MIN_COLUMNS), MAX_COLUMNS) - BORDER_COLUMNS;
-  const pen = penFor(colour, width);
-  const paint = pen.paint(report.verdict);
-  const verdict = pen.paint('strong')(paint(`${MARKS[report.verdict]} ${report.verdict.toUpperCase()}`));
+  const styler = stylerFor(colour, width);
+  const paint = styler.paint(report.verdict);
+  const verdict = styler.paint('strong')(paint(`${MARKS[report.verdict]} ${report.verdict.toUpperCase()}`));
   const path = `Report: ${plainText(reportPath)}`;
   // A path broken over two lines cannot be clicked or copied, so a long one goes below the box.
   const pathFits = columnsOf(path) <= width;
@@ -105,13 +105,13 @@ export function renderSummary(
   const box = drawBox(
     [
       [
-        ...pen.lines(`${verdict}  `, truncate(report.name, 200), 'strong'),
-        ...pen.lines('', words.describePages(report)),
-        ...pen.lines('', words.describeFindings(report)),
+        ...styler.lines(`${verdict}  `, truncate(report.name, 200), 'strong'),
+        ...styler.lines('', words.describePages(report)),
+        ...styler.lines('', words.describeFindings(report)),
       ],
-      report.verdict === 'skipped' ? [] : checkLines(report, pen),
-      worstFindingLines(report, pen),
-      unchecked ? pen.lines('', unchecked) : [],
+      report.verdict === 'skipped' ? [] : checkLines(report, styler),
+      worstFindingLines(report, styler),
+      unchecked ? styler.lines('', unchecked) : [],
       pathFits ? [path] : [],
     ],
     paint,

@@ -16,7 +16,7 @@ import { secretsOf } from '../stored-run/redact.js';
 import { createLifetime } from '../util/lifetime.js';
 import type { RunOptions } from './options.js';
 import { runStages, type Stage } from './progress.js';
-import { abortWhenDue, emptyOutcome } from './run.js';
+import { abortOnTimeLimit, emptyOutcome } from './run.js';
 import { requireWork } from './scope.js';
 import { start } from './start.js';
 
@@ -39,7 +39,7 @@ async function discover(
   const lifetime = createLifetime();
   const results = createResults(emptyOutcome(new Date()));
   try {
-    abortWhenDue(lifetime, scenario, options);
+    abortOnTimeLimit(lifetime, scenario, options);
     // An empty set of units leaves no job to check, so routes are visited for their links alone.
     const plan = createPlan(secrets, undefined, new Set());
     const setup = { scenario, options, lifetime, folder, baseline, secrets, plan, results };

@@ -51,11 +51,11 @@ export async function run(given: Scenario, options: RunOptions = {}): Promise<Re
   const results = createResults({ ...emptyOutcome(started), project: scenario.project });
   const setup = { scenario, options, lifetime, baseline, secrets, plan, results };
   try {
-    abortWhenDue(lifetime, scenario, options);
+    abortOnTimeLimit(lifetime, scenario, options);
     try {
       requireWork(scenario);
       await runJobs({ ...setup, folder: abortOnWriteError(folder, lifetime) });
-      if (repeated && plan.jobs.length === 0) throw nothingToRepeat();
+      if (repeated && plan.jobs.length === 0) throw nothingToRerun();
       // There are more shards than routes.
       results.about({ skipped: plan.isIdle() });
     } catch (error) {
@@ -130,7 +130,7 @@ export const emptyOutcome = (started: Date): RunOutcome => ({
   skipped: false,
 });
 
-export function abortWhenDue(
+export function abortOnTimeLimit(
   lifetime: OwnedLifetime,
   { timeouts: { runMs } }: Scenario,
   { signal }: RunOptions,
@@ -153,7 +153,7 @@ export function abortWhenDue(
   lifetime.defer(() => clearTimeout(timer));
 }
 
-const nothingToRepeat = (): InfraError =>
+const nothingToRerun = (): InfraError =>
   new InfraError(
     'infra/no-routes',
     'Nothing that failed in the last run is in this one.',
@@ -164,7 +164,7 @@ function asInfraError(error: unknown): InfraError {
   if (error instanceof InfraError) return error;
   if (error instanceof UivError) return new InfraError('infra/internal', error.message, error.fix);
   const fix =
-    'If the message names no fault of this machine, it is a bug in uiv. UIV_DEBUG=1 adds the stack.';
+    'Unless the message points to a problem with this machine, this is a bug in uiv. Set UIV_DEBUG=1 for a stack trace.';
   return new InfraError(
     'infra/internal',
     `uiv could not go on: ${messageOf(error)}`,

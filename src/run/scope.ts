@@ -23,7 +23,7 @@ export async function withChanges(scenario: Scenario): Promise<Scenario> {
     file === scenario.file ||
     (folder !== undefined && /\.html?$/.test(file) && !relative(folder, file).startsWith('..'));
   const served = new Set([...servedAmong(files, dir), ...files.filter(isAsked)]);
-  // Discovery tells of the files that do not parse.
+  // Discovery reports the files that do not parse.
   const declared = await readProjectRoutes(target, () => undefined);
   const paths = declared
     .filter((route) => route.files.some((file) => served.has(file)))
@@ -54,13 +54,9 @@ export function requireWork({ project, changes, changedSince }: Scenario): void 
     );
   }
   if (changes?.served !== 0) return;
-  const what =
+  const message =
     changes.files === 0
-      ? 'Nothing has changed'
-      : `Nothing that is served is among the ${plural(changes.files, 'file')} changed`;
-  throw new NothingToCheck(
-    'infra/no-change',
-    `${what} since ${changedSince}.`,
-    'Leave out --changed-since to check all the same.',
-  );
+      ? `Nothing has changed since ${changedSince}.`
+      : `No change since ${changedSince} affects the app (${plural(changes.files, 'file')} changed).`;
+  throw new NothingToCheck('infra/no-change', message, 'Remove --changed-since to run the checks anyway.');
 }

@@ -93,7 +93,7 @@ async function browserStages(
 ): Promise<Stage[]> {
   const wanted = routesOnly ? scenario.browsers.slice(0, 1) : enginesOf(scenario);
   const lost: InfraError[] = [];
-  function goWithout(error: unknown): undefined {
+  function continueWithout(error: unknown): undefined {
     if (!(error instanceof InfraError) || error.rule !== 'infra/browser') throw error;
     if (lost.push(error) === wanted.length) throw error;
     results.infraError(error);
@@ -102,12 +102,12 @@ async function browserStages(
 
   const reached = [];
   for (const settings of wanted)
-    reached.push(await reachBrowser(settings, scenario, options, lifetime.signal).catch(goWithout));
+    reached.push(await reachBrowser(settings, scenario, options, lifetime.signal).catch(continueWithout));
   const found = reached.filter((one) => one !== undefined);
 
   async function start(): Promise<string> {
     const starting = found.map(async (one): Promise<[Engine, TabPool][]> => {
-      const tabs = await startTabPool(one, scenario, lifetime, endVisit).catch(goWithout);
+      const tabs = await startTabPool(one, scenario, lifetime, endVisit).catch(continueWithout);
       return tabs ? [[one.engine, tabs]] : [];
     });
     const started = (await untilAborted(Promise.all(starting), lifetime.signal)).flat();
@@ -145,7 +145,7 @@ async function startAnyEngine(
 
 export interface Started {
   context: UserContext & RunSetup;
-  /** False for an HTTP API alone. */
+  /** False if only an HTTP API is checked. */
   hasPages: boolean;
 }
 

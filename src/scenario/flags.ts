@@ -85,7 +85,7 @@ export function readRouteFilter({ route = [] }: RunFlags, problems: Problem[]): 
 function applyRouteFlags(root: MapNode, { routes, depth }: RunFlags, problems: Problem[]): void {
   if (routes !== undefined && depth !== undefined) {
     problems.push(
-      problemAt('--depth', '--depth is for discovery, which --routes replaces', 'Leave out one of the two.'),
+      problemAt('--depth', '--depth is for discovery, which --routes replaces', 'Remove one of them.'),
     );
   } else if (routes !== undefined) {
     set(root, '--routes', 'routes', [routes]);
@@ -111,7 +111,7 @@ function applyAppFlags(root: MapNode, flags: RunFlags, problems: Problem[]): voi
       set(root, portFlag, `${side}.port`, port);
       if (flags.remote) set(root, '--remote', `${side}.remote`, true);
     } else if (port !== undefined) {
-      const fix = `Add \`${side}\` to the scenario, or pass ${urlFlag} in its place.`;
+      const fix = `Add \`${side}\` to the scenario, or pass ${urlFlag} instead.`;
       problems.push(problemAt(portFlag, `${portFlag} is given, but there is no ${side} app`, fix));
     }
   }
@@ -136,11 +136,11 @@ function applyCheckFlags(root: MapNode, flags: RunFlags, problems: Problem[]): v
       else if (flags.only !== undefined && name !== 'load') set(root, '--only', enabled, false);
       else if (flags.full && childOf(root, SECTION_OF[name] ?? 'target')) set(root, '--full', enabled, true);
     } else if (name === 'load') {
-      const fix = 'Without it nothing shows that a page was there.';
+      const fix = 'Only this check verifies that a page loaded.';
       problems.push(problemAt('--skip', '--skip: the load check cannot be turned off', fix));
     } else if (neededBy) {
       const statement = `${neededBy} needs the ${name} check, which --skip turns off`;
-      problems.push(problemAt('--skip', statement, 'Leave out one of the two.'));
+      problems.push(problemAt('--skip', statement, 'Remove one of them.'));
     } else set(root, '--skip', enabled, false);
   }
 }

@@ -15,7 +15,7 @@ import { childOf, emptyMap, type TreeNode } from './tree.js';
 import { validate } from './validate.js';
 import { parseTree } from './yaml-tree.js';
 
-const WRITE_IT = 'Write it with `uiv routes --out FILE`.';
+const WRITE_FIX = 'Write it with `uiv routes --out FILE`.';
 
 /** Takes out a key that only a registry has. */
 function takeText(entry: TreeNode, key: string): string | undefined {
@@ -40,7 +40,7 @@ async function readRegistry(path: string, cwd: string): Promise<Route[]> {
         problemAt(
           root.origin,
           'this is not a route registry: it lacks `version`, or both `static` and `dynamic`',
-          WRITE_IT,
+          WRITE_FIX,
         ),
       ],
       file,
@@ -69,7 +69,8 @@ async function readRegistry(path: string, cwd: string): Promise<Route[]> {
     for (const key of ['path', 'source'] as const)
       if (input[key]?.startsWith('/') === false)
         at.at(key).refuse('does not start with a slash', 'Write a path, such as /about.');
-    if (input.params) at.at('params').refuse('has no place in a registry', 'List the route in the scenario.');
+    if (input.params)
+      at.at('params').refuse('is not allowed in a registry', 'List the route in the scenario.');
     const settings = routeSettings(input, at);
     return {
       path: input.path,
@@ -100,12 +101,12 @@ export async function withRegistries(
     const path = at.resolvePath(name);
     if (path === unread) continue;
     if (Object.keys(settings).length > 0)
-      at.refuse('names a registry, which takes no settings', 'For a page of that name, start with a slash.');
+      at.refuse('names a registry, which takes no options', 'For a page of that name, start with a slash.');
     else if (!existsSync(path))
-      at.refuse('is not a file that exists', `${WRITE_IT} For a page of that name, start with a slash.`);
+      at.refuse('is not an existing file', `${WRITE_FIX} For a page of that name, start with a slash.`);
     else {
       const stored = await readRegistry(path, cwd);
-      if (stored.length === 0 && !mayBeEmpty) at.refuse('holds no route', WRITE_IT);
+      if (stored.length === 0 && !mayBeEmpty) at.refuse('contains no routes', WRITE_FIX);
       for (const route of stored) if (!known.has(addressOf(route))) routes.push(route);
       for (const route of stored) known.add(addressOf(route));
     }

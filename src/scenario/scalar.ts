@@ -25,7 +25,7 @@ export function typeScalar(node: ScalarNode, reference: Schema, env: NodeJS.Proc
     ...node,
     fromEnvironment,
     value: valueOf(text, schema, { quoted: node.quoted, hasVariable }),
-    fault: node.fault ?? fault ?? misreading(node, schema, lastOfRef(reference)),
+    fault: node.fault ?? fault ?? findLikelyMistake(node, schema, lastOfRef(reference)),
   };
 }
 
@@ -54,10 +54,17 @@ function valueOf(
 }
 
 /** Valid YAML that does not say what its author meant. */
-function misreading(node: ScalarNode, schema: Schema, definition: string): ValidationError | undefined {
+function findLikelyMistake(
+  node: ScalarNode,
+  schema: Schema,
+  definition: string,
+): ValidationError | undefined {
   const { text, cutOff, quoted } = node;
   if (text.includes('\0') && schema.type !== undefined)
-    return { complaint: 'holds a null character', fix: 'Write a backslash as \\\\, or use single quotes.' };
+    return {
+      complaint: 'contains a null character',
+      fix: 'Write a backslash as \\\\, or use single quotes.',
+    };
   if (quoted) return undefined;
   if (text === '' && cutOff) {
     return {

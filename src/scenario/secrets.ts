@@ -41,7 +41,7 @@ function secretsUnder(node: TreeNode, env: NodeJS.ProcessEnv, isSent: boolean, i
 
 /**
  * What any value holds as the password or a secret parameter of an address, and variables named as secrets. One that is
- * written out and could be a word, as in `?token=expired`, is hidden in addresses alone.
+ * written out and could be a word, as in `?token=expired`, is redacted only in URLs.
  */
 function secretsAnywhere(node: TreeNode, env: NodeJS.ProcessEnv): string[] {
   if (node.kind === 'list') return node.items.flatMap((item) => secretsAnywhere(item, env));
@@ -57,7 +57,7 @@ function secretsAnywhere(node: TreeNode, env: NodeJS.ProcessEnv): string[] {
   ];
 }
 
-/** A password such as `postgres` is a word of the pages too, so it is hidden in the app's output alone. */
+/** A password such as `postgres` can also be page text, so it is redacted only in the app's output. */
 function secretsGivenTo(app: TreeNode | undefined): string[] {
   const given = childOf(app, 'env');
   const values = [...(given?.kind === 'map' ? given.entries : [])].map(([name, { node }]) => [

@@ -20,11 +20,11 @@ export interface Position {
 
 const MAX_BYTES = 1024 * 1024;
 
-const READ_FAULTS: Record<string, string> = {
+const READ_ERRORS: Record<string, string> = {
   ENOENT: 'there is no such file. Check the path.',
   ENOTDIR: 'there is no such file. Check the path.',
   EISDIR: 'this is a folder. Name the scenario file in it.',
-  EACCES: 'the file may not be read. Check its permissions.',
+  EACCES: 'permission denied. Check its permissions.',
 };
 
 export async function readSourceFile(name: string, cwd: string): Promise<SourceFile> {
@@ -32,7 +32,7 @@ export async function readSourceFile(name: string, cwd: string): Promise<SourceF
   // A stream stops at the limit even on a pipe, which has no size to ask for.
   const bytes = await buffer(createReadStream(path, { end: MAX_BYTES })).catch(
     (error: NodeJS.ErrnoException) => {
-      throw new InputError(`${name}: ${READ_FAULTS[error.code ?? ''] ?? messageOf(error)}`);
+      throw new InputError(`${name}: ${READ_ERRORS[error.code ?? ''] ?? messageOf(error)}`);
     },
   );
   if (bytes.length > MAX_BYTES) {

@@ -68,8 +68,8 @@ function badKey(map: MapNode, key: string, schema: Schema): Problem {
   const isBarePath = key.startsWith('/') && known.includes('path');
   const meant = isBarePath ? 'path' : nearest(key, known);
   if (meant) (map.refused ??= new Set()).add(meant);
-  let fix = homeOf(key) ?? didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`;
-  if (isBarePath) fix = `Write \`path: ${shown(key)}\`, with its settings beside it.`;
+  let fix = homeOf(key) ?? didYouMean(key, known) ?? `Valid keys: ${known.join(', ')}.`;
+  if (isBarePath) fix = `Write \`path: ${shown(key)}\`, with its options at the same level.`;
   else if (/^\w+:\S/.test(key)) fix = 'Write a space after the colon.';
   else if (!meant && map.inline && node?.kind === 'scalar' && node.text === '') {
     fix = 'Inside { }, quote a value that has a comma.';
@@ -126,7 +126,7 @@ function scalarFix(text: string, schema: Schema): string | undefined {
     if (/^(yes|y|on|1)$/i.test(text)) return 'Write true.';
     return /^(no|n|off|0)$/i.test(text) ? 'Write false.' : didYouMean(text, ['true', 'false']);
   }
-  if (/^\d+,\d+\s*[a-z%]*$/i.test(text)) return 'Write a number with no comma; a fraction takes a point.';
+  if (/^\d+,\d+\s*[a-z%]*$/i.test(text)) return 'Write a number without commas, using a point for decimals.';
   if (text.includes(',') && (schema.enum ?? schema.examples)) return 'Write several as a list: [a, b].';
   return didYouMean(text, schema.enum ?? schema.examples ?? []);
 }

@@ -45,7 +45,12 @@ export function parseTree(file: SourceFile, problems: Problem[]): TreeNode {
   }
   const [root, second] = documents;
   if (!root)
-    stop(parse, 0, 'the scenario is empty', 'The smallest is one line: `target: http://localhost:3000`.');
+    stop(
+      parse,
+      0,
+      'the scenario is empty',
+      'A minimal scenario is one line: `target: http://localhost:3000`.',
+    );
   if (second) {
     const fix = 'Remove the `---` above, or give each scenario a file of its own.';
     stop(parse, Number(second.origin), 'a second YAML document starts here', fix);
@@ -108,7 +113,7 @@ function readAlias(parse: Parse, { anchorStart, anchorEnd }: AliasEvent, depth: 
       origin,
       text: `*${name}`,
       quoted: false,
-      fault: { complaint: 'names no anchor', fix },
+      fault: { complaint: 'refers to an undefined anchor', fix },
     };
   }
   if (!anchor.node)
@@ -139,7 +144,7 @@ function readScalar(parse: Parse, event: ScalarEvent, taggedAsText: boolean): Sc
 
   node.cutOff = /^ (#[^\s#].*)/.exec(source.slice(event.valueEnd, event.valueEnd + 80))?.[1];
   if (/\n *- /.test(source.slice(event.valueStart, event.valueEnd))) {
-    node.fault = { complaint: 'runs on into the next line', fix: 'Indent the items of a list equally.' };
+    node.fault = { complaint: 'continues on the next line', fix: 'Indent the items of a list equally.' };
   }
   return node;
 }
@@ -180,7 +185,7 @@ function readMap(parse: Parse, { start, style }: MappingEvent, depth: number): M
     } else if (earlier) {
       const { line } = positionAt(parse.file, Number(earlier.keyOrigin));
       const statement = `the key \`${shown(key.text)}\` is already set on line ${line}`;
-      parse.problems.push(problemAt(key.origin, statement, 'Keep one of the two.'));
+      parse.problems.push(problemAt(key.origin, statement, 'Keep only one of them.'));
     } else map.entries.set(key.text, { keyOrigin: key.origin, node });
   }
   for (const base of merged) {

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { cp, link, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, messageOf, UivError } from '../util/error.js';
-import { APPROVED, entriesDir, WORKSHOP } from './baseline.js';
+import { APPROVED, entriesDir, STAGING_DIR } from './baseline.js';
 import { lockFolder } from './folder-lock.js';
 
 export interface BaselineEdit {
@@ -15,14 +15,14 @@ export interface BaselineEdit {
 async function tidy(baselineDir: string): Promise<void> {
   const [current, usual] = [entriesDir(baselineDir), join(baselineDir, APPROVED)];
   if (current !== usual) await rename(current, usual);
-  await rm(join(baselineDir, WORKSHOP), { recursive: true, force: true });
+  await rm(join(baselineDir, STAGING_DIR), { recursive: true, force: true });
 }
 
-async function editInWorkshop<Result>(
+async function editInStagingDir<Result>(
   baselineDir: string,
   edit: (baseline: BaselineEdit) => Promise<Result>,
 ): Promise<Result> {
-  const [approved, workshop] = [join(baselineDir, APPROVED), join(baselineDir, WORKSHOP)];
+  const [approved, workshop] = [join(baselineDir, APPROVED), join(baselineDir, STAGING_DIR)];
   const next = join(workshop, 'new');
   await mkdir(next, { recursive: true });
   await writeFile(join(workshop, '.gitignore'), '*\n');
@@ -60,10 +60,10 @@ export async function editBaseline<Result>(
   try {
     await mkdir(baselineDir, { recursive: true });
     unlock = await lockFolder(baselineDir).catch(() => {
-      throw new InputError(`Another uiv is changing the baseline ${baselineDir}.`, 'Wait for it to end.');
+      throw new InputError(`Another uiv is changing the baseline ${baselineDir}.`, 'Wait for it to finish.');
     });
     await tidy(baselineDir);
-    return await editInWorkshop(baselineDir, edit);
+    return await editInStagingDir(baselineDir, edit);
   } catch (error) {
     if (error instanceof UivError) throw error;
     throw new InputError(

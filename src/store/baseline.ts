@@ -15,7 +15,7 @@ import type { Secrets } from './secrets.js';
 
 export const APPROVED = 'approved';
 /** Where an approval builds the next `approved/`, and moves the old one while it swaps the two. */
-export const WORKSHOP = '.approving';
+export const STAGING_DIR = '.approving';
 
 const ENTRY_NAME = /_[\da-f]{12}\.json$/;
 const SCREENSHOT = {
@@ -42,7 +42,7 @@ export function approvedPlace(baseline: Baseline | undefined, place: Place, secr
 
 /** An approval that was killed between its two renames has left the old baseline aside, and whole. */
 export function entriesDir(baselineDir: string): string {
-  const [usual, aside] = [join(baselineDir, APPROVED), join(baselineDir, WORKSHOP, 'old')];
+  const [usual, aside] = [join(baselineDir, APPROVED), join(baselineDir, STAGING_DIR, 'old')];
   return !existsSync(usual) && existsSync(aside) ? aside : usual;
 }
 
@@ -58,7 +58,8 @@ export async function readBaseline(baselineDir: string): Promise<Baseline> {
   for (const file of files.filter((name) => ENTRY_NAME.test(name)).sort()) {
     const { capture, format } = await readEntry(join(dir, file));
     const name = fileNameOf(capture.place);
-    if (file !== `${name}.json`) throw damaged(join(dir, file), BASELINE_FILE, 'it holds another page');
+    if (file !== `${name}.json`)
+      throw damaged(join(dir, file), BASELINE_FILE, 'it contains a different page');
     if (valueOf(capture.parts.screenshot)) await requireWholePicture(join(dir, `${name}.png`), SCREENSHOT);
     places.set(name, capture.place);
     if (format === 1) legacy.add(name);

@@ -52,7 +52,7 @@ export async function lockFolder(dir: string, platform = process.platform): Prom
   if (lock === 'taken') {
     throw new InputError(
       `Another uiv run is using the run folder ${dir}.`,
-      'Wait for it to end, or give this run a folder of its own with --out.',
+      'Wait for it to finish, or use a different folder with --out.',
     );
   }
   // A sandbox that forbids local sockets costs the lock, not the run.

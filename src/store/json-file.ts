@@ -33,7 +33,7 @@ export async function readVersioned<Content extends object>(path: string, kind: 
   try {
     content = Object(JSON.parse(text.replace(/^\uFEFF/, ''))) as object;
   } catch {
-    throw damaged(path, kind, /^<{7} /m.test(text) ? 'it holds a merge conflict' : 'it is not valid JSON');
+    throw damaged(path, kind, /^<{7} /m.test(text) ? 'it contains a merge conflict' : 'it is not valid JSON');
   }
   if (typeof content.format !== 'number') throw damaged(path, kind, 'it has no `format`');
   if (content.format > kind.format) {

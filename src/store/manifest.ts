@@ -39,7 +39,7 @@ export function readManifest(dir: string): Manifest {
   const [header, ...entries] = (text ?? '').split('\n').map(parseLine);
   if (typeof header?.uivManifest !== 'number') {
     throw new InputError(
-      `${path} is not a list that uiv wrote, so uiv cannot tell its own files from yours.`,
+      `${path} is not a manifest that uiv wrote, so uiv cannot tell its own files from yours.`,
       "Remove it together with the last run's files, or name another folder with --out.",
     );
   }

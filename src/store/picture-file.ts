@@ -20,7 +20,7 @@ export async function requireWholePicture(
     if ((await textAt(Math.max(0, size - PNG_END_OFFSET), PNG_END.length)) === PNG_END) return;
     if ((await textAt(0, 30)).includes('git-lfs'))
       throw damaged(path, { ...kind, fix: 'Run `git lfs pull`.' }, 'it is a Git LFS pointer');
-    throw damaged(path, kind, 'it is not a whole PNG');
+    throw damaged(path, kind, 'it is not a complete PNG');
   } finally {
     await file.close();
   }

@@ -33,7 +33,7 @@ const NEEDED_FOLDERS = [
   'screenshots/diff',
 ];
 
-const MOVE_IT = 'Move or rename it, or name another folder with --out.';
+const MOVE_FIX = 'Move or rename it, or name another folder with --out.';
 
 const REASONS: Record<string, string> = {
   EACCES: 'permission is denied',
@@ -54,19 +54,22 @@ function explain(dir: string, error: unknown): UivError {
   if (error instanceof UivError) return error;
   return new WriteError(
     `Cannot write to the run folder ${dir}: ${REASONS[codeOf(error) ?? ''] ?? messageOf(error)}.`,
-    `${/^E(NOSPC|DQUOT|FBIG)$/.test(codeOf(error) ?? '') ? 'Make room, or name another folder' : 'Name a folder that you can write to,'} with --out or report.dir.`,
+    `${/^E(NOSPC|DQUOT|FBIG)$/.test(codeOf(error) ?? '') ? 'Free some space, or name another folder' : 'Name a folder that you can write to,'} with --out or report.dir.`,
   );
 }
 
 function requireFolderOrNothing(dir: string, name: string): void {
   if (['absent', 'folder'].includes(kindOf(dir, name))) return;
-  throw new InputError(`uiv needs a folder at ${join(dir, name)}, but that is a file or a link.`, MOVE_IT);
+  throw new InputError(`uiv needs a folder at ${join(dir, name)}, but that is a file or a link.`, MOVE_FIX);
 }
 
 function requireOwnOrNothing(dir: string, name: string, own: Set<string>): void {
   const kind = kindOf(dir, name);
   if (kind === 'absent' || (kind === 'file' && own.has(name))) return;
-  throw new InputError(`uiv needs the name ${join(dir, name)}, but did not write what is there.`, MOVE_IT);
+  throw new InputError(
+    `uiv needs the name ${join(dir, name)}, but it is taken by something that uiv did not write.`,
+    MOVE_FIX,
+  );
 }
 
 function clear(dir: string, { files, folders, released }: Manifest, kept: Set<string>): void {

@@ -26,8 +26,8 @@ export interface Secrets {
   count(): number;
 }
 
-/** Shorter values are found all over any text, and hiding them there would give them away. */
-const SHORTEST = 4;
+/** Shorter values occur in any text, so redacting them would reveal them. */
+const MIN_SECRET_LENGTH = 4;
 const MIN_FRAGMENT_LENGTH = 6;
 
 /** uiv's own words, which a password such as `admin`, `block` or `1280` must leave whole. */
@@ -78,7 +78,7 @@ export function createSecrets(known: string[] = []): Secrets {
 
   function add(given: string): void {
     const value = given.trim();
-    if (value.length < SHORTEST) return;
+    if (value.length < MIN_SECRET_LENGTH) return;
     patterns = undefined;
     for (const spelling of spellingsOf(value)) (isCommon(spelling) ? common : distinct).add(spelling);
     distinct.add(Buffer.from(value).toString('base64'));

@@ -18,7 +18,7 @@ export async function acceptFindings(
     if (!finding) {
       throw new InputError(
         `The last run has no finding ${JSON.stringify(id)} that can be accepted.`,
-        "Copy a finding's command from the report. Notes have none; nor has missing evidence, such as a page that did not load.",
+        "Copy a finding's command from the report. Notes and missing evidence, such as a page that did not load, cannot be accepted.",
       );
     }
     // The run may have held only some of the pages on which it was accepted before.

@@ -50,13 +50,13 @@ function isComplete(
   return isWhole && isDeepStrictEqual(ran.viewports, scenario.viewports);
 }
 
-/** A route that the scenario does not list, and that the target now says is not there. */
-const isRetired = ({ place, evidence }: StoredPage, { navigation }: Capture, routes: Route[]): boolean =>
+/** A route that the scenario does not list, and that the target now reports as not found. */
+const isRemovedRoute = ({ place, evidence }: StoredPage, { navigation }: Capture, routes: Route[]): boolean =>
   (evidence?.failure === 'load/soft-404' ||
     (evidence?.failure === 'load/status' && [404, 410].includes(navigation.status ?? 0))) &&
   !routes.some(({ path }) => path === place.route);
 
-function flawOf({ evidence }: StoredPage, { parts }: Capture): string | undefined {
+function unapprovableReason({ evidence }: StoredPage, { parts }: Capture): string | undefined {
   if (evidence?.failure) return `it failed to load (${evidence.failure})`;
   const [name] = Object.entries(parts).find(([, part]) => part.status === 'failed') ?? [];
   return name && `its capture lacks the ${name} part`;
@@ -87,7 +87,7 @@ function requireApprovable(run: StoredRun, scenario: Scenario, pages: StoredPage
   const skipped = scenario.checks.enabled.filter((name) => !run.scenario.checks.enabled.includes(name));
   if (skipped.length > 0) {
     throw new InputError(
-      `The last run left out ${listSome(skipped)}, so its captures would make a baseline with gaps.`,
+      `The last run skipped ${listSome(skipped)}, so its captures would make an incomplete baseline.`,
       'Run without --only and --skip, or turn those checks off in the scenario.',
     );
   }
@@ -145,9 +145,9 @@ export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir
       const { place } = page;
       const name = fileNameOf(place);
       const capture = await readCapture(scenario.report.dir, 'target', place);
-      const reason = flawOf(page, capture);
+      const reason = unapprovableReason(page, capture);
       if (reason) {
-        if (places.has(name) && isRetired(page, capture, listed)) remove(place);
+        if (places.has(name) && isRemovedRoute(page, capture, listed)) remove(place);
         else approval.refused.push({ place, reason });
         continue;
       }

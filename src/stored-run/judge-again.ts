@@ -126,7 +126,7 @@ export async function rejudge(
 ): Promise<{ report: Report; settings: Scenario['report'] }> {
   const runs = await readRuns(dirs);
   const [first, ...rest] = runs;
-  if (!first) throw new InputError('No run folder is named.');
+  if (!first) throw new InputError('No run folder was given.');
   const dir = resolve(options.out ?? (rest.length === 0 ? first.dir : '.uiv'));
   const inPlace = existsSync(dir) && runs.some((input) => realpathSync(input.dir) === realpathSync(dir));
   if (inPlace && rest.length > 0)

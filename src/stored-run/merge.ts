@@ -61,7 +61,7 @@ function requireEachOnce(shards: RunInFolder[], count: number): void {
   );
   throw new InputError(
     missing.length > 1 ? `Shards ${names} are missing.` : `Shard ${names} is missing.`,
-    `Name the run folders of all ${count}: a verdict on fewer would pass what nobody checked.`,
+    `Name the run folders of all ${count}: with a shard missing, unchecked pages would pass.`,
   );
 }
 
@@ -71,12 +71,14 @@ export function checkedShards(runs: RunInFolder[]): RunInFolder[] {
   if (whole && runs.length === 1) return runs;
   if (whole) {
     throw new InputError(
-      `${whole.dir} holds a whole run, not a shard, so it cannot be merged.`,
-      'Name it alone, or name the folders of `uiv run --shard I/N`.',
+      `${whole.dir} contains a full run, not a shard, so it cannot be merged.`,
+      'Pass only that folder, or pass the folders of `uiv run --shard I/N`.',
     );
   }
   for (const [what, read] of Object.entries(COMMON)) requireSame(runs, what, read, SAME_RUN);
-  const planned = runs.filter(({ run }) => !endedUnplanned(run)).sort((a, b) => byLongestPlan(a.run, b.run));
+  const planned = runs
+    .filter(({ run }) => !endedBeforePlanning(run))
+    .sort((a, b) => byLongestPlan(a.run, b.run));
   const longest = planned[0]?.run.plan ?? [];
   requireSame(
     planned,
@@ -89,17 +91,17 @@ export function checkedShards(runs: RunInFolder[]): RunInFolder[] {
   return runs.toSorted((a, b) => (a.run.terms.shard?.index ?? 0) - (b.run.terms.shard?.index ?? 0));
 }
 
-/** Its plan may be a part or none, and nothing in it counts. */
-const endedUnplanned = ({ infraErrors, reached }: StoredRun): boolean =>
+/** Its plan may be partial or empty, so it is ignored. */
+const endedBeforePlanning = ({ infraErrors, reached }: StoredRun): boolean =>
   infraErrors.length > 0 && reached.length === 0;
 
 const byLongestPlan = (a: StoredRun, b: StoredRun): number =>
   b.plan.length - a.plan.length || Math.sign(b.reached.length) - Math.sign(a.reached.length);
 
-/** Its lists of pages and files are the first shard's alone: judging it makes them anew. */
+/** Its lists of pages and files are the first shard's alone: judging it rebuilds them. */
 export function merged(runs: [StoredRun, ...StoredRun[]]): StoredRun {
   const ranked = runs.toSorted(byLongestPlan);
-  const lead = ranked.find((run) => !endedUnplanned(run)) ?? ranked[0] ?? runs[0];
+  const lead = ranked.find((run) => !endedBeforePlanning(run)) ?? ranked[0] ?? runs[0];
   const abouts = runs.map(({ about }) => about);
   const browsers = abouts.flatMap(({ environment }) => environment.browsers);
   return {

@@ -6,7 +6,7 @@ import { createSecrets, type Secrets } from '../store/secrets.js';
 import { InfraError } from '../util/error.js';
 import type { RunRecord } from './run-file.js';
 
-/** All that the scenario tells. Its routes are named here, so that no name depends on which of them a run checks. */
+/** Everything that comes from the scenario. Its routes are named here, so that no name depends on which of them a run checks. */
 export function secretsOf({ secrets: known, api, auth, routes, flows }: Scenario): Secrets {
   const secrets = createSecrets([...known, ...(api?.requests ?? []).flatMap(secretsIn)]);
   for (const { cookies, headers } of auth)

@@ -89,7 +89,7 @@ function isWhole({ scenario, terms, about, files, ...run }: Partial<StoredRun>):
 export async function readStoredRun(dir: string, fix: string): Promise<StoredRun> {
   if (!holdsRun(dir)) {
     const why = existsSync(dir) ? `it has no ${RUN_FILE}` : 'there is no such folder';
-    throw new InputError(`${dir} holds no finished run: ${why}.`, fix);
+    throw new InputError(`${dir} contains no finished run: ${why}.`, fix);
   }
   const path = join(dir, RUN_FILE);
   const run = migrated(await readVersioned<StoredRun | Format1>(path, KIND));

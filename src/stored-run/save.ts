@@ -44,7 +44,7 @@ export async function recordOf(scenario: Scenario, plan: RunRecord['plan']): Pro
   };
 }
 
-/** Remarks that come with every visit, or by chance, say nothing of a change. */
+/** Remarks that appear on every visit, or at random, do not indicate a change. */
 const showsChange = ({ rule, change, severity }: JudgedFact): boolean =>
   change !== 'existing' && !(severity === 'info' && /^load\/|\/(noise|not-run)$/.test(rule));
 
@@ -138,7 +138,7 @@ export async function saveRun(
   return report;
 }
 
-/** A live run keeps its findings where the disk refuses a report. Those reports that still fit tell of the refusal. */
+/** A live run keeps its findings if a report cannot be written. The other reports mention the write error. */
 export async function saveLiveRun(
   record: RunRecord,
   outcome: RunOutcome,

@@ -104,5 +104,5 @@ test('--changed-since skips what is not served, and puts the routes of changed f
   const since = async (changedSince) =>
     withChanges(await loadScenario('uiv.yaml', { cwd, flags: { changedSince } }));
   expect((await since('HEAD')).routes.map(({ path }) => path)).toEqual(['/b.html', '/']);
-  await expect(since('nowhere')).rejects.toThrow('"nowhere" is no commit');
+  await expect(since('nowhere')).rejects.toThrow('"nowhere" is not a commit');
 });

@@ -85,7 +85,9 @@ test('a $ref reads files, and never the network, not even from a file that it na
   expect((await plan(join(dir, 'near.json'))).api.operations[0].responses[200].schema).toEqual({
     type: 'string',
   });
-  await expect(readOpenApi(join(dir, 'far.json'))).rejects.toThrow('is on the network, which uiv never asks');
+  await expect(readOpenApi(join(dir, 'far.json'))).rejects.toThrow(
+    'is remote, and uiv does not fetch remote files',
+  );
   await expect(readOpenApi(using(join(dir, 'name.json')))).rejects.toThrow('name.json');
   site.close();
   expect(site.requests).toEqual([]);

@@ -33,7 +33,7 @@ describe('the flags', () => {
     ['checks: { browsers: true }', {}, 'needs two engines'],
     ['devices: [iphone-14]', {}, 'iphone-14-pro'],
     ['browsers: [{ name: webkit, connect: "ws://localhost:1" }]', {}, "WebDriver server's http URL"],
-    ['browsers: [{ name: webkit, connect: "ftp://localhost" }]', {}, 'no ws or http URL'],
+    ['browsers: [{ name: webkit, connect: "ftp://localhost" }]', {}, 'not a ws or http URL'],
     [
       'browsers: [{ name: firefox, connect: "localhost:4444", executablePath: firefox }]',
       {},

@@ -33,7 +33,7 @@ test('an unknown browser is refused before anything is tried', async () => {
   expect(await doctor({ install: ['chromium,netscape'] })).toEqual({
     code: 2,
     stdout: '',
-    stderr: '--install does not know "netscape". It takes: chromium, firefox, webkit.\n',
+    stderr: '--install: unknown browser "netscape". Valid values: chromium, firefox, webkit.\n',
   });
 });
 

@@ -19,7 +19,7 @@ test('a run folder that cannot be made is refused before the app is asked anythi
   const { site, cwd } = await apiProject(json({}), { taken: 'mine' });
   const { code, stderr } = await startRun(cwd, { flags: API_ONLY, out: 'taken/out' }).done;
   expect([code, site.requests]).toEqual([2, []]);
-  expect(stderr).toMatch(/--out: "taken\/out" is a file, or lies/);
+  expect(stderr).toMatch(/--out: "taken\/out" is a file, or part of its path/);
 });
 
 test('a screenshot that does not fit ends the run, blames no page, and cannot harm the baseline', async () => {

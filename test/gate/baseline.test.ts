@@ -171,9 +171,9 @@ test.each([
   [['--finding', 'abc', '--reason', '...'], 'needs a reason'],
   [['--finding', 'abc', '--reason', 'Fine'], 'has no finding "abc"'],
   [['--finding', 'abc', '--reason', 'Fine', '--route', '/'], 'contradict'],
-  [['--reason', 'Fine'], 'goes with --finding'],
+  [['--reason', 'Fine'], 'requires --finding'],
   [['--route', '/nope'], 'Its routes are /box and /debt'],
-  [['--out', 'nowhere'], 'holds no finished run'],
+  [['--out', 'nowhere'], 'contains no finished run'],
 ])('approve %j is refused, and changes nothing', async (args, words) => {
   const before = filesIn(cwd);
   expect(await approve(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });

@@ -52,11 +52,16 @@ test('approve killed at any step leaves the old baseline or the new one, whole, 
 
 test.each([
   ['cut short', /json$/, (file) => truncateSync(file, 200), 'is not valid JSON'],
-  ['with a merge conflict', /json$/, (file) => edit(file, /^/, '<<<<<<< HEAD\n'), 'holds a merge conflict'],
+  [
+    'with a merge conflict',
+    /json$/,
+    (file) => edit(file, /^/, '<<<<<<< HEAD\n'),
+    'contains a merge conflict',
+  ],
   ['edited by hand', /json$/, (file) => edit(file, '"h1"', '"h2"'), 'was changed after uiv wrote it'],
   ['from a newer uiv', /json$/, (file) => edit(file, '"format": 1', '"format": 3'), 'A newer uiv wrote'],
   ['missing', /png$/, (file) => rmSync(file), 'is missing'],
-  ['cut short', /png$/, (file) => truncateSync(file, 50), 'is not a whole PNG'],
+  ['cut short', /png$/, (file) => truncateSync(file, 50), 'is not a complete PNG'],
   [
     'left as a pointer',
     /png$/,

@@ -81,12 +81,12 @@ test.each([
   ['other routes', ['shards'], (run) => run.plan.pop(), 'differ in their routes'],
   ['another gate', ['shards'], (run) => (run.scenario.gate.only = 'all'), 'differ in their settings'],
   ['another count', ['shards'], (run) => (run.terms.shard.count = 4), 'the number of shards'],
-  ['a whole run', ['shards'], (run) => delete run.terms.shard, 'holds a whole run'],
+  ['a whole run', ['shards'], (run) => delete run.terms.shard, 'contains a full run'],
   ['a newer format', ['shards'], (run) => (run.format = 2), 'A newer uiv wrote'],
   ['a torn record', ['shards'], (run) => delete run.plan, 'is damaged'],
   ['a lost file', ['shards'], (run) => run.files.evidence.push('captures/x.json'), 'lacks captures/x.json'],
   ['a file outside', ['shards'], (run) => run.files.evidence.push('../x'), 'outside its folder'],
-  ['a folder with no run', ['shards/1/captures'], () => {}, 'holds no finished run'],
+  ['a folder with no run', ['shards/1/captures'], () => {}, 'contains no finished run'],
 ])('merging refuses %s, and changes nothing', async (_, args, change, words) => {
   const dir = moved();
   editRun(join(dir, 'shards/2'), change);
@@ -155,7 +155,7 @@ test('--last-failed visits only the routes that failed', async () => {
 });
 
 test.each([
-  [['--last-failed'], 'holds no finished run'],
+  [['--last-failed'], 'contains no finished run'],
   [['--shard', '0/3'], 'is not a shard'],
   [['--shard', '4/3'], 'is not a shard'],
   [['--shard', '1/3', '--last-failed'], 'contradict'],

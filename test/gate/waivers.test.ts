@@ -110,12 +110,12 @@ describe('rules', () => {
   });
 
   it.each([
-    ['rules: [{ rule: console }]', 'changes nothing'],
+    ['rules: [{ rule: console }]', 'has no effect'],
     ['rules: [{ rule: console, ignore: true }]', 'is not a reason'],
     ['rules: [{ rule: console, ignore: Known, severity: warn }]', 'has both'],
     ['rules: [{ rule: infra/start, ignore: Flaky }]', '--allow-inconclusive'],
     ['gate: { minPassRate: 120% }', 'more than 100%'],
-    ['source: http://localhost:1\nbaseline: ./b', 'in place of `source`'],
+    ['source: http://localhost:1\nbaseline: ./b', 'cannot be used with `source`'],
   ])('%s is refused', async (yaml, words) => {
     expect(await refusal(load(TARGET + yaml))).toContain(words);
   });

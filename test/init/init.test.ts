@@ -33,7 +33,7 @@ test('init writes a scenario for the detected app and a script, and a second tim
     VITE['package.json'].replace('"vite"\n', '"vite",\n\t\t"uiv": "uiv run"\n'),
   );
   const before = filesIn(cwd);
-  expect((await uiv(['init'], { cwd })).stdout).toContain('stays as it is');
+  expect((await uiv(['init'], { cwd })).stdout).toContain('was left unchanged');
   expect(filesIn(cwd)).toEqual(before);
 });
 
@@ -151,8 +151,8 @@ test('--from converts a .migrate-config.yaml, and lists what it could not', asyn
   expect(said.match(/^ {2}.*/gm).map((line) => line.trim())).toEqual([
     'verification.routes: "/users/:id" needs `params`',
     'verification.route_thresholds: /blog/* matches no listed route',
-    'strategy: no conversion is known',
-    'verification.performance_budget.tti_max_ms: no conversion is known',
+    'strategy: cannot be converted',
+    'verification.performance_budget.tti_max_ms: cannot be converted',
   ]);
 });
 

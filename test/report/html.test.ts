@@ -104,7 +104,7 @@ describe('report.html', () => {
       'down from 96',
       'time limit',
       '<0.01% changed',
-      'No pixel differs',
+      'No pixels differ',
       'logs/target.log',
     ]) {
       expect(main).toContain(text);
@@ -329,6 +329,6 @@ describe('report.html', () => {
 
   it('counts the findings that it has no room for', () => {
     const findings = Array.from({ length: 1600 }, (_, index) => finding({ id: `f${index}` }));
-    expect(renderHtml(report({ findings }))).toContain('Left out to keep this page quick: 100 blocking.');
+    expect(renderHtml(report({ findings }))).toContain('Omitted to keep this page fast: 100 blocking.');
   });
 });

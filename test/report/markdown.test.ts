@@ -11,7 +11,7 @@ describe('report.md', () => {
       /## What to do first.*## P1.*TypeError.*renderCart.*## P2.*aria-label.*## P3.*margin-top.*site.css.*`uiv approve.*Notes.*old-logo.*## Not checked.*time limit/s,
     );
     expect(text).toContain('| Script errors | ❌ fail | 1 blocking |');
-    expect(text).not.toMatch(/## P0|Left out/);
+    expect(text).not.toMatch(/## P0|Left out|Omitted/);
   });
 
   it('sums up the most frequent script errors, where there are several', () => {
@@ -36,7 +36,7 @@ describe('report.md', () => {
     expect(Buffer.byteLength(text)).toBeGreaterThan(60_000);
     expect(text.match(/kept/g)).toHaveLength(3);
     const shown = text.match(/\*\*Warning\*\*/g).length;
-    expect(text).toContain(`Left out to fit a comment: ${3000 - shown} warnings, 2 notes.`);
+    expect(text).toContain(`Omitted to fit the comment size limit: ${3000 - shown} warnings, 2 notes.`);
     expect(text).toContain('## Not checked');
   });
 

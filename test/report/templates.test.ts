@@ -37,7 +37,7 @@ describe('report.templates', () => {
     [{ 'look/html/page.hbs': 'one\n{{#if open}}' }, /page\.hbs: Parse error on line 2/],
     [{ 'look/markdown/report.hbs': '{{shout name}}' }, /report\.hbs: It uses the unknown helper shout/],
     [{ 'look/html/report.hbs': '{{> logo}}' }, /there is no html\/logo\.hbs/],
-    [{ 'look/report.hbs': '' }, /uiv\.yaml:1:\d+.*holds no template.*markdown\/report\.hbs/s],
+    [{ 'look/report.hbs': '' }, /uiv\.yaml:1:\d+.*contains no templates.*markdown\/report\.hbs/s],
     [{}, /is not a folder/],
   ])('refuses %j before anything starts', async (files, message) => {
     const cwd = project({ ...files, 'uiv.yaml': scenario });

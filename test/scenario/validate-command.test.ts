@@ -15,7 +15,7 @@ it('reports on every file, and gives 2 if any is bad', async () => {
   );
 
   expect(await validateCommand([bad, missing, good])).toBe(2);
-  expect(stdout.mock.calls.flat()).toEqual([`${good}: valid (target alone, 2 routes, 2 viewports)\n`]);
+  expect(stdout.mock.calls.flat()).toEqual([`${good}: valid (target only, 2 routes, 2 viewports)\n`]);
   expect(stderr.mock.calls.flat()).toEqual([
     `${bad}:2:1: unknown key \`rutes\`. Did you mean \`routes\`?\n`,
     `${missing}: there is no such file. Check the path.\n`,

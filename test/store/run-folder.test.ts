@@ -141,7 +141,7 @@ describe('refusing', () => {
 
   it.each([
     ['{"uivManifest":2}\n', 'A newer uiv'],
-    ['shopping list\n', 'not a list that uiv wrote'],
+    ['shopping list\n', 'not a manifest that uiv wrote'],
   ])('explains a manifest that begins %j', async (text, message) => {
     put('.uiv-manifest', text);
     await expectRefusal(openRunFolder(out), message);

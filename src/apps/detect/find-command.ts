@@ -7,7 +7,7 @@ export interface FoundCommand {
   command: string;
   /** Completes "from …". */
   origin: string;
-  /** It comes from prose, which nobody meant a program to run. */
+  /** It comes from documentation, which was not written to be run automatically. */
   needsConsent?: boolean;
 }
 

@@ -36,7 +36,7 @@ export function toolEnvironment(project: Project, settings: AppSettings, port: n
   return env;
 }
 
-/** The variables that tell a server where to listen, less those that the scenario sets itself. */
+/** The variables that tell a server where to listen, except those that the scenario sets itself. */
 export function addressEnvironment(
   project: Project,
   settings: AppSettings,

@@ -46,7 +46,7 @@ export function listenersWithLsof(pids: number[]): Listener[] | undefined {
   });
 }
 
-/** The TCP ports on which these processes listen, or undefined where the system does not tell. */
+/** The TCP ports on which these processes listen, or undefined if the OS does not report them. */
 export function listenersOf(processes: ProcessEntry[] | undefined): Listener[] | undefined {
   if (!processes) return undefined;
   const pids = processes.map(({ pid }) => pid);

@@ -13,7 +13,7 @@ export interface ProcessGroup {
   leader: number;
   /** Members seen so far, by id and start time: one that leaves the group and loses its parent stays known. */
   seen: Record<number, string>;
-  /** Once the group is empty, its id may be given to a stranger. */
+  /** Once the group is empty, its id may be reused by an unrelated process. */
   ended: boolean;
 }
 
@@ -25,7 +25,7 @@ function send(pid: number, signal: StopSignal | 0): boolean {
   }
 }
 
-/** The live processes, or undefined where the system does not tell. It notes them in the group. */
+/** The live processes, or undefined if the OS does not report them. It notes them in the group. */
 export function membersOf(group: ProcessGroup): ProcessEntry[] | undefined {
   const table = listProcesses();
   if (!table) return undefined;

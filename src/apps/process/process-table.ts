@@ -5,7 +5,7 @@ export interface ProcessEntry {
   pid: number;
   parentPid: number;
   groupId: number;
-  /** Tells this process from a later one that is given the same id. */
+  /** Distinguishes this process from a later one that is given the same id. */
   startedAt: string;
   name: string;
 }
@@ -41,7 +41,7 @@ export function listProcessesWithPs(): ProcessEntry[] | undefined {
   });
 }
 
-/** The live processes, or undefined where the system does not tell. Synchronous, for exit handlers. */
+/** The live processes, or undefined if the OS does not report them. Synchronous, for exit handlers. */
 export function listProcesses(): ProcessEntry[] | undefined {
   if (process.platform === 'win32') return undefined;
   if (process.platform !== 'linux') return listProcessesWithPs();

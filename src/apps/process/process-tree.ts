@@ -17,8 +17,8 @@ const debug = createDebug('uiv:apps');
 
 const IS_WINDOWS = process.platform === 'win32';
 
-const unstopped = new Set<ProcessTree>();
-const killUnstopped = (): void => unstopped.forEach((tree) => tree.kill());
+const runningTrees = new Set<ProcessTree>();
+const killRunningTrees = (): void => runningTrees.forEach((tree) => tree.kill());
 
 /** In a group of its own, so that it outlives a signal to uiv's. */
 function startWatchdog(): ChildProcess {
@@ -47,15 +47,15 @@ export class ProcessTree {
     const group = (this.#group = { leader: child.pid, seen: {}, ended: false as boolean });
     this.#watchdog = startWatchdog();
     this.#tellWatchdog();
-    if (unstopped.size === 0) process.on('exit', killUnstopped);
-    unstopped.add(this);
+    if (runningTrees.size === 0) process.on('exit', killRunningTrees);
+    runningTrees.add(this);
     child.once('exit', () => {
       if (IS_WINDOWS) group.ended = true;
       if (!this.members()?.length && group.ended) this.#watchdog?.kill();
     });
   }
 
-  /** The tree's live processes, or undefined where the system does not tell. */
+  /** The tree's live processes, or undefined if the OS does not report them. */
   members(): ProcessEntry[] | undefined {
     const members = this.#group && membersOf(this.#group);
     this.#tellWatchdog();
@@ -87,8 +87,8 @@ export class ProcessTree {
     this.#watchdog?.kill();
     // A process that escaped may still hold these, which would keep ours from exiting.
     for (const stream of this.child.stdio ?? []) setTimeout(() => stream?.destroy(), 200).unref();
-    unstopped.delete(this);
-    if (unstopped.size === 0) process.off('exit', killUnstopped);
+    runningTrees.delete(this);
+    if (runningTrees.size === 0) process.off('exit', killRunningTrees);
   }
 
   #childRuns(): boolean {

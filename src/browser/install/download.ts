@@ -5,7 +5,7 @@ import { InfraError, messageOf } from '../../util/error.js';
 import { packageFile } from '../../util/package-file.js';
 import { canRunDownloads, puppeteerCacheDir, thisHost } from '../find-places.js';
 import type { InstallOptions } from './process.js';
-import type { Download, DownloadMessage, DownloadOrder } from './worker.js';
+import type { Download, DownloadMessage, DownloadRequest } from './worker.js';
 
 const STALL_MS = 60_000;
 
@@ -47,7 +47,7 @@ export async function download(browser: Download, byHand: string, options: Insta
 }
 
 /** Puppeteer's download cannot be aborted, and never settles when its connection drops. A thread can be ended. */
-async function runWorker(order: DownloadOrder, { signal, onOutput }: InstallOptions): Promise<string> {
+async function runWorker(order: DownloadRequest, { signal, onOutput }: InstallOptions): Promise<string> {
   signal?.throwIfAborted();
   const worker = new Worker(packageFile('dist/browser/install/worker.js'), {
     workerData: order,
@@ -58,7 +58,10 @@ async function runWorker(order: DownloadOrder, { signal, onOutput }: InstallOpti
   let stall: NodeJS.Timeout | undefined;
   try {
     return await new Promise<string>((resolve, reject) => {
-      stall = setTimeout(() => reject(new Error(`Nothing arrived for ${STALL_MS / 1000} s.`)), STALL_MS);
+      stall = setTimeout(
+        () => reject(new Error(`Timed out: no data received for ${STALL_MS / 1000} s.`)),
+        STALL_MS,
+      );
       let shownTenths = 0;
       worker.on('message', (message: DownloadMessage) => {
         if ('buildDir' in message) return resolve(message.buildDir);

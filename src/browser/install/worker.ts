@@ -6,7 +6,7 @@ import { fixUnzip } from './fix-unzip.js';
 
 export type Download = 'chrome' | 'chrome-headless-shell' | 'firefox';
 
-export interface DownloadOrder {
+export interface DownloadRequest {
   browser: Download;
   buildId: string;
   baseUrl?: string;
@@ -15,7 +15,7 @@ export interface DownloadOrder {
 
 export type DownloadMessage = { bytes: number; totalBytes: number } | { buildDir: string };
 
-const order = workerData as DownloadOrder;
+const order = workerData as DownloadRequest;
 const send = (message: DownloadMessage): void => parentPort?.postMessage(message);
 
 async function fetchAndUnpack(): Promise<void> {
@@ -25,7 +25,8 @@ async function fetchAndUnpack(): Promise<void> {
     browser: order.browser as Browser,
     downloadProgressCallback: (bytes, totalBytes) => send({ bytes, totalBytes }),
   });
-  if (!existsSync(installed.executablePath)) throw new Error(`The archive holds no ${order.browser}.`);
+  if (!existsSync(installed.executablePath))
+    throw new Error(`The archive does not contain ${order.browser}.`);
   send({ buildDir: installed.path });
 }
 

@@ -43,7 +43,7 @@ function flowCases({ flows = [], findings, pages }: Report): TestCase[] {
       occurrences.some((place) => isInFlow(place, flow) && !snapshots.has(placeKey(place))),
     ),
     durationMs: flow.trace.target.reduce((sum, { durationMs }) => sum + durationMs, 0),
-    skipped: flow.status === 'skipped' ? 'It was not played.' : undefined,
+    skipped: flow.status === 'skipped' ? 'It was not run.' : undefined,
     picture: flow.trace.target[failedIndexOf(flow)]?.screenshot?.path,
   }));
 }

@@ -7,14 +7,14 @@ import { isInfra } from '../shared/wording.js';
 
 const SAMPLE_SIZE = 3;
 
-interface Sighting {
+interface PlacedFinding {
   finding: Finding;
   place: Occurrence;
 }
 
 const at = ({ route, viewport }: Where): object => ({ route, viewport });
 
-function networkEntry({ finding: { details = {} }, place }: Sighting): object {
+function networkEntry({ finding: { details = {} }, place }: PlacedFinding): object {
   const { url, status, method, failure } = details;
   return status === undefined
     ? { ...at(place), url, severity: 'requestfailed', method, failure }
@@ -22,8 +22,8 @@ function networkEntry({ finding: { details = {} }, place }: Sighting): object {
 }
 
 /** One axe rule on one page, which can be several findings: a new element, and the old ones. */
-function a11yEntry(sightings: [Sighting, ...Sighting[]]): object {
-  const [{ finding, place }] = sightings;
+function a11yEntry(placedFindings: [PlacedFinding, ...PlacedFinding[]]): object {
+  const [{ finding, place }] = placedFindings;
   if (finding.rule === 'a11y/not-run') return { ...at(place), error: finding.message };
   return {
     ...at(place),
@@ -31,8 +31,8 @@ function a11yEntry(sightings: [Sighting, ...Sighting[]]): object {
     impact: finding.details?.impact,
     help: finding.details?.help,
     helpUrl: finding.helpUrl,
-    nodes: sightings.reduce((sum, one) => sum + one.place.count, 0),
-    sample: sightings
+    nodes: placedFindings.reduce((sum, one) => sum + one.place.count, 0),
+    sample: placedFindings
       .flatMap((one) => one.place.elements ?? [])
       .slice(0, SAMPLE_SIZE)
       .map(({ selector, html }) => ({ target: selector?.split(' >>> ') ?? [], html })),
@@ -40,22 +40,22 @@ function a11yEntry(sightings: [Sighting, ...Sighting[]]): object {
 }
 
 function arraysOf({ findings, pages }: Report, appUrl: string): object {
-  const sightingsOf = (rule: RegExp): Sighting[] =>
+  const placedFindingsOf = (rule: RegExp): PlacedFinding[] =>
     findings
       .filter(
         (finding) => rule.test(finding.rule) && finding.change !== 'fixed' && finding.ignored === undefined,
       )
       .flatMap((finding) => finding.occurrences.map((place) => ({ finding, place })));
-  const perPageAndRule = (rule: RegExp): [Sighting, ...Sighting[]][] => [
-    ...groupBy(sightingsOf(rule), ({ finding, place }) => `${finding.rule} ${placeKey(place)}`).values(),
+  const perPageAndRule = (rule: RegExp): [PlacedFinding, ...PlacedFinding[]][] => [
+    ...groupBy(placedFindingsOf(rule), ({ finding, place }) => `${finding.rule} ${placeKey(place)}`).values(),
   ];
   return {
-    console: sightingsOf(/^console\/(?!not-run|deprecation)/).map(({ finding, place }) => ({
+    console: placedFindingsOf(/^console\/(?!not-run|deprecation)/).map(({ finding, place }) => ({
       ...at(place),
       text: finding.details?.text ?? finding.message,
       location: finding.details?.location ?? '',
     })),
-    network: sightingsOf(/^network\/(?!not-run)/).map(networkEntry),
+    network: placedFindingsOf(/^network\/(?!not-run)/).map(networkEntry),
     a11y: perPageAndRule(/^a11y\/(?!score$)/).map(a11yEntry),
     layout: perPageAndRule(/^(layout\/sideways-scroll|mobile\/overflow)/).map(([{ place }]) => ({
       ...at(place),
@@ -64,7 +64,7 @@ function arraysOf({ findings, pages }: Report, appUrl: string): object {
     screenshots: pages.flatMap((page) =>
       page.screenshots.target ? [{ ...at(page), path: page.screenshots.target.path }] : [],
     ),
-    navigationFailures: sightingsOf(
+    navigationFailures: placedFindingsOf(
       /^load\/(navigation-failed|server-error|status|blank|soft-404|login|other-route)$/,
     ).map(({ finding: { details, message }, place }) => ({
       ...at(place),
@@ -87,7 +87,7 @@ export function renderUiFindings(report: Report): string {
     status: skipped ? 'SKIPPED' : 'INCONCLUSIVE',
     reason: infraErrors.map(({ message }) => message).join(' '),
     logs: infraErrors.flatMap(({ details }) => details?.output ?? []).join('\n'),
-    // A run that ended early still tells what it had found.
+    // A run that ended early still reports what it found.
     ...(pages.some(({ status }) => status !== 'skipped') && arraysOf(report, url)),
   });
 }

@@ -7,7 +7,7 @@ import { describeRoute, describeSetting } from '../shared/wording.js';
 
 /** More would make a document too large to open. */
 const MAX_FINDINGS = 1500;
-const PLACES_IN_SIGHT = 4;
+const MAX_VISIBLE_PLACES = 4;
 const MAX_PLACES = 40;
 
 export interface Context {
@@ -84,9 +84,9 @@ export function placesView(places: (Where & { count?: number })[], context: Cont
     times: (place.count ?? 1) > 1 ? place.count : undefined,
   }));
   return {
-    first: listed.slice(0, PLACES_IN_SIGHT),
-    rest: listed.slice(PLACES_IN_SIGHT),
-    more: Math.max(0, places.length - PLACES_IN_SIGHT),
+    first: listed.slice(0, MAX_VISIBLE_PLACES),
+    rest: listed.slice(MAX_VISIBLE_PLACES),
+    more: Math.max(0, places.length - MAX_VISIBLE_PLACES),
     leftOut: places.length - listed.length,
   };
 }

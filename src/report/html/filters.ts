@@ -2,14 +2,14 @@ import { checkOf } from '../../model/report/fact.js';
 import { stateOf } from '../shared/page-state.js';
 import { checkLabel } from '../shared/wording.js';
 import type { Context } from './context.js';
-import { standingOf, STANDINGS } from './findings.js';
+import { groupOf, FINDING_GROUPS } from './findings.js';
 
 const numbered = (labels: string[]): object[] => labels.map((label, value) => ({ value, label }));
 
 /** Each menu offers only what the report holds. */
 export function filtersView({ report, findings, routes, viewports }: Context): object[] | undefined {
   if (routes.length === 0) return undefined;
-  const statuses = new Set<string>([...findings.map(standingOf), ...report.pages.map(stateOf)]);
+  const statuses = new Set<string>([...findings.map(groupOf), ...report.pages.map(stateOf)]);
   if (report.requests) statuses.add('pass');
   const checks = [...new Set(findings.map(({ rule }) => checkOf(rule)))];
   return [
@@ -17,7 +17,7 @@ export function filtersView({ report, findings, routes, viewports }: Context): o
       name: 'status',
       all: 'Any status',
       options: [
-        ...STANDINGS,
+        ...FINDING_GROUPS,
         { value: 'pass', label: 'Passed' },
         { value: 'skipped', label: 'Not reached' },
       ].filter(({ value }) => statuses.has(value)),

@@ -22,15 +22,15 @@ const GROUPS = {
     title: 'Already there',
     note: 'The reference has these too, so they do not affect the verdict.',
   },
-  ignored: { title: 'Accepted', note: 'Somebody accepted or ignored these, and gave a reason.' },
+  ignored: { title: 'Accepted', note: 'These were accepted or ignored, with a reason.' },
   fixed: { title: 'Fixed', note: 'The reference had these, and the target does not.' },
 };
 
-export type Standing = keyof typeof GROUPS;
+export type FindingGroup = keyof typeof GROUPS;
 
-export const STANDINGS = Object.entries(GROUPS).map(([value, { title }]) => ({ value, label: title }));
+export const FINDING_GROUPS = Object.entries(GROUPS).map(([value, { title }]) => ({ value, label: title }));
 
-export const standingOf = ({ severity, change, ignored }: Finding): Standing =>
+export const groupOf = ({ severity, change, ignored }: Finding): FindingGroup =>
   ignored !== undefined ? 'ignored' : severity === 'info' && change !== 'new' ? change : severity;
 
 /** It goes into a style attribute, so nothing but a colour may pass. */
@@ -86,7 +86,7 @@ function findingView(finding: Finding, open: boolean, context: Context): object 
     ignored,
     approve,
     anchor: context.anchorOf(finding),
-    standing: standingOf(finding),
+    standing: groupOf(finding),
     check: checkOf(rule),
     placeCodes: context.placeCodes(occurrences),
     headline: titleOf(finding),
@@ -106,10 +106,10 @@ function findingView(finding: Finding, open: boolean, context: Context): object 
 export function findingsView(context: Context): object {
   const { findings, report } = context;
   const open = new Set(findings.slice(0, MAX_OPEN).filter(({ severity }) => severity !== 'info'));
-  const byStanding = groupBy(findings, standingOf);
+  const byStanding = groupBy(findings, groupOf);
   return {
     groups: Object.entries(GROUPS).flatMap(([standing, group]) => {
-      const own = byStanding.get(standing as Standing) ?? [];
+      const own = byStanding.get(standing as FindingGroup) ?? [];
       const views = own.map((finding) => findingView(finding, open.has(finding), context));
       const note = group.note.replace('reference', context.referenceLabel.toLowerCase());
       return views.length > 0 ? { ...group, note, standing, findings: views } : [];

@@ -18,7 +18,7 @@ function sideView(label: string, step: StepTrace | undefined): object[] {
       activity: [
         ...requests.map(
           (request) =>
-            `${request.method} ${request.url} → ${request.status ?? request.failure ?? 'no answer yet'}`,
+            `${request.method} ${request.url} → ${request.status ?? request.failure ?? 'no response yet'}`,
         ),
         ...(submission?.payload ? [`sent ${JSON.stringify(submission.payload)}`] : []),
         ...messages.map(({ level, text }) => `${level}: ${text}`),

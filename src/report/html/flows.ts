@@ -11,7 +11,7 @@ import {
 } from '../shared/flows.js';
 import { describeSetting, headline } from '../shared/wording.js';
 import type { Context } from './context.js';
-import { standingOf } from './findings.js';
+import { groupOf } from './findings.js';
 import { sidesView } from './flow-step.js';
 
 const STEP_TONES = { passed: 'pass', failed: 'block', skipped: 'skipped' };
@@ -54,13 +54,13 @@ export function flowsView(context: Context): object[] {
       whyNot:
         flow.status === 'skipped' &&
         report.unchecked.find(({ places }) => places.some((place) => isInFlow(place, flow)))?.reason,
-      statuses: [...new Set([state.tone, ...findings.map(standingOf)])].join(' '),
+      statuses: [...new Set([state.tone, ...findings.map(groupOf)])].join(' '),
       checks: [...new Set(['flow', ...findings.map(({ rule }) => checkOf(rule))])].join(' '),
       placeCodes: placeCodes([flow]),
       findings: findings.map((one) => ({
         anchor: anchorOf(one),
         headline: headline(one),
-        standing: standingOf(one),
+        standing: groupOf(one),
       })),
       steps: flow.trace.target.map((step, index) => stepView(flow, step, index, context)),
     };

@@ -5,7 +5,7 @@ import { listSome, plural } from '../../text/text.js';
 import * as words from '../shared/wording.js';
 import type { Context } from './context.js';
 
-const STEPS_IN_SIGHT = 5;
+const MAX_VISIBLE_STEPS = 5;
 /** A list of checks this long leaves room beside it for two more steps. */
 const MANY_CHECKS = 12;
 const WORST_FIRST = ['fail', 'warn', 'pass', 'skipped'];
@@ -44,7 +44,7 @@ function stepsView({ report, anchorOf }: Context): object {
       others: findings.length - 1,
     };
   });
-  const inSight = STEPS_IN_SIGHT + (report.checks.length >= MANY_CHECKS ? 2 : 0);
+  const inSight = MAX_VISIBLE_STEPS + (report.checks.length >= MANY_CHECKS ? 2 : 0);
   return { first: steps.slice(0, inSight), rest: steps.slice(inSight), restStart: inSight + 1 };
 }
 

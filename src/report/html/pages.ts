@@ -6,7 +6,7 @@ import { PAGE_STATES, rankOfPage, stateOf } from '../shared/page-state.js';
 import * as words from '../shared/wording.js';
 import type { Context } from './context.js';
 import { areaOf, marksIn } from './crops.js';
-import { standingOf } from './findings.js';
+import { groupOf } from './findings.js';
 
 const MAX_FINDINGS = 8;
 const MAX_MARKS = 12;
@@ -51,10 +51,10 @@ function viewerView(page: PageResult, findings: Finding[], context: Context): ob
   if (pictures.length === 0) return undefined;
   const comparable = Boolean(screenshots.source && screenshots.target);
   const noDiff = !measures.visual
-    ? 'The pictures were not compared.'
+    ? 'The screenshots were not compared.'
     : measures.visual.rawPercent === 0
-      ? 'No pixel differs.'
-      : 'Content only moved or went.';
+      ? 'No pixels differ.'
+      : 'Content only moved or was removed.';
   return { pictures, widest, comparable, noDiff: comparable && !screenshots.diff && noDiff };
 }
 
@@ -70,7 +70,7 @@ function pageView(page: PageResult, context: Context): object {
     title,
     setting: words.describeSetting(page),
     anchor: context.pageAt(page)?.anchor,
-    statuses: [...new Set([state.tone, ...findings.map(standingOf)])].join(' '),
+    statuses: [...new Set([state.tone, ...findings.map(groupOf)])].join(' '),
     checks: [...new Set(findings.map(({ rule }) => checkOf(rule)))].join(' '),
     placeCodes: context.placeCodes([page]),
     tally: [alarms && plural(alarms, 'finding'), changed && `${words.percent(changed)} changed`]
@@ -81,7 +81,7 @@ function pageView(page: PageResult, context: Context): object {
     findings: findings.slice(0, MAX_FINDINGS).map((finding) => ({
       anchor: context.anchorOf(finding),
       headline: words.headline(finding),
-      standing: standingOf(finding),
+      standing: groupOf(finding),
     })),
     findingsLeftOut: Math.max(0, findings.length - MAX_FINDINGS),
     viewer: viewerView(page, findings, context),

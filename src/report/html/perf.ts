@@ -21,14 +21,14 @@ import { describeSetting } from '../shared/wording.js';
 import type { Context } from './context.js';
 
 /** Where the budget's line stands in a chart, in percent. Equal lines make one line down the table. */
-const BUDGET_AT = 66;
+const BUDGET_LINE_PERCENT = 66;
 const MAX_OPEN = 3;
 
 const PHASE_LABELS: Record<Phase, string> = {
   dns: 'DNS lookup',
   tcp: 'TCP connection',
   tls: 'TLS handshake',
-  ttfb: 'Wait for the first byte',
+  ttfb: 'Waiting for the first byte',
   download: 'Download',
   domParsing: 'DOM parsing',
   domContentLoaded: 'DOMContentLoaded at',
@@ -50,14 +50,14 @@ const SIZE_LABELS: Record<SizeKind, string> = {
 function barsOf({ max, source, target }: MetricResult): object | undefined {
   if (max === undefined || !target) return undefined;
   const at = (value: number): number =>
-    Number(Math.min(100, value === 0 ? 0 : (BUDGET_AT * value) / max).toFixed(1));
+    Number(Math.min(100, value === 0 ? 0 : (BUDGET_LINE_PERCENT * value) / max).toFixed(1));
   const barOf = ({ median, low, high }: Statistic): object => ({
     width: at(median),
     low: at(low),
     spread: Number((at(high) - at(low)).toFixed(1)),
   });
   return {
-    line: BUDGET_AT,
+    line: BUDGET_LINE_PERCENT,
     source: source && barOf(source),
     target: barOf(target),
     share: max > 0 ? `${Math.round((100 * target.median) / max)}% of the budget` : 'The budget is 0',
@@ -69,12 +69,12 @@ function subjectOf(name: Metric, { target, inpFlow }: PerfResult): string | unde
   if (name === 'cls')
     return (
       target?.shift &&
-      `${target.shift.cause?.name ?? target.shift.name} ${target.shift.cause ? 'pushed the rest down' : 'moved'}`
+      `${target.shift.cause?.name ?? target.shift.name} ${target.shift.cause ? 'pushed content down' : 'moved'}`
     );
   if (name !== 'inp') return undefined;
   return target?.interaction
     ? `${target.interaction.name}${inpFlow ? `, in the flow ${inpFlow}` : ''}`
-    : 'Nothing harmless to click';
+    : 'Nothing safe to click';
 }
 
 function rowsOf<Key extends string>(

@@ -4,7 +4,7 @@ import { formatDuration } from '../../text/text.js';
 import { findingsOfRequests } from '../shared/evidence.js';
 import { describeRoute, headline } from '../shared/wording.js';
 import type { Context } from './context.js';
-import { standingOf } from './findings.js';
+import { groupOf } from './findings.js';
 
 /** In the order in which requests are listed. */
 const STATES = {
@@ -49,13 +49,13 @@ export function requestsView({ report, anchorOf, placeCodes }: Context): object[
         ]
           .filter(Boolean)
           .join(' · '),
-        statuses: [...new Set([state.tone, ...findings.map(standingOf)])].join(' '),
+        statuses: [...new Set([state.tone, ...findings.map(groupOf)])].join(' '),
         checks: [...new Set(findings.map(({ rule }) => checkOf(rule)))].join(' '),
         placeCodes: placeCodes([request]),
         findings: findings.map((one) => ({
           anchor: anchorOf(one),
           headline: headline(one),
-          standing: standingOf(one),
+          standing: groupOf(one),
         })),
       };
     });

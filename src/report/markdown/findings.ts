@@ -11,8 +11,17 @@ import { ICONS } from './icons.js';
 const MAX_DETAILS = 6;
 const MAX_DETAIL_LINES = 12;
 
-/** They say nothing to a reviewer that the message and the rule do not. */
-const UNSAID = ['class', 'impact', 'help', 'category', 'categoryPriority', 'effort', 'url', 'property'];
+/** These details only repeat the message and the rule. */
+const HIDDEN_DETAILS = [
+  'class',
+  'impact',
+  'help',
+  'category',
+  'categoryPriority',
+  'effort',
+  'url',
+  'property',
+];
 
 function shorten({ name, label, value, multiline }: Detail): object {
   if (!multiline) return { label: truncate(label, 40), value: truncate(value, 300) };
@@ -41,7 +50,7 @@ function fullView(finding: Finding): object {
   const curl = String(finding.details?.['curl'] ?? '');
   const names = [...new Set(elementsOf(finding).map(({ name }) => name))];
   const details = detailsOf(finding)
-    .filter(({ name }) => !UNSAID.includes(name) && name !== 'curl')
+    .filter(({ name }) => !HIDDEN_DETAILS.includes(name) && name !== 'curl')
     .filter(({ name, value }) => name !== 'cssRule' || !finding.message.includes(value))
     .slice(0, MAX_DETAILS);
   const elements = names.every((name) => finding.message.includes(name))

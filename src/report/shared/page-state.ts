@@ -2,7 +2,7 @@ import type { PageResult } from '../../model/report/report.js';
 
 /** In the order in which pages are listed. */
 export const PAGE_STATES = {
-  failed: { tone: 'block', label: 'Would not load' },
+  failed: { tone: 'block', label: 'Failed to load' },
   block: { tone: 'block', label: 'Blocking' },
   warn: { tone: 'warn', label: 'Warning' },
   skipped: { tone: 'skipped', label: 'Not reached' },

@@ -49,7 +49,7 @@ export function describePages({ summary, flows = [], durationMs }: Report): stri
   const pages = [
     checked ? `${plural(checked, 'page')} checked` : (!requests || failed + skipped > 0) && 'No page checked',
     summary.unseenPages && `${summary.unseenPages} of them not seen`,
-    failed && `${failed} would not load`,
+    failed && `${failed} failed to load`,
     skipped && `${skipped} not reached`,
     flows.length > 0 &&
       `${flows.filter(({ status }) => status === 'passed').length} of ${plural(flows.length, 'flow')} finished`,
@@ -82,7 +82,7 @@ export function describeCheck({
   requests,
   findings,
 }: CheckResult): string {
-  if (status === 'skipped') return gaps ?? truncate(reason ?? 'It judged no page.', 200);
+  if (status === 'skipped') return gaps ?? truncate(reason ?? 'No page was checked.', 200);
   const result =
     describeCounts(findings) ||
     `${flows ? plural(flows, 'flow') : describeJudged(pages, requests)}, no findings`;
@@ -148,7 +148,7 @@ const CHECK_LABELS: Record<string, string> = {
   network: 'Network',
   a11y: 'Accessibility',
   visual: 'Appearance',
-  requests: 'API calls of pages',
+  requests: 'API calls by pages',
   state: 'Cookies and storage',
   flow: 'Flows',
   perf: 'Performance',
@@ -189,10 +189,11 @@ export function explainVerdict({
   const incomplete = findings.some(
     (finding) => isInfra(finding) && finding.severity !== 'info' && finding.rule !== 'infra/unused-mask',
   );
-  if (verdict === 'skipped') return 'Nothing was checked, so this run says nothing of the change.';
+  if (verdict === 'skipped')
+    return 'Nothing was checked, so this run cannot tell whether the change is safe.';
   if (verdict === 'inconclusive' || (verdict === 'warn' && incomplete))
     return 'The run lacks evidence, so it cannot say that the change is safe.';
-  if (verdict === 'pass') return 'Nothing that was checked blocks this change or warns of it.';
+  if (verdict === 'pass') return 'No blocking findings or warnings in what was checked.';
   if (verdict === 'warn' && unseenPages)
     return `${plural(unseenPages, 'page')} gave no evidence, so the run cannot say that the change is safe there.`;
   if (verdict === 'warn') return `Nothing blocks this change. ${warnings}`;

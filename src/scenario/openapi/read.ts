@@ -17,8 +17,8 @@ export class DocumentError extends Error {
   }
 }
 
-const MAX_FAULTS = 5;
-/** Untidy, but no obstacle to sending requests. */
+const MAX_ERRORS = 5;
+/** Spec violations that do not prevent sending requests. */
 const TOLERATED = {
   'array-without-items': 'warning',
   'duplicate-non-request-body-parameters': 'warning',
@@ -69,7 +69,8 @@ async function lineOf(path: string, message: string): Promise<string> {
 
 function explain(message: string): string {
   const url = /Unable to resolve \$ref pointer "(https?:[^"]*)"/.exec(message)?.[1];
-  if (url) return `the $ref ${url} is on the network, which uiv never asks. Save that file beside this one`;
+  if (url)
+    return `the $ref ${url} is remote, and uiv does not fetch remote files. Save that file next to this one`;
   if (message.includes('not a valid API definition')) return 'it has no `openapi` or `swagger` key';
   return oneLine(message.split('\n\n')[0] ?? '')
     .replace(/^\/\S*/, (pointer) => keysOf(pointer).join('.') || 'the document')
@@ -78,7 +79,7 @@ function explain(message: string): string {
 }
 
 async function documentError(source: string | object, messages: string[]): Promise<DocumentError> {
-  const faults = [...new Set(messages)].slice(0, MAX_FAULTS).map(async (message) => {
+  const faults = [...new Set(messages)].slice(0, MAX_ERRORS).map(async (message) => {
     const line = typeof source === 'string' ? await lineOf(source, message) : '';
     return `${line}: ${shown(explain(message), 300)}`;
   });
@@ -94,7 +95,7 @@ export async function resolveReferences(source: string | object): Promise<unknow
 }
 
 /** By the official schema, as the build compiled it. The parser would compile it anew, which takes half a second. */
-async function fitsItsVersion(source: string | object): Promise<boolean> {
+async function matchesOfficialSchema(source: string | object): Promise<boolean> {
   const { dereference } = await import('@readme/openapi-parser');
   const options: ParserOptions = { ...OPTIONS, dereference: { circular: 'ignore' } };
   const document: unknown = await dereference(structuredClone(source) as string, options).catch(
@@ -114,7 +115,7 @@ async function faultsOf(source: string | object): Promise<string[]> {
 }
 
 export async function readOpenApi(source: string | object): Promise<OpenApiDocument> {
-  const faults = (await fitsItsVersion(source)) ? [] : await faultsOf(source);
+  const faults = (await matchesOfficialSchema(source)) ? [] : await faultsOf(source);
   if (faults.length > 0) throw await documentError(source, faults);
   return (await resolveReferences(source)) as OpenApiDocument;
 }

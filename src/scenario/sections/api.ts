@@ -21,12 +21,12 @@ async function readDocument<T>(
   read: (source: string | object) => Promise<T>,
 ): Promise<T | undefined> {
   if (typeof value === 'string' && /^https?:\/\//i.test(value)) {
-    field.refuse('is a URL, and uiv reads only files', 'Save the document, and name the file.');
+    field.refuse('is a URL, but uiv reads only local files', 'Download the document and use its path.');
     return undefined;
   }
   const source = typeof value === 'string' ? field.resolvePath(value) : value;
   if (typeof source === 'string' && !statSync(source, { throwIfNoEntry: false })?.isFile()) {
-    field.refuse('is not a file that exists', 'A path starts from the folder of the scenario file.');
+    field.refuse('is not an existing file', 'Paths are relative to the scenario file.');
     return undefined;
   }
   try {
@@ -71,19 +71,16 @@ function readLine(text: string, field: Field): Pick<ListedRequest, 'method' | 'p
   else if (METHODS.includes(path.toUpperCase()))
     field.refuse('has no path', 'Write it like `GET /api/users`.');
   else if (/^([a-z]+:\/\/|[\w.-]+:\d{2,5}(\/|$))/i.test(path))
-    field.refuse(
-      'has a URL in place of a path',
-      "Write only what follows the app's URL, such as /api/users.",
-    );
+    field.refuse('has a URL instead of a path', "Write only what follows the app's URL, such as /api/users.");
   else if (/^[^?]*(\{\w+\}|\/:\w)/.test(path))
-    field.refuse('has a parameter in its path', 'Write a value in its place.');
+    field.refuse('has a parameter in its path', 'Replace it with a value.');
   return { method, path: path.startsWith('/') ? path : `/${path}` };
 }
 
 function readRequest(input: RequestInput, schema: JsonSchema | undefined, field: Field): ListedRequest {
   const { json, body, headers = {}, expect = {}, covers = [] } = input;
   if (json !== undefined && body !== undefined)
-    field.refuse('has both `json` and `body`', 'Keep one of the two.');
+    field.refuse('has both `json` and `body`', 'Keep only one of them.');
   for (const [name, value] of Object.entries(headers))
     if (/[^\t -~]/.test(value))
       field.at('headers', name).refuse('is not one line of ASCII text', 'Encode it as the API expects.');

@@ -16,7 +16,7 @@ export function readApp(input: AppInput, field: Field): AppSettings {
     reconcilePort(url, port, runsCommands, field);
     requireRemote(url, input, field.at('url'), field);
   }
-  refuseIdleKeys(input, runsCommands, field);
+  refuseUnusedKeys(input, runsCommands, field);
 
   return {
     url: url?.href,
@@ -44,10 +44,7 @@ function readFolder(path: string, field: Field): string {
   try {
     if (!statSync(folder).isDirectory()) field.refuse(`is a file${lookedIn}`, 'Name a folder.');
   } catch {
-    field.refuse(
-      `is not a folder that exists${lookedIn}`,
-      'A path starts from the folder of the scenario file.',
-    );
+    field.refuse(`is not an existing folder${lookedIn}`, 'Paths are relative to the scenario file.');
   }
   return folder;
 }
@@ -73,7 +70,7 @@ function readUrl(text: string, field: Field): URL | undefined {
     return undefined;
   }
   if (url.username || url.password)
-    field.refuse('holds a user name or password', 'Leave them out: uiv does not send them.');
+    field.refuse('contains a username or password', 'Remove them: uiv does not send them.');
   if (!hasScheme && !/^[^/]*:\d+(\/|$)/.test(text) && !isLocalHost(url.hostname)) url.protocol = 'https:';
   return url;
 }
@@ -110,15 +107,18 @@ function reconcilePort(url: URL, port: number | undefined, runsCommands: boolean
   if (app.at('port').flag && !urlFlag) url.port = String(port);
   // An app that uiv starts may sit behind a proxy, on another port than its URL has.
   else if (!runsCommands)
-    app.at('port').refuse(`is not the port of ${urlFlag ?? '`url`'}`, 'Leave out one of the two.');
+    app.at('port').refuse(`is not the port of ${urlFlag ?? '`url`'}`, 'Remove one of them.');
 }
 
 /** A key that would do nothing is a misunderstanding, and the run would not check what its author thinks. */
-function refuseIdleKeys(input: AppInput, runsCommands: boolean, app: Field): void {
+function refuseUnusedKeys(input: AppInput, runsCommands: boolean, app: Field): void {
   if (input.static !== undefined && input.start !== undefined) {
     app
       .at('start')
-      .refuse('cannot go with `static`, which uiv serves itself', 'Remove one, or make the command `build`.');
+      .refuse(
+        'cannot be used with `static`, which uiv serves itself',
+        'Remove one, or make the command `build`.',
+      );
   }
   if (['static', 'dir', 'start', 'build'].some((key) => app.at(key).refused)) return;
   if (input.spa && input.static === undefined)
@@ -127,7 +127,7 @@ function refuseIdleKeys(input: AppInput, runsCommands: boolean, app: Field): voi
     app
       .at('env')
       .refuse(
-        'reaches no command, since uiv runs none for this app',
+        'has no effect, because uiv runs no command for this app',
         'Add `start`, `dir` or `build`, or remove `env`.',
       );
   }

@@ -7,8 +7,9 @@ export function readBaseline({ baseline, source }: Partial<ScenarioInput>, root:
   if (baseline === undefined || root.at('source').flag) return undefined;
   const field = root.at('baseline');
   const dir = field.resolvePath(baseline);
-  if (source) field.refuse('stands in place of `source`', 'Keep one of the two.');
-  else if (isFile(dir)) field.refuse('is a file, or lies under one', 'Name a folder, such as ./baselines.');
+  if (source) field.refuse('cannot be used with `source`', 'Keep only one of them.');
+  else if (isFile(dir))
+    field.refuse('is a file, or part of its path is a file', 'Name a folder, such as ./baselines.');
   return dir;
 }
 

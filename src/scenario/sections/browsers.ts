@@ -8,10 +8,10 @@ function readConnect(name: Engine, text: string, field: Field): string {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   // The address may hold a password, so the complaint stands at the entry, whose value is not shown.
   if (!url || !/^(http|ws)s?:$/.test(url.protocol))
-    field.refuse('has a `connect` that is no ws or http URL', 'Write it like http://localhost:4444.');
+    field.refuse('has a `connect` that is not a ws or http URL', 'Write it like http://localhost:4444.');
   else if (name === 'webkit' && url.protocol.startsWith('ws'))
     field.refuse(
-      'connects to a socket, which WebKit does not offer',
+      'connects to a socket, which WebKit does not support',
       "Give its WebDriver server's http URL.",
     );
   return url?.href ?? address;
@@ -28,10 +28,10 @@ export function readBrowsers(
     const connect = address && readConnect(name, address, field.at(index));
     const earlier = browsers.get(name);
     const [own, other] = [path ?? connect, earlier?.executablePath ?? earlier?.connect];
-    if (path && connect) at.refuse('is given together with `connect`', 'Keep one of the two.');
+    if (path && connect) at.refuse('is given together with `connect`', 'Keep only one of them.');
     else if (own && other && own !== other)
       (path ? at : field.at(index)).refuse(
-        `is a second program for ${name}`,
+        `is a second executable for ${name}`,
         'Keep one: a run uses each engine once.',
       );
     if (!other) browsers.set(name, { name, executablePath: path, connect });

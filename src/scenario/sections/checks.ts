@@ -8,7 +8,7 @@ export async function readChecks(input: ChecksInput = {}, field: Field): Promise
     field
       .at('load', 'enabled')
       .refuse(
-        'is not allowed: only this check shows that a page was there',
+        'is not allowed: only this check verifies that a page loaded',
         'Remove it. A route that is meant to fail takes `expect: { status: 404 }`.',
       );
   }

@@ -10,14 +10,14 @@ import type { DiscoverInput } from '../input.js';
 function readArtifact(path: string, field: Field): string {
   const file = field.resolvePath(path);
   try {
-    if (!statSync(file).isFile()) field.refuse('is a folder', 'Name the plan in it.');
+    if (!statSync(file).isFile()) field.refuse('is a folder', 'Give the path of the plan file.');
   } catch {
-    field.refuse('is not a file that exists', 'A path starts from the folder of the scenario file.');
+    field.refuse('is not an existing file', 'Paths are relative to the scenario file.');
   }
   return file;
 }
 
-/** Undefined where the listed routes are used alone. */
+/** Undefined if only the listed routes are used. */
 export function readDiscover(
   input: DiscoverInput | undefined,
   field: Field,
@@ -27,7 +27,7 @@ export function readDiscover(
   const { from = [...DISCOVERY_SOURCES], artifacts = [], exclude = [], samples } = input ?? {};
   const { depth = DEFAULT_DISCOVERY.depth, limit = DEFAULT_DISCOVERY.limit } = input ?? {};
   if (artifacts.length > 0 && !from.includes('artifacts') && !field.at('from').refused)
-    field.at('artifacts').refuse('is not read, since `from` leaves out artifacts', 'Add it there.');
+    field.at('artifacts').refuse('is ignored, because `from` does not include artifacts', 'Add it there.');
   return {
     from: DISCOVERY_SOURCES.filter((source) => from.includes(source)),
     artifacts: artifacts.map((path, index) => readArtifact(path, field.at('artifacts', index))),

@@ -13,8 +13,8 @@ export function readEmulation(input: EmulateInput = {}, field: Field): Emulation
   };
 }
 
-/** Intl refuses a name by throwing. */
-function unlessRefused<T>(ask: () => T): T | undefined {
+/** Intl throws on an invalid name. */
+function undefinedIfThrows<T>(ask: () => T): T | undefined {
   try {
     return ask();
   } catch {
@@ -26,14 +26,14 @@ function readLocale(text: string, field: Field): string | undefined {
   const tag = text.replaceAll('_', '-');
   // By its grammar alone, "english" would be a language tag too.
   const locale = /^[a-z]{2,3}(-|$)/i.test(tag)
-    ? unlessRefused(() => Intl.getCanonicalLocales(tag)[0])
+    ? undefinedIfThrows(() => Intl.getCanonicalLocales(tag)[0])
     : undefined;
   if (!locale) field.refuse('is not a language tag', 'Write one like en-GB or de.');
   return locale;
 }
 
 function readTimezone(text: string, field: Field): string | undefined {
-  const zone = unlessRefused(
+  const zone = undefinedIfThrows(
     () => new Intl.DateTimeFormat('en', { timeZone: text }).resolvedOptions().timeZone,
   );
   // Only newer versions of Node take an offset such as +01:00.

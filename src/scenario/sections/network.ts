@@ -14,7 +14,7 @@ export function readNetwork(input: NetworkInput = {}, field: Field): NetworkSett
 function readGlob(glob: string, field: Field): string {
   if (/^[\w.-]+(:\d+)?(\/|$)/.test(glob)) {
     field.refuse(
-      'can match no URL',
+      'can never match a URL',
       'Start it with / for a path, with https:// for a site, or with **/ for any.',
     );
   }
@@ -26,7 +26,7 @@ function readMock(
   field: Field,
 ): NetworkMock {
   if (json !== undefined && body !== undefined)
-    field.refuse('has both `json` and `body`', 'Keep one of the two.');
+    field.refuse('has both `json` and `body`', 'Keep only one of them.');
   return {
     url: readGlob(url, field.at('url')),
     method,

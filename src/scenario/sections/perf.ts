@@ -15,13 +15,13 @@ import { readDuration } from './limits.js';
 
 const UNIT_BYTES: Record<string, number> = { k: KB, m: KB * KB };
 
-const isLifted = (text: string): boolean => /^(false|off)$/i.test(text);
+const isDisabled = (text: string): boolean => /^(false|off)$/i.test(text);
 
 function readMax(name: Metric, text: string, field: Field): number {
   const { unit } = METRICS[name];
   const number = Number.parseFloat(text);
   if (unit === 'ms' && /^\d?\.\d+$/.test(text))
-    field.refuse('is milliseconds, as it has no unit', 'For seconds, add an s.');
+    field.refuse('has no unit, so it means milliseconds', 'For seconds, add an s.');
   else if (unit === 'ms') return readDuration(text, field);
   return unit === 'bytes'
     ? Math.round(number * (UNIT_BYTES[/[km]/.exec(text.toLowerCase())?.[0] ?? ''] ?? 1))
@@ -34,7 +34,7 @@ export function readBudgets(input: BudgetsInput, field: Field): BudgetSettings {
       if (!input[name]) return [];
       const { enabled = true, max, regress } = input[name];
       const limit = (text: string | undefined, read: (text: string) => number): number | false | undefined =>
-        enabled && (text === undefined ? undefined : !isLifted(text) && read(text));
+        enabled && (text === undefined ? undefined : !isDisabled(text) && read(text));
       return [
         [
           name,
@@ -62,7 +62,10 @@ export function readPerf(input: Partial<ScenarioInput>, known: Known, root: Fiel
   if (!known.browsers.some(({ name }) => name === 'chromium'))
     root
       .at('browsers')
-      .refuse('lacks chromium, in which alone performance is measured', 'Add it, or turn `checks.perf` off.');
+      .refuse(
+        'is missing chromium, the only browser that measures performance',
+        'Add it, or turn `checks.perf` off.',
+      );
   const routes = (perf?.routes ?? []).map(withFirstSlash);
   const isComplete =
     !known.discover && !known.routeTemplates.some(({ isOpen }) => isOpen) && listed.length > 0;

@@ -16,7 +16,8 @@ export function readReport(input: ReportInput = {}, field: Field, cwd: string): 
   const dir = at.resolvePath(input.dir);
   if (!at.flag && REPORT_FORMATS.some((format) => format === input.dir?.toLowerCase())) {
     at.refuse('could be a folder or a format', 'Start a folder with ./, or write `formats:`.');
-  } else if (!canBeFolder(dir)) at.refuse('is a file, or lies under one', 'Name a folder for the reports.');
+  } else if (!canBeFolder(dir))
+    at.refuse('is a file, or part of its path is a file', 'Name a folder for the reports.');
   return { dir, formats, templates };
 }
 
@@ -39,7 +40,7 @@ function readTemplates(path: string, field: Field): string {
   };
   if (!holds('html', /\.(hbs|css)$/) && !holds('markdown', /\.hbs$/)) {
     field.refuse(
-      holds('.', /./) ? 'holds no template' : 'is not a folder with files in it',
+      holds('.', /./) ? 'contains no templates' : 'is not a folder with files in it',
       'Name a folder with html/*.hbs, html/*.css or markdown/*.hbs, such as markdown/report.hbs.',
     );
   }

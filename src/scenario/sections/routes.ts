@@ -54,7 +54,7 @@ function mergeInto(first: ListedRoute, again: ListedRoute, field: Field, firstLi
       !isDeepStrictEqual(earlier, value)
     ) {
       const name = key === 'sourcePath' ? 'source' : key;
-      field.refuse(`is also listed on line ${firstLine}, with another \`${name}\``, 'Make them one entry.');
+      field.refuse(`is also listed on line ${firstLine}, with another \`${name}\``, 'Merge the two entries.');
     }
   }
 }
@@ -110,8 +110,8 @@ function readPattern(text: string, field: Field): RoutePattern {
     field.refuse('is a URL, not a path', "Write only what follows the app's URL, such as /about.");
   } else if (/[\s,;]\/|\n|^-[\s/]|^[^?#]*, /.test(text.replace(/\?.*/, '?'))) {
     field.refuse(
-      'looks like several routes, or a list gone wrong',
-      'Write each on a line of its own, after "- ".',
+      'looks like several routes, or a malformed list',
+      'Write each on its own line, starting with "- ".',
     );
   } else if (/^[^/].*\.ya?ml$/i.test(text)) {
     field.refuse('looks like a file, not a route', 'For a page of that name, start with a slash.');

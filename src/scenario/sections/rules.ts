@@ -9,14 +9,14 @@ export function readRules(inputs: RuleInput[] = [], field: Field): RuleEntry[] {
     const rule = (name.includes('/') ? name : `${name}/*`).toLowerCase();
     if (rule.startsWith('infra/')) {
       at.at('rule').refuse(
-        'is about the run itself, which no entry can excuse',
+        'is about the run itself, and cannot be ignored or overridden',
         'For a run that may lack evidence, pass --allow-inconclusive.',
       );
     } else if (rest.severity && rest.ignore !== undefined) {
       at.refuse('has both `severity` and `ignore`', 'Keep one: what is ignored becomes `info`.');
     } else if (!rest.severity && rest.ignore === undefined) {
       if (!at.at('severity').refused && !at.at('ignore').refused)
-        at.refuse('changes nothing', 'Add `severity`, or `ignore` with a reason.');
+        at.refuse('has no effect', 'Add `severity`, or `ignore` with a reason.');
     } else if (/^(true|false|yes|no)$/i.test(rest.ignore ?? '')) {
       at.at('ignore').refuse('is not a reason', 'Say why, as in `ignore: Tracked in SHOP-412`.');
     }

@@ -17,7 +17,7 @@ export function readShare(
   }
   if (lastFailed)
     problems.push(
-      problemAt('--shard', '--shard and --last-failed contradict each other', 'Leave out one of the two.'),
+      problemAt('--shard', '--shard and --last-failed cannot be used together', 'Remove one of them.'),
     );
   return { shard: { index, count } };
 }

@@ -26,7 +26,7 @@ function readViewport({ size, width, height }: ViewportInput, field: Field): Vie
       field.at(missing).refuse(`has no \`${missing}\``, 'Write it like 1280x720.');
     return undefined;
   }
-  if (width ?? height) field.refuse('has both `size` and a width or height', 'Keep one of the two.');
+  if (width ?? height) field.refuse('has both `size` and a width or height', 'Keep only one of them.');
   const dimensions = NAMED_SIZES[size.toLowerCase().replace(/[-_ ]/, '')] ?? size;
   const [across = 0, down = 0] = (dimensions.match(/\d+/g) ?? []).map(Number);
   if (Math.min(across, down) < 1 || Math.max(across, down) > MAX_PIXELS) {

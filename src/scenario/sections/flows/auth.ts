@@ -7,7 +7,10 @@ import { readSteps } from './steps.js';
 
 function readBasic({ login, username, password = '' }: BasicInput, field: Field): string {
   if (login === undefined ? username === undefined : !login.includes(':'))
-    field.refuse('names no user and password', 'Write `{ username: name, password: "${PASSWORD}" }`.');
+    field.refuse(
+      'is missing a username and password',
+      'Write `{ username: name, password: "${PASSWORD}" }`.',
+    );
   return `Basic ${Buffer.from(login ?? `${username}:${password}`).toString('base64')}`;
 }
 
@@ -19,15 +22,15 @@ function readUser(name: string, input: UserInput, field: Field, routes: Route[])
     Object.keys({ ...cookies, ...headers, ...basic }).length === 0 &&
     !keys.some((key) => field.at(key).refused || field.at(key).lostEntries)
   )
-    field.refuse('has no way to log in', 'Give it `steps`, `cookies`, `headers` or `basic`.');
+    field.refuse('has no login method', 'Give it `steps`, `cookies`, `headers` or `basic`.');
   for (const [index, step] of (steps ?? []).entries())
     if (step.snapshot !== undefined)
-      field.at('steps', index).refuse('is a snapshot, which a login does not take', 'Take it in a flow.');
+      field.at('steps', index).refuse('is a snapshot, which is not allowed in a login', 'Take it in a flow.');
   const byName = Object.fromEntries(
     Object.entries(headers).map(([header, value]) => [header.toLowerCase(), value.trim()]),
   );
   if (basic && 'authorization' in byName)
-    field.at('basic').refuse('cannot go with an Authorization header', 'Remove one of the two.');
+    field.at('basic').refuse('cannot be used with an Authorization header', 'Remove one of them.');
   return {
     name,
     steps: readSteps(steps, field.at('steps'), routes),

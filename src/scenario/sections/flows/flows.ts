@@ -7,7 +7,7 @@ import { readVisual } from '../visual.js';
 import { readPath, readSteps } from './steps.js';
 
 function readTemplate({ template, steps, path, values }: FlowInput, field: Field): Template | undefined {
-  if (template && steps) field.at('template').refuse('cannot go with `steps`', 'Remove one of the two.');
+  if (template && steps) field.at('template').refuse('cannot be used with `steps`', 'Remove one of them.');
   if (template)
     return { name: template, path: path && readPath(path, field.at('path')), values: values ?? {} };
   if (field.at('template').refused) return undefined;

@@ -32,7 +32,7 @@ const ACTIONS = [
   'expect',
   'snapshot',
 ] as const;
-const TAKE_WITH = new Set(['fill', 'select', 'upload']);
+const ACTIONS_WITH_VALUE = new Set(['fill', 'select', 'upload']);
 const MAX_UPLOAD_BYTES = 50 * 1024 * 1024;
 
 const KEYS = [
@@ -82,7 +82,10 @@ function readOneLocator(input: Omit<LocatorInput, 'source' | 'target'>, field: F
   const [by = 'css'] = kinds;
   if (kinds.length > 1) field.refuse(`has ${names(kinds)}`, 'Keep one. To narrow it, add `near` or `nth`.');
   if (kinds.length === 0 && !LOCATOR_KINDS.some((kind) => field.at(kind).refused))
-    field.refuse('names no element', 'Give it a CSS selector, or a key such as `text`, `label` or `button`.');
+    field.refuse(
+      'does not specify an element',
+      'Give it a CSS selector, or a key such as `text`, `label` or `button`.',
+    );
   return { by, value: input[by] ?? '', nth: input.nth, near: input.near };
 }
 
@@ -129,8 +132,8 @@ function readFile(path: string, field: Field): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile())
     field.refuse(
-      `is not a file that exists${field.fromEnvironment ? '' : ` (${shown(file, 200)})`}`,
-      'A path starts from the folder of the scenario file.',
+      `is not an existing file${field.fromEnvironment ? '' : ` (${shown(file, 200)})`}`,
+      'Paths are relative to the scenario file.',
     );
   else if (stats.size > MAX_UPLOAD_BYTES) field.refuse('is larger than 50 MB', 'Upload a smaller file.');
   return file;
@@ -162,7 +165,7 @@ function readAction(
         text.length + visible.length + hidden.length === 0 &&
         !keys.some((key) => field.at(key).refused)
       )
-        field.refuse('expects nothing', `Give it one of ${names(keys)}.`);
+        field.refuse('has no assertion', `Give it one of ${names(keys)}.`);
       const locators = (inputs: LocatorInput[], key: string): Sided<Locator>[] =>
         inputs.map((one, index) => readLocator(one, field.at(key, index)));
       const readUrl: typeof readPath = (words, at) =>
@@ -194,18 +197,21 @@ function readAction(
 function readStep(input: StepInput, field: Field, routes: Route[]): Step[] {
   const actions = ACTIONS.filter((name) => input[name] !== undefined);
   const [action] = actions;
-  if (actions.length > 1) field.refuse(`has ${names(actions)}`, 'Make each a step of its own, after "- ".');
+  if (actions.length > 1)
+    field.refuse(`has ${names(actions)}`, 'Make each a separate step, starting with "- ".');
   if (!action) {
     if (!ACTIONS.some((name) => field.at(name).refused))
-      field.refuse('does nothing', `Give it one of ${names(ACTIONS)}.`);
+      field.refuse('has no action', `Give it one of ${names(ACTIONS)}.`);
     return [];
   }
-  if (TAKE_WITH.has(action) && !input.with)
+  if (ACTIONS_WITH_VALUE.has(action) && !input.with)
     field
       .at('with')
       .refuse('has no `with`', `Write it like \`{ ${action}: { label: Name }, with: value }\`.`);
-  if (!TAKE_WITH.has(action) && input.with)
-    field.at('with').refuse(`does not go with \`${action}\``, 'Only `fill`, `select` and `upload` take it.');
+  if (!ACTIONS_WITH_VALUE.has(action) && input.with)
+    field
+      .at('with')
+      .refuse(`cannot be used with \`${action}\``, 'Only `fill`, `select` and `upload` take it.');
   return [{ ...readAction(action, input, field, routes), line: field.position()?.line }];
 }
 
@@ -214,7 +220,7 @@ export function readSteps(inputs: StepInput[] = [], field: Field, routes: Route[
   const snapshots = new Set<string>();
   const steps = inputs.flatMap((input, index) => {
     if (input.snapshot !== undefined && snapshots.has(input.snapshot))
-      field.at(index, 'snapshot').refuse('is the name of an earlier snapshot', 'Give each its own.');
+      field.at(index, 'snapshot').refuse('is the name of an earlier snapshot', 'Use a unique name.');
     if (input.snapshot !== undefined) snapshots.add(input.snapshot);
     return readStep(input, field.at(index), routes);
   });
