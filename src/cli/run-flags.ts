@@ -37,7 +37,7 @@ export function addRunFlags(command: Command): Command {
     .option('--cross-browser', 'check in Chromium, Firefox and WebKit, and on an iPhone 14 Pro and a Pixel 7')
     .option('--full', 'run every check, at five viewports, in three engines and on six devices')
     .option(
-      '--threshold <share>',
+      '--threshold <limit>',
       'how much of a page may change: strict, normal, relaxed, loose or a percentage',
     )
     .option('--headless', 'hide the browser (default)')

@@ -170,7 +170,7 @@ test.each([
   [['--finding', 'abc'], 'needs a reason'],
   [['--finding', 'abc', '--reason', '...'], 'needs a reason'],
   [['--finding', 'abc', '--reason', 'Fine'], 'has no finding "abc"'],
-  [['--finding', 'abc', '--reason', 'Fine', '--route', '/'], 'contradict'],
+  [['--finding', 'abc', '--reason', 'Fine', '--route', '/'], 'cannot be used together'],
   [['--reason', 'Fine'], 'requires --finding'],
   [['--route', '/nope'], 'Its routes are /box and /debt'],
   [['--out', 'nowhere'], 'contains no finished run'],

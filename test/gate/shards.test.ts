@@ -158,7 +158,7 @@ test.each([
   [['--last-failed'], 'contains no finished run'],
   [['--shard', '0/3'], 'is not a shard'],
   [['--shard', '4/3'], 'is not a shard'],
-  [['--shard', '1/3', '--last-failed'], 'contradict'],
+  [['--shard', '1/3', '--last-failed'], 'cannot be used together'],
 ])('%j is refused before anything starts', async (flags, words) => {
   const { code, stderr, report } = await inProject(['run', ...flags]);
   expect([code, stderr, report]).toEqual([2, expect.stringContaining(words), undefined]);

@@ -191,7 +191,7 @@ test.each([
   [{ 'a.md': 'frontend:\n  has_frontend: false' }, ['--from', 'a.md'], 0, 'has no front end'],
   [{ 'a.yaml': 'source_dir: .' }, ['--from', 'a.yaml'], 2, 'has no `output_dir`'],
   [{ 'a.yaml': 'a: [' }, ['--from', 'a.yaml'], 2, 'is not valid YAML'],
-  [{ 'a.md': BLOCK, 'uiv.yaml': 'mine' }, ['--from', 'a.md'], 2, 'replaces nothing'],
+  [{ 'a.md': BLOCK, 'uiv.yaml': 'mine' }, ['--from', 'a.md'], 2, 'does not overwrite'],
   [{}, ['--from', 'a.md'], 2, 'does not exist'],
   [{}, ['--ci', 'jenkins'], 2, 'is not github or gitlab'],
 ])('case %#: init says why it writes nothing', async (files, args, exitCode, words) => {

@@ -86,7 +86,7 @@ const CASES: Record<string, [string, string, string][]> = {
     ['target: { static: dist, start: serve }', '1:32', 'cannot be used with `static`'],
     ['target: { dir: app, spa: true }', '1:26', 'needs `static`'],
     ['target: { url: localhost:1, port: 2 }', '1:35', 'not the port of `url`'],
-    ['target: { url: localhost:1, env: { A: b } }', '1:34', 'reaches no command'],
+    ['target: { url: localhost:1, env: { A: b } }', '1:34', 'has no effect'],
     ['target: { port: 70000 }', '1:17', 'not a port'],
   ],
   routes: [
@@ -115,7 +115,7 @@ const CASES: Record<string, [string, string, string][]> = {
     ['network:\n  block:\n    - **/ads/**', '4:7', 'Quote it: * starts an alias'],
     ['network:\n  block: !ads x', '3:15', 'unknown tag'],
     ['routes:\n - /a\n  - /b', '3:4', 'Indent the items'],
-    ['routes:\n  -/a\n  -/b', '3:3', 'after "- "'],
+    ['routes:\n  -/a\n  -/b', '3:3', 'starting with "- "'],
     ['routes: [“/a”]', '2:10', 'curly quote'],
     ['routes:', '2:8', 'has no value'],
     ['source: ~', '2:9', 'is no value'],

@@ -128,7 +128,9 @@ describe('bad flags are refused by name', () => {
   });
 
   it('while they are parsed', () => {
-    expect(() => parse('--headless --no-headless')).toThrow('--headless and --no-headless contradict');
+    expect(() => parse('--headless --no-headless')).toThrow(
+      '--headless and --no-headless cannot be used together',
+    );
     expect(() => parse('--url a --target-url b')).toThrow('given twice');
   });
 });
