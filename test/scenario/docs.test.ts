@@ -47,7 +47,7 @@ it.each(examples)('the example at $where is valid', async ({ kind, text }) => {
     () => [],
     (error: Error) => error.message.split('\n'),
   );
-  expect(problems.filter((problem) => !/is not a (folder|file) /.test(problem))).toEqual([]);
+  expect(problems.filter((problem) => !/is not (a|an existing) (folder|file)\b/.test(problem))).toEqual([]);
   expect(editorAccepts(data)).toBe(true);
 });
 
