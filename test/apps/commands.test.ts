@@ -169,8 +169,8 @@ describe('package managers', () => {
 
 describe('reading output', () => {
   test.each([
-    ['Error: listen EADDRINUSE: address already in use :::8080', 'Port 8080 is taken'],
-    ['Error: Port 5173 is already in use', 'Port 5173 is taken'],
+    ['Error: listen EADDRINUSE: address already in use :::8080', 'Port 8080 is in use'],
+    ['Error: Port 5173 is already in use', 'Port 5173 is in use'],
     ['sh: 1: pnpm: not found', 'Install pnpm'],
     ['Error: Found another Vite dev process for this project (PID 17).', 'already runs in that folder'],
     ["'vite' is not recognized as an internal or external command", 'The program "vite" is missing'],

@@ -128,7 +128,7 @@ describe('by download', () => {
     [
       'an archive of something else',
       (response) => response.end(zipOf('readme')),
-      'holds no chrome-headless-shell',
+      'does not contain chrome-headless-shell',
     ],
     [
       'a dropped connection',
