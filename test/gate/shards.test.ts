@@ -82,7 +82,7 @@ test.each([
   ['another gate', ['shards'], (run) => (run.scenario.gate.only = 'all'), 'differ in their settings'],
   ['another count', ['shards'], (run) => (run.terms.shard.count = 4), 'the number of shards'],
   ['a whole run', ['shards'], (run) => delete run.terms.shard, 'contains a full run'],
-  ['a newer format', ['shards'], (run) => (run.format = 2), 'A newer uiv wrote'],
+  ['a newer format', ['shards'], (run) => (run.format = 99), 'A newer uiv wrote'],
   ['a torn record', ['shards'], (run) => delete run.plan, 'is damaged'],
   ['a lost file', ['shards'], (run) => run.files.evidence.push('captures/x.json'), 'lacks captures/x.json'],
   ['a file outside', ['shards'], (run) => run.files.evidence.push('../x'), 'outside its folder'],

@@ -30,7 +30,7 @@ async function judged(yaml, pages, terms = {}) {
       place: { route: key.split(' ')[0], viewport: '800x600', browser: key.split(' ')[1] ?? 'chromium' },
       result: { status: 'checked', measures: {}, screenshots: {} },
       facts: applyPolicy(facts, scenario.gate, false),
-      checks: [],
+      checks: ['load', 'network', 'console'],
       unchecked: [],
     })),
   };
