@@ -19,6 +19,8 @@ export interface Diff {
   pictures: Pictures;
   /** With the noise still in them. */
   differences: Difference[];
+  /** What the comparison threw. Nothing is then known of the differences. */
+  error?: string;
 }
 
 export interface CompareOptions {
@@ -91,9 +93,16 @@ export async function countPixels(
   if (before.status !== 'ok') return before;
   if (after.status !== 'ok') return after;
   if (!pictures || !pairing || 'equal' in pictures) return ok(EQUAL_PIXELS);
-  return comparePixels(
-    { file: join(dir, before.value.path), raster: pictures.source },
-    { file: join(dir, after.value.path), raster: pictures.target },
-    { tolerance, ignore: comparison.noisy.flatMap((noise) => areasOf(pairing, noise)), diff: claimFile() },
-  ).then(ok, (error: unknown) => ({ status: 'failed', reason: messageOf(error) }));
+  const diff = claimFile();
+  try {
+    return ok(
+      await comparePixels(
+        { file: join(dir, before.value.path), raster: pictures.source },
+        { file: join(dir, after.value.path), raster: pictures.target },
+        { tolerance, ignore: comparison.noisy.flatMap((noise) => areasOf(pairing, noise)), diff },
+      ),
+    );
+  } catch (error) {
+    return { status: 'failed', reason: messageOf(error) };
+  }
 }

@@ -19,7 +19,7 @@ import type { Pair } from '../model/page/comparison.js';
 import { checkOf, type Fact } from '../model/report/fact.js';
 import type { CheckResult } from '../model/report/report.js';
 import type { JudgingSettings, ReportTerms } from '../model/report/stored-run.js';
-import { isLoginPath } from '../model/scenario/discovery.js';
+import { isLoginRoute } from '../model/scenario/discovery.js';
 import type { Gate } from '../model/scenario/scenario.js';
 import { listSome, plural, quote } from '../text/text.js';
 import { appRelative, baseUrl, pageIdentity, readableUrl, withoutQuery } from '../url/url.js';
@@ -202,7 +202,7 @@ export function summarisePage({ target, reference }: Pair, context: CheckContext
     target: own,
     source,
     isNeutral:
-      (route.expect?.status ?? 0) >= 400 || isLoginPath(appRelative(target.appUrl, target.navigation.url)),
+      (route.expect?.status ?? 0) >= 400 || isLoginRoute(appRelative(target.appUrl, target.navigation.url)),
     isAlike: own.view === source?.view || (heading !== undefined && showsWords(target, heading)),
     masks: [target, reference].flatMap((capture) => valueOf(capture?.parts.page)?.masks ?? []),
   };

@@ -9,8 +9,17 @@ import type { Measures } from '../model/report/report.js';
 import type { Gate } from '../model/scenario/scenario.js';
 import { messageOf } from '../util/error.js';
 import { type ChangedFact, classifyChanges, notCompared, withIntermittent } from './changes.js';
-import { assessPage, type Gap, gapIn, gapInPair, PIXELS, reasonToSkip, summarisePage } from './evidence.js';
-import type { JudgedPage } from './judged-page.js';
+import {
+  assessPage,
+  type Gap,
+  gapIn,
+  gapInPair,
+  type PageEvidence,
+  PIXELS,
+  reasonToSkip,
+  summarisePage,
+} from './evidence.js';
+import type { JudgedPage, PageSummary } from './judged-page.js';
 import { applyPolicy } from './policy.js';
 
 function factsOf(check: Check, pair: Pair, context: CheckContext, gate: Gate): ChangedFact[] {
@@ -33,9 +42,26 @@ function pictureOf(capture: Capture | undefined): Picture | undefined {
   return screenshot && { path: screenshot.path, width: screenshot.width, height: screenshot.height };
 }
 
+const threw = (message: string): Gap => ({
+  status: 'failed',
+  reason: `it threw, which is a bug in uiv (${message})`,
+});
+
+/** Where that throws, neither `load` nor a comparing check knows whether it has the page before it. */
+function assess(
+  pair: Pair,
+  context: CheckContext,
+): { evidence: PageEvidence; summary?: PageSummary; error?: string } {
+  try {
+    return { evidence: assessPage(pair, context), summary: summarisePage(pair, context) };
+  } catch (error) {
+    return { evidence: { sourceIsSound: pair.reference !== undefined, facts: [] }, error: messageOf(error) };
+  }
+}
+
 export function judgePage(pair: Pair, context: CheckContext, gate: Gate): JudgedPage {
   const { target, reference } = pair;
-  const evidence = assessPage(pair, context);
+  const { evidence, summary, error: assessError } = assess(pair, context);
   const { failure, sourceIsSound } = evidence;
   const usable: Pair = sourceIsSound ? pair : { target };
   const facts: ChangedFact[] = [];
@@ -65,16 +91,18 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
   for (const check of enabledChecks(context.settings.enabled)) {
     if ((check.needsReference && !reference) || check.appliesTo?.(target.place) === false) continue;
     const reason = reasonToSkip(check, evidence);
-    const gap = gapInPair(check, usable);
+    const thrown = check.needsReference
+      ? (assessError ?? pair.compareError)
+      : check.name === 'load'
+        ? assessError
+        : undefined;
+    const gap = thrown === undefined ? gapInPair(check, usable) : threw(thrown);
     try {
       if (reason) judged.unchecked.push({ what: check.name, reason });
       else if (gap) noteGap(check.name, gap);
       else runCheck(check);
     } catch (error) {
-      noteGap(check.name, {
-        status: 'failed',
-        reason: `it threw, which is a bug in uiv (${messageOf(error)})`,
-      });
+      noteGap(check.name, threw(messageOf(error)));
     }
   }
   const pixels = pair.comparison?.pixels;
@@ -96,7 +124,7 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
       measures,
       screenshots,
     },
-    summary: summarisePage(pair, context),
+    summary,
     evidence: {
       failure: loadFailure(target, context.route)?.rule,
       hasReference: reference !== undefined,

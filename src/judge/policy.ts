@@ -17,6 +17,8 @@ export interface JudgedFact extends ChangedFact {
   /** The user decided its severity. */
   waived?: true;
   ignored?: string;
+  /** Its id in an acceptance of format 1, which was made before secrets were redacted. It is never written. */
+  unredactedId?: string;
 }
 
 function severityOf(fact: ChangedFact, gate: Gate, compared: boolean): Severity {

@@ -5,6 +5,7 @@ import type { Where } from '../model/place.js';
 import { checkOf } from '../model/report/fact.js';
 import type { Acceptance, RuleEntry, Scope } from '../model/scenario/rules.js';
 import type { Gate } from '../model/scenario/scenario.js';
+import { REDACTED } from '../text/secret-names.js';
 import { withoutIds } from '../url/identity.js';
 import { globMatcher } from '../url/url-glob.js';
 import { groupBy } from '../util/group-by.js';
@@ -82,6 +83,7 @@ export function applyWaivers<Item extends Judged>(
   const unused = new Set([...rules, ...accepted]);
   const matchers = rules.map((entry) => ({ entry, matches: matcherOf(entry) }));
   const acceptances = new Map(accepted.map((acceptance) => [acceptance.id, acceptance]));
+  const redacted = accepted.filter(({ message }) => message?.includes(REDACTED));
 
   /** The last that matches, so that an exception can follow the general case. */
   function entryFor(fact: JudgedFact, place: Where, candidates: Acceptance[]): RuleEntry | undefined {
@@ -95,10 +97,16 @@ export function applyWaivers<Item extends Judged>(
 
   function waive(fact: JudgedFact, place: Where): JudgedFact[] {
     if (checkOf(fact.rule) === 'infra') return [fact];
-    const ofFormat1 = acceptances.get(findingId({ ...fact, ...fact.format1 }));
-    const candidates = [acceptances.get(findingId(fact)), ofFormat1?.scope ? undefined : ofFormat1].filter(
-      (one) => one !== undefined,
-    );
+    const ofFormat1 = [
+      acceptances.get(findingId({ ...fact, ...fact.format1 })),
+      acceptances.get(fact.unredactedId ?? ''),
+      // Stored captures have lost the secret that the id was made from.
+      ...redacted.filter(
+        ({ rule, message }) =>
+          rule === fact.rule && message === sentence(fact.format1?.message ?? fact.message),
+      ),
+    ].filter((one) => !one?.scope);
+    const candidates = [acceptances.get(findingId(fact)), ...ofFormat1].filter((one) => one !== undefined);
     // Member by member, so that excusing one element does not excuse its neighbours.
     const decisions = (fact.members ?? [fact]).map((member) => ({
       member,

@@ -1,6 +1,6 @@
 // What the apps' plain HTTP answers say of an address, before any browser is spent on it.
 import type { Side } from '../model/place.js';
-import { type DropReason, isLoginPath } from '../model/scenario/discovery.js';
+import { type DropReason, leadsToLogin } from '../model/scenario/discovery.js';
 import type { Route } from '../model/scenario/scenario.js';
 import { isHome, pageKey } from './address.js';
 
@@ -24,7 +24,7 @@ const isFaulty = ({ status = 500 }: HeadAnswer): boolean => status >= 500;
 const wantsLogin = (answer: HeadAnswer): boolean =>
   answer.status === 401 ||
   answer.status === 403 ||
-  (isRedirected(answer) && isLoginPath(answer.landing) && !isLoginPath(answer.asked));
+  (isRedirected(answer) && leadsToLogin(answer.asked, answer.landing));
 
 /** Why an address is no route, if it is none. One app that serves a page there is enough to make it one. */
 export function reasonAgainst(

@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { loginFormOf, placeholderOf } from '../checks/load/placeholder.js';
 import { type Capture, valueOf } from '../model/page/capture.js';
 import { type Place, placeKey } from '../model/place.js';
 import type { Route, Scenario } from '../model/scenario/scenario.js';
@@ -56,9 +57,19 @@ const isRemovedRoute = ({ place, evidence }: StoredPage, { navigation }: Capture
     (evidence?.failure === 'load/status' && [404, 410].includes(navigation.status ?? 0))) &&
   !routes.some(({ path }) => path === place.route);
 
-function unapprovableReason({ evidence }: StoredPage, { parts }: Capture): string | undefined {
+/** Nothing where the finding was about the reference alone. */
+function shownInstead(capture: Capture, rule: string): string | undefined {
+  if (capture.stillLoading !== undefined) return 'was still loading';
+  const placeholder = placeholderOf(capture) ?? (rule === 'load/wall' ? loginFormOf(capture) : undefined);
+  return placeholder && `shows ${placeholder.description}`;
+}
+
+export function unapprovableReason({ evidence, unseen }: StoredPage, capture: Capture): string | undefined {
   if (evidence?.failure) return `it failed to load (${evidence.failure})`;
-  const [name] = Object.entries(parts).find(([, part]) => part.status === 'failed') ?? [];
+  const shown = unseen && shownInstead(capture, unseen);
+  if (shown)
+    return `it ${shown} (${unseen}). If that is meant, ignore the rule under \`rules\` and run again`;
+  const [name] = Object.entries(capture.parts).find(([, part]) => part.status === 'failed') ?? [];
   return name && `its capture lacks the ${name} part`;
 }
 
@@ -170,7 +181,10 @@ export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir
     ) {
       throw new InputError(
         'No page of the last run can be approved, since none loaded.',
-        'The baseline is unchanged. The report says what went wrong.',
+        [
+          ...approval.refused.slice(0, 1).map(({ place, reason }) => `${place.route}: ${reason}.`),
+          'The baseline is unchanged. The report says what went wrong.',
+        ].join(' '),
       );
     }
     // One that was refused keeps its entry, under either name.

@@ -1,5 +1,7 @@
 // A run's secrets, and its outcome and record without them.
 import { secretsIn } from '../api/secrets.js';
+import { findingId } from '../judge/findings.js';
+import type { JudgedFact } from '../judge/policy.js';
 import type { RunOutcome } from '../judge/report.js';
 import type { Scenario } from '../model/scenario/scenario.js';
 import { createSecrets, type Secrets } from '../store/secrets.js';
@@ -28,12 +30,17 @@ export function redactRecord<Run extends RunRecord>(record: Run, secrets: Secret
   };
 }
 
+const withUnredactedId = (fact: JudgedFact): JudgedFact => ({
+  ...fact,
+  unredactedId: findingId({ ...fact, ...fact.format1 }),
+});
+
 /** Every report is made from what this gives, once all the run's secrets are known. */
 export function redactOutcome({ infraErrors, pages, ...rest }: RunOutcome, secrets: Secrets): RunOutcome {
   const clean = (text?: string): string | undefined => text && secrets.inText(text);
   return {
     ...secrets.inData(rest),
-    pages: pages.map((page) => secrets.inData(page)),
+    pages: pages.map((page) => secrets.inData({ ...page, facts: page.facts.map(withUnredactedId) })),
     infraErrors: infraErrors.map(
       ({ rule, message, fix, output }) =>
         new InfraError(rule, secrets.inText(message), clean(fix), clean(output)),

@@ -37,6 +37,8 @@ export interface StoredPage extends Pick<JudgedPage, 'evidence'> {
   place: Place;
   /** Something was found that a page compared with itself does not give. */
   differs: boolean;
+  /** The rule by which an app showed something in place of the page, unless `rules` made a note of it. */
+  unseen?: string;
 }
 
 export interface StoredRun extends RunRecord {

@@ -8,7 +8,7 @@ import type { JudgedFact } from '../judge/policy.js';
 import { buildReport, type RunOutcome } from '../judge/report.js';
 import { withSharedCauses } from '../judge/shared-causes.js';
 import { extentOf, scopeOf } from '../judge/waivers.js';
-import { placeKey, type Where } from '../model/place.js';
+import { type Place, placeKey, type Where } from '../model/place.js';
 import { scopeOfAll } from '../model/report/fact.js';
 import type { Report } from '../model/report/report.js';
 import type { Gate, Scenario } from '../model/scenario/scenario.js';
@@ -79,6 +79,18 @@ function acceptable(
     });
 }
 
+function unseenPlaces({ findings }: Report): Map<string, string> {
+  return new Map(
+    findings
+      .filter(
+        ({ rule, severity }) => /^load\/(error-page|wall|still-loading)$/.test(rule) && severity !== 'info',
+      )
+      .flatMap(({ rule, occurrences }) =>
+        occurrences.map((place) => [placeKey(place as Place), rule] as const),
+      ),
+  );
+}
+
 const reportOn = ({ scenario, terms, file }: RunRecord, outcome: RunOutcome, dir: string): Report =>
   buildReport(scenario, outcome, { ...terms, approveCommand: approveCommand(file, dir) });
 
@@ -110,6 +122,7 @@ export async function saveRun(
   // A route is measured at its page's place.
   const measured = new Set(perf.filter((one) => one.reached).map(({ place }) => placeKey(place)));
   const leftToMeasure = perf.filter((one) => !one.reached).map(({ place: { route } }) => ({ route }));
+  const unseen = unseenPlaces(report);
   const stored: StoredRun = {
     ...(original ?? record),
     format: 2,
@@ -127,6 +140,7 @@ export async function saveRun(
       place,
       evidence: seen,
       differs: facts.some(showsChange),
+      unseen: unseen.get(placeKey(place)),
     })),
     acceptable: acceptable(report, outcome),
     files: { evidence, reports: [...new Set([...earlierReports, ...reports])] },

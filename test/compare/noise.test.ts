@@ -1,5 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { auditNoise, inheritNoise, learnNoise, mergeNoise } from '../../src/compare/noise/noise.js';
+import {
+  auditNoise,
+  inheritNoise,
+  learnNoise,
+  mergeNoise,
+  withProjectedNoise,
+} from '../../src/compare/noise/noise.js';
 import { brief, captureOf, judge, judgedPage, request } from '../support/captures.js';
 
 /** The first visit, with what the later ones teach. */
@@ -49,6 +55,27 @@ describe.each(Object.entries(KINDS))('%s', (_, draw) => {
   test("that stands at one of the other app's variants is noise", async () => {
     expect(await alarms(draw, ['a', 'b', 'c'], ['c', 'c', 'c'])).toEqual([]);
     expect(await alarms(draw, ['b', 'b'], ['a', 'b'])).toEqual([]);
+  });
+
+  const turns = (count) => Array.from({ length: count }, (_, at) => 'ab'[at % 2]);
+  const still = (count) => Array(count).fill('b');
+
+  test('that leaves the value of the other app ten times is a difference, unless that one varies too', async () => {
+    expect(await alarms(draw, still(18), turns(18))).toEqual([]);
+    expect(await alarms(draw, still(19), turns(19))).toHaveLength(1);
+    expect(await alarms(draw, turns(19), still(19))).toHaveLength(1);
+    expect(await alarms(draw, [...still(18), 'a'], turns(19))).toEqual([]);
+  });
+
+  test('is worth more visits while it keeps leaving that value', async () => {
+    const projected = (source, target) =>
+      alarmsOf({
+        source: withProjectedNoise(visited('source', source.map(draw))),
+        target: withProjectedNoise(visited('target', target.map(draw))),
+      });
+    expect(await projected(still(2), turns(2))).toHaveLength(1);
+    expect(await projected(still(6), ['a', ...still(5)])).toEqual([]);
+    expect(await projected(['b', 'a'], turns(2))).toEqual([]);
   });
 
   test('that varies on the target is noise against a baseline', async () =>

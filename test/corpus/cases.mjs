@@ -260,7 +260,7 @@ export const regressions = {
   'route-gone': { finding: 'load/status block', names: ['404'], target: [remove('index.html')] },
   // The route's own name holds "login", so it is not told as `load/login`.
   'redirect-to-login': {
-    finding: 'load/other-route block',
+    finding: 'load/login block',
     names: ['login'],
     target: [serveWith('index.html', { status: 302, headers: { location: 'login' } })],
   },

@@ -1,5 +1,8 @@
 import { describe, expect, test, vi } from 'vitest';
 import { layout } from '../../src/checks/layout.js';
+import * as placeholders from '../../src/checks/load/placeholder.js';
+import * as noise from '../../src/compare/noise/noise.js';
+import * as pairing from '../../src/compare/pairing/pairing.js';
 import { skippedPage } from '../../src/judge/judged-page.js';
 import { buildReport } from '../../src/judge/report.js';
 import { renderHtml } from '../../src/report/html.js';
@@ -65,6 +68,28 @@ describe.each([
     'load/wall',
     [h1('Before you continue'), ['p', 'We use cookies.'], button('I agree')],
   ],
+  [
+    'an alert in any language',
+    'load/error-page',
+    [NAV, ['div', { role: 'alert' }, ['p', 'Coś poszło nie tak'], button('Ponów')]],
+  ],
+  [
+    'a consent box in any language',
+    'load/wall',
+    [['div', { id: 'consent-banner' }, ['p', '同意しますか'], button('はい')]],
+  ],
+  [
+    'a dialog about cookies',
+    'load/wall',
+    [
+      [
+        'div',
+        { role: 'dialog' },
+        ['p', 'Ta strona używa plików cookie, aby świadczyć usługi na najwyższym poziomie.'],
+        button('Zgoda'),
+      ],
+    ],
+  ],
   ['a login wall', 'load/wall', [h1('Please sign in to continue')]],
   ['a bot check', 'load/wall', [h1('Access denied')]],
   ['a loading message', 'load/still-loading', [NAV, h1('Orders'), ['p', 'Loading orders…']]],
@@ -90,6 +115,10 @@ test.each([
   ['a place', { body: [h1('Loading dock')] }],
   ['a banner over a short page', { body: [h1('Tea shop'), BANNER] }],
   ['a banner over content', { body: [...BODY, PROSE, ['p', 'We use cookies.'], button('Accept')] }],
+  ['an alert under a heading', { body: [h1('Orders'), ['div', { role: 'alert' }, ['p', 'None yet']]] }],
+  ['good news', { body: [['div', { role: 'alert', classes: 'alert-success' }, ['p', 'Gespeichert']]] }],
+  ['a dialog that is the page', { body: [['div', { role: 'dialog' }, h1('Oat cookie'), button('Kup')]] }],
+  ['a bakery', { body: [['div', { classes: 'cookie-list' }, h1('Ciastka'), button('Kup')]] }],
   ['a widget that is loading', { body: [...BODY, ['p', 'Loading…']] }],
 ])('%s is no alarm', async (_, both) => {
   expect(alarms(await judge({ both }))).toEqual([]);
@@ -214,4 +243,42 @@ test('a check that throws is unchecked there, and the others go on', async () =>
   expect(report.unchecked).toMatchObject([
     { what: 'layout', reason: expect.stringContaining('Out of range') },
   ]);
+});
+
+test.each([
+  ['pairOutlines', pairing, []],
+  ['splitNoise', noise, []],
+  ['placeholderOf', placeholders, ['load']],
+])(
+  'where %s throws, the comparing checks are unchecked, and the others go on',
+  async (name, module, more) => {
+    const spy = vi.spyOn(module, name).mockImplementation(() => {
+      throw new Error('Out of range');
+    });
+    const target = { body: [h1('Other')], console: [thrown('TypeError: x')] };
+    const report = await reportOf(['/'], () => ({ target })).finally(() => spy.mockRestore());
+    const unchecked = [...more, 'visual', 'content', 'forms', 'requests', 'state'];
+    expect(alarms(report.findings).sort()).toEqual(
+      ['console/uncaught block', ...unchecked.map((check) => `${check}/not-run warn`)].sort(),
+    );
+    expect(report.unchecked.map(({ what }) => what).sort()).toEqual(unchecked.sort());
+  },
+);
+
+test.each([
+  ['/settings/auth', '/login', true],
+  ['/admin/auth/user/', '/admin/login/?next=/admin/auth/user/', true],
+  ['/account/login-history', '/users/sign_in', true],
+  ['/settings/sso', 'https://id.example/u/login/identifier', true],
+  ['/auth/users', '/auth/login', true],
+  ['/authors', '/login', true],
+  ['/settings/auth', '/settings/auth/tokens', false],
+  ['/login', '/auth/signin', false],
+  ['/de/auth', '/de/auth/login', false],
+  ['/wp-login.php', '/sso', false],
+  ['/login/github', 'https://id.example/oauth/authorize', false],
+  ['/auth/logout', '/login', false],
+])('%s that leads to %s on both apps is behind a login: %s', async (path, finalUrl, isBehind) => {
+  const found = await judge({ both: { navigation: { finalUrl } }, route: { path } });
+  expect(alarms(found)).toEqual(isBehind ? ['load/login block'] : []);
 });

@@ -4,7 +4,7 @@ import type { Pair } from '../../model/page/comparison.js';
 import { endOf, textOf } from '../../model/page/element-name.js';
 import { isContent, type Outline, TEXT } from '../../model/page/outline.js';
 import type { Fact } from '../../model/report/fact.js';
-import { type DropReason, isLoginPath } from '../../model/scenario/discovery.js';
+import { type DropReason, isLoginRoute, leadsToLogin } from '../../model/scenario/discovery.js';
 import type { Route } from '../../model/scenario/scenario.js';
 import { quote } from '../../text/text.js';
 import { appRelative, pageIdentity, readableUrl, withoutApp, withoutQuery } from '../../url/url.js';
@@ -52,8 +52,11 @@ function notFoundNotice(outline: Outline, title: string, notice = NOT_FOUND): st
 }
 
 function isLoginPage(capture: Capture): boolean {
-  if (isLoginPath(appRelative(capture.appUrl, capture.navigation.url))) return false;
-  return isLoginPath(landingOf(capture)) ? !asksForNewPassword(capture) : loginFormOf(capture) !== undefined;
+  const asked = appRelative(capture.appUrl, capture.navigation.url);
+  if (isLoginRoute(asked)) return false;
+  return leadsToLogin(asked, landingOf(capture))
+    ? !asksForNewPassword(capture)
+    : loginFormOf(capture) !== undefined;
 }
 
 export function loadFailure(capture: Capture, route: Route): Fact | undefined {

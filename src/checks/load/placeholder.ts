@@ -29,6 +29,8 @@ interface Line {
   /** The innermost of these that it stands in. */
   within?: 'heading' | 'link' | 'button' | 'code';
   inConsentBox: boolean;
+  /** What its markup says of it, in any language. */
+  markedAs?: 'consent' | 'dialog' | 'alert';
 }
 
 /** What a page shows inside its frame of navigation. */
@@ -43,8 +45,23 @@ interface Content {
 }
 
 const CONSENT_BOX = /cookie|consent|gdpr|onetrust|didomi|usercentrics/i;
+/** A box that asks, as opposed to a page about cookies. */
+const CONSENT_PROMPT =
+  /(cookies?|consent|gdpr)[_-]?(banner|bar|consent|dialog|modal|notice|overlay|popup|wall)|onetrust|didomi|usercentrics/i;
+const GOOD_NEWS = /success|info|positive|primary|notice|empty/i;
 const SPINNER = /(^|[\s_-])(spinner|loader|skeleton|spin)($|[\s_-])/i;
 const STACK_FRAME = /\bat \S.{0,200}:\d+:\d+/;
+
+function markOf(
+  { role = '', tag, id = '', classes = '' }: OutlineNode,
+  outer: Line['markedAs'],
+): Line['markedAs'] {
+  if (/^(html|body)$/.test(tag) || outer === 'consent') return outer;
+  const isDialog = role.endsWith('dialog');
+  if ((isDialog ? CONSENT_BOX : CONSENT_PROMPT).test(`${id} ${classes}`)) return 'consent';
+  if (isDialog) return 'dialog';
+  return role === 'alert' && !GOOD_NEWS.test(classes) ? 'alert' : outer;
+}
 
 function readContent(outline: Outline): Content {
   const [lines, objects]: [Line[], OutlineNode[]] = [[], []];
@@ -64,6 +81,7 @@ function readContent(outline: Outline): Content {
       within: own ?? (tag === 'pre' ? 'code' : outer?.within),
       // Consent tools put their state in a class of the body, which makes it no box.
       inConsentBox: !/^(html|body|main)$/.test(tag) && (isBox || outer?.inConsentBox === true),
+      markedAs: markOf(node, outer?.markedAs),
     });
     const last = lines.at(-1);
     if (SPINNER.test(classes) && node.box.height > 1) spinner ??= index;
@@ -200,6 +218,27 @@ function consentWallIn({ lines, prose, objects }: Content): Placeholder | undefi
   return showsMore ? undefined : saying('consent', asking.text);
 }
 
+/** A consent prompt or an alert that is all the content, known by its markup alone. */
+function markedNoticeIn({ lines, prose, objects, isShort }: Content): Placeholder | undefined {
+  const [first] = prose;
+  const mark = first?.markedAs;
+  const outside = lines.filter(({ markedAs }) => markedAs !== mark);
+  const showsMore =
+    outside.length > MAX_LEGAL_LINKS ||
+    outside.some(({ within }) => within !== 'link' && within !== 'button') ||
+    objects.some((node) => isLarge(node) || FIELD_TAGS.has(node.tag));
+  if (!first || !mark || showsMore) return undefined;
+  if (mark === 'alert')
+    return isShort
+      ? { ...saying('error', first.text), description: `only an alert, ${quote(first.text, 100)}` }
+      : undefined;
+  // Most languages borrow the word.
+  const isAboutConsent =
+    mark === 'consent' || prose.some(({ text }) => /cookie/i.test(text) && text.length > MAX_TITLE_LENGTH);
+  const canAnswer = lines.some(({ within, markedAs }) => within === 'button' && markedAs === mark);
+  return isAboutConsent && canAnswer ? saying('consent', first.text) : undefined;
+}
+
 const LOADING =
   /^((loading|please wait|just a moment|wird geladen|lädt|chargement|cargando)\b.{0,30}(…|\.\.\.)|loading|please wait)\.?$/i;
 
@@ -234,7 +273,7 @@ const OWN_ROUTES: Partial<Record<Placeholder['kind'], RegExp>> = {
   error: /\/(_?errors?|5\d\d|oops|(server|internal)-error)(\/|$)/i,
   maintenance: /\/(maintenance|offline|status|503)(\/|$)/i,
   consent: /\/(consent|cookies?|privacy)([_-](policy|settings|preferences))?(\/|$)/i,
-  login: /\/(log[_-]?(in|on|out)|sign[_-]?(in|out)|auth|sso|sessions?|401)(\/|\.|$)/i,
+  login: /\/(log[_-]?(in|on|out)|sign[_-]?(in|out)|401)(\/|\.|$)|^\/(auth|sso|sessions?)(\/|$)/i,
   refusal: /\/(errors?|40[13]|429|forbidden|unauthori[sz]ed|access-denied|unsupported)(\/|$)/i,
   loading: /\/(loading|loaders?|spinners?|skeletons?)(\/|$)/i,
 };
@@ -247,6 +286,7 @@ export function placeholderOf(capture: Capture): Placeholder | undefined {
     noticeIn(content, page.title) ??
     consentWallIn(content) ??
     spinnerIn(content, outline) ??
+    markedNoticeIn(content) ??
     refusedFrameIn(content, capture);
   const route = pageIdentity(appRelative(capture.appUrl, capture.navigation.url));
   return found && !OWN_ROUTES[found.kind]?.test(route) ? found : undefined;

@@ -5,7 +5,7 @@ import type { Difference, DifferenceOf, Noise, WordChange } from '../../model/pa
 import { endOf, textOf } from '../../model/page/element-name.js';
 import { looksAlike } from '../../model/page/look.js';
 import type { Outline, OutlineNode } from '../../model/page/outline.js';
-import { seenAs, traitsOf, violationTrait } from '../../model/page/traits.js';
+import { plausibleValues, seenAs, traitsOf, violationTrait } from '../../model/page/traits.js';
 import type { Side } from '../../model/place.js';
 import { wordsOf } from '../../text/words.js';
 import { unionOf } from '../../util/group-by.js';
@@ -119,8 +119,12 @@ export function mergeNoise(a: Noise = NO_NOISE, b: Noise = NO_NOISE): Noise {
   const words = { ...a.words };
   for (const [node, indexes] of Object.entries(b.words))
     words[Number(node)] = [...new Set([...(words[Number(node)] ?? []), ...indexes])];
+  const tally = { ...a.tally };
+  for (const [key, count] of Object.entries(b.tally ?? {})) tally[key] = (tally[key] ?? 0) + count;
   return {
     words,
+    revisits: (a.revisits ?? 0) + (b.revisits ?? 0),
+    tally,
     aspects: [...new Set([...a.aspects, ...b.aspects])],
     regions: [...a.regions, ...b.regions],
     seen: unionOf([a.seen, b.seen]),
@@ -134,7 +138,7 @@ export function learnNoise(first: Capture, second: Capture, pictures?: Pictures)
     (key) => before.get(key) !== after.get(key),
   );
   const [one, other] = [valueOf(first.parts.outline), valueOf(second.parts.outline)];
-  return mergeNoise(
+  const noise = mergeNoise(
     {
       ...NO_NOISE,
       aspects,
@@ -144,6 +148,25 @@ export function learnNoise(first: Capture, second: Capture, pictures?: Pictures)
     },
     one && other && outlineNoise(pairOutlines(one, other), pictures),
   );
+  const shown = Object.entries(noise.seen ?? {}).flatMap(([aspect, values]) =>
+    values.map((value) => [`${aspect} ${value}`, 1] as const),
+  );
+  return { ...noise, revisits: 1, tally: Object.fromEntries(shown) };
+}
+
+/** So a deviation that shows in fewer than one of five visits, as that of a cold cache does, is not pursued. */
+const PROJECTED_VISITS = 50;
+
+/** A capture as it would be if many more visits went as those so far. It tells whether they are worth making. */
+export function withProjectedNoise(capture: Capture): Capture {
+  const { noise } = capture;
+  if (!noise?.revisits) return capture;
+  const scale = PROJECTED_VISITS / (noise.revisits + 1);
+  const tally = Object.entries(noise.tally ?? {}).map(([key, count]) => [key, count * scale] as const);
+  return {
+    ...capture,
+    noise: { ...noise, revisits: PROJECTED_VISITS - 1, tally: Object.fromEntries(tally) },
+  };
 }
 
 /** The violations of these axe rules that only one of two visits has. Where both have as many, only their selectors varied. */
@@ -235,7 +258,7 @@ function sharedVariation(
 
 /**
  * Splits differences into those that are real and those that are noise. What varies on one app and stands still on the
- * other is real, unless it stands at a value that the first has shown too: both may draw from the same few.
+ * other is real, unless it stands at a value that the first has shown too, and seldom left: both may draw from the same few.
  */
 export function splitNoise(
   pairing: Pairing,
@@ -293,7 +316,7 @@ export function splitNoise(
     const parent = pairedParent(pairing, side, index);
     const twin = twinOf(pairing, side, parent);
     return (
-      noises[side]?.seen?.[kindIn(pairing[side], index, parent)]?.includes(NOTHING) === false &&
+      plausibleValues(noises[side], kindIn(pairing[side], index, parent))?.includes(NOTHING) === false &&
       itemsLike(nodeAt(pairing[side], index), pairing[side], parent).every(
         (at) => twinOf(pairing, side, at) === undefined,
       ) &&
@@ -324,16 +347,21 @@ export function splitNoise(
       !standsStill(OTHER[side], twin, difference)
     )
       return false;
-    const seen = noises[side]?.seen?.[`${index} ${aspectOf(difference)}`] ?? [];
+    const aspect = `${index} ${aspectOf(difference)}`;
+    const seen = plausibleValues(noises[side], aspect) ?? [];
     if (difference.kind === 'text') {
       const text = side === 'source' ? difference.to : difference.from;
       const wasShown = [...aspects[side]].some(
-        (aspect) => aspect.startsWith('shows ') && aspect.includes(text.trim().slice(0, 60)),
+        (one) => one.startsWith('shows ') && one.includes(text.trim().slice(0, 60)),
       );
       return !wasShown && !trimmedWords(text).every((word) => seen.includes(word));
     }
     const value = valueOn(OTHER[side], difference, pairing);
-    return value !== undefined && seen.length > 0 && !seen.some((one) => looksAlike(one, value));
+    return (
+      value !== undefined &&
+      Boolean(noises[side]?.seen?.[aspect]?.length) &&
+      !seen.some((one) => looksAlike(one, value))
+    );
   }
 
   function realWords(difference: DifferenceOf<'text'>): Difference | undefined {
@@ -343,7 +371,12 @@ export function splitNoise(
     };
     const sharedOn = (side: Side): Set<number> =>
       bothRevisited
-        ? sharedVariation(side, difference, varying, noises[side]?.seen?.[`${difference[side]} text`])
+        ? sharedVariation(
+            side,
+            difference,
+            varying,
+            plausibleValues(noises[side], `${difference[side]} text`),
+          )
         : varying[side];
     const shared = { source: sharedOn('source'), target: sharedOn('target') };
     const changes = steadyChanges(difference, shared);

@@ -2,7 +2,7 @@
 // over it, or the page's own time-outs would fire on work that was going well.
 import { STARTING_SERVICE_WORKER } from '../../model/page/agent.js';
 import { native } from '../natives.js';
-import { type Channel, openChannel } from './channels.js';
+import { type Channel, isDevServer, openChannel } from './channels.js';
 
 const WORKER_MS = 1500;
 const DATABASE_MS = 3000;
@@ -24,9 +24,6 @@ export const requestCount = (): number => requestsStarted;
 export const openSockets = (): string[] =>
   [...sockets].filter((socket) => socket.readyState <= 1).map(({ url }) => url);
 
-/** A development server's own line to the page is no part of the app. */
-const DEV_SERVER_URL =
-  /\/(_next\/[\w-]*hmr|_nuxt\/($|\?|[\w-]*hmr)|sockjs-node|ng-cli-ws|__webpack_hmr|rsbuild-hmr|_bun\/hmr|browser-sync\/|livereload|live_reload\/|__reload__\/|esbuild$)|^wss?:\/\/[^/]+\/(_next\/|_nuxt\/|\?token=[\w-]{12}$)/;
 /** webpack's server listens at /ws, as many apps do. */
 const WEBPACK_GREETING = /^\{"type":"(hot"\}|liveReload"\}|hash","data":"[\da-f]+"\})/;
 
@@ -58,12 +55,12 @@ function watchMethod<Owner, Result>(
 
 function watchConstructor<Made extends object>(
   original: new (...args: never[]) => Made,
-  after: (made: Made) => void,
+  after: (made: Made, args: unknown[]) => void,
 ): never {
   return new Proxy(original, {
     construct(target, args, newTarget) {
       const made = Reflect.construct(target, args, newTarget) as Made;
-      after(made);
+      after(made, args);
       return made;
     },
   }) as never;
@@ -80,7 +77,7 @@ function serviceWorkers(): ServiceWorkerContainer | undefined {
 /** Named without its query, which often holds a token or a time. */
 function channelTo(url: string, silenceMs?: number): Channel {
   const channel = openChannel(url.replace(/[?#].*/s, '').slice(0, 200), silenceMs);
-  if (DEV_SERVER_URL.test(url)) channel.close();
+  if (isDevServer(url)) channel.close();
   return channel;
 }
 
@@ -147,22 +144,21 @@ function watchEventSources(): void {
 
 function watchSockets(): void {
   const awaitReply = (socket: WebSocket): void => {
+    if (!sockets.has(socket)) return;
     channels.get(socket)?.heard();
     busyUntil(socket, ['message', 'close'], SOCKET_REPLY_MS);
   };
   watchMethod(WebSocket.prototype, 'send', awaitReply);
-  window.WebSocket = watchConstructor(WebSocket, (socket) => {
+  window.WebSocket = watchConstructor(WebSocket, (socket, [, protocols]) => {
+    if (isDevServer(socket.url, protocols)) return;
     const channel = channelTo(socket.url, FIRST_ANSWER_MS);
     const forget = (): void => {
       channel.close();
       sockets.delete(socket);
     };
     channels.set(socket, channel);
-    if (!DEV_SERVER_URL.test(socket.url)) sockets.add(socket);
-    socket.addEventListener('open', () => {
-      if (socket.protocol.startsWith('vite-')) forget();
-      awaitReply(socket);
-    });
+    sockets.add(socket);
+    socket.addEventListener('open', () => awaitReply(socket));
     socket.addEventListener('message', ({ data }) => {
       if (typeof data === 'string' && WEBPACK_GREETING.test(data)) forget();
       channel.heard(data);

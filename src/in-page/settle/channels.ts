@@ -45,3 +45,17 @@ export function expectNews(): void {
 /** One that has not been silent for so long, or else for its own time. */
 export const livelyChannel = (silenceMs?: number): string | undefined =>
   [...open].find((state) => native.now() - state.lastMs < (silenceMs ?? state.silenceMs))?.name;
+
+const DEV_SERVER_URL =
+  /\/(_next\/[\w-]*hmr|_nuxt\/($|\?|[\w-]*hmr)|sockjs-node|ng-cli-ws|__webpack_hmr|rsbuild-hmr|_bun\/hmr|browser-sync\/|livereload|live_reload\/|__reload__\/|esbuild$)|^wss?:\/\/[^/]+\/(_next\/|_nuxt\/|\?token=[\w-]{12}$)/;
+
+/** Parcel listens at the root of the page's own host, and only its development runtime has `hotData`. */
+const isParcelSocket = (url: string): boolean =>
+  url.replace(/^wss?:/, '') === `//${location.host}/` &&
+  Object.keys(window).some(
+    (name) => name.startsWith('parcelRequire') && 'hotData' in Object(Reflect.get(window, name)),
+  );
+
+/** A development server's own line to the page is no part of the app. Angular, Astro and Nuxt use Vite's or webpack's. */
+export const isDevServer = (url: string, protocols?: unknown): boolean =>
+  DEV_SERVER_URL.test(url) || String(protocols).startsWith('vite-') || isParcelSocket(url);

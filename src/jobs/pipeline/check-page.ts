@@ -9,6 +9,7 @@ import type { JudgedFact } from '../../judge/policy.js';
 import type { Pair } from '../../model/page/comparison.js';
 import { type Archive, savePair } from '../../store/captures.js';
 import { screenshotFile } from '../../store/file-name.js';
+import { InputError, messageOf } from '../../util/error.js';
 import type { PageContext } from '../context.js';
 import { explain } from './explain.js';
 import { capturesOf, hasOneTab, type OpenPair } from './open.js';
@@ -69,17 +70,28 @@ export async function comparePair(
   pair: Pair,
   context: CheckContext,
 ): Promise<Diff | undefined> {
-  return pair.reference && isComparable(pair, context)
-    ? compare(pair.target, pair.reference, compareOptions(run, context))
-    : undefined;
+  try {
+    return pair.reference && isComparable(pair, context)
+      ? await compare(pair.target, pair.reference, compareOptions(run, context))
+      : undefined;
+  } catch (error) {
+    // A damaged screenshot is the user's to fix, and no fault of one page.
+    if (error instanceof InputError) throw error;
+    return { pictures: undefined, differences: [], error: messageOf(error) };
+  }
 }
 
 /** A page may have turned blank since it was compared. */
 function withComparison(pair: Pair, diff: Diff | undefined, context: CheckContext): Pair {
   const { target, reference } = pair;
-  return diff && reference && isComparable(pair, context)
-    ? { ...pair, comparison: withoutNoise(diff, target, reference) }
-    : pair;
+  if (diff?.error !== undefined) return { ...pair, compareError: diff.error };
+  try {
+    return diff && reference && isComparable(pair, context)
+      ? { ...pair, comparison: withoutNoise(diff, target, reference) }
+      : pair;
+  } catch (error) {
+    return { ...pair, compareError: messageOf(error) };
+  }
 }
 
 /** The new findings that another visit may yet show to be noise. */
@@ -98,7 +110,7 @@ export function unconfirmedFindings(
     { ...context, settings: { ...context.settings, enabled } },
     run.scenario.gate,
   );
-  return facts.filter(mayBeNoise);
+  return facts.filter((fact) => mayBeNoise(fact) && !(diff?.error && fact.rule.endsWith('/not-run')));
 }
 
 async function judgePair(

@@ -6,7 +6,7 @@ import type { PageSettings } from '../../capture/visit-page.js';
 import type { CheckContext } from '../../checks/check.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
 import type { Pictures } from '../../compare/causes/evidence.js';
-import { auditNoise, learnNoise, mergeNoise } from '../../compare/noise/noise.js';
+import { auditNoise, learnNoise, mergeNoise, withProjectedNoise } from '../../compare/noise/noise.js';
 import { readRaster } from '../../compare/pixels/raster.js';
 import type { JudgedFact } from '../../judge/policy.js';
 import { annotate, type Capture, type PartName, valueOf } from '../../model/page/capture.js';
@@ -21,6 +21,8 @@ const debug = createDebug('uiv:recheck');
 
 /** With two variants, all of these visits agree by chance once in a thousand pages. */
 const MAX_ROUNDS = 5;
+/** For an app that keeps leaving the value at which the other stands still. */
+const MAX_UNDECIDED_ROUNDS = 30;
 /** The seconds and minutes of a clock on the page change, and its date does not. */
 const LATER_MS = 61_337;
 /** Each round has a time of its own, but none so late that a page would refuse its server's. */
@@ -91,7 +93,10 @@ export function recheckBy(run: PageContext, context: CheckContext, reopen: Reope
       const limits = ['A second visit, to tell noise from change, did not show the page.'];
       return { page, first: annotate(first, { limits }) };
     }
-    const seen = mergeNoise(first.noise, learnNoise(first, second, await picturesOf(first, second, png)));
+    const learned = await picturesOf(first, second, png)
+      .then((pictures) => learnNoise(first, second, pictures))
+      .catch((error: unknown) => void debug('two visits could not be compared: %O', error));
+    const seen = learned ? mergeNoise(first.noise, learned) : first.noise;
     const audited = await axeNoise(first, page, axeRulesOf(findings));
     const secondVisit = first.secondVisit ?? {
       console: valueOf(second.parts.console) ?? [],
@@ -122,14 +127,18 @@ export function recheckBy(run: PageContext, context: CheckContext, reopen: Reope
   return async (firstPair, unconfirmed) => {
     let pair = firstPair;
     let findings = loadFailure(pair.target, context.route) ? [] : unconfirmed(pair);
-    for (let round = 1; round <= MAX_ROUNDS && findings.length > 0; round++) {
+    for (let round = 1; findings.length > 0; round++) {
       debug('%s: visit %d, for %o', pair.target.place.route, round + 1, [
         ...new Set(findings.map(({ rule }) => rule)),
       ]);
       const visits = await visitAll(pair, round, findings);
       for (const { first } of visits)
         pair = { ...pair, [first.side === 'target' ? 'target' : 'reference']: first };
-      findings = unconfirmed(pair).filter((fact) => isDifference(fact) || fact.trait !== undefined);
+      const standing = unconfirmed(pair).filter((fact) => isDifference(fact) || fact.trait !== undefined);
+      findings = [
+        ...(round < MAX_ROUNDS ? standing : []),
+        ...(round < MAX_UNDECIDED_ROUNDS ? undecided(pair, standing, unconfirmed) : []),
+      ];
       // Two visits may draw the same of a few variants. More visits tell more only where something is random.
       const isSettled =
         round === 1 &&
@@ -141,6 +150,19 @@ export function recheckBy(run: PageContext, context: CheckContext, reopen: Reope
     }
     return pair;
   };
+}
+
+/** What passes for noise so far, and would not if further visits went the same way. A flow is too costly to repeat for it. */
+function undecided(
+  { target, reference }: Pair,
+  standing: JudgedFact[],
+  unconfirmed: (pair: Pair) => JudgedFact[],
+): JudgedFact[] {
+  if (!reference?.noise || target.place.flow !== undefined) return [];
+  return unconfirmed({ target: withProjectedNoise(target), reference: withProjectedNoise(reference) }).filter(
+    ({ oneSided, rule, cause }) =>
+      oneSided && !standing.some((one) => one.rule === rule && one.cause === cause),
+  );
 }
 
 /** One by one, since the apps may share a backend. */

@@ -27,4 +27,6 @@ export interface Pair {
   reference?: Capture;
   /** Absent where there is no reference, or either page did not load. */
   comparison?: Comparison;
+  /** What the comparison threw. */
+  compareError?: string;
 }

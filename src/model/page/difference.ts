@@ -64,6 +64,10 @@ export interface Noise {
   regions: Box[];
   /** By aspect, the values that the visits showed. A run that was stored without them has only noise that counts. */
   seen?: Record<string, string[]>;
+  /** How many visits followed the first. */
+  revisits?: number;
+  /** By aspect and value, as in `12 text NaN`: how many of those that differed from the first had it. */
+  tally?: Record<string, number>;
 }
 
 /** The declaration that gives an element a property's value. */

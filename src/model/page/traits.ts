@@ -3,6 +3,7 @@ import { withoutIds } from '../../url/identity.js';
 import { apiCallsOf } from '../api/api-calls.js';
 import type { Side } from '../place.js';
 import { type Capture, valueOf } from './capture.js';
+import type { Noise } from './difference.js';
 
 export function traitsOf(capture: Capture): Map<string, string | undefined> {
   const traits = new Map<string, string | undefined>();
@@ -50,14 +51,25 @@ export const variesIn = (capture: Capture | undefined, trait: string): boolean =
 /** A trait's value in `Noise.seen`, where its absence is a value too. */
 export const seenAs = (value: string | undefined): string => JSON.stringify(value ?? null);
 
-/** The app on which alone a trait varies, where the other stands still at a value that the first never showed. */
+/** Of apps that draw from the same variants, at whatever odds, one gets all the first ten others once in 2^10 pages. */
+const MAX_CHANCE_DEVIATIONS = 9;
+
+/** The values of a varying aspect at which the other app may stand still by chance. */
+export function plausibleValues(noise: Noise | undefined, aspect: string): string[] | undefined {
+  const { seen, revisits = 0, tally } = noise ?? {};
+  return seen?.[aspect]?.filter(
+    (value) => revisits + 1 - (tally?.[`${aspect} ${value}`] ?? 0) <= MAX_CHANCE_DEVIATIONS,
+  );
+}
+
+/** The app on which alone a trait varies, where the other stands still at a value that chance does not explain. */
 export function variesOnlyOn({ target, reference }: Captures, trait: string): Side | undefined {
   if (!target.noise?.seen || !reference?.noise?.seen) return undefined;
   if (variesIn(target, trait) === variesIn(reference, trait)) return undefined;
   const [side, varying, still] = variesIn(target, trait)
     ? (['target', target, reference] as const)
     : (['source', reference, target] as const);
-  return varying.noise?.seen?.[trait]?.includes(seenAs(traitsOf(still).get(trait))) === false
+  return plausibleValues(varying.noise, trait)?.includes(seenAs(traitsOf(still).get(trait))) === false
     ? side
     : undefined;
 }

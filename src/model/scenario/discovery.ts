@@ -65,6 +65,20 @@ const LOGIN_PATH =
 
 export const isLoginPath = (route: string): boolean => LOGIN_PATH.test(pageIdentity(route));
 
+const LOGIN_ROUTES = [
+  /\/((wp|user|admin)[_-])?(log[_-]?[io]n|sign[_-]?in|sessions?\/new)(\.\w+)?\/?$/i,
+  /^(\/#!?)?(\/[a-z]{2}(-[a-z]{2})?)?\/((log[_-]?in|sign[_-]?in|sso|oauth2?)(\/.*)?|auth(enticate|orize)?(\/(log-?out|sign-?out|callback|authorize))?\/?)$/i,
+];
+
+/** Whether a route is there to sign in. `/settings/auth` only has such a word in it. */
+export const isLoginRoute = (route: string): boolean =>
+  LOGIN_ROUTES.some((pattern) => pattern.test(pageIdentity(route)));
+
+/** By the paths alone. A route with such a word in it may lead on to a page below it, which has the word too. */
+export const leadsToLogin = (asked: string, landing: string): boolean =>
+  !isLoginRoute(asked) &&
+  (isLoginPath(asked) && landing.startsWith('/') ? isLoginRoute(landing) : isLoginPath(landing));
+
 /** Of the file that `uiv routes` writes. It rises when an older uiv would misread the file. */
 export const REGISTRY_VERSION = 1;
 export const REGISTRY_HEADING = '# uiv route registry.';
