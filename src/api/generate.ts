@@ -6,7 +6,7 @@ import { invalidBodies, invalidParameters, type InvalidRequest } from './invalid
 import type { RequestJob } from './job.js';
 import { flatten, type Schemas, validValue } from './values.js';
 
-interface Input {
+interface OperationInput {
   values: Values;
   bodyValue?: unknown;
   guessed: boolean;
@@ -14,8 +14,8 @@ interface Input {
   lacks?: string;
 }
 
-function inputFor(schemas: Schemas, { body, method }: Operation, parameters: Parameter[]): Input {
-  const input: Input = { values: new Map(), guessed: false };
+function inputFor(schemas: Schemas, { body, method }: Operation, parameters: Parameter[]): OperationInput {
+  const input: OperationInput = { values: new Map(), guessed: false };
   for (const parameter of parameters) {
     const found = validValue(schemas, parameter);
     if (found) input.values.set(parameter, found.value);

@@ -6,6 +6,7 @@ import {
   type ProbeResult,
   describeProbeResult,
   isUp,
+  logReadiness,
   permanentFailure,
   probe,
   readyUrl,
@@ -35,7 +36,7 @@ export async function waitForResponse(appUrl: string, waiting: Waiting): Promise
   const patienceMs = settings.ready ? timeoutMs : Math.min(timeoutMs, GRACE_MS);
   for (;;) {
     const answer = await probe(url, waiting, Math.max(1000, startedAt + timeoutMs - performance.now()));
-    if (isUp(answer)) return;
+    if (isUp(answer)) return logReadiness(waiting, url, describeProbeResult(answer));
     const failure = permanentFailure(side, url, answer);
     if (failure) throw failure;
     if (performance.now() - startedAt >= patienceMs) {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { Side } from '../model/place.js';
 import type { AppSettings } from '../model/scenario/scenario.js';
 import { formatDuration, quote } from '../text/text.js';
@@ -43,7 +44,7 @@ async function runStep(side: Side, step: Step, env: NodeJS.ProcessEnv, options: 
 }
 
 /** The last step begun in each folder. Two sides of one workspace must not write to it at once. */
-const lastStepIn = new Map<string, Promise<void>>();
+const limitIn = new Map<string, LimitFunction>();
 
 /** Installs and builds, as far as the settings ask for it. */
 export async function prepare(
@@ -70,9 +71,8 @@ export async function prepare(
     steps.push({ command, dir: project.dir, doing: 'Building', failed: 'could not be built' });
   }
   for (const step of steps) {
-    const run = (): Promise<void> => runStep(side, step, env, options);
-    const done = (lastStepIn.get(step.dir) ?? Promise.resolve()).then(run, run);
-    lastStepIn.set(step.dir, done);
-    await done;
+    const oneAtATime = limitIn.get(step.dir) ?? pLimit(1);
+    limitIn.set(step.dir, oneAtATime);
+    await oneAtATime(runStep, side, step, env, options);
   }
 }

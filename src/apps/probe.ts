@@ -3,9 +3,16 @@ import type { Side } from '../model/place.js';
 import type { AppSettings } from '../model/scenario/scenario.js';
 import { truncate } from '../text/text.js';
 import { baseUrl, routeUrl } from '../url/url.js';
+import { debugLog } from '../util/debug.js';
 import { InfraError } from '../util/error.js';
 import { appFailure } from './failure.js';
 import { fillPort } from './process/environment.js';
+
+const debug = debugLog('ready');
+
+/** Says why the wait for an app has ended. */
+export const logReadiness = ({ side }: Waiting, url: string, why: string): void =>
+  debug(`${side}: ${shownUrl(url)}: ${why}`);
 
 export type ProbeResult = HttpResponse | RequestError;
 

@@ -9,6 +9,7 @@ import {
   describeProbeResult,
   failedWith,
   isUp,
+  logReadiness,
   permanentFailure,
   probe,
   readyUrl,
@@ -92,6 +93,7 @@ async function poll(shell: ShellCommand, expected: Expected, waiting: Waiting): 
     const isGuess = expected.search?.amongSeveral && url === expected.url;
     if (isUp(answer) && !isGuess) {
       if (isUsedByOtherProcess(shell, port)) throw portTaken(side, port, shell.output());
+      logReadiness(waiting, url, describeProbeResult(answer));
       return url;
     }
     const failure = permanentFailure(side, url, answer);
@@ -99,6 +101,7 @@ async function poll(shell: ShellCommand, expected: Expected, waiting: Waiting): 
     if (performance.now() >= searchAt) {
       shell.tree.members(); // Notes children while their parents live, so that they can be stopped later.
       const found = isGuess || failedWith(answer, 'refused') ? await findPort?.() : undefined;
+      if (found !== undefined) logReadiness(waiting, url, `the app is on port ${found}`);
       if (found !== undefined && isGuess) return `http://localhost:${found}/`;
       if (found !== undefined) [url, port] = [`http://localhost:${found}/`, found];
       searchAt = performance.now() + SEARCH_EVERY_MS;

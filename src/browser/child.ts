@@ -1,6 +1,7 @@
 // The programs that an engine needs beside uiv. None may outlive it, even where uiv is killed outright.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { logDropped } from '../util/debug.js';
 
 const KEPT_OUTPUT = 4000;
 
@@ -31,7 +32,7 @@ export function tieToUiv(
     stdio: ['pipe', 'ignore', 'ignore'],
     env: { PATH: '/usr/bin:/bin' },
   });
-  const done = once(watcher, 'exit').catch(() => undefined);
+  const done = once(watcher, 'exit').catch(logDropped('watching a process group'));
   return async () => {
     watcher.stdin.destroy();
     await done;

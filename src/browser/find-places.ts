@@ -11,7 +11,7 @@ export interface Host {
   env: NodeJS.ProcessEnv;
 }
 
-export interface Candidate {
+export interface BrowserCandidate {
   executablePath: string;
   headlessShell: boolean;
   foundBy: string;
@@ -164,10 +164,10 @@ function placesInCache({ cache }: Program, host: Host): string[] {
 }
 
 /** Every place to look, best first. Lazy, so that a hit on PATH reads no folder. */
-export function* candidates(engine: Engine, host: Host): Generator<Candidate> {
+export function* candidates(engine: Engine, host: Host): Generator<BrowserCandidate> {
   const programs: Program[] = PROGRAMS[engine];
   for (const program of programs) {
-    const at = (foundBy: string, places: string[]): Candidate[] =>
+    const at = (foundBy: string, places: string[]): BrowserCandidate[] =>
       places.map((executablePath) => ({ executablePath, headlessShell: program.headlessShell, foundBy }));
     const usual = (program.places[host.platform] ?? []).flatMap((place) =>
       programFolders(host).map((folder) => pathsOf(host).join(folder, place)),

@@ -1,6 +1,7 @@
 // Tells a listener of a Puppeteer page's requests, and blocks or answers those that the scenario names.
 import type { HTTPRequest, HTTPResponse, Page } from 'puppeteer-core';
 import type { ResourceType } from '../model/page/capture.js';
+import { logDropped } from '../util/debug.js';
 import type { RequestListener, RequestStart, TabListener, TabOptions } from './port.js';
 import { allowingHeaders } from './request-type.js';
 
@@ -65,7 +66,8 @@ export async function listenToRequests(
     if (overNetwork && request.resourceType() !== 'preflight')
       listeners.set(request, listener()?.requested(start));
     // The page may be gone before the answer reaches it.
-    if (intercept) resolve(request, overNetwork ? intercept(start) : 'continue').catch(() => undefined);
+    if (intercept)
+      resolve(request, overNetwork ? intercept(start) : 'continue').catch(logDropped('resolving a request'));
   });
   page.on('response', (response) => {
     const headers = response.headers();

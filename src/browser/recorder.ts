@@ -2,12 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
-  type Answer,
-  type News,
   type PageEvent,
+  type RecordedEvents,
   RECORDER,
+  type RecorderReply,
   type RecorderSettings,
 } from '../model/page/recorder.js';
+import { logDropped } from '../util/debug.js';
 import { packageFile } from '../util/package-file.js';
 import type { Frame, RequestListener, RequestStart, TabListener } from './port.js';
 
@@ -38,7 +39,7 @@ export interface LinkOptions {
 export interface Evaluation {
   /** Evaluates an expression that gives a string, or a promise of one. */
   send(expression: string): Promise<unknown>;
-  heard?(news: News): void;
+  heard?(news: RecordedEvents): void;
   timeoutMs?: number;
 }
 
@@ -57,7 +58,7 @@ export function createRecorderLink(options: LinkOptions): RecorderLink {
   let lastEndMs = 0;
   const known = (): string[] => [...givenUp, ...[...underway].flatMap(({ urls }) => urls)];
 
-  async function run(expression: string, evaluation: Evaluation): Promise<Answer> {
+  async function run(expression: string, evaluation: Evaluation): Promise<RecorderReply> {
     const untilMs = performance.now() + options.patienceMs;
     for (let preload = ''; ;) {
       const call = `${RECORDER}.run(() => (${expression}\n), ${JSON.stringify(known())}, ${evaluation.timeoutMs})`;
@@ -66,7 +67,7 @@ export function createRecorderLink(options: LinkOptions): RecorderLink {
         throw new Error('The document takes no script, and has no context to evaluate in.');
       preload = json ? '' : `if (!window.${RECORDER}) {${options.preload()}\n}`;
       if (!json) continue;
-      const answer = JSON.parse(json as string) as Answer;
+      const answer = JSON.parse(json as string) as RecorderReply;
       for (const happening of answer.news.happenings) tell(options.listener(), happening);
       evaluation.heard?.(answer.news);
       if (!('unsettled' in answer)) return answer;
@@ -95,7 +96,7 @@ export function createRecorderLink(options: LinkOptions): RecorderLink {
       const urls = new Set(known());
       // The answer stands, even if the page has moved on by now.
       if (answer.news.awaited.some((url) => !urls.has(url)))
-        await run('0', evaluation).catch(() => undefined);
+        await run('0', evaluation).catch(logDropped('evaluating in a frame'));
       if ('error' in answer) throw new Error(answer.error);
       return 'value' in answer ? answer.value : undefined;
     },

@@ -1,6 +1,8 @@
 // Keeps tabs warm between visits, which halves a run, and starts the browser anew if it dies.
+import pLimit from 'p-limit';
 import { isMobile, type Scenario } from '../model/scenario/scenario.js';
 import { untilAborted, withDeadline } from '../util/deadline.js';
+import { allOrLog, logDropped } from '../util/debug.js';
 import { InfraError } from '../util/error.js';
 import type { Lifetime } from '../util/lifetime.js';
 import type { FoundBrowser } from './find.js';
@@ -36,7 +38,7 @@ interface WarmTab {
 }
 
 const close = (tab: Tab): Promise<void> =>
-  withDeadline(tab.close(), CLOSE_MS, 'the tab would not close').catch(() => undefined);
+  withDeadline(tab.close(), CLOSE_MS, 'the tab would not close').catch(logDropped('closing a tab'));
 
 export interface TabPool extends Pick<Browser, 'version' | 'product' | 'playsDevices' | 'oneTabAtATime'> {
   /** Tabs are shared only under one key, which stands for their options. */
@@ -58,7 +60,10 @@ export async function startTabPool(
   let idle: WarmTab[] = [];
   let restarts = 0;
   lifetime.defer(async () => {
-    await Promise.allSettled([...browsers.values()].map(async (browser) => (await browser).close()));
+    await allOrLog(
+      'closing a browser',
+      [...browsers.values()].map(async (browser) => (await browser).close()),
+    );
   });
 
   function launch(pointer: Pointer, after: Promise<unknown> = Promise.resolve()): Promise<Browser> {
@@ -85,10 +90,7 @@ export async function startTabPool(
         );
       }
       idle = idle.filter((one) => one.browser !== browser);
-      await launch(
-        pointer,
-        browser.close().catch(() => undefined),
-      );
+      await launch(pointer, browser.close().catch(logDropped('closing a lost browser')));
     }
     return liveBrowser(pointer);
   }
@@ -124,23 +126,22 @@ export async function startTabPool(
     };
   }
 
-  let lastTurn = Promise.resolve();
-  async function leaseInTurn(key: string, options: TabOptions): Promise<Lease> {
-    const earlier = lastTurn;
-    let endTurn = (): void => undefined;
-    lastTurn = new Promise((resolve) => (endTurn = resolve));
-    try {
-      await untilAborted(earlier, lifetime.signal);
-      const own = await lease(key, options);
-      return {
-        ...own,
-        release: () => own.release().finally(endTurn),
-        discard: () => own.discard().finally(endTurn),
-      };
-    } catch (error) {
-      endTurn();
-      throw error;
-    }
+  const oneAtATime = pLimit(1);
+  /** The turn lasts until the tab is given back. */
+  function leaseInTurn(key: string, options: TabOptions): Promise<Lease> {
+    const leasing = new Promise<Lease>((resolve, reject) => {
+      oneAtATime(async () => {
+        const own = await lease(key, options);
+        await new Promise<void>((endTurn) =>
+          resolve({
+            ...own,
+            release: () => own.release().finally(endTurn),
+            discard: () => own.discard().finally(endTurn),
+          }),
+        );
+      }).catch(reject);
+    });
+    return untilAborted(leasing, lifetime.signal);
   }
 
   const { version, product, playsDevices, oneTabAtATime } = await launch(firstPointer);

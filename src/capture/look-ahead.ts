@@ -1,5 +1,6 @@
 // What a page's later timers do to it. They run after all else that needs the page as it was read.
 import { annotate, type Capture, ok, valueOf } from '../model/page/capture.js';
+import { logAndReturn } from '../util/debug.js';
 import { acrossNavigation } from './settle.js';
 import type { Visit } from './visit.js';
 
@@ -8,10 +9,10 @@ export async function lookAhead(visit: Visit, capture: Capture): Promise<Capture
   const page = valueOf(capture.parts.page);
   if (!page || visit.settings.legacy) return capture;
   const before = visit.console.snapshot().entries.length;
-  const outcome = await acrossNavigation(visit, () => visit.ask('lookAhead')).catch(() => {
-    visit.settings.signal.throwIfAborted();
-    return 'unchecked';
-  });
+  const outcome = await acrossNavigation(visit, () => visit.ask('lookAhead')).catch(
+    logAndReturn('running later timers', 'unchecked'),
+  );
+  visit.settings.signal.throwIfAborted();
   if (outcome === 'nothing' || outcome === undefined) return capture;
   const logged = valueOf(capture.parts.console);
   const thrown = visit.console

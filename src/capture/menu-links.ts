@@ -1,5 +1,6 @@
 // The links that a page draws only once its menus are open.
 import type { Link } from '../model/page/capture.js';
+import { logDropped } from '../util/debug.js';
 import { settle } from './settle.js';
 import type { Visit } from './visit.js';
 
@@ -16,8 +17,9 @@ export async function readMenuLinks(visit: Visit): Promise<Link[]> {
       links.push(...(await visit.ask('links')));
       if (visit.documents() !== documents) break;
     }
-  } catch {
+  } catch (error) {
     // A menu that breaks its page only keeps its links to itself.
+    logDropped('opening a menu')(error);
     visit.settings.signal.throwIfAborted();
   }
   return links;

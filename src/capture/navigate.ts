@@ -1,7 +1,11 @@
 import { formatDuration } from '../text/text.js';
+import { withoutQuery } from '../url/url.js';
 import { DeadlineError } from '../util/deadline.js';
+import { debugLog } from '../util/debug.js';
 import { messageOf } from '../util/error.js';
 import type { Visit } from './visit.js';
+
+const debug = debugLog('navigate');
 
 /** By Chromium's codes and Firefox's. WebKit's adapter has words already. */
 const REASONS: [RegExp, string][] = [
@@ -32,8 +36,10 @@ export async function navigate(visit: Visit, url: string): Promise<number> {
   const startedMs = performance.now();
   try {
     await visit.guard(visit.tab.goto(url), { timeoutMs: navigationMs, reason: 'late' });
+    debug(`${withoutQuery(url)}: its document has arrived`);
     return performance.now() - startedMs;
   } catch (error) {
+    debug(`${withoutQuery(url)}: ${error instanceof DeadlineError ? whyLate(visit) : messageOf(error)}`);
     if (error instanceof DeadlineError)
       throw new DeadlineError(`after ${formatDuration(Math.min(navigationMs, jobMs))}, ${whyLate(visit)}`);
     throw inPlainWords(error);

@@ -1,5 +1,6 @@
 import { type Capture, type RequestRecord, valueOf } from '../model/page/capture.js';
 import { appRelative, withoutQuery } from '../url/url.js';
+import { logAndReturn } from '../util/debug.js';
 import type { Visit } from './visit.js';
 
 const MAX_SAMPLED_URLS = 6;
@@ -19,7 +20,9 @@ const sampledUrls = ({ parts }: Capture): string[] =>
 
 /** Whether the page draws random numbers, or its server answers the same request in several ways. */
 export const isNondeterministic = (visit: Visit, capture: Capture): Promise<boolean> =>
-  visit.ask('isNondeterministic', sampledUrls(capture)).catch(() => false);
+  visit
+    .ask('isNondeterministic', sampledUrls(capture))
+    .catch(logAndReturn('asking whether the page is random', false));
 
 /** With these a server says who may write, or where, and nothing of what was written. */
 const NOT_OF_THE_CONTENT = [401, 403, 404, 405];
@@ -39,7 +42,9 @@ export async function refusedSeededWrites(visit: Visit): Promise<RequestRecord[]
   if (refused.length === 0 || visit.settings.unseeded) return [];
   // The reply to a form is a new document, which knows nothing of what the last one drew.
   if (refused.some(({ type, status }) => type === 'document' && status === CONFLICT)) return refused;
-  return (await visit.ask('usedSeed').catch(() => false)) ? refused : [];
+  return (await visit.ask('usedSeed').catch(logAndReturn('asking whether the seed was used', false)))
+    ? refused
+    : [];
 }
 
 /** For a flow, which cannot be played again with other numbers. Any other status more likely has another cause. */

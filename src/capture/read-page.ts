@@ -12,6 +12,7 @@ import type { Place, Side } from '../model/place.js';
 import type { VisualSettings } from '../model/scenario/visual.js';
 import { listSome } from '../text/text.js';
 import { appRelative, withoutQuery } from '../url/url.js';
+import { logAndReturn } from '../util/debug.js';
 import { ask } from './agent.js';
 import { readCookies } from './cookie-names.js';
 import { seedHint } from './nondeterminism.js';
@@ -103,7 +104,7 @@ async function wrongPointer({ tab, settings: { mouse, legacy }, ...visit }: Visi
   if (legacy || mouse === undefined) return [];
   const hovers = await visit
     .guard(tab.frames()[0].evaluate("matchMedia('(hover: hover)').matches"))
-    .catch(() => mouse);
+    .catch(logAndReturn('reading the pointer', mouse));
   if (hovers !== !mouse) return [];
   return [
     mouse

@@ -3,7 +3,9 @@ import { EventEmitter, once } from 'node:events';
 import type { RequestListener, RequestStart, ResponseStart } from '../browser/port.js';
 import type { RequestRecord } from '../model/page/capture.js';
 import { truncate } from '../text/text.js';
+import { POLL_ROUNDS, pollKey } from '../url/polling.js';
 import { appRelative, withoutQuery } from '../url/url.js';
+import { logDropped } from '../util/debug.js';
 import { shapeOf } from '../util/json-shape.js';
 import { describeCall } from './call-payload.js';
 import { isThirdParty } from './third-party.js';
@@ -13,8 +15,6 @@ const CODE_CAP_MS = 20_000;
 const CAP_MS = 5000;
 /** For a call that never answered on an earlier page of this app, such as a long poll. */
 const KNOWN_OPEN_CAP_MS = 300;
-/** A call that is made again after this many answers is polling, and never ends. */
-const POLLING_AFTER = 3;
 const MAX_REQUESTS = 5000;
 const MAX_URL_LENGTH = 2000;
 const MAX_REMEMBERED_CALLS = 20_000;
@@ -25,7 +25,7 @@ const MAX_CALL_MB = 20;
 /** What the visits to one app have learned of its calls: true where one has answered. */
 export type CallMemory = Map<string, boolean>;
 
-interface Entry {
+interface OpenRequest {
   record: RequestRecord;
   call: string;
   waitUntilMs: number;
@@ -59,21 +59,20 @@ export interface RequestLog {
   snapshot(): { records: RequestRecord[]; dropped: number };
 }
 
-/** Time stamps and cache busters make each round of a poll look new. */
 const callOf = ({ method, url, body }: RequestStart): string =>
-  `${method} ${url.slice(0, MAX_URL_LENGTH)} ${body?.slice(0, 500) ?? ''}`.replace(/\d[\d.]{4,}/g, '#');
+  pollKey(`${method} ${url.slice(0, MAX_URL_LENGTH)} ${body?.slice(0, 500) ?? ''}`);
 
 const UNHEARD: RequestListener = { responded: () => undefined, ended: () => undefined };
 
 export function createRequestLog(appUrl: string, memory: CallMemory, oversize: Oversize): RequestLog {
   const records: RequestRecord[] = [];
-  const open = new Set<Entry>();
+  const open = new Set<OpenRequest>();
   const answers = new Map<string, number>();
   const changes = new EventEmitter();
   let [activity, dropped, lastCall] = [0, 0, ''];
 
   function capOf({ type, thirdParty }: RequestRecord, call: string): number {
-    if (type === 'stream' || type === 'media' || (answers.get(call) ?? 0) >= POLLING_AFTER) return 0;
+    if (type === 'stream' || type === 'media' || (answers.get(call) ?? 0) >= POLL_ROUNDS) return 0;
     if (type === 'api' && memory.get(call) === false) return KNOWN_OPEN_CAP_MS;
     return !thirdParty && /^(document|script|stylesheet)$/.test(type) ? CODE_CAP_MS : CAP_MS;
   }
@@ -92,12 +91,12 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
           : `The reply to ${path} is too large to read, so its`;
       if (text === undefined) oversize.note(`${why} shape is not compared.`);
       else record.responseShape = shapeOf(JSON.parse(text));
-    } catch {
-      // A body that the engine has dropped, or that is no JSON after all, has no shape.
+    } catch (error) {
+      logDropped("reading a reply's shape")(error);
     }
   }
 
-  function stopWaitingFor(entry: Entry): void {
+  function stopWaitingFor(entry: OpenRequest): void {
     if (!open.delete(entry)) return;
     activity++;
     changes.emit('change');
@@ -121,7 +120,7 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
       let json: ResponseStart | undefined;
       const call = (lastCall = callOf(request));
       const capMs = capOf(record, call);
-      const entry: Entry = { record, call, waitUntilMs: performance.now() + capMs };
+      const entry: OpenRequest = { record, call, waitUntilMs: performance.now() + capMs };
       records.push(record);
       if (capMs > 0) {
         open.add(entry);

@@ -1,9 +1,10 @@
 // Waits until a page has nothing left to do, with no fixed sleep and a cap on every wait.
 import { setTimeout as sleep } from 'node:timers/promises';
-import createDebug from 'debug';
 import { type AdvanceOptions, type Outstanding, STARTING_SERVICE_WORKER } from '../model/page/agent.js';
 import { formatDuration } from '../text/text.js';
+import { withoutQuery } from '../url/url.js';
 import { DeadlineError } from '../util/deadline.js';
+import { debugLog } from '../util/debug.js';
 import { ask } from './agent.js';
 import type { Visit } from './visit.js';
 
@@ -23,8 +24,8 @@ const UNSEEN_WORK_MS = 2000;
 /** Kept back from the wait for a loading page, so that its last round can end. */
 const LAST_ROUND_MS = 1000;
 
-const debug = createDebug('uiv:settle');
-const log = (visit: Visit, why: string): void => debug('%s: %s', visit.tab.url().replace(/\?.*/, ''), why);
+const debug = debugLog('settle');
+const log = (visit: Visit, why: string): void => debug(`${withoutQuery(visit.tab.url())}: ${why}`);
 
 /** A page that sends itself elsewhere takes its agent with it, and the call in flight fails. */
 export async function acrossNavigation<T>(visit: Visit, work: () => Promise<T>): Promise<T | undefined> {

@@ -5,6 +5,7 @@ import { type Capture, valueOf } from '../model/page/capture.js';
 import type { StyleSource } from '../model/page/difference.js';
 import { styleSourceKey } from '../model/page/style-source-key.js';
 import { withoutApp } from '../url/url.js';
+import { logAndReturn } from '../util/debug.js';
 import { groupBy } from '../util/group-by.js';
 import type { Visit } from './visit.js';
 
@@ -35,7 +36,9 @@ export async function traceStyles(
       properties,
     };
   });
-  const answers = await visit.guard(visit.tab.findStyleSources(queries)).catch(() => []);
+  const answers = await visit
+    .guard(visit.tab.findStyleSources(queries))
+    .catch(logAndReturn('finding style sources', []));
   const located = <Source extends Pick<StyleSource, 'location'>>(source: Source): Source => ({
     ...source,
     location: source.location && withoutApp(capture.appUrl, source.location),

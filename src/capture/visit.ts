@@ -7,6 +7,7 @@ import type { Viewport } from '../model/place.js';
 import type { Timeouts } from '../model/scenario/scenario.js';
 import { formatDuration, truncate } from '../text/text.js';
 import { untilAborted, withDeadline } from '../util/deadline.js';
+import { allOrLog, logAndReturn } from '../util/debug.js';
 import { ask, startScript } from './agent.js';
 import { type ConsoleLog, createConsoleLog } from './console-log.js';
 import { type CallMemory, createRequestLog, type RequestLog } from './request-log.js';
@@ -46,7 +47,7 @@ export interface VisitSettings {
   signal: AbortSignal;
 }
 
-type Answer<Method extends keyof Agent> = Awaited<ReturnType<Agent[Method]>>;
+type AgentResult<Method extends keyof Agent> = Awaited<ReturnType<Agent[Method]>>;
 
 export interface Visit {
   tab: Tab;
@@ -67,7 +68,7 @@ export interface Visit {
   ask<Method extends keyof Agent>(
     method: Method,
     ...args: Parameters<Agent[Method]>
-  ): Promise<Answer<Method>>;
+  ): Promise<AgentResult<Method>>;
   /** The top frame's answer comes first. An inner frame that is gone or silent is left out. */
   inEveryFrame<T>(work: (frame: Frame) => Promise<T>): Promise<T[]>;
 }
@@ -146,13 +147,11 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
     ask: (method, ...args) => guard(ask(tab.frames()[0], method, ...args)),
     async inEveryFrame(work) {
       const [top, ...inner] = tab.frames();
-      const answers = Promise.allSettled(
+      const answers = allOrLog(
+        'asking an inner frame',
         inner.map((frame) => withDeadline(work(frame), INNER_FRAME_MS, 'silent frame')),
       );
-      return [
-        await guard(work(top)),
-        ...(await answers).flatMap((answer) => (answer.status === 'fulfilled' ? [answer.value] : [])),
-      ];
+      return [await guard(work(top)), ...(await answers)];
     },
   };
 }
@@ -165,5 +164,7 @@ export async function endVisit(tab: Tab): Promise<boolean> {
     await Promise.all(tab.frames().map((frame) => ask(frame, 'retire')));
     return tab.clear();
   };
-  return withDeadline(leave(), LEAVE_MS, 'the tab would not clear').catch(() => false);
+  return withDeadline(leave(), LEAVE_MS, 'the tab would not clear').catch(
+    logAndReturn('clearing a tab', false),
+  );
 }

@@ -1,4 +1,6 @@
 // A page is a document and all its shadow roots, which selectors and style sheets do not cross.
+import type { Point } from '../model/place.js';
+
 const shadowRoots = new Set<ShadowRoot>();
 
 /** Opens closed shadow roots, so that what a visitor sees in them can be checked. */
@@ -28,6 +30,22 @@ export const allRoots = (): (Document | ShadowRoot)[] => [
 
 export const queryAll = <Found extends Element = HTMLElement>(selector: string): Found[] =>
   allRoots().flatMap((root) => [...root.querySelectorAll<Found>(selector)]);
+
+/** As they are drawn: through shadow roots and slots. */
+export function childrenOf(element: Element): Node[] {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  return assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes];
+}
+
+/** What takes the pointer there, inside shadow roots too. */
+export function elementAt({ x, y }: Point): Element | undefined {
+  let hit = document.elementFromPoint(x, y) ?? undefined;
+  for (;;) {
+    const inner = hit?.shadowRoot?.elementFromPoint(x, y);
+    if (!inner || inner === hit) return hit;
+    hit = inner;
+  }
+}
 
 export function isShown(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();

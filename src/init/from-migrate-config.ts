@@ -8,9 +8,9 @@ import { type OldConfig, oldConfig, parseYaml, routesIn } from './old-config.js'
 
 const V = 'verification';
 
-type Section = Record<string, unknown>;
+type ConfigSection = Record<string, unknown>;
 
-function app(old: OldConfig, side: 'source' | 'target', dir: string): Section {
+function app(old: OldConfig, side: 'source' | 'target', dir: string): ConfigSection {
   const names = side === 'source' ? ['source'] : ['target', 'output'];
   const keys = (...forms: string[]): string[] =>
     forms.flatMap((form) => names.map((name) => `${V}.${form.replace('*', name)}`));
@@ -30,7 +30,7 @@ function threshold(value: unknown, key: string, notes: string[]): unknown {
   return `${value}%`;
 }
 
-function routes(old: OldConfig, notes: string[]): Section {
+function routes(old: OldConfig, notes: string[]): ConfigSection {
   const key = `${V}.route_thresholds`;
   const listed = routesIn(old, `${V}.routes`);
   const thresholds = new Map<string, unknown>();
@@ -50,7 +50,7 @@ function routes(old: OldConfig, notes: string[]): Section {
   };
 }
 
-function accessibility(old: OldConfig): { a11y: Section; rules?: Section[] } {
+function accessibility(old: OldConfig): { a11y: ConfigSection; rules?: ConfigSection[] } {
   const key = (name: string): string => `${V}.accessibility.${name}`;
   const level = old.scalar(key('wcag_level'));
   const failsOnRegression = old.scalar(key('fail_on_regression')) !== false;
@@ -86,7 +86,7 @@ const BUDGETS: Record<Metric, [max: string, unit: string, regress?: string]> = {
   requests: ['request_count_max', '', 'request_count'],
 };
 
-function performance(old: OldConfig): { budgets: Section; perf?: boolean } {
+function performance(old: OldConfig): { budgets: ConfigSection; perf?: boolean } {
   const section = `${V}.performance_budget`;
   const read = (name: string, unit: string): unknown => {
     const value = old.scalar(`${section}.${name}`);

@@ -6,7 +6,7 @@ import { type DroppedRoutes, MAX_NAMED_DROPS } from '../model/scenario/discovery
 import type { Route, RouteTemplate } from '../model/scenario/scenario.js';
 import { cleanRoute, isAction, isAsset, isHome } from './address.js';
 import { createCoverage } from './coverage.js';
-import { type Candidate, createGate, type GateInput } from './gate.js';
+import { type RouteCandidate, createGate, type RouteGateInput } from './gate.js';
 import { createPatternBook } from './pattern-book.js';
 
 /** How many addresses are asked for ahead of the one that is being decided. */
@@ -25,7 +25,7 @@ export interface CrawlNeeds {
   isNews(link: Link): boolean;
 }
 
-export interface CrawlInput extends GateInput {
+export interface CrawlInput extends RouteGateInput {
   /** These are routes whatever the apps answer. */
   listed: Route[];
   templates: RouteTemplate[];
@@ -47,13 +47,13 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
   const isNeeded = (): boolean => followsLinks || patterns.lacksListedExample();
 
   const taken = new Set<string>();
-  const visits: (Candidate & { sighting: Promise<PageLinks> })[] = [];
+  const visits: (RouteCandidate & { sighting: Promise<PageLinks> })[] = [];
   const outside = new Set<string>();
-  const waiting = new Map<string, Candidate>();
+  const waiting = new Map<string, RouteCandidate>();
   const isNews = ({ url, besideApp }: Link): boolean =>
     url.startsWith('/') && (besideApp === true || !taken.has(cleanRoute(url)));
 
-  function take(candidate: Candidate): void {
+  function take(candidate: RouteCandidate): void {
     const { route } = candidate;
     taken.add(route.path);
     const sighting = input.visit(route, { isNeeded, isNews });
@@ -62,7 +62,7 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
     visits.push({ ...candidate, sighting });
   }
 
-  async function offer(candidates: Candidate[], mayWait = true): Promise<void> {
+  async function offer(candidates: RouteCandidate[], mayWait = true): Promise<void> {
     for (const [index, offered] of candidates.entries()) {
       for (const next of candidates.slice(index + 1, index + 1 + LOOKAHEAD))
         gate.prepare(patterns.apply(next));
@@ -98,7 +98,7 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
         if (besideApp && !isAsset(url) && !isAction(url)) outside.add(cleanRoute(url));
       const found = links
         .filter((link) => !link.besideApp && isNews(link))
-        .map(({ url, text }): Candidate => ({
+        .map(({ url, text }): RouteCandidate => ({
           route: { path: cleanRoute(url), origin: 'crawl', priority: 'medium' },
           depth: depth + 1,
           link: { from: route.path, text },

@@ -6,7 +6,7 @@ import { addressKey, excluder, isAction, isAsset, isHome, logsOut } from './addr
 import { commonLanding, type HeadAnswer, isMissing, isPage, isRedirected, reasonAgainst } from './answers.js';
 import type { Coverage } from './coverage.js';
 
-export interface Candidate {
+export interface RouteCandidate {
   route: Route;
   /** How many links lead to it from a listed or declared route. */
   depth: number;
@@ -22,7 +22,7 @@ export interface Candidate {
   keepsName?: boolean;
 }
 
-export interface GateInput {
+export interface RouteGateInput {
   settings: DiscoverSettings;
   sides: Side[];
   /** It is called again for one address, and should remember. */
@@ -37,13 +37,13 @@ export interface GateInput {
  */
 export type Decision = 'route' | 'later' | 'misnamed' | 'no' | { instead: string };
 
-export interface Gate {
+export interface RouteGate {
   /** Starts the requests that `decide` will need. */
-  prepare(candidate: Candidate): void;
-  decide(candidate: Candidate, mayWait: boolean): Promise<Decision>;
+  prepare(candidate: RouteCandidate): void;
+  decide(candidate: RouteCandidate, mayWait: boolean): Promise<Decision>;
 }
 
-export function createGate(input: GateInput, coverage: Coverage): Gate {
+export function createGate(input: RouteGateInput, coverage: Coverage): RouteGate {
   const { settings, sides } = input;
   const isExcluded = excluder(settings.exclude);
   const actions = new Set<string>();
@@ -54,7 +54,7 @@ export function createGate(input: GateInput, coverage: Coverage): Gate {
   const isCovered = (route: Route): boolean =>
     sides.every((side) => coverage.covers(pathOn(side, route), side));
 
-  function reasonOnSight({ route, depth, link, isListed }: Candidate): DropReason | undefined {
+  function reasonOnSight({ route, depth, link, isListed }: RouteCandidate): DropReason | undefined {
     const { path } = route;
     // The next link to it may have an icon in place of the telling words.
     if (link && isAction(path, link.text)) actions.add(addressKey(path));
@@ -77,7 +77,7 @@ export function createGate(input: GateInput, coverage: Coverage): Gate {
     return answers.every(({ asked, side }) => !coverage.covers(asked, side));
   }
 
-  async function decide(candidate: Candidate, mayWait: boolean): Promise<Decision> {
+  async function decide(candidate: RouteCandidate, mayWait: boolean): Promise<Decision> {
     const { route, link, isListed, isCertain } = candidate;
     const refuse = (reason: DropReason): Decision => {
       if (input.isWanted(route)) coverage.drop(route.path, reason);

@@ -2,12 +2,12 @@
 import type { Route, RouteTemplate } from '../model/scenario/scenario.js';
 import { groupBy } from '../util/group-by.js';
 import { addressKey, isHome } from './address.js';
-import type { Candidate } from './gate.js';
+import type { RouteCandidate } from './gate.js';
 import { bySpecificity, shapeOf, toPattern } from './patterns.js';
 
 export interface PatternBook {
   /** The candidate as the pattern that it fits would have it. `close` notes that it became that pattern's route. */
-  apply(candidate: Candidate): Candidate & { close?: () => void };
+  apply(candidate: RouteCandidate): RouteCandidate & { close?: () => void };
   noteRoute(route: Route): void;
   lacksListedExample(): boolean;
   /** A route from samples for each pattern that no address fitted. */
@@ -38,7 +38,7 @@ export function createPatternBook(templates: RouteTemplate[], seeds: Route[]): P
     if (pattern) pattern.isOpen = false;
   }
 
-  function apply(candidate: Candidate): Candidate & { close?: () => void } {
+  function apply(candidate: RouteCandidate): RouteCandidate & { close?: () => void } {
     if (candidate.keepsName || !mayFit(candidate.route)) return candidate;
     for (const pattern of [...listed.filter(({ isOpen }) => isOpen), ...listed, ...declared]) {
       const route = pattern.fit(candidate.route.path);

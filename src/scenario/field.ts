@@ -24,13 +24,13 @@ export interface Field {
   fromEnvironment: boolean;
 }
 
-export interface Reading {
+export interface ScenarioReading {
   file?: SourceFile;
   cwd: string;
   problems: Problem[];
 }
 
-export function fieldOf(reading: Reading, node: TreeNode, present = true, refused = false): Field {
+export function fieldOf(reading: ScenarioReading, node: TreeNode, present = true, refused = false): Field {
   const { file, cwd, problems } = reading;
   const flag = typeof node.origin === 'string' ? node.origin : undefined;
   const fromEnvironment = node.kind === 'scalar' && node.fromEnvironment === true;

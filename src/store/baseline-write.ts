@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { cp, link, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { logDropped } from '../util/debug.js';
 import { InputError, messageOf, UivError } from '../util/error.js';
 import { APPROVED, entriesDir, STAGING_DIR } from './baseline.js';
 import { lockFolder } from './folder-lock.js';
@@ -71,7 +72,7 @@ export async function editBaseline<Result>(
       'It is unchanged.',
     );
   } finally {
-    if (unlock) await tidy(baselineDir).catch(() => undefined);
+    if (unlock) await tidy(baselineDir).catch(logDropped('tidying the baseline'));
     await unlock?.();
   }
 }

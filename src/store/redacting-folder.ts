@@ -3,6 +3,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { logDropped } from '../util/debug.js';
 import type { RunFolder } from './run-folder.js';
 import type { Secrets } from './secrets.js';
 
@@ -47,7 +48,12 @@ export function redactingFolder(folder: RunFolder, secrets: Secrets): RunFolder 
     },
     async close() {
       // On a full disk a file is rather lost than left with a secret.
-      const drop = (name: string) => (): Promise<void> => rm(join(folder.dir, name), { force: true });
+      const drop =
+        (name: string) =>
+        (error: unknown): Promise<void> => {
+          logDropped(`redacting ${name}`)(error);
+          return rm(join(folder.dir, name), { force: true });
+        };
       try {
         for (const [name, known] of knownAtWriting)
           if (known < secrets.count() && existsSync(join(folder.dir, name)))

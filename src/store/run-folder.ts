@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { logDropped } from '../util/debug.js';
 import { InputError, messageOf, UivError } from '../util/error.js';
 import { codeOf, isInside, kindOf, parentsOf } from './folder-entries.js';
 import { lockFolder } from './folder-lock.js';
@@ -129,7 +130,7 @@ function beginRun(dir: string, unlock: () => Promise<void>, kept: Set<string>): 
       const path = claim(name);
       await writeFile(path, data).catch(async (error: unknown) => {
         // Half a file would be taken for a whole one.
-        await rm(path, { force: true }).catch(() => undefined);
+        await rm(path, { force: true }).catch(logDropped('removing a partial file'));
         throw explain(dir, error);
       });
     },
@@ -139,8 +140,9 @@ function beginRun(dir: string, unlock: () => Promise<void>, kept: Set<string>): 
       try {
         // Otherwise the next run would delete a file that the user gives such a name.
         for (const name of claimed) if (!existsSync(join(dir, name))) record(dir, { released: name });
-      } catch {
+      } catch (error) {
         // The folder is gone or the disk is full. Neither should replace the run's own outcome.
+        logDropped('closing the run folder')(error);
       }
       await unlock();
     },

@@ -7,6 +7,7 @@ import type { Place } from '../model/place.js';
 import type { BaselineEdit } from '../store/baseline-write.js';
 import { diffableJson } from '../store/json-file.js';
 import { approvedPerf, perfFile, perfName, readPerf } from '../store/perf-records.js';
+import { logDropped } from '../util/debug.js';
 import type { StoredRun } from './run-file.js';
 
 /** No two runs give the same times. Old figures stay unless the run told of a change, so slow creep adds up and shows. */
@@ -33,7 +34,7 @@ export async function approvePerf(
 ): Promise<boolean> {
   if (!run.files.evidence.includes(perfFile('target', place))) return false;
   const measured = await readPerf(dirs.run, 'target', place);
-  const old = await approvedPerf(dirs.entries, place).catch(() => undefined);
+  const old = await approvedPerf(dirs.entries, place).catch(logDropped('reading the approved performance'));
   if (measured.samples.length === 0 || (old && !differs(old, measured, run))) return false;
   const lighthouse = measured.lighthouse && { ...measured.lighthouse, report: undefined, trace: undefined };
   const approved: PerfRecord = {

@@ -5,12 +5,14 @@ import type { JudgedFact } from '../judge/policy.js';
 import type { RunOutcome } from '../judge/report.js';
 import type { Scenario } from '../model/scenario/scenario.js';
 import { createSecrets, type Secrets } from '../store/secrets.js';
+import { redactDebugLog } from '../util/debug.js';
 import { InfraError } from '../util/error.js';
 import type { RunRecord } from './run-file.js';
 
 /** Everything that comes from the scenario. Its routes are named here, so that no name depends on which of them a run checks. */
 export function secretsOf({ secrets: known, api, auth, routes, flows }: Scenario): Secrets {
   const secrets = createSecrets([...known, ...(api?.requests ?? []).flatMap(secretsIn)]);
+  redactDebugLog(secrets.inText);
   for (const { cookies, headers } of auth)
     for (const value of Object.values({ ...cookies, ...headers })) secrets.addTokensIn(value);
   for (const { path } of routes) secrets.routeName(path);

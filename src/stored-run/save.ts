@@ -17,6 +17,7 @@ import { readAccepted } from '../store/accepted.js';
 import { acceptedFile, approveCommand, nearPath } from '../store/commands.js';
 import { type RunFolder, WriteError } from '../store/run-folder.js';
 import { systemName } from '../store/system.js';
+import { allOrLog, logDropped } from '../util/debug.js';
 import { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
 import { judgingOf, RUN_FILE, type RunRecord, type StoredRun } from './run-file.js';
@@ -165,7 +166,13 @@ export async function saveLiveRun(
     const others = outcome.infraErrors.filter(({ message }) => message !== error.message);
     const infraErrors = [...others, new InfraError('infra/internal', error.message, error.fix)];
     const told = { ...outcome, infraErrors, skipped: false };
-    await Promise.allSettled(reportFiles(record.formats).map((name) => rm(join(folder.dir, name))));
-    return saveRun(record, told, folder).catch(() => reportOn(record, told, folder.dir));
+    await allOrLog(
+      'removing a report',
+      reportFiles(record.formats).map((name) => rm(join(folder.dir, name))),
+    );
+    return (
+      (await saveRun(record, told, folder).catch(logDropped('saving the run again'))) ??
+      reportOn(record, told, folder.dir)
+    );
   }
 }

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { logDropped } from './debug.js';
 
 /** What a stage that starts something needs from the run that owns it. */
 export interface Lifetime {
@@ -26,9 +27,7 @@ export function createLifetime(): OwnedLifetime {
     async end() {
       controller.abort(new Error('The run has ended'));
       for (let undo = undos.pop(); undo; undo = undos.pop())
-        await Promise.resolve()
-          .then(undo)
-          .catch(() => undefined);
+        await Promise.resolve().then(undo).catch(logDropped('cleaning up'));
     },
   };
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, UivError } from '../../util/error.js';
 
-export interface Manifest {
+export interface PackageJson {
   main?: string;
   bin?: unknown;
   exports?: unknown;
@@ -20,7 +20,7 @@ export interface Manifest {
 export interface Project {
   dir: string;
   /** Its package.json, empty where there is none. */
-  manifest: Manifest;
+  manifest: PackageJson;
   has(file: string): boolean;
   /** The text of these files, of which any may be missing. */
   read(...files: string[]): string;
@@ -38,10 +38,10 @@ export function readText(path: string): string {
   }
 }
 
-export function readManifest(dir: string): Manifest {
+export function readManifest(dir: string): PackageJson {
   const path = join(dir, 'package.json');
   try {
-    return (JSON.parse(readText(path) || '{}') as Manifest | null) ?? {};
+    return (JSON.parse(readText(path) || '{}') as PackageJson | null) ?? {};
   } catch (error) {
     throw new UivError(`${path} is not valid JSON (${messageOf(error)})`, 'Fix that file.');
   }

@@ -4,7 +4,7 @@ import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { readText } from './project.js';
 
-export interface Source {
+export interface CommandSource {
   /** From the project's folder, with forward slashes. */
   file: string;
   text: string;

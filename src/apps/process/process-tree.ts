@@ -1,7 +1,7 @@
 import { type ChildProcess, type SpawnOptions, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import spawn from 'cross-spawn';
-import createDebug from 'debug';
+import { logDropped } from '../../util/debug.js';
 import { packageFile } from '../../util/package-file.js';
 import {
   hasMembers,
@@ -12,8 +12,6 @@ import {
   stopWith,
 } from './process-group.js';
 import type { ProcessEntry } from './process-table.js';
-
-const debug = createDebug('uiv:apps');
 
 const IS_WINDOWS = process.platform === 'win32';
 
@@ -28,8 +26,7 @@ function startWatchdog(): ChildProcess {
     stdio: ['pipe', 'ignore', 'ignore'],
     env: { ...process.env, NODE_OPTIONS: '' },
   });
-  for (const emitter of [watchdog, watchdog.stdin])
-    emitter?.on('error', (error) => debug('the watchdog failed: %O', error));
+  for (const emitter of [watchdog, watchdog.stdin]) emitter?.on('error', logDropped('running the watchdog'));
   watchdog.unref();
   return watchdog;
 }

@@ -2,6 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
+import { logDropped } from '../../util/debug.js';
 import type { Lifetime } from '../../util/lifetime.js';
 import { type ProcessTree, spawnTree } from './process-tree.js';
 
@@ -42,8 +43,9 @@ const plainText = (text: string): string =>
 function appendToLog(path: string, line: string): void {
   try {
     appendFileSync(path, `${line}\n`);
-  } catch {
+  } catch (error) {
     // A full disk must not crash the run from an event handler. The end of the output is kept in memory.
+    logDropped("writing an app's log")(error);
   }
 }
 

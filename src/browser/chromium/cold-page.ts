@@ -1,4 +1,5 @@
 import type { BrowserContext } from 'puppeteer-core';
+import { logDropped } from '../../util/debug.js';
 import type { ColdBrowser, ColdPage, ColdPageOptions } from '../cold-page.js';
 import type { FoundBrowser } from '../find.js';
 import { listenToRequests } from '../puppeteer-requests.js';
@@ -10,7 +11,10 @@ async function adapt(context: BrowserContext, options: ColdPageOptions): Promise
   const page = await context.newPage();
   const session = await page.createCDPSession();
   let isCutOff = false;
-  page.on('dialog', (dialog) => void (isCutOff ? dialog.dismiss() : dialog.accept()).catch(() => undefined));
+  page.on(
+    'dialog',
+    (dialog) => void (isCutOff ? dialog.dismiss() : dialog.accept()).catch(logDropped('answering a dialog')),
+  );
   const crashed = new Promise<never>((_, reject) =>
     page.once('error', () => reject(new Error('the tab crashed'))),
   );

@@ -3,7 +3,7 @@ import type { CDPSession, Protocol } from 'puppeteer-core';
 import type { TabListener } from '../port.js';
 import { CONSOLE_LIMIT } from './console-limit.js';
 
-type Entry = Parameters<TabListener['logged']>[0];
+type ConsoleCall = Parameters<TabListener['logged']>[0];
 type Remote = Protocol.Runtime.RemoteObject;
 
 const STACK_FRAMES = 8;
@@ -33,7 +33,7 @@ function locate(
   trace: Protocol.Runtime.StackTrace | undefined,
   url?: string,
   line?: number,
-): Pick<Entry, 'url' | 'line' | 'stack'> {
+): Pick<ConsoleCall, 'url' | 'line' | 'stack'> {
   const frames = (trace?.callFrames ?? []).filter((frame) => frame.url !== '').slice(0, STACK_FRAMES);
   const stack = frames.map(
     (frame) =>
@@ -47,7 +47,7 @@ function locate(
   };
 }
 
-export async function listenToConsole(session: CDPSession, log: (entry: Entry) => void): Promise<void> {
+export async function listenToConsole(session: CDPSession, log: (entry: ConsoleCall) => void): Promise<void> {
   session.on('Runtime.consoleAPICalled', ({ type, args, stackTrace }) => {
     if (type !== 'error' && type !== 'assert' && type !== 'warning') return;
     const text = type === 'assert' ? `Assertion failed: ${format(args)}` : format(args);

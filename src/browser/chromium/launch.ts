@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import puppeteer, { type Browser as PuppeteerBrowser, type LaunchOptions } from 'puppeteer-core';
 import { untilAborted, withDeadline } from '../../util/deadline.js';
+import { allOrLog, logDropped } from '../../util/debug.js';
 import { InfraError, messageOf } from '../../util/error.js';
 import { tieToUiv } from '../child.js';
 import type { FoundBrowser } from '../find.js';
@@ -67,7 +68,8 @@ export async function launch(
   };
   try {
     // Over a pipe the browser ends by itself if uiv is killed. Only over a port does a failure come with its words.
-    const starting = puppeteer.launch({ ...options, pipe: true }).catch(() => {
+    const starting = puppeteer.launch({ ...options, pipe: true }).catch((error: unknown) => {
+      logDropped('starting Chromium over a pipe')(error);
       own.signal?.throwIfAborted();
       return puppeteer.launch(options);
     });
@@ -104,7 +106,7 @@ export async function launchChromium(
 ): Promise<Browser> {
   const userDataDir = await mkdtemp(join(tmpdir(), 'uiv-chromium-'));
   const removeProfile = (): Promise<void> =>
-    rm(userDataDir, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
+    rm(userDataDir, { recursive: true, force: true, maxRetries: 5 }).catch(logDropped('removing a profile'));
   // Puppeteer kills the browser on this signal.
   const kill = new AbortController();
   try {
@@ -114,7 +116,7 @@ export async function launchChromium(
     browser.process()?.once('exit', () => void untie());
     return await drive(browser, async () => {
       const lastResort = setTimeout(() => browser.process()?.kill('SIGKILL'), CLOSE_MS);
-      await browser.close().catch(() => undefined);
+      await browser.close().catch(logDropped('closing Chromium'));
       clearTimeout(lastResort);
       await untie();
       await removeProfile();
@@ -135,9 +137,14 @@ export async function attachChromium(socketUrl: string, afterwards?: () => Promi
   });
   const tabs: Tab[] = [];
   const driven = await drive(browser, async () => {
-    await withDeadline(Promise.allSettled(tabs.map((tab) => tab.close())), CLOSE_MS, 'late').catch(
-      () => undefined,
-    );
+    await withDeadline(
+      allOrLog(
+        'closing a tab',
+        tabs.map((tab) => tab.close()),
+      ),
+      CLOSE_MS,
+      'late',
+    ).catch(logDropped('closing tabs'));
     await browser.disconnect();
     await afterwards?.();
   });

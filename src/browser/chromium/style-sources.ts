@@ -5,7 +5,7 @@ import type { StyleSource } from '../../model/page/difference.js';
 import type { StyleQuery } from '../port.js';
 
 type Sheet = Protocol.CSS.CSSStyleSheetHeader;
-type Declaration = Protocol.CSS.CSSProperty;
+type CssDeclaration = Protocol.CSS.CSSProperty;
 
 interface Block {
   rule: string;
@@ -60,7 +60,7 @@ function blocksOf(matches: Protocol.CSS.RuleMatch[] = [], inline?: Protocol.CSS.
 }
 
 /** Chromium lists what was written, with its place in the text, and then the longhands that it stands for. */
-function declarationsOf({ style }: Block): Declaration[] {
+function declarationsOf({ style }: Block): CssDeclaration[] {
   const written = style.cssProperties.filter(({ range }) => range);
   return (written.length > 0 ? written : style.cssProperties).filter(
     ({ parsedOk, disabled }) => parsedOk !== false && !disabled,

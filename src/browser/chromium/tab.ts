@@ -1,6 +1,7 @@
 import type { Browser, BrowserContext, CDPSession, Page, Cookie as PuppeteerCookie } from 'puppeteer-core';
 import type { Viewport } from '../../model/place.js';
 import type { Emulation } from '../../model/scenario/scenario.js';
+import { logDropped } from '../../util/debug.js';
 import { isSafeToCache } from '../cache.js';
 import type { Cookie, Tab, TabListener, TabOptions } from '../port.js';
 import { framesOf, inputOf } from '../puppeteer-input.js';
@@ -78,7 +79,7 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
 
   page.on('dialog', (dialog) => {
     listener?.dialogOpened({ type: dialog.type(), message: dialog.message() });
-    dialog.accept(dialog.defaultValue()).catch(() => undefined);
+    dialog.accept(dialog.defaultValue()).catch(logDropped('accepting a dialog'));
   });
   page.on('response', (reply) => {
     isCacheSafe &&= isSafeToCache(
@@ -89,7 +90,7 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
   page.on('error', () => listener?.crashed('the tab crashed'));
   const disconnected = (): void => listener?.crashed('the browser ended');
   page.browser().on('disconnected', disconnected);
-  page.on('popup', (popup) => void popup?.close().catch(() => undefined));
+  page.on('popup', (popup) => void popup?.close().catch(logDropped('closing a popup')));
   session.on('Page.frameNavigated', ({ frame }) => {
     if (!frame.parentId) listener?.documentChanged();
     if (!frame.securityOrigin.startsWith('http')) return;
@@ -172,7 +173,7 @@ export async function openChromiumTab(browser: Browser, options: TabOptions): Pr
   try {
     return await adapt(context, options);
   } catch (error) {
-    await context.close().catch(() => undefined);
+    await context.close().catch(logDropped('closing a tab that did not open'));
     throw error;
   }
 }

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Emulation } from '../../model/scenario/scenario.js';
 import { withDeadline } from '../../util/deadline.js';
+import { allOrLog, logDropped } from '../../util/debug.js';
 import type { Browser } from '../port.js';
 import { openBidi } from './bidi.js';
 import { openFirefoxTab } from './tab.js';
@@ -38,7 +39,10 @@ export async function driveFirefox(socketUrl: string, driving: Driving): Promise
 
   /** Another's browser is left as it was found. */
   async function leave(): Promise<void> {
-    await Promise.allSettled([...tabs].map((tab) => tab.close()));
+    await allOrLog(
+      'closing a tab',
+      [...tabs].map((tab) => tab.close()),
+    );
     if (!driving.version) await connection.send('session.end', {});
   }
 
@@ -54,7 +58,8 @@ export async function driveFirefox(socketUrl: string, driving: Driving): Promise
       return { ...tab, close: () => tab.close().finally(() => tabs.delete(tab)) };
     },
     async close() {
-      if (!driving.launchedWith) await withDeadline(leave(), LEAVE_MS, 'late').catch(() => undefined);
+      if (!driving.launchedWith)
+        await withDeadline(leave(), LEAVE_MS, 'late').catch(logDropped('leaving Firefox'));
       gone.abort(new Error('the browser was closed'));
       connection.dispose();
       await driving.stop?.();

@@ -1,4 +1,5 @@
 import type { Emulation } from '../../model/scenario/scenario.js';
+import { logAndReturn } from '../../util/debug.js';
 import type { Bidi } from './bidi.js';
 
 /** Sets what the start of the browser has not, and returns a sentence for each thing that cannot be set. */
@@ -10,10 +11,7 @@ export async function emulate(
 ): Promise<string[]> {
   const userContexts: [string] = [userContext];
   const works = (setting: Promise<unknown>): Promise<boolean> =>
-    setting.then(
-      () => true,
-      () => false,
-    );
+    setting.then(() => true, logAndReturn('emulating a setting', false));
   // Where an older Firefox refuses the locale, the recorder stands in.
   if (locale) await works(bidi.send('emulation.setLocaleOverride', { locale, userContexts }));
   const hasTimezone =

@@ -1,11 +1,12 @@
 // Tells of a tab's requests from BiDi's events, and blocks or answers those that the scenario names.
+import { logDropped } from '../../util/debug.js';
 import type { Interception, RequestListener, RequestStart, TabOptions } from '../port.js';
 import type { RecorderLink } from '../recorder.js';
 import { allowingHeaders, isPreflight, requestType } from '../request-type.js';
 import type { Bidi, BidiEvents } from './bidi.js';
 
-type Started = BidiEvents['network.beforeRequestSent'];
-type Headers = Started['request']['headers'];
+type RequestEvent = BidiEvents['network.beforeRequestSent'];
+type Headers = RequestEvent['request']['headers'];
 type Bytes = Headers[number]['value'];
 
 const MAX_BODY_SIZE = 5_000_000;
@@ -18,7 +19,7 @@ const listed = (headers: Record<string, string>): Headers =>
   Object.entries(headers).map(([name, value]) => ({ name, value: { type: 'string', value } }));
 
 /** One request through all its redirects. */
-interface Exchange {
+interface TrackedRequest {
   origin: string;
   /** Of the latest hop. It is told of only once the body that it sends has been read. */
   hop: Promise<RequestListener | undefined>;
@@ -37,11 +38,11 @@ export async function listenToRequests(
   bidi: Bidi,
   { top, userContext, owns, link, intercept }: RequestWatch,
 ): Promise<void> {
-  const exchanges = new Map<string, Exchange>();
+  const exchanges = new Map<string, TrackedRequest>();
   const read = async (request: string, dataType: 'request' | 'response'): Promise<string> =>
     textOf((await bidi.send('network.getData', { request, dataType: dataType as never })).bytes);
 
-  function describe({ request, context, navigation }: Started): RequestStart {
+  function describe({ request, context, navigation }: RequestEvent): RequestStart {
     const headers = plain(request.headers);
     const type = requestType(
       request.url,
@@ -58,9 +59,9 @@ export async function listenToRequests(
   }
 
   function resolve(
-    { request: { request, headers } }: Started,
+    { request: { request, headers } }: RequestEvent,
     decision: Interception,
-    exchange: Exchange,
+    exchange: TrackedRequest,
   ): Promise<unknown> {
     if (decision === 'block') return bidi.send('network.failRequest', { request });
     if (decision !== 'continue' && 'status' in decision) {
@@ -91,7 +92,9 @@ export async function listenToRequests(
     const earlier = exchanges.get(id);
     const tell = async (): Promise<RequestListener | undefined> => {
       if (!start || isPreflight(method, plain(headers))) return undefined;
-      const body = bodySize ? await read(id, 'request').catch(() => undefined) : undefined;
+      const body = bodySize
+        ? await read(id, 'request').catch(logDropped('reading a request body'))
+        : undefined;
       const listener = link.requested({ ...start, body }, earlier?.origin);
       if (decision === 'block') listener.ended('blocked');
       return listener;
@@ -100,7 +103,7 @@ export async function listenToRequests(
     exchanges.set(id, exchange);
     void earlier?.hop.then((listener) => listener?.ended('finished'));
     // The page may be gone before the answer reaches it.
-    if (event.isBlocked) resolve(event, decision, exchange).catch(() => undefined);
+    if (event.isBlocked) resolve(event, decision, exchange).catch(logDropped('resolving a request'));
   });
 
   function responded({ request, response }: BidiEvents['network.responseStarted']): void {
@@ -138,7 +141,7 @@ export async function listenToRequests(
     });
   await keep('request', 'response')
     .catch(() => keep('response'))
-    .catch(() => undefined);
+    .catch(logDropped('keeping response bodies'));
   if (intercept)
     await bidi.send('network.addIntercept', { phases: ['beforeRequestSent' as never], contexts: [top] });
 }

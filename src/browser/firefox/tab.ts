@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { PageEvent } from '../../model/page/recorder.js';
 import type { Viewport } from '../../model/place.js';
 import type { Emulation } from '../../model/scenario/scenario.js';
+import { logDropped } from '../../util/debug.js';
 import { actionInput } from '../actions.js';
 import { isSafeToCache } from '../cache.js';
 import type { Tab, TabListener, TabOptions } from '../port.js';
@@ -45,7 +46,8 @@ async function adapt(
   );
   bidi.on('browsingContext.contextCreated', (opened) => {
     const isPopup = opened.userContext === userContext && !opened.parent && opened.context !== context;
-    if (isPopup) bidi.send('browsingContext.close', { context: opened.context }).catch(() => undefined);
+    if (isPopup)
+      bidi.send('browsingContext.close', { context: opened.context }).catch(logDropped('closing a popup'));
   });
   bidi.on('browsingContext.navigationCommitted', (navigation) => {
     if (navigation.context !== context) return;
@@ -178,7 +180,7 @@ export async function openFirefoxTab(
     const limits = await emulate(bidi, userContext, options.emulate, launchedWith);
     return { ...(await adapt(bidi, userContext, options, ended.signal)), limits, close };
   } catch (error) {
-    await close().catch(() => undefined);
+    await close().catch(logDropped('closing a tab that did not open'));
     throw error;
   }
 }

@@ -7,7 +7,7 @@ import { download } from './download.js';
 import type { InstallOptions } from './process.js';
 import type { Download } from './worker.js';
 
-interface Source {
+interface InstallSource {
   /** The first of these that apt has is installed. */
   packages: string[];
   /** Installed with it. */
@@ -15,10 +15,10 @@ interface Source {
   download?: Download;
 }
 
-const FIREFOX: Source = { packages: ['firefox-esr', 'firefox'], download: 'firefox' };
-const WEBKIT: Source = { packages: ['webkit2gtk-driver', 'webkitgtk-webdriver'], also: ['xvfb'] };
+const FIREFOX: InstallSource = { packages: ['firefox-esr', 'firefox'], download: 'firefox' };
+const WEBKIT: InstallSource = { packages: ['webkit2gtk-driver', 'webkitgtk-webdriver'], also: ['xvfb'] };
 
-const SOURCES: Record<Engine, Record<'headless' | 'windowed', Source>> = {
+const SOURCES: Record<Engine, Record<'headless' | 'windowed', InstallSource>> = {
   chromium: {
     headless: { packages: ['chromium-headless-shell', 'chromium'], download: 'chrome-headless-shell' },
     windowed: { packages: ['chromium'], download: 'chrome' },

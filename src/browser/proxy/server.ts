@@ -8,6 +8,7 @@ import { text } from 'node:stream/consumers';
 import { connect as connectTls, createServer as createTlsServer, TLSSocket } from 'node:tls';
 import { EITHER_FAMILY, portOf } from '../../http/request.js';
 import { OWN_PATH, type PageEvent, RECORDER } from '../../model/page/recorder.js';
+import { logAndReturn } from '../../util/debug.js';
 import { selfSignedCertificate } from './certificate.js';
 import { forward, type Forwarding } from './forward.js';
 import { PRELOAD_PATH } from './inject.js';
@@ -83,7 +84,9 @@ export async function startProxy(options: ProxyOptions): Promise<Proxy> {
   const server = createServer(
     { requestTimeout: 0, keepAliveTimeout: 0, maxHeaderSize: 256 * 1024 },
     (request, response) => {
-      answer(request, response).catch(() => response.destroy());
+      answer(request, response).catch((error: unknown) =>
+        logAndReturn('proxying a request', response)(error).destroy(),
+      );
     },
   );
   const secure = createTlsServer(selfSignedCertificate(), (socket) => server.emit('connection', socket));

@@ -1,4 +1,5 @@
 import { Transform } from 'node:stream';
+import { logAndReturn } from '../../util/debug.js';
 
 const SNIFFED_BYTES = 64;
 
@@ -7,10 +8,7 @@ const mayMove = (start: Buffer): boolean =>
 
 async function firstFrame(image: Buffer): Promise<Buffer> {
   const { default: sharp } = await import('sharp');
-  return sharp(image)
-    .png({ compressionLevel: 1 })
-    .toBuffer()
-    .catch(() => image);
+  return sharp(image).png({ compressionLevel: 1 }).toBuffer().catch(logAndReturn('freezing an image', image));
 }
 
 /** WebKit has no setting that stops an animated image, so it is given the first frame alone. It goes by content, not by type. */

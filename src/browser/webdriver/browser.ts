@@ -1,3 +1,4 @@
+import { allOrLog } from '../../util/debug.js';
 import type { Browser, Tab, TabOptions } from '../port.js';
 import { type Driver, openWebDriverTab } from './tab.js';
 
@@ -24,7 +25,10 @@ export async function driveWebKit(source: WebDriverSource): Promise<Browser> {
   }
   async function close(): Promise<void> {
     isOpen = false;
-    await Promise.allSettled([...opening].map(async (opened) => (await opened).close()));
+    await allOrLog(
+      'closing a tab',
+      [...opening].map(async (opened) => (await opened).close()),
+    );
     await source.stop?.();
   }
   try {

@@ -1,4 +1,4 @@
-import { type News, RECORDER } from '../../model/page/recorder.js';
+import { type RecordedEvents, RECORDER } from '../../model/page/recorder.js';
 import type { Point } from '../../model/place.js';
 import type { Frame } from '../port.js';
 import type { RecorderLink } from '../recorder.js';
@@ -12,7 +12,7 @@ export function frameAt(
   window: Window,
   link: RecorderLink,
   path: number[],
-  heard: (news: News) => void,
+  heard: (news: RecordedEvents) => void,
 ): Frame {
   const isTop = path.length === 0;
   return {

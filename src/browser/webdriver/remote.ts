@@ -1,6 +1,7 @@
 // A WebDriver server whose browser uiv does not start, and so cannot set up.
 import { OWN_PATH } from '../../model/page/recorder.js';
 import { withDeadline } from '../../util/deadline.js';
+import { logDropped } from '../../util/debug.js';
 import type { TabOptions } from '../port.js';
 import { startProxy } from '../proxy/server.js';
 import { newSession } from './session.js';
@@ -38,13 +39,15 @@ export async function reachesProxy(url: string): Promise<boolean> {
     answered: ignore,
     happened: ignore,
   });
-  const session = await newSession(url, throughProxy(proxy.address), WEBKITS).catch(ignore);
+  const session = await newSession(url, throughProxy(proxy.address), WEBKITS).catch(
+    logDropped('probing the WebDriver server'),
+  );
   if (session)
     await withDeadline(
       session.send('POST', '/url', { url: `http://${proxy.address}${OWN_PATH}` }),
       PROBE_MS,
       'late',
-    ).catch(ignore);
+    ).catch(logDropped('probing the WebDriver server'));
   await session?.end();
   proxy.close();
   return proxy.wasUsed();

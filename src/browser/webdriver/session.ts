@@ -1,5 +1,6 @@
 // A session of classic WebDriver, which is JSON over HTTP.
 import { request } from '../../http/request.js';
+import { logDropped } from '../../util/debug.js';
 
 const MAX_ANSWER_SIZE = 2 ** 29;
 /** The caller sets the deadline, and closes the session when it passes. */
@@ -81,7 +82,7 @@ export async function newSession(
       if (ended.signal.aborted) return;
       ended.abort(new Error('the tab was closed'));
       await callServer(`${base}/${sessionId}`, 'DELETE', undefined, { timeoutMs: END_MS }).catch(
-        () => undefined,
+        logDropped('ending a WebDriver session'),
       );
     },
   };

@@ -1,6 +1,7 @@
 // A tab on classic WebDriver: a session of its own, with a proxy of its own.
-import type { News } from '../../model/page/recorder.js';
+import type { RecordedEvents } from '../../model/page/recorder.js';
 import type { Viewport } from '../../model/place.js';
+import { logDropped } from '../../util/debug.js';
 import { actionInput } from '../actions.js';
 import type { Frame, Tab, TabListener, TabOptions } from '../port.js';
 import { startProxy } from '../proxy/server.js';
@@ -44,7 +45,11 @@ export async function openWebDriverTab(
   let listener: TabListener | undefined;
   let viewport: Viewport = { width: 0, height: 0 };
   let visitPreload = '';
-  let news: Pick<News, 'document' | 'url' | 'frames'> = { document: '', url: 'about:blank', frames: [] };
+  let news: Pick<RecordedEvents, 'document' | 'url' | 'frames'> = {
+    document: '',
+    url: 'about:blank',
+    frames: [],
+  };
   // Under the C locale WebKit calls its language "C", on which a page's own Intl calls throw.
   const { locale = 'en-US' } = options.emulate;
   const userAgent = options.device?.userAgent;
@@ -76,7 +81,7 @@ export async function openWebDriverTab(
     });
   const window = windowOf(session, (reason) => listener?.crashed(reason));
 
-  function heard(latest: News): void {
+  function heard(latest: RecordedEvents): void {
     const isNew = latest.document !== news.document;
     news = latest;
     if (!isNew) return;
@@ -100,9 +105,7 @@ export async function openWebDriverTab(
     async goto(url) {
       await Promise.race([traffic.watchNavigation(), window.open(url)]);
       // A page that leaves at once has loaded all the same.
-      await frames()[0]
-        .evaluate('0')
-        .catch(() => undefined);
+      await frames()[0].evaluate('0').catch(logDropped('closing a WebDriver tab'));
     },
     url: () => news.url,
     frames,

@@ -1,4 +1,5 @@
 // A tab whose browser cannot reach uiv's proxy: Safari, or one on another machine. uiv's scripts come after the page's.
+import { logDropped } from '../../util/debug.js';
 import { InfraError } from '../../util/error.js';
 import type { Cookie, Tab, TabOptions } from '../port.js';
 import type { RecorderLink } from '../recorder.js';
@@ -35,13 +36,10 @@ export async function unobserved<Whole extends Tab>(
       for (const { expires, ...cookie } of waiting.splice(0))
         await window
           .send('POST', '/cookie', { cookie: { ...cookie, expiry: expires && Math.floor(expires) } })
-          .catch(() => undefined);
+          .catch(logDropped('reading an unobserved request'));
       await tab.goto(url);
       const status = tab.url().startsWith('http')
-        ? await tab
-            .frames()[0]
-            .evaluate(STATUS)
-            .catch(() => undefined)
+        ? await tab.frames()[0].evaluate(STATUS).catch(logDropped('reading an unobserved request'))
         : undefined;
       if (typeof status !== 'number') throw new Error('the browser got no page, or cannot tell its status');
       const document = link.requested({ method: 'GET', url: tab.url(), type: 'document' });

@@ -1,5 +1,6 @@
 // A session's one window. The session has one current frame, so its commands must take turns.
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import type { Viewport } from '../../model/place.js';
 import { type DriverSession, WebDriverError } from './session.js';
 
@@ -27,19 +28,17 @@ export interface Window {
 }
 
 export function windowOf(session: DriverSession, crashed: (reason: string) => void): Window {
-  let last: Promise<unknown> = Promise.resolve();
+  const oneAtATime = pLimit(1);
   let isInTop = true;
   let around = { width: 0, height: 0 };
 
   function inTurn<Value>(frame: number[], work: () => Promise<Value>): Promise<Value> {
-    const turn = last.then(async () => {
+    return oneAtATime(async () => {
       if (!isInTop) await session.send('POST', '/frame', { id: null });
       isInTop = frame.length === 0;
       for (const id of frame) await session.send('POST', '/frame', { id });
       return work();
-    });
-    last = turn.catch(() => undefined);
-    return turn.catch((error: unknown) => {
+    }).catch((error: unknown) => {
       if (!(error instanceof WebDriverError)) crashed('the browser ended');
       else if (CRASHED.test(error.message)) crashed('the tab crashed');
       else if (LEFT.test(error.message)) throw new Error(`The frame has navigated (${error.message})`);

@@ -4,6 +4,7 @@ import type { StepTrace } from '../../model/flow/flow-record.js';
 import type { Picture } from '../../model/place.js';
 import { truncate } from '../../text/text.js';
 import { appRelative, withoutApp } from '../../url/url.js';
+import { logDropped } from '../../util/debug.js';
 import type { Visit } from '../visit.js';
 import { createLogCursor } from './log-cursor.js';
 
@@ -26,7 +27,9 @@ export function createTracer(
   async function picture(stepNumber: number): Promise<Picture | undefined> {
     const deadline = { timeoutMs: PICTURE_MS, reason: 'no picture' };
     // A page that hangs has none, and its step says why.
-    const png = await visit.guard(visit.tab.screenshot(viewport.height), deadline).catch(() => undefined);
+    const png = await visit
+      .guard(visit.tab.screenshot(viewport.height), deadline)
+      .catch(logDropped("taking a step's screenshot"));
     if (!png) return undefined;
     const hash = createHash('sha1').update(png).digest('hex');
     if (!pictures.has(hash)) pictures.set(hash, { path: await save(png, stepNumber), ...viewport });

@@ -5,6 +5,7 @@ import { PROBE } from '../../model/perf/perf-record.js';
 import { formatDuration } from '../../text/text.js';
 import { withoutApp } from '../../url/url.js';
 import { DeadlineError, withDeadline } from '../../util/deadline.js';
+import { logDropped } from '../../util/debug.js';
 import { messageOf } from '../../util/error.js';
 import { packageFile } from '../../util/package-file.js';
 import { interceptorFor } from '../interception.js';
@@ -59,7 +60,9 @@ async function plainLoad(page: ColdPage, order: LoadOrder): Promise<LoadOutcome>
 
 async function lighthouseLoad(page: ColdPage, order: LoadOrder): Promise<LoadOutcome> {
   const audited = await audit(page, order);
-  const sample = await withDeadline(observe(page, order), READING_MS, 'late').catch(() => undefined);
+  const sample = await withDeadline(observe(page, order), READING_MS, 'late').catch(
+    logDropped('reading a late page'),
+  );
   return { audited, sample: sample && { ...sample, byLighthouse: true } };
 }
 

@@ -2,9 +2,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ColdPage, Transfer } from '../../browser/cold-page.js';
 import { type Interaction, PROBE, type Probe, type Sample } from '../../model/perf/perf-record.js';
+import { debugLog } from '../../util/debug.js';
 import { messageOf } from '../../util/error.js';
 import type { LoadOrder } from './order.js';
 import { awaitedOf, callOf, shortUrl, weigh } from './resources.js';
+
+const debug = debugLog('perf');
 
 const POLL_MS = 100;
 /** Time for a page to draw what it has fetched. */
@@ -59,9 +62,10 @@ async function untilQuiet(page: ColdPage, waitFor: string | undefined): Promise<
   while (performance.now() < untilMs) {
     const isQuiet =
       isNetworkQuiet(page) && (await ask(page, 'isQuiet', waitFor ?? '').catch(falseIfReplaced));
-    if (isQuiet && isNetworkQuiet(page)) return;
+    if (isQuiet && isNetworkQuiet(page)) return debug('the page and its requests are quiet');
     await sleep(POLL_MS);
   }
+  debug(`still busy at the cap; open: ${openTransfers(page).map(callOf).join(', ') || 'no request'}`);
   for (const transfer of openTransfers(page))
     if (Date.now() - transfer.startedAtMs > MAX_WAIT_MS / 2) neverAnswered.add(callOf(transfer));
   await untilLoaded(page);

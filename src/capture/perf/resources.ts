@@ -3,6 +3,7 @@ import type { Transfer } from '../../browser/cold-page.js';
 import type { Resource, Sample } from '../../model/perf/perf-record.js';
 import { truncate } from '../../text/text.js';
 import { stablePath } from '../../url/identity.js';
+import { POLL_ROUNDS, pollKey } from '../../url/polling.js';
 import { appRelative, withoutQuery } from '../../url/url.js';
 import { groupBy } from '../../util/group-by.js';
 import { isThirdParty } from '../third-party.js';
@@ -13,8 +14,6 @@ const TYPES: Record<string, Resource['type']> = {
   Image: 'image',
   Font: 'font',
 };
-/** A call that is made more often is polling, and never ends. */
-const POLLING_AFTER = 3;
 const MAX_URL_LENGTH = 300;
 
 /** Without the query, which may hold a token or a time stamp. */
@@ -27,11 +26,9 @@ export const callOf = ({ method, url }: Transfer): string => `${method} ${stable
 export function awaitedOf(transfers: Transfer[]): Transfer[] {
   const finite = transfers.filter(({ type }) => !/^(EventSource|Media|Ping|Prefetch)$/.test(type));
   const rounds = groupBy(finite, (transfer) =>
-    /^(XHR|Fetch)$/.test(transfer.type)
-      ? `${transfer.method} ${transfer.url.replace(/\d[\d.]{4,}/g, '#')}`
-      : transfer,
+    /^(XHR|Fetch)$/.test(transfer.type) ? `${transfer.method} ${pollKey(transfer.url)}` : transfer,
   );
-  return [...rounds.values()].flatMap((same) => same.slice(0, POLLING_AFTER));
+  return [...rounds.values()].flatMap((same) => same.slice(0, POLL_ROUNDS));
 }
 
 export function weigh(

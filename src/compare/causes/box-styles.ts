@@ -14,7 +14,7 @@ import { changesPinning, mayAffectOwnBox } from './own-effect.js';
 import { ARRANGES_CHILDREN, isSideEffect } from './side-effects.js';
 import { isFaint, valueIn } from './style-values.js';
 
-type StyleChange = DifferenceOf<'style'>;
+type BoxStyleChange = DifferenceOf<'style'>;
 
 export const PAINT_PROPERTIES = [
   'background-color',
@@ -77,7 +77,7 @@ function differingProperties(before: Style, after: Style, isWrapper: boolean): s
   );
 }
 
-type Counterparts = Pick<StyleChange, 'source' | 'target'>;
+type Counterparts = Pick<BoxStyleChange, 'source' | 'target'>;
 
 /** The innermost elements lay out the content. A new wrapper may have taken that over, as a framework's root does from the body. */
 function movedContainer(nest: Nest, pairing: Pairing): Counterparts | undefined {
@@ -88,7 +88,7 @@ function movedContainer(nest: Nest, pairing: Pairing): Counterparts | undefined 
   return isKept ? { source, target } : undefined;
 }
 
-function changesIn(nest: Nest, pairing: Pairing, cache: Map<string, string[]>): StyleChange[] {
+function changesIn(nest: Nest, pairing: Pairing, cache: Map<string, string[]>): BoxStyleChange[] {
   const container = movedContainer(nest, pairing);
   const isTheirs = (pair: Counterparts, property: string): boolean => {
     const isOfContainer = property === 'display' || ARRANGES_CHILDREN.test(property);
@@ -118,7 +118,7 @@ function changesIn(nest: Nest, pairing: Pairing, cache: Map<string, string[]>): 
         (property) =>
           source === undefined || target === undefined || !isSideEffect(property, source, target, pairing),
       )
-      .map((property): StyleChange => ({
+      .map((property): BoxStyleChange => ({
         kind: 'style',
         property,
         source,
@@ -138,7 +138,7 @@ function changesIn(nest: Nest, pairing: Pairing, cache: Map<string, string[]>): 
 }
 
 /** Where an element is on each side. One with no counterpart would be where its content went. */
-function boxesOf({ source, target }: StyleChange, pairing: Pairing): [Box, Box] {
+function boxesOf({ source, target }: BoxStyleChange, pairing: Pairing): [Box, Box] {
   const [a, b] = [pairing.source.nodes[source ?? -1]?.box, pairing.target.nodes[target ?? -1]?.box];
   if (a && b) return [a, b];
   const match =
@@ -156,7 +156,7 @@ function boxesOf({ source, target }: StyleChange, pairing: Pairing): [Box, Box] 
     : [{ ...own, x: own.x - across, y: own.y - down }, own];
 }
 
-function isPaintedOtherwise(change: StyleChange, pairing: Pairing, evidence: Evidence): boolean {
+function isPaintedOtherwise(change: BoxStyleChange, pairing: Pairing, evidence: Evidence): boolean {
   const { property, source, target } = change;
   const [from, to] = boxesOf(change, pairing);
   if (areaOf(from) === 0 && areaOf(to) === 0) return false;
@@ -193,7 +193,7 @@ function isPaintedOtherwise(change: StyleChange, pairing: Pairing, evidence: Evi
 
 /** Space beside an inline element may move the words of one line, and leave the paragraph's outline as it was. */
 function movesWords(
-  { property, source, target }: StyleChange,
+  { property, source, target }: BoxStyleChange,
   pairing: Pairing,
   evidence: Evidence,
 ): boolean {
@@ -209,19 +209,19 @@ function movesWords(
 }
 
 /** With or without an effect. */
-export function allStyleChanges(pairing: Pairing): StyleChange[] {
+export function allStyleChanges(pairing: Pairing): BoxStyleChange[] {
   const cache = new Map<string, string[]>();
   return pairing.nests.flatMap((nest) => changesIn(nest, pairing, cache));
 }
 
 /** Those of the changes that moved something or painted it otherwise. */
 export function boxStyleChanges(
-  changes: StyleChange[],
+  changes: BoxStyleChange[],
   pairing: Pairing,
   movement: Movement,
   evidence: Evidence,
-): StyleChange[] {
-  return changes.flatMap((change): StyleChange[] => {
+): BoxStyleChange[] {
+  return changes.flatMap((change): BoxStyleChange[] => {
     const { property, from, to } = change;
     const side = change.target === undefined ? 'source' : 'target';
     const index = change[side] as number;

@@ -6,7 +6,7 @@ import { type Pairing, sourceOf } from '../pairing/pairing.js';
 import { holdsPaired, matchRange, STRIDE } from '../pairing/spans.js';
 import { closest, nodeAt, paintsAt, styleAt } from '../pairing/tree.js';
 
-export interface Item {
+export interface LayoutItem {
   /** The target's node. */
   node: number;
   before: Box;
@@ -15,16 +15,16 @@ export interface Item {
   first: number;
   last: number;
   painted: boolean;
-  parent?: Item;
+  parent?: LayoutItem;
   /** The neighbour that it stands under on both sides. */
-  under?: Item;
-  children: Item[];
+  under?: LayoutItem;
+  children: LayoutItem[];
   /** How much the space above it grew. */
   gapPx: number;
 }
 
 export interface Movement {
-  items: Item[];
+  items: LayoutItem[];
   /** By match: the space above it changed, the space below it, its place across, or its size. */
   above: Uint8Array;
   below: Uint8Array;
@@ -34,15 +34,16 @@ export interface Movement {
   downPx: Float64Array;
 }
 
-const topShift = ({ before, after }: Item): number => after.y - before.y;
-const bottomShift = ({ before, after }: Item): number => after.y + after.height - before.y - before.height;
+const topShift = ({ before, after }: LayoutItem): number => after.y - before.y;
+const bottomShift = ({ before, after }: LayoutItem): number =>
+  after.y + after.height - before.y - before.height;
 const isAbove = (a: Box, b: Box): boolean => a.y + a.height * 0.6 <= b.y && a.y < b.y;
 
-function itemsOf(pairing: Pairing): { items: Item[]; isLoose: (item: Item) => boolean } {
+function itemsOf(pairing: Pairing): { items: LayoutItem[]; isLoose: (item: LayoutItem) => boolean } {
   const { source, target, spans, matches } = pairing;
-  const isLoose = ({ node }: Item): boolean =>
+  const isLoose = ({ node }: LayoutItem): boolean =>
     nodeAt(target, node).text === undefined && /absolute|fixed/.test(styleAt(target, node)['position'] ?? '');
-  const byNode = new Map<number, Item>();
+  const byNode = new Map<number, LayoutItem>();
   const newItem = (
     node: number,
     [first, last]: [number, number],
@@ -100,7 +101,7 @@ export function movementOf(pairing: Pairing): Movement {
     downPx,
   };
   /** How far the edges moved that an item's top and bottom keep their distance from. */
-  const edges = new Map<Item, { top: number; bottom: number }>();
+  const edges = new Map<LayoutItem, { top: number; bottom: number }>();
   const pageGrowth = nodeAt(pairing.target, 0).box.height - nodeAt(pairing.source, 0).box.height;
 
   for (const item of items) {
@@ -126,7 +127,7 @@ export function movementOf(pairing: Pairing): Movement {
     }
     for (const [index, child] of inFlow.entries()) {
       const [previous, next] = [inFlow[index - 1], inFlow[index + 1]];
-      const isStacked = (upper: Item, lower: Item): boolean =>
+      const isStacked = (upper: LayoutItem, lower: LayoutItem): boolean =>
         isAbove(upper.before, lower.before) && isAbove(upper.after, lower.after);
       if (previous && isStacked(previous, child)) child.under = previous;
       edges.set(child, {

@@ -7,12 +7,12 @@ import type { Side } from '../../model/place.js';
 import { type Pairing, sourceOf } from '../pairing/pairing.js';
 import { holdsPaired, matchRange } from '../pairing/spans.js';
 import { childrenOf, nodeAt, paintsAt, type Tree } from '../pairing/tree.js';
-import { squeeze, type Unit } from '../pairing/units.js';
+import { squeeze, type PairingUnit } from '../pairing/units.js';
 
 const HIDDEN_TEXT_START = 40;
 
 /** The outermost element that holds nothing but unpaired content stands for all of it, less the wrappers around it. */
-function rootsOf(pairing: Pairing, side: Side, units: Unit[]): Map<number, number> {
+function rootsOf(pairing: Pairing, side: Side, units: PairingUnit[]): Map<number, number> {
   const tree = pairing[side];
   const weights = new Map<number, number>();
   const holders = new Map<number, Set<number>>();

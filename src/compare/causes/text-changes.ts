@@ -4,7 +4,7 @@ import type { Difference, WordChange } from '../../model/page/difference.js';
 import { wordsOf } from '../../text/words.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { nodeAt, styleAt, type Tree } from '../pairing/tree.js';
-import { squeeze, type Unit } from '../pairing/units.js';
+import { squeeze, type PairingUnit } from '../pairing/units.js';
 
 const MAX_EDITS = 300;
 
@@ -29,7 +29,7 @@ function wordChanges(before: string, after: string): WordChange[] {
 }
 
 /** The letters as they are drawn: capitals may come from the markup or from a style. */
-function drawnLetters(tree: Tree, { nodes }: Unit): string {
+function drawnLetters(tree: Tree, { nodes }: PairingUnit): string {
   const drawn = nodes.map((index) => {
     const { text = '' } = nodeAt(tree, index);
     const transform = styleAt(tree, index)['text-transform'];

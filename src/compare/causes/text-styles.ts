@@ -23,16 +23,16 @@ const OF_LINES = ['line-height', 'text-align', 'text-indent', 'white-space', 'di
 
 export const INHERITED = new Set([...OF_LETTERS, ...OF_INK, ...OF_LINES]);
 
-type StyleChange = DifferenceOf<'style'>;
+type TextStyleChange = DifferenceOf<'style'>;
 
 /** The outermost pair of elements from which the text inherits this very change. */
-function originOf(pairing: Pairing, piece: PiecePair, property: string): StyleChange {
+function originOf(pairing: Pairing, piece: PiecePair, property: string): TextStyleChange {
   const { source, target } = pairing;
   const holder = (side: 'source' | 'target'): number =>
     nodeAt(pairing[side], piece[side]).text === undefined
       ? piece[side]
       : nodeAt(pairing[side], piece[side]).parent;
-  const changeAt = (from: number, to: number): StyleChange => ({
+  const changeAt = (from: number, to: number): TextStyleChange => ({
     kind: 'style',
     property,
     source: from,
@@ -115,9 +115,13 @@ function letteredElements({ matches, source: before, target: after }: Pairing): 
   });
 }
 
-export function textStyleChanges(pairing: Pairing, movement: Movement, evidence: Evidence): StyleChange[] {
+export function textStyleChanges(
+  pairing: Pairing,
+  movement: Movement,
+  evidence: Evidence,
+): TextStyleChange[] {
   const differing = new Map<string, string[]>();
-  const changes = new Map<string, StyleChange>();
+  const changes = new Map<string, TextStyleChange>();
   for (const piece of [...pairing.pieces, ...letteredElements(pairing)]) {
     const [before, after] = [styleAt(pairing.source, piece.source), styleAt(pairing.target, piece.target)];
     const styles = `${nodeAt(pairing.source, piece.source).style} ${nodeAt(pairing.target, piece.target).style}`;

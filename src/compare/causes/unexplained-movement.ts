@@ -6,7 +6,7 @@ import { matchRange } from '../pairing/spans.js';
 import { nodeAt, styleAt } from '../pairing/tree.js';
 import { PAINT_PROPERTIES } from './box-styles.js';
 import { causeMapOf } from './cause-map.js';
-import type { Item, Movement } from './movement.js';
+import type { LayoutItem, Movement } from './movement.js';
 
 /** The same font, drawn by another version of an engine, differs in width by less than this. */
 const OTHER_FONT_SHARE = 0.015;
@@ -81,7 +81,7 @@ function shifts(
   causes: Pick<Difference, 'source' | 'target'>[],
 ): Difference[] {
   const explained = causeMapOf(pairing, causes);
-  const about = ({ node, after }: Item): Pick<Difference, 'source' | 'target' | 'weight'> => ({
+  const about = ({ node, after }: LayoutItem): Pick<Difference, 'source' | 'target' | 'weight'> => ({
     source: sourceOf(pairing, node),
     target: node,
     weight: areaOf(after),

@@ -7,7 +7,7 @@ import { INITIAL_VALUES } from '../../model/page/style-properties.js';
 import type { LayoutBreak } from '../../model/report/engines.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { contains, isPseudo, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
-import { squeeze, type Unit } from '../pairing/units.js';
+import { squeeze, type PairingUnit } from '../pairing/units.js';
 
 const WIDTH = { pixels: 40, share: 0.25 };
 const HEIGHT = { pixels: 100, share: 0.5 };
@@ -159,7 +159,7 @@ function misplaced(pairing: Pairing): LayoutBreak[] {
 }
 
 /** Content that one engine has in its page and hides. What it lacks altogether may only be the server's whim. */
-function hiddenIn(other: Tree, units: Unit[], side: 0 | 1): LayoutBreak[] {
+function hiddenIn(other: Tree, units: PairingUnit[], side: 0 | 1): LayoutBreak[] {
   const hidden = other.nodes.filter(({ hiddenBy }) => hiddenBy);
   const words = hidden.map(({ value = '' }) => squeeze(value)).join('\n');
   const urls = new Set(hidden.map(({ url }) => url).filter(Boolean));

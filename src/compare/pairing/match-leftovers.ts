@@ -3,7 +3,7 @@ import { areaOf } from '../../model/page/box.js';
 import type { Box } from '../../model/place.js';
 import { hasWords, wordsOf } from '../../text/words.js';
 import { closest, nodeAt, styleAt, type Tree } from './tree.js';
-import { squeeze, type Unit } from './units.js';
+import { squeeze, type PairingUnit } from './units.js';
 
 /** How far from the diagonal a partner is looked for, which keeps a page that differs everywhere linear. */
 const BAND = 24;
@@ -13,14 +13,14 @@ const MAX_GROWTH = 4;
 const MAX_REGROUPED = 200;
 
 export interface Leftovers {
-  source: Unit[];
-  target: Unit[];
+  source: PairingUnit[];
+  target: PairingUnit[];
   /** How far the content before them has moved down. */
   shiftPx: number;
 }
 
 interface Features {
-  unit: Unit;
+  unit: PairingUnit;
   words: Set<string>;
   tag: string;
   role?: string;
@@ -29,7 +29,7 @@ interface Features {
   url?: string;
 }
 
-function featuresOf(tree: Tree, unit: Unit): Features {
+function featuresOf(tree: Tree, unit: PairingUnit): Features {
   const [first] = unit.nodes;
   const own = nodeAt(tree, first);
   const holder = closest(
@@ -95,12 +95,12 @@ function score(a: Features, b: Features, shiftPx: number): number {
 }
 
 /** The pairs with the best total score that keep their order. */
-export function matchLeftovers(source: Tree, target: Tree, gap: Leftovers): [Unit, Unit][] {
+export function matchLeftovers(source: Tree, target: Tree, gap: Leftovers): [PairingUnit, PairingUnit][] {
   const from = gap.source.map((unit) => featuresOf(source, unit));
   const to = gap.target.map((unit) => featuresOf(target, unit));
   interface Step {
     total: number;
-    pair: [Unit, Unit];
+    pair: [PairingUnit, PairingUnit];
     previous?: Step;
   }
   // The best chain that uses only the first so many of `to`, kept up to `filled`.
@@ -124,22 +124,25 @@ export function matchLeftovers(source: Tree, target: Tree, gap: Leftovers): [Uni
       diagonal = above;
     }
   }
-  const pairs: [Unit, Unit][] = [];
+  const pairs: [PairingUnit, PairingUnit][] = [];
   for (let step = best[filled]; step; step = step.previous) pairs.push(step.pair);
   return pairs.reverse();
 }
 
 /** Runs that hold the same letters but are cut differently, as when a word gains a link or a block of its own. */
-export function findRegrouped({ source, target }: Leftovers): { source: Unit[]; target: Unit[] }[] {
+export function findRegrouped({
+  source,
+  target,
+}: Leftovers): { source: PairingUnit[]; target: PairingUnit[] }[] {
   const [from, to] = [source, target].map((units) => units.filter((unit) => unit.kind === 'text')) as [
-    Unit[],
-    Unit[],
+    PairingUnit[],
+    PairingUnit[],
   ];
   const [fromText, toText] = [from, to].map((units) => units.map((unit) => squeeze(unit.text))) as [
     string[],
     string[],
   ];
-  const groups: { source: Unit[]; target: Unit[] }[] = [];
+  const groups: { source: PairingUnit[]; target: PairingUnit[] }[] = [];
   let firstFree = 0;
   for (let start = 0; start < from.length; start++) {
     for (let other = firstFree; other < Math.min(to.length, firstFree + MAX_REGROUPED); other++) {

@@ -2,15 +2,15 @@
 import { diffArrays } from 'diff';
 import { groupBy } from '../../util/group-by.js';
 import { findRegrouped, matchLeftovers } from './match-leftovers.js';
-import { alignSequences, type Gap, gapsOf } from './sequence.js';
+import { alignSequences, type UnpairedRun, gapsOf } from './sequence.js';
 import { boxAround, closest, contains, type Tree } from './tree.js';
-import { type Unit, unitsOf } from './units.js';
+import { type PairingUnit, unitsOf } from './units.js';
 
 const MAX_EDITS = 200;
 
 export interface Match {
-  source: Unit;
-  target: Unit;
+  source: PairingUnit;
+  target: PairingUnit;
   /** It is out of order with the rest. */
   moved?: true;
 }
@@ -18,11 +18,11 @@ export interface Match {
 export interface Matching {
   /** In the target's order. */
   matches: Match[];
-  lost: Unit[];
-  gained: Unit[];
+  lost: PairingUnit[];
+  gained: PairingUnit[];
 }
 
-function fillByEdits(from: string[], to: string[]): (gap: Gap, partners: Int32Array) => void {
+function fillByEdits(from: string[], to: string[]): (gap: UnpairedRun, partners: Int32Array) => void {
   return (gap, partners) => {
     let [at, index] = [gap.from[0], gap.to[0]];
     for (const { added, removed, count } of diffArrays(from.slice(...gap.from), to.slice(...gap.to), {
@@ -36,8 +36,8 @@ function fillByEdits(from: string[], to: string[]): (gap: Gap, partners: Int32Ar
   };
 }
 
-function joined(tree: Tree, units: Unit[]): Unit {
-  const nodes = units.flatMap((unit) => unit.nodes) as Unit['nodes'];
+function joined(tree: Tree, units: PairingUnit[]): PairingUnit {
+  const nodes = units.flatMap((unit) => unit.nodes) as PairingUnit['nodes'];
   const text = units.map((unit) => unit.text).join(' ');
   return {
     kind: 'text',
@@ -50,7 +50,7 @@ function joined(tree: Tree, units: Unit[]): Unit {
 }
 
 /** Leftovers that are equal have moved, if there is no doubt which is which. */
-function findMoved(lost: Unit[], gained: Unit[], all: [Unit[], Unit[]]): Match[] {
+function findMoved(lost: PairingUnit[], gained: PairingUnit[], all: [PairingUnit[], PairingUnit[]]): Match[] {
   const [before, after] = all.map((units) => groupBy(units, (unit) => unit.key));
   const [lostByKey, gainedByKey] = [groupBy(lost, (unit) => unit.key), groupBy(gained, (unit) => unit.key)];
   return [...gainedByKey].flatMap(([key, units]) => {
@@ -63,7 +63,7 @@ function findMoved(lost: Unit[], gained: Unit[], all: [Unit[], Unit[]]): Match[]
 }
 
 /** Two items that keep their places and trade a value, such as a price, have each changed it: nothing moved. */
-function findSwapped(tree: Tree, from: Unit[], to: Unit[], gaps: Gap[]): Match[] {
+function findSwapped(tree: Tree, from: PairingUnit[], to: PairingUnit[], gaps: UnpairedRun[]): Match[] {
   const lone = gaps.flatMap(({ from: [start, end], to: [first, last] }) => {
     const [source, target] = [from[start], to[first]];
     return end - start === 1 && last - first === 1 && source?.kind === 'text' && target?.kind === 'text'
@@ -92,14 +92,14 @@ export function matchUnits(source: Tree, target: Tree): Matching {
     return partner ? [{ source: partner, target: unit }] : [];
   });
   const taken = new Set(matches.flatMap((match) => [match.source, match.target]));
-  const free = (units: Unit[]): Unit[] => units.filter((unit) => !taken.has(unit));
-  const take = (match: Match, ...units: Unit[]): void => {
+  const free = (units: PairingUnit[]): PairingUnit[] => units.filter((unit) => !taken.has(unit));
+  const take = (match: Match, ...units: PairingUnit[]): void => {
     matches.push(match);
     for (const unit of [match.source, match.target, ...units]) taken.add(unit);
   };
 
   const gaps = gapsOf(partners, from.length);
-  const leftoversOf = (gap: Gap): Parameters<typeof findRegrouped>[0] => {
+  const leftoversOf = (gap: UnpairedRun): Parameters<typeof findRegrouped>[0] => {
     const [above, aboveNow] = [from[gap.from[0] - 1]?.box, to[gap.to[0] - 1]?.box];
     const shiftPx = above && aboveNow ? aboveNow.y + aboveNow.height - above.y - above.height : 0;
     return { source: free(from.slice(...gap.from)), target: free(to.slice(...gap.to)), shiftPx };

@@ -1,6 +1,6 @@
 // Aligns two sequences in near linear time: equal ends first, then the items that are unique in both.
 
-export interface Gap {
+export interface UnpairedRun {
   /** Half-open ranges in the first and the second sequence. */
   from: [start: number, end: number];
   to: [start: number, end: number];
@@ -25,7 +25,7 @@ function longestRising(pairs: [number, number][]): [number, number][] {
   return run.reverse();
 }
 
-function uniquePositions<Key>(keys: ArrayLike<Key>, [start, end]: Gap['from']): Map<Key, number> {
+function uniquePositions<Key>(keys: ArrayLike<Key>, [start, end]: UnpairedRun['from']): Map<Key, number> {
   const positions = new Map<Key, number>();
   for (let index = start; index < end; index++)
     positions.set(keys[index] as Key, positions.has(keys[index] as Key) ? -1 : index);
@@ -39,10 +39,10 @@ function uniquePositions<Key>(keys: ArrayLike<Key>, [start, end]: Gap['from']): 
 export function alignSequences<Key>(
   from: ArrayLike<Key>,
   to: ArrayLike<Key>,
-  fill?: (gap: Gap, partners: Int32Array) => void,
+  fill?: (gap: UnpairedRun, partners: Int32Array) => void,
 ): Int32Array {
   const partners = new Int32Array(to.length).fill(-1);
-  const gaps: Gap[] = [{ from: [0, from.length], to: [0, to.length] }];
+  const gaps: UnpairedRun[] = [{ from: [0, from.length], to: [0, to.length] }];
   for (let gap = gaps.pop(); gap; gap = gaps.pop()) {
     let [[fromStart, fromEnd], [toStart, toEnd]] = [gap.from, gap.to];
     while (fromStart < fromEnd && toStart < toEnd && from[fromStart] === to[toStart])
@@ -72,8 +72,8 @@ export function alignSequences<Key>(
 }
 
 /** The stretches between the pairs of an alignment, where either side has something unpaired. */
-export function gapsOf(partners: Int32Array, fromLength: number): Gap[] {
-  const gaps: Gap[] = [];
+export function gapsOf(partners: Int32Array, fromLength: number): UnpairedRun[] {
+  const gaps: UnpairedRun[] = [];
   let [fromStart, toStart] = [0, 0];
   for (let index = 0; index <= partners.length; index++) {
     const partner = partners[index] ?? fromLength;

@@ -5,7 +5,7 @@ import { oneLine } from '../../text/text.js';
 import { stablePath } from '../../url/identity.js';
 import { boxAround, childrenOf, isPseudo, nodeAt, paintsAt, type Tree } from './tree.js';
 
-export interface Unit {
+export interface PairingUnit {
   /** A `shape` has no content, but paints, holds an icon, or is a control. */
   kind: 'text' | 'picture' | 'field' | 'shape' | 'mask';
   /** Equal for units that are the same thing. */
@@ -27,7 +27,7 @@ export const glyphOf = (tree: Tree, owner: number): number | undefined =>
     return isPseudo(node) && /^"\s*[^"\s]/.test(node.value ?? '');
   });
 
-function keyOf(tree: Tree, index: number, kind: Unit['kind']): string {
+function keyOf(tree: Tree, index: number, kind: PairingUnit['kind']): string {
   const { tag, role, name, url, value, drawing } = nodeAt(tree, index);
   if (kind === 'field') return `field ${role} ${name ?? (role === 'button' ? value : '')}`;
   if (kind === 'picture') return `${tag} ${url ? stablePath(url) : (drawing ?? '')} ${name ?? ''}`;
@@ -41,8 +41,8 @@ export const isDrawnPseudo = (tree: Tree, index: number): boolean => {
   return isPseudo(node) && (!/^"\s*"$/.test(node.value ?? '""') || paintsAt(tree, index));
 };
 
-function kindsOf(tree: Tree): (Unit['kind'] | undefined)[] {
-  const kinds = Array.from<Unit['kind'] | undefined>({ length: tree.nodes.length });
+function kindsOf(tree: Tree): (PairingUnit['kind'] | undefined)[] {
+  const kinds = Array.from<PairingUnit['kind'] | undefined>({ length: tree.nodes.length });
   const holdsUnit = new Uint8Array(tree.nodes.length);
   const holdsPseudo = new Uint8Array(tree.nodes.length);
   for (let index = tree.nodes.length - 1; index >= 0; index--) {
@@ -70,9 +70,9 @@ function kindsOf(tree: Tree): (Unit['kind'] | undefined)[] {
   return kinds;
 }
 
-export function unitsOf(tree: Tree): Unit[] {
-  const units: Unit[] = [];
-  const lines = new Map<number | undefined, Unit>();
+export function unitsOf(tree: Tree): PairingUnit[] {
+  const units: PairingUnit[] = [];
+  const lines = new Map<number | undefined, PairingUnit>();
   for (const [index, kind] of kindsOf(tree).entries()) {
     if (!kind) continue;
     const node = nodeAt(tree, index);
@@ -82,7 +82,7 @@ export function unitsOf(tree: Tree): Unit[] {
       line.text += node.text;
       continue;
     }
-    const unit: Unit = {
+    const unit: PairingUnit = {
       kind,
       key: keyOf(tree, index, kind),
       nodes: [index],

@@ -5,15 +5,7 @@ import { truncate } from '../../text/text.js';
 import { givenName } from '../read/semantics.js';
 import { formPart } from './forms.js';
 import { FIELDS, fullRoleOf, hasRole, namesOf, servesPurpose, wordRanker } from './names.js';
-import {
-  allElements,
-  ancestorsOf,
-  childrenOf,
-  isDrawn,
-  isFaded,
-  linesOf,
-  textReader,
-} from './visible-text.js';
+import { allElements, ancestorsOf, isDrawn, isFaded, linesOf, textReader } from './visible-text.js';
 
 const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 const ROWS = 'li, tr, article, [role=row], [role=listitem]';

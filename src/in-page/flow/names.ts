@@ -1,8 +1,7 @@
 // What elements are called, and how closely a locator's words fit that.
 import type { Purpose } from '../../model/flow/flow.js';
 import { escapeRegExp, oneLine } from '../../text/text.js';
-import { givenName, roleOf } from '../read/semantics.js';
-import { childrenOf } from './visible-text.js';
+import { drawnName, givenName, roleOf } from '../read/semantics.js';
 
 export const FIELDS =
   'input:not([type=hidden]), select, textarea, [contenteditable]:not([contenteditable=false])';
@@ -28,21 +27,13 @@ export function hasRole(element: Element, wanted: string): boolean {
   return role === wanted || (KIN[wanted]?.includes(role) ?? false);
 }
 
-function contentName(node: Node): string {
-  if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
-  const { display } = getComputedStyle(node);
-  if (display === 'none' || node.matches('style, script, [aria-hidden=true]')) return '';
-  const name = givenName(node) ?? childrenOf(node).map(contentName).join('');
-  return display === 'inline' && node.localName !== 'img' ? name : ` ${name} `;
-}
-
 /** Its accessible name first, then whatever else a person might call it. */
 export function namesOf(element: Element): string[] {
   const isButton = element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type);
   return [
     givenName(element),
     isButton ? element.value || element.type : undefined,
-    element.matches(FIELDS) ? undefined : childrenOf(element).map(contentName).join(''),
+    element.matches(FIELDS) ? undefined : drawnName(element),
     element.getAttribute('title'),
     element.getAttribute('placeholder'),
   ]

@@ -1,6 +1,7 @@
 // Finds where the pointer reaches an element, as a person would: by scrolling to it.
 import type { Obstacle } from '../../model/flow/flow-agent.js';
 import type { Point } from '../../model/place.js';
+import { elementAt } from '../roots.js';
 import { finishAnimations } from '../settle/animations.js';
 import { drawnLabelOf } from './locate.js';
 import { describeElement } from './names.js';
@@ -18,15 +19,6 @@ const SPOTS = [
 
 export const isDisabled = (element: Element): boolean =>
   ancestorsOf(element).some((at) => at.matches(':disabled:not(fieldset), [aria-disabled=true]'));
-
-function elementAt({ x, y }: Point): Element | undefined {
-  let hit = document.elementFromPoint(x, y) ?? undefined;
-  for (;;) {
-    const inner = hit?.shadowRoot?.elementFromPoint(x, y);
-    if (!inner || inner === hit) return hit;
-    hit = inner;
-  }
-}
 
 function pointsOn(element: Element): Point[] {
   const boxesOf = (drawn: Element): DOMRect[] =>

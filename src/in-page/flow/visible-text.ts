@@ -1,11 +1,6 @@
 // The page as it is drawn: through shadow roots and slots, and without what is hidden.
 import { oneLine } from '../../text/text.js';
 
-export function childrenOf(element: Element): Node[] {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes];
-}
-
 function parentOf(element: Element): Element | undefined {
   const parent = element.assignedSlot ?? element.parentNode;
   return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : undefined;

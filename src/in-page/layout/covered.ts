@@ -2,6 +2,7 @@ import type { LayoutFaults } from '../../model/page/capture.js';
 import { isContent, paints } from '../../model/page/outline.js';
 import { native } from '../natives.js';
 import type { LiveOutline } from '../read/outline.js';
+import { elementAt } from '../roots.js';
 import { ancestorsOf, containersOf, isPageRoot, isPinned, styleAt } from './geometry.js';
 
 const CONTROL_ROLES =
@@ -15,16 +16,6 @@ const POINTS = [
   [0.15, 0.75],
   [0.85, 0.75],
 ] as const;
-
-function elementAt(x: number, y: number): Element | undefined {
-  let hit = document.elementFromPoint(x, y);
-  while (hit?.shadowRoot) {
-    const inner = hit.shadowRoot.elementFromPoint(x, y);
-    if (!inner || inner === hit) break;
-    hit = inner;
-  }
-  return hit ?? undefined;
-}
 
 /** A dialog, a cookie notice or a sticky bar lies over the page by design, and can be dismissed or scrolled from. */
 function coversOnPurpose(outline: LiveOutline, cover: number): boolean {
@@ -59,7 +50,7 @@ export function findCovered(outline: LiveOutline): LayoutFaults['covered'] {
       const [x, y] = [rect.x + rect.width * across, rect.y + rect.height * down];
       if (clips.some((clip) => x < clip.left || x > clip.right || y < clip.top || y > clip.bottom))
         return undefined;
-      const hit = elementAt(x, y);
+      const hit = elementAt({ x, y });
       const at = hit && indexes.get(hit);
       if (!hit || at === undefined || at === control) return undefined;
       const isOwn =

@@ -33,7 +33,7 @@ export function nodeIndexes(outline: LiveOutline): Map<Node | undefined, number>
   return known;
 }
 
-interface Context {
+interface WalkContext {
   parent: number;
   display: string;
   visible: boolean;
@@ -44,7 +44,7 @@ interface Context {
 
 const round = (value: number): number => Math.round(value * 10) / 10;
 
-const toBox = (rect: DOMRect, offset: Context['offset']): Box => ({
+const toBox = (rect: DOMRect, offset: WalkContext['offset']): Box => ({
   x: round(rect.x + offset.x),
   y: round(rect.y + offset.y),
   width: round(rect.width),
@@ -86,7 +86,7 @@ export function readOutline(appUrl: string, mask: string[]): LiveOutline {
     if (lastText?.line === line && !lastText.text?.endsWith(' ')) lastText.text += ' ';
   }
 
-  function addText(source: Node, context: Context): void {
+  function addText(source: Node, context: WalkContext): void {
     const text = (source.nodeValue ?? '').replace(/[\u200b\u00ad\ufeff]/g, '').replace(/\s+/g, ' ');
     if (text === ' ') return addSpace();
     if (text === '' || !context.visible) return;
@@ -116,7 +116,7 @@ export function readOutline(appUrl: string, mask: string[]): LiveOutline {
     add(lastText, source, context.masked);
   }
 
-  function addPseudo(element: Element, tag: '::before' | '::after', context: Context): void {
+  function addPseudo(element: Element, tag: '::before' | '::after', context: WalkContext): void {
     const computed = getComputedStyle(element, tag);
     const { content } = computed;
     if (content === 'none' || content === 'normal' || !context.visible) return;
@@ -127,7 +127,7 @@ export function readOutline(appUrl: string, mask: string[]): LiveOutline {
     add({ parent: context.parent, tag, box: owner.box, style, value }, element, context.masked);
   }
 
-  function addElement(element: Element, context: Context): void {
+  function addElement(element: Element, context: WalkContext): void {
     const tag = element.localName;
     if (tag === 'br') return addSpace();
     if (NEVER_DRAWN.test(tag) || (tag === 'input' && (element as HTMLInputElement).type === 'hidden')) return;
@@ -159,7 +159,7 @@ export function readOutline(appUrl: string, mask: string[]): LiveOutline {
       node.role === 'link' ||
       node.role === 'button' ||
       masked !== context.masked;
-    const inner: Context = { parent, display, visible, masked, offset: context.offset };
+    const inner: WalkContext = { parent, display, visible, masked, offset: context.offset };
     const frameRoot = frameDocument(element)?.documentElement;
     if (frameRoot || element.shadowRoot) node.boundary = true;
     if (standsAlone || frameRoot) line++;
@@ -175,7 +175,7 @@ export function readOutline(appUrl: string, mask: string[]): LiveOutline {
     if (standsAlone || frameRoot) line++;
   }
 
-  function addNode(node: Node, context: Context): void {
+  function addNode(node: Node, context: WalkContext): void {
     if (outline.nodes.length >= MAX_NODES) outline.truncated = true;
     else if (node.nodeType === 1) addElement(node as Element, context);
     else if (node.nodeType === 3) addText(node, context);

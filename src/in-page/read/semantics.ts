@@ -83,6 +83,17 @@ export function givenName(element: Element): string | undefined {
   return candidates.map((candidate) => oneLine(candidate ?? '')).find(Boolean);
 }
 
+/** The name that its content gives as it is drawn. Outlines store `spokenText`, which also counts what is hidden. */
+export const drawnName = (element: Element): string => childrenOf(element).map(contentName).join('');
+
+function contentName(node: Node): string {
+  if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
+  const { display } = getComputedStyle(node);
+  if (display === 'none' || node.matches('style, script, [aria-hidden=true]')) return '';
+  const name = givenName(node) ?? drawnName(node);
+  return display === 'inline' && node.localName !== 'img' ? name : ` ${name} `;
+}
+
 /** What a field shows. A password is never read. */
 export function shownValue(element: Element): string | undefined {
   const field = element as HTMLInputElement;

@@ -3,7 +3,7 @@ import type { ConsoleEntry } from '../../model/page/capture.js';
 import { OWN_PATH } from '../../model/page/recorder.js';
 import { native } from '../natives.js';
 
-type Entry = Omit<ConsoleEntry, 'thirdParty' | 'count'>;
+type RecordedMessage = Omit<ConsoleEntry, 'thirdParty' | 'count'>;
 
 const STACK_FRAMES = 8;
 const PREVIEWED = 5;
@@ -42,7 +42,7 @@ const stackOf = (thrown: unknown): string =>
   isError(thrown) && typeof thrown.stack === 'string' ? thrown.stack : '';
 
 /** Firefox and WebKit write a frame as `name@url:line:column`, and Chromium as `at name (url:line:column)`. */
-function locate(trace: string, url?: string, line?: number): Pick<Entry, 'url' | 'line' | 'stack'> {
+function locate(trace: string, url?: string, line?: number): Pick<RecordedMessage, 'url' | 'line' | 'stack'> {
   const frames = [
     ...trace.matchAll(/^(?:[ \t]+at )?([^@(\n]{0,500}?)(?:@| \()?(https?:\S+):(\d+):(\d+)\)?$/gm),
   ]
@@ -80,7 +80,7 @@ function onUnhandled<Type extends keyof WindowEventMap>(
 }
 
 /** A page is told neither the text nor the place of an error in another origin's script. */
-function hiddenError(): Entry {
+function hiddenError(): RecordedMessage {
   const foreign = [...document.scripts].filter(
     ({ src, crossOrigin }) =>
       src.startsWith('http') && !src.startsWith(`${location.origin}/`) && crossOrigin === null,
@@ -96,7 +96,10 @@ function hiddenError(): Entry {
   };
 }
 
-export function watchConsole(log: (entry: Entry) => void, { hiddenErrors }: { hiddenErrors: boolean }): void {
+export function watchConsole(
+  log: (entry: RecordedMessage) => void,
+  { hiddenErrors }: { hiddenErrors: boolean },
+): void {
   const NativeError = Error;
   for (const method of ['error', 'warn', 'assert'] as const) {
     console[method] = new Proxy(Reflect.get(console, method), {

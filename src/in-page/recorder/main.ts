@@ -1,7 +1,7 @@
 // Loaded before the agent, in every frame of an engine other than Chromium.
 import {
-  type Answer,
-  type News,
+  type RecorderReply,
+  type RecordedEvents,
   OWN_PATH,
   type PageEvent,
   RECORDER,
@@ -28,7 +28,7 @@ const toJson = (value: unknown): string =>
     return Array.isArray(this[key]) ? this[key] : converted;
   });
 
-const news = (): News => ({
+const news = (): RecordedEvents => ({
   document: documentId,
   url: location.href,
   happenings: happenings.splice(0),
@@ -45,7 +45,7 @@ function sendOnLeaving(): void {
   });
 }
 
-async function answer(work: () => unknown, underway: string[], timeoutMs?: number): Promise<Answer> {
+async function answer(work: () => unknown, underway: string[], timeoutMs?: number): Promise<RecorderReply> {
   const known = new Set(underway);
   for (const untilMs = native.now() + CATCH_UP_MS; awaitedUrls().some((url) => !known.has(url));) {
     if (native.now() > untilMs) return { unsettled: true, news: news() };

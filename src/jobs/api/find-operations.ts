@@ -9,6 +9,7 @@ import { readOpenApi } from '../../scenario/openapi/read.js';
 import { schemaConverter } from '../../scenario/openapi/schemas.js';
 import { isDestructiveEndpoint } from '../../text/destructive.js';
 import { routeUrl } from '../../url/url.js';
+import { logDropped } from '../../util/debug.js';
 import { isObject } from '../../util/json.js';
 import type { AppsContext } from '../context.js';
 
@@ -61,7 +62,7 @@ export async function withOperations(
   // An app that serves no such document, or a broken one, has its code read in its place.
   const document = await servedDocument(run)
     .then((json) => json && readOpenApi(json))
-    .catch(() => undefined);
+    .catch(logDropped('looking for an OpenAPI document'));
   if (document) {
     const definitions = {};
     return { ...api, operations: readOperations(document, schemaConverter(definitions)), definitions };

@@ -6,6 +6,7 @@ import type { FlowPair } from '../../checks/flow.js';
 import type { StepTrace } from '../../model/flow/flow-record.js';
 import type { Step } from '../../model/flow/flow.js';
 import { placeKey, type Side } from '../../model/place.js';
+import { logAndReturn } from '../../util/debug.js';
 import { InfraError } from '../../util/error.js';
 import type { PageContext } from '../context.js';
 import { clockStart, hasOneTab } from '../pipeline/open.js';
@@ -60,7 +61,10 @@ async function playSteps(
     if (step.optional && !wanted.has(step.optional))
       wanted.set(
         step.optional,
-        'locator' in step && (await isThere(leader.visit, step.locator[leader.side]).catch(() => true)),
+        'locator' in step &&
+          (await isThere(leader.visit, step.locator[leader.side]).catch(
+            logAndReturn('looking for an optional element', true),
+          )),
       );
     if (wanted.get(step.optional ?? '') === false || (step.action === 'snapshot' && !wasWhole)) continue;
 

@@ -11,10 +11,13 @@ import type { Route, Scenario } from '../../model/scenario/scenario.js';
 import { fileNameOf } from '../../store/file-name.js';
 import { formatDuration } from '../../text/text.js';
 import { pageIdentity, withoutApp } from '../../url/url.js';
+import { debugLog, logAndReturn } from '../../util/debug.js';
 import { messageOf } from '../../util/error.js';
 import { appOf, type PageContext } from '../context.js';
 import { startVisit, type VisitOptions } from '../pipeline/open.js';
 import { emptyRecord, type FlowJob } from './plan.js';
+
+const debug = debugLog('flow');
 
 export interface FlowRunner extends Player {
   record: FlowRecord;
@@ -99,6 +102,7 @@ export async function startFlowRunner(
       step.status = 'passed';
       const result = await work().catch((error: unknown) => noteFailure(step, error).then(() => undefined));
       step.durationMs += Math.round(performance.now() - startedMs);
+      debug(`${side}: step ${index + 1}, ${step.text}: ${step.reason ?? 'done'}`);
       return result;
     },
     async trace(index) {
@@ -107,7 +111,9 @@ export async function startFlowRunner(
       Object.assign(step, await tracer(index + 1));
       // The browser tells of a click once it is painted, as it is by the trace's screenshot.
       if (isTimed && step.status === 'passed')
-        step.interaction = (await visit.ask('takeInteraction').catch(() => null)) ?? undefined;
+        step.interaction =
+          (await visit.ask('takeInteraction').catch(logAndReturn('timing an interaction', null))) ??
+          undefined;
     },
     // Its cache may hold what only this flow's user was meant to see.
     close: () => lease.discard(),

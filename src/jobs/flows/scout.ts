@@ -5,6 +5,7 @@ import { valueOf } from '../../model/page/capture.js';
 import type { FillableForm } from '../../model/page/form.js';
 import type { Place, Viewport } from '../../model/place.js';
 import { pathOn, type Route } from '../../model/scenario/scenario.js';
+import { logAndReturn } from '../../util/debug.js';
 import type { UserContext } from '../context.js';
 import { lookAt } from '../look-at.js';
 
@@ -29,7 +30,7 @@ export async function scout(
       route: path,
       outline,
       hasPasswordField: facts.hasPasswordField,
-      forms: await page.visit.ask('listForms').catch(() => []),
+      forms: await page.visit.ask('listForms').catch(logAndReturn('listing forms', [])),
     };
   } finally {
     await page.close();

@@ -6,6 +6,7 @@ import type { FoundBrowser } from '../../browser/find.js';
 import { loadCold, warmUp } from '../../capture/perf/load.js';
 import type { LoadOrder, LoadOutcome } from '../../capture/perf/order.js';
 import { isMobile } from '../../model/scenario/scenario.js';
+import { logDropped } from '../../util/debug.js';
 import { messageOf } from '../../util/error.js';
 
 const [found, headless, dir] = JSON.parse(process.argv[2] ?? '') as [FoundBrowser, boolean, string];
@@ -36,7 +37,7 @@ process.on('disconnect', () => {
 process.on('SIGINT', () => undefined);
 process.on('SIGTERM', () => process.exit());
 // Lighthouse leaves promises behind when its page is closed under it.
-process.on('unhandledRejection', () => undefined);
+process.on('unhandledRejection', logDropped('measuring'));
 process.on('uncaughtException', giveUp);
 process.on('message', (order: LoadOrder) => {
   browserFor(order)

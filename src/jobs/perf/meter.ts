@@ -4,10 +4,12 @@ import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import type { FoundBrowser } from '../../browser/find.js';
 import type { LoadOrder, LoadOutcome } from '../../capture/perf/order.js';
 import { formatDuration } from '../../text/text.js';
 import { untilAborted, withDeadline } from '../../util/deadline.js';
+import { debugLine, logDropped } from '../../util/debug.js';
 import { messageOf } from '../../util/error.js';
 import type { Lifetime } from '../../util/lifetime.js';
 import { packageFile } from '../../util/package-file.js';
@@ -34,8 +36,11 @@ function start(found: FoundBrowser, headless: boolean): Running {
     env: { ...process.env, PUPPETEER_TMP_DIR: dir, TMPDIR: dir, TEMP: dir, TMP: dir },
     execArgv: [],
     serialization: 'advanced',
-    stdio: ['ignore', 'ignore', process.env['UIV_DEBUG'] ? 'inherit' : 'ignore', 'ipc'],
+    stdio: ['ignore', 'ignore', process.env['UIV_DEBUG'] || process.env['DEBUG'] ? 'pipe' : 'ignore', 'ipc'],
   });
+  // Only this process knows the secrets.
+  if (child.stderr)
+    createInterface(child.stderr).on('line', (line) => process.stderr.write(`${debugLine(line)}\n`));
   const ended = new Promise<void>((resolve) =>
     child.on('exit', () => resolve()).on('error', () => resolve()),
   );
@@ -48,7 +53,7 @@ async function end({ child, ended, dir }: Running): Promise<void> {
   const lastResort = setTimeout(() => child.kill('SIGKILL'), EXIT_MS);
   await ended;
   clearTimeout(lastResort);
-  await rm(dir, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
+  await rm(dir, { recursive: true, force: true, maxRetries: 5 }).catch(logDropped('removing a profile'));
 }
 
 /** The process starts with the first load, and anew after one that hung or ended it. */

@@ -10,11 +10,12 @@ import { annotate, type Annotations, type Capture, valueOf } from '../../model/p
 import type { Pair } from '../../model/page/comparison.js';
 import type { Difference } from '../../model/page/difference.js';
 import type { Side } from '../../model/place.js';
+import { logAndReturn } from '../../util/debug.js';
 import type { PageContext } from '../context.js';
 import { linkStatuses } from './link-statuses.js';
 import type { LivePage, OpenPage, OpenPair } from './open.js';
 
-type Sided<Value> = Partial<Record<Side, Value>>;
+type PagesBySide<Value> = Partial<Record<Side, Value>>;
 
 /** Equal markup, styles and pixels leave axe nothing to tell apart. */
 function areEqual(a: Capture, b: Capture): boolean {
@@ -29,9 +30,9 @@ function areEqual(a: Capture, b: Capture): boolean {
 
 async function audit(
   run: PageContext,
-  { target, source }: Sided<LivePage>,
+  { target, source }: PagesBySide<LivePage>,
   { route, settings }: CheckContext,
-): Promise<Sided<Annotations>> {
+): Promise<PagesBySide<Annotations>> {
   if (!settings.enabled.includes('a11y') || !target || loadFailure(target.capture, route)) return {};
   const axe = await run.audit(target, settings.a11y);
   if (!source || loadFailure(source.capture, route)) return { target: { parts: { axe } } };
@@ -63,7 +64,7 @@ async function rareStylesOf(
     .filter((one) => (one.kind === 'pixels' && !one.faint) || one.kind === 'picture')
     .flatMap((one) => one[side] ?? []);
   if (nodes.length === 0) return undefined;
-  const styles = await visit.ask('rareStyles', nodes).catch(() => []);
+  const styles = await visit.ask('rareStyles', nodes).catch(logAndReturn('reading rare styles', []));
   return Object.fromEntries(styles.map((style, index) => [nodes[index] as number, style]));
 }
 

@@ -4,6 +4,7 @@ import { type Link, ok, type Part } from '../../model/page/capture.js';
 import type { LinkStatus } from '../../model/page/page-parts.js';
 import { isLoginPath } from '../../model/scenario/discovery.js';
 import { isAction } from '../../routes/address.js';
+import { logAndReturn } from '../../util/debug.js';
 import { mapInPool } from '../../util/pool.js';
 import type { Ask, PageContext } from '../context.js';
 import type { LivePage } from './open.js';
@@ -22,7 +23,9 @@ function pathOf({ url, besideApp }: Link, appUrl: string): string {
  */
 async function askerFor({ ask }: PageContext, { capture: { place }, visit }: LivePage): Promise<Ask> {
   if (place.as === undefined && place.flow === undefined) return ask;
-  const session = await readSession(visit).catch(() => visit.settings.session);
+  const session = await readSession(visit).catch(
+    logAndReturn('reading the session for links', visit.settings.session),
+  );
   if (place.as !== undefined) return (side, path) => ask(side, path, session);
   return async (side, path) => {
     const answer = await ask(side, path);

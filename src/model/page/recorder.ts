@@ -16,7 +16,7 @@ export interface RecorderSettings {
 }
 
 /** What a frame says of itself along with each answer. */
-export interface News {
+export interface RecordedEvents {
   document: string;
   url: string;
   /** Since it last answered. */
@@ -28,7 +28,9 @@ export interface News {
 }
 
 /** `unsettled`: the page awaits something that uiv does not know to be on its way, and the work has not run. */
-export type Answer = { news: News } & ({ value?: unknown } | { error: string } | { unsettled: true });
+export type RecorderReply = { news: RecordedEvents } & (
+  { value?: unknown } | { error: string } | { unsettled: true }
+);
 
 export interface Recorder {
   /** With `send`, happenings go out at once. */

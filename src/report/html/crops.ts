@@ -16,7 +16,7 @@ const MAX_ASPECT = 0.6;
 /** Their pictures are the evidence, though they name no element. */
 const WHOLE_PAGE_RULE = /^(load\/(?!slow|redirect|dialog|limit)|visual\/(near-)?threshold|flow\/)/;
 
-interface Subject {
+interface CropSubject {
   source: Box[];
   target: Box[];
 }
@@ -79,8 +79,8 @@ export function cropAreas(source: Box, target: Box, pictures: [Picture, Picture]
   return [around(first, near ? tallest : a.height), around(second, near ? tallest : b.height)];
 }
 
-function subjectOf({ rule }: Finding, { elements = [] }: Occurrence, page: PageResult): Subject {
-  const boxesOn = (side: keyof Subject): Box[] => {
+function subjectOf({ rule }: Finding, { elements = [] }: Occurrence, page: PageResult): CropSubject {
+  const boxesOn = (side: keyof CropSubject): Box[] => {
     const picture = page.screenshots[side];
     const boxes = elements.map((element) => element[side]);
     return picture ? partsIn(areaOf(picture), boxes) : [];
@@ -90,7 +90,7 @@ function subjectOf({ rule }: Finding, { elements = [] }: Occurrence, page: PageR
   return { source: [], target: regions.toSorted((a, b) => b.width * b.height - a.width * a.height) };
 }
 
-function sidesView(page: PageResult, subject: Subject, context: Context): object[] {
+function sidesView(page: PageResult, subject: CropSubject, context: Context): object[] {
   const { source, target } = page.screenshots;
   const any = target ?? source;
   if (!any) return [];

@@ -16,7 +16,7 @@ const MAX_TABLES = 10;
 export const MAX_ROWS = 20;
 
 /** A partial's data, or nothing to leave it out. `most` bounds every list, and shrinks until the comment fits. */
-type View = (report: Report, most: number) => object | undefined;
+type MarkdownView = (report: Report, most: number) => object | undefined;
 
 function someRows<Item>(items: Item[], most: number, rowOf: (item: Item) => object): object | undefined {
   const shown = items.slice(0, Math.min(most, MAX_ROWS));
@@ -27,7 +27,7 @@ const matrixView = (matrix: Matrix | undefined, most: number): object | undefine
   matrix && { columns: matrix.columns, ...someRows(matrix.rows, most, matrixRow) };
 
 /** By the name of the partial, in the order of the report. */
-const SECTIONS: Record<string, View> = {
+const SECTIONS: Record<string, MarkdownView> = {
   // With one thing to do, the finding says it better.
   steps: (report, most) =>
     words.stepsOf(report).length < 2

@@ -2,6 +2,7 @@
 import { gunzipSync } from 'node:zlib';
 import type { HttpResponse } from '../../http/request.js';
 import { appRelative, routeUrl } from '../../url/url.js';
+import { logDropped } from '../../util/debug.js';
 import { messageOf } from '../../util/error.js';
 import type { DeclaredRoute, Warn } from './declared.js';
 
@@ -10,8 +11,8 @@ export const MAX_SITEMAP_BYTES = 50 * 1024 * 1024;
 const MAX_SITEMAPS = 50;
 const USUAL_PATH = '/sitemap.xml';
 
-type Entry = { loc?: unknown; priority?: unknown };
-type Parsed = { urlset?: { url?: Entry[] }; sitemapindex?: { sitemap?: Entry[] } };
+type SitemapEntry = { loc?: unknown; priority?: unknown };
+type Parsed = { urlset?: { url?: SitemapEntry[] }; sitemapindex?: { sitemap?: SitemapEntry[] } };
 
 /** A sitemap names the production host, which may serve the app under the same path or under none. */
 function rebase(appUrl: string, address: unknown, from: string): string | undefined {
@@ -46,7 +47,7 @@ export async function readSitemapRoutes(
   get: (url: string) => Promise<HttpResponse>,
   warn: Warn,
 ): Promise<DeclaredRoute[]> {
-  const robots = await get(routeUrl(app.url, '/robots.txt')).catch(() => undefined);
+  const robots = await get(routeUrl(app.url, '/robots.txt')).catch(logDropped('reading robots.txt'));
   const named =
     robots?.status === 200 ? [...robots.body.toString().matchAll(/^[ \t\uFEFF]*sitemap:\s*(\S+)/gim)] : [];
   // Each sitemap, and whether anything says that it exists. A path is read once, which ends any loop.
@@ -61,7 +62,7 @@ export async function readSitemapRoutes(
   async function read(path: string, isPromised: boolean): Promise<void> {
     const url = routeUrl(app.url, path);
     // An app with no sitemap may do anything at that address, such as show its home page.
-    const response = await (isPromised ? get(url) : get(url).catch(() => undefined));
+    const response = await (isPromised ? get(url) : get(url).catch(logDropped('reading a sitemap')));
     if (!response) return;
     const { status, headers } = response;
     if (status >= 300 && status < 400 && headers.location) {

@@ -14,12 +14,12 @@ interface Media {
   example?: unknown;
   examples?: Record<string, { value?: unknown } | undefined>;
 }
-type Content = Record<string, Media>;
+type MediaTypes = Record<string, Media>;
 interface RawParameter extends Media {
   name: string;
   in: string;
   required?: boolean;
-  content?: Content;
+  content?: MediaTypes;
   style?: string;
   explode?: boolean;
   collectionFormat?: string;
@@ -32,8 +32,8 @@ interface Level {
   consumes?: string[];
   produces?: string[];
   parameters?: RawParameter[];
-  requestBody?: { content?: Content };
-  responses?: Record<string, { schema?: unknown; content?: Content }>;
+  requestBody?: { content?: MediaTypes };
+  responses?: Record<string, { schema?: unknown; content?: MediaTypes }>;
 }
 export interface OpenApiDocument extends Level {
   swagger?: string;
@@ -79,7 +79,7 @@ function readParameter(raw: RawParameter, isSwagger: boolean, convert: Convert):
 }
 
 /** A 2.0 operation's body, as 3.0 would write it. */
-function swaggerContent(parameters: RawParameter[], consumes: string[] = []): Content {
+function swaggerContent(parameters: RawParameter[], consumes: string[] = []): MediaTypes {
   const body = parameters.find((each) => each.in === 'body');
   if (body)
     return Object.fromEntries(
@@ -97,7 +97,7 @@ function swaggerContent(parameters: RawParameter[], consumes: string[] = []): Co
   };
 }
 
-function readBody(content: Content, convert: Convert): RequestBody | undefined {
+function readBody(content: MediaTypes, convert: Convert): RequestBody | undefined {
   const types = Object.keys(content);
   const type = types.find(isJsonType) ?? types.find((each) => /form|\*\/\*/.test(each)) ?? types[0];
   const media = type && content[type];
