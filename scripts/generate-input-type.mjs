@@ -1,5 +1,6 @@
-// Writes src/scenario/input.ts from the scenario schema. With --check it only says whether that file is current.
-import { readFileSync, writeFileSync } from 'node:fs';
+// Writes src/scenario/input.ts from the scenario schema, and src/model/names.ts from the schema and the checks' rules.
+// With --check it only says whether those files are current.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { transform } from 'esbuild';
 import { compile } from 'json-schema-to-typescript';
@@ -7,7 +8,6 @@ import { format, resolveConfig } from 'prettier';
 
 const pathOf = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const read = (path) => readFileSync(pathOf(path), 'utf8');
-const OUTPUT = 'src/scenario/input.ts';
 
 // From the source, not from dist/: the build needs the type that this script writes.
 const { code } = await transform(read('src/scenario/canonical-schema.ts'), { loader: 'ts' });
@@ -45,13 +45,35 @@ const shape = {
 };
 const bannerComment = `// Generated from schemas/scenario.schema.json by scripts/generate-input-type.mjs. Do not edit.
 // A valid scenario with its shorthands spelled out, before defaults.`;
-const source = await format(await compile(shape, 'ScenarioInput', { bannerComment, format: false }), {
-  ...(await resolveConfig(pathOf(OUTPUT))),
-  parser: 'typescript',
-});
+await output(
+  'src/scenario/input.ts',
+  await compile(shape, 'ScenarioInput', { bannerComment, format: false }),
+);
 
-if (!process.argv.includes('--check')) writeFileSync(pathOf(OUTPUT), source);
-else if (read(OUTPUT) !== source) {
-  console.error(`${OUTPUT} is out of date. Run: node scripts/generate-input-type.mjs`);
-  process.exitCode = 1;
+// A rule is declared by its id as a key. The checks cannot be imported, since they are built with this type.
+const rules = readdirSync(pathOf('src/checks'), { recursive: true })
+  .filter((file) => file.endsWith('.ts'))
+  .flatMap((file) => [
+    ...read(`src/checks/${file}`).matchAll(/^\s*(?:rules: \{ )?'([\w-]+)\/([\w*-]+)': /gm),
+  ]);
+const idsOf = (check) => {
+  const names = [...new Set(rules.filter((rule) => rule[1] === check).map((rule) => rule[2]))].sort();
+  return `\`${check}/\${${names.includes('*') ? 'string' : names.map((name) => `'${name}'`).join(' | ')}}\``;
+};
+await output(
+  'src/model/names.ts',
+  `// Generated from the scenario's schema and src/checks/ by scripts/generate-input-type.mjs. Do not edit.
+export const CHECK_NAMES = ${JSON.stringify(Object.keys(definitions.checks.properties))} as const;
+export type CheckName = (typeof CHECK_NAMES)[number];
+
+export type RuleId = \`\${CheckName}/not-run\` | ${[...new Set(rules.map((rule) => rule[1]))].sort().map(idsOf).join(' | ')};`,
+);
+
+async function output(path, text) {
+  const source = await format(text, { ...(await resolveConfig(pathOf(path))), parser: 'typescript' });
+  if (!process.argv.includes('--check')) writeFileSync(pathOf(path), source);
+  else if (read(path) !== source) {
+    console.error(`${path} is out of date. Run: node scripts/generate-input-type.mjs`);
+    process.exitCode = 1;
+  }
 }

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { CHECK_NAMES } from '../src/model/names.js';
 
 /** What each folder of src/ may import, beside itself. `:types` allows `import type` alone. */
 const MAY_IMPORT = {
@@ -17,11 +18,11 @@ const MAY_IMPORT = {
   browser: 'http',
   compare: '',
   store: '',
-  report: '',
   api: 'http store',
   capture: 'http browser store in-page:types',
   checks: 'http:types compare:types',
   judge: 'checks',
+  report: 'checks',
   reference: 'store',
   jobs: 'http scenario apps routes browser compare store api capture checks judge reference',
   'stored-run': 'store report api checks judge jobs',
@@ -156,4 +157,32 @@ test.each([
   ['misc/a.ts', ''],
 ])('%s is refused for %j', (file, source) => {
   expect(faultsIn(file, source)).toHaveLength(1);
+});
+
+const CHECK = `(?:${[...CHECK_NAMES, 'infra'].join('|')})`;
+const RULE_PATTERNS = [
+  // A regular expression that starts with a check's name, or a prefix in quotes.
+  new RegExp(String.raw`\^[(\w|]*\b${CHECK}[\w|)]*\\/|(?:With|includes|slice|replace)\('${CHECK}/'`),
+  /\brule\.(?:startsWith|endsWith|includes|match|split|slice|replace)\(/,
+  /\.(?:test|exec)\([\w?.]*\brule\b/,
+  /checkOf\([\w.]+\) [!=]==|[!=]== checkOf\(|includes\(checkOf\(/,
+];
+/** This reads the user's own `rules`, which are patterns. So does `userPattern` in judge/waivers.ts. */
+const USER_RULES = ['scenario/sections/rules.ts'];
+const matchesRuleIds = (source) =>
+  RULE_PATTERNS.some((pattern) => pattern.test(source.replace('userPattern.test(', '')));
+
+test('only checks/ matches rule ids by pattern', () => {
+  const others = [...SOURCES].filter(([file]) => !file.startsWith('checks/') && !USER_RULES.includes(file));
+  expect(others.filter(([, source]) => matchesRuleIds(source)).map(([file]) => file)).toEqual([]);
+});
+
+test.each([
+  String.raw`const ERRORS = /^(console|network)\//;`,
+  "id.startsWith('a11y/')",
+  "finding.rule.endsWith('threshold')",
+  'ERRORS.test(fact.rule)',
+  "checkOf(rule) !== 'infra'",
+])('%s matches rule ids by pattern', (source) => {
+  expect(matchesRuleIds(source)).toBe(true);
 });

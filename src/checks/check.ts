@@ -1,9 +1,11 @@
+import type { CheckName, RuleId } from '../model/names.js';
 import type { Capture, PartName } from '../model/page/capture.js';
 import type { Pair } from '../model/page/comparison.js';
 import type { Place, Viewport } from '../model/place.js';
-import type { Fact, Rule } from '../model/report/fact.js';
-import type { Measures } from '../model/report/report.js';
-import type { CheckName, CheckSettings, Route } from '../model/scenario/scenario.js';
+import type { Fact } from '../model/report/fact.js';
+import type { Measures, Priority } from '../model/report/report.js';
+import type { Severity } from '../model/report/severity.js';
+import type { CheckSettings, Route } from '../model/scenario/scenario.js';
 
 export interface CheckContext {
   route: Route;
@@ -14,16 +16,67 @@ export interface CheckContext {
   renamed: (sourcePath: string) => string;
 }
 
+/** How the rest of uiv treats a rule's findings. A check gives defaults, and a rule may override them. */
+export interface Behaviour {
+  /** Worst first: it stops a visitor, shows wrong content, cannot be read or reached, or only looks different. */
+  harm: 'broken' | 'content' | 'access' | 'looks';
+  /**
+   * How a new finding is told from noise. `difference`: both apps are visited again, several times where the page
+   * is random. `error`: once, and more only if it comes and goes. `audit`: axe runs its rule again.
+   */
+  recheck: 'difference' | 'error' | 'audit' | 'never';
+  recheckNeedsScreenshot?: boolean;
+  /** Its heading in the report's recommendations. */
+  advice: string;
+  /** `never` where that would pass what nobody has seen. `per-route` covers only the routes where it was seen. */
+  accept?: 'never' | 'per-route';
+  /** It is a fault of the run, not of the app. */
+  aboutRun?: boolean;
+  /** As `info` it comes with every visit, or by chance, and so says nothing of a change. */
+  incidental?: boolean;
+  /** The page's screenshot is its evidence, though it names no element. */
+  showsWholePage?: boolean;
+  /** The report shows what each app showed at the step that its details name. */
+  showsFailedStep?: boolean;
+  /** How its findings in several engines are merged: by where the error was thrown, or by the CSS rule. */
+  mergeEnginesBy?: 'error' | 'css-rule';
+  /** Its array in the `findings` report format. */
+  listedIn?: 'console' | 'network' | 'a11y' | 'layout' | 'navigationFailures';
+  /** Of a page that is not shown: no document came, or the page's own errors may say why, or both. */
+  noDocument?: boolean;
+  explainedByErrors?: boolean;
+  /** It holds only if the reference is sound. True by default in a check that needs a reference. */
+  compares?: boolean;
+}
+
+export interface Rule extends Partial<Behaviour> {
+  severity: Severity;
+  /** Its severity where a reference shows that the fault is new. */
+  severityIfNew?: Severity;
+  priority: Priority;
+  /** It keeps its severity even where the reference is just as broken. */
+  neverDemoted?: true;
+  /** What it reports, for the list of rules. */
+  summary: string;
+  fix?: string;
+}
+
+export type Rules = Partial<Record<RuleId, Rule>>;
+
+export interface RuleSet {
+  name: CheckName | 'infra';
+  defaults: Behaviour;
+  rules: Rules;
+  needsReference?: true;
+}
+
 /** A pure function of captures. */
-export interface Check {
+export interface Check extends RuleSet {
   name: CheckName;
-  /** By rule id. */
-  rules: Record<string, Rule>;
   /** Only these are captured for it, and it runs only where they all are there. */
   needs: PartName[];
   /** These are captured too, but it can do without them. */
   wants?: PartName[];
-  needsReference?: true;
   /** Absent for a check of every page. */
   appliesTo?(place: Place): boolean;
   /** It still runs on a page that failed to load, where it may name the cause. */

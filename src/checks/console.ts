@@ -128,6 +128,14 @@ function asOneError(first: Fact, second: Fact): Fact | undefined {
 
 export const consoleCheck: Check = {
   name: 'console',
+  defaults: {
+    harm: 'broken',
+    recheck: 'error',
+    advice: 'Fix the script errors',
+    accept: 'per-route',
+    mergeEnginesBy: 'error',
+    listedIn: 'console',
+  },
   needs: ['console'],
   explainsFailure: true,
   rules: {
@@ -152,6 +160,8 @@ export const consoleCheck: Check = {
       summary: "Another site's script reported an error.",
     },
     'console/deprecation': {
+      harm: 'looks',
+      listedIn: undefined,
       severity: 'info',
       priority: 'P3',
       summary: 'The page uses something deprecated.',

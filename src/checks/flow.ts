@@ -1,8 +1,10 @@
 // Judges the records of a flow, a login or a form submission. Its captures are judged as any page's are.
 import type { FlowRecord, StepTrace } from '../model/flow/flow-record.js';
-import type { Fact, Rule } from '../model/report/fact.js';
+import type { RuleId } from '../model/names.js';
+import type { Fact } from '../model/report/fact.js';
 import { quote } from '../text/text.js';
 import { pageIdentity, readableUrl } from '../url/url.js';
+import type { RuleSet } from './check.js';
 import { submissionFacts } from './forms/submission.js';
 
 export interface FlowPair {
@@ -10,30 +12,42 @@ export interface FlowPair {
   reference?: FlowRecord;
 }
 
-export const flowRules: Record<string, Rule> = {
-  'flow/step-failed': {
-    severity: 'block',
-    priority: 'P2',
-    summary: 'A step of a flow fails on the target.',
-    fix: "Look at the step's screenshot in the trace. If the element was renamed on purpose, give the step a `source` and a `target` locator.",
+export const flowRules: RuleSet = {
+  name: 'flow',
+  defaults: {
+    harm: 'broken',
+    recheck: 'never',
+    advice: 'Repair the flows that do not finish',
+    showsWholePage: true,
+    showsFailedStep: true,
   },
-  'flow/login-failed': {
-    severity: 'block',
-    priority: 'P1',
-    summary: 'A login fails on the target, so what needs it goes unchecked.',
-    fix: "Look at the step's screenshot in the trace, and at the user's name and password.",
-  },
-  'flow/other-route': {
-    severity: 'warn',
-    priority: 'P2',
-    summary: 'A flow leads to another route than it does on the reference.',
-    fix: 'If the page was renamed, list its new path with the old one as `source`.',
-  },
-  'flow/unfinished': {
-    severity: 'warn',
-    priority: 'P3',
-    summary: 'A flow or form submission that uiv made up could not be played on any app.',
-    fix: 'Write it as a flow with steps of its own.',
+  rules: {
+    'flow/step-failed': {
+      accept: 'never',
+      severity: 'block',
+      priority: 'P2',
+      summary: 'A step of a flow fails on the target.',
+      fix: "Look at the step's screenshot in the trace. If the element was renamed on purpose, give the step a `source` and a `target` locator.",
+    },
+    'flow/login-failed': {
+      accept: 'never',
+      severity: 'block',
+      priority: 'P1',
+      summary: 'A login fails on the target, so what needs it goes unchecked.',
+      fix: "Look at the step's screenshot in the trace, and at the user's name and password.",
+    },
+    'flow/other-route': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'A flow leads to another route than it does on the reference.',
+      fix: 'If the page was renamed, list its new path with the old one as `source`.',
+    },
+    'flow/unfinished': {
+      severity: 'warn',
+      priority: 'P3',
+      summary: 'A flow or form submission that uiv made up could not be played on any app.',
+      fix: 'Write it as a flow with steps of its own.',
+    },
   },
 };
 
@@ -45,7 +59,7 @@ function titleOf({ kind, place: { flow = '', as = '', route } }: FlowRecord): st
   return kind === 'form' ? `The ${flow} on ${readableUrl(route)}` : `Flow ${quote(flow)}`;
 }
 
-function failure(record: FlowRecord, index: number, rule: string, where: string): Fact {
+function failure(record: FlowRecord, index: number, rule: RuleId, where: string): Fact {
   const { text, line, reason, candidates = [], url, screenshot } = record.steps[index] as StepTrace;
   const errors = record.steps.flatMap((step) =>
     step.console.filter(({ level }) => level === 'error').map((entry) => entry.text),

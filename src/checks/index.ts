@@ -1,16 +1,15 @@
+import type { CheckName, RuleId } from '../model/names.js';
 import type { PartName } from '../model/page/capture.js';
-import { checkOf, type Rule } from '../model/report/fact.js';
-import type { CheckName } from '../model/scenario/scenario.js';
+import { checkOf } from '../model/report/fact.js';
 import { a11y } from './a11y/a11y.js';
 import { apiRules } from './api/api.js';
 import { securityRules } from './api/security.js';
 import { browsers } from './browsers/rules.js';
-import type { Check } from './check.js';
+import type { Behaviour, Check, Rule, RuleSet } from './check.js';
 import { consoleCheck } from './console.js';
 import { content } from './content/content.js';
 import { flowRules } from './flow.js';
 import { forms } from './forms/forms.js';
-import { submissionRules } from './forms/submission.js';
 import { infraRules } from './infra.js';
 import { layout } from './layout.js';
 import { links } from './links.js';
@@ -19,6 +18,7 @@ import { mobile } from './mobile.js';
 import { network } from './network.js';
 import { perfRules } from './perf/rules.js';
 import { requests } from './requests.js';
+import { ADVICE_FOR } from './shared/advice.js';
 import { smoke } from './smoke.js';
 import { state } from './state.js';
 import { visual } from './visual/visual.js';
@@ -41,28 +41,51 @@ export const PAGE_CHECKS: readonly Check[] = [
   mobile,
 ];
 
-export const RULES: Readonly<Record<string, Rule>> = Object.fromEntries([
-  ...PAGE_CHECKS.flatMap((check) => Object.entries(check.rules)),
-  ...Object.entries({ ...apiRules, ...securityRules }),
-  ...Object.entries(flowRules),
-  ...Object.entries(submissionRules),
-  ...Object.entries(perfRules),
-  ...Object.entries(infraRules),
-  [
-    '*/not-run',
-    {
-      severity: 'warn',
-      priority: 'P2',
-      summary: 'The check could not run on a page, which is therefore not shown to be clean.',
-    },
-  ],
-]);
+const RULE_SETS: readonly RuleSet[] = [
+  ...PAGE_CHECKS,
+  apiRules,
+  securityRules,
+  flowRules,
+  perfRules,
+  infraRules,
+];
 
-export function ruleOf(id: string): Rule {
-  const rule = RULES[id] ?? RULES[id.replace(/^[^/]*/, '*')] ?? RULES[`${checkOf(id)}/*`];
-  if (!rule) throw new Error(`No rule is declared for ${id}`);
-  return rule;
+/** As declared, without their checks' defaults. */
+export const RULES: Readonly<Record<string, Rule>> = {
+  ...Object.fromEntries(RULE_SETS.flatMap(({ rules }) => Object.entries(rules))),
+  '*/not-run': {
+    severity: 'warn',
+    priority: 'P2',
+    summary: 'The check could not run on a page, so the page is not known to be clean.',
+    advice: ADVICE_FOR.notRun,
+    accept: 'never',
+    incidental: true,
+  },
+};
+
+const declared = (id: RuleId): Rule | undefined =>
+  RULES[id] ?? RULES[id.replace(/^[^/]*/, '*')] ?? RULES[`${checkOf(id)}/*`];
+
+/** A stored report may name a rule that this version lacks, which then behaves as its check does. */
+export function behaviourOf(id: RuleId): Partial<Behaviour> {
+  const check = RULE_SETS.find(({ name }) => name === checkOf(id));
+  return { compares: check?.needsReference, ...check?.defaults, ...declared(id) };
 }
+
+export function ruleOf(id: RuleId): Rule {
+  const rule = declared(id);
+  if (!rule) throw new Error(`No rule is declared for ${id}`);
+  return { ...behaviourOf(id), ...rule };
+}
+
+export const isNotRun = ({ rule }: { rule: RuleId }): boolean => rule.endsWith('/not-run');
+
+/** The findings or facts of one check. */
+export const ofCheck = <Item extends { rule: RuleId }>(name: RuleSet['name'], items: Item[]): Item[] =>
+  items.filter(({ rule }) => checkOf(rule) === name);
+
+/** The part of an id after its check, which for `a11y` is axe's own id. */
+export const ruleName = (id: RuleId): string => id.slice(id.indexOf('/') + 1);
 
 export const enabledChecks = (names: readonly CheckName[]): Check[] =>
   PAGE_CHECKS.filter((check) => names.includes(check.name));

@@ -48,15 +48,18 @@ export const about = (
 
 export const layout: Check = {
   name: 'layout',
+  defaults: { harm: 'access', recheck: 'never', advice: 'Repair the layout' },
   needs: ['layout', 'outline'],
   rules: {
     'layout/sideways-scroll': {
+      listedIn: 'layout',
       severity: 'block',
       priority: 'P2',
       summary: 'The page scrolls sideways at a mobile width.',
       fix: 'Let the element shrink or wrap, or give it a container with `overflow-x: auto`.',
     },
     'layout/sideways-scroll-desktop': {
+      listedIn: 'layout',
       severity: 'info',
       priority: 'P3',
       summary: 'The page scrolls sideways at a width of 768px or more.',
@@ -68,6 +71,7 @@ export const layout: Check = {
       fix: 'Let the box grow, or end the text with an ellipsis.',
     },
     'layout/covered': {
+      harm: 'broken',
       severity: 'warn',
       priority: 'P2',
       summary: 'Another element takes every click on a control.',

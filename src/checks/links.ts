@@ -11,6 +11,7 @@ const withoutAnchor = (url: string): string => url.replace(/#.*/s, '');
 
 export const links: Check = {
   name: 'links',
+  defaults: { harm: 'broken', recheck: 'never', advice: 'Repair the broken links' },
   needs: ['links', 'page'],
   rules: {
     'links/broken': {

@@ -8,6 +8,7 @@ import { listSome, quote } from '../text/text.js';
 import type { Check } from './check.js';
 import { about, sidewaysScroll } from './layout.js';
 import { isAppMarkup } from './load/load-failure.js';
+import { ADVICE_FOR } from './shared/advice.js';
 import { followsDevice, VIEWPORT_SUBJECT } from './shared/viewport-tag.js';
 
 const TARGET_PX = 44;
@@ -113,6 +114,7 @@ function fixedElements(outline: Outline): Fact[] {
 
 export const mobile: Check = {
   name: 'mobile',
+  defaults: { harm: 'access', recheck: 'never', advice: ADVICE_FOR.engines },
   needs: ['page', 'layout', 'outline'],
   appliesTo: ({ device }) => device !== undefined,
   rules: {
@@ -123,6 +125,7 @@ export const mobile: Check = {
       fix: 'Add <meta name="viewport" content="width=device-width, initial-scale=1"> to the head.',
     },
     'mobile/overflow': {
+      listedIn: 'layout',
       severity: 'block',
       priority: 'P2',
       summary: 'The page scrolls sideways on a device. On a tablet it warns.',

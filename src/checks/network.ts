@@ -1,3 +1,4 @@
+import type { RuleId } from '../model/names.js';
 import { type Capture, type RequestRecord, valueOf } from '../model/page/capture.js';
 import type { Fact } from '../model/report/fact.js';
 import { truncate } from '../text/text.js';
@@ -5,6 +6,7 @@ import { format1Path } from '../url/format-1-identity.js';
 import { stablePath } from '../url/identity.js';
 import { appRelative, readableUrl, withoutQuery } from '../url/url.js';
 import type { Check } from './check.js';
+import { ADVICE_FOR } from './shared/advice.js';
 import { acrossVisits } from './shared/intermittent.js';
 
 const NOUNS: Partial<Record<RequestRecord['type'], string>> = {
@@ -26,7 +28,7 @@ export const urlSubject = (relativeUrl: string): string => `url ${stablePath(rel
 const isFavicon = ({ url }: RequestRecord): boolean =>
   /\/(favicon[^/]*|apple-touch-icon[^/]*)$/.test(withoutQuery(url));
 
-function ruleOf({ status = 0, outcome }: RequestRecord): string | undefined {
+function ruleOf({ status = 0, outcome }: RequestRecord): RuleId | undefined {
   if (status >= 500) return 'network/5xx';
   if (status >= 400) return status === 404 ? 'network/404' : 'network/4xx';
   return outcome === 'failed' ? 'network/failed' : undefined;
@@ -60,6 +62,13 @@ function failedRequests({ appUrl, parts }: Capture): Fact[] {
 
 export const network: Check = {
   name: 'network',
+  defaults: {
+    harm: 'broken',
+    recheck: 'error',
+    advice: ADVICE_FOR.requests,
+    accept: 'per-route',
+    listedIn: 'network',
+  },
   needs: ['requests'],
   explainsFailure: true,
   rules: {

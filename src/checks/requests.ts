@@ -1,4 +1,5 @@
 import { type ApiCall, apiCallsOf } from '../model/api/api-calls.js';
+import type { RuleId } from '../model/names.js';
 import type { Capture } from '../model/page/capture.js';
 import type { Pair } from '../model/page/comparison.js';
 import { varies, variesOnlyOn } from '../model/page/traits.js';
@@ -26,8 +27,8 @@ function comparedCalls(capture: Capture, { include, exclude }: Settings): Map<st
   );
 }
 
-const fact = (name: string, message: string, details?: Fact['details']): Fact => ({
-  rule: `requests/${name}`,
+const fact = (rule: RuleId, message: string, details?: Fact['details']): Fact => ({
+  rule,
   cause: message,
   message,
   details,
@@ -71,7 +72,7 @@ function callFacts(key: string, before: ApiCall, after: ApiCall, pair: Pair, { m
     const fixed =
       before.statuses.some((status) => status >= 400) && after.statuses.every((status) => status < 400);
     const status = fact(
-      'status',
+      'requests/status',
       `${call} answers ${after.statuses.join(', ')}, where the source's answers ${before.statuses.join(', ')}`,
     );
     return [
@@ -98,20 +99,25 @@ function callFacts(key: string, before: ApiCall, after: ApiCall, pair: Pair, { m
     ...(sent.length > 0
       ? [
           withVariation(
-            fact('payload', `${call} sends something else: ${listSome(sent)}`),
+            fact('requests/payload', `${call} sends something else: ${listSome(sent)}`),
             sentVariesOn.length >= sent.length ? sentVariesOn[0] : undefined,
             key,
           ),
         ]
       : []),
     ...(answered.length > 0
-      ? [fact('response', `${call} answers in another shape: ${listSome(answered.map(describeShapeChange))}`)]
+      ? [
+          fact(
+            'requests/response',
+            `${call} answers in another shape: ${listSome(answered.map(describeShapeChange))}`,
+          ),
+        ]
       : []),
     ...(isRepeated
       ? [
           {
             ...fact(
-              'repeated',
+              'requests/repeated',
               `${call} is called ${after.repeats} times, and ${before.repeats === 1 ? 'once' : 'twice'} by the source`,
             ),
             cause: key,
@@ -123,6 +129,7 @@ function callFacts(key: string, before: ApiCall, after: ApiCall, pair: Pair, { m
 
 export const requests: Check = {
   name: 'requests',
+  defaults: { harm: 'content', recheck: 'difference', advice: 'Review the changed API calls' },
   needs: ['requests'],
   needsReference: true,
   rules: {
@@ -176,14 +183,14 @@ export const requests: Check = {
       return [
         other
           ? fact(
-              'method',
+              'requests/method',
               `${call.endpoint} is called with ${other.method}, and with ${call.method} by the source`,
             )
-          : fact('missing', `${truncate(key, 200)} is no longer called`),
+          : fact('requests/missing', `${truncate(key, 200)} is no longer called`),
       ].map((one) => withFormat1(one, call));
     });
     const added = [...extra].map(([key, call]) => ({
-      ...withFormat1(fact('extra', `${truncate(key, 200)} is a new call`), call),
+      ...withFormat1(fact('requests/extra', `${truncate(key, 200)} is a new call`), call),
       subject: urlSubject(appRelative(pair.target.appUrl, call.url)),
     }));
     return [...facts, ...added];

@@ -45,6 +45,7 @@ function lostFlags(before: StoredCookie, after: StoredCookie, target: Capture): 
 
 export const state: Check = {
   name: 'state',
+  defaults: { harm: 'content', recheck: 'difference', advice: 'Review the changed cookies and storage' },
   needs: ['state'],
   needsReference: true,
   rules: {

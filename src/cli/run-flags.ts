@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { CHECK_NAMES } from '../model/scenario/scenario.js';
+import { CHECK_NAMES } from '../model/names.js';
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 

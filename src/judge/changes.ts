@@ -1,5 +1,6 @@
 // Tells the faults that a change brought from those that the reference has too.
 import { ruleOf } from '../checks/index.js';
+import type { CheckName } from '../model/names.js';
 import type { Pair } from '../model/page/comparison.js';
 import { variesIn } from '../model/page/traits.js';
 import type { Fact } from '../model/report/fact.js';
@@ -106,7 +107,7 @@ export function withIntermittent(fact: ChangedFact, { target, reference }: Pair)
 }
 
 /** Where the reference lacks a check's evidence, nothing tells the target's new faults from its old ones. */
-export function notCompared(check: string, facts: Fact[], reason: string, gate: Gate): ChangedFact[] {
+export function notCompared(check: CheckName, facts: Fact[], reason: string, gate: Gate): ChangedFact[] {
   if (facts.length === 0) return [];
   const message = `The ${check} check could not run on the source, so the target's faults were not compared: ${reason}`;
   return [

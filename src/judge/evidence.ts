@@ -2,7 +2,7 @@
 // they may show the same spinner, or be one app. All of it is a function of the captures, so a stored
 // run and merged shards are judged as the live run was.
 import type { Check, CheckContext } from '../checks/check.js';
-import { PAGE_CHECKS } from '../checks/index.js';
+import { ofCheck, PAGE_CHECKS, ruleOf } from '../checks/index.js';
 import { lacksPage, loadFailure } from '../checks/load/load-failure.js';
 import { targetFailure } from '../checks/load/load.js';
 import { viewOf } from '../checks/load/made-up-path.js';
@@ -14,9 +14,10 @@ import {
   placeholderOf,
   showsWords,
 } from '../checks/load/placeholder.js';
+import type { RuleId } from '../model/names.js';
 import { type Capture, type Part, valueOf } from '../model/page/capture.js';
 import type { Pair } from '../model/page/comparison.js';
-import { checkOf, type Fact } from '../model/report/fact.js';
+import type { Fact } from '../model/report/fact.js';
 import type { CheckResult } from '../model/report/report.js';
 import type { JudgingSettings, ReportTerms } from '../model/report/stored-run.js';
 import { isLoginRoute } from '../model/scenario/discovery.js';
@@ -39,7 +40,7 @@ export interface PageEvidence {
   facts: Fact[];
 }
 
-const PLACEHOLDER_RULES: Partial<Record<Placeholder['kind'], string>> = {
+const PLACEHOLDER_RULES: Partial<Record<Placeholder['kind'], RuleId>> = {
   error: 'load/error-page',
   loading: 'load/still-loading',
 };
@@ -230,14 +231,11 @@ export function gapInPair(check: Check, { target, reference, comparison }: Pair)
   );
 }
 
-/** An error page's own faults say nothing of the page that is missing. Those of these pages may say why. */
-const MAY_BE_EXPLAINED = /^load\/(blank|navigation-failed|error-page|still-loading)$/;
-
 const SOURCE_UNSEEN = 'The source does not show the page.';
 
 /** Why a check has no page to judge, if it has none. */
 export function reasonToSkip(check: Check, { failure, sourceIsSound }: PageEvidence): string | undefined {
-  if (failure && check.name !== 'load' && !(check.explainsFailure && MAY_BE_EXPLAINED.test(failure.rule)))
+  if (failure && check.name !== 'load' && !(check.explainsFailure && ruleOf(failure.rule).explainedByErrors))
     return 'The target does not show the page.';
   return check.needsReference && !sourceIsSound ? SOURCE_UNSEEN : undefined;
 }
@@ -245,7 +243,7 @@ export function reasonToSkip(check: Check, { failure, sourceIsSound }: PageEvide
 const COMPARING = PAGE_CHECKS.filter(({ needsReference }) => needsReference).map(({ name }): string => name);
 
 /** The rules by which checks ran on a page and yet show nothing of it. With no `checks`, that is all but `load`. */
-const UNSEEN: Record<string, { what: string; checks?: string[] }> = {
+const UNSEEN: Partial<Record<RuleId, { what: string; checks?: string[] }>> = {
   'load/error-page': { what: 'the page behind an error message' },
   'load/wall': { what: 'the page behind a wall' },
   'load/still-loading': { what: 'what was still loading' },
@@ -255,24 +253,24 @@ const UNSEEN: Record<string, { what: string; checks?: string[] }> = {
 };
 
 /** A `rules` entry that makes a note of the finding says that the page is meant to be so. */
-const doubtsAbout = ({ facts }: JudgedPage): JudgedFact[] =>
+const unseenFacts = ({ facts }: JudgedPage): JudgedFact[] =>
   facts.filter(({ rule, severity }) => rule in UNSEEN && severity !== 'info');
 
-export const isUnseen = (page: JudgedPage): boolean => doubtsAbout(page).length > 0;
+export const isUnseen = (page: JudgedPage): boolean => unseenFacts(page).length > 0;
 
 /** Takes back the checks that saw nothing of the page, and lists what went unseen. It comes after the waivers. */
 export function withUnseen(page: JudgedPage): JudgedPage {
-  const doubts = doubtsAbout(page);
-  const isBlind = (check: string): boolean =>
-    check !== 'load' && doubts.some(({ rule }) => UNSEEN[rule]?.checks?.includes(check) ?? true);
-  const gaps = doubts.map(({ rule, message }) => ({
+  const unseen = unseenFacts(page);
+  const sawNothing = (check: string): boolean =>
+    check !== 'load' && unseen.some(({ rule }) => UNSEEN[rule]?.checks?.includes(check) ?? true);
+  const gaps = unseen.map(({ rule, message }) => ({
     what: UNSEEN[rule]?.what ?? rule,
     reason: `${message}.`,
   }));
   return {
     ...page,
-    checks: page.checks.filter((check) => !isBlind(check)),
-    unseenBy: page.checks.filter(isBlind),
+    checks: page.checks.filter((check) => !sawNothing(check)),
+    unseenBy: page.checks.filter(sawNothing),
     unchecked: [...gaps, ...page.unchecked],
   };
 }
@@ -302,7 +300,7 @@ export function gapsOfCheck(name: string, pages: JudgedPage[]): string | undefin
 
 type Summarised = JudgedPage & { summary: PageSummary };
 
-const telling = (pages: JudgedPage[]): Summarised[] =>
+const informativePages = (pages: JudgedPage[]): Summarised[] =>
   pages.filter((page): page is Summarised => !page.unlisted && page.summary?.isNeutral === false);
 
 /** The home page often goes by a second name, or leads on to another route. */
@@ -332,7 +330,7 @@ function showsOnePage(pages: Summarised[], side: 'source' | 'target', minRoutes:
   );
 }
 
-const warning = (rule: string, cause: string, message: string): JudgedFact => ({
+const warning = (rule: RuleId, cause: string, message: string): JudgedFact => ({
   rule,
   cause,
   message,
@@ -347,7 +345,7 @@ const MIN_SAME_ROUTES = 3;
 /** Adds the warnings for walls that no single page gives away. */
 function withSharedWalls(pages: JudgedPage[]): JudgedPage[] {
   // Somebody has looked at what a baseline holds.
-  const routes = telling(pages).filter(
+  const routes = informativePages(pages).filter(
     ({ place, evidence }) => place.flow === undefined && !evidence?.approved,
   );
   const open = routes.filter(({ summary }) => !summary.target.flaw);
@@ -374,7 +372,7 @@ function withSharedWalls(pages: JudgedPage[]): JudgedPage[] {
 
 /** Why the source is no reference, where it shows none of the pages that the target has. */
 function sourceFlaw(pages: JudgedPage[]): string | undefined {
-  const pairs = telling(pages);
+  const pairs = informativePages(pages);
   const open = pairs.filter(({ summary }) => !summary.target.flaw && summary.target.login === undefined);
   const source = open[0]?.summary.source;
   if (!source) return undefined;
@@ -386,16 +384,15 @@ function sourceFlaw(pages: JudgedPage[]): string | undefined {
 
 /** With no source to speak of, the target differs from nothing, and its faults may be old. */
 function withoutBlame(page: JudgedPage, gate: Gate): JudgedPage {
-  const isDifference = (rule: string): boolean =>
-    COMPARING.includes(checkOf(rule)) || /^load\/(other-route|new-page|no-reference)$/.test(rule);
-  const mayBeOld = ({ rule, severity }: JudgedFact): boolean =>
-    severity === 'block' && checkOf(rule) !== 'load' && gate.only === 'new' && !gate.allowInconclusive;
+  const ofLoad = ofCheck('load', page.facts);
+  const mayBeOld = (fact: JudgedFact): boolean =>
+    fact.severity === 'block' && !ofLoad.includes(fact) && gate.only === 'new' && !gate.allowInconclusive;
   const reason = SOURCE_UNSEEN;
   const wasBlamed = page.facts.some(({ rule }) => rule === 'load/other-route');
   return {
     ...page,
     facts: page.facts
-      .filter(({ rule, change }) => !isDifference(rule) && change !== 'fixed')
+      .filter(({ rule, change }) => !ruleOf(rule).compares && change !== 'fixed')
       .map((fact) => (mayBeOld(fact) ? { ...fact, severity: 'warn' } : fact)),
     checks: page.checks.filter((name) => !COMPARING.includes(name)),
     unchecked: [

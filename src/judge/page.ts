@@ -1,7 +1,8 @@
 // Runs the checks on one pair of captures.
 import type { Check, CheckContext } from '../checks/check.js';
-import { enabledChecks } from '../checks/index.js';
+import { enabledChecks, ruleOf } from '../checks/index.js';
 import { loadFailure } from '../checks/load/load-failure.js';
+import type { CheckName } from '../model/names.js';
 import { type Capture, valueOf } from '../model/page/capture.js';
 import type { Pair } from '../model/page/comparison.js';
 import type { Picture } from '../model/place.js';
@@ -68,7 +69,7 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
   const measures: Measures = {};
   const judged: Pick<JudgedPage, 'checks' | 'unchecked'> = { checks: [], unchecked: [] };
 
-  function noteGap(name: string, { status, reason }: Gap): void {
+  function noteGap(name: CheckName, { status, reason }: Gap): void {
     const message = `The ${name} check could not run: ${reason}`;
     judged.unchecked.push({ what: name, reason: message });
     const severity = status === 'unsupported' ? 'info' : 'warn';
@@ -109,7 +110,7 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
   if (pixels?.status === 'unsupported' && judged.checks.includes('visual'))
     judged.unchecked.push({ what: PIXELS, reason: `Pixels were not compared: ${pixels.reason}` });
 
-  const failed = /^load\/(navigation-failed|server-error|status)$/.test(failure?.rule ?? '');
+  const failed = failure && ruleOf(failure.rule).noDocument;
   const screenshots = {
     source: pictureOf(reference),
     target: pictureOf(target),

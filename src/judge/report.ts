@@ -1,8 +1,7 @@
 // Puts the judged pages of a run together into its report.
-import { enabledChecks } from '../checks/index.js';
+import { enabledChecks, ofCheck, ruleOf } from '../checks/index.js';
 import type { FlowResult } from '../model/flow/flow-record.js';
 import { placeKey } from '../model/place.js';
-import { checkOf } from '../model/report/fact.js';
 import type {
   CheckResult,
   Finding,
@@ -43,8 +42,6 @@ import { withSharedCauses } from './shared-causes.js';
 import { applyWaivers } from './waivers.js';
 
 const TOP_ERRORS = 5;
-/** To accept one of these would be to pass what nobody has seen. */
-const LACKS_EVIDENCE = /^(infra|load)\/|^flow\/\w+-failed$|\/(not-run|lighthouse-failed)$/;
 
 export interface RunOutcome extends Pick<
   Report,
@@ -67,7 +64,7 @@ export interface RunOutcome extends Pick<
 function verdictOf(findings: Finding[], gate: Gate): Verdict {
   const gates = ({ severity }: Finding): boolean =>
     severity === 'block' || (severity === 'warn' && gate.failOn === 'warn');
-  const isOfTheApp = ({ rule }: Finding): boolean => checkOf(rule) !== 'infra' || rule === 'infra/pass-rate';
+  const isOfTheApp = ({ rule }: Finding): boolean => !ruleOf(rule).aboutRun || rule === 'infra/pass-rate';
   // With no reference, a warning may be of an old fault.
   const lacksReference = findings.some(
     ({ rule, severity }) => rule === 'infra/no-reference' && severity === 'block',
@@ -97,7 +94,7 @@ function checkResults(
   findings: Finding[],
 ): CheckResult[] {
   return enabledChecks(scenario.checks.enabled).map(({ name, needsReference }) => {
-    const own = findings.filter(({ rule }) => checkOf(rule) === name);
+    const own = ofCheck(name, findings);
     const counts = countSeverities(own);
     const judged = pages.filter((page) => page.checks.includes(name)).length;
     const status = checkStatus(counts, judged);
@@ -165,7 +162,7 @@ function leftOut({ shard, narrowedBy }: ReportTerms): Unchecked[] {
 }
 
 const withApproval = (finding: Finding, { approveCommand }: ReportTerms): Finding =>
-  finding.severity === 'info' || LACKS_EVIDENCE.test(finding.rule)
+  finding.severity === 'info' || ruleOf(finding.rule).accept === 'never'
     ? finding
     : { ...finding, approve: `${approveCommand} --finding ${finding.id} --reason "..."` };
 

@@ -1,4 +1,5 @@
 // One cause is one finding in all engines, though each words errors in its own way and only one traces CSS rules.
+import { ruleOf } from '../checks/index.js';
 import { bySeverity } from '../model/report/severity.js';
 import { groupBy } from '../util/group-by.js';
 import type { Judged } from './findings.js';
@@ -8,7 +9,7 @@ import { extentOf } from './waivers.js';
 /** Such as `console/uncaught new /app.js:7 TypeError`, where an engine words the error itself. Else its words, since not every engine knows its file. */
 function mistakeOf({ rule, change, identity, details = {} }: JudgedFact): string | undefined {
   const name = /^(Type|Reference|Range|Syntax)Error/.exec(String(details['text']))?.[0];
-  if (!rule.startsWith('console/')) return undefined;
+  if (ruleOf(rule).mergeEnginesBy !== 'error') return undefined;
   return name && details['location']
     ? `${rule} ${change} ${details['location']} ${name}`
     : identity && `${rule} ${change} ${identity}`;
@@ -27,7 +28,7 @@ function inFirstWords(fact: JudgedFact, byEngine: JudgedFact[][]): JudgedFact {
 
 /** Where two rules made the same change, nothing tells which of them this is. */
 function withRule(fact: JudgedFact, ofOtherEngines: JudgedFact[]): JudgedFact {
-  if (fact.traced || !fact.rule.startsWith('visual/')) return fact;
+  if (fact.traced || ruleOf(fact.rule).mergeEnginesBy !== 'css-rule') return fact;
   const alike = ofOtherEngines.filter(({ traced }) => traced?.plainCauses.includes(fact.cause));
   const [first] = alike;
   if (!first?.traced || !areOneCause(alike)) return fact;

@@ -1,8 +1,7 @@
 // Applies the scenario's `rules` and the accepted findings to what was judged. Neither changes an id.
-import { PAGE_CHECKS } from '../checks/index.js';
+import { ruleOf } from '../checks/index.js';
 import { looksAlike } from '../model/page/look.js';
 import type { Where } from '../model/place.js';
-import { checkOf } from '../model/report/fact.js';
 import type { Acceptance, RuleEntry, Scope } from '../model/scenario/rules.js';
 import type { Gate } from '../model/scenario/scenario.js';
 import { REDACTED } from '../text/secret-names.js';
@@ -28,17 +27,14 @@ const wordsOf = ({ message, elements = [], details = {} }: JudgedFact): string =
     .toLowerCase();
 
 function matcherOf(entry: RuleEntry): (fact: JudgedFact, place: Where) => boolean {
-  const pattern = rulePattern(entry.rule);
+  const userPattern = rulePattern(entry.rule);
   const isOnRoute = entry.routes.length > 0 ? globMatcher(entry.routes) : () => true;
   return (fact, { route, browser }) =>
-    pattern.test(fact.rule) &&
+    userPattern.test(fact.rule) &&
     (entry.browser ?? browser) === browser &&
     isOnRoute(route) &&
     (entry.match === undefined || wordsOf(fact).includes(entry.match.toLowerCase()));
 }
-
-const comparesApps = (rule: string): boolean =>
-  PAGE_CHECKS.some(({ name, needsReference }) => needsReference && name === checkOf(rule));
 
 /**
  * What an acceptance of this fact covers, beyond its id. A difference says in its message how large it is.
@@ -47,15 +43,14 @@ const comparesApps = (rule: string): boolean =>
 export function extentOf(fact: JudgedFact): string[] {
   if (fact.members) return fact.members.flatMap(extentOf);
   if (fact.extent) return fact.extent;
-  return comparesApps(fact.rule) ? [sentence(fact.message)] : (fact.elements ?? []).map(({ name }) => name);
+  return ruleOf(fact.rule).compares && ruleOf(fact.rule).accept !== 'never'
+    ? [sentence(fact.message)]
+    : (fact.elements ?? []).map(({ name }) => name);
 }
-
-/** An error is accepted where it was seen. Its file is part of its id. */
-const ERRORS = /^(console|network)\/|^browsers\/errors$/;
 
 export const scopeOf = (fact: JudgedFact, { route }: Where): Scope => ({
   ...fact.scope,
-  ...(ERRORS.test(fact.rule) && { routes: [withoutIds(route)] }),
+  ...(ruleOf(fact.rule).accept === 'per-route' && { routes: [withoutIds(route)] }),
 });
 
 function isCovered(fact: JudgedFact, place: Where, { covers, scope }: Acceptance): boolean {
@@ -96,7 +91,7 @@ export function applyWaivers<Item extends Judged>(
   }
 
   function waive(fact: JudgedFact, place: Where): JudgedFact[] {
-    if (checkOf(fact.rule) === 'infra') return [fact];
+    if (ruleOf(fact.rule).aboutRun) return [fact];
     const ofFormat1 = [
       acceptances.get(findingId({ ...fact, ...fact.format1 })),
       acceptances.get(fact.unredactedId ?? ''),

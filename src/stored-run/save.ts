@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { ruleOf } from '../checks/index.js';
 import { REQUESTS_FILE, REQUESTS_PLACE } from '../jobs/api/job.js';
 import { findingId } from '../judge/findings.js';
 import type { JudgedFact } from '../judge/policy.js';
@@ -47,7 +48,7 @@ export async function recordOf(scenario: Scenario, plan: RunRecord['plan']): Pro
 
 /** Remarks that appear on every visit, or at random, do not indicate a change. */
 const showsChange = ({ rule, change, severity }: JudgedFact): boolean =>
-  change !== 'existing' && !(severity === 'info' && /^load\/|\/(noise|not-run)$/.test(rule));
+  change !== 'existing' && !(severity === 'info' && ruleOf(rule).incidental);
 
 function failedPlaces({ pages, flows = [], findings }: Report, { failOn }: Gate): Where[] {
   const places: Where[] = [

@@ -2,10 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { InputError } from '../../src/util/error.js';
-import { CHECK_NAMES, FRAMEWORK_NAMES, REPORT_FORMATS } from '../../src/model/scenario/scenario.js';
+import { CHECK_NAMES } from '../../src/model/names.js';
+import { FRAMEWORK_NAMES, REPORT_FORMATS } from '../../src/model/scenario/scenario.js';
 import type { Schema } from '../../src/scenario/canonical-schema.js';
 import { dereference, SCENARIO_SCHEMA } from '../../src/scenario/schema.js';
+import { InputError } from '../../src/util/error.js';
 import { editorAccepts, load, publishedSchema } from './project.js';
 
 const everySchema = (value: unknown): Schema[] =>

@@ -17,7 +17,7 @@ import { judgeFlow } from '../../src/judge/flows/flow.js';
 import { skippedPage } from '../../src/judge/judged-page.js';
 import { judgePerf } from '../../src/judge/perf/perf.js';
 import { buildReport } from '../../src/judge/report.js';
-import { CHECK_NAMES } from '../../src/model/scenario/scenario.js';
+import { CHECK_NAMES } from '../../src/model/names.js';
 import { loadScenario } from '../../src/scenario/load.js';
 import { outlineOf } from '../compare/outlines.js';
 import { KB, record, sample } from '../perf/support.js';

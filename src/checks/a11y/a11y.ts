@@ -81,6 +81,7 @@ function factOf(violation: AxeViolation, element: AxeElement, outline: Outline |
 
 export const a11y: Check = {
   name: 'a11y',
+  defaults: { harm: 'access', recheck: 'audit', advice: 'Improve accessibility', listedIn: 'a11y' },
   needs: ['axe'],
   rules: {
     'a11y/*': {
@@ -89,7 +90,12 @@ export const a11y: Check = {
       summary:
         'A violation of the axe-core rule of that name. Critical and serious ones block, moderate ones warn, minor ones inform.',
     },
-    'a11y/score': { severity: 'block', priority: 'P2', summary: "The page's score is under `minScore`." },
+    'a11y/score': {
+      listedIn: undefined,
+      severity: 'block',
+      priority: 'P2',
+      summary: "The page's score is under `minScore`.",
+    },
   },
   inspect: (capture) =>
     (violationsOf(capture) ?? []).flatMap((violation) =>

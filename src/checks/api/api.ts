@@ -8,8 +8,11 @@ import {
   requestLabel,
   SLOW_MS,
 } from '../../model/api/exchange.js';
-import type { Fact, Rule } from '../../model/report/fact.js';
+import type { RuleId } from '../../model/names.js';
+import type { Fact } from '../../model/report/fact.js';
 import { formatDuration, listSome } from '../../text/text.js';
+import type { RuleSet } from '../check.js';
+import { ADVICE_FOR } from '../shared/advice.js';
 
 /** What an answer shows: its faults, or why it shows nothing. */
 export interface Inspection {
@@ -17,64 +20,78 @@ export interface Inspection {
   unchecked?: string;
 }
 
-export const apiRules: Record<string, Rule> = {
-  'api/5xx': {
-    severity: 'block',
-    priority: 'P1',
-    summary: 'A request got a 5xx status, on valid input or on invalid.',
-    fix: "Read the app's own log for the error.",
+export const apiRules: RuleSet = {
+  name: 'api',
+  defaults: { harm: 'broken', recheck: 'never', advice: 'Make the API keep its contract' },
+  rules: {
+    'api/5xx': {
+      advice: ADVICE_FOR.requests,
+      severity: 'block',
+      priority: 'P1',
+      summary: 'A request got a 5xx status, on valid input or on invalid.',
+      fix: "Read the app's own log for the error.",
+    },
+    'api/no-answer': {
+      advice: ADVICE_FOR.requests,
+      severity: 'block',
+      priority: 'P1',
+      neverDemoted: true,
+      summary: 'The connection broke, or the app stopped over a request.',
+    },
+    'api/timeout': {
+      advice: ADVICE_FOR.requests,
+      severity: 'block',
+      priority: 'P2',
+      neverDemoted: true,
+      summary: 'A request got no answer within `timeouts.navigation`, or `timeouts.job` if that is shorter.',
+    },
+    'api/status': {
+      severity: 'block',
+      priority: 'P2',
+      summary: 'Valid input got a status that the OpenAPI file does not declare.',
+      fix: 'Fix the API, or declare the status.',
+    },
+    'api/shape': {
+      severity: 'block',
+      priority: 'P2',
+      summary: 'A body does not fit its declared schema, or is not the JSON that it claims to be.',
+    },
+    'api/accepts-invalid': {
+      severity: 'block',
+      priority: 'P2',
+      summary: 'Input that the OpenAPI file forbids was accepted.',
+      fix: 'Answer it with a 4xx status, or allow it in the OpenAPI file.',
+    },
+    'api/expect': {
+      severity: 'block',
+      priority: 'P2',
+      summary: 'A listed request does not meet its `expect`. With no `status`, any under 400 is expected.',
+    },
+    'api/status-changed': {
+      severity: 'block',
+      priority: 'P2',
+      summary:
+        "The status is not the source's. It only warns within one class, and informs where the source fails.",
+    },
+    'api/shape-changed': {
+      severity: 'block',
+      priority: 'P2',
+      summary:
+        "A field of the source's answer is lost, or has another type. In an error's body it only warns.",
+    },
+    'api/field-added': {
+      severity: 'info',
+      priority: 'P3',
+      summary: "The answer has a field that the source's lacks.",
+    },
+    'api/slow': {
+      harm: 'looks',
+      advice: 'Speed up the slow requests',
+      severity: 'warn',
+      priority: 'P3',
+      summary: 'An answer took more than 2 s.',
+    },
   },
-  'api/no-answer': {
-    severity: 'block',
-    priority: 'P1',
-    neverDemoted: true,
-    summary: 'The connection broke, or the app stopped over a request.',
-  },
-  'api/timeout': {
-    severity: 'block',
-    priority: 'P2',
-    neverDemoted: true,
-    summary: 'A request got no answer within `timeouts.navigation`, or `timeouts.job` if that is shorter.',
-  },
-  'api/status': {
-    severity: 'block',
-    priority: 'P2',
-    summary: 'Valid input got a status that the OpenAPI file does not declare.',
-    fix: 'Fix the API, or declare the status.',
-  },
-  'api/shape': {
-    severity: 'block',
-    priority: 'P2',
-    summary: 'A body does not fit its declared schema, or is not the JSON that it claims to be.',
-  },
-  'api/accepts-invalid': {
-    severity: 'block',
-    priority: 'P2',
-    summary: 'Input that the OpenAPI file forbids was accepted.',
-    fix: 'Answer it with a 4xx status, or allow it in the OpenAPI file.',
-  },
-  'api/expect': {
-    severity: 'block',
-    priority: 'P2',
-    summary: 'A listed request does not meet its `expect`. With no `status`, any under 400 is expected.',
-  },
-  'api/status-changed': {
-    severity: 'block',
-    priority: 'P2',
-    summary:
-      "The status is not the source's. It only warns within one class, and informs where the source fails.",
-  },
-  'api/shape-changed': {
-    severity: 'block',
-    priority: 'P2',
-    summary: "A field of the source's answer is lost, or has another type. In an error's body it only warns.",
-  },
-  'api/field-added': {
-    severity: 'info',
-    priority: 'P3',
-    summary: "The answer has a field that the source's lacks.",
-  },
-  'api/slow': { severity: 'warn', priority: 'P3', summary: 'An answer took more than 2 s.' },
 };
 
 export function evidenceOf({ curl, reply }: Answer): Record<string, string | number> {
@@ -94,7 +111,7 @@ export const causeOf = ({ purpose, operation, variant }: RequestFacts): string =
 const fact = (
   request: RequestFacts,
   answer: Answer,
-  rule: string,
+  rule: RuleId,
   what: string,
   rest: Partial<Fact> = {},
 ): Fact => ({
@@ -123,7 +140,7 @@ export function breakdown(request: RequestFacts, answer: Answer): Fact | undefin
   return fact(request, answer, 'api/5xx', `answers ${status}${due}`);
 }
 
-function shapeFacts(request: RequestFacts, answer: Answer, rule: string): Fact[] {
+function shapeFacts(request: RequestFacts, answer: Answer, rule: RuleId): Fact[] {
   const { status, violations = [] } = answer.reply ?? {};
   if (violations.length === 0) return [];
   return [

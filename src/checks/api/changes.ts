@@ -1,5 +1,6 @@
 // How the target's answer to a request differs from the source's.
 import { type Answer, type RequestFacts, requestLabel } from '../../model/api/exchange.js';
+import type { RuleId } from '../../model/names.js';
 import type { Fact } from '../../model/report/fact.js';
 import type { Severity } from '../../model/report/severity.js';
 import { listSome } from '../../text/text.js';
@@ -15,7 +16,7 @@ export function compareAnswers(request: RequestFacts, target: Answer, source: An
   const [before, after] = [source.reply, target.reply];
   // A source that breaks down is told as a fixed fault.
   if (!before || !after || before.status >= 500 || [before.status, after.status].includes(429)) return [];
-  const fact = (rule: string, what: string, severity?: Severity): Fact => ({
+  const fact = (rule: RuleId, what: string, severity?: Severity): Fact => ({
     rule,
     cause: `${causeOf(request)} ${what}`,
     message: `${requestLabel(request)} ${what}`,

@@ -5,23 +5,27 @@ import {
   type RequestFacts,
   type Sight,
 } from '../../model/api/exchange.js';
-import type { Rule } from '../../model/report/fact.js';
+import type { RuleSet } from '../check.js';
 import { breakdown, evidenceOf, type Inspection } from './api.js';
 
-export const securityRules: Record<string, Rule> = {
-  'security/no-login': {
-    severity: 'block',
-    priority: 'P0',
-    neverDemoted: true,
-    summary: 'A `protected` route or a secured operation answers without login.',
-    fix: 'Answer 401 or 403, or redirect to the login page.',
-  },
-  'security/open-redirect': {
-    severity: 'block',
-    priority: 'P0',
-    neverDemoted: true,
-    summary: 'A parameter sends the visitor to any site that it names.',
-    fix: 'Resolve the address, and redirect only where its origin is your own or on a list.',
+export const securityRules: RuleSet = {
+  name: 'security',
+  defaults: { harm: 'broken', recheck: 'never', advice: 'Close the security gaps' },
+  rules: {
+    'security/no-login': {
+      severity: 'block',
+      priority: 'P0',
+      neverDemoted: true,
+      summary: 'A `protected` route or a secured operation answers without login.',
+      fix: 'Answer 401 or 403, or redirect to the login page.',
+    },
+    'security/open-redirect': {
+      severity: 'block',
+      priority: 'P0',
+      neverDemoted: true,
+      summary: 'A parameter sends the visitor to any site that it names.',
+      fix: 'Resolve the address, and redirect only where its origin is your own or on a list.',
+    },
   },
 };
 

@@ -1,18 +1,23 @@
 import type { Check } from '../check.js';
+import { ADVICE_FOR } from '../shared/advice.js';
 
 /** It judges no page by itself, but each page's captures from all engines together. */
 export const browsers: Check = {
   name: 'browsers',
+  defaults: { harm: 'looks', recheck: 'never', advice: ADVICE_FOR.engines },
   needs: [],
   wants: ['screenshot'],
   appliesTo: () => false,
   rules: {
     'browsers/status': {
+      harm: 'broken',
       severity: 'warn',
       priority: 'P2',
       summary: 'A page loads with another status in one engine. A note where `load` blocks it already.',
     },
     'browsers/errors': {
+      harm: 'broken',
+      accept: 'per-route',
       severity: 'warn',
       priority: 'P2',
       summary: 'A script fails in some engines and not in others. A note where `console` reports the error.',

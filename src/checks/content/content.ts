@@ -1,10 +1,11 @@
+import type { RuleId } from '../../model/names.js';
 import type { Comparison, Pair } from '../../model/page/comparison.js';
 import { endOf } from '../../model/page/element-name.js';
 import type { Outline } from '../../model/page/outline.js';
-import type { Fact, Rule } from '../../model/report/fact.js';
+import type { Fact } from '../../model/report/fact.js';
 import type { CheckSettings } from '../../model/scenario/scenario.js';
 import { hasWords } from '../../text/words.js';
-import type { Check } from '../check.js';
+import type { Check, Rule, Rules } from '../check.js';
 import { biggestFirst, enclosing, isInNavigation, ofKind } from '../shared/differences.js';
 import { isPlainText, lossFact, wordsIn } from '../shared/loss.js';
 import { factsInTime } from './in-time.js';
@@ -18,23 +19,29 @@ const MAX_CAUSES = 5;
 const blocks = (summary: string): Rule => ({ severity: 'block', priority: 'P2', summary });
 const warns = (summary: string): Rule => ({ severity: 'warn', priority: 'P2', summary });
 
-const RULES: Record<string, Rule> = {
+const RULES: Rules = {
   'content/text': blocks('A text changed or is lost.'),
   'content/heading': blocks('A heading changed, is lost, or has another level.'),
   'content/navigation': blocks('A navigation link changed, is lost, or leads elsewhere.'),
   'content/noindex': blocks('The page now forbids search engines to index it.'),
-  'content/turns-blank': blocks('A timer leaves the page blank soon after its capture.'),
+  'content/turns-blank': {
+    ...blocks('A timer leaves the page blank soon after its capture.'),
+    harm: 'broken',
+  },
   'content/passing-error': warns('An error message shows for a moment, on the target alone.'),
   'content/title': warns('The title changed or is lost.'),
   'content/description': warns('The meta description changed or is lost.'),
   'content/canonical': warns('The canonical URL changed or is lost.'),
   'content/lang': warns("The page's language changed or is lost."),
   'content/link': warns('A link leads elsewhere, or a hidden one is lost.'),
-  'content/role': warns('An element lost its role, as a button that became a div.'),
-  'content/name': warns('An accessible name, alt text or label changed or is lost.'),
+  'content/role': { ...warns('An element lost its role, as a button that became a div.'), harm: 'access' },
+  'content/name': { ...warns('An accessible name, alt text or label changed or is lost.'), harm: 'access' },
   'content/value': warns('A field shows another value.'),
-  'content/disabled': warns('A button is now disabled, or no longer is.'),
-  'content/viewport': warns("The viewport meta tag no longer fits the page to a phone's width."),
+  'content/disabled': { ...warns('A button is now disabled, or no longer is.'), harm: 'broken' },
+  'content/viewport': {
+    ...warns("The viewport meta tag no longer fits the page to a phone's width."),
+    harm: 'access',
+  },
   'content/more': warns('The smaller changes of a page that has many.'),
   'content/gained': {
     severity: 'info',
@@ -43,7 +50,7 @@ const RULES: Record<string, Rule> = {
   },
 };
 
-function ruleFor(outline: Outline, index: number): string {
+function ruleFor(outline: Outline, index: number): RuleId {
   if (enclosing(outline, index, ({ role }) => role === 'heading')) return 'content/heading';
   const isLink =
     enclosing(outline, index, ({ role }) => role === 'link') ??
@@ -67,6 +74,7 @@ function wordFacts(pair: Pair, comparison: Comparison, { enabled }: CheckSetting
 
 export const content: Check = {
   name: 'content',
+  defaults: { harm: 'content', recheck: 'difference', advice: 'Review the changed content' },
   needs: ['outline', 'page'],
   needsReference: true,
   rules: RULES,

@@ -1,4 +1,5 @@
 // For redesigns: only the main headings, the navigation's links and the amount of text are compared.
+import type { RuleId } from '../../model/names.js';
 import type { Comparison } from '../../model/page/comparison.js';
 import { elementRef, textOf } from '../../model/page/element-name.js';
 import type { Outline, OutlineNode } from '../../model/page/outline.js';
@@ -31,7 +32,7 @@ export function looseFacts({ source, target, noisy }: Comparison, context: Check
     indexesOf(outline, ({ tag, hiddenBy }) => /^h[1-3]$/.test(tag) && !hiddenBy);
   const links = (outline: Outline): number[] =>
     indexesOf(outline, ({ role }, index) => role === 'link' && isInNavigation(outline, index));
-  const lost = (rule: string, index: number, suffix = ''): Fact => {
+  const lost = (rule: RuleId, index: number, suffix = ''): Fact => {
     const ref = elementRef(source, index, 'source');
     return { rule, cause: ref.name, message: `${ref.name}${suffix} is missing`, elements: [ref] };
   };

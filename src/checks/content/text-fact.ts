@@ -1,4 +1,5 @@
 // Words a changed text: the words that differ, with enough around them to find the place.
+import type { RuleId } from '../../model/names.js';
 import type { Comparison } from '../../model/page/comparison.js';
 import type { DifferenceOf, WordChange } from '../../model/page/difference.js';
 import type { Fact } from '../../model/report/fact.js';
@@ -28,7 +29,7 @@ function excerpt(text: string, ranges: WordChange['from'][]): string {
   return `"${candidates.find(({ length }, index) => length <= (index === 0 ? 60 : MAX_QUOTE_LENGTH)) ?? truncate(candidates[2] ?? '', MAX_QUOTE_LENGTH)}"`;
 }
 
-export function textFact(rule: string, change: DifferenceOf<'text'>, comparison: Comparison): Fact {
+export function textFact(rule: RuleId, change: DifferenceOf<'text'>, comparison: Comparison): Fact {
   const { from, to, changes = [], weight } = change;
   const [before, after] = [wordsOf(from), wordsOf(to)];
   const ref = refOf(comparison, change);

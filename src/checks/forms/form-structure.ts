@@ -1,20 +1,21 @@
 // Compares the forms of two pages, field by field.
+import type { RuleId } from '../../model/names.js';
 import { valueOf } from '../../model/page/capture.js';
 import type { Comparison, Pair } from '../../model/page/comparison.js';
 import { endOf } from '../../model/page/element-name.js';
 import type { FormField, FormRecord } from '../../model/page/page-parts.js';
 import { varies } from '../../model/page/traits.js';
-import type { Fact, Rule } from '../../model/report/fact.js';
+import type { Fact } from '../../model/report/fact.js';
 import { listSome, quote } from '../../text/text.js';
 import { readableUrl } from '../../url/url.js';
-import type { CheckContext } from '../check.js';
+import type { CheckContext, Rules } from '../check.js';
 import { lossSubject, ofKind, refOf } from '../shared/differences.js';
 import { leadsAlike } from '../shared/link-target.js';
 
 /** Each framework names these its own way, and its server expects just that. */
 const PLUMBING = /csrf|xsrf|token|nonce|^_method$|^utf8$|^__|^\$ACTION|^[:«_]r\w*[:»_]$/i;
 
-export const FORM_STRUCTURE_RULES: Record<string, Rule> = {
+export const FORM_STRUCTURE_RULES: Rules = {
   'forms/field-lost': { severity: 'block', priority: 'P2', summary: 'A field is gone.' },
   'forms/field-renamed': {
     severity: 'block',
@@ -35,11 +36,13 @@ export const FORM_STRUCTURE_RULES: Record<string, Rule> = {
     summary: 'A field is newly disabled, read-only or ticked, or no longer so.',
   },
   'forms/hint': {
+    harm: 'content',
     severity: 'warn',
     priority: 'P3',
     summary: 'A placeholder, `autocomplete` or `inputmode` changed.',
   },
   'forms/choices': {
+    harm: 'content',
     severity: 'warn',
     priority: 'P2',
     summary: 'The options of a select or of a group of boxes changed.',
@@ -155,7 +158,7 @@ function formFacts(before: Placed, after: Placed, pair: Pair, context: CheckCont
   const [from, to] = [before.form, after.form];
   if (!from.method) return [];
   const name = `The form with ${nameOf(before).replace(/^\w/, (letter) => letter.toLowerCase())}`;
-  const fact = (rule: string, what: string): Fact => ({
+  const fact = (rule: RuleId, what: string): Fact => ({
     rule,
     cause: `${name} ${what}`,
     message: `${name} ${what}`,

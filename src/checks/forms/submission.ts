@@ -1,9 +1,10 @@
 // Judges what came of submitting a form.
 import type { Submission } from '../../model/page/form.js';
-import type { Fact, Rule } from '../../model/report/fact.js';
+import type { Fact } from '../../model/report/fact.js';
 import { listSome, quote } from '../../text/text.js';
+import type { Rules } from '../check.js';
 
-export const submissionRules: Record<string, Rule> = {
+export const submissionRules: Rules = {
   'forms/outcome': {
     severity: 'block',
     priority: 'P2',

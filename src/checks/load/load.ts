@@ -6,6 +6,7 @@ import type { Route } from '../../model/scenario/scenario.js';
 import { formatDuration, oneLine, quote } from '../../text/text.js';
 import { pageIdentity, readableUrl } from '../../url/url.js';
 import type { Check, CheckContext } from '../check.js';
+import { ADVICE_FOR } from '../shared/advice.js';
 import { landingOf, loadFailure, shownLanding, wasRedirected } from './load-failure.js';
 
 const SLOW_MS = 2000;
@@ -91,49 +92,77 @@ function remarks(capture: Capture, { path }: Route): Fact[] {
 
 export const load: Check = {
   name: 'load',
+  defaults: {
+    harm: 'broken',
+    recheck: 'never',
+    advice: 'Bring back the pages that do not load',
+    accept: 'never',
+    incidental: true,
+    showsWholePage: true,
+  },
   needs: [],
   explainsFailure: true,
   rules: {
     'load/navigation-failed': {
+      explainedByErrors: true,
+      noDocument: true,
+      listedIn: 'navigationFailures',
       severity: 'block',
       priority: 'P1',
       summary: 'The page could not be loaded, hung or crashed.',
     },
     'load/server-error': {
+      noDocument: true,
+      listedIn: 'navigationFailures',
       severity: 'block',
       priority: 'P1',
       summary: 'The page answers with a 5xx status.',
       fix: "Read the app's own log for the error.",
     },
     'load/status': {
+      noDocument: true,
+      listedIn: 'navigationFailures',
       severity: 'block',
       priority: 'P2',
       summary: 'The page answers with a 4xx status.',
       fix: 'Restore the page. If it was renamed, give the route a `source`; if it is meant to be gone, an `expect.status`.',
     },
     'load/blank': {
+      explainedByErrors: true,
+      listedIn: 'navigationFailures',
       severity: 'block',
       priority: 'P1',
       summary: 'The page shows no text, picture or control.',
     },
     'load/soft-404': {
+      listedIn: 'navigationFailures',
       severity: 'block',
       priority: 'P2',
       summary: 'The page answers 200 but says that it was not found.',
     },
-    'load/login': { severity: 'block', priority: 'P2', summary: 'The visit was sent to a login page.' },
+    'load/login': {
+      listedIn: 'navigationFailures',
+      severity: 'block',
+      priority: 'P2',
+      summary: 'The visit was sent to a login page.',
+    },
     'load/other-route': {
+      compares: true,
+      listedIn: 'navigationFailures',
       severity: 'block',
       priority: 'P2',
       summary: 'The visit ends at another route than it does on the reference.',
       fix: 'If the page was renamed, list its new path with the old one as `source`.',
     },
     'load/expect': {
+      harm: 'content',
+      advice: 'Make the pages show what the scenario expects',
       severity: 'block',
       priority: 'P2',
       summary: "The route's `expect` or `waitFor` is not met.",
     },
     'load/error-page': {
+      explainedByErrors: true,
       severity: 'warn',
       priority: 'P1',
       summary:
@@ -148,6 +177,7 @@ export const load: Check = {
       fix: 'Get past it, with `as` for a login. If the route is meant to show this, give it an `expect.text`.',
     },
     'load/still-loading': {
+      explainedByErrors: true,
       severity: 'warn',
       priority: 'P2',
       summary: 'The page was still loading when it was captured. It blocks where the reference finishes.',
@@ -160,41 +190,59 @@ export const load: Check = {
       fix: "Look at the screenshot. If the app's routes come after a `#`, list them so.",
     },
     'load/same-app': {
+      advice: ADVICE_FOR.apps,
       severity: 'warn',
       priority: 'P2',
       summary: 'The source and the target end at the same address, so an app was compared with itself.',
       fix: 'Give `source` and `target` the URLs of two apps, neither of which redirects to the other.',
     },
     'load/source-file': {
+      advice: ADVICE_FOR.apps,
       severity: 'warn',
       priority: 'P2',
       summary: 'The target loads a script, a style sheet or a frame from the source.',
       fix: "Point the target's asset URL, or its `<base>`, at the target.",
     },
     'load/masked': {
+      advice: ADVICE_FOR.masks,
       severity: 'warn',
       priority: 'P2',
       summary: 'Masks hide the whole page, or its whole main area.',
       fix: 'Narrow `mask` to the elements that vary.',
     },
     'load/no-reference': {
+      advice: ADVICE_FOR.notRun,
+      compares: true,
       severity: 'warn',
       priority: 'P2',
       summary: 'The reference does not show the page, so nothing was compared.',
     },
     'load/new-page': {
+      compares: true,
       severity: 'info',
       priority: 'P3',
       summary: 'Discovery found a page that only the target has.',
     },
-    'load/redirect': { severity: 'info', priority: 'P3', summary: 'The page redirects.' },
-    'load/slow': { severity: 'info', priority: 'P3', summary: 'The document took more than 2 s.' },
+    'load/redirect': {
+      showsWholePage: false,
+      severity: 'info',
+      priority: 'P3',
+      summary: 'The page redirects.',
+    },
+    'load/slow': {
+      showsWholePage: false,
+      severity: 'info',
+      priority: 'P3',
+      summary: 'The document took more than 2 s.',
+    },
     'load/dialog': {
+      showsWholePage: false,
       severity: 'info',
       priority: 'P3',
       summary: 'The page opened a dialog, and uiv accepted it.',
     },
     'load/limit': {
+      showsWholePage: false,
       severity: 'info',
       priority: 'P3',
       summary: 'uiv stopped waiting or recording at one of its caps.',

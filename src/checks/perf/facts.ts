@@ -1,4 +1,5 @@
 // What is worth saying of one metric of one route.
+import type { RuleId } from '../../model/names.js';
 import { formatMetric, type Metric, METRICS } from '../../model/perf/budgets.js';
 import type { PerfPair } from '../../model/perf/perf-record.js';
 import type { MetricResult, Statistic } from '../../model/perf/perf-report.js';
@@ -31,7 +32,7 @@ function changeOf(name: Metric, { median: from }: Statistic, { median: to }: Sta
 }
 
 export function metricFact(
-  rule: string,
+  rule: RuleId,
   name: Metric,
   target: Statistic,
   lead: string,
@@ -70,7 +71,7 @@ export function metricFacts(name: Metric, result: MetricResult, pair: PerfPair):
   const { status, target, source, max } = result;
   const sample = typicalSample(pair.target, name);
   if (!target || !sample) return [];
-  const fact = (rule: string, lead: string, why: Explanation): PerfFact =>
+  const fact = (rule: RuleId, lead: string, why: Explanation): PerfFact =>
     metricFact(rule, name, target, lead, why, pair.target.place.route);
   if (source && status === 'improved')
     return [fact('perf/improvement', changeOf(name, source, target), explainGain(name, pair))];

@@ -1,45 +1,52 @@
 import type { Metric } from '../../model/perf/budgets.js';
-import type { Rule } from '../../model/report/fact.js';
+import type { RuleSet } from '../check.js';
+import { ADVICE_FOR } from '../shared/advice.js';
 
-export const perfRules: Record<string, Rule> = {
-  'perf/budget': {
-    severity: 'block',
-    priority: 'P2',
-    neverDemoted: true,
-    summary: 'The median of a metric is over its `max`. On a development server it warns.',
-  },
-  'perf/regression': {
-    severity: 'warn',
-    priority: 'P2',
-    summary: "A metric grew by more than its `regress`, its floor and the runs' own spread.",
-  },
-  'perf/improvement': {
-    severity: 'info',
-    priority: 'P3',
-    summary: 'A metric is clearly better than on the reference.',
-  },
-  'perf/lighthouse-score': {
-    severity: 'block',
-    priority: 'P2',
-    neverDemoted: true,
-    summary: "Lighthouse's score is under `minScore`. On a development server it warns.",
-    fix: "Lighthouse's own report, linked under Performance, lists what would gain most.",
-  },
-  'perf/lighthouse-failed': {
-    severity: 'warn',
-    priority: 'P2',
-    summary: 'Lighthouse could not load the page, or hung, so there is no score.',
-  },
-  'perf/failed-run': {
-    severity: 'info',
-    priority: 'P3',
-    summary: 'Some loads failed, and the others were used.',
-  },
-  'perf/dev-server': {
-    severity: 'info',
-    priority: 'P3',
-    summary: 'An app is a development server, whose sizes and times mean little.',
-    fix: 'Measure a build: set `build`, and a `start` that serves it.',
+export const perfRules: RuleSet = {
+  name: 'perf',
+  defaults: { harm: 'looks', recheck: 'never', advice: 'Speed up the slow pages' },
+  rules: {
+    'perf/budget': {
+      severity: 'block',
+      priority: 'P2',
+      neverDemoted: true,
+      summary: 'The median of a metric is over its `max`. On a development server it warns.',
+    },
+    'perf/regression': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: "A metric grew by more than its `regress`, its floor and the runs' own spread.",
+    },
+    'perf/improvement': {
+      severity: 'info',
+      priority: 'P3',
+      summary: 'A metric is clearly better than on the reference.',
+    },
+    'perf/lighthouse-score': {
+      severity: 'block',
+      priority: 'P2',
+      neverDemoted: true,
+      summary: "Lighthouse's score is under `minScore`. On a development server it warns.",
+      fix: "Lighthouse's own report, linked under Performance, lists what would gain most.",
+    },
+    'perf/lighthouse-failed': {
+      accept: 'never',
+      advice: ADVICE_FOR.notRun,
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'Lighthouse could not load the page, or hung, so there is no score.',
+    },
+    'perf/failed-run': {
+      severity: 'info',
+      priority: 'P3',
+      summary: 'Some loads failed, and the others were used.',
+    },
+    'perf/dev-server': {
+      severity: 'info',
+      priority: 'P3',
+      summary: 'An app is a development server, whose sizes and times mean little.',
+      fix: 'Measure a build: set `build`, and a `start` that serves it.',
+    },
   },
 };
 

@@ -1,4 +1,5 @@
 // What is worth saying of the measuring itself, and of Lighthouse's score.
+import type { RuleId } from '../../model/names.js';
 import type { PerfPair, PerfRecord } from '../../model/perf/perf-record.js';
 import { listSome, plural } from '../../text/text.js';
 import type { PerfFact } from './facts.js';
@@ -14,7 +15,7 @@ export function runFacts({
   devServer,
 }: PerfRecord): PerfFact[] {
   const facts: PerfFact[] = [];
-  const add = (rule: string, lead: string, reason = ''): void =>
+  const add = (rule: RuleId, lead: string, reason = ''): void =>
     void facts.push({
       rule,
       change: 'new',

@@ -1,5 +1,6 @@
 // What the checks that read a comparison have in common.
 import { createHash } from 'node:crypto';
+import type { RuleId } from '../../model/names.js';
 import type { Comparison } from '../../model/page/comparison.js';
 import type { Difference, DifferenceOf } from '../../model/page/difference.js';
 import { elementRef } from '../../model/page/element-name.js';
@@ -80,7 +81,7 @@ export function bySize(facts: Fact[]): [string, [Fact, ...Fact[]]][] {
 }
 
 /** Keeps the biggest causes, and tells the rest as one, since nobody reads a hundred. */
-export function biggestFirst(facts: Fact[], most: number, rest: { rule: string; noun: string }): Fact[] {
+export function biggestFirst(facts: Fact[], most: number, rest: { rule: RuleId; noun: string }): Fact[] {
   const causes = bySize(facts);
   if (causes.length <= most + 1) return causes.flatMap(([, same]) => same);
   const smaller = causes.slice(most);

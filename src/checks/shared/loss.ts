@@ -1,4 +1,5 @@
 // An element that the target no longer shows, as both `visual` and `content` tell it.
+import type { RuleId } from '../../model/names.js';
 import type { Comparison, Pair } from '../../model/page/comparison.js';
 import type { DifferenceOf } from '../../model/page/difference.js';
 import { endOf, textOf } from '../../model/page/element-name.js';
@@ -34,7 +35,7 @@ export function nameWithWords(outline: Outline, index: number, name: string): st
 }
 
 export function lossFact(
-  rule: string,
+  rule: RuleId,
   loss: DifferenceOf<'missing'>,
   { target }: Pair,
   comparison: Comparison,

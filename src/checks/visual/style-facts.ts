@@ -1,4 +1,5 @@
 // Words changed styles: one fact for each CSS rule, or else for each property with its two values.
+import type { RuleId } from '../../model/names.js';
 import type { Comparison, Pair } from '../../model/page/comparison.js';
 import type { DifferenceOf } from '../../model/page/difference.js';
 import type { Fact } from '../../model/report/fact.js';
@@ -14,7 +15,7 @@ type StyleChange = DifferenceOf<'style'>;
 const MAX_PROPERTIES = 3;
 
 /** The first that any of a fact's properties fits gives its rule. */
-const RULES: [RegExp, string][] = [
+const RULES: [RegExp, RuleId][] = [
   [/^background-image$/, 'visual/image'],
   [
     /^(margin|padding|flex|grid|align|justify)|^(gap|order|display|position|float|top|right|bottom|left|transform|translate|text-align|vertical-align)$/,

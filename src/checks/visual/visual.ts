@@ -1,10 +1,10 @@
 import { valueOf } from '../../model/page/capture.js';
 import type { Comparison, Pair } from '../../model/page/comparison.js';
-import type { Fact, Rule } from '../../model/report/fact.js';
+import type { Fact } from '../../model/report/fact.js';
 import { MAX_MESSAGE_LENGTH } from '../../model/report/report.js';
 import type { CheckSettings } from '../../model/scenario/scenario.js';
 import { listSome, truncate } from '../../text/text.js';
-import type { Check } from '../check.js';
+import type { Check, Rule, Rules } from '../check.js';
 import { textFact } from '../content/text-fact.js';
 import { biggestFirst, bySize, ofKind, refOf } from '../shared/differences.js';
 import { isPlainText, lossFact } from '../shared/loss.js';
@@ -19,8 +19,14 @@ const MAX_LOSSES = 3;
 
 const warns = (summary: string): Rule => ({ severity: 'warn', priority: 'P2', summary });
 
-const RULES: Record<string, Rule> = {
-  'visual/missing': { severity: 'block', priority: 'P2', summary: 'An element is gone or hidden.' },
+const RULES: Rules = {
+  'visual/missing': {
+    harm: 'content',
+    advice: 'Put back the missing elements',
+    severity: 'block',
+    priority: 'P2',
+    summary: 'An element is gone or hidden.',
+  },
   'visual/extra': warns('An element is new.'),
   'visual/layout-shift': warns('A margin, padding or layout style changed, or an element moved.'),
   'visual/colour': warns('A colour changed. Within the tolerance it only informs.'),
@@ -33,12 +39,14 @@ const RULES: Record<string, Rule> = {
   'visual/pixels': warns('An area looks different, and nothing in the outline says why.'),
   'visual/more': warns('The smaller causes of a page that has many.'),
   'visual/threshold': {
+    showsWholePage: true,
     severity: 'block',
     priority: 'P2',
     summary:
       "The changed share is over the threshold. Where a cause is known, the page's biggest cause blocks in its place.",
   },
   'visual/near-threshold': {
+    showsWholePage: true,
     severity: 'warn',
     priority: 'P3',
     summary: 'The changed share is at 80 to 100% of the threshold, and no cause warns.',
@@ -49,6 +57,7 @@ const RULES: Record<string, Rule> = {
     summary: 'Only the smoothing of edges differs.',
   },
   'visual/noise': {
+    incidental: true,
     severity: 'info',
     priority: 'P3',
     summary: 'Something varies between two visits to one app, and was left out.',
@@ -147,6 +156,12 @@ function noiseFacts(comparison: Comparison): Fact[] {
 
 export const visual: Check = {
   name: 'visual',
+  defaults: {
+    harm: 'looks',
+    recheck: 'difference',
+    advice: 'Review the changes in appearance',
+    mergeEnginesBy: 'css-rule',
+  },
   needs: ['outline'],
   wants: ['screenshot'],
   needsReference: true,

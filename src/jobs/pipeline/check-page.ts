@@ -1,6 +1,7 @@
 // The way of every page, be it a route or a flow's snapshot: open, identify, compare, explain, recheck, judge.
 // No step changes a capture. Each returns the pair with what it has learned.
 import type { CheckContext } from '../../checks/check.js';
+import { enabledChecks } from '../../checks/index.js';
 import { compare, type CompareOptions, countPixels, type Diff, withoutNoise } from '../../compare/compare.js';
 import { isComparable } from '../../judge/evidence.js';
 import type { JudgedPage } from '../../judge/judged-page.js';
@@ -104,7 +105,9 @@ export function unconfirmedFindings(
   const { place } = pair.target;
   // axe needs the second visit's page open, which a flow's replay and a browser with one tab do not leave it.
   const canAuditAgain = pair.reference !== undefined && place.flow === undefined && !hasOneTab(run, place);
-  const enabled = context.settings.enabled.filter((name) => isRechecked(name, canAuditAgain));
+  const enabled = enabledChecks(context.settings.enabled)
+    .filter((check) => isRechecked(check, canAuditAgain))
+    .map(({ name }) => name);
   const { facts } = judgePage(
     withComparison(pair, diff, context),
     { ...context, settings: { ...context.settings, enabled } },

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import createDebug from 'debug';
 import { auditPage } from '../../capture/audit-page.js';
 import type { PageSettings } from '../../capture/visit-page.js';
-import type { CheckContext } from '../../checks/check.js';
+import type { Check, CheckContext } from '../../checks/check.js';
+import { ruleName, ruleOf } from '../../checks/index.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
 import type { Pictures } from '../../compare/causes/evidence.js';
 import { auditNoise, learnNoise, mergeNoise, withProjectedNoise } from '../../compare/noise/noise.js';
@@ -27,19 +28,22 @@ const MAX_UNDECIDED_ROUNDS = 30;
 const LATER_MS = 61_337;
 /** Each round has a time of its own, but none so late that a page would refuse its server's. */
 const LATER_EACH_ROUND_MS = 1337;
-const DIFFERENCES = /^(visual|content|forms|requests|state)\//;
-const ERRORS = /^(console|network)\//;
 
-export const isDifference = ({ rule }: JudgedFact): boolean => DIFFERENCES.test(rule);
+export const isDifference = ({ rule }: JudgedFact): boolean => ruleOf(rule).recheck === 'difference';
 
-export const isRechecked = (check: string, canAuditAgain: boolean): boolean =>
-  DIFFERENCES.test(`${check}/`) || ERRORS.test(`${check}/`) || (check === 'a11y' && canAuditAgain);
+export const isRechecked = ({ defaults, rules }: Check, canAuditAgain: boolean): boolean =>
+  Object.values(rules).some(
+    ({ recheck = defaults.recheck }) => recheck !== 'never' && (recheck !== 'audit' || canAuditAgain),
+  );
 
-export const mayBeNoise = ({ rule, change, severity, certain, trait }: JudgedFact): boolean =>
-  change === 'new' && severity !== 'info' && !certain && (!rule.startsWith('a11y/') || trait !== undefined);
+export function mayBeNoise({ rule, change, severity, certain, trait }: JudgedFact): boolean {
+  const { recheck } = ruleOf(rule);
+  const canRecheck = recheck === 'audit' ? trait !== undefined : recheck !== 'never';
+  return canRecheck && change === 'new' && severity !== 'info' && !certain;
+}
 
 const axeRulesOf = (facts: JudgedFact[]): string[] => [
-  ...new Set(facts.flatMap(({ rule, trait }) => (trait === undefined ? [] : rule.replace('a11y/', '')))),
+  ...new Set(facts.flatMap(({ rule }) => (ruleOf(rule).recheck === 'audit' ? ruleName(rule) : []))),
 ];
 
 /** Returns the pair with its noise. `unconfirmed` gives the findings that stand, given the noise learned so far. */
@@ -77,7 +81,7 @@ export function recheckBy(run: PageContext, context: CheckContext, reopen: Reope
   async function visitAgain(first: Capture, round: number, findings: JudgedFact[]): Promise<Revisit> {
     const parts = new Set(Object.keys(first.parts) as PartName[]);
     parts.delete('layout');
-    if (!findings.some(({ rule }) => /^visual\/(image|pixels|more)$/.test(rule))) parts.delete('screenshot');
+    if (!findings.some(({ rule }) => ruleOf(rule).recheckNeedsScreenshot)) parts.delete('screenshot');
     let png: Uint8Array | undefined;
     const saveScreenshot = (picture: Uint8Array): Promise<string> => {
       png = picture;

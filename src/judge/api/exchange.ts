@@ -2,6 +2,7 @@
 import { inspectAnswer } from '../../checks/api/api.js';
 import { compareAnswers } from '../../checks/api/changes.js';
 import { inspectProbe } from '../../checks/api/security.js';
+import { isNotRun } from '../../checks/index.js';
 import {
   type Answer,
   BROKEN_JSON,
@@ -53,7 +54,7 @@ function judgeExchange({ request, withheld, target, source }: Exchange, gate: Ga
   const own = found?.facts ?? [];
   const facts = target && source ? withSource(request, own, target, source) : asNew(own);
   const reason = found ? found.unchecked : (withheld ?? 'The run ended before it reached the request.');
-  const shownNothing = reason !== undefined && facts.every(({ rule }) => rule.endsWith('/not-run'));
+  const shownNothing = reason !== undefined && facts.every(isNotRun);
   const unanswered = target?.failure !== undefined;
   const quiet = purpose === 'redirect' && tentative && facts.length === 0;
   return {

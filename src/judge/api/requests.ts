@@ -1,5 +1,5 @@
 // The part of a report that is about HTTP requests.
-import { checkOf } from '../../model/report/fact.js';
+import { ofCheck } from '../../checks/index.js';
 import type { CheckResult, Finding, RequestResult, Summary } from '../../model/report/report.js';
 import { checkStatus, countSeverities, worstOf } from '../../model/report/severity.js';
 import { HTTP_CHECKS } from '../../model/scenario/scenario.js';
@@ -38,7 +38,7 @@ export function requestCheckResults(
   findings: Finding[],
 ): CheckResult[] {
   return HTTP_CHECKS.filter((name) => enabled.includes(name)).map((name) => {
-    const counts = countSeverities(findings.filter(({ rule }) => checkOf(rule) === name));
+    const counts = countSeverities(ofCheck(name, findings));
     const requests = judged.filter(({ checks }) => checks.includes(name)).length;
     const status = checkStatus(counts, requests);
     const why = judged.flatMap(({ unchecked }) => unchecked).find(({ what }) => what === name)?.reason;

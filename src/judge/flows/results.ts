@@ -1,6 +1,6 @@
 // The part of a report that is about flows, logins and form submissions.
+import { ofCheck } from '../../checks/index.js';
 import { type FlowResult, isInFlow, loginFailed } from '../../model/flow/flow-record.js';
-import { checkOf } from '../../model/report/fact.js';
 import type { CheckResult, Finding } from '../../model/report/report.js';
 import { countSeverities, worstOf } from '../../model/report/severity.js';
 import type { JudgedPage } from '../judged-page.js';
@@ -39,7 +39,7 @@ export function flowResults(entries: JudgedPage[]): FlowResult[] {
 
 export function flowCheckResults(flows: FlowResult[], findings: Finding[]): CheckResult[] {
   if (flows.length === 0) return [];
-  const counts = countSeverities(findings.filter(({ rule }) => checkOf(rule) === 'flow'));
+  const counts = countSeverities(ofCheck('flow', findings));
   const played = flows.filter(({ status }) => status !== 'skipped').length;
   const isSound = flows.every(({ status }) => status !== 'failed');
   const status =

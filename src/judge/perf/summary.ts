@@ -1,4 +1,5 @@
 // What the report says of performance beyond its findings.
+import { ofCheck } from '../../checks/index.js';
 import { formatBytes } from '../../model/perf/budgets.js';
 import type { PerfResult } from '../../model/perf/perf-report.js';
 import type { CheckResult, Finding, Recommendation, Unchecked } from '../../model/report/report.js';
@@ -13,7 +14,7 @@ export interface PerfChoice {
 }
 
 export function perfCheckResult(results: PerfResult[], findings: Finding[]): CheckResult {
-  const counts = countSeverities(findings.filter(({ rule }) => rule.startsWith('perf/')));
+  const counts = countSeverities(ofCheck('perf', findings));
   const pages = results.filter(({ status }) => status === 'measured').length;
   const status = checkStatus(counts, pages);
   return {

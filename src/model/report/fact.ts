@@ -1,23 +1,11 @@
 // What checks find, before the policy makes findings of it.
 import { unionOf } from '../../util/group-by.js';
 import type { Scope } from '../scenario/rules.js';
-import type { ElementRef, Finding, Priority } from './report.js';
+import type { ElementRef, Finding } from './report.js';
 import type { Severity } from './severity.js';
 
 /** More causes of a family than this on one page are told as one. */
 export const MAX_PER_FAMILY = 3;
-
-export interface Rule {
-  severity: Severity;
-  /** Its severity where a reference shows that the fault is new. */
-  severityIfNew?: Severity;
-  priority: Priority;
-  /** It keeps its severity even where the reference is just as broken. */
-  neverDemoted?: true;
-  /** What it reports, for the list of rules. */
-  summary: string;
-  fix?: string;
-}
 
 export interface Fact extends Pick<Finding, 'rule' | 'message' | 'fix' | 'helpUrl' | 'details'> {
   /** Facts of one rule with the same cause are one finding, on whichever pages. It holds nothing that varies by run. */

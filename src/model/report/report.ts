@@ -1,5 +1,6 @@
 // The one model behind every report format. It is report.json, field for field.
 import type { FlowResult } from '../flow/flow-record.js';
+import type { RuleId } from '../names.js';
 import type { PerfResult } from '../perf/perf-report.js';
 import type { Box, Engine, Picture, Place, Where } from '../place.js';
 import type { AppInfo } from '../scenario/app.js';
@@ -36,7 +37,7 @@ export interface Finding {
   /** Stable across runs. */
   id: string;
   /** `check/name`. */
-  rule: string;
+  rule: RuleId;
   severity: Severity;
   priority: Priority;
   /** `new` too where there is no reference. */

@@ -1,6 +1,7 @@
 // A scenario after validation: shorthands expanded, flags and defaults applied, paths absolute.
 import type { ApiSettings } from '../api/api.js';
 import type { Flow, User } from '../flow/flow.js';
+import type { CheckName } from '../names.js';
 import type { BudgetSettings, PerfSettings } from '../perf/budgets.js';
 import type { Engine, Side, Viewport } from '../place.js';
 import { type DeviceName, DEVICES } from './devices.js';
@@ -31,30 +32,8 @@ export const FRAMEWORK_NAMES = [
 ] as const;
 export type FrameworkName = (typeof FRAMEWORK_NAMES)[number];
 
-export const CHECK_NAMES = [
-  'load',
-  'console',
-  'network',
-  'layout',
-  'a11y',
-  'visual',
-  'content',
-  'links',
-  'forms',
-  'requests',
-  'state',
-  'flow',
-  'perf',
-  'browsers',
-  'mobile',
-  'smoke',
-  'api',
-  'security',
-] as const;
-export type CheckName = (typeof CHECK_NAMES)[number];
-
 /** These judge HTTP requests, and need no page. */
-export const HTTP_CHECKS: readonly string[] = ['api', 'security'];
+export const HTTP_CHECKS: readonly CheckName[] = ['api', 'security'];
 
 export const REPORT_FORMATS = ['html', 'markdown', 'json', 'junit', 'sarif', 'findings'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];

@@ -1,4 +1,6 @@
 // ui-findings.json: the target's own faults, one entry for each page, as review tools read them.
+import type { Behaviour } from '../../checks/check.js';
+import { behaviourOf, isNotRun, ruleName } from '../../checks/index.js';
 import { placeKey, type Where } from '../../model/place.js';
 import type { Finding, Occurrence, Report } from '../../model/report/report.js';
 import { groupBy } from '../../util/group-by.js';
@@ -27,7 +29,7 @@ function a11yEntry(placedFindings: [PlacedFinding, ...PlacedFinding[]]): object 
   if (finding.rule === 'a11y/not-run') return { ...at(place), error: finding.message };
   return {
     ...at(place),
-    id: finding.rule.slice('a11y/'.length),
+    id: ruleName(finding.rule),
     impact: finding.details?.impact,
     help: finding.details?.help,
     helpUrl: finding.helpUrl,
@@ -40,33 +42,35 @@ function a11yEntry(placedFindings: [PlacedFinding, ...PlacedFinding[]]): object 
 }
 
 function arraysOf({ findings, pages }: Report, appUrl: string): object {
-  const placedFindingsOf = (rule: RegExp): PlacedFinding[] =>
+  const placedFindingsOf = (list: Behaviour['listedIn']): PlacedFinding[] =>
     findings
       .filter(
-        (finding) => rule.test(finding.rule) && finding.change !== 'fixed' && finding.ignored === undefined,
+        (finding) =>
+          behaviourOf(finding.rule).listedIn === list &&
+          (list === 'a11y' || !isNotRun(finding)) &&
+          finding.change !== 'fixed' &&
+          finding.ignored === undefined,
       )
       .flatMap((finding) => finding.occurrences.map((place) => ({ finding, place })));
-  const perPageAndRule = (rule: RegExp): [PlacedFinding, ...PlacedFinding[]][] => [
-    ...groupBy(placedFindingsOf(rule), ({ finding, place }) => `${finding.rule} ${placeKey(place)}`).values(),
+  const perPageAndRule = (list: Behaviour['listedIn']): [PlacedFinding, ...PlacedFinding[]][] => [
+    ...groupBy(placedFindingsOf(list), ({ finding, place }) => `${finding.rule} ${placeKey(place)}`).values(),
   ];
   return {
-    console: placedFindingsOf(/^console\/(?!not-run|deprecation)/).map(({ finding, place }) => ({
+    console: placedFindingsOf('console').map(({ finding, place }) => ({
       ...at(place),
       text: finding.details?.text ?? finding.message,
       location: finding.details?.location ?? '',
     })),
-    network: placedFindingsOf(/^network\/(?!not-run)/).map(networkEntry),
-    a11y: perPageAndRule(/^a11y\/(?!score$)/).map(a11yEntry),
-    layout: perPageAndRule(/^(layout\/sideways-scroll|mobile\/overflow)/).map(([{ place }]) => ({
+    network: placedFindingsOf('network').map(networkEntry),
+    a11y: perPageAndRule('a11y').map(a11yEntry),
+    layout: perPageAndRule('layout').map(([{ place }]) => ({
       ...at(place),
       issue: 'horizontal_scroll',
     })),
     screenshots: pages.flatMap((page) =>
       page.screenshots.target ? [{ ...at(page), path: page.screenshots.target.path }] : [],
     ),
-    navigationFailures: placedFindingsOf(
-      /^load\/(navigation-failed|server-error|status|blank|soft-404|login|other-route)$/,
-    ).map(({ finding: { details, message }, place }) => ({
+    navigationFailures: placedFindingsOf('navigationFailures').map(({ finding: { details, message }, place }) => ({
       ...at(place),
       ...(details?.status === undefined
         ? { error: message }

@@ -1,3 +1,4 @@
+import { ofCheck } from '../../checks/index.js';
 import { countSeverities } from '../../model/report/severity.js';
 import { plural } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
@@ -22,8 +23,8 @@ export function accessibilityView({ report, pageAt, anchorOf }: Context): object
   const average = mean(scored.map(({ score }) => score));
   const compared = scored.some(({ before }) => before !== undefined);
   const imperfect = scored.filter(({ score }) => score < 100).sort((a, b) => a.score - b.score);
-  const faults = report.findings.filter(
-    ({ rule, change, details }) => rule.startsWith('a11y/') && change !== 'fixed' && details?.category,
+  const faults = ofCheck('a11y', report.findings).filter(
+    ({ change, details }) => change !== 'fixed' && details?.category,
   );
   return {
     average,

@@ -1,4 +1,5 @@
 // Which part of each screenshot shows a finding. The browser does the cutting, so no picture is written.
+import { behaviourOf } from '../../checks/index.js';
 import { union } from '../../model/page/box.js';
 import type { Box, Picture } from '../../model/place.js';
 import type { Finding, Occurrence, PageResult } from '../../model/report/report.js';
@@ -12,9 +13,6 @@ const LOWEST_PX = 150;
 /** A tall element is shown from its top, so that a finding fits a screen. */
 const MAX_HEIGHT_PX = 400;
 const MAX_ASPECT = 0.6;
-
-/** Their pictures are the evidence, though they name no element. */
-const WHOLE_PAGE_RULE = /^(load\/(?!slow|redirect|dialog|limit)|visual\/(near-)?threshold|flow\/)/;
 
 interface CropSubject {
   source: Box[];
@@ -85,7 +83,10 @@ function subjectOf({ rule }: Finding, { elements = [] }: Occurrence, page: PageR
     const boxes = elements.map((element) => element[side]);
     return picture ? partsIn(areaOf(picture), boxes) : [];
   };
-  const regions = rule.endsWith('threshold') && elements.length === 0 && page.measures.visual?.regions;
+  const regions =
+    (rule === 'visual/threshold' || rule === 'visual/near-threshold') &&
+    elements.length === 0 &&
+    page.measures.visual?.regions;
   if (!regions) return { source: boxesOn('source'), target: boxesOn('target') };
   return { source: [], target: regions.toSorted((a, b) => b.width * b.height - a.width * a.height) };
 }
@@ -124,7 +125,8 @@ export function cropsView(finding: Finding, context: Context): object | undefine
     const found = context.pageAt(occurrence);
     if (!found) continue;
     const subject = subjectOf(finding, occurrence, found.page);
-    if (subject.source.length + subject.target.length === 0 && !WHOLE_PAGE_RULE.test(finding.rule)) continue;
+    if (subject.source.length + subject.target.length === 0 && !behaviourOf(finding.rule).showsWholePage)
+      continue;
     const sides = sidesView(found.page, subject, context);
     if (sides.length === 0) continue;
     return { sides, anchor: found.anchor, route: occurrence.route, setting: describeSetting(occurrence) };

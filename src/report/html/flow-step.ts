@@ -1,4 +1,5 @@
 // What each app showed after one step of a flow.
+import { behaviourOf } from '../../checks/index.js';
 import { type FlowResult, isInFlow, type StepTrace } from '../../model/flow/flow-record.js';
 import type { Finding } from '../../model/report/report.js';
 import { fileLink } from '../shared/links.js';
@@ -37,8 +38,7 @@ export function failedStepView(
   { rule, details, occurrences: [place] }: Finding,
   context: Context,
 ): object[] | undefined {
-  if (!/^flow\/|^infra\/flow$/.test(rule) || typeof details?.['step'] !== 'number' || !place)
-    return undefined;
+  if (!behaviourOf(rule).showsFailedStep || typeof details?.['step'] !== 'number' || !place) return undefined;
   const flow = context.report.flows?.find((one) => isInFlow(place, one));
   return (
     flow &&

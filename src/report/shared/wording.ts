@@ -1,9 +1,10 @@
 // The words that every format shares, so that they all say the same of one run.
+import { behaviourOf, ruleName } from '../../checks/index.js';
+import { CHECK_NAMES } from '../../model/names.js';
 import type { Where } from '../../model/place.js';
 import { checkOf } from '../../model/report/fact.js';
 import type { CheckResult, Finding, Priority, Report, Verdict } from '../../model/report/report.js';
 import type { Severity } from '../../model/report/severity.js';
-import { CHECK_NAMES } from '../../model/scenario/scenario.js';
 import { formatDuration, listSome, plural, truncate } from '../../text/text.js';
 import { withoutQuery } from '../../url/url.js';
 import { groupBy } from '../../util/group-by.js';
@@ -25,7 +26,7 @@ export const PRIORITY_LABELS: Record<Priority, string> = {
   P3: 'Minor',
 };
 
-export const isInfra = ({ rule }: Finding): boolean => rule.startsWith('infra/');
+export const isInfra = ({ rule }: Finding): boolean => behaviourOf(rule).aboutRun === true;
 
 export const priorityLabel = (finding: Finding): string =>
   isInfra(finding) ? `${finding.priority}/INFRA` : finding.priority;
@@ -171,7 +172,7 @@ export const describeGap = (what: string): string =>
 
 /** A message, less the rule's name at its end, for formats that show the rule beside it. */
 export function headline({ message, rule }: Finding): string {
-  const suffix = ` (${rule.replace(/^[^/]*\//, '')})`;
+  const suffix = ` (${ruleName(rule)})`;
   return message.endsWith(suffix) ? message.slice(0, -suffix.length) : message;
 }
 

@@ -1,0 +1,44 @@
+// Generated from the scenario's schema and src/checks/ by scripts/generate-input-type.mjs. Do not edit.
+export const CHECK_NAMES = [
+  'load',
+  'console',
+  'network',
+  'layout',
+  'a11y',
+  'visual',
+  'content',
+  'links',
+  'forms',
+  'requests',
+  'state',
+  'flow',
+  'perf',
+  'browsers',
+  'mobile',
+  'smoke',
+  'api',
+  'security',
+] as const;
+export type CheckName = (typeof CHECK_NAMES)[number];
+
+export type RuleId =
+  | `${CheckName}/not-run`
+  | `a11y/${string}`
+  | `api/${'5xx' | 'accepts-invalid' | 'expect' | 'field-added' | 'no-answer' | 'shape' | 'shape-changed' | 'slow' | 'status' | 'status-changed' | 'timeout'}`
+  | `browsers/${'errors' | 'layout' | 'pixels' | 'render-time' | 'status'}`
+  | `console/${'deprecation' | 'error' | 'third-party' | 'uncaught' | 'unhandled-rejection'}`
+  | `content/${'canonical' | 'description' | 'disabled' | 'gained' | 'heading' | 'lang' | 'link' | 'more' | 'name' | 'navigation' | 'noindex' | 'passing-error' | 'role' | 'text' | 'title' | 'turns-blank' | 'value' | 'viewport'}`
+  | `flow/${'login-failed' | 'other-route' | 'step-failed' | 'unfinished'}`
+  | `forms/${'action' | 'choices' | 'constraint' | 'field-lost' | 'field-renamed' | 'hint' | 'method' | 'not-accepted' | 'outcome' | 'payload' | 'state' | 'type'}`
+  | `infra/${'browser' | 'discovery' | 'flow' | 'internal' | 'interrupted' | 'no-app' | 'no-baseline' | 'no-change' | 'no-check' | 'no-reference' | 'no-routes' | 'not-reached' | 'pass-rate' | 'start' | 'time-limit' | 'unused-mask' | 'unused-rule'}`
+  | `layout/${'covered' | 'cut-off' | 'overlap' | 'sideways-scroll' | 'sideways-scroll-desktop'}`
+  | `links/${'broken' | 'redirect'}`
+  | `load/${'blank' | 'dialog' | 'error-page' | 'expect' | 'limit' | 'login' | 'masked' | 'navigation-failed' | 'new-page' | 'no-reference' | 'other-route' | 'redirect' | 'same-app' | 'same-page' | 'server-error' | 'slow' | 'soft-404' | 'source-file' | 'status' | 'still-loading' | 'wall'}`
+  | `mobile/${'fixed-elements' | 'overflow' | 'small-text' | 'touch-target' | 'viewport-meta'}`
+  | `network/${'404' | '4xx' | '5xx' | 'failed'}`
+  | `perf/${'budget' | 'dev-server' | 'failed-run' | 'improvement' | 'lighthouse-failed' | 'lighthouse-score' | 'regression'}`
+  | `requests/${'extra' | 'method' | 'missing' | 'payload' | 'repeated' | 'response' | 'status'}`
+  | `security/${'no-login' | 'open-redirect'}`
+  | `smoke/${'no-content' | 'no-title'}`
+  | `state/${'cookie-flag' | 'key-added' | 'key-lost'}`
+  | `visual/${'colour' | 'extra' | 'font' | 'font-rendering' | 'image' | 'layout-shift' | 'missing' | 'more' | 'near-threshold' | 'noise' | 'pixels' | 'size' | 'style' | 'style-sheet' | 'text' | 'threshold'}`;
