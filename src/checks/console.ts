@@ -1,3 +1,4 @@
+import type { RuleId } from '../model/names.js';
 import { type Capture, type ConsoleEntry, siteOf, valueOf } from '../model/page/capture.js';
 import { fileOf } from '../model/page/element-name.js';
 import type { Fact } from '../model/report/fact.js';
@@ -36,7 +37,7 @@ const BY_ORIGIN = {
   rejection: { rule: 'console/unhandled-rejection', lead: 'Unhandled rejection:' },
   console: { rule: 'console/error', lead: 'console.error:' },
   browser: { rule: 'console/error', lead: 'The browser reports:' },
-};
+} as const;
 
 /** An inline script has its page's address, which is no part of the error. */
 function throwerOf(entry: ConsoleEntry, { appUrl, parts }: Capture): Fact['thrower'] {
@@ -75,7 +76,7 @@ function factOf(entry: ConsoleEntry, capture: Capture): Fact[] {
   if (echo?.blocked) return [];
   const { appUrl, place } = capture;
   const kind = classOf(entry);
-  const { rule, lead } =
+  const { rule, lead }: { rule: RuleId; lead: string } =
     kind === 'deprecation'
       ? { rule: 'console/deprecation', lead: 'Deprecation:' }
       : kind === 'third-party'
@@ -135,6 +136,7 @@ export const consoleCheck: Check = {
     accept: 'per-route',
     mergeEnginesBy: 'error',
     listedIn: 'console',
+    quotesPage: true,
   },
   needs: ['console'],
   explainsFailure: true,

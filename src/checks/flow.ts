@@ -45,7 +45,7 @@ export const flowRules: RuleSet = {
     'flow/unfinished': {
       severity: 'warn',
       priority: 'P3',
-      summary: 'A flow or form submission that uiv made up could not be played on any app.',
+      summary: 'A generated flow or form submission could not run on any app.',
       fix: 'Write it as a flow with steps of its own.',
     },
   },

@@ -32,8 +32,7 @@ export const infraRules: RuleSet = {
     'infra/no-change': {
       severity: 'warn',
       priority: 'P3',
-      summary:
-        'Nothing that is served has changed since the commit that `--changed-since` names, so the run is skipped.',
+      summary: 'No file changed since the `--changed-since` commit affects the app, so the run is skipped.',
     },
     'infra/discovery': {
       severity: 'warn',

@@ -92,19 +92,19 @@ export const layout: Check = {
       ...(faults.sidewaysScroll && !mobileTells
         ? sidewaysScroll(faults.sidewaysScroll, outline, viewport)
         : []),
-      ...faults.cutOff.map(({ node, by, pixels }) => ({
+      ...faults.cutOff.map(({ node, by, pixels }): Fact => ({
         ...about(outline, node),
         rule: 'layout/cut-off',
         message: `${name(node)} is cut off by ${pixels}px: ${by === node ? 'it' : name(by)} has overflow: hidden`,
         family: { cause: '', lead: 'Text is cut off in' },
       })),
-      ...faults.covered.map(({ node, by }) => ({
+      ...faults.covered.map(({ node, by }): Fact => ({
         ...about(outline, node),
         rule: 'layout/covered',
         cause: name(by),
         message: `${name(by)} covers ${listSome(coveredBy(by))}, which cannot be clicked`,
       })),
-      ...faults.overlapping.map(({ node, by }) => ({
+      ...faults.overlapping.map(({ node, by }): Fact => ({
         ...about(outline, node),
         rule: 'layout/overlap',
         message: `The text of ${name(node)} and ${name(by)} overlaps`,

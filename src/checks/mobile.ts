@@ -135,7 +135,7 @@ export const mobile: Check = {
       severity: 'warn',
       priority: 'P3',
       summary:
-        'A control is under 44px both ways. A note where it is so one way, is a text link or is unstyled.',
+        'Touch target is smaller than 44×44px. Info if only one side is, or for a text link or an unstyled control.',
       fix: 'Give it padding, or a `min-width` and `min-height` of 44px.',
     },
     'mobile/small-text': { severity: 'warn', priority: 'P3', summary: 'Text is smaller than 12px.' },

@@ -137,7 +137,7 @@ export const requests: Check = {
       severity: 'block',
       priority: 'P2',
       summary:
-        "An API call's status class changed, or with `match: strict` its status. From an error to a success it only informs.",
+        "An API call's status class changed, or with `match: strict` its status. Info if an error became a success.",
     },
     'requests/missing': {
       severity: 'warn',

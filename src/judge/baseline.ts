@@ -1,4 +1,5 @@
 // What is told otherwise where the reference is a baseline.
+import { ruleOf } from '../checks/index.js';
 import type { JudgedPage } from './judged-page.js';
 
 /** Checks call the reference "the source". What stands in quotes is a page's own text, and stays. */
@@ -7,13 +8,10 @@ export const namingBaseline = (text: string): string =>
     the ? `${on ? 'in ' : ''}${the} baseline` : all,
   );
 
-/** These quote a page without quotation marks, and never speak of the reference. */
-const QUOTING_RULES = /^(console|a11y)\//;
-
 const reworded = (page: JudgedPage): JudgedPage => ({
   ...page,
   facts: page.facts.map((fact) =>
-    QUOTING_RULES.test(fact.rule)
+    ruleOf(fact.rule).quotesPage
       ? fact
       : { ...fact, message: namingBaseline(fact.message), sourceMessage: fact.message },
   ),

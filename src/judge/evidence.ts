@@ -1,6 +1,7 @@
 // Decides whether a page, a check and a run saw anything. Two apps that are equal are not yet sound:
 // they may show the same spinner, or be one app. All of it is a function of the captures, so a stored
 // run and merged shards are judged as the live run was.
+import { createHash } from 'node:crypto';
 import type { Check, CheckContext } from '../checks/check.js';
 import { ofCheck, PAGE_CHECKS, ruleOf } from '../checks/index.js';
 import { lacksPage, loadFailure } from '../checks/load/load-failure.js';
@@ -162,7 +163,7 @@ export function assessPage(pair: Pair, context: CheckContext): PageEvidence {
   const placeholder =
     own && (other || !sourceIsSound) && placeholderFact(own, who, ', so the page itself went unseen');
   const isMasked = sourceIsSound && isAllMasked(target) && isAllMasked(reference);
-  const facts = [
+  const facts: (Fact | false | undefined)[] = [
     sameApp,
     missing,
     loadingFact(sourceIsSound ? pair : { target }) ?? placeholder,
@@ -186,10 +187,19 @@ export function summarisePage({ target, reference }: Pair, context: CheckContext
   const { route } = context;
   const shownBy = (capture: Capture): Shown => {
     const title = valueOf(capture.parts.page)?.title;
+    const styles = valueOf(capture.parts.outline)?.styles ?? [];
     const [view, placeholder] = [viewOf(capture), placeholderOn(capture, context)];
     return {
       // A view leaves out the page's own address, which may be all that tells two routes apart.
       view: view && `${view.hash} ${title} ${headingOf(capture)}`,
+      styles: createHash('sha1')
+        .update(
+          styles
+            .map((one) => JSON.stringify(one))
+            .sort()
+            .join(),
+        )
+        .digest('hex'),
       title,
       flaw: loadFailure(capture, route)?.message ?? (placeholder && `It shows ${placeholder.description}`),
       login: capture.place.flow === undefined && !route.expect ? loginFormOf(capture)?.words : undefined,
@@ -321,12 +331,12 @@ function showsOnePage(pages: Summarised[], side: 'source' | 'target', minRoutes:
   const settings = [...groupBy(pages, settingOf).values()];
   return (
     settings.some((same) => routesOf(same).size >= minRoutes) &&
-    settings.every((same) =>
-      same.every(
-        ({ summary }) =>
-          summary[side]?.view !== undefined && summary[side].view === same[0].summary[side]?.view,
-      ),
-    )
+    settings.every((same) => {
+      const shown = same.map(({ summary }) => summary[side]);
+      return shown.every(
+        (one) => one?.view !== undefined && one.view === shown[0]?.view && one.styles === shown[0].styles,
+      );
+    })
   );
 }
 

@@ -8,6 +8,8 @@ import type { JudgedFact } from './policy.js';
 export interface Shown {
   /** Equal where two routes show one page. */
   view?: string;
+  /** A hash of its styles, which tell apart routes that show the same words. */
+  styles?: string;
   title?: string;
   /** Why it is not the page, as a sentence. */
   flaw?: string;

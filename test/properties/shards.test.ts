@@ -32,6 +32,7 @@ function shardOf(batches, shard) {
   const own = new Set(batches.flatMap((jobs) => planned.take('page', jobs)));
   const run = {
     ...STORED,
+    infraErrors: [],
     terms: { ...STORED.terms, shard },
     about: { ...STORED.about, skipped: planned.isIdle() },
     plan: planned.jobs,
@@ -81,7 +82,7 @@ test('any other choice than each shard once is refused', () => {
   );
 });
 
-test('a shard that ended early keeps its obstacle, and adds only the jobs that it reached', () => {
+test('a shard that ended early keeps its error, and adds only the jobs that it reached', () => {
   fc.assert(
     fc.property(split, fc.nat(), fc.nat(), fc.nat(), (how, pick, planned, done) => {
       const shards = shardsOf(how);

@@ -17,6 +17,7 @@ import { judgeFlow } from '../../src/judge/flows/flow.js';
 import { skippedPage } from '../../src/judge/judged-page.js';
 import { judgePerf } from '../../src/judge/perf/perf.js';
 import { buildReport } from '../../src/judge/report.js';
+import { savePair } from '../../src/store/captures.js';
 import { CHECK_NAMES } from '../../src/model/names.js';
 import { loadScenario } from '../../src/scenario/load.js';
 import { outlineOf } from '../compare/outlines.js';
@@ -202,6 +203,7 @@ async function judgeIn(folder, scenario, given) {
     target: await withScreenshot(target, folder),
     reference: reference && (await withScreenshot(reference, folder)),
   };
+  await savePair(folder, pair);
   return judgeCaptures({ scenario, folder }, pair, contextOf(scenario, target.place, given.route));
 }
 

@@ -1,7 +1,7 @@
 // What in a folder shows a web UI, an HTTP server or an OpenAPI file. Each sign is a clause for the user.
 import type { FrameworkName } from '../../model/scenario/scenario.js';
 import { type Project, scriptOf } from './project.js';
-import { findFiles, MANIFESTS, type CommandSource } from './sources.js';
+import { findFiles, MANIFESTS, type SourceText } from './sources.js';
 
 /** A plugin or a library depends on these frameworks too, but has no such files. */
 const PAGE_FILES: Partial<Record<FrameworkName, string[]>> = {
@@ -68,7 +68,7 @@ const SERVER_CODE: [file: RegExp, ...code: RegExp[]][] = [
 const SERVER_FRAMEWORKS: FrameworkName[] = ['django', 'spring', 'rails', 'laravel'];
 
 /** A library may hold a server's code, but has no program that runs it. */
-function isRunnable(project: Project, sources: CommandSource[], file: string): boolean {
+function isRunnable(project: Project, sources: SourceText[], file: string): boolean {
   if (file.endsWith('.go')) return sources.some(({ text }) => /^package main\b/m.test(text));
   if (file.endsWith('.rs'))
     return sources.some(({ text }) => /\bfn main\(|#\[(rocket::)?launch\]/.test(text));
@@ -80,7 +80,7 @@ function isRunnable(project: Project, sources: CommandSource[], file: string): b
 
 export function serverSign(
   project: Project,
-  sources: CommandSource[],
+  sources: SourceText[],
   framework?: FrameworkName,
 ): string | undefined {
   if (framework && SERVER_FRAMEWORKS.includes(framework)) return `it uses ${framework}`;
@@ -99,7 +99,7 @@ const SENDS_JSON =
   /\.json\(|\.JSON\(|application\/json|\b(jsonify|JsonResponse|FastAPI|rest_framework|json\.NewEncoder|fastify)\b|\bJson[(<]|['"`]\/api\b/;
 
 /** That a server answers with pages. */
-export function pagesSign(project: Project, sources: CommandSource[]): string | undefined {
+export function pagesSign(project: Project, sources: SourceText[]): string | undefined {
   const sender = sources.find(({ text }) => SENDS_PAGES.test(text));
   if (sender) return `${sender.file} sends HTML`;
   const [template] = findFiles(project.dir, [
@@ -111,7 +111,7 @@ export function pagesSign(project: Project, sources: CommandSource[]): string | 
   return page && sources.some(({ text }) => SENDS_FILES.test(text)) ? `it serves ${page}` : undefined;
 }
 
-export const sendsJson = (sources: CommandSource[]): boolean =>
+export const sendsJson = (sources: SourceText[]): boolean =>
   sources.some(({ text }) => SENDS_JSON.test(text));
 
 export function findOpenApi(project: Project): string | undefined {
@@ -141,7 +141,7 @@ export function plainPage(project: Project): string | undefined {
 }
 
 /** What a folder with no web app holds in its place. */
-export function otherKind(project: Project, sources: CommandSource[]): [label: string, reason: string] {
+export function otherKind(project: Project, sources: SourceText[]): [label: string, reason: string] {
   const program = sources.find(({ text }) =>
     /^package main\b|\bfn main\(|__name__ == ['"]__main__/m.test(text),
   );

@@ -4,7 +4,7 @@ import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { readText } from './project.js';
 
-export interface CommandSource {
+export interface SourceText {
   /** From the project's folder, with forward slashes. */
   file: string;
   text: string;
@@ -40,7 +40,7 @@ export const innerProjects = (dir: string): string[] => [
   ...new Set(findFiles(dir, [`{*,*/*}/{${MANIFESTS.join(',')}}`], 3).map((file) => posix.dirname(file))),
 ];
 
-export function readSources(dir: string): Source[] {
+export function readSources(dir: string): SourceText[] {
   const inner = innerProjects(dir);
   return findFiles(dir, ['**/*.{js,mjs,cjs,ts,mts,cts,py,go,rs}', 'bin/www'])
     .filter((file) => !inner.some((folder) => file.startsWith(`${folder}/`)))

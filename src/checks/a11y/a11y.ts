@@ -81,14 +81,20 @@ function factOf(violation: AxeViolation, element: AxeElement, outline: Outline |
 
 export const a11y: Check = {
   name: 'a11y',
-  defaults: { harm: 'access', recheck: 'audit', advice: 'Improve accessibility', listedIn: 'a11y' },
+  defaults: {
+    harm: 'access',
+    recheck: 'audit',
+    advice: 'Improve accessibility',
+    listedIn: 'a11y',
+    quotesPage: true,
+  },
   needs: ['axe'],
   rules: {
     'a11y/*': {
       severity: 'block',
       priority: 'P2',
       summary:
-        'A violation of the axe-core rule of that name. Critical and serious ones block, moderate ones warn, minor ones inform.',
+        'A violation of the axe-core rule of that name. Critical and serious ones block, moderate ones warn, and minor ones are info.',
     },
     'a11y/score': {
       listedIn: undefined,

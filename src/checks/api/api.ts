@@ -70,8 +70,7 @@ export const apiRules: RuleSet = {
     'api/status-changed': {
       severity: 'block',
       priority: 'P2',
-      summary:
-        "The status is not the source's. It only warns within one class, and informs where the source fails.",
+      summary: "The status is not the source's. Warns within one status class. Info if the source fails.",
     },
     'api/shape-changed': {
       severity: 'block',

@@ -89,7 +89,7 @@ export function lookFacts(pairs: EnginePair[]): EngineFact[] {
   );
   return [
     ...broken,
-    ...oddOnes(unexplained).map(({ at, pair, others }) => {
+    ...oddOnes(unexplained).map(({ at, pair, others }): EngineFact => {
       const why =
         failedAlone(at, others[0] ?? at) ??
         'its layout is the same, so look at colours, pictures and effects';

@@ -13,14 +13,14 @@ export const browsers: Check = {
       harm: 'broken',
       severity: 'warn',
       priority: 'P2',
-      summary: 'A page loads with another status in one engine. A note where `load` blocks it already.',
+      summary: 'A page loads with another status in one engine. Info if `load` already blocks it.',
     },
     'browsers/errors': {
       harm: 'broken',
       accept: 'per-route',
       severity: 'warn',
       priority: 'P2',
-      summary: 'A script fails in some engines and not in others. A note where `console` reports the error.',
+      summary: 'A script fails in some engines and not in others. Info if `console` reports the error.',
     },
     'browsers/layout': {
       severity: 'warn',

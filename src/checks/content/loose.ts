@@ -53,7 +53,7 @@ export function looseFacts({ source, target, noisy }: Comparison, context: Check
     ...(Math.abs(after - before) > before * LENGTH_SHARE
       ? [
           {
-            rule: 'content/text',
+            rule: 'content/text' as const,
             cause: context.route.path,
             message: `The main text has ${after} characters, and had ${before}: more than 30% ${after < before ? 'fewer' : 'more'}`,
           },

@@ -35,7 +35,7 @@ export function metaFacts(pair: Pair, context: CheckContext): Fact[] {
       return [
         { rule: 'content/gained', cause: name, message: `${NOUNS[name]} is new: ${quote(to ?? '', 100)}` },
       ];
-    const rule = `content/${name}`;
+    const rule = `content/${name}` as const;
     if (!to)
       return [
         {

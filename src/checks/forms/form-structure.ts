@@ -33,7 +33,7 @@ export const FORM_STRUCTURE_RULES: Rules = {
   'forms/state': {
     severity: 'warn',
     priority: 'P2',
-    summary: 'A field is newly disabled, read-only or ticked, or no longer so.',
+    summary: "A field's disabled, read-only or checked state changed.",
   },
   'forms/hint': {
     harm: 'content',
@@ -45,7 +45,7 @@ export const FORM_STRUCTURE_RULES: Rules = {
     harm: 'content',
     severity: 'warn',
     priority: 'P2',
-    summary: 'The options of a select or of a group of boxes changed.',
+    summary: 'The options of a select, or of a radio or checkbox group, changed.',
   },
 };
 
@@ -123,7 +123,7 @@ function fieldFacts(before: Placed, after: Placed, pair: Pair, comparison: Compa
     before.name !== after.name &&
     !PLUMBING.test(before.name) &&
     !varies(pair, `field ${before.name}`);
-  const changes: Record<string, string[]> = {
+  const changes = {
     'field-renamed': isRenamed
       ? [after.name ? `is now named ${after.name}` : 'lost its name, so the form does not send it']
       : [],
@@ -137,7 +137,8 @@ function fieldFacts(before: Placed, after: Placed, pair: Pair, comparison: Compa
     after.node === undefined
       ? undefined
       : [{ ...refOf(comparison, { source: before.node, target: after.node }), name: nameOf(before) }];
-  return Object.entries(changes).flatMap(([name, said]) => {
+  return (Object.keys(changes) as (keyof typeof changes)[]).flatMap((name): Fact[] => {
+    const said = changes[name];
     const message = `${nameOf(before)} ${said.join(' and ')}`;
     return said.length === 0
       ? []

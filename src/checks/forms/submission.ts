@@ -9,7 +9,7 @@ export const submissionRules: Rules = {
     severity: 'block',
     priority: 'P2',
     summary:
-      'Submitting a form ends otherwise than on the reference. It only warns where the reference does not succeed.',
+      'Submitting a form has a different result than on the reference. Warns if the reference does not succeed.',
   },
   'forms/payload': {
     severity: 'warn',
@@ -20,7 +20,7 @@ export const submissionRules: Rules = {
     severity: 'warn',
     priority: 'P2',
     summary:
-      'A submitted form shows an error, or nothing. It only informs where the values were refused, or the reference does the same.',
+      'A submitted form shows an error, or nothing. Info if the values were refused, or the reference does the same.',
     fix: 'If the form needs other values, give them in `checks.forms.values`.',
   },
 };

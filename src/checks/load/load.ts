@@ -70,19 +70,25 @@ function remarks(capture: Capture, { path }: Route): Fact[] {
   const landing = shownLanding(capture);
   return [
     ...(wasRedirected(capture)
-      ? [{ rule: 'load/redirect', cause: path, message: `${readableUrl(path)} redirects to ${landing}` }]
+      ? [
+          {
+            rule: 'load/redirect' as const,
+            cause: path,
+            message: `${readableUrl(path)} redirects to ${landing}`,
+          },
+        ]
       : []),
     ...(loadMs > SLOW_MS
       ? [
           {
-            rule: 'load/slow',
+            rule: 'load/slow' as const,
             cause: '',
             message: `The document took more than ${formatDuration(SLOW_MS)} to load`,
             details: { loadMs },
           },
         ]
       : []),
-    ...capture.dialogs.map(({ type, message }) => ({
+    ...capture.dialogs.map(({ type, message }): Fact => ({
       rule: 'load/dialog',
       cause: `${type} ${message}`,
       message: `The page opened a dialog, which uiv accepted: ${type} ${quote(message, 200)}`,
@@ -253,7 +259,7 @@ export const load: Check = {
     return [
       ...unmetExpectations(target, context.route),
       ...remarks(target, context.route),
-      ...[...limits].map((message) => ({ rule: 'load/limit', cause: message, message })),
+      ...[...limits].map((message): Fact => ({ rule: 'load/limit', cause: message, message })),
     ];
   },
   measure: ({ target }) => ({ httpStatus: target.navigation.status, loadMs: target.navigation.loadMs }),

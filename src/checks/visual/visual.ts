@@ -43,7 +43,7 @@ const RULES: Rules = {
     severity: 'block',
     priority: 'P2',
     summary:
-      "The changed share is over the threshold. Where a cause is known, the page's biggest cause blocks in its place.",
+      "The share of changed pixels is over the threshold. If a cause is known, the page's biggest cause blocks instead.",
   },
   'visual/near-threshold': {
     showsWholePage: true,
@@ -54,7 +54,7 @@ const RULES: Rules = {
   'visual/font-rendering': {
     severity: 'info',
     priority: 'P3',
-    summary: 'Only the smoothing of edges differs.',
+    summary: 'Only anti-aliasing differs.',
   },
   'visual/noise': {
     incidental: true,

@@ -3,6 +3,7 @@ import type { Matches, Presence } from '../../model/flow/flow-agent.js';
 import type { Locator, Purpose } from '../../model/flow/flow.js';
 import { truncate } from '../../text/text.js';
 import { givenName } from '../read/semantics.js';
+import { childrenOf } from '../roots.js';
 import { formPart } from './forms.js';
 import { FIELDS, fullRoleOf, hasRole, namesOf, servesPurpose, wordRanker } from './names.js';
 import { allElements, ancestorsOf, isDrawn, isFaded, linesOf, textReader } from './visible-text.js';

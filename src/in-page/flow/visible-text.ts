@@ -1,5 +1,6 @@
 // The page as it is drawn: through shadow roots and slots, and without what is hidden.
 import { oneLine } from '../../text/text.js';
+import { childrenOf } from '../roots.js';
 
 function parentOf(element: Element): Element | undefined {
   const parent = element.assignedSlot ?? element.parentNode;

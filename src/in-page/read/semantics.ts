@@ -1,5 +1,6 @@
 // What an element is and is called, as assistive technology would say.
 import { oneLine } from '../../text/text.js';
+import { childrenOf } from '../roots.js';
 
 const ROLES: Record<string, string> = {
   button: 'button',

@@ -1,6 +1,5 @@
 // Visits a page again where something differs. What varies from visit to visit on both apps is noise.
 import { join } from 'node:path';
-import createDebug from 'debug';
 import { auditPage } from '../../capture/audit-page.js';
 import type { PageSettings } from '../../capture/visit-page.js';
 import type { Check, CheckContext } from '../../checks/check.js';
@@ -17,8 +16,9 @@ import type { Side } from '../../model/place.js';
 import { mapInPool } from '../../util/pool.js';
 import type { PageContext } from '../context.js';
 import type { OpenPage } from './open.js';
+import { debugLog, logDropped } from '../../util/debug.js';
 
-const debug = createDebug('uiv:recheck');
+const debug = debugLog('recheck');
 
 /** With two variants, all of these visits agree by chance once in a thousand pages. */
 const MAX_ROUNDS = 5;
@@ -32,9 +32,9 @@ const LATER_EACH_ROUND_MS = 1337;
 export const isDifference = ({ rule }: JudgedFact): boolean => ruleOf(rule).recheck === 'difference';
 
 export const isRechecked = ({ defaults, rules }: Check, canAuditAgain: boolean): boolean =>
-  Object.values(rules).some(
-    ({ recheck = defaults.recheck }) => recheck !== 'never' && (recheck !== 'audit' || canAuditAgain),
-  );
+  Object.values(rules)
+    .map((rule) => rule?.recheck ?? defaults.recheck)
+    .some((recheck) => recheck !== 'never' && (recheck !== 'audit' || canAuditAgain));
 
 export function mayBeNoise({ rule, change, severity, certain, trait }: JudgedFact): boolean {
   const { recheck } = ruleOf(rule);
@@ -99,7 +99,7 @@ export function recheckBy(run: PageContext, context: CheckContext, reopen: Reope
     }
     const learned = await picturesOf(first, second, png)
       .then((pictures) => learnNoise(first, second, pictures))
-      .catch((error: unknown) => void debug('two visits could not be compared: %O', error));
+      .catch(logDropped('comparing two visits'));
     const seen = learned ? mergeNoise(first.noise, learned) : first.noise;
     const audited = await axeNoise(first, page, axeRulesOf(findings));
     const secondVisit = first.secondVisit ?? {
@@ -132,9 +132,8 @@ export function recheckBy(run: PageContext, context: CheckContext, reopen: Reope
     let pair = firstPair;
     let findings = loadFailure(pair.target, context.route) ? [] : unconfirmed(pair);
     for (let round = 1; findings.length > 0; round++) {
-      debug('%s: visit %d, for %o', pair.target.place.route, round + 1, [
-        ...new Set(findings.map(({ rule }) => rule)),
-      ]);
+      const rules = new Set(findings.map(({ rule }) => rule));
+      debug(`${pair.target.place.route}: visit ${round + 1}, for ${[...rules].join(', ')}`);
       const visits = await visitAll(pair, round, findings);
       for (const { first } of visits)
         pair = { ...pair, [first.side === 'target' ? 'target' : 'reference']: first };

@@ -70,12 +70,14 @@ function arraysOf({ findings, pages }: Report, appUrl: string): object {
     screenshots: pages.flatMap((page) =>
       page.screenshots.target ? [{ ...at(page), path: page.screenshots.target.path }] : [],
     ),
-    navigationFailures: placedFindingsOf('navigationFailures').map(({ finding: { details, message }, place }) => ({
-      ...at(place),
-      ...(details?.status === undefined
-        ? { error: message }
-        : { status: details.status, url: appUrl.replace(/\/$/, '') + place.route }),
-    })),
+    navigationFailures: placedFindingsOf('navigationFailures').map(
+      ({ finding: { details, message }, place }) => ({
+        ...at(place),
+        ...(details?.status === undefined
+          ? { error: message }
+          : { status: details.status, url: appUrl.replace(/\/$/, '') + place.route }),
+      }),
+    ),
   };
 }
 

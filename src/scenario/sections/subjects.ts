@@ -24,7 +24,7 @@ function pagesOf(input: Partial<ScenarioInput>, read: Read, { only }: RunFlags):
     .toLowerCase()
     .split(/[\s,]+/)
     .filter(Boolean);
-  if (asked.length > 0 && asked.every((name) => HTTP_CHECKS.includes(name))) return 'none';
+  if (asked.length > 0 && asked.every((name) => HTTP_CHECKS.includes(name as CheckName))) return 'none';
   if (read.flows.length > 0 || routeTemplates.some(({ isOpen }) => isOpen)) return undefined;
   if (discover) return api && !input.discover ? 'ifAny' : undefined;
   const wanted =
