@@ -51,7 +51,7 @@ await output(
 );
 
 // A rule is declared by its id as a key. The checks cannot be imported, since they are built with this type.
-const rules = readdirSync(pathOf('src/checks'), { recursive: true })
+const rules = readdirSync(pathOf('src/checks'), { recursive: true, encoding: 'utf8' })
   .filter((file) => file.endsWith('.ts'))
   .flatMap((file) => [
     ...read(`src/checks/${file}`).matchAll(/^\s*(?:rules: \{ )?'([\w-]+)\/([\w*-]+)': /gm),

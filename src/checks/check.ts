@@ -47,6 +47,8 @@ export interface Behaviour {
   /** Of a page that is not shown: no document came, or the page's own errors may say why, or both. */
   noDocument?: boolean;
   explainedByErrors?: boolean;
+  /** Something else stood in the page's place, so its capture must not become a baseline. */
+  hidesPage?: boolean;
   /** It holds only if the reference is sound. True by default in a check that needs a reference. */
   compares?: boolean;
 }

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { ruleOf } from '../checks/index.js';
+import { behaviourOf, ruleOf } from '../checks/index.js';
 import { REQUESTS_FILE, REQUESTS_PLACE } from '../jobs/api/job.js';
 import { findingId } from '../judge/findings.js';
 import type { JudgedFact } from '../judge/policy.js';
@@ -85,7 +85,7 @@ function unseenPlaces({ findings }: Report): Map<string, string> {
   return new Map(
     findings
       .filter(
-        ({ rule, severity }) => /^load\/(error-page|wall|still-loading)$/.test(rule) && severity !== 'info',
+        ({ rule, severity }) => behaviourOf(rule).hidesPage && severity !== 'info',
       )
       .flatMap(({ rule, occurrences }) =>
         occurrences.map((place) => [placeKey(place as Place), rule] as const),

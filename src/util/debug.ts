@@ -13,7 +13,9 @@ export const debugLine = (text: string): string =>
 
 export function debugLog(topic: string): (text: string) => void {
   const debug = createDebug(`uiv:${topic}`);
-  return (text) => void (debug.enabled && debug('%s', debugLine(text)));
+  return (text) => {
+    if (debug.enabled) debug('%s', debugLine(text));
+  };
 }
 
 const dropped = debugLog('dropped');

@@ -179,3 +179,13 @@ test('a server that exits at once is reported with its output', async () => {
   expect([code, report.findings[0].priority]).toEqual([3, 'P1']);
   expect(stdout).toContain('DATABASE_URL is not set');
 });
+
+test('DEBUG=uiv:* says why each wait ended, and why a page was visited again', async () => {
+  const { stderr } = await runSites(
+    { source: { '/': page('<p>Ten apples</p>') }, target: { '/': page('<p>Nine apples</p>') } },
+    { env: { DEBUG: 'uiv:*' } },
+  );
+  expect(stderr).toMatch(/uiv:navigate .+/);
+  expect(stderr).toMatch(/uiv:settle .*quiet, after \d+ ms/);
+  expect(stderr).toMatch(/uiv:recheck .*content\//);
+});

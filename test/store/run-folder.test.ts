@@ -47,10 +47,10 @@ function untracked() {
 /** Runs code in another process, which stays alive, and resolves with the first thing that it prints. */
 async function inAnotherProcess(code) {
   const contents = `import { openRunFolder } from './run-folder.js'; import { lockFolder } from './folder-lock.js';
-    const out = ${JSON.stringify(out)}; setInterval(() => {}, 1000); ${code}`;
+    const out = ${JSON.stringify(out)}; setInterval(() => {}, 1000); (async () => { ${code} })();`;
   const resolveDir = fileURLToPath(new URL('../../src/store', import.meta.url));
-  const outfile = join(root, 'other.mjs');
-  buildSync({ stdin: { contents, resolveDir }, outfile, bundle: true, platform: 'node', format: 'esm' });
+  const outfile = join(root, 'other.cjs');
+  buildSync({ stdin: { contents, resolveDir }, outfile, bundle: true, platform: 'node', format: 'cjs' });
   const child = spawn(process.execPath, [outfile], { stdio: ['ignore', 'pipe', 'inherit'] });
   const exited = once(child, 'exit');
   const kill = async () => {

@@ -168,6 +168,7 @@ export const load: Check = {
       summary: "The route's `expect` or `waitFor` is not met.",
     },
     'load/error-page': {
+      hidesPage: true,
       explainedByErrors: true,
       severity: 'warn',
       priority: 'P1',
@@ -176,6 +177,7 @@ export const load: Check = {
       fix: "Read the page's console and the app's log. If the route is meant to show this, give it an `expect.text`.",
     },
     'load/wall': {
+      hidesPage: true,
       severity: 'warn',
       priority: 'P2',
       summary:
@@ -183,6 +185,7 @@ export const load: Check = {
       fix: 'Get past it, with `as` for a login. If the route is meant to show this, give it an `expect.text`.',
     },
     'load/still-loading': {
+      hidesPage: true,
       explainedByErrors: true,
       severity: 'warn',
       priority: 'P2',

@@ -1,7 +1,7 @@
 // The way of every page, be it a route or a flow's snapshot: open, identify, compare, explain, recheck, judge.
 // No step changes a capture. Each returns the pair with what it has learned.
 import type { CheckContext } from '../../checks/check.js';
-import { enabledChecks } from '../../checks/index.js';
+import { enabledChecks, isNotRun } from '../../checks/index.js';
 import { compare, type CompareOptions, countPixels, type Diff, withoutNoise } from '../../compare/compare.js';
 import { isComparable } from '../../judge/evidence.js';
 import type { JudgedPage } from '../../judge/judged-page.js';
@@ -113,7 +113,7 @@ export function unconfirmedFindings(
     { ...context, settings: { ...context.settings, enabled } },
     run.scenario.gate,
   );
-  return facts.filter((fact) => mayBeNoise(fact) && !(diff?.error && fact.rule.endsWith('/not-run')));
+  return facts.filter((fact) => mayBeNoise(fact) && !(diff?.error && isNotRun(fact)));
 }
 
 async function judgePair(

@@ -1,4 +1,5 @@
 // SARIF 2.1.0, for code scanning.
+import { ruleName } from '../../checks/index.js';
 import { checkOf } from '../../model/report/fact.js';
 import type { Finding, Report } from '../../model/report/report.js';
 import type { Severity } from '../../model/report/severity.js';
@@ -26,7 +27,7 @@ const sentences = (...parts: (string | undefined)[]): string =>
 function ruleOf({ rule, helpUrl }: Finding): object {
   return {
     id: rule,
-    shortDescription: messageOf(`${checkLabel(rule)}: ${rule.replace(/^[^/]*\//, '').replaceAll('-', ' ')}`),
+    shortDescription: messageOf(`${checkLabel(rule)}: ${ruleName(rule).replaceAll('-', ' ')}`),
     helpUri: webLink(helpUrl),
     properties: { tags: [checkOf(rule)] },
   };
