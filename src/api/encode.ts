@@ -1,5 +1,5 @@
 // Writes the values of parameters and bodies as HTTP.
-import { isJsonType, type Operation, type Parameter } from '../model/api/api.js';
+import { isJsonType, type Operation, type Parameter } from '../model/index.js';
 
 export type Values = Map<Parameter, unknown>;
 

@@ -1,6 +1,5 @@
 // The requests for one operation: valid, invalid, and without login.
-import { isRead, type Operation, type Parameter } from '../model/api/api.js';
-import type { RequestFacts } from '../model/api/exchange.js';
+import { isRead, type Operation, type Parameter, type RequestFacts } from '../model/index.js';
 import { encodeBody, encodeParameters, isSendable, type Values } from './encode.js';
 import { invalidBodies, invalidParameters, type InvalidRequest } from './invalid.js';
 import type { RequestJob } from './job.js';

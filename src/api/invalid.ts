@@ -1,6 +1,6 @@
 // Spoils valid input, one fault at a time, and only in ways that the document forbids.
-import { isJsonType, type JsonSchema, type Parameter, type RequestBody } from '../model/api/api.js';
-import { BROKEN_JSON } from '../model/api/exchange.js';
+import type { JsonSchema, Parameter, RequestBody } from '../model/index.js';
+import { BROKEN_JSON, isJsonType } from '../model/index.js';
 import type { Values } from './encode.js';
 import { fits, flatten, type Schemas, typeIn } from './values.js';
 

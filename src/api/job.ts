@@ -1,5 +1,4 @@
-import type { DeclaredResponse } from '../model/api/api.js';
-import type { RequestFacts } from '../model/api/exchange.js';
+import type { DeclaredResponse, RequestFacts } from '../model/index.js';
 
 /** A request that is ready to be sent to either app. */
 export interface RequestJob {

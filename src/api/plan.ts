@@ -1,7 +1,6 @@
 // Lists the requests of a run, in the order of sending: the scenario's own, then reads, then writes.
-import { type ApiSettings, isRead, type ListedRequest, type Operation } from '../model/api/api.js';
-import { checkFor } from '../model/api/exchange.js';
-import type { Route } from '../model/scenario/scenario.js';
+import type { ApiSettings, ListedRequest, Operation, Route } from '../model/index.js';
+import { checkFor, isRead } from '../model/index.js';
 import { endsSession } from '../text/destructive.js';
 import { globMatcher } from '../url/url-glob.js';
 import { withoutQuery } from '../url/url.js';

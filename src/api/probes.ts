@@ -1,5 +1,5 @@
 // The requests of the `security` check that no operation gives.
-import { PROBE_HOST } from '../model/api/exchange.js';
+import { PROBE_HOST } from '../model/index.js';
 import { withoutQuery } from '../url/url.js';
 import { escape } from './encode.js';
 import type { RequestJob } from './job.js';

@@ -2,8 +2,7 @@
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import type { Validate } from '../http/json-schema.js';
 import type { HttpResponse } from '../http/request.js';
-import { type DeclaredResponse, isJsonType, statusKey } from '../model/api/api.js';
-import type { Reply, Sight } from '../model/api/exchange.js';
+import { type DeclaredResponse, isJsonType, type Reply, type Sight, statusKey } from '../model/index.js';
 import { oneLine, truncate } from '../text/text.js';
 import { messageOf } from '../util/error.js';
 import { shapeOf } from '../util/json-shape.js';

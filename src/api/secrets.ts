@@ -1,5 +1,5 @@
 // Tells which parts of a listed request are secret.
-import type { ListedRequest } from '../model/api/api.js';
+import type { ListedRequest } from '../model/index.js';
 
 const SECRET_NAME =
   /authorization|cookie|passw|secret|token|session|signature|credential|(^|api|access|[_-])key$/i;

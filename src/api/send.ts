@@ -1,8 +1,8 @@
 // Sends a job's request to one app. It follows no redirect, and so never leaves that app.
 import type { Validate } from '../http/json-schema.js';
 import { type HttpResponse, request, RequestError } from '../http/request.js';
-import { isRead } from '../model/api/api.js';
-import { type Answer, PROBE_HOST, redirectingParameter, type Reply, SLOW_MS } from '../model/api/exchange.js';
+import type { Answer, Reply } from '../model/index.js';
+import { isRead, PROBE_HOST, redirectingParameter, SLOW_MS } from '../model/index.js';
 import { REDACTED } from '../text/secret-names.js';
 import { truncate } from '../text/text.js';
 import { appRelative, routeUrl, withoutQuery } from '../url/url.js';

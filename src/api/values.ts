@@ -1,6 +1,6 @@
 // Makes up values that fit a schema. The same schema always gives the same value.
 import { lenientPattern, type Validate } from '../http/json-schema.js';
-import type { Definitions, JsonSchema } from '../model/api/api.js';
+import type { Definitions, JsonSchema } from '../model/index.js';
 
 export interface Schemas {
   definitions: Definitions;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RequestError } from '../http/request.js';
-import type { Side } from '../model/place.js';
+import type { Side } from '../model/index.js';
 import { appFailure } from './failure.js';
 import {
   type ProbeResult,

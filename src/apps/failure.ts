@@ -1,7 +1,7 @@
 // Explains why an app is unavailable, and suggests a fix.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Side } from '../model/place.js';
+import type { Side } from '../model/index.js';
 import { oneLine, quote, truncate } from '../text/text.js';
 import { InfraError } from '../util/error.js';
 import { holderOf } from './process/listeners.js';

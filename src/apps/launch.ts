@@ -1,5 +1,5 @@
 // Reads a start command to learn how it can be given a port.
-import type { FrameworkName } from '../model/scenario/scenario.js';
+import type { FrameworkName } from '../model/index.js';
 import { type Framework, FRAMEWORKS } from './detect/frameworks.js';
 import { type Project, scriptOf } from './detect/project.js';
 import { LOOPBACK } from './ports.js';

@@ -1,4 +1,4 @@
-import type { Side } from '../model/place.js';
+import type { Side } from '../model/index.js';
 import type { Lifetime } from '../util/lifetime.js';
 
 export interface StartOptions {

@@ -2,8 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { portOf } from '../http/request.js';
-import type { Side } from '../model/place.js';
-import type { AppSettings, FrameworkName } from '../model/scenario/scenario.js';
+import type { AppSettings, FrameworkName, Side } from '../model/index.js';
 import { isLocalHost } from '../url/url.js';
 import { UivError } from '../util/error.js';
 import type { Lifetime } from '../util/lifetime.js';

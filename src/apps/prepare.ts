@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Side } from '../model/place.js';
-import type { AppSettings } from '../model/scenario/scenario.js';
+import type { AppSettings, Side } from '../model/index.js';
 import { formatDuration, quote } from '../text/text.js';
 import { type InstallStep, installSteps } from './detect/package-manager.js';
 import type { Project } from './detect/project.js';

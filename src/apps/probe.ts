@@ -1,6 +1,5 @@
 import { type HttpResponse, portOf, request, RequestError } from '../http/request.js';
-import type { Side } from '../model/place.js';
-import type { AppSettings } from '../model/scenario/scenario.js';
+import type { AppSettings, Side } from '../model/index.js';
 import { truncate } from '../text/text.js';
 import { baseUrl, routeUrl } from '../url/url.js';
 import { debugLog } from '../util/debug.js';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { portOf, tryConnect } from '../http/request.js';
-import type { AppInfo } from '../model/scenario/app.js';
+import type { AppInfo } from '../model/index.js';
 import type { InfraError } from '../util/error.js';
 import { appFailure, exitFailure, likelyFix } from './failure.js';
 import { homeUrl, shownUrl, type Waiting } from './probe.js';

@@ -1,5 +1,4 @@
-import type { Side } from '../model/place.js';
-import type { AppSettings } from '../model/scenario/scenario.js';
+import type { AppSettings, Side } from '../model/index.js';
 import { baseUrl } from '../url/url.js';
 import { InfraError, messageOf, UivError } from '../util/error.js';
 import { FRAMEWORKS } from './detect/frameworks.js';

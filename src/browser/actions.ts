@@ -1,5 +1,5 @@
 // Input as WebDriver's actions, which its classic and BiDi protocols share.
-import type { Point } from '../model/place.js';
+import type { Point } from '../model/index.js';
 import type { Input } from './port.js';
 
 export type ActionSource = { id: string; type: 'pointer' | 'key'; actions: object[] };

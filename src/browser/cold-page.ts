@@ -1,6 +1,6 @@
 // What measuring needs of a browser. Only Chromium has the metrics, and Lighthouse.
 import type { Flags, RunnerResult } from 'lighthouse';
-import type { Point, Viewport } from '../model/place.js';
+import type { Point, Viewport } from '../model/index.js';
 import type { Cookie, TabOptions } from './port.js';
 
 export interface Transfer {

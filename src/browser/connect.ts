@@ -1,6 +1,6 @@
 // Browsers that run elsewhere: behind a DevTools or BiDi socket, or a WebDriver server such as a Selenium Grid.
 import { request } from '../http/request.js';
-import type { Engine } from '../model/place.js';
+import type { Engine } from '../model/index.js';
 import { isLocalHost } from '../url/url.js';
 import { withDeadline } from '../util/deadline.js';
 import type { Browser } from './port.js';

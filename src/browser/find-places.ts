@@ -3,7 +3,7 @@
 import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { posix, win32 } from 'node:path';
-import type { Engine } from '../model/place.js';
+import type { Engine } from '../model/index.js';
 
 export interface Host {
   platform: NodeJS.Platform;

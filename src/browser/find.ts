@@ -1,7 +1,6 @@
 import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import type { Engine } from '../model/place.js';
-import type { BrowserSettings } from '../model/scenario/scenario.js';
+import type { BrowserSettings, Engine } from '../model/index.js';
 import { InfraError } from '../util/error.js';
 import { candidates, homeOf, type Host, placesOnPath, thisHost } from './find-places.js';
 

@@ -1,8 +1,15 @@
 // What uiv needs of a browser. Settling, reading and judging are written once, above this.
-import type { ConsoleEntry, Dialog, ResourceType } from '../model/page/capture.js';
-import type { StyleSource } from '../model/page/difference.js';
-import type { Engine, Point, Viewport } from '../model/place.js';
-import type { Emulation, NetworkMock } from '../model/scenario/scenario.js';
+import type {
+  ConsoleEntry,
+  Dialog,
+  Emulation,
+  Engine,
+  NetworkMock,
+  Point,
+  ResourceType,
+  StyleSource,
+  Viewport,
+} from '../model/index.js';
 
 export interface RequestStart {
   method: string;

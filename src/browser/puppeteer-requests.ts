@@ -1,6 +1,6 @@
 // Tells a listener of a Puppeteer page's requests, and blocks or answers those that the scenario names.
 import type { HTTPRequest, HTTPResponse, Page } from 'puppeteer-core';
-import type { ResourceType } from '../model/page/capture.js';
+import type { ResourceType } from '../model/index.js';
 import { logDropped } from '../util/debug.js';
 import type { RequestListener, RequestStart, TabListener, TabOptions } from './port.js';
 import { allowingHeaders } from './request-type.js';

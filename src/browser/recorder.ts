@@ -1,13 +1,8 @@
 // The Node side of the recorder, through which the adapters for Firefox and WebDriver evaluate.
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  type PageEvent,
-  type RecordedEvents,
-  RECORDER,
-  type RecorderReply,
-  type RecorderSettings,
-} from '../model/page/recorder.js';
+import type { PageEvent, RecordedEvents, RecorderReply, RecorderSettings } from '../model/index.js';
+import { RECORDER } from '../model/index.js';
 import { logDropped } from '../util/debug.js';
 import { packageFile } from '../util/package-file.js';
 import type { Frame, RequestListener, RequestStart, TabListener } from './port.js';

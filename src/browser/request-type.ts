@@ -1,4 +1,4 @@
-import type { ResourceType } from '../model/page/capture.js';
+import type { ResourceType } from '../model/index.js';
 
 const DESTINATIONS: Record<string, ResourceType> = {
   document: 'document',

@@ -1,6 +1,6 @@
 // Keeps tabs warm between visits, which halves a run, and starts the browser anew if it dies.
 import pLimit from 'p-limit';
-import { isMobile, type Scenario } from '../model/scenario/scenario.js';
+import { isMobile, type Scenario } from '../model/index.js';
 import { untilAborted, withDeadline } from '../util/deadline.js';
 import { allOrLog, logDropped } from '../util/debug.js';
 import { InfraError } from '../util/error.js';

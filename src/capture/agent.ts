@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Frame } from '../browser/port.js';
-import { AGENT, type Agent, type AgentSettings } from '../model/page/agent.js';
+import { AGENT, type Agent, type AgentSettings } from '../model/index.js';
 import { packageFile } from '../util/package-file.js';
 
 let agentSource: string | undefined;

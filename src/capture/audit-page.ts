@@ -1,7 +1,5 @@
 // Runs axe on a page that was read and is still frozen.
-import type { AuditSettings } from '../model/page/agent.js';
-import { ok, type Part, type Parts } from '../model/page/capture.js';
-import type { A11ySettings } from '../model/scenario/scenario.js';
+import { type A11ySettings, type AuditSettings, ok, type Part, type Parts } from '../model/index.js';
 import { messageOf } from '../util/error.js';
 import { ask, loadAxe } from './agent.js';
 import type { Visit } from './visit.js';

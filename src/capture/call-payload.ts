@@ -1,6 +1,6 @@
 // What an API call sends, as names and values that are safe to store and steady enough to compare.
 import type { RequestStart } from '../browser/port.js';
-import type { RequestRecord } from '../model/page/capture.js';
+import type { RequestRecord } from '../model/index.js';
 
 const MAX_ENTRIES = 100;
 const CACHE_BUSTER = /^(_+|_?t|ts|timestamp|cb|cachebust(er)?|nocache|rand(om)?|\d+)$/i;

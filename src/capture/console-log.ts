@@ -1,5 +1,5 @@
 import type { TabListener } from '../browser/port.js';
-import { type ConsoleEntry, siteOf } from '../model/page/capture.js';
+import { type ConsoleEntry, siteOf } from '../model/index.js';
 import { truncate } from '../text/text.js';
 import { isThirdParty } from './third-party.js';
 

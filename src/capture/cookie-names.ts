@@ -1,4 +1,4 @@
-import type { StoredState } from '../model/page/page-parts.js';
+import type { StoredState } from '../model/index.js';
 import { isThirdParty } from './third-party.js';
 import type { Visit } from './visit.js';
 

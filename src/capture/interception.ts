@@ -1,5 +1,5 @@
 import type { TabOptions } from '../browser/port.js';
-import type { NetworkSettings } from '../model/scenario/scenario.js';
+import type { NetworkSettings } from '../model/index.js';
 import { urlMatcher } from '../url/url-glob.js';
 import { isThirdParty } from './third-party.js';
 

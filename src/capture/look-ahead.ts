@@ -1,5 +1,5 @@
 // What a page's later timers do to it. They run after all else that needs the page as it was read.
-import { annotate, type Capture, ok, valueOf } from '../model/page/capture.js';
+import { annotate, type Capture, ok, valueOf } from '../model/index.js';
 import { logAndReturn } from '../util/debug.js';
 import { acrossNavigation } from './settle.js';
 import type { Visit } from './visit.js';

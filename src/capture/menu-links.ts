@@ -1,5 +1,5 @@
 // The links that a page draws only once its menus are open.
-import type { Link } from '../model/page/capture.js';
+import type { Link } from '../model/index.js';
 import { logDropped } from '../util/debug.js';
 import { settle } from './settle.js';
 import type { Visit } from './visit.js';

@@ -1,4 +1,4 @@
-import { type Capture, type RequestRecord, valueOf } from '../model/page/capture.js';
+import { type Capture, type RequestRecord, valueOf } from '../model/index.js';
 import { appRelative, withoutQuery } from '../url/url.js';
 import { logAndReturn } from '../util/debug.js';
 import type { Visit } from './visit.js';

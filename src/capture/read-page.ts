@@ -1,15 +1,15 @@
 // Turns a settled page into a capture.
 import { createHash } from 'node:crypto';
-import {
-  annotate,
-  type Capture,
-  type Navigation,
-  ok,
-  type PartName,
-  type Screenshot,
-} from '../model/page/capture.js';
-import type { Place, Side } from '../model/place.js';
-import type { VisualSettings } from '../model/scenario/visual.js';
+import type {
+  Capture,
+  Navigation,
+  PartName,
+  Place,
+  Screenshot,
+  Side,
+  VisualSettings,
+} from '../model/index.js';
+import { annotate, ok } from '../model/index.js';
 import { listSome } from '../text/text.js';
 import { appRelative, withoutQuery } from '../url/url.js';
 import { logAndReturn } from '../util/debug.js';

@@ -1,7 +1,7 @@
 // The requests of one visit, and which of them are worth waiting for.
 import { EventEmitter, once } from 'node:events';
 import type { RequestListener, RequestStart, ResponseStart } from '../browser/port.js';
-import type { RequestRecord } from '../model/page/capture.js';
+import type { RequestRecord } from '../model/index.js';
 import { truncate } from '../text/text.js';
 import { POLL_ROUNDS, pollKey } from '../url/polling.js';
 import { appRelative, withoutQuery } from '../url/url.js';

@@ -1,8 +1,7 @@
 // What makes a visit or a request a user's.
 import { goesTo, hasExpired } from '../browser/cookie-scope.js';
 import type { TabOptions } from '../browser/port.js';
-import type { User } from '../model/flow/flow.js';
-import type { WebStorage } from '../model/page/page-parts.js';
+import type { User, WebStorage } from '../model/index.js';
 import type { Secrets } from '../store/secrets.js';
 import type { Session, Visit } from './visit.js';
 

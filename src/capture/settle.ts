@@ -1,6 +1,6 @@
 // Waits until a page has nothing left to do, with no fixed sleep and a cap on every wait.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type AdvanceOptions, type Outstanding, STARTING_SERVICE_WORKER } from '../model/page/agent.js';
+import { type AdvanceOptions, type Outstanding, STARTING_SERVICE_WORKER } from '../model/index.js';
 import { formatDuration } from '../text/text.js';
 import { withoutQuery } from '../url/url.js';
 import { DeadlineError } from '../util/deadline.js';

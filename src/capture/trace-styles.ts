@@ -1,9 +1,6 @@
 // Finds which CSS rules are behind a page's changed styles, while the page is still open.
 import type { StyleQuery } from '../browser/port.js';
-import { AGENT } from '../model/page/agent.js';
-import { type Capture, valueOf } from '../model/page/capture.js';
-import type { StyleSource } from '../model/page/difference.js';
-import { styleSourceKey } from '../model/page/style-source-key.js';
+import { AGENT, type Capture, type StyleSource, styleSourceKey, valueOf } from '../model/index.js';
 import { withoutApp } from '../url/url.js';
 import { logAndReturn } from '../util/debug.js';
 import { groupBy } from '../util/group-by.js';

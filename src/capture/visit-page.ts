@@ -1,5 +1,5 @@
 // The visit to one route: load, settle, read.
-import type { Capture, Navigation } from '../model/page/capture.js';
+import type { Capture, Navigation } from '../model/index.js';
 import { messageOf } from '../util/error.js';
 import { lookAhead } from './look-ahead.js';
 import { navigate } from './navigate.js';

@@ -1,10 +1,6 @@
 // One stay of a tab on an app: it records what the page does, and holds every call to a deadline.
 import type { Cookie, Frame, RequestStart, Tab } from '../browser/port.js';
-import type { Agent } from '../model/page/agent.js';
-import type { Dialog } from '../model/page/capture.js';
-import type { WebStorage } from '../model/page/page-parts.js';
-import type { Viewport } from '../model/place.js';
-import type { Timeouts } from '../model/scenario/scenario.js';
+import type { Agent, Dialog, Timeouts, Viewport, WebStorage } from '../model/index.js';
 import { formatDuration, truncate } from '../text/text.js';
 import { untilAborted, withDeadline } from '../util/deadline.js';
 import { allOrLog, logAndReturn } from '../util/debug.js';

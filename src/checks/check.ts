@@ -1,11 +1,18 @@
-import type { CheckName, RuleId } from '../model/names.js';
-import type { Capture, PartName } from '../model/page/capture.js';
-import type { Pair } from '../model/page/comparison.js';
-import type { Place, Viewport } from '../model/place.js';
-import type { Fact } from '../model/report/fact.js';
-import type { Measures, Priority } from '../model/report/report.js';
-import type { Severity } from '../model/report/severity.js';
-import type { CheckSettings, Route } from '../model/scenario/scenario.js';
+import type {
+  Capture,
+  CheckName,
+  CheckSettings,
+  Fact,
+  Measures,
+  Pair,
+  PartName,
+  Place,
+  Priority,
+  Route,
+  RuleId,
+  Severity,
+  Viewport,
+} from '../model/index.js';
 
 export interface CheckContext {
   route: Route;

@@ -1,7 +1,5 @@
-import type { RuleId } from '../model/names.js';
-import { type Capture, type ConsoleEntry, siteOf, valueOf } from '../model/page/capture.js';
-import { fileOf } from '../model/page/element-name.js';
-import type { Fact } from '../model/report/fact.js';
+import type { Capture, ConsoleEntry, Fact, RuleId } from '../model/index.js';
+import { fileOf, siteOf, valueOf } from '../model/index.js';
 import { oneLine, truncate } from '../text/text.js';
 import { format1Error, format1SharedError } from '../url/format-1-identity.js';
 import { errorIdentity, sharedIdentity, stablePath } from '../url/identity.js';

@@ -1,7 +1,5 @@
 // Judges the records of a flow, a login or a form submission. Its captures are judged as any page's are.
-import type { FlowRecord, StepTrace } from '../model/flow/flow-record.js';
-import type { RuleId } from '../model/names.js';
-import type { Fact } from '../model/report/fact.js';
+import type { Fact, FlowRecord, RuleId, StepTrace } from '../model/index.js';
 import { quote } from '../text/text.js';
 import { pageIdentity, readableUrl } from '../url/url.js';
 import type { RuleSet } from './check.js';

@@ -1,6 +1,4 @@
-import type { CheckName, RuleId } from '../model/names.js';
-import type { PartName } from '../model/page/capture.js';
-import { checkOf } from '../model/report/fact.js';
+import { type CheckName, checkOf, type PartName, type RuleId } from '../model/index.js';
 import { a11y } from './a11y/a11y.js';
 import { apiRules } from './api/api.js';
 import { securityRules } from './api/security.js';

@@ -1,9 +1,5 @@
-import { type LayoutFaults, valueOf } from '../model/page/capture.js';
-import { elementRef, nameOf } from '../model/page/element-name.js';
-import type { Outline } from '../model/page/outline.js';
-import type { Viewport } from '../model/place.js';
-import type { Fact } from '../model/report/fact.js';
-import { isMobile } from '../model/scenario/scenario.js';
+import type { Fact, LayoutFaults, Outline, Viewport } from '../model/index.js';
+import { elementRef, isMobile, nameOf, valueOf } from '../model/index.js';
 import { listSome } from '../text/text.js';
 import type { Check } from './check.js';
 import { isAppMarkup } from './load/load-failure.js';

@@ -1,6 +1,4 @@
-import { valueOf } from '../model/page/capture.js';
-import { elementRef } from '../model/page/element-name.js';
-import type { Fact } from '../model/report/fact.js';
+import { elementRef, type Fact, valueOf } from '../model/index.js';
 import { quote, truncate } from '../text/text.js';
 import { pageIdentity, readableUrl } from '../url/url.js';
 import type { Check } from './check.js';

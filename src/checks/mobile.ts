@@ -1,9 +1,6 @@
 // What a page needs to be usable on a phone or a tablet. It runs on the scenario's devices alone.
-import { valueOf } from '../model/page/capture.js';
-import { elementRef, nameOf } from '../model/page/element-name.js';
-import { type Outline, type OutlineNode, type Style, TEXT } from '../model/page/outline.js';
-import type { Fact } from '../model/report/fact.js';
-import { isMobile } from '../model/scenario/scenario.js';
+import type { Fact, Outline, OutlineNode, Style } from '../model/index.js';
+import { elementRef, isMobile, nameOf, TEXT, valueOf } from '../model/index.js';
 import { listSome, quote } from '../text/text.js';
 import type { Check } from './check.js';
 import { about, sidewaysScroll } from './layout.js';

@@ -1,6 +1,4 @@
-import type { RuleId } from '../model/names.js';
-import { type Capture, type RequestRecord, valueOf } from '../model/page/capture.js';
-import type { Fact } from '../model/report/fact.js';
+import { type Capture, type Fact, type RequestRecord, type RuleId, valueOf } from '../model/index.js';
 import { truncate } from '../text/text.js';
 import { format1Path } from '../url/format-1-identity.js';
 import { stablePath } from '../url/identity.js';

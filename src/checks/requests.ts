@@ -1,10 +1,5 @@
-import { type ApiCall, apiCallsOf } from '../model/api/api-calls.js';
-import type { RuleId } from '../model/names.js';
-import type { Capture } from '../model/page/capture.js';
-import type { Pair } from '../model/page/comparison.js';
-import { varies, variesOnlyOn } from '../model/page/traits.js';
-import type { Fact } from '../model/report/fact.js';
-import type { CheckSettings } from '../model/scenario/scenario.js';
+import type { ApiCall, Capture, CheckSettings, Fact, Pair, RuleId } from '../model/index.js';
+import { apiCallsOf, varies, variesOnlyOn } from '../model/index.js';
 import { listSome, truncate } from '../text/text.js';
 import { urlMatcher } from '../url/url-glob.js';
 import { appRelative } from '../url/url.js';

@@ -1,8 +1,5 @@
 // What any page should show, for a run in which no scenario says what to expect.
-import { valueOf } from '../model/page/capture.js';
-import { endOf } from '../model/page/element-name.js';
-import { isContent, type Outline } from '../model/page/outline.js';
-import type { Fact } from '../model/report/fact.js';
+import { endOf, type Fact, isContent, type Outline, valueOf } from '../model/index.js';
 import type { Check } from './check.js';
 import { isAppMarkup } from './load/load-failure.js';
 

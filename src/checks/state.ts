@@ -1,7 +1,4 @@
-import { type Capture, valueOf } from '../model/page/capture.js';
-import type { StoredState } from '../model/page/page-parts.js';
-import { varies } from '../model/page/traits.js';
-import type { Fact } from '../model/report/fact.js';
+import { type Capture, type Fact, type StoredState, valueOf, varies } from '../model/index.js';
 import { quote } from '../text/text.js';
 import { format1Key } from '../url/format-1-identity.js';
 import { withoutIds } from '../url/identity.js';

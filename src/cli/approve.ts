@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Place } from '../model/place.js';
-import type { Scenario } from '../model/scenario/scenario.js';
+import type { Place, Scenario } from '../model/index.js';
 import { plainText } from '../report/plain-text.js';
 import { describePlaces } from '../report/shared/wording.js';
 import { defaultScenarioIn } from '../scenario/default-file.js';

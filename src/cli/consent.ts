@@ -1,6 +1,5 @@
 import { createInterface } from 'node:readline';
-import type { Engine } from '../model/place.js';
-import { ENGINE_LABELS } from '../model/report/engines.js';
+import { type Engine, ENGINE_LABELS } from '../model/index.js';
 
 export interface Terminal {
   input: NodeJS.ReadableStream & { isTTY?: boolean };

@@ -1,8 +1,7 @@
 import { findBrowser, variableOf } from '../browser/find.js';
 import { installBrowser } from '../browser/install/install.js';
 import { probeBrowser } from '../browser/probe.js';
-import type { Engine } from '../model/place.js';
-import { ENGINE_LABELS } from '../model/report/engines.js';
+import { type Engine, ENGINE_LABELS } from '../model/index.js';
 import { InfraError, messageOf } from '../util/error.js';
 import { brokenBy, type Item } from './doctor-item.js';
 

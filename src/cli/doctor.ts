@@ -1,5 +1,4 @@
-import type { Engine } from '../model/place.js';
-import { ENGINES, isEngine } from '../model/report/engines.js';
+import { type Engine, ENGINES, isEngine } from '../model/index.js';
 import { listSome, quote } from '../text/text.js';
 import { InfraError } from '../util/error.js';
 import { examineBrowser, noteBrowser } from './doctor-browser.js';

@@ -1,4 +1,4 @@
-import type { Verdict } from '../model/report/report.js';
+import type { Verdict } from '../model/index.js';
 
 export const BAD_INPUT = 2;
 /** The user said no at a question, which is as good as Ctrl-C. */

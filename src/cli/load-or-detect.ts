@@ -1,5 +1,4 @@
-import { describeProject } from '../model/scenario/project.js';
-import type { Scenario } from '../model/scenario/scenario.js';
+import { describeProject, type Scenario } from '../model/index.js';
 import { plainText } from '../report/plain-text.js';
 import type { RunFlags } from '../scenario/flags.js';
 import { loadScenario } from '../scenario/load.js';

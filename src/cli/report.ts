@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import type { Gate } from '../model/scenario/scenario.js';
+import type { Gate } from '../model/index.js';
 import { loadScenario } from '../scenario/load.js';
 import { rejudge } from '../stored-run/judge-again.js';
 import { InputError } from '../util/error.js';

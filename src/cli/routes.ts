@@ -1,6 +1,6 @@
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { REGISTRY_HEADING } from '../model/scenario/discovery.js';
+import { REGISTRY_HEADING } from '../model/index.js';
 import { plainLines } from '../report/plain-text.js';
 import { defaultScenarioIn } from '../scenario/default-file.js';
 import type { RunFlags } from '../scenario/flags.js';

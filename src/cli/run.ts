@@ -1,5 +1,5 @@
 import { join, parse } from 'node:path';
-import type { Scenario } from '../model/scenario/scenario.js';
+import type { Scenario } from '../model/index.js';
 import { plainText } from '../report/plain-text.js';
 import { defaultScenarioIn } from '../scenario/default-file.js';
 import type { RunFlags } from '../scenario/flags.js';

@@ -1,7 +1,6 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
-import type { Report } from '../model/report/report.js';
-import type { Scenario } from '../model/scenario/scenario.js';
+import type { Report, Scenario } from '../model/index.js';
 import { renderAnnotations } from '../report/ci/annotations.js';
 import { renderJson } from '../report/json.js';
 import { renderMarkdown } from '../report/markdown.js';

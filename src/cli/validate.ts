@@ -1,4 +1,4 @@
-import type { Scenario } from '../model/scenario/scenario.js';
+import type { Scenario } from '../model/index.js';
 import { checkTemplates } from '../report/templates.js';
 import { loadScenario } from '../scenario/load.js';
 import { plural } from '../text/text.js';

@@ -1,9 +1,7 @@
 // What two pages must share for axe to find the same in both.
 import { createHash } from 'node:crypto';
-import { encloses } from '../model/page/box.js';
-import { FIELD_TAGS, type Outline, paints, type Style, TEXT } from '../model/page/outline.js';
-import { SIDES } from '../model/page/style-properties.js';
-import type { Box } from '../model/place.js';
+import type { Box, Outline, Style } from '../model/index.js';
+import { encloses, FIELD_TAGS, paints, SIDES, TEXT } from '../model/index.js';
 import { styleAt } from './pairing/tree.js';
 
 const MIN_TARGET_PX = 24;

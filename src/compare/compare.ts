@@ -1,9 +1,7 @@
 // How two captures differ. `compare` is the costly part and is done once; noise that is learned later only filters its result.
 import { join } from 'node:path';
-import { type Capture, ok, valueOf } from '../model/page/capture.js';
-import type { Comparison, Pair } from '../model/page/comparison.js';
-import type { Difference } from '../model/page/difference.js';
-import type { Outline } from '../model/page/outline.js';
+import type { Capture, Comparison, Difference, Outline, Pair } from '../model/index.js';
+import { ok, valueOf } from '../model/index.js';
 import { messageOf } from '../util/error.js';
 import { findDifferences } from './causes/differences.js';
 import type { Pictures } from './causes/evidence.js';

@@ -1,7 +1,7 @@
 // Holds JSON values against schemas, and says in words how they differ.
 import formats from 'ajv-formats';
 import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
-import type { Definitions, JsonSchema } from '../model/api/api.js';
+import type { Definitions, JsonSchema } from '../model/index.js';
 import { listSome, truncate } from '../text/text.js';
 import { jsonTypeOf } from '../util/json.js';
 

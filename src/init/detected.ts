@@ -1,5 +1,5 @@
 import { type Detection, detectProject } from '../apps/detect/detect.js';
-import { describeProject } from '../model/scenario/project.js';
+import { describeProject } from '../model/index.js';
 import type { Draft } from './draft.js';
 
 function apiSections({ kind, openapi }: Detection): object {

@@ -1,5 +1,5 @@
 // Converts a .migrate-config.yaml.
-import type { Metric } from '../model/perf/budgets.js';
+import type { Metric } from '../model/index.js';
 import { globMatcher } from '../url/url-glob.js';
 import { InputError } from '../util/error.js';
 import { isObject } from '../util/json.js';

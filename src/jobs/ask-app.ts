@@ -2,7 +2,7 @@
 import { sessionHeaders } from '../capture/session.js';
 import type { Session } from '../capture/visit.js';
 import { type HttpResponse, request, RequestError } from '../http/request.js';
-import type { Side } from '../model/place.js';
+import type { Side } from '../model/index.js';
 import { isAction } from '../routes/address.js';
 import type { HeadAnswer } from '../routes/answers.js';
 import { appRelative, isBesideApp, routeUrl } from '../url/url.js';

@@ -1,4 +1,4 @@
-import type { Place, Side, Viewport } from '../model/place.js';
+import type { Place, Side, Viewport } from '../model/index.js';
 import { routeUrl } from '../url/url.js';
 import { appOf, type UserContext } from './context.js';
 import { clockStart, type LivePage, type OpenPage, openPage } from './pipeline/open.js';

@@ -1,14 +1,7 @@
 // The plan of a run, and the part of it that `--shard` or `--last-failed` leaves to this process.
 import type { PerfJob } from '../judge/perf/perf.js';
-import type { Engine, Place, Viewport, Where } from '../model/place.js';
-import { DEVICES } from '../model/scenario/devices.js';
-import {
-  isVisited,
-  type Route,
-  type Scenario,
-  type Shard,
-  viewportLabel,
-} from '../model/scenario/scenario.js';
+import type { Engine, Place, Route, Scenario, Shard, Viewport, Where } from '../model/index.js';
+import { DEVICES, isVisited, viewportLabel } from '../model/index.js';
 import type { Secrets } from '../store/secrets.js';
 import type { Results } from './results.js';
 

@@ -1,5 +1,5 @@
 // Tells the apps on which uiv, by itself, only reads.
-import type { Side } from '../model/place.js';
+import type { Side } from '../model/index.js';
 import { isLocalHost } from '../url/url.js';
 import type { AppsContext } from './context.js';
 

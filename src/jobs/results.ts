@@ -3,8 +3,7 @@ import type { JudgedRequest } from '../judge/api/exchange.js';
 import type { JudgedPage } from '../judge/judged-page.js';
 import type { JudgedPerf } from '../judge/perf/perf.js';
 import type { RunOutcome } from '../judge/report.js';
-import type { FlowKind } from '../model/flow/flow-record.js';
-import { type Place, placeKey } from '../model/place.js';
+import { type FlowKind, type Place, placeKey } from '../model/index.js';
 import { fileNameOf } from '../store/file-name.js';
 import { InfraError } from '../util/error.js';
 

@@ -1,11 +1,6 @@
 // Tells the faults that a change brought from those that the reference has too.
 import { ruleOf } from '../checks/index.js';
-import type { CheckName } from '../model/names.js';
-import type { Pair } from '../model/page/comparison.js';
-import { variesIn } from '../model/page/traits.js';
-import type { Fact } from '../model/report/fact.js';
-import type { Change } from '../model/report/report.js';
-import type { Gate } from '../model/scenario/scenario.js';
+import { type Change, type CheckName, type Fact, type Gate, type Pair, variesIn } from '../model/index.js';
 import { isSameIdentity } from '../url/identity.js';
 import { groupBy } from '../util/group-by.js';
 

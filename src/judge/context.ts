@@ -1,7 +1,5 @@
 import type { CheckContext } from '../checks/check.js';
-import type { Viewport } from '../model/place.js';
-import type { JudgingSettings } from '../model/report/stored-run.js';
-import type { Route } from '../model/scenario/scenario.js';
+import type { JudgingSettings, Route, Viewport } from '../model/index.js';
 import { pageIdentity } from '../url/url.js';
 
 /** The target's name for a path of the source. */

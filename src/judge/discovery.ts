@@ -1,13 +1,14 @@
 // What a report says of the search for routes.
-import { type Place, placeKey } from '../model/place.js';
-import type { Finding, Unchecked } from '../model/report/report.js';
-import {
-  type DroppedRoutes,
-  type DropReason,
-  MAX_NAMED_DROPS,
-  type RoutesSummary,
-} from '../model/scenario/discovery.js';
-import type { Route } from '../model/scenario/scenario.js';
+import type {
+  DroppedRoutes,
+  DropReason,
+  Finding,
+  Place,
+  Route,
+  RoutesSummary,
+  Unchecked,
+} from '../model/index.js';
+import { MAX_NAMED_DROPS, placeKey } from '../model/index.js';
 import { listSome } from '../text/text.js';
 import { readableUrl } from '../url/url.js';
 import { InfraError } from '../util/error.js';

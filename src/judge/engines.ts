@@ -8,10 +8,8 @@ import {
 } from '../checks/browsers/behaviour.js';
 import { type EnginePair, lookFacts, MAX_DIFFERENT_PERCENT } from '../checks/browsers/looks.js';
 import type { CheckContext } from '../checks/check.js';
-import type { Capture } from '../model/page/capture.js';
-import type { Engine } from '../model/place.js';
-import { type Consistency, type Deduction, ENGINE_LABELS } from '../model/report/engines.js';
-import type { Gate } from '../model/scenario/scenario.js';
+import type { Capture, Consistency, Deduction, Engine, Gate } from '../model/index.js';
+import { ENGINE_LABELS } from '../model/index.js';
 import { classifyChanges } from './changes.js';
 import { sentence } from './findings.js';
 import type { JudgedPage } from './judged-page.js';

@@ -15,14 +15,18 @@ import {
   placeholderOf,
   showsWords,
 } from '../checks/load/placeholder.js';
-import type { RuleId } from '../model/names.js';
-import { type Capture, type Part, valueOf } from '../model/page/capture.js';
-import type { Pair } from '../model/page/comparison.js';
-import type { Fact } from '../model/report/fact.js';
-import type { CheckResult } from '../model/report/report.js';
-import type { JudgingSettings, ReportTerms } from '../model/report/stored-run.js';
-import { isLoginRoute } from '../model/scenario/discovery.js';
-import type { Gate } from '../model/scenario/scenario.js';
+import type {
+  Capture,
+  CheckResult,
+  Fact,
+  Gate,
+  JudgingSettings,
+  Pair,
+  Part,
+  ReportTerms,
+  RuleId,
+} from '../model/index.js';
+import { isLoginRoute, valueOf } from '../model/index.js';
 import { listSome, plural, quote } from '../text/text.js';
 import { appRelative, baseUrl, pageIdentity, readableUrl, withoutQuery } from '../url/url.js';
 import { InfraError } from '../util/error.js';

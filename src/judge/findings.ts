@@ -1,9 +1,7 @@
 // Groups the facts of all pages: one cause is one finding, with all its occurrences.
 import { createHash } from 'node:crypto';
 import { ruleOf } from '../checks/index.js';
-import type { Where } from '../model/place.js';
-import { type Finding, MAX_MESSAGE_LENGTH } from '../model/report/report.js';
-import { bySeverity } from '../model/report/severity.js';
+import { bySeverity, type Finding, MAX_MESSAGE_LENGTH, type Where } from '../model/index.js';
 import { oneLine, truncate } from '../text/text.js';
 import type { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';

@@ -1,7 +1,4 @@
-import type { FlowResult } from '../model/flow/flow-record.js';
-import type { Place } from '../model/place.js';
-import type { Consistency } from '../model/report/engines.js';
-import type { PageResult, Unchecked } from '../model/report/report.js';
+import type { Consistency, FlowResult, PageResult, Place, Unchecked } from '../model/index.js';
 import type { JudgedFact } from './policy.js';
 
 /** What one app showed for a route. */

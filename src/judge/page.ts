@@ -2,12 +2,8 @@
 import type { Check, CheckContext } from '../checks/check.js';
 import { enabledChecks, ruleOf } from '../checks/index.js';
 import { loadFailure } from '../checks/load/load-failure.js';
-import type { CheckName } from '../model/names.js';
-import { type Capture, valueOf } from '../model/page/capture.js';
-import type { Pair } from '../model/page/comparison.js';
-import type { Picture } from '../model/place.js';
-import type { Measures } from '../model/report/report.js';
-import type { Gate } from '../model/scenario/scenario.js';
+import type { Capture, CheckName, Gate, Measures, Pair, Picture } from '../model/index.js';
+import { valueOf } from '../model/index.js';
 import { messageOf } from '../util/error.js';
 import { type ChangedFact, classifyChanges, notCompared, withIntermittent } from './changes.js';
 import {

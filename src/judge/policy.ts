@@ -1,8 +1,6 @@
 // Gives each fact of a page its severity, and folds what is one cause into one.
 import { ruleOf } from '../checks/index.js';
-import { MAX_PER_FAMILY, scopeOfAll } from '../model/report/fact.js';
-import { bySeverity, type Severity } from '../model/report/severity.js';
-import type { Gate } from '../model/scenario/scenario.js';
+import { bySeverity, type Gate, MAX_PER_FAMILY, scopeOfAll, type Severity } from '../model/index.js';
 import { listSome } from '../text/text.js';
 import { groupBy } from '../util/group-by.js';
 import { type ChangedFact, isDemoted } from './changes.js';

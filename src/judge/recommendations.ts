@@ -1,6 +1,6 @@
 // Turns findings into a short list of work: one item for each kind of job, most urgent first.
 import { ruleOf } from '../checks/index.js';
-import type { Finding, Recommendation } from '../model/report/report.js';
+import type { Finding, Recommendation } from '../model/index.js';
 import { listSome, truncate } from '../text/text.js';
 import { withoutQuery } from '../url/url.js';
 import { groupBy } from '../util/group-by.js';

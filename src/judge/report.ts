@@ -1,20 +1,20 @@
 // Puts the judged pages of a run together into its report.
 import { enabledChecks, ofCheck, ruleOf } from '../checks/index.js';
-import type { FlowResult } from '../model/flow/flow-record.js';
-import { placeKey } from '../model/place.js';
 import type {
   CheckResult,
   Finding,
+  FlowResult,
+  Gate,
+  JudgingSettings,
   PageResult,
   Report,
+  ReportTerms,
   RequestResult,
   Summary,
   Unchecked,
   Verdict,
-} from '../model/report/report.js';
-import { checkStatus, countSeverities, worstOf } from '../model/report/severity.js';
-import type { JudgingSettings, ReportTerms } from '../model/report/stored-run.js';
-import type { Gate } from '../model/scenario/scenario.js';
+} from '../model/index.js';
+import { checkStatus, countSeverities, placeKey, worstOf } from '../model/index.js';
 import type { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
 import type { JudgedRequest } from './api/exchange.js';

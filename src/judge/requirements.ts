@@ -1,6 +1,5 @@
 // The status of each requirement that `covers` names.
-import type { RequirementResult } from '../model/report/report.js';
-import type { Severity } from '../model/report/severity.js';
+import type { RequirementResult, Severity } from '../model/index.js';
 import { groupBy } from '../util/group-by.js';
 
 /** A flow or a request. */

@@ -1,9 +1,7 @@
 // Findings about the gate and its settings, which no page gives.
 import { closest, distance } from 'fastest-levenshtein';
 import { RULES } from '../checks/index.js';
-import { checkOf } from '../model/report/fact.js';
-import type { Finding } from '../model/report/report.js';
-import type { Acceptance, RuleEntry } from '../model/scenario/rules.js';
+import { type Acceptance, checkOf, type Finding, type RuleEntry } from '../model/index.js';
 import { quote } from '../text/text.js';
 import { InfraError } from '../util/error.js';
 import { infraFinding } from './findings.js';

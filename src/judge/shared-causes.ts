@@ -1,6 +1,6 @@
 // One cause is one finding in all engines, though each words errors in its own way and only one traces CSS rules.
 import { ruleOf } from '../checks/index.js';
-import { bySeverity } from '../model/report/severity.js';
+import { bySeverity } from '../model/index.js';
 import { groupBy } from '../util/group-by.js';
 import type { Judged } from './findings.js';
 import { type JudgedFact, merge } from './policy.js';

@@ -1,9 +1,7 @@
 // Applies the scenario's `rules` and the accepted findings to what was judged. Neither changes an id.
 import { ruleOf } from '../checks/index.js';
-import { looksAlike } from '../model/page/look.js';
-import type { Where } from '../model/place.js';
-import type { Acceptance, RuleEntry, Scope } from '../model/scenario/rules.js';
-import type { Gate } from '../model/scenario/scenario.js';
+import type { Acceptance, Gate, RuleEntry, Scope, Where } from '../model/index.js';
+import { looksAlike } from '../model/index.js';
 import { REDACTED } from '../text/secret-names.js';
 import { withoutIds } from '../url/identity.js';
 import { globMatcher } from '../url/url-glob.js';

@@ -1,10 +1,8 @@
 // A baseline as the reference: its approved captures stand where a live app's would.
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type FlowKind, isInFlow } from '../model/flow/flow-record.js';
-import { annotate, type Capture, ok, valueOf } from '../model/page/capture.js';
-import type { Engine, Place } from '../model/place.js';
-import type { Scenario } from '../model/scenario/scenario.js';
+import type { Capture, Engine, FlowKind, Place, Scenario } from '../model/index.js';
+import { annotate, isInFlow, ok, valueOf } from '../model/index.js';
 import {
   atHost,
   type BaselineEntry,

@@ -1,8 +1,5 @@
 // What the target is compared with: a live app, a baseline, or nothing.
-import type { FlowKind } from '../model/flow/flow-record.js';
-import type { Capture } from '../model/page/capture.js';
-import type { PerfRecord } from '../model/perf/perf-record.js';
-import type { Place, Side } from '../model/place.js';
+import type { Capture, FlowKind, PerfRecord, Place, Side } from '../model/index.js';
 
 export interface Reference {
   kind?: 'source' | 'baseline';

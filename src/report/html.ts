@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { Report } from '../model/report/report.js';
+import type { Report } from '../model/index.js';
 import { packageFile } from '../util/package-file.js';
 import { contextOf } from './html/context.js';
 import { filtersView } from './html/filters.js';

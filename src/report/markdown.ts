@@ -1,4 +1,4 @@
-import type { Report } from '../model/report/report.js';
+import type { Report } from '../model/index.js';
 import { truncate } from '../text/text.js';
 import { ICONS } from './markdown/icons.js';
 import { MAX_ROWS, sectionsView } from './markdown/sections.js';

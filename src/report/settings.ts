@@ -1,5 +1,5 @@
 import { isAbsolute, relative, sep } from 'node:path';
-import type { Scenario } from '../model/scenario/scenario.js';
+import type { Scenario } from '../model/index.js';
 
 /** What the formats take from a scenario. */
 export interface ReportSettings extends Pick<Scenario, 'file' | 'report'> {

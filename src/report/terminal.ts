@@ -1,5 +1,4 @@
-import { type Finding, MAX_MESSAGE_LENGTH, type Report } from '../model/report/report.js';
-import { countSeverities } from '../model/report/severity.js';
+import { countSeverities, type Finding, MAX_MESSAGE_LENGTH, type Report } from '../model/index.js';
 import { truncate } from '../text/text.js';
 import { BORDER_COLUMNS, drawBox, type Paint, wrap } from './box.js';
 import { columnsOf } from './columns.js';

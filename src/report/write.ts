@@ -1,5 +1,4 @@
-import type { Report } from '../model/report/report.js';
-import type { ReportFormat } from '../model/scenario/scenario.js';
+import type { Report, ReportFormat } from '../model/index.js';
 import { renderJunit } from './ci/junit.js';
 import { renderSarif } from './ci/sarif.js';
 import { renderUiFindings } from './ci/ui-findings.js';

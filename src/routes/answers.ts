@@ -1,7 +1,5 @@
 // What the apps' plain HTTP answers say of an address, before any browser is spent on it.
-import type { Side } from '../model/place.js';
-import { type DropReason, leadsToLogin } from '../model/scenario/discovery.js';
-import type { Route } from '../model/scenario/scenario.js';
+import { type DropReason, leadsToLogin, type Route, type Side } from '../model/index.js';
 import { isHome, pageKey } from './address.js';
 
 export interface HeadAnswer {

@@ -1,6 +1,5 @@
 // A project's files and routers name their routes without the base path under which the app is served.
-import type { Side } from '../model/place.js';
-import type { Route } from '../model/scenario/scenario.js';
+import type { Route, Side } from '../model/index.js';
 import { isHome } from './address.js';
 import { commonLanding, type HeadAnswer, isMissing, isPage } from './answers.js';
 

@@ -1,6 +1,5 @@
 // What discovery has settled: the pages that a route already covers on each app, and what it left out.
-import type { Side } from '../model/place.js';
-import { type DroppedRoutes, type DropReason, MAX_NAMED_DROPS } from '../model/scenario/discovery.js';
+import { type DroppedRoutes, type DropReason, MAX_NAMED_DROPS, type Side } from '../model/index.js';
 import { groupBy } from '../util/group-by.js';
 import { addressKey, pageKey } from './address.js';
 

@@ -1,9 +1,7 @@
 // Finds a run's routes, breadth first. Visits overlap, but what they show is read in the order in which they
 // were asked for, so the routes and their order never depend on timing.
-import type { Link } from '../model/page/capture.js';
-import type { Side } from '../model/place.js';
-import { type DroppedRoutes, MAX_NAMED_DROPS } from '../model/scenario/discovery.js';
-import type { Route, RouteTemplate } from '../model/scenario/scenario.js';
+import type { DroppedRoutes, Link, Route, RouteTemplate, Side } from '../model/index.js';
+import { MAX_NAMED_DROPS } from '../model/index.js';
 import { cleanRoute, isAction, isAsset, isHome } from './address.js';
 import { createCoverage } from './coverage.js';
 import { type RouteCandidate, createGate, type RouteGateInput } from './gate.js';

@@ -1,7 +1,5 @@
 // Decides, one address at a time, which are routes.
-import type { Side } from '../model/place.js';
-import type { DiscoverSettings, DropReason } from '../model/scenario/discovery.js';
-import { pathOn, type Route } from '../model/scenario/scenario.js';
+import { type DiscoverSettings, type DropReason, pathOn, type Route, type Side } from '../model/index.js';
 import { addressKey, excluder, isAction, isAsset, isHome, logsOut } from './address.js';
 import { commonLanding, type HeadAnswer, isMissing, isPage, isRedirected, reasonAgainst } from './answers.js';
 import type { Coverage } from './coverage.js';

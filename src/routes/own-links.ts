@@ -1,5 +1,5 @@
 // A site may link to itself by another name than the one under which it is being checked.
-import type { Link, PageFacts } from '../model/page/capture.js';
+import type { Link, PageFacts } from '../model/index.js';
 import { appRelative, isBesideApp, pageIdentity } from '../url/url.js';
 
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];

@@ -1,5 +1,5 @@
 // Keeps track of which patterns have a route that stands for them.
-import type { Route, RouteTemplate } from '../model/scenario/scenario.js';
+import type { Route, RouteTemplate } from '../model/index.js';
 import { groupBy } from '../util/group-by.js';
 import { addressKey, isHome } from './address.js';
 import type { RouteCandidate } from './gate.js';

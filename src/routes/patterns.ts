@@ -1,5 +1,5 @@
 // Routes with parameters: which addresses fit them, and a guess for those that none fits.
-import type { Route, RouteTemplate } from '../model/scenario/scenario.js';
+import type { Route, RouteTemplate } from '../model/index.js';
 import { routeMatcher } from '../url/route-match.js';
 import {
   fillRoutePattern,

@@ -1,6 +1,5 @@
 // The registry: a run's routes as YAML, which `routes: FILE` reads back.
-import { REGISTRY_HEADING, REGISTRY_VERSION, type RoutesSummary } from '../model/scenario/discovery.js';
-import type { Route } from '../model/scenario/scenario.js';
+import { REGISTRY_HEADING, REGISTRY_VERSION, type Route, type RoutesSummary } from '../model/index.js';
 
 /** In the scenario's own spelling, so that a listed route keeps its settings. */
 function entryOf({ path, sourcePath, pattern, origin, priority, visual, ...settings }: Route): object {

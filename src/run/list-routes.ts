@@ -8,7 +8,7 @@ import * as pages from '../jobs/pages/job.js';
 import { createPlan } from '../jobs/plan.js';
 import { createResults } from '../jobs/results.js';
 import { type Discovery, routesOf, summariseRoutes, uncheckedRoutes } from '../judge/discovery.js';
-import type { Scenario } from '../model/scenario/scenario.js';
+import type { Scenario } from '../model/index.js';
 import { formatRegistry } from '../routes/registry.js';
 import { readBaseline } from '../store/baseline.js';
 import { openRunFolder } from '../store/run-folder.js';

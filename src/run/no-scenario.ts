@@ -1,7 +1,7 @@
 // The scenario for a folder that has none.
 import { basename } from 'node:path';
 import { type Detection, detectProject } from '../apps/detect/detect.js';
-import type { Scenario } from '../model/scenario/scenario.js';
+import type { Scenario } from '../model/index.js';
 import type { RunFlags } from '../scenario/flags.js';
 import { loadScenario } from '../scenario/load.js';
 

@@ -1,8 +1,7 @@
 // What a folder, or a change since a commit, leaves for a run to check.
 import { relative } from 'node:path';
 import { changedFiles, servedAmong } from '../apps/changes.js';
-import { describeProject } from '../model/scenario/project.js';
-import type { Route, Scenario } from '../model/scenario/scenario.js';
+import { describeProject, type Route, type Scenario } from '../model/index.js';
 import { addressKey } from '../routes/address.js';
 import { readProjectRoutes } from '../routes/sources/seeds.js';
 import { listSome, plural } from '../text/text.js';

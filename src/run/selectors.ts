@@ -1,8 +1,7 @@
 // Only a browser knows which selectors are valid. One that is not would fail on every page.
 import type { TabPool } from '../browser/tab-pool.js';
 import { agentScript, ask } from '../capture/agent.js';
-import { locatorsOf } from '../model/flow/flow.js';
-import type { Scenario } from '../model/scenario/scenario.js';
+import { locatorsOf, type Scenario } from '../model/index.js';
 import { InputError } from '../util/error.js';
 
 export class SelectorError extends InputError {}

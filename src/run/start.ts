@@ -9,10 +9,8 @@ import type { Apps, AppsContext, PageContext, UserContext } from '../jobs/contex
 import { createSessions } from '../jobs/flows/sessions.js';
 import { createAudit } from '../jobs/pipeline/audits.js';
 import type { Planning } from '../jobs/plan.js';
-import type { Engine } from '../model/place.js';
-import type { EmulatedDevice } from '../model/report/report.js';
-import { type DeviceName, DEVICES } from '../model/scenario/devices.js';
-import { enginesOf, viewportLabel } from '../model/scenario/scenario.js';
+import type { DeviceName, EmulatedDevice, Engine } from '../model/index.js';
+import { DEVICES, enginesOf, viewportLabel } from '../model/index.js';
 import { baselineReference } from '../reference/baseline.js';
 import { LIVE_APP, NO_REFERENCE } from '../reference/reference.js';
 import type { Baseline } from '../store/baseline.js';

@@ -1,7 +1,5 @@
 // Flags are written into the scenario's tree, so that one validation serves both and its errors name the flag.
-import { CHECK_NAMES } from '../model/names.js';
-import { ENGINES } from '../model/report/engines.js';
-import { DEVICE_NAMES } from '../model/scenario/devices.js';
+import { CHECK_NAMES, DEVICE_NAMES, ENGINES } from '../model/index.js';
 import { normalise } from './normalise.js';
 import { didYouMean, type Problem, problemAt, shown } from './problems.js';
 import { SCENARIO_SCHEMA, schemaOfKey } from './schema.js';

@@ -1,5 +1,5 @@
 import { basename, extname, resolve } from 'node:path';
-import type { Scenario } from '../model/scenario/scenario.js';
+import type { Scenario } from '../model/index.js';
 import { InputError } from '../util/error.js';
 import { fieldOf } from './field.js';
 import { applyFlags, readRouteFilter, type RunFlags } from './flags.js';

@@ -1,8 +1,7 @@
 // Reads the file that `uiv routes --out` wrote. Its entries are routes as a scenario spells them, already filled in.
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
-import { DISCOVERY_SOURCES, REGISTRY_VERSION } from '../model/scenario/discovery.js';
-import type { Route } from '../model/scenario/scenario.js';
+import { DISCOVERY_SOURCES, REGISTRY_VERSION, type Route } from '../model/index.js';
 import { routeUrl } from '../url/url.js';
 import { type Field, fieldOf } from './field.js';
 import type { RouteInput } from './input.js';

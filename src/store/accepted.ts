@@ -1,7 +1,7 @@
 // The findings that `uiv approve --finding` accepted, in a YAML file that is committed and reviewed.
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { dump, FAILSAFE_SCHEMA, load } from 'js-yaml';
-import type { Acceptance, Scope } from '../model/scenario/rules.js';
+import type { Acceptance, Scope } from '../model/index.js';
 import { InputError, messageOf } from '../util/error.js';
 import { codeOf } from './folder-entries.js';
 import { damaged } from './json-file.js';

@@ -1,6 +1,6 @@
 // One approved page: a capture with all taken out that only says when and where it was made.
 import { createHash } from 'node:crypto';
-import { type Capture, ok, type Part, valueOf } from '../model/page/capture.js';
+import { type Capture, ok, type Part, valueOf } from '../model/index.js';
 import { fileNameOf } from './file-name.js';
 import { damaged, diffableJson, type FileKind, readVersioned } from './json-file.js';
 

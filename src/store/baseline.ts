@@ -3,8 +3,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { valueOf } from '../model/page/capture.js';
-import type { Place } from '../model/place.js';
+import { type Place, valueOf } from '../model/index.js';
 import { InputError, messageOf } from '../util/error.js';
 import { BASELINE_FILE, readEntry } from './baseline-entry.js';
 import { fileNameOf } from './file-name.js';

@@ -1,9 +1,6 @@
 // The captures in a run folder.
 import { join } from 'node:path';
-import type { Capture } from '../model/page/capture.js';
-import type { Pair } from '../model/page/comparison.js';
-import type { Place, Side } from '../model/place.js';
-import type { JudgingSettings } from '../model/report/stored-run.js';
+import type { Capture, JudgingSettings, Pair, Place, Side } from '../model/index.js';
 import { captureFile } from './file-name.js';
 import { inRunFolder, readVersioned } from './json-file.js';
 import type { RunFolder } from './run-folder.js';

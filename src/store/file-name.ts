@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Place, placeKey, type Side } from '../model/place.js';
+import { type Place, placeKey, type Side } from '../model/index.js';
 
 const slug = (text: string, length: number): string =>
   text

@@ -1,8 +1,7 @@
 // Performance records in a run folder and in a baseline.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { PerfPair, PerfRecord } from '../model/perf/perf-record.js';
-import type { Place, Side } from '../model/place.js';
+import type { PerfPair, PerfRecord, Place, Side } from '../model/index.js';
 import { BASELINE_FILE } from './baseline-entry.js';
 import { fileNameOf } from './file-name.js';
 import { damaged, type FileKind, inRunFolder, readVersioned } from './json-file.js';

@@ -1,6 +1,5 @@
 // `uiv approve --finding`: accepts single findings of a stored run, with the reason.
-import { scopeOfAll } from '../model/report/fact.js';
-import type { Acceptance } from '../model/scenario/rules.js';
+import { type Acceptance, scopeOfAll } from '../model/index.js';
 import { readAccepted, writeAccepted } from '../store/accepted.js';
 import { InputError } from '../util/error.js';
 import type { StoredRun } from './run-file.js';

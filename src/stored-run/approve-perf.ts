@@ -1,9 +1,7 @@
 // Puts a run's performance records into the baseline.
 import { hasRegressed, metricResults } from '../checks/perf/metrics.js';
 import { budgetsFor } from '../judge/perf/perf.js';
-import { METRIC_NAMES } from '../model/perf/budgets.js';
-import type { PerfRecord } from '../model/perf/perf-record.js';
-import type { Place } from '../model/place.js';
+import { METRIC_NAMES, type PerfRecord, type Place } from '../model/index.js';
 import type { BaselineEdit } from '../store/baseline-write.js';
 import { diffableJson } from '../store/json-file.js';
 import { approvedPerf, perfFile, perfName, readPerf } from '../store/perf-records.js';

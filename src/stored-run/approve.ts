@@ -3,9 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { loginFormOf, placeholderOf } from '../checks/load/placeholder.js';
-import { type Capture, valueOf } from '../model/page/capture.js';
-import { type Place, placeKey } from '../model/place.js';
-import type { Route, Scenario } from '../model/scenario/scenario.js';
+import { type Capture, type Place, placeKey, type Route, type Scenario, valueOf } from '../model/index.js';
 import {
   type BaselineEntry,
   baselineEntry,

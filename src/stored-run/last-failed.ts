@@ -1,5 +1,5 @@
 import { unitOf } from '../jobs/plan.js';
-import type { Scenario } from '../model/scenario/scenario.js';
+import type { Scenario } from '../model/index.js';
 import { InputError } from '../util/error.js';
 import { readStoredRun, type StoredRun } from './run-file.js';
 

@@ -3,7 +3,7 @@ import { secretsIn } from '../api/secrets.js';
 import { findingId } from '../judge/findings.js';
 import type { JudgedFact } from '../judge/policy.js';
 import type { RunOutcome } from '../judge/report.js';
-import type { Scenario } from '../model/scenario/scenario.js';
+import type { Scenario } from '../model/index.js';
 import { createSecrets, type Secrets } from '../store/secrets.js';
 import { redactDebugLog } from '../util/debug.js';
 import { InfraError } from '../util/error.js';

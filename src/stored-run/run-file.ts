@@ -5,10 +5,15 @@ import { JOB_KINDS } from '../jobs/kinds.js';
 import type { PlannedJob } from '../jobs/plan.js';
 import type { JudgedPage } from '../judge/judged-page.js';
 import type { RunOutcome } from '../judge/report.js';
-import type { Place, Where } from '../model/place.js';
-import type { JudgingSettings, ReportTerms } from '../model/report/stored-run.js';
-import type { Acceptance } from '../model/scenario/rules.js';
-import type { ReportFormat, Scenario } from '../model/scenario/scenario.js';
+import type {
+  Acceptance,
+  JudgingSettings,
+  Place,
+  ReportFormat,
+  ReportTerms,
+  Scenario,
+  Where,
+} from '../model/index.js';
 import { isInside } from '../store/folder-entries.js';
 import { damaged, inRunFolder, readVersioned } from '../store/json-file.js';
 import { type InfraError, InputError } from '../util/error.js';

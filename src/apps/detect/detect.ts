@@ -1,7 +1,6 @@
 // Decides what a folder holds: a web UI, an HTTP API, both or neither.
 import { join, posix } from 'node:path';
-import type { ProjectInfo } from '../../model/scenario/project.js';
-import type { FrameworkName } from '../../model/scenario/scenario.js';
+import type { FrameworkName, ProjectInfo } from '../../model/index.js';
 import { findCommands, type FoundCommand } from './find-command.js';
 import { detectFramework } from './frameworks.js';
 import { readProject } from './project.js';

@@ -1,4 +1,4 @@
-import type { FrameworkName } from '../../model/scenario/scenario.js';
+import type { FrameworkName } from '../../model/index.js';
 import { type Framework, FRAMEWORKS, PYTHON } from './frameworks.js';
 import { findPackageManager } from './package-manager.js';
 import { type Project, scriptOf } from './project.js';

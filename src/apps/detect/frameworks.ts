@@ -1,4 +1,4 @@
-import type { FrameworkName } from '../../model/scenario/scenario.js';
+import type { FrameworkName } from '../../model/index.js';
 import type { Project } from './project.js';
 
 export interface Framework {

@@ -1,5 +1,5 @@
 // What in a folder shows a web UI, an HTTP server or an OpenAPI file. Each sign is a clause for the user.
-import type { FrameworkName } from '../../model/scenario/scenario.js';
+import type { FrameworkName } from '../../model/index.js';
 import { type Project, scriptOf } from './project.js';
 import { findFiles, MANIFESTS, type SourceText } from './sources.js';
 

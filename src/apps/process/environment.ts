@@ -1,5 +1,5 @@
 import { delimiter, join } from 'node:path';
-import type { AppSettings, FrameworkName } from '../../model/scenario/scenario.js';
+import type { AppSettings, FrameworkName } from '../../model/index.js';
 import { FRAMEWORKS } from '../detect/frameworks.js';
 import { foldersUpFrom, type Project } from '../detect/project.js';
 import { LOOPBACK } from '../ports.js';

@@ -1,7 +1,7 @@
 // Asks Chromium which rule gives an element a property, and where that rule is written.
 import { createHash } from 'node:crypto';
 import type { CDPSession, Protocol } from 'puppeteer-core';
-import type { StyleSource } from '../../model/page/difference.js';
+import type { StyleSource } from '../../model/index.js';
 import type { StyleQuery } from '../port.js';
 
 type Sheet = Protocol.CSS.CSSStyleSheetHeader;

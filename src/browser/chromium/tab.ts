@@ -1,6 +1,5 @@
 import type { Browser, BrowserContext, CDPSession, Page, Cookie as PuppeteerCookie } from 'puppeteer-core';
-import type { Viewport } from '../../model/place.js';
-import type { Emulation } from '../../model/scenario/scenario.js';
+import type { Emulation, Viewport } from '../../model/index.js';
 import { logDropped } from '../../util/debug.js';
 import { isSafeToCache } from '../cache.js';
 import type { Cookie, Tab, TabListener, TabOptions } from '../port.js';

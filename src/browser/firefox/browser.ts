@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { Emulation } from '../../model/scenario/scenario.js';
+import type { Emulation } from '../../model/index.js';
 import { withDeadline } from '../../util/deadline.js';
 import { allOrLog, logDropped } from '../../util/debug.js';
 import type { Browser } from '../port.js';

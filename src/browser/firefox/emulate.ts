@@ -1,4 +1,4 @@
-import type { Emulation } from '../../model/scenario/scenario.js';
+import type { Emulation } from '../../model/index.js';
 import { logAndReturn } from '../../util/debug.js';
 import type { Bidi } from './bidi.js';
 

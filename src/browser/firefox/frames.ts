@@ -1,5 +1,5 @@
 // A tab's frames, each a browsing context of its own.
-import type { Point } from '../../model/place.js';
+import type { Point } from '../../model/index.js';
 import type { Frame } from '../port.js';
 import type { RecorderLink } from '../recorder.js';
 import type { Bidi } from './bidi.js';

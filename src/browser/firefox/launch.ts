@@ -7,7 +7,7 @@ import {
   Browser as Product,
   WEBDRIVER_BIDI_WEBSOCKET_ENDPOINT_REGEX,
 } from '@puppeteer/browsers';
-import type { Emulation } from '../../model/scenario/scenario.js';
+import type { Emulation } from '../../model/index.js';
 import { tieToUiv } from '../child.js';
 import type { FoundBrowser } from '../find.js';
 import type { Browser, LaunchOptions } from '../port.js';

@@ -1,7 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { PageEvent } from '../../model/page/recorder.js';
-import type { Viewport } from '../../model/place.js';
-import type { Emulation } from '../../model/scenario/scenario.js';
+import type { Emulation, PageEvent, Viewport } from '../../model/index.js';
 import { logDropped } from '../../util/debug.js';
 import { actionInput } from '../actions.js';
 import { isSafeToCache } from '../cache.js';

@@ -1,5 +1,4 @@
-import type { Engine } from '../../model/place.js';
-import { ENGINE_LABELS } from '../../model/report/engines.js';
+import { type Engine, ENGINE_LABELS } from '../../model/index.js';
 import { InfraError } from '../../util/error.js';
 import { variableOf } from '../find.js';
 import { aptCommand, installWithApt } from './apt.js';

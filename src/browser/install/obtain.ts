@@ -1,7 +1,6 @@
 // Finds the browser, or installs one with the user's consent.
-import type { Engine } from '../../model/place.js';
-import { ENGINE_LABELS, ENGINES } from '../../model/report/engines.js';
-import type { BrowserSettings, Scenario } from '../../model/scenario/scenario.js';
+import type { BrowserSettings, Engine, Scenario } from '../../model/index.js';
+import { ENGINE_LABELS, ENGINES } from '../../model/index.js';
 import { InfraError, messageOf } from '../../util/error.js';
 import { findBrowser, type FoundBrowser } from '../find.js';
 import type { RemoteBrowser } from '../launch.js';

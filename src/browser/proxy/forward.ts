@@ -11,7 +11,7 @@ import { pipeline, type Transform } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { classify, EITHER_FAMILY } from '../../http/request.js';
-import type { ResourceType } from '../../model/page/capture.js';
+import type { ResourceType } from '../../model/index.js';
 import type { RequestListener, RequestStart, TabOptions } from '../port.js';
 import { allowingHeaders, isPreflight, requestType } from '../request-type.js';
 import { admitPreload, injectPreload } from './inject.js';

@@ -1,7 +1,7 @@
 // Puts uiv's preload before a document's own scripts, and leaves its lines and its policy as they were.
 import { randomBytes } from 'node:crypto';
 import { Transform } from 'node:stream';
-import { OWN_PATH } from '../../model/page/recorder.js';
+import { OWN_PATH } from '../../model/index.js';
 
 export const PRELOAD_PATH = `${OWN_PATH}preload.js`;
 

@@ -7,7 +7,7 @@ import type { Duplex } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { connect as connectTls, createServer as createTlsServer, TLSSocket } from 'node:tls';
 import { EITHER_FAMILY, portOf } from '../../http/request.js';
-import { OWN_PATH, type PageEvent, RECORDER } from '../../model/page/recorder.js';
+import { OWN_PATH, type PageEvent, RECORDER } from '../../model/index.js';
 import { logAndReturn } from '../../util/debug.js';
 import { selfSignedCertificate } from './certificate.js';
 import { forward, type Forwarding } from './forward.js';

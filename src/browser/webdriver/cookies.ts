@@ -1,5 +1,5 @@
 // WebDriver reads, sets and deletes only the cookies of the page that is open. The proxy has seen the others being set.
-import { OWN_PATH } from '../../model/page/recorder.js';
+import { OWN_PATH } from '../../model/index.js';
 import { goesTo, hasExpired, isOfHost } from '../cookie-scope.js';
 import type { Cookie } from '../port.js';
 import type { Window } from './window.js';

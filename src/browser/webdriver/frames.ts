@@ -1,5 +1,4 @@
-import { type RecordedEvents, RECORDER } from '../../model/page/recorder.js';
-import type { Point } from '../../model/place.js';
+import { type Point, type RecordedEvents, RECORDER } from '../../model/index.js';
 import type { Frame } from '../port.js';
 import type { RecorderLink } from '../recorder.js';
 import type { Window } from './window.js';

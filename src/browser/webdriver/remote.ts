@@ -1,5 +1,5 @@
 // A WebDriver server whose browser uiv does not start, and so cannot set up.
-import { OWN_PATH } from '../../model/page/recorder.js';
+import { OWN_PATH } from '../../model/index.js';
 import { withDeadline } from '../../util/deadline.js';
 import { logDropped } from '../../util/debug.js';
 import type { TabOptions } from '../port.js';

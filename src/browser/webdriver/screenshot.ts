@@ -1,6 +1,5 @@
 import sharp from 'sharp';
-import { RECORDER } from '../../model/page/recorder.js';
-import type { Viewport } from '../../model/place.js';
+import { RECORDER, type Viewport } from '../../model/index.js';
 import type { Window } from './window.js';
 
 const CHANNELS = 3;

@@ -1,6 +1,5 @@
 // A tab on classic WebDriver: a session of its own, with a proxy of its own.
-import type { RecordedEvents } from '../../model/page/recorder.js';
-import type { Viewport } from '../../model/place.js';
+import type { RecordedEvents, Viewport } from '../../model/index.js';
 import { logDropped } from '../../util/debug.js';
 import { actionInput } from '../actions.js';
 import type { Frame, Tab, TabListener, TabOptions } from '../port.js';

@@ -1,7 +1,7 @@
 // A session's one window. The session has one current frame, so its commands must take turns.
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import type { Viewport } from '../../model/place.js';
+import type { Viewport } from '../../model/index.js';
 import { type DriverSession, WebDriverError } from './session.js';
 
 const RESIZE_TRIES = 40;

@@ -2,9 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { lookup } from 'mrmime';
-import type { Obstacle, UploadedFile } from '../../model/flow/flow-agent.js';
-import type { Locator } from '../../model/flow/flow.js';
-import type { Point } from '../../model/place.js';
+import type { Locator, Obstacle, Point, UploadedFile } from '../../model/index.js';
 import { ask } from '../agent.js';
 import { acrossNavigation } from '../settle.js';
 import type { Visit } from '../visit.js';

@@ -1,8 +1,7 @@
 // Finds a locator's element in whichever frame, and says what is there in its place.
 import { distance } from 'fastest-levenshtein';
 import type { Frame } from '../../browser/port.js';
-import type { Obstacle, Presence } from '../../model/flow/flow-agent.js';
-import { describeLocator, type Locator } from '../../model/flow/flow.js';
+import { describeLocator, type Locator, type Obstacle, type Presence } from '../../model/index.js';
 import { plural, quote } from '../../text/text.js';
 import { ask } from '../agent.js';
 import { acrossNavigation } from '../settle.js';

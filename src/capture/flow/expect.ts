@@ -1,5 +1,5 @@
 // Waits until the page meets an `expect` step.
-import { describeLocator, type Expectation, type Locator } from '../../model/flow/flow.js';
+import { describeLocator, type Expectation, type Locator } from '../../model/index.js';
 import { oneLine, quote } from '../../text/text.js';
 import { globMatcher } from '../../url/url-glob.js';
 import { appRelative, pageIdentity, readableUrl } from '../../url/url.js';

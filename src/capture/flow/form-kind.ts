@@ -1,5 +1,5 @@
 // Tells what a form is for, and finds the same form on another app.
-import type { FillableField, FillableForm, FormKind, FormQuery } from '../../model/page/form.js';
+import type { FillableField, FillableForm, FormKind, FormQuery } from '../../model/index.js';
 import { endsSession, isDeletingAddress, isDestructiveControl } from '../../text/destructive.js';
 import { readableUrl, withoutQuery } from '../../url/url.js';
 

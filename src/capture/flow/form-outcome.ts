@@ -1,6 +1,5 @@
 // Reads how a submission went from what the page showed and sent.
-import type { RequestRecord } from '../../model/page/capture.js';
-import type { FormSignals, Submission } from '../../model/page/form.js';
+import type { FormSignals, RequestRecord, Submission } from '../../model/index.js';
 import { listSome, quote } from '../../text/text.js';
 
 const COMPLAINT =

@@ -1,5 +1,5 @@
 // What uiv enters in a field that the scenario gives no value for.
-import type { FillableField } from '../../model/page/form.js';
+import type { FillableField } from '../../model/index.js';
 
 /** The first that fits a field's autocomplete, name or label. */
 const BY_MEANING: [RegExp, string][] = [

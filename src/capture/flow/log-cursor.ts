@@ -1,11 +1,5 @@
 // Cuts the logs of a long visit into the stretches between two looks at them.
-import {
-  type Capture,
-  type ConsoleEntry,
-  ok,
-  type RequestRecord,
-  valueOf,
-} from '../../model/page/capture.js';
+import { type Capture, type ConsoleEntry, ok, type RequestRecord, valueOf } from '../../model/index.js';
 
 export interface LogCursor {
   /** A request that was open at the last look comes again, with its end. */

@@ -1,7 +1,5 @@
 // Plays one step on one app.
-import type { Step } from '../../model/flow/flow.js';
-import type { RequestRecord } from '../../model/page/capture.js';
-import type { Submission } from '../../model/page/form.js';
+import type { RequestRecord, Step, Submission } from '../../model/index.js';
 import { appRelative, readableUrl, routeUrl, withoutQuery } from '../../url/url.js';
 import { navigate } from '../navigate.js';
 import { acrossNavigation, settle, untilQuiet } from '../settle.js';

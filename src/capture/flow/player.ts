@@ -1,4 +1,4 @@
-import type { Side } from '../../model/place.js';
+import type { Side } from '../../model/index.js';
 import type { Secrets } from '../../store/secrets.js';
 import type { Visit } from '../visit.js';
 

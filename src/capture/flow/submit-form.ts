@@ -1,8 +1,15 @@
 // Fills in a form that no step describes, submits it, and observes what comes of it.
 import { randomBytes } from 'node:crypto';
 import type { RequestStart } from '../../browser/port.js';
-import type { Locator, Step } from '../../model/flow/flow.js';
-import type { FillableField, FillableForm, FormKind, FormQuery, Submission } from '../../model/page/form.js';
+import type {
+  FillableField,
+  FillableForm,
+  FormKind,
+  FormQuery,
+  Locator,
+  Step,
+  Submission,
+} from '../../model/index.js';
 import { REDACTED } from '../../text/secret-names.js';
 import { listSome, quote } from '../../text/text.js';
 import { appRelative, withoutQuery } from '../../url/url.js';

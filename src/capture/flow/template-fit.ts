@@ -1,7 +1,6 @@
 // Which templates a page gives something to do.
-import { TEMPLATE_NAMES, type TemplateName } from '../../model/flow/flow.js';
-import { endOf, textOf } from '../../model/page/element-name.js';
-import type { Outline, OutlineNode } from '../../model/page/outline.js';
+import type { Outline, OutlineNode, TemplateName } from '../../model/index.js';
+import { endOf, TEMPLATE_NAMES, textOf } from '../../model/index.js';
 import { endsSession } from '../../text/destructive.js';
 import { pageIdentity } from '../../url/url.js';
 

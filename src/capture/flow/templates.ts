@@ -1,6 +1,6 @@
 // The steps that each template stands for.
-import { type Locator, onBothSides, type Purpose, type Step, type Template } from '../../model/flow/flow.js';
-import type { FormKind } from '../../model/page/form.js';
+import type { FormKind, Locator, Purpose, Step, Template } from '../../model/index.js';
+import { onBothSides } from '../../model/index.js';
 import { navigationLinks, type SeenPage, wordToSearch } from './template-fit.js';
 
 const MAX_LINKS = 5;

@@ -1,7 +1,6 @@
 // Notes what each step of a flow left behind.
 import { createHash } from 'node:crypto';
-import type { StepTrace } from '../../model/flow/flow-record.js';
-import type { Picture } from '../../model/place.js';
+import type { Picture, StepTrace } from '../../model/index.js';
 import { truncate } from '../../text/text.js';
 import { appRelative, withoutApp } from '../../url/url.js';
 import { logDropped } from '../../util/debug.js';

@@ -1,8 +1,7 @@
 // Runs Lighthouse's performance category on a page that uiv has prepared, and reads its result.
 import type { Flags, Result } from 'lighthouse';
 import type { ColdPage } from '../../browser/cold-page.js';
-import type { LighthouseResult, Saving } from '../../model/perf/perf-record.js';
-import { isMobile } from '../../model/scenario/scenario.js';
+import { isMobile, type LighthouseResult, type Saving } from '../../model/index.js';
 import type { Audited, LoadOrder } from './order.js';
 import { shortUrl } from './resources.js';
 

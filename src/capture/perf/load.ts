@@ -1,7 +1,7 @@
 // One cold load, by uiv or by Lighthouse.
 import { readFileSync } from 'node:fs';
 import type { ColdBrowser, ColdPage, ColdPageOptions } from '../../browser/cold-page.js';
-import { PROBE } from '../../model/perf/perf-record.js';
+import { PROBE } from '../../model/index.js';
 import { formatDuration } from '../../text/text.js';
 import { withoutApp } from '../../url/url.js';
 import { DeadlineError, withDeadline } from '../../util/deadline.js';

@@ -1,7 +1,7 @@
 // Reads a page that is loading: waits until it has settled, takes its numbers, and clicks it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ColdPage, Transfer } from '../../browser/cold-page.js';
-import { type Interaction, PROBE, type Probe, type Sample } from '../../model/perf/perf-record.js';
+import { type Interaction, PROBE, type Probe, type Sample } from '../../model/index.js';
 import { debugLog } from '../../util/debug.js';
 import { messageOf } from '../../util/error.js';
 import type { LoadOrder } from './order.js';

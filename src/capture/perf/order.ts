@@ -1,7 +1,5 @@
 // What the measuring process is asked, and what it answers. Both are plain data.
-import type { LighthouseResult, Sample } from '../../model/perf/perf-record.js';
-import type { Viewport } from '../../model/place.js';
-import type { Emulation, NetworkSettings } from '../../model/scenario/scenario.js';
+import type { Emulation, LighthouseResult, NetworkSettings, Sample, Viewport } from '../../model/index.js';
 import type { Session } from '../visit.js';
 
 export interface LoadOrder {

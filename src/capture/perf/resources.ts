@@ -1,6 +1,6 @@
 // From a page's transfers to what it weighs, and to what is still worth waiting for.
 import type { Transfer } from '../../browser/cold-page.js';
-import type { Resource, Sample } from '../../model/perf/perf-record.js';
+import type { Resource, Sample } from '../../model/index.js';
 import { truncate } from '../../text/text.js';
 import { stablePath } from '../../url/identity.js';
 import { POLL_ROUNDS, pollKey } from '../../url/polling.js';

@@ -1,16 +1,14 @@
-import {
-  type AxeElement,
-  type AxeViolation,
-  type Capture,
-  type Impact,
-  valueOf,
-} from '../../model/page/capture.js';
-import { elementRef } from '../../model/page/element-name.js';
-import type { Outline } from '../../model/page/outline.js';
-import { violationTrait } from '../../model/page/traits.js';
-import type { Fact } from '../../model/report/fact.js';
-import type { ElementRef } from '../../model/report/report.js';
-import type { Severity } from '../../model/report/severity.js';
+import type {
+  AxeElement,
+  AxeViolation,
+  Capture,
+  ElementRef,
+  Fact,
+  Impact,
+  Outline,
+  Severity,
+} from '../../model/index.js';
+import { elementRef, valueOf, violationTrait } from '../../model/index.js';
 import { truncate } from '../../text/text.js';
 import type { Check } from '../check.js';
 import { isAppMarkup } from '../load/load-failure.js';

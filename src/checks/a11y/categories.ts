@@ -1,4 +1,4 @@
-import type { AxeViolation } from '../../model/page/capture.js';
+import type { AxeViolation } from '../../model/index.js';
 
 export interface A11yCategory {
   name: string;

@@ -1,15 +1,6 @@
 // Judges the answers to listed and generated requests.
-import { statusKey } from '../../model/api/api.js';
-import {
-  type Answer,
-  BROKEN_JSON,
-  type Reply,
-  type RequestFacts,
-  requestLabel,
-  SLOW_MS,
-} from '../../model/api/exchange.js';
-import type { RuleId } from '../../model/names.js';
-import type { Fact } from '../../model/report/fact.js';
+import type { Answer, Fact, Reply, RequestFacts, RuleId } from '../../model/index.js';
+import { BROKEN_JSON, requestLabel, SLOW_MS, statusKey } from '../../model/index.js';
 import { formatDuration, listSome } from '../../text/text.js';
 import type { RuleSet } from '../check.js';
 import { ADVICE_FOR } from '../shared/advice.js';

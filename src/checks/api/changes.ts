@@ -1,8 +1,6 @@
 // How the target's answer to a request differs from the source's.
-import { type Answer, type RequestFacts, requestLabel } from '../../model/api/exchange.js';
-import type { RuleId } from '../../model/names.js';
-import type { Fact } from '../../model/report/fact.js';
-import type { Severity } from '../../model/report/severity.js';
+import type { Answer, Fact, RequestFacts, RuleId, Severity } from '../../model/index.js';
+import { requestLabel } from '../../model/index.js';
 import { listSome } from '../../text/text.js';
 import { describeShapeChange, type ShapeChange, shapeChanges } from '../../util/json-shape.js';
 import { causeOf, evidenceOf } from './api.js';

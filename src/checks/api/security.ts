@@ -1,10 +1,5 @@
 // Judges the probes: what is protected must not answer without login, and no parameter may redirect off-site.
-import {
-  type Answer,
-  redirectingParameter,
-  type RequestFacts,
-  type Sight,
-} from '../../model/api/exchange.js';
+import { type Answer, redirectingParameter, type RequestFacts, type Sight } from '../../model/index.js';
 import type { RuleSet } from '../check.js';
 import { breakdown, evidenceOf, type Inspection } from './api.js';
 

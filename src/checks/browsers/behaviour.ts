@@ -1,7 +1,5 @@
 // What a page does in one engine and not in the others: its status, its errors and its time.
-import { type Capture, type ConsoleEntry, valueOf } from '../../model/page/capture.js';
-import { ENGINE_LABELS } from '../../model/report/engines.js';
-import type { Fact } from '../../model/report/fact.js';
+import { type Capture, type ConsoleEntry, ENGINE_LABELS, type Fact, valueOf } from '../../model/index.js';
 import { formatDuration, listSome, oneLine, truncate } from '../../text/text.js';
 import { format1Error } from '../../url/format-1-identity.js';
 import { errorIdentity } from '../../url/identity.js';

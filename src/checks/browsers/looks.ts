@@ -1,9 +1,6 @@
 // Tells which engine draws a page differently, and what in it.
-import { type Capture, valueOf } from '../../model/page/capture.js';
-import { elementRef, fileOf, nameOf } from '../../model/page/element-name.js';
-import type { Outline } from '../../model/page/outline.js';
-import type { EngineDifference, LayoutBreak } from '../../model/report/engines.js';
-import type { Fact } from '../../model/report/fact.js';
+import type { Capture, EngineDifference, Fact, LayoutBreak, Outline } from '../../model/index.js';
+import { elementRef, fileOf, nameOf, valueOf } from '../../model/index.js';
 import { type EngineFact, labelOf, labelsOf } from './behaviour.js';
 
 export const MAX_DIFFERENT_PERCENT = 8;

@@ -1,9 +1,5 @@
-import type { RuleId } from '../../model/names.js';
-import type { Comparison, Pair } from '../../model/page/comparison.js';
-import { endOf } from '../../model/page/element-name.js';
-import type { Outline } from '../../model/page/outline.js';
-import type { Fact } from '../../model/report/fact.js';
-import type { CheckSettings } from '../../model/scenario/scenario.js';
+import type { CheckSettings, Comparison, Fact, Outline, Pair, RuleId } from '../../model/index.js';
+import { endOf } from '../../model/index.js';
 import { hasWords } from '../../text/words.js';
 import type { Check, Rule, Rules } from '../check.js';
 import { biggestFirst, enclosing, isInNavigation, ofKind } from '../shared/differences.js';

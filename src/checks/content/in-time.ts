@@ -1,8 +1,5 @@
 // What the target shows before or after the moment of its capture, and the reference does not.
-import { valueOf } from '../../model/page/capture.js';
-import type { Pair } from '../../model/page/comparison.js';
-import { textOf } from '../../model/page/element-name.js';
-import type { Fact } from '../../model/report/fact.js';
+import { type Fact, type Pair, textOf, valueOf } from '../../model/index.js';
 import { quote } from '../../text/text.js';
 
 const withoutNumbers = (text: string): string => text.replace(/\d+/g, '#');

@@ -1,9 +1,6 @@
 // For redesigns: only the main headings, the navigation's links and the amount of text are compared.
-import type { RuleId } from '../../model/names.js';
-import type { Comparison } from '../../model/page/comparison.js';
-import { elementRef, textOf } from '../../model/page/element-name.js';
-import type { Outline, OutlineNode } from '../../model/page/outline.js';
-import type { Fact } from '../../model/report/fact.js';
+import type { Comparison, Fact, Outline, OutlineNode, RuleId } from '../../model/index.js';
+import { elementRef, textOf } from '../../model/index.js';
 import { readableUrl } from '../../url/url.js';
 import type { CheckContext } from '../check.js';
 import { isInNavigation } from '../shared/differences.js';

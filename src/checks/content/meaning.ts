@@ -1,9 +1,6 @@
 // Roles, accessible names and link targets.
-import { valueOf } from '../../model/page/capture.js';
-import type { Comparison, Pair } from '../../model/page/comparison.js';
-import type { DifferenceOf } from '../../model/page/difference.js';
-import { varies } from '../../model/page/traits.js';
-import type { Fact } from '../../model/report/fact.js';
+import type { Comparison, DifferenceOf, Fact, Pair } from '../../model/index.js';
+import { valueOf, varies } from '../../model/index.js';
 import { listSome, plural, quote, truncate } from '../../text/text.js';
 import { pageIdentity, readableUrl } from '../../url/url.js';
 import type { CheckContext } from '../check.js';

@@ -1,8 +1,5 @@
 // What a page tells search engines and the browser, beside its text.
-import { valueOf } from '../../model/page/capture.js';
-import type { Pair } from '../../model/page/comparison.js';
-import { varies, variesOnlyOn } from '../../model/page/traits.js';
-import type { Fact } from '../../model/report/fact.js';
+import { type Fact, type Pair, valueOf, varies, variesOnlyOn } from '../../model/index.js';
 import { quote } from '../../text/text.js';
 import type { CheckContext } from '../check.js';
 import { withVariation } from '../shared/differences.js';

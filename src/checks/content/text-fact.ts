@@ -1,8 +1,5 @@
 // Words a changed text: the words that differ, with enough around them to find the place.
-import type { RuleId } from '../../model/names.js';
-import type { Comparison } from '../../model/page/comparison.js';
-import type { DifferenceOf, WordChange } from '../../model/page/difference.js';
-import type { Fact } from '../../model/report/fact.js';
+import type { Comparison, DifferenceOf, Fact, RuleId, WordChange } from '../../model/index.js';
 import { quote, truncate } from '../../text/text.js';
 import { wordsOf } from '../../text/words.js';
 import { refOf, withVariation } from '../shared/differences.js';

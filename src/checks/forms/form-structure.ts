@@ -1,11 +1,6 @@
 // Compares the forms of two pages, field by field.
-import type { RuleId } from '../../model/names.js';
-import { valueOf } from '../../model/page/capture.js';
-import type { Comparison, Pair } from '../../model/page/comparison.js';
-import { endOf } from '../../model/page/element-name.js';
-import type { FormField, FormRecord } from '../../model/page/page-parts.js';
-import { varies } from '../../model/page/traits.js';
-import type { Fact } from '../../model/report/fact.js';
+import type { Comparison, Fact, FormField, FormRecord, Pair, RuleId } from '../../model/index.js';
+import { endOf, valueOf, varies } from '../../model/index.js';
 import { listSome, quote } from '../../text/text.js';
 import { readableUrl } from '../../url/url.js';
 import type { CheckContext, Rules } from '../check.js';

@@ -1,6 +1,5 @@
 // Judges what came of submitting a form.
-import type { Submission } from '../../model/page/form.js';
-import type { Fact } from '../../model/report/fact.js';
+import type { Fact, Submission } from '../../model/index.js';
 import { listSome, quote } from '../../text/text.js';
 import type { Rules } from '../check.js';
 

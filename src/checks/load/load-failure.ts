@@ -1,11 +1,6 @@
 // Whether a capture shows the page that was asked for. If not, nothing else about it is evidence.
-import { type Capture, valueOf } from '../../model/page/capture.js';
-import type { Pair } from '../../model/page/comparison.js';
-import { endOf, textOf } from '../../model/page/element-name.js';
-import { isContent, type Outline, TEXT } from '../../model/page/outline.js';
-import type { Fact } from '../../model/report/fact.js';
-import { type DropReason, isLoginRoute, leadsToLogin } from '../../model/scenario/discovery.js';
-import type { Route } from '../../model/scenario/scenario.js';
+import type { Capture, DropReason, Fact, Outline, Pair, Route } from '../../model/index.js';
+import { endOf, isContent, isLoginRoute, leadsToLogin, TEXT, textOf, valueOf } from '../../model/index.js';
 import { quote } from '../../text/text.js';
 import { appRelative, pageIdentity, readableUrl, withoutApp, withoutQuery } from '../../url/url.js';
 import { asksForNewPassword, FRAME_ROLE, loginFormOf, MAX_NOTICE_LENGTH } from './placeholder.js';

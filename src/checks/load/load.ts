@@ -1,8 +1,4 @@
-import { type Capture, valueOf } from '../../model/page/capture.js';
-import type { Pair } from '../../model/page/comparison.js';
-import { textOf } from '../../model/page/element-name.js';
-import type { Fact } from '../../model/report/fact.js';
-import type { Route } from '../../model/scenario/scenario.js';
+import { type Capture, type Fact, type Pair, type Route, textOf, valueOf } from '../../model/index.js';
 import { formatDuration, oneLine, quote } from '../../text/text.js';
 import { pageIdentity, readableUrl } from '../../url/url.js';
 import type { Check, CheckContext } from '../check.js';

@@ -1,8 +1,6 @@
 // Tells a missing page that answers 200, in any language, by what the app shows for a path that cannot exist.
 import { createHash } from 'node:crypto';
-import { type Capture, valueOf } from '../../model/page/capture.js';
-import { endOf, textOf } from '../../model/page/element-name.js';
-import { TEXT } from '../../model/page/outline.js';
+import { type Capture, endOf, TEXT, textOf, valueOf } from '../../model/index.js';
 import { appRelative, readableUrl, withoutQuery } from '../../url/url.js';
 import { FRAME_ROLE, MAX_NOTICE_LENGTH } from './placeholder.js';
 

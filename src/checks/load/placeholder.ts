@@ -1,8 +1,7 @@
 // Recognises what an app shows in place of a page, with a sound status: an error boundary, a wall, a spinner.
 // Each needs a page that shows little else, so that an article about errors, or a banner over content, is none.
-import { type Capture, valueOf } from '../../model/page/capture.js';
-import { endOf, nameOf, textOf } from '../../model/page/element-name.js';
-import { FIELD_TAGS, isContent, type Outline, type OutlineNode, TEXT } from '../../model/page/outline.js';
+import type { Capture, Outline, OutlineNode } from '../../model/index.js';
+import { endOf, FIELD_TAGS, isContent, nameOf, TEXT, textOf, valueOf } from '../../model/index.js';
 import { oneLine, quote } from '../../text/text.js';
 import { appRelative, pageIdentity, readableUrl, withoutQuery } from '../../url/url.js';
 

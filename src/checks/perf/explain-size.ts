@@ -1,6 +1,6 @@
 // Names the files behind a size or a number of requests.
-import { formatBytes, type Metric } from '../../model/perf/budgets.js';
-import type { NamedElement, Resource, Sample } from '../../model/perf/perf-record.js';
+import type { Metric, NamedElement, Resource, Sample } from '../../model/index.js';
+import { formatBytes } from '../../model/index.js';
 import { listSome, truncate } from '../../text/text.js';
 import { stablePath } from '../../url/identity.js';
 import { readableUrl } from '../../url/url.js';

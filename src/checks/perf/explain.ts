@@ -1,6 +1,6 @@
 // Says what is behind a number: the element, the file or the handler.
-import { formatQuantity, type Metric } from '../../model/perf/budgets.js';
-import type { Interaction, NamedElement, Resource, Sample, Shift } from '../../model/perf/perf-record.js';
+import type { Interaction, Metric, NamedElement, Resource, Sample, Shift } from '../../model/index.js';
+import { formatQuantity } from '../../model/index.js';
 import { stablePath } from '../../url/identity.js';
 import { changedFiles, explainRequests, type Explanation, largestFiles, shownUrl } from './explain-size.js';
 

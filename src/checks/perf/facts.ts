@@ -1,10 +1,6 @@
 // What is worth saying of one metric of one route.
-import type { RuleId } from '../../model/names.js';
-import { formatMetric, type Metric, METRICS } from '../../model/perf/budgets.js';
-import type { PerfPair } from '../../model/perf/perf-record.js';
-import type { MetricResult, Statistic } from '../../model/perf/perf-report.js';
-import type { Fact } from '../../model/report/fact.js';
-import type { Change } from '../../model/report/report.js';
+import type { Change, Fact, Metric, MetricResult, PerfPair, RuleId, Statistic } from '../../model/index.js';
+import { formatMetric, METRICS } from '../../model/index.js';
 import type { Explanation } from './explain-size.js';
 import { explain } from './explain.js';
 import { hasRegressed, isOver } from './metrics.js';

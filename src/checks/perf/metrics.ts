@@ -1,13 +1,6 @@
 // Holds a route's runs against its budgets and its reference.
-import {
-  type Budget,
-  dependsOnMachine,
-  type Metric,
-  METRIC_NAMES,
-  METRICS,
-} from '../../model/perf/budgets.js';
-import type { PerfPair } from '../../model/perf/perf-record.js';
-import type { MetricResult, Statistic } from '../../model/perf/perf-report.js';
+import type { Budget, Metric, MetricResult, PerfPair, Statistic } from '../../model/index.js';
+import { dependsOnMachine, METRIC_NAMES, METRICS } from '../../model/index.js';
 import { exceeds, isInDoubt, statisticIn } from './statistics.js';
 
 export type Budgets = Record<Metric, Budget>;

@@ -1,4 +1,4 @@
-import type { Metric } from '../../model/perf/budgets.js';
+import type { Metric } from '../../model/index.js';
 import type { RuleSet } from '../check.js';
 import { ADVICE_FOR } from '../shared/advice.js';
 

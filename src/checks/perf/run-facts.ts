@@ -1,6 +1,5 @@
 // What is worth saying of the measuring itself, and of Lighthouse's score.
-import type { RuleId } from '../../model/names.js';
-import type { PerfPair, PerfRecord } from '../../model/perf/perf-record.js';
+import type { PerfPair, PerfRecord, RuleId } from '../../model/index.js';
 import { listSome, plural } from '../../text/text.js';
 import type { PerfFact } from './facts.js';
 

@@ -1,6 +1,6 @@
 // One app's runs, as the report gives them.
-import { type PerfRecord, PHASES, type Resource, type Sample } from '../../model/perf/perf-record.js';
-import { type SideResult, SIZE_KINDS, type SizeKind, type Statistic } from '../../model/perf/perf-report.js';
+import type { PerfRecord, Resource, Sample, SideResult, SizeKind, Statistic } from '../../model/index.js';
+import { PHASES, SIZE_KINDS } from '../../model/index.js';
 import { type Budgets, scoreOf } from './metrics.js';
 import { statisticIn, statisticOf, typicalSample } from './statistics.js';
 

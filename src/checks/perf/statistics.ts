@@ -1,7 +1,6 @@
 // Tells a change from noise.
-import { type Budget, dependsOnMachine, type Metric, METRICS } from '../../model/perf/budgets.js';
-import type { PerfRecord, Sample } from '../../model/perf/perf-record.js';
-import type { Statistic } from '../../model/perf/perf-report.js';
+import type { Budget, Metric, PerfRecord, Sample, Statistic } from '../../model/index.js';
+import { dependsOnMachine, METRICS } from '../../model/index.js';
 
 /** From so many runs on, the slowest and the fastest quarter are left out of the spread. */
 const TRIMMED_FROM = 5;

@@ -1,13 +1,17 @@
 // What the checks that read a comparison have in common.
 import { createHash } from 'node:crypto';
-import type { RuleId } from '../../model/names.js';
-import type { Comparison } from '../../model/page/comparison.js';
-import type { Difference, DifferenceOf } from '../../model/page/difference.js';
-import { elementRef } from '../../model/page/element-name.js';
-import type { Outline, OutlineNode } from '../../model/page/outline.js';
-import type { Side } from '../../model/place.js';
-import { type Fact, MAX_PER_FAMILY, scopeOfAll } from '../../model/report/fact.js';
-import { type ElementRef, MAX_MESSAGE_LENGTH } from '../../model/report/report.js';
+import type {
+  Comparison,
+  Difference,
+  DifferenceOf,
+  ElementRef,
+  Fact,
+  Outline,
+  OutlineNode,
+  RuleId,
+  Side,
+} from '../../model/index.js';
+import { elementRef, MAX_MESSAGE_LENGTH, MAX_PER_FAMILY, scopeOfAll } from '../../model/index.js';
 import { plural, truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 

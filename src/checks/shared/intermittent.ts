@@ -1,5 +1,4 @@
-import { type Capture, ok } from '../../model/page/capture.js';
-import type { Fact } from '../../model/report/fact.js';
+import { type Capture, type Fact, ok } from '../../model/index.js';
 
 const isIn = (facts: Fact[], fact: Fact): boolean =>
   facts.some(

@@ -1,10 +1,6 @@
 // An element that the target no longer shows, as both `visual` and `content` tell it.
-import type { RuleId } from '../../model/names.js';
-import type { Comparison, Pair } from '../../model/page/comparison.js';
-import type { DifferenceOf } from '../../model/page/difference.js';
-import { endOf, textOf } from '../../model/page/element-name.js';
-import { isContent, type Outline, paints, TEXT } from '../../model/page/outline.js';
-import type { Fact } from '../../model/report/fact.js';
+import type { Comparison, DifferenceOf, Fact, Outline, Pair, RuleId } from '../../model/index.js';
+import { endOf, isContent, paints, TEXT, textOf } from '../../model/index.js';
 import { quote } from '../../text/text.js';
 import { hasWords } from '../../text/words.js';
 import { originOf, styleSourceOf } from '../visual/style-origin.js';

@@ -1,10 +1,6 @@
 // Words the visual differences that are no style: things added, moved, resized or drawn otherwise.
-import type { Comparison, Pair } from '../../model/page/comparison.js';
-import type { Difference } from '../../model/page/difference.js';
-import { fileOf, nameOf } from '../../model/page/element-name.js';
-import { PICTURE_TAGS } from '../../model/page/outline.js';
-import type { Box } from '../../model/place.js';
-import type { Fact } from '../../model/report/fact.js';
+import type { Box, Comparison, Difference, Fact, Pair } from '../../model/index.js';
+import { fileOf, nameOf, PICTURE_TAGS } from '../../model/index.js';
 import { listSome } from '../../text/text.js';
 import { urlSubject } from '../network.js';
 import { refOf, withVariation } from '../shared/differences.js';

@@ -1,8 +1,6 @@
 // A style sheet that fails to load, or is no longer linked, is the one cause of all the styles that go with it.
-import { type Capture, type RequestRecord, valueOf } from '../../model/page/capture.js';
-import type { Pair } from '../../model/page/comparison.js';
-import { fileOf } from '../../model/page/element-name.js';
-import type { Fact } from '../../model/report/fact.js';
+import type { Capture, Fact, Pair, RequestRecord } from '../../model/index.js';
+import { fileOf, valueOf } from '../../model/index.js';
 import { plural } from '../../text/text.js';
 import { format1Path } from '../../url/format-1-identity.js';
 import { stablePath } from '../../url/identity.js';

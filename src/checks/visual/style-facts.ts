@@ -1,8 +1,5 @@
 // Words changed styles: one fact for each CSS rule, or else for each property with its two values.
-import type { RuleId } from '../../model/names.js';
-import type { Comparison, Pair } from '../../model/page/comparison.js';
-import type { DifferenceOf } from '../../model/page/difference.js';
-import type { Fact } from '../../model/report/fact.js';
+import type { Comparison, DifferenceOf, Fact, Pair, RuleId } from '../../model/index.js';
 import { listSome, truncate } from '../../text/text.js';
 import { format1Urls } from '../../url/format-1-identity.js';
 import { groupBy } from '../../util/group-by.js';

@@ -1,9 +1,5 @@
 // Tells which CSS rule's change is behind a changed style.
-import type { Capture } from '../../model/page/capture.js';
-import type { StyleSource } from '../../model/page/difference.js';
-import { fileOf } from '../../model/page/element-name.js';
-import type { Outline } from '../../model/page/outline.js';
-import { styleSourceKey } from '../../model/page/style-source-key.js';
+import { type Capture, fileOf, type Outline, type StyleSource, styleSourceKey } from '../../model/index.js';
 import { truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 

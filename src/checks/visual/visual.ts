@@ -1,8 +1,5 @@
-import { valueOf } from '../../model/page/capture.js';
-import type { Comparison, Pair } from '../../model/page/comparison.js';
-import type { Fact } from '../../model/report/fact.js';
-import { MAX_MESSAGE_LENGTH } from '../../model/report/report.js';
-import type { CheckSettings } from '../../model/scenario/scenario.js';
+import type { CheckSettings, Comparison, Fact, Pair } from '../../model/index.js';
+import { MAX_MESSAGE_LENGTH, valueOf } from '../../model/index.js';
 import { listSome, truncate } from '../../text/text.js';
 import type { Check, Rule, Rules } from '../check.js';
 import { textFact } from '../content/text-fact.js';

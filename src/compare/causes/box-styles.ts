@@ -1,9 +1,5 @@
 // The styles of boxes: how they are painted, and how they are laid out.
-import { areaOf, inflate } from '../../model/page/box.js';
-import type { DifferenceOf } from '../../model/page/difference.js';
-import { textOf } from '../../model/page/element-name.js';
-import type { Style } from '../../model/page/outline.js';
-import type { Box } from '../../model/place.js';
+import { areaOf, type Box, type DifferenceOf, inflate, type Style, textOf } from '../../model/index.js';
 import { type Nest, type Pairing, sourceOf, targetOf } from '../pairing/pairing.js';
 import { matchRange } from '../pairing/spans.js';
 import { closest, nodeAt, styleAt, type Tree } from '../pairing/tree.js';

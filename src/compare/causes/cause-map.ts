@@ -1,6 +1,5 @@
 // Where on the page the causes found so far lie, so that what follows from them is not reported again.
-import type { Difference } from '../../model/page/difference.js';
-import type { Side } from '../../model/place.js';
+import type { Difference, Side } from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { holdsPaired, matchRange } from '../pairing/spans.js';
 

@@ -1,8 +1,6 @@
 // A changed clip mostly does nothing, and else acts outside its box. It is named for what nothing else explains.
-import { areaOf, encloses, intersects, isChange } from '../../model/page/box.js';
-import type { Difference, DifferenceOf } from '../../model/page/difference.js';
-import { TEXT } from '../../model/page/outline.js';
-import type { Box } from '../../model/place.js';
+import type { Box, Difference, DifferenceOf } from '../../model/index.js';
+import { areaOf, encloses, intersects, isChange, TEXT } from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { matchRange } from '../pairing/spans.js';
 import { contains, nodeAt, styleAt, type Tree } from '../pairing/tree.js';

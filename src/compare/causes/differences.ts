@@ -1,7 +1,5 @@
 // All the ways in which two pages differ, each as near to its cause as the record allows.
-import { inflate } from '../../model/page/box.js';
-import type { Difference } from '../../model/page/difference.js';
-import { TEXT } from '../../model/page/outline.js';
+import { type Difference, inflate, TEXT } from '../../model/index.js';
 import { withLooks } from '../noise/looks.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { holdsPaired, matchRange } from '../pairing/spans.js';

@@ -1,5 +1,5 @@
 // What the two screenshots say of an element. A style that changes no pixel is no cause.
-import type { Box } from '../../model/place.js';
+import type { Box } from '../../model/index.js';
 import { nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import { differs, type Raster } from '../pixels/raster.js';
 

@@ -1,5 +1,5 @@
 // Whether a changed layout property had the effect that such a property can have, where it is set.
-import type { Side } from '../../model/place.js';
+import type { Side } from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { holdsPaired, matchRange } from '../pairing/spans.js';
 import { childrenOf, type Tree } from '../pairing/tree.js';

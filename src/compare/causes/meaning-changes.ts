@@ -1,9 +1,6 @@
 // Changes in what an element is, is called, leads to or holds, which no picture shows.
-import { areaOf } from '../../model/page/box.js';
-import type { Difference, Trait } from '../../model/page/difference.js';
-import { textOf } from '../../model/page/element-name.js';
-import type { OutlineNode } from '../../model/page/outline.js';
-import type { Side } from '../../model/place.js';
+import type { Difference, OutlineNode, Side, Trait } from '../../model/index.js';
+import { areaOf, textOf } from '../../model/index.js';
 import { type Pairing, sourceOf, targetOf } from '../pairing/pairing.js';
 import { holdsPaired, STRIDE } from '../pairing/spans.js';
 import { closest, nodeAt } from '../pairing/tree.js';

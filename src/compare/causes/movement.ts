@@ -1,7 +1,6 @@
 // Where content stands differently from its neighbours. It looks at ink alone, the text, pictures and
 // painted boxes, so the same look built with other margins and wrappers shows no movement at all.
-import { isChange, isResized, union } from '../../model/page/box.js';
-import type { Box } from '../../model/place.js';
+import { type Box, isChange, isResized, union } from '../../model/index.js';
 import { type Pairing, sourceOf } from '../pairing/pairing.js';
 import { holdsPaired, matchRange, STRIDE } from '../pairing/spans.js';
 import { closest, nodeAt, paintsAt, styleAt } from '../pairing/tree.js';

@@ -1,8 +1,5 @@
 // Whether a changed layout property changed the box that it is set on. Things near it may move for other reasons.
-import { isChange, isResized } from '../../model/page/box.js';
-import type { DifferenceOf } from '../../model/page/difference.js';
-import type { Style } from '../../model/page/outline.js';
-import { SIDES } from '../../model/page/style-properties.js';
+import { type DifferenceOf, isChange, isResized, SIDES, type Style } from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { closest, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 

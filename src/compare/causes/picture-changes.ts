@@ -1,7 +1,5 @@
 // Pictures and fields, whose looks no style tells.
-import { areaOf, inflate, isChange, isResized } from '../../model/page/box.js';
-import type { Difference } from '../../model/page/difference.js';
-import type { Box } from '../../model/place.js';
+import { areaOf, type Box, type Difference, inflate, isChange, isResized } from '../../model/index.js';
 import { stablePath } from '../../url/identity.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { nodeAt } from '../pairing/tree.js';

@@ -1,9 +1,5 @@
 // What one side shows and the other does not, and what changed its place in the order.
-import { areaOf, isChange } from '../../model/page/box.js';
-import type { Difference } from '../../model/page/difference.js';
-import { textOf } from '../../model/page/element-name.js';
-import { TEXT } from '../../model/page/outline.js';
-import type { Side } from '../../model/place.js';
+import { areaOf, type Difference, isChange, type Side, TEXT, textOf } from '../../model/index.js';
 import { type Pairing, sourceOf } from '../pairing/pairing.js';
 import { holdsPaired, matchRange } from '../pairing/spans.js';
 import { childrenOf, nodeAt, paintsAt, type Tree } from '../pairing/tree.js';

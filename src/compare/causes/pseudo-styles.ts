@@ -1,6 +1,5 @@
 // ::before and ::after: icons, badges and ornaments, which have no box that a script can read.
-import { areaOf, inflate } from '../../model/page/box.js';
-import type { DifferenceOf } from '../../model/page/difference.js';
+import { areaOf, type DifferenceOf, inflate } from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import { isDrawnPseudo } from '../pairing/units.js';

@@ -1,12 +1,14 @@
 // Values that differ between two paired elements only because something else does, or that apply to one of them alone.
-import { isChange, isResized } from '../../model/page/box.js';
-import { isContent, paints, type Style } from '../../model/page/outline.js';
+import type { Box, Style } from '../../model/index.js';
 import {
   BLOCK_PROPERTIES,
   GRID_ITEM_PROPERTIES,
+  isChange,
+  isContent,
+  isResized,
   ITEM_PROPERTIES,
-} from '../../model/page/style-properties.js';
-import type { Box } from '../../model/place.js';
+  paints,
+} from '../../model/index.js';
 import { type Pairing, targetOf } from '../pairing/pairing.js';
 import { matchRange } from '../pairing/spans.js';
 import { closest, nodeAt, styleAt, type Tree } from '../pairing/tree.js';

@@ -1,6 +1,5 @@
 // Computed values in the form in which equal looks are equal texts.
-import type { Style } from '../../model/page/outline.js';
-import { INITIAL_VALUES, SIDES } from '../../model/page/style-properties.js';
+import { INITIAL_VALUES, SIDES, type Style } from '../../model/index.js';
 import { stablePath } from '../../url/identity.js';
 
 const TRANSPARENT_SHADOW =

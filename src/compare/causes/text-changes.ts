@@ -1,6 +1,5 @@
 import { diffArrays } from 'diff';
-import { areaOf, isResized } from '../../model/page/box.js';
-import type { Difference, WordChange } from '../../model/page/difference.js';
+import { areaOf, type Difference, isResized, type WordChange } from '../../model/index.js';
 import { wordsOf } from '../../text/words.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { nodeAt, styleAt, type Tree } from '../pairing/tree.js';

@@ -1,6 +1,5 @@
 // Inherited styles, compared where they show: on the text. Which wrapper sets them does not matter.
-import { areaOf, isChange } from '../../model/page/box.js';
-import type { DifferenceOf } from '../../model/page/difference.js';
+import { areaOf, type DifferenceOf, isChange } from '../../model/index.js';
 import { type Pairing, sourceOf } from '../pairing/pairing.js';
 import { matchRange, type PiecePair } from '../pairing/spans.js';
 import { closest, nodeAt, styleAt, type Tree } from '../pairing/tree.js';

@@ -1,6 +1,5 @@
 // Sizes and places that changed with no style or content change to account for it.
-import { areaOf, isChange, isResized } from '../../model/page/box.js';
-import type { Difference } from '../../model/page/difference.js';
+import { areaOf, type Difference, isChange, isResized } from '../../model/index.js';
 import { type Pairing, sourceOf } from '../pairing/pairing.js';
 import { matchRange } from '../pairing/spans.js';
 import { nodeAt, styleAt } from '../pairing/tree.js';

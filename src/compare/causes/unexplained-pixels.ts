@@ -1,8 +1,6 @@
 // Accounts for every changed pixel: a region that no cause and no movement explains is a cause itself.
-import { areaOf, encloses, inflate, intersects } from '../../model/page/box.js';
-import type { Difference } from '../../model/page/difference.js';
-import { paints, TEXT } from '../../model/page/outline.js';
-import type { Box } from '../../model/place.js';
+import type { Box, Difference } from '../../model/index.js';
+import { areaOf, encloses, inflate, intersects, paints, TEXT } from '../../model/index.js';
 import { type Pairing, sourceOf, targetOf } from '../pairing/pairing.js';
 import { isPseudo, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import type { Raster } from '../pixels/raster.js';

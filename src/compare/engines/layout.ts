@@ -1,10 +1,8 @@
 // Finds what two engines lay out differently. Each has its own fonts and controls, so every box differs a little,
 // and a line may wrap elsewhere. Only a large difference counts, and in what wraps or holds a control, only with a
 // style that differs too.
-import { areaOf } from '../../model/page/box.js';
-import { FIELD_TAGS, type OutlineNode, PICTURE_TAGS, TEXT } from '../../model/page/outline.js';
-import { INITIAL_VALUES } from '../../model/page/style-properties.js';
-import type { LayoutBreak } from '../../model/report/engines.js';
+import type { LayoutBreak, OutlineNode } from '../../model/index.js';
+import { areaOf, FIELD_TAGS, INITIAL_VALUES, PICTURE_TAGS, TEXT } from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { contains, isPseudo, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import { squeeze, type PairingUnit } from '../pairing/units.js';

@@ -1,6 +1,6 @@
 // Measures how much of a page looks different in two engines. Pixel by pixel all of its text would, so the
 // pictures are held against each other in blocks of average colour, each near where its content went.
-import type { LayoutBreak } from '../../model/report/engines.js';
+import type { LayoutBreak } from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { differs, type Raster } from '../pixels/raster.js';
 

@@ -1,5 +1,4 @@
-import { type Capture, valueOf } from '../../model/page/capture.js';
-import type { Noise } from '../../model/page/difference.js';
+import { type Capture, type Noise, valueOf } from '../../model/index.js';
 import { closest } from '../pairing/tree.js';
 import { learnNoise } from './noise.js';
 

@@ -1,8 +1,6 @@
 // Records what a changed picture shows on each side, so that it can be known again.
 import { createHash } from 'node:crypto';
-import type { Difference } from '../../model/page/difference.js';
-import { LOOK_GRID, lookFrom } from '../../model/page/look.js';
-import type { Box, Side } from '../../model/place.js';
+import { type Box, type Difference, LOOK_GRID, lookFrom, type Side } from '../../model/index.js';
 import { stablePath } from '../../url/identity.js';
 import type { Evidence, Pictures } from '../causes/evidence.js';
 import type { Pairing } from '../pairing/pairing.js';

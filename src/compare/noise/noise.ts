@@ -1,12 +1,25 @@
 // Learns what varies between visits to one app, and takes what varies on both apps out of a comparison.
-import { inflate, intersects } from '../../model/page/box.js';
-import { type AxeViolation, type Capture, valueOf } from '../../model/page/capture.js';
-import type { Difference, DifferenceOf, Noise, WordChange } from '../../model/page/difference.js';
-import { endOf, textOf } from '../../model/page/element-name.js';
-import { looksAlike } from '../../model/page/look.js';
-import type { Outline, OutlineNode } from '../../model/page/outline.js';
-import { plausibleValues, seenAs, traitsOf, violationTrait } from '../../model/page/traits.js';
-import type { Side } from '../../model/place.js';
+import {
+  type AxeViolation,
+  type Capture,
+  type Difference,
+  type DifferenceOf,
+  endOf,
+  inflate,
+  intersects,
+  looksAlike,
+  type Noise,
+  type Outline,
+  type OutlineNode,
+  plausibleValues,
+  seenAs,
+  type Side,
+  textOf,
+  traitsOf,
+  valueOf,
+  violationTrait,
+  type WordChange,
+} from '../../model/index.js';
 import { wordsOf } from '../../text/words.js';
 import { unionOf } from '../../util/group-by.js';
 import { findDifferences } from '../causes/differences.js';

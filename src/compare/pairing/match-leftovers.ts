@@ -1,6 +1,5 @@
 // Pairs the units between two anchors, which are not equal: by likeness, kind and position.
-import { areaOf } from '../../model/page/box.js';
-import type { Box } from '../../model/place.js';
+import { areaOf, type Box } from '../../model/index.js';
 import { hasWords, wordsOf } from '../../text/words.js';
 import { closest, nodeAt, styleAt, type Tree } from './tree.js';
 import { squeeze, type PairingUnit } from './units.js';

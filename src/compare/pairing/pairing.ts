@@ -1,6 +1,5 @@
 // Pairs the elements of two outlines by the content that they hold.
-import { isResized } from '../../model/page/box.js';
-import { type Outline, TEXT } from '../../model/page/outline.js';
+import { isResized, type Outline, TEXT } from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
 import { type Matching, matchUnits } from './match-units.js';
 import { holdsPaired, matchRange, type PiecePair, type Spans, spansOf } from './spans.js';

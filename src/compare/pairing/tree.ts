@@ -1,7 +1,5 @@
 // An outline, with what comparing needs to know of each node.
-import { union } from '../../model/page/box.js';
-import { type Outline, type OutlineNode, paints, type Style } from '../../model/page/outline.js';
-import type { Box } from '../../model/place.js';
+import { type Box, type Outline, type OutlineNode, paints, type Style, union } from '../../model/index.js';
 
 export interface Tree extends Outline {
   /** For each node, the index just past its last descendant. */

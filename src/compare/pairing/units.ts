@@ -1,6 +1,5 @@
 // The things that a visitor perceives, in reading order. Class names, ids and wrappers are no part of them.
-import { isContent, TEXT } from '../../model/page/outline.js';
-import type { Box } from '../../model/place.js';
+import { type Box, isContent, TEXT } from '../../model/index.js';
 import { oneLine } from '../../text/text.js';
 import { stablePath } from '../../url/identity.js';
 import { boxAround, childrenOf, isPseudo, nodeAt, paintsAt, type Tree } from './tree.js';

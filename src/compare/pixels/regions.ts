@@ -1,5 +1,5 @@
 // Finds where two pictures of one width differ.
-import type { Box } from '../../model/place.js';
+import type { Box } from '../../model/index.js';
 import { differs, type Raster } from './raster.js';
 
 const CELL_PX = 8;

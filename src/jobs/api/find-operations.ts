@@ -2,8 +2,7 @@
 import { parseJson, textOf } from '../../api/reply.js';
 import { guessGetRoutes } from '../../apps/detect/code-routes.js';
 import { request } from '../../http/request.js';
-import type { ApiSettings, Operation } from '../../model/api/api.js';
-import type { Route } from '../../model/scenario/scenario.js';
+import type { ApiSettings, Operation, Route } from '../../model/index.js';
 import { readOperations } from '../../scenario/openapi/operations.js';
 import { readOpenApi } from '../../scenario/openapi/read.js';
 import { schemaConverter } from '../../scenario/openapi/schemas.js';

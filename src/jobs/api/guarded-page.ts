@@ -1,10 +1,7 @@
 // A protected page that answers 200 may still turn a visitor away by script. Only a browser can tell.
 import { MAX_SIGHT_LENGTH } from '../../api/reply.js';
 import { landingOf, loadFailure } from '../../checks/load/load-failure.js';
-import type { Reply } from '../../model/api/exchange.js';
-import { valueOf } from '../../model/page/capture.js';
-import { textOf } from '../../model/page/element-name.js';
-import { viewportLabel } from '../../model/scenario/scenario.js';
+import { type Reply, textOf, valueOf, viewportLabel } from '../../model/index.js';
 import { pageIdentity } from '../../url/url.js';
 import type { UserContext } from '../context.js';
 import { lookAt } from '../look-at.js';

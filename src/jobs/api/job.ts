@@ -2,9 +2,7 @@
 import { join } from 'node:path';
 import { judgeExchanges } from '../../judge/api/exchange.js';
 import { lackOfEvidence } from '../../judge/api/requests.js';
-import type { Exchange } from '../../model/api/exchange.js';
-import type { Where } from '../../model/place.js';
-import { HTTP_CHECKS } from '../../model/scenario/scenario.js';
+import { type Exchange, HTTP_CHECKS, type Where } from '../../model/index.js';
 import { type Archive, CAPTURE } from '../../store/captures.js';
 import { readVersioned } from '../../store/json-file.js';
 import { plural } from '../../text/text.js';

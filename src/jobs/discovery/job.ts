@@ -1,9 +1,8 @@
 // Finds a run's routes. The crawl rides on the visits that check their pages.
 import { landingOf, wasRedirected } from '../../checks/load/load-failure.js';
 import type { Discovery } from '../../judge/discovery.js';
-import { valueOf } from '../../model/page/capture.js';
-import { DEFAULT_DISCOVERY, type DroppedRoutes } from '../../model/scenario/discovery.js';
-import type { Route, Scenario } from '../../model/scenario/scenario.js';
+import type { DroppedRoutes, Route, Scenario } from '../../model/index.js';
+import { DEFAULT_DISCOVERY, valueOf } from '../../model/index.js';
 import { addressKey, excluder, isAction } from '../../routes/address.js';
 import { underBasePath } from '../../routes/base-path.js';
 import { crawl, type CrawlNeeds, type PageLinks } from '../../routes/crawl.js';

@@ -1,8 +1,7 @@
 // The flows that `uiv routes` lists: the scenario's own, and the templates that would have something to do.
 import { templatesFitting } from '../../capture/flow/template-fit.js';
-import { TEMPLATE_NAMES, type TemplateName } from '../../model/flow/flow.js';
-import { type Capture, valueOf } from '../../model/page/capture.js';
-import type { Route, Scenario } from '../../model/scenario/scenario.js';
+import type { Capture, Route, Scenario, TemplateName } from '../../model/index.js';
+import { TEMPLATE_NAMES, valueOf } from '../../model/index.js';
 import { readFlowHints } from '../../routes/sources/flow-hints.js';
 import { likeliestFirst } from '../flows/from-template.js';
 

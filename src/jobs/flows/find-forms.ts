@@ -1,10 +1,7 @@
 // Finds the forms that `checks.forms.submit` submits: each distinct one once.
 import { harmOf, kindOf, traitsOf } from '../../capture/flow/form-kind.js';
 import { isThirdParty } from '../../capture/third-party.js';
-import type { Step } from '../../model/flow/flow.js';
-import type { FillableForm } from '../../model/page/form.js';
-import type { Viewport } from '../../model/place.js';
-import { type Route, viewportLabel } from '../../model/scenario/scenario.js';
+import { type FillableForm, type Route, type Step, type Viewport, viewportLabel } from '../../model/index.js';
 import { quote } from '../../text/text.js';
 import { isLocalHost } from '../../url/url.js';
 import { mapInPool } from '../../util/pool.js';

@@ -1,7 +1,7 @@
 // The form submissions of `checks.forms.submit`. They are one job, since a form that stands on many pages is submitted once.
 import { routesOf } from '../../judge/discovery.js';
 import { entryAt, unreachedFlow } from '../../judge/flows/flow.js';
-import { type Capture, valueOf } from '../../model/page/capture.js';
+import { type Capture, valueOf } from '../../model/index.js';
 import type { Archive } from '../../store/captures.js';
 import { untilAborted } from '../../util/deadline.js';
 import type { Progress, UserContext } from '../context.js';

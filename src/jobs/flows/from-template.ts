@@ -2,8 +2,7 @@
 import { chooseForm } from '../../capture/flow/form-kind.js';
 import { templatesFitting } from '../../capture/flow/template-fit.js';
 import { templateSteps } from '../../capture/flow/templates.js';
-import type { Step, Template, TemplateName } from '../../model/flow/flow.js';
-import type { Route } from '../../model/scenario/scenario.js';
+import type { Route, Step, Template, TemplateName } from '../../model/index.js';
 import { plural } from '../../text/text.js';
 import type { UserContext } from '../context.js';
 import { hasRemoteApp } from '../remote.js';

@@ -2,9 +2,7 @@
 import type { PageSettings } from '../../capture/visit-page.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
 import { inheritNoise } from '../../compare/noise/noise.js';
-import { annotate, type Capture, type PartName } from '../../model/page/capture.js';
-import type { Pair } from '../../model/page/comparison.js';
-import { placeKey, type Side } from '../../model/place.js';
+import { annotate, type Capture, type Pair, type PartName, placeKey, type Side } from '../../model/index.js';
 import { screenshotFile } from '../../store/file-name.js';
 import type { PageContext } from '../context.js';
 import { capturesOf, closedPage, openBeside, type OpenPage } from '../pipeline/open.js';

@@ -1,7 +1,16 @@
-import type { FlowKind, FlowRecord } from '../../model/flow/flow-record.js';
-import { type Flow, onBothSides, type Step } from '../../model/flow/flow.js';
-import type { Engine, Place, Side, Viewport } from '../../model/place.js';
-import { type Route, type Scenario, viewportLabel } from '../../model/scenario/scenario.js';
+import type {
+  Engine,
+  Flow,
+  FlowKind,
+  FlowRecord,
+  Place,
+  Route,
+  Scenario,
+  Side,
+  Step,
+  Viewport,
+} from '../../model/index.js';
+import { onBothSides, viewportLabel } from '../../model/index.js';
 import { globMatcher } from '../../url/url-glob.js';
 import { pageIdentity } from '../../url/url.js';
 

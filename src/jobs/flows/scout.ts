@@ -1,10 +1,8 @@
 // Looks at the reference's pages, to find what a template or a form submission can work on.
 import type { SeenPage } from '../../capture/flow/template-fit.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
-import { valueOf } from '../../model/page/capture.js';
-import type { FillableForm } from '../../model/page/form.js';
-import type { Place, Viewport } from '../../model/place.js';
-import { pathOn, type Route } from '../../model/scenario/scenario.js';
+import type { FillableForm, Place, Route, Viewport } from '../../model/index.js';
+import { pathOn, valueOf } from '../../model/index.js';
 import { logAndReturn } from '../../util/debug.js';
 import type { UserContext } from '../context.js';
 import { lookAt } from '../look-at.js';

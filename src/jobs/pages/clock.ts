@@ -4,7 +4,7 @@ import type { PageSettings } from '../../capture/visit-page.js';
 import type { CheckContext } from '../../checks/check.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
 import { clockNoise } from '../../compare/noise/clock-noise.js';
-import { annotate, type Capture } from '../../model/page/capture.js';
+import { annotate, type Capture } from '../../model/index.js';
 import type { PageContext } from '../context.js';
 import { comparePair, unconfirmedFindings } from '../pipeline/check-page.js';
 import { clockStart, closedPage, type OpenPage, type OpenPair } from '../pipeline/open.js';

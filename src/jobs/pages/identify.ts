@@ -1,10 +1,7 @@
 // Learns what only further requests can tell: that a page is missing, or has moved.
 import { lacksPage, landingOf, loadFailure, wasRedirected } from '../../checks/load/load-failure.js';
 import { isFallback, type View, viewBeside, viewOf } from '../../checks/load/made-up-path.js';
-import { annotate, type Capture, valueOf } from '../../model/page/capture.js';
-import type { Pair } from '../../model/page/comparison.js';
-import type { Side } from '../../model/place.js';
-import { isLoginPath } from '../../model/scenario/discovery.js';
+import { annotate, type Capture, isLoginPath, type Pair, type Side, valueOf } from '../../model/index.js';
 import { isHome, pageKey, respellings } from '../../routes/address.js';
 import { isMissing, isPage, isRedirected } from '../../routes/answers.js';
 import { appRelative, pageIdentity } from '../../url/url.js';

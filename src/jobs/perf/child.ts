@@ -5,7 +5,7 @@ import type { ColdBrowser } from '../../browser/cold-page.js';
 import type { FoundBrowser } from '../../browser/find.js';
 import { loadCold, warmUp } from '../../capture/perf/load.js';
 import type { LoadOrder, LoadOutcome } from '../../capture/perf/order.js';
-import { isMobile } from '../../model/scenario/scenario.js';
+import { isMobile } from '../../model/index.js';
 import { logDropped } from '../../util/debug.js';
 import { messageOf } from '../../util/error.js';
 

@@ -2,10 +2,7 @@
 import { obtainBrowser } from '../../browser/install/obtain.js';
 import { withoutAbsent } from '../../judge/discovery.js';
 import { judgePerf, type PerfJob, unmeasured } from '../../judge/perf/perf.js';
-import type { PerfSettings } from '../../model/perf/budgets.js';
-import { chooseRoutes } from '../../model/perf/perf-routes.js';
-import { placeKey } from '../../model/place.js';
-import type { Route, Scenario } from '../../model/scenario/scenario.js';
+import { chooseRoutes, type PerfSettings, placeKey, type Route, type Scenario } from '../../model/index.js';
 import type { Archive } from '../../store/captures.js';
 import { perfFile, readPerfPair } from '../../store/perf-records.js';
 import { listSome, plural } from '../../text/text.js';

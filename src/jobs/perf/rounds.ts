@@ -1,8 +1,7 @@
 // Decides how often a route is loaded. The apps always take turns, so that a slow minute of the machine hits both.
 import type { Audited, LoadOutcome } from '../../capture/perf/order.js';
 import { agreesWith } from '../../checks/perf/statistics.js';
-import type { PerfSettings } from '../../model/perf/budgets.js';
-import type { PerfRecord } from '../../model/perf/perf-record.js';
+import type { PerfRecord, PerfSettings } from '../../model/index.js';
 
 /** A doubtful finding is measured up to each of these counts in turn. Asking after every run would favour chance. */
 const SURER_RUNS = [3, 7];

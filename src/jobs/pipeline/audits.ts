@@ -3,8 +3,8 @@
 import { auditPage } from '../../capture/audit-page.js';
 import type { Visit } from '../../capture/visit.js';
 import { hashWithoutGeometry, rulesOfGeometry } from '../../compare/audit-likeness.js';
-import { type AxeViolation, type Capture, ok, type Part, valueOf } from '../../model/page/capture.js';
-import type { A11ySettings } from '../../model/scenario/scenario.js';
+import type { A11ySettings, AxeViolation, Capture, Part } from '../../model/index.js';
+import { ok, valueOf } from '../../model/index.js';
 
 /** A route's pages are visited close together. */
 const MAX_REMEMBERED = 64;

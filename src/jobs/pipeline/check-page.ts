@@ -7,7 +7,7 @@ import { isComparable } from '../../judge/evidence.js';
 import type { JudgedPage } from '../../judge/judged-page.js';
 import { judgePage } from '../../judge/page.js';
 import type { JudgedFact } from '../../judge/policy.js';
-import type { Pair } from '../../model/page/comparison.js';
+import type { Pair } from '../../model/index.js';
 import { type Archive, savePair } from '../../store/captures.js';
 import { screenshotFile } from '../../store/file-name.js';
 import { InputError, messageOf } from '../../util/error.js';

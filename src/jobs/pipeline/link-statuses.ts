@@ -1,8 +1,6 @@
 // Asks an app about the internal links of one of its pages.
 import { readSession } from '../../capture/session.js';
-import { type Link, ok, type Part } from '../../model/page/capture.js';
-import type { LinkStatus } from '../../model/page/page-parts.js';
-import { isLoginPath } from '../../model/scenario/discovery.js';
+import { isLoginPath, type Link, type LinkStatus, ok, type Part } from '../../model/index.js';
 import { isAction } from '../../routes/address.js';
 import { logAndReturn } from '../../util/debug.js';
 import { mapInPool } from '../../util/pool.js';

@@ -8,11 +8,8 @@ import { isNondeterministic, refusedSeededWrites } from '../../capture/nondeterm
 import { withSessionHeaders } from '../../capture/session.js';
 import { type PageSettings, visitPage } from '../../capture/visit-page.js';
 import { beginVisit, type Visit, type VisitSettings } from '../../capture/visit.js';
-import { type Capture, type Link, valueOf } from '../../model/page/capture.js';
-import type { Pair } from '../../model/page/comparison.js';
-import type { Place, Side } from '../../model/place.js';
-import { type DeviceName, DEVICES } from '../../model/scenario/devices.js';
-import { isMobile, type Scenario } from '../../model/scenario/scenario.js';
+import type { Capture, DeviceName, Link, Pair, Place, Scenario, Side } from '../../model/index.js';
+import { DEVICES, isMobile, valueOf } from '../../model/index.js';
 import { appOf, type PageContext } from '../context.js';
 
 /** A development server may start over once for each dependency that it finds late. */

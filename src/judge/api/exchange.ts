@@ -3,17 +3,17 @@ import { inspectAnswer } from '../../checks/api/api.js';
 import { compareAnswers } from '../../checks/api/changes.js';
 import { inspectProbe } from '../../checks/api/security.js';
 import { isNotRun } from '../../checks/index.js';
-import {
-  type Answer,
-  BROKEN_JSON,
-  checkFor,
-  type Exchange,
-  type RequestFacts,
-} from '../../model/api/exchange.js';
-import type { Where } from '../../model/place.js';
-import type { Fact } from '../../model/report/fact.js';
-import type { RequestResult, Unchecked } from '../../model/report/report.js';
-import type { Gate } from '../../model/scenario/scenario.js';
+import type {
+  Answer,
+  Exchange,
+  Fact,
+  Gate,
+  RequestFacts,
+  RequestResult,
+  Unchecked,
+  Where,
+} from '../../model/index.js';
+import { BROKEN_JSON, checkFor } from '../../model/index.js';
 import { type ChangedFact, classifyChanges } from '../changes.js';
 import { applyPolicy, type JudgedFact } from '../policy.js';
 

@@ -1,8 +1,7 @@
 // The part of a report that is about HTTP requests.
 import { ofCheck } from '../../checks/index.js';
-import type { CheckResult, Finding, RequestResult, Summary } from '../../model/report/report.js';
-import { checkStatus, countSeverities, worstOf } from '../../model/report/severity.js';
-import { HTTP_CHECKS } from '../../model/scenario/scenario.js';
+import type { CheckResult, Finding, RequestResult, Summary } from '../../model/index.js';
+import { checkStatus, countSeverities, HTTP_CHECKS, worstOf } from '../../model/index.js';
 import { InfraError } from '../../util/error.js';
 import type { Covering } from '../requirements.js';
 import type { JudgedRequest } from './exchange.js';

@@ -1,10 +1,14 @@
 // From a flow's records and its judged captures to its part of the report.
 import type { CheckContext } from '../../checks/check.js';
 import { failedStepOf, flowFacts, type FlowPair } from '../../checks/flow.js';
-import type { Checkpoint, FlowKind, FlowRecord } from '../../model/flow/flow-record.js';
-import type { CheckName } from '../../model/names.js';
-import type { Place } from '../../model/place.js';
-import type { JudgingSettings } from '../../model/report/stored-run.js';
+import type {
+  CheckName,
+  Checkpoint,
+  FlowKind,
+  FlowRecord,
+  JudgingSettings,
+  Place,
+} from '../../model/index.js';
 import type { ChangedFact } from '../changes.js';
 import { checkContext, renamerOf } from '../context.js';
 import { type JudgedPage, skippedPage } from '../judged-page.js';

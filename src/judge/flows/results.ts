@@ -1,8 +1,7 @@
 // The part of a report that is about flows, logins and form submissions.
 import { ofCheck } from '../../checks/index.js';
-import { type FlowResult, isInFlow, loginFailed } from '../../model/flow/flow-record.js';
-import type { CheckResult, Finding } from '../../model/report/report.js';
-import { countSeverities, worstOf } from '../../model/report/severity.js';
+import type { CheckResult, Finding, FlowResult } from '../../model/index.js';
+import { countSeverities, isInFlow, loginFailed, worstOf } from '../../model/index.js';
 import type { JudgedPage } from '../judged-page.js';
 import type { Covering } from '../requirements.js';
 

@@ -2,10 +2,14 @@
 import { explainInteraction } from '../../checks/perf/explain.js';
 import { metricFact, overBudget } from '../../checks/perf/facts.js';
 import { metricResult, scoreOf } from '../../checks/perf/metrics.js';
-import type { FlowResult, StepTrace } from '../../model/flow/flow-record.js';
-import type { Interaction } from '../../model/perf/perf-record.js';
-import type { PerfResult, Statistic } from '../../model/perf/perf-report.js';
-import type { JudgingSettings } from '../../model/report/stored-run.js';
+import type {
+  FlowResult,
+  Interaction,
+  JudgingSettings,
+  PerfResult,
+  Statistic,
+  StepTrace,
+} from '../../model/index.js';
 import { pageIdentity } from '../../url/url.js';
 import type { ChangedFact } from '../changes.js';
 import { budgetsFor } from './perf.js';

@@ -3,12 +3,8 @@ import { metricFacts, type PerfFact } from '../../checks/perf/facts.js';
 import { type Budgets, byMetric, metricResults } from '../../checks/perf/metrics.js';
 import { runFacts, scoreFacts } from '../../checks/perf/run-facts.js';
 import { sideResult } from '../../checks/perf/side-result.js';
-import { budgetOf, METRIC_NAMES } from '../../model/perf/budgets.js';
-import type { PerfPair } from '../../model/perf/perf-record.js';
-import type { PerfResult } from '../../model/perf/perf-report.js';
-import { type Place, placeKey, type Viewport } from '../../model/place.js';
-import type { JudgingSettings } from '../../model/report/stored-run.js';
-import type { Route } from '../../model/scenario/scenario.js';
+import type { JudgingSettings, PerfPair, PerfResult, Place, Route, Viewport } from '../../model/index.js';
+import { budgetOf, METRIC_NAMES, placeKey } from '../../model/index.js';
 import type { JudgedPage } from '../judged-page.js';
 import { applyPolicy } from '../policy.js';
 

@@ -1,9 +1,7 @@
 // What the report says of performance beyond its findings.
 import { ofCheck } from '../../checks/index.js';
-import { formatBytes } from '../../model/perf/budgets.js';
-import type { PerfResult } from '../../model/perf/perf-report.js';
-import type { CheckResult, Finding, Recommendation, Unchecked } from '../../model/report/report.js';
-import { checkStatus, countSeverities } from '../../model/report/severity.js';
+import type { CheckResult, Finding, PerfResult, Recommendation, Unchecked } from '../../model/index.js';
+import { checkStatus, countSeverities, formatBytes } from '../../model/index.js';
 import { formatDuration, listSome, plural, truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 

@@ -1,6 +1,5 @@
 // Workflow commands that GitHub Actions shows on a run's page and in a pull request.
-import type { Finding, Report } from '../../model/report/report.js';
-import type { Severity } from '../../model/report/severity.js';
+import type { Finding, Report, Severity } from '../../model/index.js';
 import { truncate } from '../../text/text.js';
 import { plainText } from '../plain-text.js';
 import { describePlaces } from '../shared/wording.js';

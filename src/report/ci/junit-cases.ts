@@ -1,7 +1,5 @@
 // A run as test cases. Their names do not depend on what was found, so a CI system can follow them across runs.
-import { isInFlow } from '../../model/flow/flow-record.js';
-import { placeKey, type Where } from '../../model/place.js';
-import type { Finding, Report } from '../../model/report/report.js';
+import { type Finding, isInFlow, placeKey, type Report, type Where } from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
 import { findingsByPlace, findingsOfRequests } from '../shared/evidence.js';
 import { failedIndexOf, nameOfFlow } from '../shared/flows.js';

@@ -1,6 +1,6 @@
 // JUnit XML, within the subset that GitLab reads.
 import { join } from 'node:path';
-import type { Finding, Report } from '../../model/report/report.js';
+import type { Finding, Report } from '../../model/index.js';
 import { truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { plainLines, plainText } from '../plain-text.js';

@@ -1,8 +1,6 @@
 // SARIF 2.1.0, for code scanning.
 import { ruleName } from '../../checks/index.js';
-import { checkOf } from '../../model/report/fact.js';
-import type { Finding, Report } from '../../model/report/report.js';
-import type { Severity } from '../../model/report/severity.js';
+import { checkOf, type Finding, type Report, type Severity } from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
 import { renderJson } from '../json.js';
 import { plainText } from '../plain-text.js';

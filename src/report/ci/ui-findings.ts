@@ -1,8 +1,7 @@
 // ui-findings.json: the target's own faults, one entry for each page, as review tools read them.
 import type { Behaviour } from '../../checks/check.js';
 import { behaviourOf, isNotRun, ruleName } from '../../checks/index.js';
-import { placeKey, type Where } from '../../model/place.js';
-import type { Finding, Occurrence, Report } from '../../model/report/report.js';
+import { type Finding, type Occurrence, placeKey, type Report, type Where } from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
 import { renderJson } from '../json.js';
 import { isInfra } from '../shared/wording.js';

@@ -1,5 +1,5 @@
 import { ofCheck } from '../../checks/index.js';
-import { countSeverities } from '../../model/report/severity.js';
+import { countSeverities } from '../../model/index.js';
 import { plural } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { describeCounts, describeSetting } from '../shared/wording.js';

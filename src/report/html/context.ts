@@ -1,7 +1,6 @@
 // What the sections of the HTML report know of each other: anchors, and the values of the filters.
-import { isInFlow } from '../../model/flow/flow-record.js';
-import { placeKey, type Where } from '../../model/place.js';
-import type { Finding, Occurrence, PageResult, Report } from '../../model/report/report.js';
+import type { Finding, Occurrence, PageResult, Report, Where } from '../../model/index.js';
+import { isInFlow, placeKey } from '../../model/index.js';
 import { findingsByPlace } from '../shared/evidence.js';
 import { describeRoute, describeSetting } from '../shared/wording.js';
 

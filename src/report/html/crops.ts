@@ -1,8 +1,7 @@
 // Which part of each screenshot shows a finding. The browser does the cutting, so no picture is written.
 import { behaviourOf } from '../../checks/index.js';
-import { union } from '../../model/page/box.js';
-import type { Box, Picture } from '../../model/place.js';
-import type { Finding, Occurrence, PageResult } from '../../model/report/report.js';
+import type { Box, Finding, Occurrence, PageResult, Picture } from '../../model/index.js';
+import { union } from '../../model/index.js';
 import { fileLink } from '../shared/links.js';
 import { describeSetting } from '../shared/wording.js';
 import type { Context } from './context.js';

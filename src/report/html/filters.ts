@@ -1,4 +1,4 @@
-import { checkOf } from '../../model/report/fact.js';
+import { checkOf } from '../../model/index.js';
 import { stateOf } from '../shared/page-state.js';
 import { checkLabel } from '../shared/wording.js';
 import type { Context } from './context.js';

@@ -1,6 +1,4 @@
-import { checkOf } from '../../model/report/fact.js';
-import type { Finding } from '../../model/report/report.js';
-import { countSeverities } from '../../model/report/severity.js';
+import { checkOf, countSeverities, type Finding } from '../../model/index.js';
 import { listSome, plural } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { detailsOf, elementsOf } from '../shared/evidence.js';

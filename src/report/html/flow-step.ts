@@ -1,7 +1,6 @@
 // What each app showed after one step of a flow.
 import { behaviourOf } from '../../checks/index.js';
-import { type FlowResult, isInFlow, type StepTrace } from '../../model/flow/flow-record.js';
-import type { Finding } from '../../model/report/report.js';
+import { type Finding, type FlowResult, isInFlow, type StepTrace } from '../../model/index.js';
 import { fileLink } from '../shared/links.js';
 import type { Context } from './context.js';
 

@@ -1,5 +1,4 @@
-import { type FlowResult, isInFlow, type StepTrace } from '../../model/flow/flow-record.js';
-import { checkOf } from '../../model/report/fact.js';
+import { checkOf, type FlowResult, isInFlow, type StepTrace } from '../../model/index.js';
 import { formatDuration } from '../../text/text.js';
 import {
   describeProgress,

@@ -1,4 +1,4 @@
-import { type Consistency, ENGINE_LABELS } from '../../model/report/engines.js';
+import { type Consistency, ENGINE_LABELS } from '../../model/index.js';
 import { fileLink } from '../shared/links.js';
 import {
   browserMatrix,

@@ -1,6 +1,5 @@
 // The first screen: the verdict, what to do first, and how each check went.
-import type { Report } from '../../model/report/report.js';
-import { describeProject } from '../../model/scenario/project.js';
+import { describeProject, type Report } from '../../model/index.js';
 import { listSome, plural } from '../../text/text.js';
 import * as words from '../shared/wording.js';
 import type { Context } from './context.js';

@@ -1,5 +1,4 @@
-import { checkOf } from '../../model/report/fact.js';
-import type { Finding, Measures, PageResult } from '../../model/report/report.js';
+import { checkOf, type Finding, type Measures, type PageResult } from '../../model/index.js';
 import { formatDuration, plural } from '../../text/text.js';
 import { fileLink } from '../shared/links.js';
 import { PAGE_STATES, rankOfPage, stateOf } from '../shared/page-state.js';

@@ -1,18 +1,15 @@
-import {
-  formatBytes,
-  formatQuantity,
-  type Metric,
-  METRIC_NAMES,
-  type Unit,
-} from '../../model/perf/budgets.js';
-import type { LighthouseResult, Phase } from '../../model/perf/perf-record.js';
 import type {
+  LighthouseResult,
+  Metric,
   MetricResult,
   PerfResult,
+  Phase,
   SideResult,
   SizeKind,
   Statistic,
-} from '../../model/perf/perf-report.js';
+  Unit,
+} from '../../model/index.js';
+import { formatBytes, formatQuantity, METRIC_NAMES } from '../../model/index.js';
 import { plural } from '../../text/text.js';
 import { readableUrl } from '../../url/url.js';
 import { fileLink } from '../shared/links.js';

@@ -1,5 +1,4 @@
-import { checkOf } from '../../model/report/fact.js';
-import type { RequestResult } from '../../model/report/report.js';
+import { checkOf, type RequestResult } from '../../model/index.js';
 import { formatDuration } from '../../text/text.js';
 import { findingsOfRequests } from '../shared/evidence.js';
 import { describeRoute, headline } from '../shared/wording.js';

@@ -1,5 +1,4 @@
-import { type Finding, MAX_MESSAGE_LENGTH } from '../../model/report/report.js';
-import { countSeverities } from '../../model/report/severity.js';
+import { countSeverities, type Finding, MAX_MESSAGE_LENGTH } from '../../model/index.js';
 import { listSome, truncate } from '../../text/text.js';
 import { markdownCode } from '../markdown-text.js';
 import { plainLines } from '../plain-text.js';

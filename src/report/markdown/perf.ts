@@ -1,5 +1,4 @@
-import { METRIC_NAMES } from '../../model/perf/budgets.js';
-import type { PerfResult } from '../../model/perf/perf-report.js';
+import { METRIC_NAMES, type PerfResult } from '../../model/index.js';
 import { truncate } from '../../text/text.js';
 import { metricView, scoreText } from '../shared/perf.js';
 import { ICONS } from './icons.js';

@@ -1,4 +1,4 @@
-import type { Report } from '../../model/report/report.js';
+import type { Report } from '../../model/index.js';
 import { plural, truncate } from '../../text/text.js';
 import { describeProgress, nameOfFlow, stateOfFlow, worstFlowsFirst } from '../shared/flows.js';
 import { browserMatrix, deviceMatrix, type Matrix } from '../shared/matrices.js';

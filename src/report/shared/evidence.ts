@@ -1,6 +1,6 @@
 // A finding's evidence, arranged for a reader.
-import { placeKey, type Where } from '../../model/place.js';
-import type { ElementRef, Finding, RequestResult } from '../../model/report/report.js';
+import type { ElementRef, Finding, RequestResult, Where } from '../../model/index.js';
+import { placeKey } from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
 
 export interface Detail {

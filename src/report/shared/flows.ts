@@ -1,6 +1,5 @@
 // What every format says of a flow, a login or a form submission.
-import { type FlowResult, isInFlow, type StepTrace } from '../../model/flow/flow-record.js';
-import type { Finding } from '../../model/report/report.js';
+import { type Finding, type FlowResult, isInFlow, type StepTrace } from '../../model/index.js';
 import { plural } from '../../text/text.js';
 
 /** In the order in which flows are listed. */

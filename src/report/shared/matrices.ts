@@ -1,7 +1,6 @@
 // Each route against each engine, and against each device.
-import type { Where } from '../../model/place.js';
-import { type Consistency, ENGINE_LABELS } from '../../model/report/engines.js';
-import type { PageResult, Report } from '../../model/report/report.js';
+import type { Consistency, PageResult, Report, Where } from '../../model/index.js';
+import { ENGINE_LABELS } from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
 import { PAGE_STATES, rankOfPage, stateOf } from './page-state.js';
 

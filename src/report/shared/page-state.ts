@@ -1,4 +1,4 @@
-import type { PageResult } from '../../model/report/report.js';
+import type { PageResult } from '../../model/index.js';
 
 /** In the order in which pages are listed. */
 export const PAGE_STATES = {

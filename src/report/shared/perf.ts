@@ -1,6 +1,6 @@
 // The numbers of a measured route in words, for every format that has tables.
-import { formatMetric, formatQuantity, type Metric, METRICS, type Unit } from '../../model/perf/budgets.js';
-import type { MetricResult, PerfResult, Statistic } from '../../model/perf/perf-report.js';
+import type { Metric, MetricResult, PerfResult, Statistic, Unit } from '../../model/index.js';
+import { formatMetric, formatQuantity, METRICS } from '../../model/index.js';
 
 const METRIC_STATES = {
   over: { tone: 'block', label: 'Over budget' },

@@ -1,4 +1,4 @@
-import type { Report } from '../../model/report/report.js';
+import type { Report } from '../../model/index.js';
 
 const LABELS = { fail: 'Not met', skipped: 'No evidence', warn: 'Met, with warnings', pass: 'Met' };
 

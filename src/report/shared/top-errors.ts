@@ -1,4 +1,4 @@
-import type { CheckResult, Report } from '../../model/report/report.js';
+import type { CheckResult, Report } from '../../model/index.js';
 
 /** A single error needs no summary beside its finding. */
 export function topErrorsOf({ checks }: Report): NonNullable<CheckResult['top']> {

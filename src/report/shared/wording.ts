@@ -1,10 +1,7 @@
 // The words that every format shares, so that they all say the same of one run.
 import { behaviourOf, ruleName } from '../../checks/index.js';
-import { CHECK_NAMES } from '../../model/names.js';
-import type { Where } from '../../model/place.js';
-import { checkOf } from '../../model/report/fact.js';
-import type { CheckResult, Finding, Priority, Report, Verdict } from '../../model/report/report.js';
-import type { Severity } from '../../model/report/severity.js';
+import type { CheckResult, Finding, Priority, Report, Severity, Verdict, Where } from '../../model/index.js';
+import { CHECK_NAMES, checkOf } from '../../model/index.js';
 import { formatDuration, listSome, plural, truncate } from '../../text/text.js';
 import { withoutQuery } from '../../url/url.js';
 import { groupBy } from '../../util/group-by.js';

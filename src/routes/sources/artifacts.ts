@@ -1,7 +1,7 @@
 // Routes that a migration plan names, in Markdown, YAML or JSON.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { RoutePriority } from '../../model/scenario/scenario.js';
+import type { RoutePriority } from '../../model/index.js';
 import { messageOf } from '../../util/error.js';
 import type { DeclaredRoute, Warn } from './declared.js';
 import { listFiles } from './project-files.js';

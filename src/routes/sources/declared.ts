@@ -1,4 +1,4 @@
-import type { RoutePriority } from '../../model/scenario/scenario.js';
+import type { RoutePriority } from '../../model/index.js';
 
 /** A route as a plan, a file, a router or a sitemap names it. Nothing shows yet that an app serves it. */
 export interface DeclaredRoute {

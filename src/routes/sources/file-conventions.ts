@@ -1,5 +1,5 @@
 // How each framework turns a file's name into a route.
-import type { FrameworkName } from '../../model/scenario/scenario.js';
+import type { FrameworkName } from '../../model/index.js';
 import { joinPath } from './declared.js';
 
 export interface Convention {

@@ -1,6 +1,6 @@
 // Routes from the names of files: a framework's pages, and a static folder's HTML.
 import { join } from 'node:path';
-import type { AppSettings } from '../../model/scenario/scenario.js';
+import type { AppSettings } from '../../model/index.js';
 import type { DeclaredRoute } from './declared.js';
 import { CONVENTIONS } from './file-conventions.js';
 import { dependenciesOf, listFiles } from './project-files.js';

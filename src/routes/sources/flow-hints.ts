@@ -1,8 +1,7 @@
 // The templates that a migration plan, or a project's own end-to-end specs, point to.
 import { readFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { TEMPLATE_NAMES, type TemplateName } from '../../model/flow/flow.js';
-import type { Scenario } from '../../model/scenario/scenario.js';
+import { type Scenario, TEMPLATE_NAMES, type TemplateName } from '../../model/index.js';
 import { findArtifacts } from './artifacts.js';
 import { listFiles } from './project-files.js';
 

@@ -1,9 +1,14 @@
 // What every source but the crawl declares, on both apps, in order of authority.
 import { dirname } from 'node:path';
 import type { HttpResponse } from '../../http/request.js';
-import type { Side } from '../../model/place.js';
-import type { DiscoverySource } from '../../model/scenario/discovery.js';
-import type { AppSettings, Route, RoutePriority, Scenario } from '../../model/scenario/scenario.js';
+import type {
+  AppSettings,
+  DiscoverySource,
+  Route,
+  RoutePriority,
+  Scenario,
+  Side,
+} from '../../model/index.js';
 import { cleanRoute, isHome } from '../address.js';
 import { hasParameters } from '../patterns.js';
 import { findArtifacts, readArtifactRoutes } from './artifacts.js';

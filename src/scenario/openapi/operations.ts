@@ -1,11 +1,6 @@
 // Reads the operations of a valid OpenAPI 2.0, 3.0 or 3.1 document whose `$ref`s are resolved.
-import {
-  type DeclaredResponse,
-  isJsonType,
-  type Operation,
-  type Parameter,
-  type RequestBody,
-} from '../../model/api/api.js';
+import type { DeclaredResponse, Operation, Parameter, RequestBody } from '../../model/index.js';
+import { isJsonType } from '../../model/index.js';
 import { isObject } from '../../util/json.js';
 import type { Convert } from './schemas.js';
 

@@ -1,5 +1,5 @@
 // Turns the schemas of OpenAPI 2.0 to 3.1 and of JSON Schema draft 4 on, cycles and all, into one plain dialect.
-import type { Definitions, JsonSchema } from '../../model/api/api.js';
+import type { Definitions, JsonSchema } from '../../model/index.js';
 import { isObject } from '../../util/json.js';
 
 /** A request leaves out what is `readOnly`, a response what is `writeOnly`. `exact` is a schema of the user's own. */

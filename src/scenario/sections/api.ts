@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { relative } from 'node:path';
-import type { ApiSettings, Definitions, JsonSchema, ListedRequest, Operation } from '../../model/api/api.js';
+import type { ApiSettings, Definitions, JsonSchema, ListedRequest, Operation } from '../../model/index.js';
 import { withFirstSlash } from '../../url/url-glob.js';
 import { messageOf } from '../../util/error.js';
 import { isObject } from '../../util/json.js';

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { AppSettings } from '../../model/scenario/scenario.js';
+import type { AppSettings } from '../../model/index.js';
 import { isLocalHost } from '../../url/url.js';
 import type { Field } from '../field.js';
 import type { AppInput } from '../input.js';

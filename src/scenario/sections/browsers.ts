@@ -1,5 +1,4 @@
-import type { Engine } from '../../model/place.js';
-import type { BrowserSettings, Scenario } from '../../model/scenario/scenario.js';
+import type { BrowserSettings, Engine, Scenario } from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { BrowserInput, ScenarioInput } from '../input.js';
 

@@ -1,5 +1,4 @@
-import { CHECK_NAMES } from '../../model/names.js';
-import type { A11ySettings, CheckSettings } from '../../model/scenario/scenario.js';
+import { type A11ySettings, CHECK_NAMES, type CheckSettings } from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { A11YInput, ChecksInput } from '../input.js';
 import { readVisual } from './visual.js';

@@ -1,9 +1,5 @@
 import { statSync } from 'node:fs';
-import {
-  DEFAULT_DISCOVERY,
-  type DiscoverSettings,
-  DISCOVERY_SOURCES,
-} from '../../model/scenario/discovery.js';
+import { DEFAULT_DISCOVERY, type DiscoverSettings, DISCOVERY_SOURCES } from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { DiscoverInput } from '../input.js';
 

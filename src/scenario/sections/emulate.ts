@@ -1,4 +1,4 @@
-import type { Emulation } from '../../model/scenario/scenario.js';
+import type { Emulation } from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { EmulateInput } from '../input.js';
 

@@ -1,4 +1,4 @@
-import type { Gate } from '../../model/scenario/scenario.js';
+import type { Gate } from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { GateInput } from '../input.js';
 

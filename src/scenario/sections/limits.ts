@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { Timeouts } from '../../model/scenario/scenario.js';
+import type { Timeouts } from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { TimeoutsInput } from '../input.js';
 

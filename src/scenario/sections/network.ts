@@ -1,4 +1,4 @@
-import type { NetworkMock, NetworkSettings } from '../../model/scenario/scenario.js';
+import type { NetworkMock, NetworkSettings } from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { MockInput, NetworkInput } from '../input.js';
 

@@ -1,13 +1,5 @@
-import {
-  type BudgetSettings,
-  KB,
-  type Metric,
-  METRIC_NAMES,
-  METRICS,
-  type PerfSettings,
-} from '../../model/perf/budgets.js';
-import { perfRouteMatcher } from '../../model/perf/perf-routes.js';
-import type { Scenario } from '../../model/scenario/scenario.js';
+import type { BudgetSettings, Metric, PerfSettings, Scenario } from '../../model/index.js';
+import { KB, METRIC_NAMES, METRICS, perfRouteMatcher } from '../../model/index.js';
 import { withFirstSlash } from '../../url/url-glob.js';
 import type { Field } from '../field.js';
 import type { BudgetsInput, ScenarioInput } from '../input.js';

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { REPORT_FORMATS, type ReportFormat, type Scenario } from '../../model/scenario/scenario.js';
+import { REPORT_FORMATS, type ReportFormat, type Scenario } from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { ReportInput } from '../input.js';
 

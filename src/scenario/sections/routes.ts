@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Route, RouteTemplate, Scenario } from '../../model/scenario/scenario.js';
+import type { Route, RouteTemplate, Scenario } from '../../model/index.js';
 import {
   fillRoutePattern,
   parametersOf,

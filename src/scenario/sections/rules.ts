@@ -1,4 +1,4 @@
-import type { RuleEntry } from '../../model/scenario/rules.js';
+import type { RuleEntry } from '../../model/index.js';
 import { withFirstSlash } from '../../url/url-glob.js';
 import type { Field } from '../field.js';
 import type { RuleInput } from '../input.js';

@@ -1,5 +1,5 @@
 // The flags by which a process takes only a share of a run.
-import type { Scenario } from '../../model/scenario/scenario.js';
+import type { Scenario } from '../../model/index.js';
 import type { RunFlags } from '../flags.js';
 import { type Problem, problemAt, shown } from '../problems.js';
 

@@ -1,5 +1,4 @@
-import type { Viewport } from '../../model/place.js';
-import { viewportLabel } from '../../model/scenario/scenario.js';
+import { type Viewport, viewportLabel } from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { ViewportInput } from '../input.js';
 

@@ -1,4 +1,4 @@
-import type { VisualSettings } from '../../model/scenario/visual.js';
+import type { VisualSettings } from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { VisualInput } from '../input.js';
 

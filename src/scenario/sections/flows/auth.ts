@@ -1,5 +1,4 @@
-import type { User } from '../../../model/flow/flow.js';
-import type { Route } from '../../../model/scenario/scenario.js';
+import type { Route, User } from '../../../model/index.js';
 import { listSome } from '../../../text/text.js';
 import type { Field } from '../../field.js';
 import type { BasicInput, ScenarioInput, UserInput } from '../../input.js';

@@ -1,5 +1,4 @@
-import type { Flow, Template, TemplateName } from '../../../model/flow/flow.js';
-import type { Route } from '../../../model/scenario/scenario.js';
+import type { Flow, Route, Template, TemplateName } from '../../../model/index.js';
 import type { Field } from '../../field.js';
 import type { FlowInput } from '../../input.js';
 import { readViewports } from '../viewports.js';

@@ -1,13 +1,6 @@
 import { statSync } from 'node:fs';
-import {
-  type Action,
-  type Locator,
-  LOCATOR_KINDS,
-  onBothSides,
-  type Sided,
-  type Step,
-} from '../../../model/flow/flow.js';
-import type { Route } from '../../../model/scenario/scenario.js';
+import type { Action, Locator, Route, Sided, Step } from '../../../model/index.js';
+import { LOCATOR_KINDS, onBothSides } from '../../../model/index.js';
 import { listSome } from '../../../text/text.js';
 import { pageIdentity } from '../../../url/url.js';
 import type { Field } from '../../field.js';

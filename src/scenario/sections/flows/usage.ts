@@ -1,5 +1,5 @@
 // The sections by which uiv uses an app: it logs in, plays flows and submits forms.
-import type { Route, Scenario } from '../../../model/scenario/scenario.js';
+import type { Route, Scenario } from '../../../model/index.js';
 import type { Field } from '../../field.js';
 import type { ScenarioInput } from '../../input.js';
 import { readAuth, requireUsers } from './auth.js';
