@@ -7,6 +7,7 @@ import type {
   Place,
   Screenshot,
   Side,
+  StoredState,
   VisualSettings,
 } from '../model/index.js';
 import { annotate, ok } from '../model/index.js';
@@ -14,8 +15,8 @@ import { listSome } from '../text/text.js';
 import { appRelative, withoutQuery } from '../url/url.js';
 import { logAndReturn } from '../util/debug.js';
 import { ask } from './agent.js';
-import { readCookies } from './cookie-names.js';
 import { seedHint } from './nondeterminism.js';
+import { isThirdParty } from './third-party.js';
 import type { Visit } from './visit.js';
 
 /** Chromium's pictures go silently wrong past about 138 megapixels, and other engines stop at this height. */
@@ -158,4 +159,14 @@ export async function readPage(
         `The screenshot shows the first ${screenshot.height}px of the page; below that, pixels are not compared.`,
     ].flatMap((limit) => limit || []),
   });
+}
+
+/** The app's own cookies, without their values. */
+async function readCookies({ tab, settings, ...visit }: Visit): Promise<StoredState['cookies']> {
+  const hostOf = (domain: string): string =>
+    /^[\da-f]*:/.test(domain) ? `[${domain}]` : domain.replace(/^\./, '');
+  return (await visit.guard(tab.cookies()))
+    .filter(({ domain }) => !isThirdParty(settings.appUrl, `http://${hostOf(domain)}`))
+    .map(({ name, httpOnly, secure, sameSite }) => ({ name, httpOnly, secure, sameSite }))
+    .sort((a, b) => a.name.localeCompare(b.name));
 }

@@ -1,12 +1,13 @@
 // One stay of a tab on an app: it records what the page does, and holds every call to a deadline.
-import type { Cookie, Frame, RequestStart, Tab } from '../browser/port.js';
-import type { Agent, Dialog, Timeouts, Viewport, WebStorage } from '../model/index.js';
+import type { Cookie, Frame, RequestStart, Tab, TabListener } from '../browser/port.js';
+import type { Agent, ConsoleEntry, Dialog, Timeouts, Viewport, WebStorage } from '../model/index.js';
+import { siteOf } from '../model/index.js';
 import { formatDuration, truncate } from '../text/text.js';
 import { untilAborted, withDeadline } from '../util/deadline.js';
 import { allOrLog, logAndReturn } from '../util/debug.js';
 import { ask, startScript } from './agent.js';
-import { type ConsoleLog, createConsoleLog } from './console-log.js';
 import { type CallMemory, createRequestLog, type RequestLog } from './request-log.js';
+import { isThirdParty } from './third-party.js';
 
 const MAX_DIALOGS = 20;
 const INNER_FRAME_MS = 5000;
@@ -163,4 +164,39 @@ export async function endVisit(tab: Tab): Promise<boolean> {
   return withDeadline(leave(), LEAVE_MS, 'the tab would not clear').catch(
     logAndReturn('clearing a tab', false),
   );
+}
+
+const MAX_MESSAGES = 200;
+const MAX_TEXT_LENGTH = 2000;
+/** A framework's stack of components is often cut, which is not worth a note. */
+const NOTED_TEXT = 10_000;
+
+interface ConsoleLog {
+  add: TabListener['logged'];
+  snapshot(): { entries: ConsoleEntry[]; dropped: number };
+}
+
+/** Keeps errors and deprecations, each once with a count, so that a page that logs without end costs little. */
+function createConsoleLog(appUrl: string, noteLimit?: (limit: string) => void): ConsoleLog {
+  const entries = new Map<string, ConsoleEntry>();
+  const kept = { error: 0, warning: 0 };
+  let dropped = 0;
+  return {
+    add(entry) {
+      const text = truncate(entry.text, MAX_TEXT_LENGTH);
+      if (entry.level === 'warning' && !/deprecat/i.test(text)) return;
+      // A script's error from another place is another error. The browser's own remarks are about the page.
+      const site = entry.level === 'error' && entry.origin !== 'browser' ? siteOf(entry) : '';
+      if (entry.text.length >= NOTED_TEXT)
+        noteLimit?.(
+          `A console message is too long, so only its first ${MAX_TEXT_LENGTH} characters are compared.`,
+        );
+      const key = `${entry.origin} ${entry.level} ${site} ${text}`;
+      const known = entries.get(key);
+      if (known) known.count++;
+      else if (kept[entry.level]++ >= MAX_MESSAGES) dropped++;
+      else entries.set(key, { ...entry, text, thirdParty: isThirdParty(appUrl, entry.url), count: 1 });
+    },
+    snapshot: () => ({ entries: structuredClone([...entries.values()]), dropped }),
+  };
 }

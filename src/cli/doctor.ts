@@ -1,9 +1,15 @@
-import { type Engine, ENGINES, isEngine } from '../model/index.js';
-import { listSome, quote } from '../text/text.js';
-import { InfraError } from '../util/error.js';
-import { examineBrowser, noteBrowser } from './doctor-browser.js';
-import { examineFonts } from './doctor-fonts.js';
-import { blocks, type Item } from './doctor-item.js';
+import { execFile } from 'node:child_process';
+import { readdir } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { findBrowser, variableOf } from '../browser/find.js';
+import { installBrowser, installFonts } from '../browser/install/install.js';
+import { probeBrowser } from '../browser/probe.js';
+import { type Engine, ENGINE_LABELS, ENGINES, isEngine } from '../model/index.js';
+import { listSome, plural, quote } from '../text/text.js';
+import { InfraError, messageOf } from '../util/error.js';
+import { blocks, brokenBy, type Item } from './doctor-item.js';
 import {
   examineAxe,
   examineNode,
@@ -77,4 +83,120 @@ function formatItems(items: Item[]): string[] {
     const below = [...quoted, ...(fix ? [fix] : [])];
     return [head + detail, ...below.map((line) => ' '.repeat(head.length) + line)];
   });
+}
+
+async function examineBrowser(engine: Engine): Promise<Item> {
+  const name = ENGINE_LABELS[engine];
+  const variable = variableOf(engine);
+  const installable: Partial<Item> = {
+    fix: `Run \`uiv doctor --install ${engine}\`, or set ${variable} to a browser's executable.`,
+    install: (options) => installBrowser(engine, { ...options, headless: true }),
+  };
+  let found;
+  try {
+    found = await findBrowser({ name: engine }, { headless: true });
+  } catch (error) {
+    return brokenBy(name, error);
+  }
+  if (!found) {
+    return {
+      name,
+      status: 'missing',
+      detail: "Not on PATH, in its usual places or in Puppeteer's cache.",
+      ...installable,
+    };
+  }
+
+  const place = `${found.executablePath} (from ${found.foundBy})`;
+  try {
+    const version = await probeBrowser(found);
+    const kind =
+      engine === 'webkit' ? 'through its driver' : found.headlessShell ? 'headless shell' : 'full browser';
+    return { name, status: 'ok', detail: `${version}, ${kind}, starts: ${place}` };
+  } catch (error) {
+    const output = (error instanceof InfraError && error.output) || messageOf(error);
+    const item: Item = { name, status: 'broken', detail: `Does not start: ${place}`, output };
+    if (/No usable sandbox|SUID sandbox|Failed to move to new namespace/.test(output)) {
+      return {
+        ...item,
+        fix: 'Enable user namespaces, or install its sandbox helper (on Debian, chromium-sandbox).',
+      };
+    }
+    // Whatever was installed, the variable would still choose this one.
+    if (found.foundBy === variable)
+      return { ...item, fix: `Set ${variable} to a working browser, or unset it.` };
+    if (found.foundBy === "Puppeteer's cache" && output.includes('error while loading shared libraries')) {
+      return {
+        ...item,
+        ...installable,
+        fix: `Install the libraries listed in deb.deps next to the browser, or ${name} from your system's packages.`,
+      };
+    }
+    return { ...item, ...installable };
+  }
+}
+
+/** For an engine that was not asked about. It is only looked for, and its absence stops nothing. */
+async function noteBrowser(engine: Engine): Promise<Item> {
+  const name = ENGINE_LABELS[engine];
+  try {
+    const found = await findBrowser({ name: engine }, { headless: true });
+    if (found)
+      return {
+        name,
+        status: 'ok',
+        detail: `Found, not tried: ${found.executablePath} (from ${found.foundBy})`,
+      };
+  } catch (error) {
+    return { ...brokenBy(name, error), status: 'note' };
+  }
+  const fix = `To use it, run \`uiv doctor --install ${engine}\`.`;
+  return { name, status: 'note', detail: 'Not installed.', fix };
+}
+
+/** With no font at all, text is not drawn, and two pages that say different things look the same. */
+async function examineFonts(): Promise<Item> {
+  const name = 'Fonts';
+  const files = await fontFiles();
+  if (files.length === 0) {
+    return {
+      name,
+      status: 'missing',
+      detail: 'None installed, so screenshots would show no text.',
+      fix: 'Run `uiv doctor --install`, or install the Liberation fonts.',
+      install: installFonts,
+    };
+  }
+  const count = plural(files.length, 'file');
+  if (files.some((file) => /liberation|arial|arimo/i.test(file))) {
+    return { name, status: 'ok', detail: `${count}, with a match for Arial` };
+  }
+  return {
+    name,
+    status: 'note',
+    detail: `${count}, but no match for Arial: text may wrap differently than it does for visitors.`,
+    fix: 'Install the Liberation fonts (on Debian, `apt-get install fonts-liberation`).',
+  };
+}
+
+async function fontFiles(): Promise<string[]> {
+  try {
+    const { stdout } = await promisify(execFile)('fc-list', ['--format', '%{file}\n'], {
+      timeout: 30_000,
+      maxBuffer: 2 ** 26,
+    });
+    return [...new Set(stdout.split('\n').filter(Boolean))];
+  } catch {
+    // The browser needs only fontconfig's library, so its command may be absent.
+    const folders = [
+      '/usr/share/fonts',
+      '/usr/local/share/fonts',
+      join(homedir(), '.local/share/fonts'),
+      join(homedir(), '.fonts'),
+    ];
+    const listed = await Promise.all(
+      folders.map((folder) => readdir(folder, { recursive: true }).catch(() => [])),
+    );
+    return listed.flat().filter((file) => /\.(ttf|otf|ttc)$/i.test(file));
+  }
 }

@@ -3,7 +3,7 @@
 import { Command, CommanderError } from 'commander';
 import type { RunFlags } from '../scenario/flags.js';
 import { messageOf, UivError } from '../util/error.js';
-import { VERSION } from '../util/version.js';
+import { VERSION } from '../util/package-file.js';
 import type { ApproveFlags } from './approve.js';
 import { BAD_INPUT, EXIT_CODES } from './exit-code.js';
 import type { ReportFlags } from './report.js';

@@ -1,16 +1,18 @@
 // `uiv init`. It adds files and one script, and never replaces either.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { type Detection, detectProject } from '../apps/detect/detect.js';
 import { findPackageManager } from '../apps/detect/package-manager.js';
 import { foldersUpFrom, type Project, readProject, readText } from '../apps/detect/project.js';
+import { describeProject } from '../model/index.js';
 import { defaultScenarioIn } from '../scenario/default-file.js';
 import { loadScenario } from '../scenario/load.js';
 import { InputError, messageOf } from '../util/error.js';
+import { isObject } from '../util/json.js';
 import { ciFile, type CiSystem } from './ci.js';
-import { detectedDraft } from './detected.js';
 import { type Draft, scenarioText } from './draft.js';
-import { fromMarkdown } from './from-markdown.js';
 import { fromMigrateConfig } from './from-migrate-config.js';
+import { oldConfig, parseYaml, routesIn } from './old-config.js';
 
 export interface InitOptions {
   ci?: CiSystem;
@@ -108,4 +110,61 @@ export async function init(dir: string, { ci, from }: InitOptions): Promise<stri
   if (ci) lines.push(...writeCi(project, ci));
   const next = project.has('package.json') ? `${findPackageManager(project).name} run uiv` : 'uiv run';
   return [...lines, `Next: ${next}`];
+}
+
+function apiSections({ kind, openapi }: Detection): object {
+  if (kind === 'ui') return {};
+  return { api: { openapi, writes: false }, discover: kind === 'both' };
+}
+
+function detectedDraft(dir: string): Draft {
+  const found = detectProject(dir);
+  const origin = `This folder holds ${describeProject(found)}.`;
+  const { command, framework } = found;
+  if (found.static !== undefined)
+    return { origin, scenario: { target: { static: found.static } }, notes: [], unconverted: [] };
+  if (found.kind === 'neither' || !command) {
+    const note =
+      'No command that starts a web app was found. Set `target` to its URL, or to `{ dir, start }`.';
+    return { origin, scenario: { target: 'http://localhost:3000' }, notes: [note], unconverted: [] };
+  }
+  return {
+    origin,
+    scenario: { target: { dir: found.dir, framework, start: command.command }, ...apiSections(found) },
+    notes: command.needsConsent
+      ? [`\`start\` is taken from ${command.origin}. Read it before you run uiv.`]
+      : [],
+    unconverted: [],
+  };
+}
+
+// Converts the `frontend:` block of a Markdown file: in its front matter, in a code block, or bare.
+
+const KEYS = ['has_frontend', 'frontend_url', 'dev_command', 'critical_paths'];
+/** The key's line, and all that follow and are blank or further indented. */
+const BLOCK = /^([ \t]*)frontend:[ \t]*(?:[#{].*)?(?:\n(?:\1[ \t]+.*|[ \t]*$))*/gm;
+
+/** Nothing where the file says that the project has no front end. */
+function fromMarkdown(text: string, file: string): Draft | undefined {
+  const blocks = [...text.matchAll(BLOCK)].map(([block]) => block);
+  // A compose file that the page quotes may have a `frontend` service.
+  const block = blocks.find((candidate) => KEYS.some((key) => candidate.includes(key))) ?? blocks[0];
+  if (block === undefined)
+    throw new InputError(`${file} has no \`frontend:\` block.`, `It takes ${KEYS.join(', ')}.`);
+  const root = parseYaml(block, `The \`frontend:\` block of ${file}`);
+  const old = oldConfig(isObject(root) ? root : {});
+  if (/^(false|no)$/i.test(String(old.scalar('frontend.has_frontend')))) return undefined;
+
+  const missing = KEYS.filter((key) => (old.peek(`frontend.${key}`) ?? '') === '');
+  if (missing.length > 0) {
+    throw new InputError(
+      `The \`frontend:\` block of ${file} has no ${missing.map((key) => `\`${key}\``).join(' and no ')}.`,
+      `Add ${missing.length > 1 ? 'them' : 'it'}, and run this again.`,
+    );
+  }
+  const scenario = {
+    target: { url: old.scalar('frontend.frontend_url'), start: old.scalar('frontend.dev_command') },
+    routes: routesIn(old, 'frontend.critical_paths').map((path) => ({ path, priority: 'critical' })),
+  };
+  return { origin: `Converted from ${file}.`, scenario, notes: [], unconverted: old.unconverted() };
 }

@@ -8,6 +8,7 @@ import type { Reference } from '../reference/reference.js';
 import type { HeadAnswer } from '../routes/answers.js';
 import type { RunFolder } from '../store/run-folder.js';
 import type { Secrets } from '../store/secrets.js';
+import { isLocalHost } from '../url/url.js';
 import type { Audit } from './pipeline/audits.js';
 
 export type Apps = { target: RunningApp; source?: RunningApp };
@@ -65,3 +66,22 @@ export function appOf({ apps }: AppsContext, side: Side): RunningApp {
 /** The engine for what is done once for all of them. */
 export const firstEngine = ({ browsers, scenario }: PageContext): Engine =>
   [...browsers.keys()][0] ?? scenario.browsers[0]?.name ?? 'chromium';
+
+// Tells the apps on which uiv, by itself, only reads.
+
+/** `remote` on a local address means a tunnel, unless the other app is why it is there. */
+export function isRemote({ apps, scenario }: AppsContext, side: Side): boolean {
+  const isFar = (each: Side): boolean => {
+    const app = apps[each];
+    return app !== undefined && !isLocalHost(new URL(app.info.url).hostname);
+  };
+  if (isFar(side)) return true;
+  return (
+    apps[side]?.info.kind === 'external' &&
+    scenario[side]?.remote === true &&
+    !isFar('source') &&
+    !isFar('target')
+  );
+}
+
+export const hasRemoteApp = (run: AppsContext): boolean => isRemote(run, 'target') || isRemote(run, 'source');

@@ -5,8 +5,7 @@ import * as forms from './flows/forms.js';
 import * as flows from './flows/job.js';
 import * as pages from './pages/job.js';
 import * as perf from './perf/job.js';
-import type { JobOfKind } from './plan.js';
-import type { Results } from './results.js';
+import type { JobOfKind, Results } from './plan.js';
 
 /** Each module also has `plan` and `run`, which run/run.ts calls with what that kind needs. */
 interface JobKind<Job> {

@@ -1,9 +1,13 @@
 // The plan of a run, and the part of it that `--shard` or `--last-failed` leaves to this process.
-import type { PerfJob } from '../judge/perf/perf.js';
-import type { Engine, Place, Route, Scenario, Shard, Viewport, Where } from '../model/index.js';
-import { DEVICES, isVisited, viewportLabel } from '../model/index.js';
+import type { JudgedRequest } from '../judge/api/exchange.js';
+import type { JudgedPage } from '../judge/judged-page.js';
+import type { JudgedPerf, PerfJob } from '../judge/perf/perf.js';
+import type { RunOutcome } from '../judge/report.js';
+import type { Engine, FlowKind, Place, Route, Scenario, Shard, Viewport, Where } from '../model/index.js';
+import { DEVICES, isVisited, placeKey, viewportLabel } from '../model/index.js';
+import { fileNameOf } from '../store/file-name.js';
 import type { Secrets } from '../store/secrets.js';
-import type { Results } from './results.js';
+import { InfraError } from '../util/error.js';
 
 export interface PageJob {
   place: Place;
@@ -84,4 +88,51 @@ export function pageJobsOf({ browsers, viewports, devices }: Scenario, route: Ro
     ...browsers.flatMap(({ name }) => viewports.map((viewport) => jobAt(viewport, name))),
     ...devices.map((name) => jobAt(DEVICES[name].viewport, DEVICES[name].engine, name)),
   ];
+}
+
+// The one collector of a run's results. Jobs report to it in any order, live or from a stored run, and it keeps plan order.
+
+type About = Omit<RunOutcome, 'pages' | 'requests' | 'perf' | 'infraErrors'>;
+
+/** A later result for the same place replaces the earlier one, such as the "not reached" that planning leaves. */
+export interface Results {
+  page(page: JudgedPage): void;
+  flow(kind: FlowKind, place: Place, entries: JudgedPage[]): void;
+  requests(requests: JudgedRequest[]): void;
+  perf(perf: JudgedPerf): void;
+  infraError(error: InfraError): void;
+  about(facts: Partial<About>): void;
+  /** All so far, so that a run which ends early reports what it has. */
+  outcome(): RunOutcome;
+}
+
+export function createResults(initial: About): Results {
+  let about = initial;
+  let requests: JudgedRequest[] | undefined;
+  const pages = new Map<string, JudgedPage>();
+  const perf = new Map<string, JudgedPerf>();
+  const flows = new Map<string, JudgedPage[]>();
+  // Logins and form submissions are not planned one by one, so they are ordered by name.
+  const unplanned = new Map<string, JudgedPage[]>();
+  const infraErrors: InfraError[] = [];
+  return {
+    page: (page) => void pages.set(placeKey(page.place), page),
+    flow: (kind, place, entries) =>
+      void (kind === 'flow' ? flows : unplanned).set(`${kind}_${fileNameOf(place)}`, entries),
+    requests: (judged) => void (requests = judged),
+    perf: (judged) => void perf.set(placeKey(judged.place), judged),
+    infraError: (error) => void infraErrors.push(error),
+    about: (facts) => void (about = { ...about, ...facts }),
+    outcome: () => ({
+      ...about,
+      pages: [
+        ...pages.values(),
+        ...[...flows.values()].flat(),
+        ...[...unplanned.keys()].sort().flatMap((key) => unplanned.get(key) ?? []),
+      ],
+      requests,
+      perf: [...perf.values()],
+      infraErrors: [...infraErrors],
+    }),
+  };
 }

@@ -7,6 +7,7 @@ import type {
   Gate,
   JudgingSettings,
   PageResult,
+  Recommendation,
   Report,
   ReportTerms,
   RequestResult,
@@ -15,11 +16,12 @@ import type {
   Verdict,
 } from '../model/index.js';
 import { checkStatus, countSeverities, placeKey, worstOf } from '../model/index.js';
+import { listSome, truncate } from '../text/text.js';
+import { withoutQuery } from '../url/url.js';
 import type { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
 import type { JudgedRequest } from './api/exchange.js';
 import { countRequests, requestCheckResults, requestCoverings, requestResults } from './api/requests.js';
-import { withBaselineWords } from './baseline.js';
 import {
   type Discovery,
   discoveryFindings,
@@ -35,7 +37,6 @@ import type { JudgedPage } from './judged-page.js';
 import { withFlowInp } from './perf/flows.js';
 import { type JudgedPerf, withPerf } from './perf/perf.js';
 import { perfCheckResult, type PerfChoice, savingsToMake, unchosenRoutes } from './perf/summary.js';
-import { recommend } from './recommendations.js';
 import { requirementsOf } from './requirements.js';
 import { passRateFinding, unusedFindings, unusedMaskFinding } from './run-findings.js';
 import { withSharedCauses } from './shared-causes.js';
@@ -267,4 +268,55 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
       ...leftOut(terms),
     ],
   };
+}
+
+// What is told otherwise where the reference is a baseline.
+
+/** Checks call the reference "the source". What stands in quotes is a page's own text, and stays. */
+export const namingBaseline = (text: string): string =>
+  text.replace(/"[^"]*"|\b(on )?([Tt]he) source\b/g, (all, on?: string, the?: string) =>
+    the ? `${on ? 'in ' : ''}${the} baseline` : all,
+  );
+
+const reworded = (page: JudgedPage): JudgedPage => ({
+  ...page,
+  facts: page.facts.map((fact) =>
+    ruleOf(fact.rule).quotesPage
+      ? fact
+      : { ...fact, message: namingBaseline(fact.message), sourceMessage: fact.message },
+  ),
+  unchecked: page.unchecked.map(({ what, reason }) => ({ what, reason: namingBaseline(reason) })),
+});
+
+const withBaselineWords = (pages: JudgedPage[]): JudgedPage[] => pages.map(reworded);
+
+// Turns findings into a short list of work: one item for each kind of job, most urgent first.
+
+function actionFor({ rule, details }: Finding): string {
+  const { advice = '' } = ruleOf(rule);
+  return details?.category ? `${advice}: ${details.category}` : advice;
+}
+
+const isInfraError = ({ rule }: Finding): boolean => ruleOf(rule).aboutRun === true;
+
+export function recommend(findings: Finding[]): Recommendation[] {
+  const open = findings
+    .filter(({ severity }) => severity !== 'info')
+    // A fault of the run leads, since it may explain the others.
+    .sort((a, b) => Number(isInfraError(b)) - Number(isInfraError(a)) || worstFirst(a, b));
+  return [...groupBy(open, actionFor)].map(([action, group]) => {
+    const [{ priority, severity }] = group;
+    const routes = new Set(
+      group.flatMap(({ occurrences }) =>
+        occurrences.map(({ route, method }) => (method ? withoutQuery(route) : route)),
+      ),
+    );
+    return {
+      priority,
+      severity,
+      action,
+      where: listSome([...routes].map((route) => truncate(route, 60))) || undefined,
+      findings: group.map(({ id }) => id),
+    };
+  });
 }

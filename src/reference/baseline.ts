@@ -4,16 +4,17 @@ import { join } from 'node:path';
 import type { Capture, Engine, FlowKind, Place, Scenario } from '../model/index.js';
 import { annotate, isInFlow, ok, valueOf } from '../model/index.js';
 import {
+  approvedPlace,
   atHost,
+  type Baseline,
   type BaselineEntry,
   readEntry,
   type Renderer,
   sameRenderer,
-} from '../store/baseline-entry.js';
-import { approvedPlace, type Baseline } from '../store/baseline.js';
+} from '../store/baseline.js';
 import { renewCommands } from '../store/commands.js';
 import { fileNameOf, screenshotFile } from '../store/file-name.js';
-import { approvedPerf } from '../store/perf-records.js';
+import { approvedPerf } from '../store/captures.js';
 import type { RunFolder } from '../store/run-folder.js';
 import type { Secrets } from '../store/secrets.js';
 import { systemName } from '../store/system.js';

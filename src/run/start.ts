@@ -4,8 +4,9 @@ import { findBrowser } from '../browser/find.js';
 import { reachBrowser } from '../browser/install/obtain.js';
 import { startTabPool, type TabPool } from '../browser/tab-pool.js';
 import { endVisit } from '../capture/visit.js';
-import { createAsk } from '../jobs/ask-app.js';
-import type { Apps, AppsContext, PageContext, UserContext } from '../jobs/context.js';
+import type { HttpResponse } from '../http/request.js';
+import { createAsk, getFrom } from '../jobs/ask-app.js';
+import { appOf, type Apps, type AppsContext, type PageContext, type UserContext } from '../jobs/context.js';
 import { createSessions } from '../jobs/flows/sessions.js';
 import { createAudit } from '../jobs/pipeline/audits.js';
 import type { Planning } from '../jobs/plan.js';
@@ -23,7 +24,6 @@ import type { Lifetime } from '../util/lifetime.js';
 import type { RunOptions } from './options.js';
 import { runStages, type Stage } from './progress.js';
 import { requireValidSelectors } from './selectors.js';
-import { servesPages } from './serves-pages.js';
 
 /** What exists before anything is started. */
 export interface RunSetup extends Planning {
@@ -179,4 +179,25 @@ export async function start(setup: RunSetup): Promise<Started> {
     hasPages,
     context: { ...setup, ...pageContext, sessions: createSessions(pageContext, setup.results) },
   };
+}
+
+// Whether an app that has an API has pages too, where its scenario does not say.
+
+const MAX_BYTES = 100_000;
+const API_MANUAL = /swagger-ui|redoc|rapidoc|api-reference|graphiql/i;
+const API_PATH = /\/(api|docs?|swagger|openapi|redoc|health|v\d)/i;
+
+function isPage({ status, headers, body }: HttpResponse): boolean {
+  if (status >= 300 && status < 400) return !API_PATH.test(headers.location ?? '');
+  const text = body.toString();
+  return status < 300 && /<(!doctype html|html|body)\b/i.test(text) && !API_MANUAL.test(text);
+}
+
+/** Either app counts: a home page that the target has lost is a finding. */
+async function servesPages(run: AppsContext): Promise<boolean> {
+  const sides = (['target', 'source'] as const).filter((side) => run.apps[side]);
+  const answers = sides.map((side) =>
+    getFrom(run, side, appOf(run, side).info.url, MAX_BYTES).then(isPage, () => false),
+  );
+  return (await Promise.all(answers)).includes(true);
 }

@@ -15,7 +15,7 @@ import { readBrowsers, requireEnginesAndDevices } from './sections/browsers.js';
 import { readChecks } from './sections/checks.js';
 import { readDiscover } from './sections/discover.js';
 import { readEmulation } from './sections/emulate.js';
-import { readUsage } from './sections/flows/usage.js';
+import { readUsage } from './sections/flows/flows.js';
 import { readGate } from './sections/gate.js';
 import { defaultWorkers, readTimeouts } from './sections/limits.js';
 import { readNetwork } from './sections/network.js';

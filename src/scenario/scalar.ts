@@ -1,7 +1,6 @@
 // The schema decides a scalar's type, not YAML: `title: 1.10` stays "1.10", and `port: ${PORT}` is a number.
 import { CORE_SCHEMA } from 'js-yaml';
 import { lastOfRef, type Schema } from './canonical-schema.js';
-import { expandVariables } from './environment.js';
 import { shown } from './problems.js';
 import { dereference } from './schema.js';
 import type { ScalarNode, ValidationError } from './tree.js';
@@ -88,4 +87,47 @@ function findLikelyMistake(
     return { complaint: 'starts with a curly quote', fix: 'Put it in straight quotes: " or \'.' };
   }
   return undefined;
+}
+
+interface Expansion {
+  text: string;
+  /** Whether any variable was named, set or not. */
+  hasVariable: boolean;
+  /** Whether part of the text is the environment's, and so must not be shown. */
+  fromEnvironment: boolean;
+  fault?: ValidationError;
+}
+
+// A default may hold one level of braces, as `${A:-${B}}` and `${START:-serve -p {port}}` do.
+const REFERENCE = /\$\$\{|\$\{([A-Za-z_]\w*)(?::-((?:[^{}]|\{[^{}]*\})*))?\}|\$\{/g;
+const ESCAPE_FIX = 'For a literal ${, write $${.';
+
+/** Fills in `${NAME}` and `${NAME:-default}`. It works on one parsed value, so it cannot add keys or items. */
+function expandVariables(template: string, env: NodeJS.ProcessEnv): Expansion {
+  const expansion: Expansion = { text: '', hasVariable: false, fromEnvironment: false };
+  const unset = new Set<string>();
+  const expand = (text: string): string =>
+    text.replace(REFERENCE, (match, name?: string, fallback?: string) => {
+      if (match === '$${') return '${';
+      if (name === undefined) {
+        expansion.fault = { complaint: 'is not ${NAME} or ${NAME:-default}', fix: ESCAPE_FIX };
+        return match;
+      }
+      expansion.hasVariable = true;
+      const value = typeof env[name] === 'string' ? env[name] : undefined;
+      if (!value && fallback !== undefined) return expand(fallback);
+      if (value === undefined) unset.add(name);
+      expansion.fromEnvironment = true;
+      return value ?? '';
+    });
+
+  expansion.text = expand(template);
+  const [first] = unset;
+  if (first) {
+    expansion.fault = {
+      complaint: `needs ${[...unset].join(' and ')}, which the environment does not set`,
+      fix: `Set it, or give a default: \${${first}:-value}. ${ESCAPE_FIX}`,
+    };
+  }
+  return expansion;
 }

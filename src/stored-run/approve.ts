@@ -3,26 +3,29 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { loginFormOf, placeholderOf } from '../checks/load/placeholder.js';
-import { type Capture, type Place, placeKey, type Route, type Scenario, valueOf } from '../model/index.js';
+import { hasRegressed, metricResults } from '../checks/perf/metrics.js';
+import { budgetsFor } from '../judge/perf/perf.js';
+import type { Capture, PerfRecord, Place, Route, Scenario } from '../model/index.js';
+import { METRIC_NAMES, placeKey, valueOf } from '../model/index.js';
+import { type BaselineEdit, editBaseline } from '../store/baseline-write.js';
 import {
   type BaselineEntry,
   baselineEntry,
   differInClockAlone,
   entryText,
+  readBaseline,
   readEntry,
   sameRenderer,
-} from '../store/baseline-entry.js';
-import { editBaseline } from '../store/baseline-write.js';
-import { readBaseline } from '../store/baseline.js';
-import { readCapture } from '../store/captures.js';
+} from '../store/baseline.js';
+import { approvedPerf, perfFile, perfName, readCapture, readPerf } from '../store/captures.js';
 import { fileNameOf } from '../store/file-name.js';
 import { isInside } from '../store/folder-entries.js';
-import { perfName } from '../store/perf-records.js';
+import { diffableJson } from '../store/json-file.js';
 import { requireWholePicture } from '../store/picture-file.js';
 import { listSome } from '../text/text.js';
-import { globMatcher } from '../url/url-glob.js';
+import { globMatcher } from '../url/url.js';
+import { logDropped } from '../util/debug.js';
 import { InputError } from '../util/error.js';
-import { approvePerf } from './approve-perf.js';
 import { secretsOf } from './redact.js';
 import type { StoredPage, StoredRun } from './run-file.js';
 
@@ -194,4 +197,44 @@ export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir
       for (const [name, place] of places) if (!seen.has(name) && isWanted(place.route)) remove(place);
     return approval;
   });
+}
+
+// Puts a run's performance records into the baseline.
+
+/** No two runs give the same times. Old figures stay unless the run told of a change, so slow creep adds up and shows. */
+function differs(old: PerfRecord, next: PerfRecord, { scenario }: StoredRun): boolean {
+  if (
+    old.machine !== next.machine ||
+    old.devServer !== next.devServer ||
+    !old.lighthouse !== !next.lighthouse
+  )
+    return true;
+  const route = scenario.routes.find(({ path }) => path === next.place.route);
+  const results = metricResults({ target: next, reference: old }, budgetsFor(scenario, route));
+  return METRIC_NAMES.some(
+    (name) => results[name].status === 'improved' || hasRegressed(name, results[name]),
+  );
+}
+
+/** True where it wrote something. */
+async function approvePerf(
+  run: StoredRun,
+  place: Place,
+  dirs: { run: string; entries: string },
+  edit: BaselineEdit,
+): Promise<boolean> {
+  if (!run.files.evidence.includes(perfFile('target', place))) return false;
+  const measured = await readPerf(dirs.run, 'target', place);
+  const old = await approvedPerf(dirs.entries, place).catch(logDropped('reading the approved performance'));
+  if (measured.samples.length === 0 || (old && !differs(old, measured, run))) return false;
+  const lighthouse = measured.lighthouse && { ...measured.lighthouse, report: undefined, trace: undefined };
+  const approved: PerfRecord = {
+    ...measured,
+    side: 'source',
+    lighthouse,
+    failures: [],
+    lighthouseFailures: [],
+  };
+  await edit.write(perfName(place), `${diffableJson(approved)}\n`);
+  return true;
 }

@@ -82,9 +82,7 @@ function acceptable(
 function unseenPlaces({ findings }: Report): Map<string, string> {
   return new Map(
     findings
-      .filter(
-        ({ rule, severity }) => behaviourOf(rule).hidesPage && severity !== 'info',
-      )
+      .filter(({ rule, severity }) => behaviourOf(rule).hidesPage && severity !== 'info')
       .flatMap(({ rule, occurrences }) =>
         occurrences.map((place) => [placeKey(place as Place), rule] as const),
       ),

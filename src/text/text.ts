@@ -27,3 +27,13 @@ export const formatDuration = (ms: number): string =>
 
 /** For use in a regular expression, which then matches just this text. */
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** These scripts put no spaces between words, so each letter counts as one. */
+const UNSPACED = '\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Thai}';
+const WORD = new RegExp(`[${UNSPACED}]\\s*|[^\\s${UNSPACED}]+\\s*`, 'gu');
+
+/** Each with the space after it, so that joining them gives the text back. */
+export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
+
+/** Whether a text is more than punctuation. */
+export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);

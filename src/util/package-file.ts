@@ -7,3 +7,5 @@ export const packageFile = (path: string): URL => new URL(`../../${path}`, impor
 /** What scripts/build/precompile.mjs wrote under this name. */
 export const loadPrecompiled = <T>(name: string): T =>
   createRequire(import.meta.url)(fileURLToPath(packageFile(`dist/precompiled/${name}.cjs`))) as T;
+
+export const VERSION = (createRequire(import.meta.url)('../../package.json') as { version: string }).version;

@@ -5,7 +5,7 @@ import { likelyFix } from '../../src/apps/failure.js';
 import { findCommands } from '../../src/apps/detect/find-command.js';
 import { announcedPorts } from '../../src/apps/follow.js';
 import { detectFramework, PYTHON } from '../../src/apps/detect/frameworks.js';
-import { planLaunch } from '../../src/apps/launch.js';
+import { planLaunch } from '../../src/apps/plan.js';
 import { findPackageManager, installSteps } from '../../src/apps/detect/package-manager.js';
 import { readProject } from '../../src/apps/detect/project.js';
 import { FRAMEWORK_NAMES } from '../../src/model/scenario/scenario.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hasRemoteApp, isRemote } from '../../src/jobs/remote.js';
+import { hasRemoteApp, isRemote } from '../../src/jobs/context.js';
 
 const runWith = (urls, remote) => ({
   apps: Object.fromEntries(

@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { baselineEntry, entryText, readEntry } from '../../src/store/baseline-entry.js';
+import { baselineEntry, entryText, readEntry } from '../../src/store/baseline.js';
 import { fileNameOf } from '../../src/store/file-name.js';
 import { alarms, project, ROOT, uiv } from '../support/cli.js';
 import { page, serveSite } from '../support/site.js';

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { namingBaseline } from '../../src/judge/baseline.js';
 import { applyPolicy } from '../../src/judge/policy.js';
-import { buildReport } from '../../src/judge/report.js';
+import { buildReport, namingBaseline } from '../../src/judge/report.js';
 import { load, refusal, TARGET } from '../scenario/project.js';
 
 const missing = { rule: 'network/4xx', change: 'new', cause: 'GET /a 403', message: 'GET /a answers 403' };

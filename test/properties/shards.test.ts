@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { InputError } from '../../src/util/error.js';
 import { createPlan, unitOf } from '../../src/jobs/plan.js';
 import { createSecrets } from '../../src/store/secrets.js';
-import { checkedShards, merged } from '../../src/stored-run/merge.js';
+import { checkedShards, merged } from '../../src/stored-run/judge-again.js';
 
 fc.configureGlobal({ seed: 9, numRuns: 300 });
 

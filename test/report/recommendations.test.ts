@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { recommend } from '../../src/judge/recommendations.js';
+import { recommend } from '../../src/judge/report.js';
 import { desktop, finding, startFailure } from './reports.js';
 
 it('gives one item for each kind of work: faults of the run, then what blocks, by priority', () => {

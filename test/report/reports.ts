@@ -1,6 +1,6 @@
 // Literal reports for the tests of every format.
 import { resolve } from 'node:path';
-import { recommend } from '../../src/judge/recommendations.js';
+import { recommend } from '../../src/judge/report.js';
 import type { Finding, PageResult, Report } from '../../src/model/report/report.js';
 
 export const desktop = (route: string) => ({ route, viewport: '1280x720', browser: 'chromium' as const });

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readRouterRoutes } from '../../src/routes/sources/router.js';
+import { readRouterRoutes } from '../../src/routes/sources/seeds.js';
 import { project } from '../support/no-browser.js';
 
 async function read(files) {

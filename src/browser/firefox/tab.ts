@@ -1,13 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import type { Emulation, PageEvent, Viewport } from '../../model/index.js';
-import { logDropped } from '../../util/debug.js';
+import { logAndReturn, logDropped } from '../../util/debug.js';
 import { actionInput } from '../actions.js';
 import { isSafeToCache } from '../cache.js';
-import type { Tab, TabListener, TabOptions } from '../port.js';
+import type { Cookie, Tab, TabListener, TabOptions } from '../port.js';
 import { createRecorderLink, recorderScript, tell, wipeStorage } from '../recorder.js';
 import { type Bidi, type BidiConnection, shareOf } from './bidi.js';
-import { cookieAccess } from './cookies.js';
-import { emulate } from './emulate.js';
 import { trackFrames } from './frames.js';
 import { listenToRequests, plain } from './requests.js';
 
@@ -181,4 +179,69 @@ export async function openFirefoxTab(
     await close().catch(logDropped('closing a tab that did not open'));
     throw error;
   }
+}
+
+/** Sets what the start of the browser has not, and returns a sentence for each thing that cannot be set. */
+async function emulate(
+  bidi: Bidi,
+  userContext: string,
+  { colorScheme, locale, timezone }: Emulation,
+  launchedWith: Emulation = {},
+): Promise<string[]> {
+  const userContexts: [string] = [userContext];
+  const works = (setting: Promise<unknown>): Promise<boolean> =>
+    setting.then(() => true, logAndReturn('emulating a setting', false));
+  // Where an older Firefox refuses the locale, the recorder stands in.
+  if (locale) await works(bidi.send('emulation.setLocaleOverride', { locale, userContexts }));
+  const hasTimezone =
+    !timezone ||
+    (await works(bidi.send('emulation.setTimezoneOverride', { timezone, userContexts }))) ||
+    timezone === launchedWith.timezone;
+  return [
+    ...(hasTimezone ? [] : ['This Firefox kept its own time zone.']),
+    ...(colorScheme && colorScheme !== launchedWith.colorScheme
+      ? ['A Firefox that uiv did not start keeps its own colour scheme.']
+      : []),
+  ];
+}
+
+const SAME_SITE: Record<string, Cookie['sameSite']> = { strict: 'Strict', lax: 'Lax', none: 'None' };
+
+interface CookieAccess {
+  read: () => Promise<Cookie[]>;
+  write: (cookies: Cookie[]) => Promise<void>;
+  clear: () => Promise<unknown>;
+}
+
+function cookieAccess(bidi: Bidi, userContext: string): CookieAccess {
+  const partition = { type: 'storageKey', userContext } as const;
+  return {
+    read: async () =>
+      (await bidi.send('storage.getCookies', { partition })).cookies.map(
+        ({ name, value, domain, path, httpOnly, secure, sameSite, expiry }) => ({
+          name,
+          value: value.value,
+          domain,
+          path,
+          httpOnly,
+          secure,
+          sameSite: SAME_SITE[sameSite],
+          expires: expiry,
+        }),
+      ),
+    async write(cookies) {
+      for (const { value, sameSite, expires, ...cookie } of cookies) {
+        await bidi.send('storage.setCookie', {
+          partition,
+          cookie: {
+            ...cookie,
+            value: { type: 'string', value },
+            sameSite: sameSite?.toLowerCase() as never,
+            expiry: expires && Math.floor(expires),
+          },
+        });
+      }
+    },
+    clear: () => bidi.send('storage.deleteCookies', { partition }),
+  };
 }

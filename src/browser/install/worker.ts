@@ -1,4 +1,4 @@
-// The thread in which install-download.ts runs Puppeteer's download.
+// The thread in which install.ts runs Puppeteer's download.
 import { existsSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import { type Browser, install } from '@puppeteer/browsers';

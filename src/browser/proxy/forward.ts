@@ -1,21 +1,21 @@
 // One request on its way from the browser to its server, and the answer on its way back.
 import {
   type Agent,
-  request as httpRequest,
   type IncomingHttpHeaders,
   type IncomingMessage,
+  request as httpRequest,
   type ServerResponse,
 } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { pipeline, type Transform } from 'node:stream';
+import { pipeline, Transform } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { classify, EITHER_FAMILY } from '../../http/request.js';
 import type { ResourceType } from '../../model/index.js';
+import { logAndReturn } from '../../util/debug.js';
 import type { RequestListener, RequestStart, TabOptions } from '../port.js';
 import { allowingHeaders, isPreflight, requestType } from '../request-type.js';
 import { admitPreload, injectPreload } from './inject.js';
-import { stillImage } from './still-image.js';
 
 const MAX_BODY_SIZE = 5_000_000;
 const HOP_HEADERS = [
@@ -175,4 +175,37 @@ export async function forward(
 /** With no answer at all, the browser would take it for a stale connection, and ask again. */
 function refuse(response: ServerResponse): void {
   response.socket?.end('refused\r\n\r\n');
+}
+
+const SNIFFED_BYTES = 64;
+
+const mayMove = (start: Buffer): boolean =>
+  /^GIF8|^RIFF[^]{4}WEBPVP8X[^]*ANIM|^\x89PNG[^]*acTL/.test(start.toString('latin1', 0, SNIFFED_BYTES));
+
+async function firstFrame(image: Buffer): Promise<Buffer> {
+  const { default: sharp } = await import('sharp');
+  return sharp(image).png({ compressionLevel: 1 }).toBuffer().catch(logAndReturn('freezing an image', image));
+}
+
+/** WebKit has no setting that stops an animated image, so it is given the first frame alone. It goes by content, not by type. */
+function stillImage(): Transform {
+  let held: Buffer[] | undefined = [];
+  let isAnimated = false;
+  return new Transform({
+    transform(chunk: Buffer, _encoding, done) {
+      if (!held) return done(null, chunk);
+      held.push(chunk);
+      if (isAnimated) return done();
+      const start = Buffer.concat(held);
+      isAnimated = mayMove(start);
+      if (isAnimated || start.length < SNIFFED_BYTES) return done();
+      held = undefined;
+      done(null, start);
+    },
+    flush(done) {
+      const image = held && Buffer.concat(held);
+      if (image && isAnimated) firstFrame(image).then((still) => done(null, still), done);
+      else done(null, image);
+    },
+  });
 }

@@ -7,8 +7,7 @@ import { ask } from '../agent.js';
 import { acrossNavigation } from '../settle.js';
 import type { Visit } from '../visit.js';
 import { findNow, type Found, isInfraError, withElement } from './element.js';
-import type { Player } from './player.js';
-import { act, AFTER_ACTION_MS, keepTrying, NotYet, notYet, passTime } from './waiting.js';
+import { act, AFTER_ACTION_MS, keepTrying, NotYet, notYet, passTime, type Player } from './player.js';
 
 /** An element may move, or be covered, because the pointer came. */
 const MAX_APPROACHES = 3;

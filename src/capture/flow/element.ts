@@ -6,8 +6,7 @@ import { plural, quote } from '../../text/text.js';
 import { ask } from '../agent.js';
 import { acrossNavigation } from '../settle.js';
 import type { Visit } from '../visit.js';
-import { StepFailure } from './player.js';
-import { keepTrying, NotYet, notYet } from './waiting.js';
+import { keepTrying, NotYet, notYet, StepFailure } from './player.js';
 
 const MAX_CANDIDATES = 3;
 /** Any button may be the renamed one, but a page's unrelated lines of text help nobody. */

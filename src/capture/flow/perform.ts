@@ -17,9 +17,8 @@ import {
 } from './actions.js';
 import { findNow, findSeen } from './element.js';
 import { expectOfPage } from './expect.js';
-import { type Player, StepFailure } from './player.js';
+import { act, grantTime, keepTrying, pause, type Player, StepFailure } from './player.js';
 import { submitForm } from './submit-form.js';
-import { act, grantTime, keepTrying, pause } from './waiting.js';
 
 /** As much as a visit to a page gives it. */
 const BEFORE_SNAPSHOT_MS = 3000;

@@ -19,8 +19,7 @@ import { click, fill, select, setChecked, upload } from './actions.js';
 import { chooseForm, isTextual, kindOf } from './form-kind.js';
 import { entriesSent, outcomeOf } from './form-outcome.js';
 import { givenValue, madeUpValue } from './form-values.js';
-import { type Player, StepFailure } from './player.js';
-import { act, keepTrying, notYet, passTime } from './waiting.js';
+import { act, keepTrying, notYet, passTime, type Player, StepFailure } from './player.js';
 
 const MAX_FIELDS = 60;
 /** A page that has shown nothing yet gets this many more seconds of its own time. */

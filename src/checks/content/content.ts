@@ -1,14 +1,107 @@
 import type { CheckSettings, Comparison, Fact, Outline, Pair, RuleId } from '../../model/index.js';
-import { endOf } from '../../model/index.js';
-import { hasWords } from '../../text/words.js';
-import type { Check, Rule, Rules } from '../check.js';
-import { biggestFirst, enclosing, isInNavigation, ofKind } from '../shared/differences.js';
+import { endOf, textOf, valueOf, varies, variesOnlyOn } from '../../model/index.js';
+import { hasWords, quote } from '../../text/text.js';
+import type { Check, CheckContext, Rule, Rules } from '../check.js';
+import { biggestFirst, enclosing, isInNavigation, ofKind, withVariation } from '../shared/differences.js';
+import { leadsAlike } from '../shared/link-target.js';
 import { isPlainText, lossFact, wordsIn } from '../shared/loss.js';
-import { factsInTime } from './in-time.js';
+import { followsDevice, VIEWPORT_SUBJECT } from '../shared/viewport-tag.js';
 import { looseFacts } from './loose.js';
 import { meaningFacts } from './meaning.js';
-import { metaFacts } from './meta.js';
 import { textFact } from './text-fact.js';
+
+// What a page tells search engines and the browser, beside its text.
+
+const NOUNS = {
+  title: 'The title',
+  description: 'The meta description',
+  canonical: 'The canonical URL',
+  lang: "The page's lang",
+};
+
+const forbidsIndexing = (robots = ''): boolean => /\b(noindex|none)\b/i.test(robots);
+
+function metaFacts(pair: Pair, context: CheckContext): Fact[] {
+  const [before, after] = [pair.reference, pair.target].map((capture) => {
+    const page = valueOf(capture?.parts.page);
+    return { title: page?.title || undefined, viewport: page?.viewportMeta, ...page?.meta };
+  });
+  if (!before || !after) return [];
+  const facts = (Object.keys(NOUNS) as (keyof typeof NOUNS)[]).flatMap((name): Fact[] => {
+    const [from, to] = [before[name], after[name]];
+    const isSame =
+      from === to ||
+      (name === 'lang' && from?.toLowerCase() === to?.toLowerCase()) ||
+      (name === 'canonical' && from && to && leadsAlike(from, to, context));
+    if (isSame || (from && to && varies(pair, name))) return [];
+    if (!from)
+      return [
+        { rule: 'content/gained', cause: name, message: `${NOUNS[name]} is new: ${quote(to ?? '', 100)}` },
+      ];
+    const rule = `content/${name}` as const;
+    if (!to)
+      return [
+        {
+          rule,
+          cause: 'lost',
+          subject: name,
+          message: `${NOUNS[name]} is lost: it was ${quote(from, 100)}`,
+          details: { from },
+        },
+      ];
+    // One wrong title on every page, such as a template's default, is one cause.
+    const message = `${NOUNS[name]} changed: ${quote(from, 120)} → ${quote(to, 120)}`;
+    return [
+      withVariation({ rule, cause: to, message, details: { from, to } }, variesOnlyOn(pair, name), name),
+    ];
+  });
+  if (forbidsIndexing(after.robots) && !forbidsIndexing(before.robots)) {
+    facts.push({
+      rule: 'content/noindex',
+      cause: '',
+      message: `The page now says noindex (robots: ${quote(after.robots ?? '')}), so search engines will drop it`,
+    });
+  }
+  if (followsDevice(before.viewport) && !followsDevice(after.viewport)) {
+    const how = after.viewport ? `is now ${quote(after.viewport)}` : 'is lost';
+    facts.push({
+      rule: 'content/viewport',
+      cause: how,
+      subject: VIEWPORT_SUBJECT,
+      message: `The viewport meta tag ${how}, so phones will show the desktop layout, shrunk`,
+    });
+  }
+  return facts;
+}
+
+// What the target shows before or after the moment of its capture, and the reference does not.
+
+const withoutNumbers = (text: string): string => text.replace(/\d+/g, '#');
+
+function factsInTime({ target, reference }: Pair): Fact[] {
+  const [page, before] = [valueOf(target.parts.page), valueOf(reference?.parts.page)];
+  const outline = valueOf(reference?.parts.outline);
+  // An older capture recorded neither.
+  if (!page?.passingErrors || !before?.passingErrors || !outline) return [];
+  const { passingErrors: known } = before;
+  const facts: Fact[] = page.passingErrors
+    .filter(
+      (text) =>
+        ![...known, textOf(outline, 0)].some((shown) => withoutNumbers(shown).includes(withoutNumbers(text))),
+    )
+    .map((text) => ({
+      rule: 'content/passing-error',
+      cause: withoutNumbers(text),
+      message: `An error message shows for a moment, which the source does not show: ${quote(text, 200)}`,
+    }));
+  if (page.turnsBlank && !before.turnsBlank)
+    facts.push({
+      rule: 'content/turns-blank',
+      cause: '',
+      message: 'A timer leaves the page blank within 10 s of loading; on the source it stays',
+    });
+  return facts;
+}
 
 const MAX_CAUSES = 5;
 

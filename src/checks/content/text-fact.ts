@@ -1,7 +1,6 @@
 // Words a changed text: the words that differ, with enough around them to find the place.
 import type { Comparison, DifferenceOf, Fact, RuleId, WordChange } from '../../model/index.js';
-import { quote, truncate } from '../../text/text.js';
-import { wordsOf } from '../../text/words.js';
+import { quote, truncate, wordsOf } from '../../text/text.js';
 import { refOf, withVariation } from '../shared/differences.js';
 
 const CONTEXT_WORDS = 3;

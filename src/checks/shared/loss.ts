@@ -1,8 +1,7 @@
 // An element that the target no longer shows, as both `visual` and `content` tell it.
 import type { Comparison, DifferenceOf, Fact, Outline, Pair, RuleId } from '../../model/index.js';
 import { endOf, isContent, paints, TEXT, textOf } from '../../model/index.js';
-import { quote } from '../../text/text.js';
-import { hasWords } from '../../text/words.js';
+import { hasWords, quote } from '../../text/text.js';
 import { originOf, styleSourceOf } from '../visual/style-origin.js';
 import { lossSubject, refOf, withVariation } from './differences.js';
 

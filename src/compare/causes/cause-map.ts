@@ -1,7 +1,6 @@
 // Where on the page the causes found so far lie, so that what follows from them is not reported again.
 import type { Difference, Side } from '../../model/index.js';
-import type { Pairing } from '../pairing/pairing.js';
-import { holdsPaired, matchRange } from '../pairing/spans.js';
+import { holdsPaired, matchRange, type Pairing } from '../pairing/pairing.js';
 
 export interface CauseMap {
   isEmpty: boolean;

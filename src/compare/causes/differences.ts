@@ -1,12 +1,10 @@
 // All the ways in which two pages differ, each as near to its cause as the record allows.
 import { type Difference, inflate, TEXT } from '../../model/index.js';
 import { withLooks } from '../noise/looks.js';
-import type { Pairing } from '../pairing/pairing.js';
-import { holdsPaired, matchRange } from '../pairing/spans.js';
+import { holdsPaired, matchRange, type Pairing } from '../pairing/pairing.js';
 import { closest, nodeAt } from '../pairing/tree.js';
 import { allStyleChanges, boxStyleChanges, WEAK_PROPERTIES } from './box-styles.js';
 import { causeMapOf } from './cause-map.js';
-import { blameClips, clipsThatMoved, grewByGap, isClip } from './clips.js';
 import { type Evidence, evidenceOf, type Pictures } from './evidence.js';
 import { hasEffect } from './layout-effect.js';
 import { meaningChanges } from './meaning-changes.js';
@@ -17,7 +15,7 @@ import { pseudoChanges } from './pseudo-styles.js';
 import { textChanges } from './text-changes.js';
 import { textStyleChanges } from './text-styles.js';
 import { unexplainedMovement } from './unexplained-movement.js';
-import { unexplainedPixels } from './unexplained-pixels.js';
+import { blameClips, clipsThatMoved, grewByGap, isClip, unexplainedPixels } from './unexplained-pixels.js';
 
 /** A rule that became a border, or a star that became a ::after, is gone from the outline and not from the picture. */
 function markUnseen(difference: Difference, pairing: Pairing, evidence: Evidence): Difference {

@@ -1,7 +1,6 @@
 // Whether a changed layout property had the effect that such a property can have, where it is set.
 import type { Side } from '../../model/index.js';
-import type { Pairing } from '../pairing/pairing.js';
-import { holdsPaired, matchRange } from '../pairing/spans.js';
+import { holdsPaired, matchRange, type Pairing } from '../pairing/pairing.js';
 import { childrenOf, type Tree } from '../pairing/tree.js';
 import type { Movement } from './movement.js';
 

@@ -1,8 +1,7 @@
 // Where content stands differently from its neighbours. It looks at ink alone, the text, pictures and
 // painted boxes, so the same look built with other margins and wrappers shows no movement at all.
 import { type Box, isChange, isResized, union } from '../../model/index.js';
-import { type Pairing, sourceOf } from '../pairing/pairing.js';
-import { holdsPaired, matchRange, STRIDE } from '../pairing/spans.js';
+import { holdsPaired, matchRange, type Pairing, sourceOf, STRIDE } from '../pairing/pairing.js';
 import { closest, nodeAt, paintsAt, styleAt } from '../pairing/tree.js';
 
 export interface LayoutItem {

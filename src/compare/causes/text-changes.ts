@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { areaOf, type Difference, isResized, type WordChange } from '../../model/index.js';
-import { wordsOf } from '../../text/words.js';
+import { wordsOf } from '../../text/text.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import { squeeze, type PairingUnit } from '../pairing/units.js';

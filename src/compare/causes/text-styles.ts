@@ -1,7 +1,6 @@
 // Inherited styles, compared where they show: on the text. Which wrapper sets them does not matter.
 import { areaOf, type DifferenceOf, isChange } from '../../model/index.js';
-import { type Pairing, sourceOf } from '../pairing/pairing.js';
-import { matchRange, type PiecePair } from '../pairing/spans.js';
+import { matchRange, type Pairing, type PiecePair, sourceOf } from '../pairing/pairing.js';
 import { closest, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import { glyphOf } from '../pairing/units.js';
 import type { Evidence } from './evidence.js';

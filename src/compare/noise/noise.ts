@@ -20,7 +20,7 @@ import {
   violationTrait,
   type WordChange,
 } from '../../model/index.js';
-import { wordsOf } from '../../text/words.js';
+import { wordsOf } from '../../text/text.js';
 import { unionOf } from '../../util/group-by.js';
 import { findDifferences } from '../causes/differences.js';
 import type { Pictures } from '../causes/evidence.js';

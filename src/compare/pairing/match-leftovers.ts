@@ -1,6 +1,6 @@
 // Pairs the units between two anchors, which are not equal: by likeness, kind and position.
 import { areaOf, type Box } from '../../model/index.js';
-import { hasWords, wordsOf } from '../../text/words.js';
+import { hasWords, wordsOf } from '../../text/text.js';
 import { closest, nodeAt, styleAt, type Tree } from './tree.js';
 import { squeeze, type PairingUnit } from './units.js';
 

@@ -7,8 +7,7 @@ import { type Archive, CAPTURE } from '../../store/captures.js';
 import { readVersioned } from '../../store/json-file.js';
 import { plural } from '../../text/text.js';
 import type { Progress, UserContext } from '../context.js';
-import type { JobOfKind, Planning } from '../plan.js';
-import type { Results } from '../results.js';
+import type { JobOfKind, Planning, Results } from '../plan.js';
 
 interface RequestsRecord {
   format: 1;

@@ -1,18 +1,20 @@
 // Plans and sends the requests of `api` and `security`. One at a time: a time or a crash then has one cause.
 import type { RequestJob } from '../../api/job.js';
 import { planRequests, remoteBar } from '../../api/plan.js';
+import { MAX_SIGHT_LENGTH } from '../../api/reply.js';
 import { send, type Sender } from '../../api/send.js';
 import { sessionHeaders } from '../../capture/session.js';
 import type { Session } from '../../capture/visit.js';
+import { landingOf, loadFailure } from '../../checks/load/load-failure.js';
 import { createValidator, type Validate } from '../../http/json-schema.js';
-import type { Answer, ApiSettings, Exchange, Route, Side } from '../../model/index.js';
-import { checkFor, isVisited } from '../../model/index.js';
+import type { Answer, ApiSettings, Exchange, Reply, Route, Side } from '../../model/index.js';
+import { checkFor, isVisited, textOf, valueOf, viewportLabel } from '../../model/index.js';
 import { quote } from '../../text/text.js';
+import { pageIdentity } from '../../url/url.js';
 import type { InfraError } from '../../util/error.js';
-import { appOf, type UserContext, type UserSessions } from '../context.js';
-import { isRemote } from '../remote.js';
+import { appOf, isRemote, type UserContext, type UserSessions } from '../context.js';
+import { lookAt } from '../look-at.js';
 import { withOperations } from './find-operations.js';
-import { lookWithoutLogin, mayGuardItself } from './guarded-page.js';
 
 export interface RequestPlan {
   jobs: RequestJob[];
@@ -104,4 +106,37 @@ export async function sendAll(
     }
     onSent();
   }
+}
+
+// A protected page that answers 200 may still turn a visitor away by script. Only a browser can tell.
+
+const VIEWPORT = { width: 1280, height: 720 };
+
+const mayGuardItself = (html: string): boolean => /<script\b|http-equiv=["']?refresh/i.test(html);
+
+async function lookWithoutLogin(run: UserContext, path: string): Promise<Pick<Reply, 'sight' | 'unread'>> {
+  const browser = await run.anyEngine();
+  if (!browser)
+    return {
+      unread:
+        'A script may guard the page, and there is no browser to run it. `uiv doctor --install` installs one.',
+    };
+  const page = await lookAt(run, {
+    side: 'target',
+    place: { route: path, viewport: viewportLabel(VIEWPORT), browser },
+    path,
+    viewport: VIEWPORT,
+  });
+  await page.close();
+  const { capture } = page;
+  const [asked, landing] = [pageIdentity(path), pageIdentity(landingOf(capture))];
+  const outline = valueOf(capture.parts.outline);
+  const sight = {
+    hasPasswordField: valueOf(capture.parts.page)?.hasPasswordField === true,
+    text: outline ? textOf(outline, 0, MAX_SIGHT_LENGTH) : '',
+  };
+  if (/^(\/|http)/.test(landing) && !`${landing}/`.startsWith(`${asked}/`))
+    return { sight: { ...sight, landing } };
+  const failure = loadFailure(capture, { path, priority: 'medium' });
+  return failure && failure.rule !== 'load/login' ? { unread: `${failure.message}.` } : { sight };
 }

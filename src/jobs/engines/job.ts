@@ -15,8 +15,7 @@ import { type Capture, placeKey, type Side, valueOf } from '../../model/index.js
 import { type Archive, readCapture } from '../../store/captures.js';
 import { groupBy } from '../../util/group-by.js';
 import { mapInPool } from '../../util/pool.js';
-import type { PageJob, PlannedJob } from '../plan.js';
-import type { Results } from '../results.js';
+import type { PageJob, PlannedJob, Results } from '../plan.js';
 
 async function examine(
   pages: JudgedPage[],

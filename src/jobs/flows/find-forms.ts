@@ -1,14 +1,17 @@
 // Finds the forms that `checks.forms.submit` submits: each distinct one once.
 import { harmOf, kindOf, traitsOf } from '../../capture/flow/form-kind.js';
+import type { SeenPage } from '../../capture/flow/template-fit.js';
 import { isThirdParty } from '../../capture/third-party.js';
-import { type FillableForm, type Route, type Step, type Viewport, viewportLabel } from '../../model/index.js';
+import { loadFailure } from '../../checks/load/load-failure.js';
+import type { FillableForm, Place, Route, Step, Viewport } from '../../model/index.js';
+import { pathOn, valueOf, viewportLabel } from '../../model/index.js';
 import { quote } from '../../text/text.js';
 import { isLocalHost } from '../../url/url.js';
+import { logAndReturn } from '../../util/debug.js';
 import { mapInPool } from '../../util/pool.js';
-import { firstEngine, type UserContext } from '../context.js';
-import { hasRemoteApp } from '../remote.js';
+import { firstEngine, hasRemoteApp, type UserContext } from '../context.js';
+import { lookAt } from '../look-at.js';
 import { type FlowJob, gotoStep, jobFor, plainFlow } from './plan.js';
-import { scout } from './scout.js';
 
 export const REMOTE_REASON = 'uiv submits no form by itself on an app that is not on this machine.';
 
@@ -54,4 +57,34 @@ export async function findFormJobs(run: UserContext, routes: Route[]): Promise<F
       }));
     });
   });
+}
+
+// Looks at the reference's pages, to find what a template or a form submission can work on.
+
+export interface Scouted extends SeenPage {
+  forms: FillableForm[];
+}
+
+/** Undefined where the page does not load. The page's own job says why. */
+export async function scout(
+  run: UserContext,
+  route: Route,
+  place: Place,
+  viewport: Viewport,
+): Promise<Scouted | undefined> {
+  const [side = 'target'] = run.reference.sides;
+  const path = pathOn(side, route);
+  const page = await lookAt(run, { side, place, path, viewport, waitFor: route.waitFor });
+  try {
+    const [outline, facts] = [valueOf(page.capture.parts.outline), valueOf(page.capture.parts.page)];
+    if (!outline || !facts || loadFailure(page.capture, route)) return undefined;
+    return {
+      route: path,
+      outline,
+      hasPasswordField: facts.hasPasswordField,
+      forms: await page.visit.ask('listForms').catch(logAndReturn('listing forms', [])),
+    };
+  } finally {
+    await page.close();
+  }
 }

@@ -4,14 +4,12 @@ import { templatesFitting } from '../../capture/flow/template-fit.js';
 import { templateSteps } from '../../capture/flow/templates.js';
 import type { Route, Step, Template, TemplateName } from '../../model/index.js';
 import { plural } from '../../text/text.js';
-import type { UserContext } from '../context.js';
-import { hasRemoteApp } from '../remote.js';
-import { REMOTE_REASON, whyNotSubmit } from './find-forms.js';
+import { hasRemoteApp, type UserContext } from '../context.js';
+import { REMOTE_REASON, scout, type Scouted, whyNotSubmit } from './find-forms.js';
 import { type FlowJob, gotoStep } from './plan.js';
 import type { Played } from './play.js';
 import { notPlayed } from './records.js';
 import { listedRoute } from './runner.js';
-import { scout, type Scouted } from './scout.js';
 
 const MAX_PAGES = 25;
 

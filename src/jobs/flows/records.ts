@@ -12,7 +12,7 @@ import { mapInPool } from '../../util/pool.js';
 import type { PageContext } from '../context.js';
 import { judgeCaptures } from '../pipeline/check-page.js';
 import type { Recheck } from '../pipeline/recheck.js';
-import type { Results } from '../results.js';
+import type { Results } from '../plan.js';
 import { beginCheck, type Captured } from './checkpoint.js';
 import { emptyRecord, type FlowJob } from './plan.js';
 import type { Played } from './play.js';

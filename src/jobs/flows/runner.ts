@@ -1,8 +1,7 @@
 // One app's side of a flow: its tab, and the record that it keeps.
 import { createLogCursor, type LogCursor } from '../../capture/flow/log-cursor.js';
-import { type Player, StepFailure } from '../../capture/flow/player.js';
+import { AFTER_ACTION_MS, type Player, StepFailure } from '../../capture/flow/player.js';
 import { createTracer } from '../../capture/flow/trace.js';
-import { AFTER_ACTION_MS } from '../../capture/flow/waiting.js';
 import { seedHint } from '../../capture/nondeterminism.js';
 import type { FlowRecord, Route, Scenario, Side, StepTrace } from '../../model/index.js';
 import { describeStep } from '../../model/index.js';

@@ -1,6 +1,5 @@
 // Logs each user in when a job first needs it: once for each app and engine.
-import { StepFailure } from '../../capture/flow/player.js';
-import { grantTime } from '../../capture/flow/waiting.js';
+import { grantTime, StepFailure } from '../../capture/flow/player.js';
 import { givenSession, keepSecret, readSession } from '../../capture/session.js';
 import { settle } from '../../capture/settle.js';
 import type { Engine, User, Viewport } from '../../model/index.js';
@@ -9,7 +8,7 @@ import { appRelative, pageIdentity } from '../../url/url.js';
 import { InfraError } from '../../util/error.js';
 import { createPool } from '../../util/pool.js';
 import { firstEngine, type PageContext, type Sessions, type UserSessions } from '../context.js';
-import type { Results } from '../results.js';
+import type { Results } from '../plan.js';
 import { jobFor, plainFlow } from './plan.js';
 import { clockFor, play } from './play.js';
 import { judgePlayed } from './records.js';

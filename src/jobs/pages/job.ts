@@ -33,8 +33,7 @@ import { checkPage, judgeCaptures, type Subject } from '../pipeline/check-page.j
 import { explainAlone } from '../pipeline/explain.js';
 import { capturesOf, clockStart, openBeside, type OpenPage, type OpenPair } from '../pipeline/open.js';
 import { recheckBy } from '../pipeline/recheck.js';
-import { type PageJob, pageJobsOf, type Planning } from '../plan.js';
-import type { Results } from '../results.js';
+import { type PageJob, pageJobsOf, type Planning, type Results } from '../plan.js';
 import { atBetterClock } from './clock.js';
 import { createIdentifier, type HomeViews } from './identify.js';
 

@@ -3,7 +3,7 @@ import type { FlowResult } from '../flow/flow-record.js';
 import type { RuleId } from '../names.js';
 import type { PerfResult } from '../perf/perf-report.js';
 import type { Box, Engine, Picture, Place, Where } from '../place.js';
-import type { AppInfo } from '../scenario/app.js';
+import type { AppInfo } from '../scenario/scenario.js';
 import type { RoutesSummary } from '../scenario/discovery.js';
 import type { ProjectInfo } from '../scenario/project.js';
 import type { Consistency } from './engines.js';

@@ -11,10 +11,12 @@ import type {
 } from '../../model/index.js';
 import { cleanRoute, isHome } from '../address.js';
 import { hasParameters } from '../patterns.js';
+import { readClientRoutes } from '../router/client.js';
+import { readExpressRoutes } from '../router/express.js';
+import { parseModules } from '../router/modules.js';
 import { findArtifacts, readArtifactRoutes } from './artifacts.js';
 import type { DeclaredRoute, Warn } from './declared.js';
 import { readFileRoutes } from './files.js';
-import { readRouterRoutes } from './router.js';
 import { readSitemapRoutes } from './sitemap.js';
 
 export interface LiveApp {
@@ -80,4 +82,15 @@ export async function readSeeds(scenario: Scenario, live: LiveApp[], warn: Warn)
   const rank = ({ path, pattern, sourcePath }: Route): number =>
     !pattern && isHome(path) ? 0 : sourcePath ? 1 : changed.has(path) ? 2 : 3;
   return seeds.sort((a, b) => rank(a) - rank(b));
+}
+
+// Routes from a router's configuration, read by a parser.
+
+const CLIENT_ROUTER = /['"](@?react-router|vue-router|@angular\/router)[\w/-]*['"]|\bHashLocationStrategy\b/;
+
+export async function readRouterRoutes(dir: string, warn: Warn): Promise<DeclaredRoute[]> {
+  return [
+    ...readClientRoutes(await parseModules(dir, CLIENT_ROUTER, warn)),
+    ...(await readExpressRoutes(dir, warn)),
+  ];
 }

@@ -1,8 +1,9 @@
-import type { Flow, Route, Template, TemplateName } from '../../../model/index.js';
+import type { Flow, Route, Scenario, Template, TemplateName } from '../../../model/index.js';
 import type { Field } from '../../field.js';
-import type { FlowInput } from '../../input.js';
+import type { FlowInput, ScenarioInput } from '../../input.js';
 import { readViewports } from '../viewports.js';
 import { readVisual } from '../visual.js';
+import { readAuth, requireUsers } from './auth.js';
 import { readPath, readSteps } from './steps.js';
 
 function readTemplate({ template, steps, path, values }: FlowInput, field: Field): Template | undefined {
@@ -51,4 +52,25 @@ export function readFlows(
       template: { name, values: {}, ifItFits: true },
     }));
   return [...listed, ...added];
+}
+
+// The sections by which uiv uses an app: it logs in, plays flows and submits forms.
+
+export function readUsage(
+  input: Partial<ScenarioInput>,
+  root: Field,
+  routes: Route[],
+): Pick<Scenario, 'auth' | 'flows' | 'formValues'> {
+  const auth = readAuth(input.auth, root.at('auth'), routes);
+  requireUsers(input, root, auth);
+  const { submit = false, values = {} } = input.checks?.forms ?? {};
+  const flows = readFlows(input.flows, root.at('flows'), routes, input.discover?.flows);
+  return {
+    auth,
+    flows: flows.map((flow) => ({
+      ...flow,
+      template: flow.template && { ...flow.template, values: { ...values, ...flow.template.values } },
+    })),
+    formValues: submit ? values : undefined,
+  };
 }
