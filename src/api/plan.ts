@@ -2,7 +2,8 @@
 import type { ApiSettings, ListedRequest, Operation, Route } from '../model/index.js';
 import { checkFor, isRead } from '../model/index.js';
 import { endsSession } from '../text/destructive.js';
-import { globMatcher, withoutQuery } from '../url/url.js';
+import { globMatcher } from '../url/url-glob.js';
+import { withoutQuery } from '../url/url.js';
 import { generateRequests } from './generate.js';
 import type { RequestJob } from './job.js';
 import { namesAnAddress, protectedPageJob, redirectJob } from './probes.js';

@@ -1,6 +1,6 @@
 import type { TabOptions } from '../browser/port.js';
 import type { NetworkSettings } from '../model/index.js';
-import { urlMatcher } from '../url/url.js';
+import { urlMatcher } from '../url/url-glob.js';
 import { isThirdParty } from './third-party.js';
 
 /** Undefined where the scenario blocks and mocks nothing: interception slows every request. */

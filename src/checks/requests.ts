@@ -1,7 +1,8 @@
 import type { ApiCall, Capture, CheckSettings, Fact, Pair, RuleId } from '../model/index.js';
 import { apiCallsOf, varies, variesOnlyOn } from '../model/index.js';
 import { listSome, truncate } from '../text/text.js';
-import { appRelative, urlMatcher } from '../url/url.js';
+import { urlMatcher } from '../url/url-glob.js';
+import { appRelative } from '../url/url.js';
 import { describeShapeChange, shapeChanges } from '../util/json-shape.js';
 import type { Check } from './check.js';
 import { urlSubject } from './network.js';

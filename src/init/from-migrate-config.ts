@@ -1,6 +1,6 @@
 // Converts a .migrate-config.yaml.
 import type { Metric } from '../model/index.js';
-import { globMatcher } from '../url/url.js';
+import { globMatcher } from '../url/url-glob.js';
 import { InputError } from '../util/error.js';
 import { isObject } from '../util/json.js';
 import type { Draft } from './draft.js';

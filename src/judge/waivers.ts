@@ -4,7 +4,7 @@ import type { Acceptance, Gate, RuleEntry, Scope, Where } from '../model/index.j
 import { looksAlike } from '../model/index.js';
 import { REDACTED } from '../text/secret-names.js';
 import { withoutIds } from '../url/identity.js';
-import { globMatcher } from '../url/url.js';
+import { globMatcher } from '../url/url-glob.js';
 import { groupBy } from '../util/group-by.js';
 import { isDemoted } from './changes.js';
 import { findingId, type Judged, sentence } from './findings.js';

@@ -1,6 +1,7 @@
 // What an address tells by its spelling alone.
 import { endsSession, isDeletingAddress } from '../text/destructive.js';
-import { globMatcher, pageIdentity, readableUrl, withoutQuery, withoutSessionId } from '../url/url.js';
+import { globMatcher } from '../url/url-glob.js';
+import { pageIdentity, readableUrl, withoutQuery, withoutSessionId } from '../url/url.js';
 
 const TRACKING = /^(utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|_ga|phpsessid)(=|$)/i;
 /** As in `index.php?page=about`, where the query is what names the page. */

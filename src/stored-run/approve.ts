@@ -23,7 +23,7 @@ import { isInside } from '../store/folder-entries.js';
 import { diffableJson } from '../store/json-file.js';
 import { requireWholePicture } from '../store/picture-file.js';
 import { listSome } from '../text/text.js';
-import { globMatcher } from '../url/url.js';
+import { globMatcher } from '../url/url-glob.js';
 import { logDropped } from '../util/debug.js';
 import { InputError } from '../util/error.js';
 import { secretsOf } from './redact.js';

@@ -1,5 +1,3 @@
-import picomatch from 'picomatch';
-
 /** Whether a host is the user's own machine or a name reserved for testing. */
 export function isLocalHost(hostname: string): boolean {
   return /^(localhost|.+\.localhost|.+\.test|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/i.test(
@@ -80,24 +78,3 @@ export function pageIdentity(route: string): string {
     .replace(/(?<!\/)\/+$/, '');
   return readableUrl(`${path}${view}`).replace(/(?<!\/)\/+$/, '') || '/';
 }
-
-/** Matches a text as it stands or by glob, with its query or without, and with a last slash or without. */
-export function globMatcher(globs: string[]): (text: string) => boolean {
-  const matches = picomatch(globs, { dot: true, windows: false, nonegate: true });
-  return (text) => {
-    const path = withoutQuery(text);
-    return [text, path, path.replace(/(?<=.)\/$/, ''), readableUrl(path)].some(
-      (form) => globs.includes(form) || matches(form),
-    );
-  };
-}
-
-/** A glob is tried on the whole URL, on its path, and on its route in the app. */
-export function urlMatcher(globs: string[], appUrl: string): (url: string) => boolean {
-  const matches = globMatcher(globs);
-  return (url) =>
-    matches(url) || matches(appRelative(appUrl, url)) || matches(url.replace(/^\w+:\/\/[^/]*/, ''));
-}
-
-/** As a route may, a glob over routes may leave out its first slash. */
-export const withFirstSlash = (glob: string): string => (/^(\/|\*\*|\{\/)/.test(glob) ? glob : `/${glob}`);

@@ -1,7 +1,8 @@
 // Waits until the page meets an `expect` step.
 import { describeLocator, type Expectation, type Locator } from '../../model/index.js';
 import { oneLine, quote } from '../../text/text.js';
-import { appRelative, globMatcher, pageIdentity, readableUrl } from '../../url/url.js';
+import { globMatcher } from '../../url/url-glob.js';
+import { appRelative, pageIdentity, readableUrl } from '../../url/url.js';
 import { findNow, findSeen } from './element.js';
 import { keepTrying, NotYet, notYet, type Player } from './player.js';
 

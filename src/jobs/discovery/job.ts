@@ -11,7 +11,7 @@ import { readSeeds } from '../../routes/sources/seeds.js';
 import { MAX_SITEMAP_BYTES } from '../../routes/sources/sitemap.js';
 import { isRedacted } from '../../text/secret-names.js';
 import { listSome } from '../../text/text.js';
-import { globMatcher } from '../../url/url.js';
+import { globMatcher } from '../../url/url-glob.js';
 import { InfraError } from '../../util/error.js';
 import { getFrom } from '../ask-app.js';
 import { appOf, type PageContext } from '../context.js';

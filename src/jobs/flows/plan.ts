@@ -11,7 +11,8 @@ import type {
   Viewport,
 } from '../../model/index.js';
 import { onBothSides, viewportLabel } from '../../model/index.js';
-import { globMatcher, pageIdentity } from '../../url/url.js';
+import { globMatcher } from '../../url/url-glob.js';
+import { pageIdentity } from '../../url/url.js';
 
 /** A flow, a login or a form submission, in one engine at one viewport, on every app. */
 export interface FlowJob {

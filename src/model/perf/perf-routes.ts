@@ -1,5 +1,6 @@
 // Chooses the routes to measure. It goes by their paths alone, so that every shard chooses the same.
-import { globMatcher, pageIdentity } from '../../url/url.js';
+import { globMatcher } from '../../url/url-glob.js';
+import { pageIdentity } from '../../url/url.js';
 import { groupBy } from '../../util/group-by.js';
 import type { Route, RoutePriority } from '../scenario/scenario.js';
 

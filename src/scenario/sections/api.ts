@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { ApiSettings, Definitions, JsonSchema, ListedRequest, Operation } from '../../model/index.js';
-import { withFirstSlash } from '../../url/url.js';
+import { withFirstSlash } from '../../url/url-glob.js';
 import { messageOf } from '../../util/error.js';
 import { isObject } from '../../util/json.js';
 import type { Field } from '../field.js';

@@ -1,6 +1,6 @@
 import type { BudgetSettings, Metric, PerfSettings, Scenario } from '../../model/index.js';
 import { KB, METRIC_NAMES, METRICS, perfRouteMatcher } from '../../model/index.js';
-import { withFirstSlash } from '../../url/url.js';
+import { withFirstSlash } from '../../url/url-glob.js';
 import type { Field } from '../field.js';
 import type { BudgetsInput, ScenarioInput } from '../input.js';
 import { readDuration } from './limits.js';

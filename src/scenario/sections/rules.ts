@@ -1,5 +1,5 @@
 import type { RuleEntry } from '../../model/index.js';
-import { withFirstSlash } from '../../url/url.js';
+import { withFirstSlash } from '../../url/url-glob.js';
 import type { Field } from '../field.js';
 import type { RuleInput } from '../input.js';
 

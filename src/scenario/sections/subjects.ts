@@ -1,6 +1,6 @@
 // Decides what a run looks at: pages, an API, or both.
 import { type CheckName, HTTP_CHECKS, isVisited, type Scenario } from '../../model/index.js';
-import { globMatcher } from '../../url/url.js';
+import { globMatcher } from '../../url/url-glob.js';
 import type { RunFlags } from '../flags.js';
 import type { ScenarioInput } from '../input.js';
 
