@@ -28,8 +28,6 @@ import { runningApp, type RunningApp } from './running.js';
 import { findFile } from './static/static-files.js';
 import { serveFolder } from './static/static-server.js';
 
-export type { RunningApp, StartOptions };
-
 const waitingFor = ({ side, settings }: Plan, options: StartOptions): Waiting => ({
   side,
   settings,

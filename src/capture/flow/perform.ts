@@ -4,17 +4,7 @@ import { appRelative, readableUrl, routeUrl, withoutQuery } from '../../url/url.
 import { navigate } from '../navigate.js';
 import { acrossNavigation, settle, untilQuiet } from '../settle.js';
 import type { Visit } from '../visit.js';
-import {
-  click,
-  clickAway,
-  fill,
-  hover,
-  readUpload,
-  scrollTo,
-  select,
-  setChecked,
-  upload,
-} from './actions.js';
+import * as actions from './actions.js';
 import { findNow, findSeen } from './element.js';
 import { expectOfPage } from './expect.js';
 import { act, grantTime, keepTrying, pause, type Player, StepFailure } from './player.js';
@@ -53,27 +43,27 @@ async function dispatch(player: Player, step: Step): Promise<Submission | void> 
     case 'goto':
       return goto(visit, step.path[side]);
     case 'click':
-      return (step.mustChangePage ? clickAway : click)(visit, step.locator[side]);
+      return (step.mustChangePage ? actions.clickAway : actions.click)(visit, step.locator[side]);
     case 'dblclick':
-      return click(visit, step.locator[side], 2);
+      return actions.click(visit, step.locator[side], 2);
     case 'hover':
-      return hover(visit, step.locator[side]);
+      return actions.hover(visit, step.locator[side]);
     case 'check':
     case 'uncheck':
-      return setChecked(visit, step.locator[side], step.action === 'check');
+      return actions.setChecked(visit, step.locator[side], step.action === 'check');
     case 'scroll':
-      return scrollTo(visit, step.locator[side]);
+      return actions.scrollTo(visit, step.locator[side]);
     case 'scrollPage':
       return act(visit, () => visit.ask('scrollPage', step.to));
     case 'waitFor':
       await keepTrying(visit, () => findSeen(visit, step.locator[side]));
       return;
     case 'fill':
-      return fill(player, step.locator[side], step.text);
+      return actions.fill(player, step.locator[side], step.text);
     case 'select':
-      return select(visit, step.locator[side], step.options);
+      return actions.select(visit, step.locator[side], step.options);
     case 'upload':
-      return upload(visit, step.locator[side], await Promise.all(step.files.map(readUpload)));
+      return actions.upload(visit, step.locator[side], await Promise.all(step.files.map(actions.readUpload)));
     case 'press':
       return act(visit, () => visit.tab.input.press(step.keys));
     case 'pause':

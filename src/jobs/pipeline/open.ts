@@ -1,5 +1,5 @@
 // Visits one page on one app, again if need be, and leaves it open for what may follow.
-import type { RunningApp } from '../../apps/start.js';
+import type { RunningApp } from '../../apps/running.js';
 import type { TabOptions } from '../../browser/port.js';
 import type { Lease } from '../../browser/tab-pool.js';
 import { agentScript } from '../../capture/agent.js';
