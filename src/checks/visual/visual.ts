@@ -83,6 +83,8 @@ const MAX_CAUSES = 6;
 const MAX_LOSSES = 3;
 
 const warns = (summary: string): Rule => ({ severity: 'warn', priority: 'P2', summary });
+/** Only a second screenshot can tell whether it varies from visit to visit. */
+const seenInPixels = (summary: string): Rule => ({ ...warns(summary), recheckNeedsScreenshot: true });
 
 const RULES: Rules = {
   'visual/missing': {
@@ -98,11 +100,11 @@ const RULES: Rules = {
   'visual/style': warns('Another style changed, such as a font size, border or shadow.'),
   'visual/style-sheet': warns('A style sheet does not load or is no longer linked, and its styles are lost.'),
   'visual/size': warns("An element's size changed."),
-  'visual/image': warns('An image, drawing or canvas shows something else, or does not load.'),
+  'visual/image': seenInPixels('An image, drawing or canvas shows something else, or does not load.'),
   'visual/font': warns('Text is drawn in another font, with no change of style.'),
   'visual/text': warns('A text changed, and the `content` check is off.'),
-  'visual/pixels': warns('An area looks different, and nothing in the outline says why.'),
-  'visual/more': warns('The smaller causes of a page that has many.'),
+  'visual/pixels': seenInPixels('An area looks different, and nothing in the outline says why.'),
+  'visual/more': seenInPixels('The smaller causes of a page that has many.'),
   'visual/threshold': {
     showsWholePage: true,
     severity: 'block',
