@@ -30,3 +30,17 @@ export interface Pair {
   /** What the comparison threw. */
   compareError?: string;
 }
+
+/** What a sentence calls the reference. It is never part of a fact's `cause`. */
+export interface ReferenceWords {
+  /** `the source` or `the baseline`. */
+  name: string;
+  /** `on the source` or `in the baseline`. */
+  on: string;
+}
+
+export const referenceWords = (isBaseline: boolean): ReferenceWords =>
+  isBaseline ? { name: 'the baseline', on: 'in the baseline' } : { name: 'the source', on: 'on the source' };
+
+export const referenceOf = ({ reference }: Pick<Pair, 'reference'>): ReferenceWords =>
+  referenceWords(reference?.approved !== undefined);

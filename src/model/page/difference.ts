@@ -1,4 +1,5 @@
 // One way in which two outlines or their pictures differ.
+import { stableSelector } from '../../text/generated-names.js';
 import type { Box } from '../place.js';
 
 interface Between {
@@ -78,6 +79,8 @@ export interface StyleSource {
   declaration: string;
   /** `file:line`. */
   location?: string;
+  /** The rule and `file:line` that its author wrote, where a build made others of them. */
+  authored?: { rule?: string; location?: string };
   /** Changes with any of the rule's declarations. */
   bodyHash: string;
   /** The other rules that set the property on this element, and lose. */
@@ -85,3 +88,13 @@ export interface StyleSource {
   /** Where the custom properties that it uses are set. */
   variables?: Omit<StyleSource, 'variables' | 'beaten'>[];
 }
+
+/** A rule and its place as a person knows them: with no generated class, and in the file that was written. */
+export const asAuthored = ({
+  rule,
+  location,
+  authored,
+}: Pick<StyleSource, 'rule' | 'location' | 'authored'>): Pick<StyleSource, 'rule' | 'location'> => ({
+  rule: authored?.rule ?? stableSelector(rule),
+  location: authored?.location ?? location,
+});
