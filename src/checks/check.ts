@@ -3,6 +3,7 @@ import type {
   CheckName,
   CheckSettings,
   Fact,
+  Harm,
   Measures,
   Pair,
   PartName,
@@ -25,8 +26,8 @@ export interface CheckContext {
 
 /** How the rest of uiv treats a rule's findings. A check gives defaults, and a rule may override them. */
 export interface Behaviour {
-  /** Worst first: it stops a visitor, shows wrong content, cannot be read or reached, or only looks different. */
-  harm: 'broken' | 'content' | 'access' | 'looks';
+  /** What its findings do to a visitor. A fact may name its own. */
+  harm: Harm;
   /**
    * How a new finding is told from noise. `difference`: both apps are visited again, several times where the page
    * is random. `error`: once, and more only if it comes and goes. `audit`: axe runs its rule again.
@@ -43,6 +44,10 @@ export interface Behaviour {
   aboutRun?: boolean;
   /** As `info` it comes with every visit, or by chance, and so says nothing of a change. */
   incidental?: boolean;
+  /** `from` and `to` in its details are what a visitor reads, so another number there is a wrong number. */
+  comparesText?: boolean;
+  /** A flow that the user wrote cannot finish, which comes before whatever else is broken. */
+  endsFlow?: boolean;
   /** The page's screenshot is its evidence, though it names no element. */
   showsWholePage?: boolean;
   /** The report shows what each app showed at the step that its details name. */

@@ -22,6 +22,7 @@ export const flowRules: RuleSet = {
   rules: {
     'flow/step-failed': {
       accept: 'never',
+      endsFlow: true,
       severity: 'block',
       priority: 'P2',
       summary: 'A step of a flow fails on the target.',
@@ -29,6 +30,7 @@ export const flowRules: RuleSet = {
     },
     'flow/login-failed': {
       accept: 'never',
+      endsFlow: true,
       severity: 'block',
       priority: 'P1',
       summary: 'A login fails on the target, so what needs it goes unchecked.',

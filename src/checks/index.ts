@@ -1,4 +1,4 @@
-import { type CheckName, checkOf, type PartName, type RuleId } from '../model/index.js';
+import { type CheckName, checkOf, type Harm, type PartName, type RuleId } from '../model/index.js';
 import { a11y } from './a11y/a11y.js';
 import { apiRules } from './api/api.js';
 import { securityRules } from './api/security.js';
@@ -75,6 +75,10 @@ export function ruleOf(id: RuleId): Rule {
   if (!rule) throw new Error(`No rule is declared for ${id}`);
   return { ...behaviourOf(id), ...rule };
 }
+
+/** A check that could not run may hide anything, so it counts as the worst. */
+export const harmOf = ({ rule, harm }: { rule: RuleId; harm?: Harm }): Harm =>
+  harm ?? behaviourOf(rule).harm ?? 'broken';
 
 export const isNotRun = ({ rule }: { rule: RuleId }): boolean => rule.endsWith('/not-run');
 

@@ -5,9 +5,8 @@ import { bySeverity, type Finding, MAX_MESSAGE_LENGTH, type Where } from '../mod
 import { oneLine, truncate } from '../text/text.js';
 import type { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
+import { worstHarm } from './order.js';
 import type { JudgedFact } from './policy.js';
-
-const CHANGE_ORDER = ['new', 'existing', 'fixed'];
 
 /** A page, or whatever else was judged at one place. */
 export interface Judged {
@@ -55,6 +54,7 @@ function findingOf(id: string, sightings: [Sighting, ...Sighting[]]): Finding {
     rule: fact.rule,
     severity: fact.severity,
     priority: fact.severity === 'info' ? 'P3' : rule.priority,
+    harm: worstHarm(sightings.map((sighting) => sighting.fact)),
     change: fact.change,
     message: sentence(fact.message),
     fix: fact.fix ?? rule.fix,
@@ -81,11 +81,3 @@ export function groupFindings(judged: Judged[]): Finding[] {
       .map((part, index) => findingOf(index === 0 ? id : `${id}-${index + 1}`, part)),
   );
 }
-
-/** Faults come before differences, and bigger differences before smaller. Equal findings stay in plan order. */
-export const worstFirst = (a: Finding, b: Finding): number =>
-  bySeverity(a, b) ||
-  a.priority.localeCompare(b.priority) ||
-  CHANGE_ORDER.indexOf(a.change) - CHANGE_ORDER.indexOf(b.change) ||
-  (b.weight ?? Number.MAX_VALUE) - (a.weight ?? Number.MAX_VALUE) ||
-  b.occurrences.length - a.occurrences.length;

@@ -31,9 +31,10 @@ import {
 } from './discovery.js';
 import { withMissingEngines } from './engines.js';
 import { assessRun, gapsOfCheck, isUnseen, unexplainedGaps, unusedMasks, withUnseen } from './evidence.js';
-import { groupFindings, infraFinding, worstFirst } from './findings.js';
+import { groupFindings, infraFinding } from './findings.js';
 import { arrangedWithFlows, flowCheckResults, flowCoverings, flowResults } from './flows/results.js';
 import type { JudgedPage } from './judged-page.js';
+import { withCritical, worstFirst } from './order.js';
 import { withFlowInp } from './perf/flows.js';
 import { type JudgedPerf, withPerf } from './perf/perf.js';
 import { perfCheckResult, type PerfChoice, savingsToMake, unchosenRoutes } from './perf/summary.js';
@@ -208,12 +209,12 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
 
   const blocks = (error: InfraError): boolean =>
     error.rule === 'infra/interrupted' || !(skipped || gate.allowInconclusive);
-  const found = groupFindings(items).map((finding) => withApproval(finding, terms));
+  const found = withCritical(groupFindings(items), scenario.routes).map((finding) =>
+    withApproval(finding, terms),
+  );
   const checks = [
     // An API with no pages has no use for a list of the checks of pages.
-    ...(asked.length > 0 && !discovery
-      ? []
-      : checkResults(scenario, terms, judged, found.toSorted(worstFirst))),
+    ...(asked.length > 0 && !discovery ? [] : checkResults(scenario, terms, judged, worstFirst(found))),
     ...flowCheckResults(flows, found),
     ...(scenario.checks.enabled.includes('perf') ? [perfCheckResult(perf, found)] : []),
     ...requestCheckResults(scenario.checks.enabled, asked, found),
@@ -229,14 +230,14 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
   // The rate of a run that was cut short says nothing against the app.
   const isUnderRate =
     passRatePercent !== undefined && passRatePercent < minPassRatePercent && !infraErrors.some(blocks);
-  const findings = [
+  const findings = worstFirst([
     ...infraErrors.map((error) => infraFinding(error, blocks(error))),
     ...discoveryFindings(discovery),
     ...found,
     ...(isUnderRate ? [passRateFinding(passRatePercent, minPassRatePercent)] : []),
     ...unusedFindings(unused, isWholeRun),
     ...(isWholeRun ? unusedMasks(judged).map(unusedMaskFinding) : []),
-  ].sort(worstFirst);
+  ]);
   const interrupted = infraErrors.some(({ rule }) => rule === 'infra/interrupted');
   return {
     format: 1,
@@ -300,10 +301,10 @@ function actionFor({ rule, details }: Finding): string {
 const isInfraError = ({ rule }: Finding): boolean => ruleOf(rule).aboutRun === true;
 
 export function recommend(findings: Finding[]): Recommendation[] {
-  const open = findings
+  const open = worstFirst(findings)
     .filter(({ severity }) => severity !== 'info')
     // A fault of the run leads, since it may explain the others.
-    .sort((a, b) => Number(isInfraError(b)) - Number(isInfraError(a)) || worstFirst(a, b));
+    .sort((a, b) => Number(isInfraError(b)) - Number(isInfraError(a)));
   return [...groupBy(open, actionFor)].map(([action, group]) => {
     const [{ priority, severity }] = group;
     const routes = new Set(

@@ -4,14 +4,14 @@ import { renderMarkdown } from '../../src/report/markdown.js';
 import { AWKWARD_TEXT, CI_COMMAND, UNSAFE_CHARACTER, finding, report, reportOf } from './reports.js';
 
 describe('report.md', () => {
-  it('lists findings by priority, with their evidence, and what went unchecked', () => {
-    const text = renderMarkdown(report({ findings: report().findings.toReversed() }));
+  it('lists findings by harm, with their evidence, and what went unchecked', () => {
+    const text = renderMarkdown(report());
     expect(text).toMatch(/^# ❌ Failed: Shop/);
     expect(text).toMatch(
-      /## What to do first.*## P1.*TypeError.*renderCart.*## P2.*aria-label.*## P3.*margin-top.*site.css.*`uiv approve.*Notes.*old-logo.*## Not checked.*time limit/s,
+      /## What to do first.*## Blocking: does not work.*TypeError.*P1.*renderCart.*## Blocking: hard to read.*aria-label.*## Warnings: looks.*margin-top.*site.css.*`uiv approve.*Notes.*old-logo.*## Not checked.*time limit/s,
     );
     expect(text).toContain('| Script errors | ❌ fail | 1 blocking |');
-    expect(text).not.toMatch(/## P0|Left out|Omitted/);
+    expect(text).not.toMatch(/Left out|Omitted/);
   });
 
   it('sums up the most frequent script errors, where there are several', () => {

@@ -109,8 +109,8 @@ const blocks = (summary: string): Rule => ({ severity: 'block', priority: 'P2', 
 const warns = (summary: string): Rule => ({ severity: 'warn', priority: 'P2', summary });
 
 const RULES: Rules = {
-  'content/text': blocks('A text changed or is lost.'),
-  'content/heading': blocks('A heading changed, is lost, or has another level.'),
+  'content/text': { ...blocks('A text changed or is lost.'), comparesText: true },
+  'content/heading': { ...blocks('A heading changed, is lost, or has another level.'), comparesText: true },
   'content/navigation': blocks('A navigation link changed, is lost, or leads elsewhere.'),
   'content/noindex': blocks('The page now forbids search engines to index it.'),
   'content/turns-blank': {
@@ -125,7 +125,7 @@ const RULES: Rules = {
   'content/link': warns('A link leads elsewhere, or a hidden one is lost.'),
   'content/role': { ...warns('An element lost its role, as a button that became a div.'), harm: 'access' },
   'content/name': { ...warns('An accessible name, alt text or label changed or is lost.'), harm: 'access' },
-  'content/value': warns('A field shows another value.'),
+  'content/value': { ...warns('A field shows another value.'), comparesText: true },
   'content/disabled': { ...warns('A button is now disabled, or no longer is.'), harm: 'broken' },
   'content/viewport': {
     ...warns("The viewport meta tag no longer fits the page to a phone's width."),

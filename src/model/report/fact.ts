@@ -7,7 +7,7 @@ import type { Severity } from './severity.js';
 /** More causes of a family than this on one page are told as one. */
 export const MAX_PER_FAMILY = 3;
 
-export interface Fact extends Pick<Finding, 'rule' | 'message' | 'fix' | 'helpUrl' | 'details'> {
+export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' | 'helpUrl' | 'details'> {
   /** Facts of one rule with the same cause are one finding, on whichever pages. It holds nothing that varies by run. */
   cause: string;
   /** Where it is not the rule's. */

@@ -13,6 +13,10 @@ export type Verdict = 'pass' | 'warn' | 'fail' | 'inconclusive' | 'skipped';
 export type Priority = 'P0' | 'P1' | 'P2' | 'P3';
 export type Change = 'new' | 'existing' | 'fixed';
 
+/** Worst first: it stops a visitor, shows a wrong number or other wrong content, cannot be read or reached, or only looks different. */
+export const HARMS = ['broken', 'numbers', 'content', 'access', 'looks'] as const;
+export type Harm = (typeof HARMS)[number];
+
 export const MAX_MESSAGE_LENGTH = 300;
 
 /** An element that a finding is about, with where it stands in each screenshot. */
@@ -40,6 +44,10 @@ export interface Finding {
   rule: RuleId;
   severity: Severity;
   priority: Priority;
+  /** What it does to a visitor, which orders findings of one severity. Absent for a fault of the run. */
+  harm?: Harm;
+  /** It was seen on a route that the scenario calls critical. */
+  critical?: true;
   /** `new` too where there is no reference. */
   change: Change;
   message: string;

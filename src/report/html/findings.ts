@@ -52,6 +52,8 @@ function evidenceView(finding: Finding, context: Context): object {
   const details = detailsOf(finding).filter(({ name }) => !toldElsewhere.includes(name));
   const elements = elementsOf(finding);
   return {
+    crops: cropsView(finding, context),
+    failedStep: failedStepView(finding, context),
     change,
     output: String(output ?? '').trimEnd(),
     curl,
@@ -95,8 +97,6 @@ function findingView(finding: Finding, open: boolean, context: Context): object 
     where: routes.length > 2 ? plural(routes.length, 'route') : listSome(routes),
     helpUrl: webLink(finding.helpUrl),
     places: placesView(occurrences, context),
-    crops: cropsView(finding, context),
-    failedStep: failedStepView(finding, context),
     ...evidenceView(finding, context),
   };
 }

@@ -1,5 +1,6 @@
 import { countSeverities, type Finding, MAX_MESSAGE_LENGTH } from '../../model/index.js';
 import { listSome, truncate } from '../../text/text.js';
+import { groupBy } from '../../util/group-by.js';
 import { markdownCode } from '../markdown-text.js';
 import { plainLines } from '../plain-text.js';
 import { type Detail, detailsOf, elementsOf } from '../shared/evidence.js';
@@ -39,6 +40,7 @@ const briefView = (finding: Finding): object => ({
   change: finding.change === 'new' ? undefined : finding.change,
   ignored: finding.ignored && truncate(finding.ignored, 200),
   infra: words.isInfra(finding) ? words.priorityLabel(finding) : undefined,
+  priority: finding.priority,
   rule: truncate(finding.rule, 100),
   message: truncate(words.headline(finding), MAX_MESSAGE_LENGTH),
   where: words.describeOccurrences(finding, 5),
@@ -68,15 +70,18 @@ function fullView(finding: Finding): object {
   };
 }
 
+const headingOf = (finding: Finding): string =>
+  `${finding.severity === 'block' ? 'Blocking' : 'Warnings'}: ${words.harmLabel(finding).toLowerCase()}`;
+
 /** The first `most` findings, which are the worst, and a count of the others. */
 export function findingsView(findings: Finding[], most: number): object {
   const shown = findings.slice(0, most);
   const alarms = shown.filter(({ severity }) => severity !== 'info');
   return {
-    priorities: Object.entries(words.PRIORITY_LABELS).flatMap(([priority, label]) => {
-      const own = alarms.filter((finding) => finding.priority === priority);
-      return own.length > 0 ? { priority, label, findings: own.map(fullView) } : [];
-    }),
+    groups: [...groupBy(alarms, headingOf)].map(([heading, own]) => ({
+      heading,
+      findings: own.map(fullView),
+    })),
     notes: shown.filter(({ severity }) => severity === 'info').map(briefView),
     leftOut: words.describeCounts(countSeverities(findings.slice(most))),
   };

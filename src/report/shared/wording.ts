@@ -1,6 +1,15 @@
 // The words that every format shares, so that they all say the same of one run.
-import { behaviourOf, ruleName } from '../../checks/index.js';
-import type { CheckResult, Finding, Priority, Report, Severity, Verdict, Where } from '../../model/index.js';
+import { behaviourOf, harmOf, ruleName } from '../../checks/index.js';
+import type {
+  CheckResult,
+  Finding,
+  Harm,
+  Priority,
+  Report,
+  Severity,
+  Verdict,
+  Where,
+} from '../../model/index.js';
 import { CHECK_NAMES, checkOf } from '../../model/index.js';
 import { formatDuration, listSome, plural, truncate } from '../../text/text.js';
 import { withoutQuery } from '../../url/url.js';
@@ -24,6 +33,17 @@ export const PRIORITY_LABELS: Record<Priority, string> = {
 };
 
 export const isInfra = ({ rule }: Finding): boolean => behaviourOf(rule).aboutRun === true;
+
+const HARM_LABELS: Record<Harm, string> = {
+  broken: 'Does not work',
+  numbers: 'Wrong number',
+  content: 'Different content',
+  access: 'Hard to read or reach',
+  looks: 'Looks and speed',
+};
+
+export const harmLabel = (finding: Finding): string =>
+  isInfra(finding) ? 'Missing evidence' : HARM_LABELS[harmOf(finding)];
 
 export const priorityLabel = (finding: Finding): string =>
   isInfra(finding) ? `${finding.priority}/INFRA` : finding.priority;
