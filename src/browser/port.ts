@@ -116,6 +116,14 @@ export interface StyleQuery {
   properties: { name: string; inherits: boolean }[];
 }
 
+export interface WriteGuard {
+  /** A request that is not allowed is aborted before it leaves the browser. */
+  allows(request: RequestStart): boolean;
+  downloaded(fileName: string): void;
+  /** Runs in each new frame, after the tab's own preload. */
+  preload: string;
+}
+
 export interface Tab {
   /** What it cannot do of its options, each as a sentence. */
   limits?: string[];
@@ -136,6 +144,8 @@ export interface Tab {
   screenshot(height: number): Promise<Uint8Array>;
   /** For each query and property, the declaration that wins. Absent in an engine that cannot tell. */
   findStyleSources?(queries: StyleQuery[]): Promise<(StyleSource | undefined)[][]>;
+  /** Lasts until the tab is cleared, and dismisses `confirm` dialogs too. Absent in an engine that cannot. */
+  holdWrites?(guard: WriteGuard): Promise<void>;
   /** Forgets all that the visit stored. False when the tab cannot vouch for that, and must be closed. */
   clear(): Promise<boolean>;
   /** Also ends every call that a hung page holds up. */

@@ -238,7 +238,7 @@ function operationOf({ operationName, query }: Record<string, unknown>): string 
   return document ? (document[1] ?? document[2]) : undefined;
 }
 
-function describeCall({ url, body }: RequestStart): Pick<RequestRecord, 'payload' | 'operation'> {
+export function describeCall({ url, body }: RequestStart): Pick<RequestRecord, 'payload' | 'operation'> {
   const query = Object.fromEntries(
     [...new URL(url).searchParams].filter(([name]) => !CACHE_BUSTER.test(name)),
   );

@@ -1,4 +1,5 @@
 // One stay of a tab on an app: it records what the page does, and holds every call to a deadline.
+import { createHash } from 'node:crypto';
 import type { Cookie, Frame, RequestStart, Tab, TabListener } from '../browser/port.js';
 import type { Agent, ConsoleEntry, Dialog, Timeouts, Viewport, WebStorage } from '../model/index.js';
 import { siteOf } from '../model/index.js';
@@ -54,6 +55,8 @@ export interface Visit {
   dialogs: Dialog[];
   /** They hear of each request with its body, which is never recorded. */
   watchers: Set<(request: RequestStart) => void>;
+  /** What the page has sent that is no plain read, by `requestKey`. */
+  sent: Set<string>;
   /** What uiv stopped waiting for. */
   limits: Set<string>;
   /** False once work was left running in the tab, which is then closed rather than kept warm. */
@@ -70,6 +73,9 @@ export interface Visit {
   inEveryFrame<T>(work: (frame: Frame) => Promise<T>): Promise<T[]>;
 }
 
+export const requestKey = ({ method, url, body = '' }: RequestStart): string =>
+  createHash('sha1').update(`${method} ${url} ${body}`).digest('base64');
+
 export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Visit> {
   const { appUrl, clockMs, secondVisit, timeouts } = settings;
   const crash = new AbortController();
@@ -81,6 +87,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
   const console = createConsoleLog(appUrl, (limit) => limits.add(limit));
   const dialogs: Dialog[] = [];
   const watchers: Visit['watchers'] = new Set();
+  const sent = new Set<string>();
   let documents = 0;
   const overtime = `it took more than ${formatDuration(timeouts.jobMs)}, the limit of \`timeouts.job\``;
   const endsAtMs = performance.now() + timeouts.jobMs;
@@ -113,6 +120,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
       listener: {
         requested(request) {
           for (const watch of watchers) watch(request);
+          if (request.method !== 'GET') sent.add(requestKey(request));
           return requests.start(request);
         },
         logged: console.add,
@@ -137,6 +145,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
     console,
     dialogs,
     watchers,
+    sent,
     limits,
     isReusable: true,
     documents: () => documents,

@@ -32,6 +32,7 @@ import { installReveal, reveal } from './settle/reveal.js';
 import { serverVaries } from './settle/server-sampling.js';
 import { extendSpan, hasWaitingTimers, installTimers } from './settle/timers.js';
 import { installResizeMuting } from './settle/unseen-resize.js';
+import { holdWrites, installWriteGuard, takeHeld } from './write-guard.js';
 
 let appUrl = location.href;
 let lastOutline: LiveOutline | undefined;
@@ -48,6 +49,7 @@ const agent: Agent = {
     installRandomness(settings);
     if (!settings.legacy) installResizeMuting();
     installActivity(settings.legacy === true);
+    installWriteGuard();
     installShadowRoots();
     installInteractions();
     installReveal();
@@ -100,6 +102,8 @@ const agent: Agent = {
   thaw,
   openMenu,
   links: () => readLinks(appUrl),
+  holdWrites,
+  takeHeld,
   retire,
 };
 

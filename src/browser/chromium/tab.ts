@@ -7,6 +7,7 @@ import { framesOf, inputOf } from '../puppeteer-input.js';
 import { listenToRequests } from '../puppeteer-requests.js';
 import { listenToConsole } from './console.js';
 import { findStyleSources } from './style-sources.js';
+import { holdWrites } from './write-guard.js';
 
 const STORAGE = 'local_storage,indexeddb,service_workers,cache_storage,file_systems';
 
@@ -73,11 +74,14 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
   let visitPreload: string | undefined;
   let legacy = false;
   let isCacheSafe = true;
+  let releaseWrites: (() => Promise<boolean>) | undefined;
   const origins = new Set<string>();
   const topOrigins = new Set<string>();
 
   page.on('dialog', (dialog) => {
     listener?.dialogOpened({ type: dialog.type(), message: dialog.message() });
+    if (releaseWrites && dialog.type() !== 'beforeunload')
+      return void dialog.dismiss().catch(logDropped('dismissing a dialog'));
     dialog.accept(dialog.defaultValue()).catch(logDropped('accepting a dialog'));
   });
   page.on('response', (reply) => {
@@ -140,11 +144,16 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
     setCookies: (cookies) => context.setCookie(...cookies),
     screenshot: (height) => capturePng(session, viewport, height, legacy, device?.scale),
     findStyleSources: (queries) => findStyleSources(session, queries),
+    async holdWrites(guard) {
+      releaseWrites = await holdWrites(page, session, guard);
+    },
     async clear() {
       listener = undefined;
       // The session storage of an origin that the tab has left is out of reach.
       if (topOrigins.size > 1) return false;
       await page.goto('about:blank', { timeout: 0 });
+      if (releaseWrites && !(await releaseWrites())) return false;
+      releaseWrites = undefined;
       // Turning the cache off empties the renderer's own. The next visit turns it on again.
       if (!isCacheSafe)
         await Promise.all([session.send('Network.clearBrowserCache'), page.setCacheEnabled(false)]);

@@ -70,6 +70,13 @@ export interface Reading {
   openSockets: string[];
 }
 
+/** What a page tried to send past the network's interceptor. */
+export interface HeldMessage {
+  channel: 'socket' | 'beacon' | 'pop-up';
+  url: string;
+  body?: string;
+}
+
 export interface Agent extends FlowAgent {
   start(settings: AgentSettings): void;
   /** Lets the page do what it has left to do. True when there was nothing; a string names the channel that it listens to. */
@@ -100,6 +107,10 @@ export interface Agent extends FlowAgent {
   /** Presses the next button that opens a menu. False when none is left. */
   openMenu(): boolean;
   links(): Link[];
+  /** From now on, keeps pop-ups from opening and, unless `writes`, messages from being sent. */
+  holdWrites(writes: boolean): void;
+  /** Those since the last call. */
+  takeHeld(): HeldMessage[];
   /** Ends the page's life without its parting handlers, which could store something. */
   retire(): void;
 }
