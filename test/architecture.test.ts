@@ -24,9 +24,10 @@ const MAY_IMPORT = {
   judge: 'checks',
   report: 'checks',
   reference: 'store',
+  revision: 'apps store',
   jobs: 'http scenario apps routes browser compare store api capture checks judge reference',
   'stored-run': 'store report api checks judge jobs',
-  run: 'http scenario apps routes browser store report capture judge reference jobs stored-run',
+  run: 'http scenario apps routes browser store report capture judge reference revision jobs stored-run',
   init: 'scenario apps',
   cli: 'http scenario browser store report stored-run run init',
 };

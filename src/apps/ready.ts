@@ -81,6 +81,7 @@ async function poll(shell: ShellCommand, expected: Expected, waiting: Waiting): 
   const ask = (base: string): Promise<ProbeResult> =>
     probe(readyUrl(base, settings), waiting, Math.max(1000, deadline - performance.now()));
   const findPort = expected.search && portFinder(shell, expected.search, waiting);
+  const onPort = (found: number): string => `http://localhost:${found}${settings.basePath ?? '/'}`;
   let { url, port } = expected;
   let searchAt = 0;
   for (;;) {
@@ -103,8 +104,8 @@ async function poll(shell: ShellCommand, expected: Expected, waiting: Waiting): 
       shell.tree.members(); // Notes children while their parents live, so that they can be stopped later.
       const found = isGuess || failedWith(answer, 'refused') ? await findPort?.() : undefined;
       if (found !== undefined) logReadiness(waiting, url, `the app is on port ${found}`);
-      if (found !== undefined && isGuess) return `http://localhost:${found}/`;
-      if (found !== undefined) [url, port] = [`http://localhost:${found}/`, found];
+      if (found !== undefined && isGuess) return onPort(found);
+      if (found !== undefined) [url, port] = [onPort(found), found];
       searchAt = performance.now() + SEARCH_EVERY_MS;
     }
     if (performance.now() >= deadline) throw timeoutFailure(shell, { url, port }, answer, waiting);

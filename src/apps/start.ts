@@ -5,10 +5,10 @@ import { formatDuration, quote } from '../text/text.js';
 import { baseUrl } from '../url/url.js';
 import { InfraError, messageOf, UivError } from '../util/error.js';
 import { FRAMEWORKS } from './detect/frameworks.js';
-import { type InstallStep, installSteps } from './detect/package-manager.js';
+import { installSteps } from './detect/package-manager.js';
 import type { Project } from './detect/project.js';
 import { appFailure, exitFailure, portTaken } from './failure.js';
-import type { StartOptions } from './options.js';
+import type { StartOptions, Step } from './options.js';
 import {
   claimPorts,
   type CommandPlan,
@@ -21,7 +21,7 @@ import {
 } from './plan.js';
 import { isListening, LOOPBACK } from './ports.js';
 import { shownUrl, type Waiting } from './probe.js';
-import { addressEnvironment, fillPort, toolEnvironment } from './process/environment.js';
+import { addressEnvironment, fillPort, ownEnvironment, toolEnvironment } from './process/environment.js';
 import { startShellCommand } from './process/shell-command.js';
 import { waitForResponse, waitUntilReady } from './ready.js';
 import { runningApp, type RunningApp } from './running.js';
@@ -58,7 +58,7 @@ async function startStatic(plan: StaticPlan, port: number, options: StartOptions
       `Point \`${side}.static\` at the built app.`,
     );
   }
-  const url = new URL(baseUrl(settings.url ?? `http://${LOOPBACK}:${port}/`));
+  const url = new URL(baseUrl(settings.url ?? `http://${LOOPBACK}:${port}${settings.basePath ?? '/'}`));
   options.onProgress(side, `Serving ${root}`);
   const site = { root, basePath: url.pathname, spa: settings.spa };
   await serveFolder(site, url.hostname === '[::1]' ? '::1' : LOOPBACK, port, options.lifetime);
@@ -97,7 +97,8 @@ async function startCommand(plan: CommandPlan, port: number, options: StartOptio
   });
 
   // Next does not hydrate when it is opened as 127.0.0.1, unless it was given that host.
-  const expectedUrl = settings.url ?? `http://${launch.setsHost ? LOOPBACK : 'localhost'}:${port}/`;
+  const expectedUrl =
+    settings.url ?? `http://${launch.setsHost ? LOOPBACK : 'localhost'}:${port}${settings.basePath ?? '/'}`;
   const mayMove = launch.portBy !== 'argument' && plan.namedPort === undefined && !settings.url;
   const search = mayMove
     ? { defaultPort: framework && FRAMEWORKS[framework].defaultPort, amongSeveral }
@@ -174,15 +175,11 @@ export async function startApps(
 /** Only there so that a command which never ends, such as a watcher, does not hang a run for good. */
 const STEP_LIMIT_MS = 20 * 60_000;
 
-interface Step extends InstallStep {
-  doing: string;
-  failed: string;
-}
-
 async function runStep(side: Side, step: Step, env: NodeJS.ProcessEnv, options: StartOptions): Promise<void> {
   const { lifetime } = options;
   lifetime.signal.throwIfAborted();
-  options.onProgress(side, `${step.doing} with "${step.command}"`);
+  const failed = `could not be ${step.isBuild ? 'built' : 'installed'}`;
+  options.onProgress(side, `${step.isBuild ? 'Building' : 'Installing'} with "${step.command}"`);
   const logPath = options.logFile(side).path;
   const shell = startShellCommand(step.command, {
     dir: step.dir,
@@ -198,10 +195,10 @@ async function runStep(side: Side, step: Step, env: NodeJS.ProcessEnv, options: 
     sleep(limitMs, undefined, { signal: lifetime.signal, ref: false }),
   ]);
   if (!exit) {
-    const what = `${step.failed}: ${quote(step.command, 120)} did not end within ${formatDuration(limitMs)}`;
+    const what = `${failed}: ${quote(step.command, 120)} did not end within ${formatDuration(limitMs)}`;
     throw appFailure(side, what, 'Use a command that exits, or raise `timeouts.start`.', shell.output());
   }
-  if (exit.code !== 0) throw exitFailure(side, step.failed, shell, exit);
+  if (exit.code !== 0) throw exitFailure(side, failed, shell, exit);
 }
 
 /** The last step begun in each folder. Two sides of one workspace must not write to it at once. */
@@ -216,24 +213,21 @@ async function prepare(
   options: StartOptions,
 ): Promise<void> {
   const env = toolEnvironment(project, settings, port);
-  const steps: Step[] = (settings.install ? installSteps(project, env) : []).map((step) => ({
-    ...step,
-    doing: 'Installing',
-    failed: 'could not be installed',
-  }));
-  if (settings.install && steps.length === 0) {
-    options.onProgress(
-      side,
-      'Nothing to install: found no package.json, requirements.txt, pyproject.toml or go.mod',
-    );
-  }
+  const steps = settings.install ? installSteps(project, env) : [];
+  if (settings.install && steps.length === 0 && !settings.git)
+    options.onProgress(side, 'Nothing to install: found no package.json or other list of dependencies');
   if (settings.build) {
     const command = fillPort(settings.build, port);
-    steps.push({ command, dir: project.dir, doing: 'Building', failed: 'could not be built' });
+    steps.push({ command, dir: project.dir, isBuild: true, env: ownEnvironment(settings, port) });
   }
+  const cache = side === 'source' ? options.sourceSteps : undefined;
+  const { untimed = (work) => work() } = options;
   for (const step of steps) {
     const oneAtATime = limitIn.get(step.dir) ?? pLimit(1);
     limitIn.set(step.dir, oneAtATime);
-    await oneAtATime(runStep, side, step, env, options);
+    // With NODE_ENV=production, a fresh checkout would not get the tools that build it.
+    const stepEnv = cache && !step.isBuild ? { ...env, NODE_ENV: undefined } : env;
+    const run = (): Promise<void> => untimed(() => oneAtATime(runStep, side, step, stepEnv, options));
+    await (cache ? cache(step, run) : run());
   }
 }

@@ -32,7 +32,8 @@ export const infraRules: RuleSet = {
     'infra/no-change': {
       severity: 'warn',
       priority: 'P3',
-      summary: 'No file changed since the `--changed-since` commit affects the app, so the run is skipped.',
+      summary:
+        'No file differs from the `--against` revision, or no change since `--changed-since` affects the app. The run is skipped.',
     },
     'infra/discovery': {
       severity: 'warn',

@@ -11,6 +11,7 @@ import { addRunFlags, collect } from './run-flags.js';
 
 const EXAMPLES = `
 Examples:
+  uiv run --against main
   uiv run scenarios/migration.yaml
   uiv run --source-url http://localhost:3000 --target-url http://localhost:3001
 
@@ -57,6 +58,7 @@ program
   .option('--out <file>', 'save the registry, for `routes: FILE` or `uiv run --routes FILE`')
   .option('--url, --target-url <url>', 'the app, already running')
   .option('--source-url <url>', 'URL of the running app that it replaces')
+  .option('--against <revision>', 'the git branch, tag or commit that it replaces')
   .option('--port <port>', "the target's port")
   .option('--source-port <port>', "the source's port")
   .option('--remote', 'allow URLs that are not on this machine')

@@ -22,6 +22,7 @@ export function addRunFlags(command: Command): Command {
   return command
     .option('--url, --target-url <url>', 'URL of the running app to check', once)
     .option('--source-url <url>', 'URL of the running app to compare with', once)
+    .option('--against <revision>', 'compare the working tree with a git branch, tag or commit', once)
     .option('--port <port>', "the target's port")
     .option('--source-port <port>', "the source's port")
     .option('--remote', 'allow URLs that are not on this machine')

@@ -104,6 +104,7 @@ export function renderSummary(
     [
       [
         ...styler.lines(`${verdict}  `, truncate(report.name, 200), 'strong'),
+        ...words.describeSourceRevision(report).flatMap((line) => styler.lines('', line)),
         ...styler.lines('', words.describePages(report)),
         ...styler.lines('', words.describeFindings(report)),
       ],

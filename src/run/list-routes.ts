@@ -8,6 +8,7 @@ import * as pages from '../jobs/pages/job.js';
 import { createPlan, createResults } from '../jobs/plan.js';
 import { type Discovery, routesOf, summariseRoutes, uncheckedRoutes } from '../judge/discovery.js';
 import type { Scenario } from '../model/index.js';
+import { withRevision } from '../revision/source.js';
 import { formatRegistry } from '../routes/registry.js';
 import { readBaseline } from '../store/baseline.js';
 import { openRunFolder } from '../store/run-folder.js';
@@ -38,11 +39,11 @@ async function discover(
   const lifetime = createLifetime();
   const results = createResults(emptyOutcome(new Date()));
   try {
-    abortOnTimeLimit(lifetime, scenario, options);
+    const untimed = abortOnTimeLimit(lifetime, scenario, options);
     // An empty set of units leaves no job to check, so routes are visited for their links alone.
     const plan = createPlan(secrets, undefined, new Set());
     const setup = { scenario, options, lifetime, folder, baseline, secrets, plan, results };
-    const { context, hasPages } = await start({ ...setup, routesOnly: true });
+    const { context, hasPages } = await start({ ...setup, untimed, routesOnly: true });
     const stage: Stage = { title: 'Routes', run: (progress) => pages.run(context, [], progress, notePage) };
     await runStages(hasPages ? [stage] : [], options.progress === true);
     return results.outcome().discovery ?? { ...emptyDiscovery(scenario), dropped: [] };
@@ -60,7 +61,7 @@ export async function listRoutes(scenario: Scenario, options: RunOptions): Promi
   requireWork(scenario);
   const suggester = createSuggester(scenario);
   const discovery = needsDiscovery(scenario)
-    ? await discover(scenario, options, suggester)
+    ? await discover(await withRevision(scenario), options, suggester)
     : { ...emptyDiscovery(scenario), routes: scenario.routes.filter(routeFilterOf(scenario)), dropped: [] };
   const summary = summariseRoutes(discovery);
   // An API may have no pages, and its pipeline still hands a registry to the shards.

@@ -13,6 +13,7 @@ import type { RunOutcome } from '../judge/report.js';
 import type { Report, Scenario } from '../model/index.js';
 import { checkTemplates } from '../report/templates.js';
 import { reportFiles } from '../report/write.js';
+import { withRevision } from '../revision/source.js';
 import { readBaseline } from '../store/baseline.js';
 import { redactingFolder } from '../store/redacting-folder.js';
 import { openRunFolder, type RunFolder } from '../store/run-folder.js';
@@ -21,6 +22,7 @@ import { redactOutcome, redactRecord, secretsOf } from '../stored-run/redact.js'
 import { RUN_FILE } from '../stored-run/run-file.js';
 import { recordOf, saveLiveRun } from '../stored-run/save.js';
 import { formatDuration } from '../text/text.js';
+import { pausableTimer } from '../util/deadline.js';
 import { InfraError, messageOf, UivError } from '../util/error.js';
 import { createLifetime, type OwnedLifetime } from '../util/lifetime.js';
 import { VERSION } from '../util/package-file.js';
@@ -33,7 +35,7 @@ import { type RunSetup, start } from './start.js';
 /** Runs a scenario and writes its reports. It rejects only for bad input; every other outcome is a report. */
 export async function run(given: Scenario, options: RunOptions = {}): Promise<Report> {
   const started = new Date();
-  const scenario = await withChanges(given);
+  const scenario = await withRevision(await withChanges(given));
   checkTemplates(scenario.report.templates);
   const baseline = scenario.baseline === undefined ? undefined : await readBaseline(scenario.baseline);
   const repeated = scenario.lastFailed ? await lastFailedUnits(scenario) : undefined;
@@ -49,10 +51,10 @@ export async function run(given: Scenario, options: RunOptions = {}): Promise<Re
   const results = createResults({ ...emptyOutcome(started), project: scenario.project });
   const setup = { scenario, options, lifetime, baseline, secrets, plan, results };
   try {
-    abortOnTimeLimit(lifetime, scenario, options);
+    const untimed = abortOnTimeLimit(lifetime, scenario, options);
     try {
       requireWork(scenario);
-      await runJobs({ ...setup, folder: abortOnWriteError(folder, lifetime) });
+      await runJobs({ ...setup, untimed, folder: abortOnWriteError(folder, lifetime) });
       if (repeated && plan.jobs.length === 0) throw nothingToRerun();
       // There are more shards than routes.
       results.about({ skipped: plan.isIdle() });
@@ -128,27 +130,27 @@ export const emptyOutcome = (started: Date): RunOutcome => ({
   skipped: false,
 });
 
+/** Gives the way to stop the clock for an install or a build, where the limit is uiv's own and not the scenario's. */
 export function abortOnTimeLimit(
   lifetime: OwnedLifetime,
-  { timeouts: { runMs } }: Scenario,
+  { timeouts: { runMs }, project }: Scenario,
   { signal }: RunOptions,
-): void {
+): RunSetup['untimed'] {
   const interrupt = (): void =>
     lifetime.abort(
       new InfraError('infra/interrupted', 'The run was interrupted. What had finished is reported.'),
     );
   if (signal?.aborted) interrupt();
   signal?.addEventListener('abort', interrupt, { signal: lifetime.signal });
-  if (runMs === undefined) return;
+  if (runMs === undefined) return undefined;
   const message = `The run reached its limit of ${formatDuration(runMs)}. What had finished is reported.`;
-  const timer = setTimeout(
-    () =>
-      lifetime.abort(
-        new InfraError('infra/time-limit', message, 'Raise `timeouts.run`, or check fewer pages.'),
-      ),
-    runMs,
+  const timer = pausableTimer(runMs, () =>
+    lifetime.abort(
+      new InfraError('infra/time-limit', message, 'Raise `timeouts.run`, or check fewer pages.'),
+    ),
   );
-  lifetime.defer(() => clearTimeout(timer));
+  lifetime.defer(timer.cancel);
+  return project && timer.pausedFor;
 }
 
 const nothingToRerun = (): InfraError =>

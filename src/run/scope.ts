@@ -1,7 +1,8 @@
 // What a folder, or a change since a commit, leaves for a run to check.
-import { relative } from 'node:path';
-import { changedFiles, servedAmong } from '../apps/changes.js';
-import { describeProject, type Route, type Scenario } from '../model/index.js';
+import { join, relative } from 'node:path';
+import { servedAmong } from '../apps/changes.js';
+import { describeProject, describeRevision, type Route, type Scenario } from '../model/index.js';
+import { changedFiles, mergeBase, realPath, repositoryRoot } from '../revision/repository.js';
 import { addressKey } from '../routes/address.js';
 import { readProjectRoutes } from '../routes/sources/seeds.js';
 import { listSome, plural } from '../text/text.js';
@@ -15,7 +16,10 @@ export async function withChanges(scenario: Scenario): Promise<Scenario> {
   const { changedSince: ref, target } = scenario;
   if (ref === undefined) return scenario;
   const dir = target.dir ?? target.static ?? process.cwd();
-  const files = await changedFiles(dir, ref);
+  const root = await repositoryRoot(dir, '--changed-since');
+  const changed = await changedFiles(root, await mergeBase(root, ref, '--changed-since'));
+  // Through `dir` as it was given, so that they equal the paths of routes' files where a link leads there.
+  const files = changed.map((file) => join(dir, relative(realPath(dir), file)));
   const folder = target.static;
   // A folder that is served as it is serves its HTML wherever that is, and a changed scenario asks for a run itself.
   const isAsked = (file: string): boolean =>
@@ -37,7 +41,7 @@ export async function withChanges(scenario: Scenario): Promise<Scenario> {
 }
 
 /** Throws where the folder or the change leaves nothing to check. */
-export function requireWork({ project, changes, changedSince }: Scenario): void {
+export function requireWork({ project, changes, changedSince, revision }: Scenario): void {
   if (project?.candidates) {
     throw new InfraError(
       'infra/start',
@@ -50,6 +54,13 @@ export function requireWork({ project, changes, changedSince }: Scenario): void 
       'infra/no-app',
       `No web app is in this folder, which holds ${describeProject(project)}.`,
       'If there is one, give its folder and command as `target` in uiv.yaml, or pass --url.',
+    );
+  }
+  if (revision?.changed.length === 0) {
+    throw new NothingToCheck(
+      'infra/no-change',
+      `No file differs from ${describeRevision(revision)}, so there is nothing to compare.`,
+      'To check what is already committed there, name an earlier revision, as in `uiv run --against HEAD~1`.',
     );
   }
   if (changes?.served !== 0) return;

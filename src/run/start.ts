@@ -1,4 +1,5 @@
 // Starts a run's apps and browsers, and then builds the context that its jobs share.
+import type { StartOptions } from '../apps/options.js';
 import { startApps } from '../apps/start.js';
 import { findBrowser } from '../browser/find.js';
 import { reachBrowser } from '../browser/install/obtain.js';
@@ -11,9 +12,10 @@ import { createSessions } from '../jobs/flows/sessions.js';
 import { createAudit } from '../jobs/pipeline/audits.js';
 import type { Planning } from '../jobs/plan.js';
 import type { DeviceName, EmulatedDevice, Engine } from '../model/index.js';
-import { DEVICES, enginesOf, viewportLabel } from '../model/index.js';
+import { describeRevision, DEVICES, enginesOf, viewportLabel } from '../model/index.js';
 import { baselineReference } from '../reference/baseline.js';
 import { LIVE_APP, NO_REFERENCE } from '../reference/reference.js';
+import { type CheckedOutSource, checkOutSource } from '../revision/source.js';
 import type { Baseline } from '../store/baseline.js';
 import type { RunFolder } from '../store/run-folder.js';
 import { createSecrets } from '../store/secrets.js';
@@ -26,7 +28,7 @@ import { runStages, type Stage } from './progress.js';
 import { requireValidSelectors } from './selectors.js';
 
 /** What exists before anything is started. */
-export interface RunSetup extends Planning {
+export interface RunSetup extends Planning, Pick<StartOptions, 'untimed'> {
   options: RunOptions;
   lifetime: Lifetime;
   folder: RunFolder;
@@ -36,14 +38,10 @@ export interface RunSetup extends Planning {
 }
 
 /** Begins to start the apps, and resolves once no question is left to ask: the task list would draw over it. */
-async function appsStage({
-  scenario,
-  options,
-  lifetime,
-  folder,
-  results,
-  secrets,
-}: RunSetup): Promise<{ stage: Stage; ready: Promise<Apps> }> {
+async function appsStage(
+  { scenario, options, lifetime, folder, results, secrets, untimed }: RunSetup,
+  checkout?: CheckedOutSource,
+): Promise<{ stage: Stage; ready: Promise<Apps> }> {
   const unsaid: string[] = [];
   let say = (status: string): void => void unsaid.push(status);
   let begun: () => void;
@@ -51,6 +49,8 @@ async function appsStage({
   const given = [process.env, scenario.source?.env ?? {}, scenario.target.env];
   const starting = startApps(scenario, {
     lifetime,
+    untimed,
+    sourceSteps: checkout?.steps,
     startTimeoutMs: scenario.timeouts.startMs,
     logFile: (side) => ({ name: `logs/${side}.log`, path: folder.claim(`logs/${side}.log`) }),
     redact: createSecrets(given.flatMap(secretsInEnvironment)).inText,
@@ -67,7 +67,8 @@ async function appsStage({
       say = (status) => progress.say(status);
       unsaid.forEach(say);
       const apps = await starting;
-      const infos = [apps.source?.info, apps.target.info].filter((info) => info !== undefined);
+      const source = apps.source && { ...apps.source.info, revision: checkout?.info };
+      const infos = [source, apps.target.info].filter((info) => info !== undefined);
       results.about({ apps: infos });
       return infos
         .map(({ side, url, command }) => `${side} at ${url}${command ? ` (${command})` : ''}`)
@@ -147,12 +148,32 @@ export interface Started {
   hasPages: boolean;
 }
 
-export async function start(setup: RunSetup): Promise<Started> {
+async function checkOutRevision({
+  scenario,
+  lifetime,
+  options,
+}: RunSetup): Promise<CheckedOutSource | undefined> {
+  let checkout: CheckedOutSource | undefined;
+  const stage: Stage = {
+    title: 'Revision',
+    async run(progress) {
+      checkout = await checkOutSource(scenario, lifetime, (status) => progress.say(status));
+      return checkout && describeRevision(checkout.info);
+    },
+  };
+  if (scenario.revision) await runStages([stage], options.progress === true);
+  return checkout;
+}
+
+export async function start(given: RunSetup): Promise<Started> {
+  const checkout = await checkOutRevision(given);
+  // From here on, a revision is a live app like any other.
+  const setup = checkout ? { ...given, scenario: { ...given.scenario, source: checkout.settings } } : given;
   const { scenario, lifetime, baseline, folder, secrets } = setup;
   const shown = setup.options.progress === true;
   const browsers = new Map<Engine, TabPool>();
   const early = scenario.pages ? [] : await browserStages(setup, browsers);
-  const { stage, ready } = await appsStage(setup);
+  const { stage, ready } = await appsStage(setup, checkout);
   await runStages([[stage, ...early]], shown);
 
   const running: AppsContext = { scenario, signal: lifetime.signal, apps: await ready };

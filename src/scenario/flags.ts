@@ -9,6 +9,8 @@ import { childOf, emptyMap, type MapNode, type ScalarNode, type TreeNode } from 
 export interface RunFlags {
   targetUrl?: string;
   sourceUrl?: string;
+  /** A git revision to compare with. */
+  against?: string;
   port?: string | number;
   sourcePort?: string | number;
   remote?: boolean;
@@ -37,6 +39,7 @@ export interface RunFlags {
   /** A git commit or branch. */
   changedSince?: string;
   json?: boolean;
+  brief?: boolean;
   yes?: boolean;
 }
 
@@ -45,6 +48,8 @@ type FlagValue = string | number | boolean | string[] | undefined;
 
 /** What still holds for an app once a flag says that it is already up elsewhere. */
 const KEYS_OF_A_RUNNING_APP = new Set(['remote', 'insecure']);
+
+const KEYS_OF_A_STARTED_APP = ['dir', 'static', 'framework', 'install', 'build', 'start'];
 
 /** These checks have nothing to run without their section. */
 const SECTION_OF: Record<string, string> = { flow: 'flows', api: 'api' };
@@ -94,7 +99,35 @@ function applyRouteFlags(root: MapNode, { routes, depth }: RunFlags, problems: P
   }
 }
 
+/** The file's source stays where it is a revision, or says how to start one for a target that is only a URL. */
+function applyAgainst(root: MapNode, { against, sourceUrl }: RunFlags, problems: Problem[]): void {
+  if (against === undefined) return;
+  if (sourceUrl !== undefined) {
+    problems.push(
+      problemAt('--against', '--against and --source-url both name a source', 'Remove one of them.'),
+    );
+    return;
+  }
+  const [source, target] = [childOf(root, 'source'), childOf(root, 'target')];
+  const startsTarget = !childOf(target, 'url') || KEYS_OF_A_STARTED_APP.some((key) => childOf(target, key));
+  if (!childOf(source, 'git') && (startsTarget || childOf(source, 'url'))) root.entries.delete('source');
+  set(root, '--against', 'source.git', against);
+}
+
+/** `--target-url` is about to drop the keys that say how to start the target, which a revision still needs. */
+function handStartKeysToRevision(root: MapNode): void {
+  const [source, target] = [childOf(root, 'source'), childOf(root, 'target')];
+  if (source?.kind !== 'map' || target?.kind !== 'map' || !childOf(source, 'git')) return;
+  if (childOf(source, 'start') || childOf(source, 'static')) return;
+  for (const key of [...KEYS_OF_A_STARTED_APP, 'spa', 'env']) {
+    const entry = target.entries.get(key);
+    if (entry && !source.entries.has(key)) source.entries.set(key, entry);
+  }
+}
+
 function applyAppFlags(root: MapNode, flags: RunFlags, problems: Problem[]): void {
+  applyAgainst(root, flags, problems);
+  if (flags.targetUrl !== undefined) handStartKeysToRevision(root);
   const sides = [
     ['target', '--target-url', flags.targetUrl, '--port', flags.port],
     ['source', '--source-url', flags.sourceUrl, '--source-port', flags.sourcePort],

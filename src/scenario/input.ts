@@ -33,6 +33,7 @@ export interface ScenarioInput {
 }
 export interface AppInput {
   url?: string;
+  git?: string;
   dir?: string;
   static?: string;
   spa?: boolean;

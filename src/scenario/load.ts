@@ -9,7 +9,7 @@ import { withRegistries } from './registry.js';
 import { SCENARIO_SCHEMA } from './schema.js';
 import { secretsIn } from './secrets.js';
 import { readApi } from './sections/api.js';
-import { readApp } from './sections/app.js';
+import { readSource, readTarget } from './sections/app.js';
 import { readBaseline } from './sections/baseline.js';
 import { readBrowsers, requireEnginesAndDevices } from './sections/browsers.js';
 import { readChecks } from './sections/checks.js';
@@ -68,14 +68,14 @@ export async function loadScenario(name: string | undefined, options: LoadOption
   const input = validate(root, problems);
   const field = fieldOf({ file, cwd, problems }, root);
 
-  const target = input.target && readApp(input.target, field.at('target'));
+  const target = input.target && readTarget(input.target, field.at('target'));
   const { routes: listed, routeTemplates } = readRoutes(input.routes, field.at('routes'));
   const routes = await withRegistries(listed, input.routes, field.at('routes'), cwd, {
     unread: options.unreadRegistry,
     mayBeEmpty: input.api !== undefined,
   });
   const sections = {
-    source: input.source && readApp(input.source, field.at('source')),
+    source: input.source && readSource(input.source, field.at('source'), target),
     baseline: readBaseline(input, field),
     ...readShare(flags, problems),
     routes,

@@ -45,17 +45,23 @@ async function acquire(name: string, platform: NodeJS.Platform): ReturnType<type
   return listen(file);
 }
 
-/** Keeps other runs on this machine out of a folder, and returns the way to let them in again. */
-export async function lockFolder(dir: string, platform = process.platform): Promise<() => Promise<void>> {
-  const hash = createHash('sha256').update(await realpath(dir));
-  const lock = await acquire(`uiv-${hash.digest('hex').slice(0, 24)}`, platform);
-  if (lock === 'taken') {
-    throw new InputError(
-      `Another uiv run is using the run folder ${dir}.`,
-      'Wait for it to finish, or use a different folder with --out.',
-    );
-  }
+type Release = () => Promise<void>;
+
+/** Locks a path, which need not exist, against other runs on this machine. Undefined where one of them holds it. */
+export async function tryLock(path: string, platform = process.platform): Promise<Release | undefined> {
+  const lock = await acquire(`uiv-${createHash('sha256').update(path).digest('hex').slice(0, 24)}`, platform);
+  if (lock === 'taken') return undefined;
   // A sandbox that forbids local sockets costs the lock, not the run.
   if (lock === 'unsupported') return () => Promise.resolve();
   return () => new Promise((resolve) => lock.close(() => resolve()));
+}
+
+/** Keeps other runs on this machine out of a folder, and returns the way to let them in again. */
+export async function lockFolder(dir: string, platform = process.platform): Promise<Release> {
+  const release = await tryLock(await realpath(dir), platform);
+  if (release) return release;
+  throw new InputError(
+    `Another uiv run is using the run folder ${dir}.`,
+    'Wait for it to finish, or use a different folder with --out.',
+  );
 }

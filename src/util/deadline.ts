@@ -21,3 +21,28 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<
       .catch(reject);
   });
 }
+
+export interface PausableTimer {
+  /** The clock stands still while any such work goes on. */
+  pausedFor: <T>(work: () => Promise<T>) => Promise<T>;
+  cancel: () => void;
+}
+
+export function pausableTimer(timeoutMs: number, onTimeout: () => void): PausableTimer {
+  let [leftMs, since, pauses] = [timeoutMs, Date.now(), 0];
+  let timer = setTimeout(onTimeout, leftMs);
+  function pause(): void {
+    if (pauses++ > 0) return;
+    clearTimeout(timer);
+    leftMs -= Date.now() - since;
+  }
+  function resume(): void {
+    if (--pauses > 0) return;
+    since = Date.now();
+    timer = setTimeout(onTimeout, Math.max(0, leftMs));
+  }
+  return {
+    pausedFor: (work) => (pause(), work().finally(resume)),
+    cancel: pause,
+  };
+}

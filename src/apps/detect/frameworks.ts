@@ -46,12 +46,17 @@ const VITE = {
   devServer: true,
 };
 
-function springCommand(project: Project): string {
-  const [tool, wrapper, task] = project.has('pom.xml')
-    ? ['mvn', 'mvnw', 'spring-boot:run']
-    : ['gradle', 'gradlew', 'bootRun --no-daemon']; // A daemon would run the app outside the process tree.
-  return `${project.has(wrapper) ? `${IS_WINDOWS ? '.\\' : './'}${wrapper}` : tool} ${task}`;
+/** The project's wrapper script for a build tool, which a module finds in a folder above it. */
+export function wrapperOr(tool: 'mvn' | 'gradle', project: Project): string {
+  const wrapper = ['./', '../', '../../'].map((up) => `${up}${tool}w`).find((path) => project.has(path));
+  return (IS_WINDOWS ? wrapper?.replaceAll('/', '\\') : wrapper) ?? tool;
 }
+
+const springCommand = (project: Project): string =>
+  project.has('pom.xml')
+    ? `${wrapperOr('mvn', project)} spring-boot:run`
+    : // A daemon would run the app outside the process tree.
+      `${wrapperOr('gradle', project)} bootRun --no-daemon`;
 
 function goCommand(project: Project): string | undefined {
   const sources = project.list('.').filter((file) => file.endsWith('.go'));

@@ -2,6 +2,11 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, UivError } from '../../util/error.js';
 
+interface DevEngine {
+  name?: string;
+  version?: string;
+}
+
 export interface PackageJson {
   main?: string;
   bin?: unknown;
@@ -12,6 +17,7 @@ export interface PackageJson {
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
   packageManager?: string;
+  devEngines?: { packageManager?: DevEngine | DevEngine[] };
   workspaces?: string[] | { packages?: string[] };
   proxy?: string;
 }

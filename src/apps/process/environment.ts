@@ -1,6 +1,8 @@
 import { delimiter, join } from 'node:path';
 import type { AppSettings, FrameworkName } from '../../model/index.js';
+import { withoutRepositoryVariables } from '../../util/git.js';
 import { FRAMEWORKS } from '../detect/frameworks.js';
+import { pythonRoot, VIRTUAL_ENVIRONMENTS } from '../detect/package-manager.js';
 import { foldersUpFrom, type Project } from '../detect/project.js';
 import { LOOPBACK } from '../ports.js';
 
@@ -12,6 +14,8 @@ const UNATTENDED = {
   NUXT_TELEMETRY_DISABLED: '1',
   GATSBY_TELEMETRY_DISABLED: '1',
   ASTRO_TELEMETRY_DISABLED: '1',
+  // Astro 7 detaches its dev server when it finds the variables of a coding agent.
+  ASTRO_DEV_BACKGROUND: '0',
   ASTRO_DISABLE_UPDATE_CHECK: 'true',
   TURBO_TELEMETRY_DISABLED: '1',
   NG_CLI_ANALYTICS: 'false',
@@ -21,15 +25,18 @@ const UNATTENDED = {
 
 export const fillPort = (text: string, port: number): string => text.replaceAll('{port}', String(port));
 
+export const ownEnvironment = ({ env }: AppSettings, port: number): Record<string, string> =>
+  Object.fromEntries(Object.entries(env).map(([name, value]) => [name, fillPort(value, port)]));
+
 /** The environment of an app's install and build. Its own tools come first on the path. */
 export function toolEnvironment(project: Project, settings: AppSettings, port: number): NodeJS.ProcessEnv {
-  const own = Object.entries(settings.env).map(([name, value]) => [name, fillPort(value, port)] as const);
-  const env: NodeJS.ProcessEnv = { ...process.env, ...UNATTENDED, ...Object.fromEntries(own) };
+  const inherited = settings.git ? withoutRepositoryVariables(process.env) : process.env;
+  const env: NodeJS.ProcessEnv = { ...inherited, ...UNATTENDED, ...ownEnvironment(settings, port) };
   // Windows spells it "Path", and a second spelling would hide the first.
   const pathName = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
   const pythonBin = process.platform === 'win32' ? 'Scripts' : 'bin';
   env[pathName] = [
-    ...['.venv', 'venv'].map((folder) => join(project.dir, folder, pythonBin)),
+    ...VIRTUAL_ENVIRONMENTS.map((folder) => join(pythonRoot(project.dir), folder, pythonBin)),
     ...foldersUpFrom(project.dir).map((folder) => join(folder, 'node_modules', '.bin')),
     env[pathName],
   ].join(delimiter);

@@ -10,6 +10,19 @@ import type { ProjectInfo } from './project.js';
 import type { RuleEntry } from './rules.js';
 import type { VisualSettings } from './visual.js';
 
+/** The commit that a source was checked out from. */
+export interface RevisionInfo {
+  /** As it was given, such as `main`. */
+  name: string;
+  /** The merge base of HEAD and that revision. */
+  commit: string;
+  /** The variable that names one database for both apps. */
+  sharedDatabase?: string;
+}
+
+export const describeRevision = ({ name, commit }: RevisionInfo): string =>
+  commit.startsWith(name) ? commit.slice(0, 7) : `${name} at ${commit.slice(0, 7)}`;
+
 /** An app that answers, as the report describes it. */
 export interface AppInfo {
   side: Side;
@@ -23,6 +36,7 @@ export interface AppInfo {
   devServer: boolean;
   /** Its output, relative to the run folder. */
   log?: string;
+  revision?: RevisionInfo;
 }
 
 export type RoutePriority = 'critical' | 'high' | 'medium' | 'low';
@@ -71,6 +85,10 @@ export interface AppSettings {
   reuse: boolean;
   remote: boolean;
   insecure: boolean;
+  /** The app is that of a git revision. `setting` is the flag or key that names it. */
+  git?: { name: string; setting: string };
+  /** The base of every route, for a revision's app, which has no `url`. */
+  basePath?: string;
 }
 
 export interface BrowserSettings {
@@ -209,6 +227,8 @@ export interface Scenario {
   changedSince?: string;
   /** Once the run has asked git: how many files changed, how many of them are served, and their routes as declared. */
   changes?: { files: number; served: number; paths: string[] };
+  /** Once the run has asked git: the source's commit, its repository, and the files that differ from it. */
+  revision?: Pick<RevisionInfo, 'name' | 'commit'> & { root: string; changed: string[] };
   /** What the folder was taken for, where there is no scenario. */
   project?: ProjectInfo;
   api?: ApiSettings;

@@ -10,6 +10,7 @@ import type {
   Verdict,
   Where,
 } from '../../model/index.js';
+import { describeRevision } from '../../model/index.js';
 import { CHECK_NAMES, checkOf } from '../../model/index.js';
 import { formatDuration, listSome, plural, truncate } from '../../text/text.js';
 import { withoutQuery } from '../../url/url.js';
@@ -78,6 +79,15 @@ export function describePages({ summary, flows = [], durationMs }: Report): stri
   ];
   return `${pages.filter(Boolean).join(', ')} (${formatDuration(durationMs)}).`;
 }
+
+/** What a run against a git revision compared with, as sentences. */
+export const describeSourceRevision = ({ apps }: Report): string[] =>
+  apps.flatMap(({ revision }) => {
+    if (!revision) return [];
+    const { sharedDatabase } = revision;
+    const shared = sharedDatabase ? [`Both apps share the database that ${sharedDatabase} names.`] : [];
+    return [`Compared with ${truncate(describeRevision(revision), 100)}.`, ...shared];
+  });
 
 /** Lighthouse's savings stand with their routes, since nothing calls for them. */
 export const stepsOf = ({ recommendations }: Report): Report['recommendations'] =>

@@ -5,7 +5,61 @@ import type { Field } from '../field.js';
 import type { AppInput } from '../input.js';
 import { shown } from '../problems.js';
 
-export function readApp(input: AppInput, field: Field): AppSettings {
+export function readTarget(input: AppInput, field: Field): AppSettings {
+  if (input.git !== undefined)
+    field.at('git').refuse('is for `source` alone', 'The target is the working tree. Move it to `source`.');
+  return readApp(input, field);
+}
+
+export function readSource(input: AppInput, field: Field, target?: AppSettings): AppSettings | undefined {
+  if (input.git === undefined) return readApp(input, field);
+  return target && readRevision(input, field, target);
+}
+
+/** The target's settings, less those that tie it to one address, under the source's own. */
+function readRevision(own: AppInput, field: Field, target: AppSettings): AppSettings {
+  const pathOf = (key: 'dir' | 'static'): string | undefined =>
+    own[key] === undefined ? undefined : field.at(key).resolvePath(own[key]);
+  const served = pathOf('static') ?? (own.start === undefined ? target.static : undefined);
+  const hasCommands = [own.build, own.start, own.framework].some((value) => value !== undefined);
+  const dir = pathOf('dir') ?? target.dir ?? (hasCommands ? field.resolvePath('.') : undefined);
+  if (dir === undefined && served === undefined) {
+    field
+      .at('git')
+      .refuse(
+        'cannot be started, since the target is only a URL',
+        'Say how in the scenario, as in `source: { git: main, start: npm run dev }`, or let uiv start the target.',
+      );
+  }
+  if (own.reuse) field.at('reuse').refuse('cannot be used with `git`, which uiv must start', 'Remove it.');
+  const url = own.url === undefined ? undefined : readBaseUrl(own.url, field.at('url'));
+  if (url && !isLocalHost(url.hostname))
+    field.at('url').refuse('is not on this machine, where uiv starts the revision', 'Remove `url` or `git`.');
+  refuseUnusedKeys({ ...own, static: served }, true, field);
+
+  const { PORT: _port, ...env } = target.env;
+  const readyPath = target.ready?.replace(/^\w+:\/\/[^/]*/, 'http://localhost:{port}');
+  return {
+    git: { name: own.git ?? '', setting: field.at('git').flag ?? '`source.git`' },
+    url: url?.href,
+    basePath: target.url && new URL(target.url).pathname,
+    dir,
+    static: served,
+    spa: own.spa ?? (served !== undefined && target.spa),
+    framework: own.framework ?? target.framework,
+    install: own.install ?? target.install,
+    build: own.build ?? target.build,
+    start: served === undefined ? (own.start ?? target.start) : undefined,
+    port: own.port,
+    env: { ...env, ...own.env },
+    ready: own.ready ? readReady(own.ready, own, field) : readyPath,
+    reuse: false,
+    remote: false,
+    insecure: own.insecure ?? target.insecure,
+  };
+}
+
+function readApp(input: AppInput, field: Field): AppSettings {
   const { framework, build, start, port, env = {} } = input;
   const { spa = false, install = false, reuse = false, remote = false, insecure = false } = input;
   const hasCommands = install || [input.dir, build, start, framework].some((value) => value !== undefined);

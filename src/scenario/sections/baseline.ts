@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import type { Field } from '../field.js';
 import type { ScenarioInput } from '../input.js';
 
-/** `--source-url` beats the file's baseline, as flags do. */
+/** `--source-url` and `--against` beat the file's baseline, as flags do. */
 export function readBaseline({ baseline, source }: Partial<ScenarioInput>, root: Field): string | undefined {
   if (baseline === undefined || root.at('source').flag) return undefined;
   const field = root.at('baseline');

@@ -1,0 +1,236 @@
+// Turns a git revision into an app that uiv starts like any other.
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { symlink } from 'node:fs/promises';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { mavenRoot, pythonRoot, VIRTUAL_ENVIRONMENTS } from '../apps/detect/package-manager.js';
+import { readProject, readText } from '../apps/detect/project.js';
+import { appFailure } from '../apps/failure.js';
+import type { StepCache } from '../apps/options.js';
+import type { AppSettings, RevisionInfo, Scenario } from '../model/index.js';
+import { InputError, messageOf, UivError } from '../util/error.js';
+import { gitComplaint } from '../util/git.js';
+import type { Lifetime } from '../util/lifetime.js';
+import {
+  type CacheEntry,
+  cacheDir,
+  cacheLimit,
+  claimEntry,
+  type EntryState,
+  removeTree,
+  unhiddenCacheDir,
+} from './cache.js';
+import { checkOut } from './checkout.js';
+import {
+  copyLocalFiles,
+  findLocalFiles,
+  isSettingsFile,
+  sharedDatabase,
+  variablesIn,
+} from './local-files.js';
+import { changedFiles, mergeBase, realPath, repositoryRoot } from './repository.js';
+
+type Revision = NonNullable<Scenario['revision']>;
+
+/** From the root, with forward slashes. Undefined for a path outside it. */
+function pathIn(root: string, path: string): string | undefined {
+  const near = relative(root, realPath(path));
+  return near.split(sep)[0] === '..' || isAbsolute(near) ? undefined : near.replaceAll(sep, '/');
+}
+
+/** Asks git which commit the source is, and what differs from it. It throws an InputError, and starts nothing. */
+export async function withRevision(scenario: Scenario): Promise<Scenario> {
+  const { source } = scenario;
+  if (!source?.git) return scenario;
+  const { name, setting } = source.git;
+  const folders = [source.dir, source.static].filter((folder) => folder !== undefined);
+  const root = await repositoryRoot(folders[0] ?? process.cwd(), setting);
+  const outside = folders.find((folder) => pathIn(root, folder) === undefined);
+  if (outside) {
+    throw new InputError(
+      `${setting}: ${outside} is outside the repository ${root}, so no revision has it.`,
+      'Name a folder in the repository as `source.static`.',
+    );
+  }
+  if (process.env['UIV_CACHE_DIR'] && pathIn(root, cacheDir()) !== undefined) {
+    throw new InputError(
+      "UIV_CACHE_DIR is inside the repository, where the source would load the working tree's packages.",
+      `Set it to a folder outside ${root}.`,
+    );
+  }
+  cacheLimit();
+  const commit = await mergeBase(root, name, setting);
+  return { ...scenario, revision: { name, commit, root, changed: await changedFiles(root, commit) } };
+}
+
+const hashOf = (...parts: unknown[]): string =>
+  createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
+
+const listsPythonPackages = picomatch(
+  ['**/{requirements*.txt,requirements/*,constraints*.txt,pyproject.toml,uv.lock,poetry.lock,Pipfile*}'],
+  { dot: true },
+);
+const INSTALLS_OWN_CODE =
+  /^\s*(-e|--editable|\.{1,2}(\/|\[|$))|file:|^\[(build-system|tool\.uv\.(workspace|sources))\]|editable/m;
+
+/** The target's packages serve where their lists are unchanged, and none of them is the working tree's own code. */
+function canSharePython({ root, changed }: Revision, dir: string): boolean {
+  const project = readProject(pythonRoot(dir));
+  return (
+    !changed.some((file) => listsPythonPackages(relative(root, file).replaceAll(sep, '/'))) &&
+    !project.has('setup.py') &&
+    !INSTALLS_OWN_CODE.test(project.read('requirements.txt', 'pyproject.toml', 'Pipfile'))
+  );
+}
+
+/** Variables through which a tool would load the working tree's code. */
+const SEARCH_PATHS = ['NODE_PATH', 'PYTHONPATH', 'BUNDLE_GEMFILE', 'GOWORK', 'INIT_CWD', 'PROJECT_CWD'];
+/** With one of these set, the source's packages would be installed over the target's. */
+const OWN_PYTHON = { VIRTUAL_ENV: '', CONDA_PREFIX: '', UV_PROJECT_ENVIRONMENT: '.venv' };
+/** Bundlers build these into the app. */
+const BUILT_IN_VARIABLE = /^(NODE_ENV$|(VITE|NEXT_PUBLIC|NUXT|REACT_APP|GATSBY|PUBLIC|NG_APP|VUE_APP)_)/;
+
+function isolatedEnvironment({ env }: AppSettings, root: string, tree: string): Record<string, string> {
+  const moved = SEARCH_PATHS.flatMap((name) => {
+    const value = env[name] ?? process.env[name];
+    return value?.includes(root) ? [[name, value.replaceAll(root, () => tree)] as const] : [];
+  });
+  return { ...env, ...Object.fromEntries(moved) };
+}
+
+/** Runs each install once for an entry, and a build whenever what goes into it has changed. */
+function stepCache(entry: CacheEntry, state: EntryState, sharesPython: boolean, inputs: unknown): StepCache {
+  return async (step, run) => {
+    if (step.isBuild) {
+      const built = hashOf(step, inputs);
+      if (state.built === built) return;
+      await entry.write(Object.assign(state, { built: undefined }));
+      await run();
+      state.built = built;
+    } else {
+      if ((step.isPython && sharesPython) || state.installed.includes(hashOf(step))) return;
+      // Half an install can look whole to a package manager.
+      await entry.write(undefined);
+      await run();
+      state.installed.push(hashOf(step));
+    }
+    await entry.write(state);
+  };
+}
+
+export interface CheckedOutSource {
+  /** The source's settings, with its folders in the checkout. */
+  settings: AppSettings;
+  steps: StepCache;
+  info: RevisionInfo;
+}
+
+async function prepareCheckout(
+  source: AppSettings,
+  target: AppSettings,
+  revision: Revision,
+  lifetime: Lifetime,
+  say: (status: string) => void,
+): Promise<CheckedOutSource> {
+  const { name, commit, root } = revision;
+  const workingDir = realPath(source.dir ?? source.static ?? root);
+  const project = readProject(workingDir);
+  // Express 5 answers 404 for `sendFile` with a path that has a hidden folder in it.
+  const usesExpress = ['express', '@nestjs/platform-express'].some((one) => project.dependsOn(one));
+  const entry = await claimEntry(
+    realPath(usesExpress ? await unhiddenCacheDir() : cacheDir()),
+    commit,
+    lifetime,
+  );
+  const { tree } = entry;
+  const inTree = (path: string): string => join(tree, pathIn(root, path) ?? '');
+
+  const sharesPython = !source.install && canSharePython(revision, workingDir);
+  const venvs = VIRTUAL_ENVIRONMENTS.map((folder) => join(pythonRoot(workingDir), folder));
+  const sharedVenvs = sharesPython ? venvs.filter(existsSync) : [];
+  const { arch, versions } = process;
+  const key = hashOf(commit, root, tree, arch, versions.modules, sharesPython, sharedVenvs);
+  const cached = await entry.read();
+  const isCached = cached?.key === key && existsSync(join(tree, '.git'));
+  const state: EntryState = isCached ? cached : { key, installed: [], copied: [] };
+  say(`${isCached ? 'Using the cached checkout in' : 'Checking out to'} ${tree}`);
+  if (!isCached) {
+    await entry.write(undefined);
+    await removeTree(tree);
+    await checkOut(root, commit, tree, lifetime.signal);
+    for (const venv of sharedVenvs) {
+      const link = join(tree, relative(root, venv));
+      if (existsSync(join(link, '..')) && !existsSync(link)) await symlink(venv, link, 'junction');
+    }
+  }
+
+  // They hold secrets, and a CI system uploads the cache. A run that was killed has left its copies.
+  const removeCopies = async (): Promise<void> => {
+    for (const file of state.copied) await removeTree(join(tree, file));
+  };
+  await removeCopies();
+  state.copied = await findLocalFiles(root, tree);
+  await entry.write(state);
+  lifetime.defer(removeCopies);
+  await copyLocalFiles(root, tree, state.copied);
+
+  const env = {
+    ...(!sharesPython && OWN_PYTHON),
+    ...isolatedEnvironment(source, root, tree),
+  } as AppSettings['env'];
+  // Both apps would install their modules to ~/.m2, under the same names.
+  if (mavenRoot(workingDir) !== undefined)
+    env['MAVEN_OPTS'] =
+      `${env['MAVEN_OPTS'] ?? process.env['MAVEN_OPTS'] ?? ''} -Dmaven.repo.local=${join(tree, '.git', 'm2')}`;
+  const settings: AppSettings = {
+    ...source,
+    dir: source.dir && inTree(source.dir),
+    static: source.static && inTree(source.static),
+    // A folder that is served as it was committed needs nothing.
+    install: source.install || source.static === undefined || source.build !== undefined,
+    env,
+  };
+  requireFolders(settings, revision, tree);
+
+  const fromFiles = variablesIn(root, state.copied, pathIn(root, workingDir) ?? '');
+  const database = sharedDatabase({ ...fromFiles, ...source.env }, { ...fromFiles, ...target.env });
+  if (database) say(`Both apps share the database that ${database} names`);
+  const buildInputs = [
+    state.copied.filter((file) => isSettingsFile(file)).map((file) => readText(join(root, file))),
+    Object.entries(process.env).filter(([variable]) => BUILT_IN_VARIABLE.test(variable)),
+  ];
+  return {
+    settings,
+    steps: stepCache(entry, state, sharesPython, buildInputs),
+    info: { name, commit, sharedDatabase: database },
+  };
+}
+
+function requireFolders({ dir, static: served, build }: AppSettings, { name }: Revision, tree: string): void {
+  const missing = [dir, build === undefined ? served : undefined].find((one) => one && !existsSync(one));
+  if (missing === undefined) return;
+  throw new UivError(
+    `${name} has no folder ${relative(tree, missing)}`,
+    missing === dir
+      ? 'If the app was elsewhere then, set `source.dir`. If it is new, there is nothing to compare it with yet.'
+      : 'If a command builds that folder, set it as `target.build`, or as `source.build` for the source alone.',
+  );
+}
+
+/** Gives the source's checkout, which the run holds until it ends. Rejects with an `infra/start` error. */
+export async function checkOutSource(
+  { source, target, revision }: Scenario,
+  lifetime: Lifetime,
+  say: (status: string) => void,
+): Promise<CheckedOutSource | undefined> {
+  if (!source || !revision) return undefined;
+  try {
+    return await prepareCheckout(source, target, revision, lifetime, say);
+  } catch (error) {
+    lifetime.signal.throwIfAborted();
+    if (error instanceof UivError) throw appFailure('source', `cannot start: ${messageOf(error)}`, error.fix);
+    const fix = `Check that ${cacheDir()} is writable and has room, or set UIV_CACHE_DIR to another folder.`;
+    throw appFailure('source', `cannot be checked out from ${revision.name}`, fix, gitComplaint(error));
+  }
+}
