@@ -2,6 +2,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { RequestListener, RequestStart, ResponseStart } from '../browser/port.js';
 import type { RequestRecord } from '../model/index.js';
+import { jsonWithoutSecrets } from '../text/secret-names.js';
 import { truncate } from '../text/text.js';
 import { POLL_ROUNDS, pollKey } from '../url/polling.js';
 import { appRelative, withoutQuery } from '../url/url.js';
@@ -16,6 +17,7 @@ const CAP_MS = 5000;
 const KNOWN_OPEN_CAP_MS = 300;
 const MAX_REQUESTS = 5000;
 const MAX_URL_LENGTH = 2000;
+const MAX_REPLY_LENGTH = 300;
 const MAX_REMEMBERED_CALLS = 20_000;
 const MAX_DOCUMENT_MB = 50;
 /** Chromium counts what a call sends against the room for its reply. */
@@ -55,11 +57,15 @@ export interface RequestLog {
   idle(untilMs: number, options?: { patient: boolean }): Promise<void>;
   /** The top frame's latest document request. */
   lastDocument(): RequestRecord | undefined;
+  /** The start of the JSON with which a server last refused this call. It is in no record, and so in no baseline. */
+  refusalOf(request: RequestRecord): string | undefined;
   snapshot(): { records: RequestRecord[]; dropped: number };
 }
 
 const callOf = ({ method, url, body }: RequestStart): string =>
   pollKey(`${method} ${url.slice(0, MAX_URL_LENGTH)} ${body?.slice(0, 500) ?? ''}`);
+
+const refusalKey = ({ method, url, status }: RequestRecord): string => `${method} ${url} ${status}`;
 
 const UNHEARD: RequestListener = { responded: () => undefined, ended: () => undefined };
 
@@ -67,6 +73,7 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
   const records: RequestRecord[] = [];
   const open = new Set<OpenRequest>();
   const answers = new Map<string, number>();
+  const refusals = new Map<string, string>();
   const changes = new EventEmitter();
   let [activity, dropped, lastCall] = [0, 0, ''];
 
@@ -88,8 +95,11 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
         sent.length > MAX_CALL_MB * 1e6
           ? `The request to ${path} sends ${Math.round(sent.length / 1e6)} MB, and the browser keeps up to ${MAX_CALL_MB} MB of a call, so its reply's`
           : `The reply to ${path} is too large to read, so its`;
-      if (text === undefined) oversize.note(`${why} shape is not compared.`);
-      else record.responseShape = shapeOf(JSON.parse(text));
+      if (text === undefined) return oversize.note(`${why} shape is not compared.`);
+      const reply: unknown = JSON.parse(text);
+      record.responseShape = shapeOf(reply);
+      if ((record.status ?? 0) >= 400)
+        refusals.set(refusalKey(record), truncate(jsonWithoutSecrets(reply), MAX_REPLY_LENGTH));
     } catch (error) {
       logDropped("reading a reply's shape")(error);
     }
@@ -191,6 +201,7 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
     },
     lastDocument: () =>
       records.findLast((record) => record.type === 'document' && record.outcome !== 'aborted'),
+    refusalOf: (request) => refusals.get(refusalKey(request)),
     snapshot: () => ({ records: structuredClone(records), dropped }),
   };
 }

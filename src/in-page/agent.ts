@@ -2,6 +2,7 @@
 import type Axe from 'axe-core';
 import { AGENT, type Agent } from '../model/page/agent.js';
 import { audit } from './audit.js';
+import { pageHeight } from './flow/pointer.js';
 import { flowAgent } from './flow/agent.js';
 import { installInteractions } from './flow/interactions.js';
 import { seedWebStorage } from './flow/web-storage.js';
@@ -74,7 +75,7 @@ const agent: Agent = {
         : undefined,
       forms: readForms(outline, appUrl),
       storage: readStorageKeys(),
-      height: Math.max(innerHeight, (document.scrollingElement ?? document.documentElement).scrollHeight),
+      height: pageHeight(),
       openSockets: openSockets(),
     };
   },

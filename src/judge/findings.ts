@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { ruleOf } from '../checks/index.js';
 import { bySeverity, type Finding, MAX_MESSAGE_LENGTH, type Where } from '../model/index.js';
 import { oneLine, truncate } from '../text/text.js';
+import { withoutQuery } from '../url/url.js';
 import type { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
 import { worstHarm } from './order.js';
@@ -45,8 +46,18 @@ export function infraFinding(
   };
 }
 
+/** The share of changed pixels is that of one page, so a finding on several says which. */
+function messageAmong(sightings: Sighting[], { place, fact: { message, details } }: Sighting): string {
+  const share = details?.['share'];
+  const isShared = sightings.every(({ fact }) => fact.details?.['share'] === share);
+  return typeof share === 'string' && !isShared && message.endsWith(share)
+    ? `${message} (${place.route} at ${place.device ?? place.viewport})`
+    : message;
+}
+
 function findingOf(id: string, sightings: [Sighting, ...Sighting[]]): Finding {
-  const [{ fact } = sightings[0]] = sightings.toSorted((a, b) => bySeverity(a.fact, b.fact));
+  const [worst = sightings[0]] = sightings.toSorted((a, b) => bySeverity(a.fact, b.fact));
+  const { fact } = worst;
   const weight = sightings.reduce((sum, sighting) => sum + (sighting.fact.weight ?? 0), 0);
   const rule = ruleOf(fact.rule);
   return {
@@ -56,7 +67,7 @@ function findingOf(id: string, sightings: [Sighting, ...Sighting[]]): Finding {
     priority: fact.severity === 'info' ? 'P3' : rule.priority,
     harm: worstHarm(sightings.map((sighting) => sighting.fact)),
     change: fact.change,
-    message: sentence(fact.message),
+    message: sentence(messageAmong(sightings, worst)),
     fix: fact.fix ?? rule.fix,
     helpUrl: fact.helpUrl,
     weight: Math.round(weight) || undefined,
@@ -72,7 +83,9 @@ const standingOf = ({ fact: { waived, severity, ignored } }: Sighting): string =
 
 /** Where occurrences of one cause differ in standing, those that the user left alone keep the id, and the rest get a suffix. */
 export function groupFindings(judged: Judged[]): Finding[] {
-  const sightings = judged.flatMap(({ place, facts }) => facts.map((fact) => ({ place, fact })));
+  const sightings = judged.flatMap(({ place, facts }) =>
+    facts.map((fact) => ({ place: { ...place, route: fact.visited ?? place.route }, fact })),
+  );
   return [...groupBy(sightings, ({ fact }) => findingId(fact))].flatMap(([id, group]) =>
     [...groupBy(group, standingOf).values()]
       .sort(
@@ -80,4 +93,37 @@ export function groupFindings(judged: Judged[]): Finding[] {
       )
       .map((part, index) => findingOf(index === 0 ? id : `${id}-${index + 1}`, part)),
   );
+}
+
+/** Whether a page's own call and a request of the `api` check got the same server error from the same address. */
+function isSameServerError(ofPage: Finding, direct: Finding): boolean {
+  const { url, method, status } = ofPage.details ?? {};
+  const path = URL.canParse(String(url)) && new URL(String(url)).pathname;
+  return (
+    status === direct.details?.['status'] &&
+    ofPage.severity === direct.severity &&
+    ofPage.change === direct.change &&
+    ofPage.ignored === direct.ignored &&
+    direct.occurrences.some((place) => place.method === method && withoutQuery(place.route) === path)
+  );
+}
+
+/** It comes after the waivers, so that `rules` and acceptances still meet each rule by itself. */
+export function joinServerErrors(findings: Finding[]): Finding[] {
+  const ofPages = findings.filter(({ rule }) => rule === 'network/5xx');
+  const joined = groupBy(
+    findings,
+    (finding) =>
+      (finding.rule === 'api/5xx' && ofPages.find((ofPage) => isSameServerError(ofPage, finding))) || finding,
+  );
+  return [...joined].map(([lead, same]) => {
+    const others = same.filter((finding) => finding !== lead);
+    if (others.length === 0) return lead;
+    return {
+      ...lead,
+      details: { ...others[0]?.details, ...lead.details },
+      includes: others.map(({ id, rule, message }) => ({ id, rule, message })),
+      occurrences: [lead, ...others].flatMap(({ occurrences }) => occurrences),
+    };
+  });
 }

@@ -39,6 +39,8 @@ export interface JudgedPage {
   summary?: PageSummary;
   /** No page of the report: it holds what a flow showed outside its snapshots. */
   unlisted?: true;
+  /** In a flow: the route that the target was on, by which the report names it. */
+  visited?: string;
   /** On a flow's first entry. */
   flow?: Omit<FlowResult, 'worst'>;
   /** On the first engine's page, of a route at a viewport. */
@@ -53,4 +55,9 @@ export const skippedPage = (place: Place): JudgedPage => ({
   facts: [],
   checks: [],
   unchecked: [{ what: 'every check', reason: 'The run ended before it reached the page.' }],
+});
+
+export const reportedPlace = ({ place, visited }: JudgedPage): Place => ({
+  ...place,
+  route: visited ?? place.route,
 });

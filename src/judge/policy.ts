@@ -15,6 +15,8 @@ export interface JudgedFact extends ChangedFact {
   /** The user decided its severity. */
   waived?: true;
   ignored?: string;
+  /** In a flow: the route on which it happened. */
+  visited?: string;
   /** Its id in an acceptance of format 1, which was made before secrets were redacted. It is never written. */
   unredactedId?: string;
 }

@@ -15,7 +15,7 @@ import type {
   Unchecked,
   Verdict,
 } from '../model/index.js';
-import { checkStatus, countSeverities, placeKey, worstOf } from '../model/index.js';
+import { checkStatus, countSeverities, partsOf, placeKey, worstOf } from '../model/index.js';
 import { listSome, truncate } from '../text/text.js';
 import { withoutQuery } from '../url/url.js';
 import type { InfraError } from '../util/error.js';
@@ -31,9 +31,9 @@ import {
 } from './discovery.js';
 import { withMissingEngines } from './engines.js';
 import { assessRun, gapsOfCheck, isUnseen, unexplainedGaps, unusedMasks, withUnseen } from './evidence.js';
-import { groupFindings, infraFinding } from './findings.js';
+import { groupFindings, infraFinding, joinServerErrors } from './findings.js';
 import { arrangedWithFlows, flowCheckResults, flowCoverings, flowResults } from './flows/results.js';
-import type { JudgedPage } from './judged-page.js';
+import { type JudgedPage, reportedPlace } from './judged-page.js';
 import { withCritical, worstFirst } from './order.js';
 import { withFlowInp } from './perf/flows.js';
 import { type JudgedPerf, withPerf } from './perf/perf.js';
@@ -163,10 +163,11 @@ function leftOut({ shard, narrowedBy }: ReportTerms): Unchecked[] {
     : [];
 }
 
-const withApproval = (finding: Finding, { approveCommand }: ReportTerms): Finding =>
-  finding.severity === 'info' || ruleOf(finding.rule).accept === 'never'
-    ? finding
-    : { ...finding, approve: `${approveCommand} --finding ${finding.id} --reason "..."` };
+function withApproval(finding: Finding, { approveCommand }: ReportTerms): Finding {
+  if (finding.severity === 'info' || ruleOf(finding.rule).accept === 'never') return finding;
+  const flags = partsOf(finding).map(({ id }) => `--finding ${id}`);
+  return { ...finding, approve: `${approveCommand} ${flags.join(' ')} --reason "..."` };
+}
 
 export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, terms: ReportTerms): Report {
   const {
@@ -196,10 +197,10 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
   const requests = requestResults(asked);
   const flows = flowResults(judged);
   const listed = judged.filter(({ unlisted }) => !unlisted);
-  const pages = listed.map(({ place, result, facts }): PageResult => ({
-    ...place,
-    ...result,
-    worst: worstOf(facts),
+  const pages = listed.map((page): PageResult => ({
+    ...reportedPlace(page),
+    ...page.result,
+    worst: worstOf(page.facts),
   }));
   const consistency = judged.flatMap((page) => page.consistency ?? []);
   const shown = new Set(pages.map(placeKey));
@@ -209,9 +210,7 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
 
   const blocks = (error: InfraError): boolean =>
     error.rule === 'infra/interrupted' || !(skipped || gate.allowInconclusive);
-  const found = withCritical(groupFindings(items), scenario.routes).map((finding) =>
-    withApproval(finding, terms),
-  );
+  const found = withCritical(groupFindings(items), scenario.routes);
   const checks = [
     // An API with no pages has no use for a list of the checks of pages.
     ...(asked.length > 0 && !discovery ? [] : checkResults(scenario, terms, judged, worstFirst(found))),
@@ -233,7 +232,7 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
   const findings = worstFirst([
     ...infraErrors.map((error) => infraFinding(error, blocks(error))),
     ...discoveryFindings(discovery),
-    ...found,
+    ...joinServerErrors(found).map((finding) => withApproval(finding, terms)),
     ...(isUnderRate ? [passRateFinding(passRatePercent, minPassRatePercent)] : []),
     ...unusedFindings(unused, isWholeRun),
     ...(isWholeRun ? unusedMasks(judged).map(unusedMaskFinding) : []),

@@ -30,7 +30,7 @@ function matcherOf(entry: RuleEntry): (fact: JudgedFact, place: Where) => boolea
   return (fact, { route, browser }) =>
     userPattern.test(fact.rule) &&
     (entry.browser ?? browser) === browser &&
-    isOnRoute(route) &&
+    (isOnRoute(route) || isOnRoute(fact.visited ?? route)) &&
     (entry.match === undefined || wordsOf(fact).includes(entry.match.toLowerCase()));
 }
 

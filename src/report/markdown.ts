@@ -1,7 +1,9 @@
 import type { Report } from '../model/index.js';
-import { truncate } from '../text/text.js';
+import { listSome, truncate } from '../text/text.js';
 import { ICONS } from './markdown/icons.js';
 import { MAX_ROWS, sectionsView } from './markdown/sections.js';
+import { unmeasuredRoutes } from './shared/perf.js';
+import { describeUnmet } from './shared/requirements.js';
 import * as words from './shared/wording.js';
 import { loadTemplate, withFallback } from './templates.js';
 
@@ -15,6 +17,11 @@ const markdownView = (report: Report, most: number): object => ({
   verdict: words.verdictLabel(report),
   name: truncate(report.name, 200),
   explanation: words.explainVerdict(report),
+  unmet: describeUnmet(report),
+  unmeasured: listSome(
+    unmeasuredRoutes(report).map((route) => truncate(route, 100)),
+    10,
+  ),
   coverage: words.describePages(report),
   notChecked: words.describeUnchecked(report),
   apps: report.apps.map(({ side, url }) => ({ side, url: truncate(url, 200) })),

@@ -2,6 +2,7 @@ import { countSeverities, type Finding, MAX_MESSAGE_LENGTH, type Report } from '
 import { truncate } from '../text/text.js';
 import { columnsOf } from './columns.js';
 import { plainLines, plainText } from './plain-text.js';
+import { describeUnmet } from './shared/requirements.js';
 import * as words from './shared/wording.js';
 
 const MAX_FINDINGS = 5;
@@ -99,6 +100,7 @@ export function renderSummary(
   const path = `Report: ${plainText(reportPath)}`;
   // A path broken over two lines cannot be clicked or copied, so a long one goes below the box.
   const pathFits = columnsOf(path) <= width;
+  const unmet = describeUnmet(report);
   const unchecked = words.describeUnchecked(report);
   const box = drawBox(
     [
@@ -107,6 +109,7 @@ export function renderSummary(
         ...words.describeSourceRevision(report).flatMap((line) => styler.lines('', line)),
         ...styler.lines('', words.describePages(report)),
         ...styler.lines('', words.describeFindings(report)),
+        ...(unmet ? styler.lines('', `${unmet}.`) : []),
       ],
       report.verdict === 'skipped' ? [] : checkLines(report, styler),
       worstFindingLines(report, styler),

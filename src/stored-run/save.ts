@@ -5,12 +5,13 @@ import { join, resolve } from 'node:path';
 import { behaviourOf, ruleOf } from '../checks/index.js';
 import { REQUESTS_FILE, REQUESTS_PLACE } from '../jobs/api/job.js';
 import { findingId } from '../judge/findings.js';
+import { reportedPlace } from '../judge/judged-page.js';
 import type { JudgedFact } from '../judge/policy.js';
 import { buildReport, type RunOutcome } from '../judge/report.js';
 import { withSharedCauses } from '../judge/shared-causes.js';
 import { extentOf, scopeOf } from '../judge/waivers.js';
 import type { Gate, Place, Report, Scenario, Where } from '../model/index.js';
-import { placeKey, scopeOfAll } from '../model/index.js';
+import { partsOf, placeKey, scopeOfAll } from '../model/index.js';
 import { reportFiles, writeReports } from '../report/write.js';
 import { readAccepted } from '../store/accepted.js';
 import { acceptedFile, approveCommand, nearPath } from '../store/commands.js';
@@ -72,6 +73,7 @@ function acceptable(
   );
   return findings
     .filter(({ approve }) => approve)
+    .flatMap(partsOf)
     .map(({ id: partId, rule, message }) => {
       const id = partId.replace(/-\d+$/, '');
       const facts = factsById.get(id) ?? [];
@@ -134,11 +136,11 @@ export async function saveRun(
       ...leftToMeasure,
       ...(leftRequests ? [REQUESTS_PLACE] : []),
     ],
-    pages: captured.map(({ place, evidence: seen, facts }) => ({
-      place,
-      evidence: seen,
-      differs: facts.some(showsChange),
-      unseen: unseen.get(placeKey(place)),
+    pages: captured.map((page) => ({
+      place: page.place,
+      evidence: page.evidence,
+      differs: page.facts.some(showsChange),
+      unseen: unseen.get(placeKey(reportedPlace(page))),
     })),
     acceptable: acceptable(report, outcome),
     files: { evidence, reports: [...new Set([...earlierReports, ...reports])] },

@@ -31,6 +31,12 @@ function isSecretParameter(name: string, value: string): boolean {
   return SECRET_PARAMETER.test(words) || (MAYBE_SECRET_PARAMETER.test(words) && looksLikeToken(value));
 }
 
+/** JSON in which the value of each key with a secret's name is left out. */
+export const jsonWithoutSecrets = (data: unknown): string =>
+  JSON.stringify(data, (name, value: unknown) =>
+    isSecretParameter(name, typeof value === 'string' ? value : '') ? REDACTED : value,
+  );
+
 /** A parameter's name: as written, in JSON that escapes `&`, or in an address that is the value of another. */
 const PARAMETER_NAME = /(?:[?&#;]|\\u0026|%3F|%26)((?:[\w.[\]-]|%5[BD]){1,60})(=|%3D)/gi;
 const VALUE = /[^&#\s"<>\\]*/y;

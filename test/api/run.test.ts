@@ -56,7 +56,7 @@ test.concurrent('each planted fault is found at its priority, with no browser', 
   ]);
   expect(stdout).toContain('P0 security/no-login');
   expect(readFileSync(join(dir, 'report.md'), 'utf8')).toMatch(
-    /## P0[^]*`curl -i 'http[^]*## P1[^]*## P2[^]*## P3[^]*REQ-2/,
+    /## Blocking: security[^]*P0[^]*`curl -i 'http[^]*P1[^]*P2[^]*## Warnings[^]*P3[^]*REQ-2/,
   );
 });
 

@@ -206,7 +206,7 @@ describe('report.html', () => {
     const sent = [request, { ...request, worst: 'block' }, { ...request, status: 'unchecked' }];
     await open(report({ pages: [page()], requests: sent }));
     expect((await texts('.tally p'))[0]).toContain('over 1 page and 2 requests');
-    expect(await texts('.legend span')).toEqual(['1 blocking', '2 clean']);
+    expect(await texts('.legend span')).toEqual(['1 failed', '2 clean']);
   });
 
   it('lists the most frequent errors, and the links that it did not follow, as text', async () => {

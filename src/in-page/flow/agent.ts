@@ -6,7 +6,7 @@ import { beginFill, isChecked, select, upload } from './fields.js';
 import { formSignals, listForms } from './forms.js';
 import { takeInteraction } from './interactions.js';
 import { alternatives, find, matchAt } from './locate.js';
-import { aim, scrollPage, scrollToElement } from './pointer.js';
+import { aim, pageHeight, scrollPage, scrollToElement } from './pointer.js';
 import { readWebStorage } from './web-storage.js';
 
 /** The page may have drawn the element anew since it was found. */
@@ -29,6 +29,7 @@ export const flowAgent: FlowAgent = {
   find,
   alternatives,
   scrollPage,
+  pageHeight,
   listForms,
   formSignals,
   takeInteraction,

@@ -86,3 +86,6 @@ export function scrollPage(to: 'top' | 'bottom'): void {
         .sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight);
   pane?.scrollTo({ top: to === 'top' ? 0 : pane.scrollHeight, behavior: 'instant' });
 }
+
+export const pageHeight = (): number =>
+  Math.max(innerHeight, (document.scrollingElement ?? document.documentElement).scrollHeight);

@@ -105,7 +105,7 @@ export async function startFlowRunner(
     async trace(index) {
       const step = steps[index];
       if (!step || step.status === 'skipped' || visitOptions.secondVisit) return;
-      Object.assign(step, await tracer(index + 1));
+      Object.assign(step, await tracer(index + 1, step.status === 'failed'));
       // The browser tells of a click once it is painted, as it is by the trace's screenshot.
       if (isTimed && step.status === 'passed')
         step.interaction =

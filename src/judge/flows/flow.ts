@@ -8,12 +8,14 @@ import type {
   FlowRecord,
   JudgingSettings,
   Place,
+  StepTrace,
 } from '../../model/index.js';
+import { withoutQuery } from '../../url/url.js';
 import type { ChangedFact } from '../changes.js';
 import { checkContext, renamerOf } from '../context.js';
 import { type JudgedPage, skippedPage } from '../judged-page.js';
 import { slowSteps } from '../perf/flows.js';
-import { applyPolicy } from '../policy.js';
+import { applyPolicy, type JudgedFact } from '../policy.js';
 
 /** A failed step leaves the apps in different states, so only the errors that may explain it are judged. */
 const CHECKS_AT: Record<Checkpoint['kind'], CheckName[] | undefined> = {
@@ -62,6 +64,35 @@ function uncheckedOf({ target, reference }: FlowPair): JudgedPage['unchecked'] {
     : [];
 }
 
+/** Nothing for a page of another site. */
+const routeOf = (url: string | undefined): string | undefined =>
+  url?.startsWith('/') ? url.replace(/\?[^#]*/, '') : undefined;
+
+/** The page on which a step saw this error or request. A write is sent from the page that the step began on. */
+function routeOfFault({ details: { url, text } = {} }: JudgedFact, steps: StepTrace[]): string | undefined {
+  const isIt = (request: StepTrace['requests'][number]): boolean =>
+    typeof url === 'string' &&
+    withoutQuery(url).endsWith(withoutQuery(request.url)) &&
+    (request.status ?? 400) >= 400;
+  const index = steps.findLastIndex(
+    (step) => step.requests.some(isIt) || step.console.some((entry) => entry.text === text),
+  );
+  const isWrite = steps[index]?.requests.some((request) => isIt(request) && request.method !== 'GET');
+  return routeOf(steps[isWrite ? index - 1 : index]?.url);
+}
+
+/** A flow's places are named after its last `goto`, which is the same in every run. A reader wants the page that it was on. */
+function withVisited(page: JudgedPage, url: string | undefined, { kind, steps }: FlowRecord): JudgedPage {
+  // Its route tells a form from others of its name.
+  if (kind === 'form') return page;
+  const visited = routeOf(url);
+  const facts = page.facts.map((fact) => ({
+    ...fact,
+    visited: (page.unlisted && routeOfFault(fact, steps)) || visited,
+  }));
+  return { ...page, visited, facts };
+}
+
 /** `captures` has the judgement of each of the target's checkpoints, in order. Of the entries, the snapshots alone are listed as pages. */
 export function judgeFlow(pair: FlowPair, captures: JudgedPage[], scenario: JudgingSettings): JudgedPage[] {
   const { target, reference } = pair;
@@ -72,10 +103,9 @@ export function judgeFlow(pair: FlowPair, captures: JudgedPage[], scenario: Judg
   const found = [...flowFacts(pair, renamerOf(scenario)), ...slow].map(({ fact, step }) => {
     const severity = fact.rule === 'infra/flow' && gate.allowInconclusive ? 'warn' : fact.severity;
     const changed: ChangedFact = { change: 'new', ...fact, severity };
-    return entryAt(
-      { ...place, step: steps[step ?? -1]?.text },
-      { facts: applyPolicy([changed], gate, reference !== undefined) },
-    );
+    const { text, url } = steps[step ?? -1] ?? {};
+    const facts = applyPolicy([changed], gate, reference !== undefined);
+    return withVisited(entryAt({ ...place, step: text }, { facts }), url, target);
   });
   // Where the flow itself differs from its baseline, `uiv approve` must not take a capture for unchanged.
   const pages = captures.map((page) => ({
@@ -99,9 +129,11 @@ export function judgeFlow(pair: FlowPair, captures: JudgedPage[], scenario: Judg
     ...found,
     ...pages.map((page, index): JudgedPage => {
       const at = checkpoints[index]?.kind;
-      if (at === 'snapshot') return page;
+      const url = checkpoints[index]?.route.path;
+      if (at === 'snapshot') return withVisited(page, url, target);
       // Where a flow ends is kept in a baseline, for its calls and its stored state.
-      return { ...page, unlisted: true, checks: [], evidence: at === 'end' ? page.evidence : undefined };
+      const evidence = at === 'end' ? page.evidence : undefined;
+      return withVisited({ ...page, unlisted: true, checks: [], evidence }, url, target);
     }),
   ];
 }

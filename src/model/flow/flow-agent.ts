@@ -47,6 +47,7 @@ export interface FlowAgent {
   select(match: number, options: string[]): true | Obstacle;
   upload(match: number, files: UploadedFile[]): true | Obstacle;
   title(): string;
+  pageHeight(): number;
   listForms(): FillableForm[];
   formSignals(): FormSignals;
   takeInteraction(): Interaction | null;

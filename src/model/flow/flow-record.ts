@@ -18,11 +18,20 @@ export interface StepTrace {
   durationMs: number;
   /** Where the page was afterwards. Under the app's URL it is a route, else whole. */
   url?: string;
-  /** The viewport afterwards. */
+  /** The viewport afterwards, and more of the page where the step failed. */
   screenshot?: Picture;
   console: { level: 'error' | 'warning'; text: string }[];
   /** Documents and API calls, and whatever else failed. */
-  requests: { method: string; url: string; status?: number; failure?: string }[];
+  requests: {
+    method: string;
+    url: string;
+    status?: number;
+    failure?: string;
+    /** What a write sent. Of a value that may be secret or made up, only the type. */
+    payload?: Record<string, string>;
+    /** The start of the JSON that came with a status of 400 or more. */
+    reply?: string;
+  }[];
   /** Why it failed. */
   reason?: string;
   /** What the page has that is nearest to what the step looked for. */

@@ -62,9 +62,17 @@ export interface Finding {
   ignored?: string;
   /** The shell command that accepts it. Absent where it is `info`, or tells of missing evidence. */
   approve?: string;
+  /** What another check found of the same cause. Its occurrences are among this finding's. */
+  includes?: Pick<Finding, 'id' | 'rule' | 'message'>[];
   /** Empty for a finding about the run itself. */
   occurrences: Occurrence[];
 }
+
+/** A finding, and those that it includes. Accepting it accepts them all. */
+export const partsOf = (finding: Finding): Pick<Finding, 'id' | 'rule' | 'message'>[] => [
+  finding,
+  ...(finding.includes ?? []),
+];
 
 export interface VisualMeasures {
   /** The share that is gated: it leaves out content that only moved up or down. */

@@ -156,7 +156,8 @@ function testCases(report: Report): TestCase[] {
   const byPlace = findingsByPlace(report.findings);
   const pages = report.pages.map((page): TestCase => ({
     suite: 'pages',
-    name: nameOf(page),
+    // Where a flow has got to at a snapshot may differ between runs.
+    name: nameOf({ ...page, route: report.flows?.find((flow) => isInFlow(page, flow))?.route ?? page.route }),
     findings: byPlace.get(placeKey(page)) ?? [],
     durationMs: page.measures.loadMs,
     skipped: page.status === 'skipped' ? 'The run ended before it reached the page.' : undefined,

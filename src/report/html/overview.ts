@@ -1,12 +1,15 @@
 // The first screen: the verdict, what to do first, and how each check went.
 import { describeProject, type Report } from '../../model/index.js';
 import { listSome, plural } from '../../text/text.js';
+import { unmeasuredRoutes } from '../shared/perf.js';
+import { describeUnmet } from '../shared/requirements.js';
 import * as words from '../shared/wording.js';
 import type { Context } from './context.js';
 
 const MAX_VISIBLE_STEPS = 5;
 /** A list of checks this long leaves room beside it for two more steps. */
 const MANY_CHECKS = 12;
+const MAX_UNMEASURED = 100;
 const WORST_FIRST = ['fail', 'warn', 'pass', 'skipped'];
 
 /** The bar counts what the pass rate above it counts. */
@@ -19,7 +22,8 @@ function barView({ pages, flows = [], requests = [] }: Report): object {
     ([, all]) => all.length > 0,
   );
   const parts = Object.entries({
-    block: 'blocking',
+    // Not "blocking", which counts findings.
+    block: 'failed',
     warn: 'with warnings',
     pass: 'clean',
     skipped: 'not reached',
@@ -55,6 +59,8 @@ export function overviewView(context: Context): object {
     verdict: report.verdict,
     verdictLabel: words.verdictLabel(report),
     explanation: words.explainVerdict(report),
+    unmet: describeUnmet(report),
+    unmeasured: listSome(unmeasuredRoutes(report), MAX_UNMEASURED),
     coverage: words.describePages(report),
     againstBaseline: report.reference === 'baseline',
     gaps: report.unchecked.length,

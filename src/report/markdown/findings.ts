@@ -77,11 +77,19 @@ const headingOf = (finding: Finding): string =>
 export function findingsView(findings: Finding[], most: number): object {
   const shown = findings.slice(0, most);
   const alarms = shown.filter(({ severity }) => severity !== 'info');
+  const views = new Map(alarms.map((finding) => [finding, fullView(finding)]));
   return {
     groups: [...groupBy(alarms, headingOf)].map(([heading, own]) => ({
       heading,
-      findings: own.map(fullView),
+      findings: own.map((one) => views.get(one)),
     })),
+    // Users' templates may list the findings by these.
+    priorities: Object.entries(words.PRIORITY_LABELS).flatMap(([priority, label]) => {
+      const findings = alarms
+        .filter((finding) => finding.priority === priority)
+        .flatMap((one) => views.get(one) ?? []);
+      return findings.length > 0 ? { priority, label, findings } : [];
+    }),
     notes: shown.filter(({ severity }) => severity === 'info').map(briefView),
     leftOut: words.describeCounts(countSeverities(findings.slice(most))),
   };

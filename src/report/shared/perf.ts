@@ -1,5 +1,5 @@
 // The numbers of a measured route in words, for every format that has tables.
-import type { Metric, MetricResult, PerfResult, Statistic, Unit } from '../../model/index.js';
+import type { Metric, MetricResult, PerfResult, Report, Statistic, Unit } from '../../model/index.js';
 import { formatMetric, formatQuantity, METRICS } from '../../model/index.js';
 
 const METRIC_STATES = {
@@ -38,6 +38,19 @@ export function changeView(unit: Unit, source: Statistic | undefined, target: St
   return `${sign}${amount}${percent > 0 && percent < 1000 ? ` (${sign}${percent}%)` : ''}`;
 }
 
+/** Why growth past a metric's `regress` is no finding, where a reader would else see it pass in silence. */
+function excuseOf(
+  name: Metric,
+  { status, source, target, regressPercent }: MetricResult,
+): string | undefined {
+  if (status !== 'pass' || !source || !target || regressPercent === undefined) return undefined;
+  if (target.median <= source.median * (1 + regressPercent / 100)) return undefined;
+  const { floor } = METRICS[name];
+  return target.median - source.median < floor
+    ? `Growth under ${formatMetric(name, floor)} does not count`
+    : 'The runs vary too much to call it worse';
+}
+
 interface MetricView {
   name: string;
   status: MetricResult['status'];
@@ -48,13 +61,11 @@ interface MetricView {
   change: string;
   max: string;
   regress: string;
+  excuse?: string;
 }
 
-export function metricView(
-  name: Metric,
-  { status, source, target, max, regressPercent }: MetricResult,
-  { target: side }: PerfResult,
-): MetricView {
+export function metricView(name: Metric, result: MetricResult, { target: side }: PerfResult): MetricView {
+  const { status, source, target, max, regressPercent } = result;
   const { label, unit } = METRICS[name];
   const state = METRIC_STATES[status];
   return {
@@ -67,6 +78,7 @@ export function metricView(
     change: changeView(unit, source, target),
     max: max === undefined ? '' : formatMetric(name, max),
     regress: source && regressPercent !== undefined ? `+${regressPercent}%` : '',
+    excuse: excuseOf(name, result),
   };
 }
 
@@ -85,4 +97,13 @@ export function worstRoutesFirst(results: PerfResult[]): PerfResult[] {
     return status === 'failed' ? -1 : rank >= 0 ? rank : ORDER.length + Number(status === 'skipped');
   };
   return results.toSorted((a, b) => rankOf(a) - rankOf(b));
+}
+
+/** The routes that were checked, and that `perf` did not choose. */
+export function unmeasuredRoutes({ perf, pages }: Report): string[] {
+  const chosen = new Set(perf?.map(({ route }) => route));
+  const routes = pages.flatMap(({ route, flow }) =>
+    flow === undefined && !chosen.has(route) ? [route] : [],
+  );
+  return perf ? [...new Set(routes)] : [];
 }

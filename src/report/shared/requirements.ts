@@ -1,4 +1,5 @@
 import type { Report } from '../../model/index.js';
+import { listSome, truncate } from '../../text/text.js';
 
 const LABELS = { fail: 'Not met', skipped: 'No evidence', warn: 'Met, with warnings', pass: 'Met' };
 
@@ -11,3 +12,11 @@ export const requirementsView = ({
       .filter(({ status }) => status === wanted)
       .map(({ id, status, coveredBy }) => ({ id, status, label, coveredBy: coveredBy.join(', ') })),
   );
+
+/** For the first screen. */
+export function describeUnmet({ requirements = [] }: Report): string | undefined {
+  const ids = requirements.filter(({ status }) => status === 'fail').map(({ id }) => truncate(id, 60));
+  return ids.length > 0
+    ? `${ids.length > 1 ? 'Requirements' : 'Requirement'} not met: ${listSome(ids, 5)}`
+    : undefined;
+}

@@ -44,7 +44,11 @@ const HARM_LABELS: Record<Harm, string> = {
 };
 
 export const harmLabel = (finding: Finding): string =>
-  isInfra(finding) ? 'Missing evidence' : HARM_LABELS[harmOf(finding)];
+  isInfra(finding)
+    ? 'Missing evidence'
+    : finding.priority === 'P0'
+      ? PRIORITY_LABELS.P0
+      : HARM_LABELS[harmOf(finding)];
 
 export const priorityLabel = (finding: Finding): string =>
   isInfra(finding) ? `${finding.priority}/INFRA` : finding.priority;
