@@ -34,3 +34,15 @@ export function isSafeToCache(
   const isForeign = /^https?:/.test(pageUrl) && new URL(pageUrl).hostname !== hostname;
   return isForeign || BUILD_FOLDER.test(pathname) || VERSION.test(pathname + search) || hasHash(pathname);
 }
+
+type Headers = Record<string, string>;
+
+/** A 304 need not repeat a document's headers, and the browser goes on applying those that it has. One for each tab. */
+export function createHeaderMemory(): (url: string, status: number, headers: Headers) => Headers {
+  const known = new Map<string, Headers>();
+  return (url, status, headers) => {
+    const whole = status === 304 ? { ...known.get(url), ...headers } : headers;
+    if (/html/.test(whole['content-type'] ?? '')) known.set(url, whole);
+    return whole;
+  };
+}

@@ -21,8 +21,8 @@ export interface RequestStart {
 export interface ResponseStart {
   status: number;
   contentType: string;
-  /** The X-Robots-Tag header. */
-  robots?: string;
+  /** By their names in lower case. A document that the server says is unchanged has those of its first reply too. */
+  headers?: Record<string, string>;
   /** The size that a reply declares, unless it is a download. */
   bytes?: number;
   /** Reads the body once the request has finished, in an engine that can. Undefined where it is too large. */

@@ -2,6 +2,7 @@
 import type { HTTPRequest, HTTPResponse, Page } from 'puppeteer-core';
 import type { ResourceType } from '../model/index.js';
 import { logDropped } from '../util/debug.js';
+import { createHeaderMemory } from './cache.js';
 import type { RequestListener, RequestStart, TabListener, TabOptions } from './port.js';
 import { allowingHeaders } from './request-type.js';
 
@@ -69,13 +70,14 @@ export async function listenToRequests(
     if (intercept)
       resolve(request, overNetwork ? intercept(start) : 'continue').catch(logDropped('resolving a request'));
   });
+  const wholeHeaders = createHeaderMemory();
   page.on('response', (response) => {
     const headers = response.headers();
     const bytes = Number(headers['content-length']) || undefined;
     listeners.get(response.request())?.responded({
       status: response.status(),
       contentType: headers['content-type'] ?? '',
-      robots: headers['x-robots-tag'],
+      headers: wholeHeaders(response.url(), response.status(), headers),
       bytes: /^\s*attachment/i.test(headers['content-disposition'] ?? '') ? undefined : bytes,
       body: () => bodyOf(response, bytes),
     });

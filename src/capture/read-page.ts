@@ -2,7 +2,9 @@
 import { createHash } from 'node:crypto';
 import type {
   Capture,
+  DocumentHeaders,
   Navigation,
+  Part,
   PartName,
   Place,
   Screenshot,
@@ -10,11 +12,12 @@ import type {
   StoredState,
   VisualSettings,
 } from '../model/index.js';
-import { annotate, ok } from '../model/index.js';
+import { annotate, ok, valueOf } from '../model/index.js';
 import { listSome } from '../text/text.js';
 import { appRelative, withoutQuery } from '../url/url.js';
 import { logAndReturn } from '../util/debug.js';
 import { ask } from './agent.js';
+import { documentHeaders } from './document-headers.js';
 import { seedHint } from './nondeterminism.js';
 import { isThirdParty } from './third-party.js';
 import type { Visit } from './visit.js';
@@ -114,6 +117,17 @@ async function wrongPointer({ tab, settings: { mouse, legacy }, ...visit }: Visi
   ];
 }
 
+function headersOf(
+  { requests }: Visit,
+  { parts, appUrl }: Capture,
+  inTags: Record<string, string>,
+): Part<DocumentHeaders> {
+  if (parts.requests && parts.requests.status !== 'ok') return parts.requests;
+  const document = requests.lastDocument();
+  const sent = (document && requests.headersOf(document)) ?? {};
+  return ok(documentHeaders([sent, inTags], valueOf(parts.requests) ?? [], appUrl));
+}
+
 /** Freezes the page and reads it. It stays frozen, for `auditPage`. */
 export async function readPage(
   visit: Visit,
@@ -146,6 +160,8 @@ export async function readPage(
       page: ok({ ...page, meta: { ...page.meta, robots } }),
       ...(settings.parts.has('forms') && { forms: ok(reading.forms) }),
       ...(cookies && { state: ok({ cookies, ...storage }) }),
+      ...(settings.parts.has('metadata') && { metadata: ok(reading.metadata) }),
+      ...(settings.parts.has('headers') && { headers: headersOf(visit, capture, reading.metaHeaders) }),
       outline: ok(outline),
       ...(layout && { layout: ok(layout) }),
       ...(screenshot && { screenshot: ok(screenshot) }),

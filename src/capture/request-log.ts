@@ -59,6 +59,8 @@ export interface RequestLog {
   lastDocument(): RequestRecord | undefined;
   /** The start of the JSON with which a server last refused this call. It is in no record, and so in no baseline. */
   refusalOf(request: RequestRecord): string | undefined;
+  /** Of a document. They hold cookies, and so are no part of its record. */
+  headersOf(document: RequestRecord): Record<string, string> | undefined;
   snapshot(): { records: RequestRecord[]; dropped: number };
 }
 
@@ -72,6 +74,7 @@ const UNHEARD: RequestListener = { responded: () => undefined, ended: () => unde
 export function createRequestLog(appUrl: string, memory: CallMemory, oversize: Oversize): RequestLog {
   const records: RequestRecord[] = [];
   const open = new Set<OpenRequest>();
+  const headersOf = new Map<RequestRecord, Record<string, string>>();
   const answers = new Map<string, number>();
   const refusals = new Map<string, string>();
   const changes = new EventEmitter();
@@ -137,12 +140,13 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
       }
       return {
         responded(response) {
-          const { status, contentType, robots, bytes = 0 } = response;
+          const { status, contentType, headers = {}, bytes = 0 } = response;
           if (type === 'document' && /html|json/.test(contentType) && bytes > MAX_DOCUMENT_MB * 1e6)
             oversize.giveUp(
               `its document has ${Math.ceil(bytes / 1e6)} MB, and uiv reads up to ${MAX_DOCUMENT_MB} MB`,
             );
-          if (type === 'document' && robots) record.robots = robots;
+          if (type === 'document') headersOf.set(record, headers);
+          if (type === 'document' && headers['x-robots-tag']) record.robots = headers['x-robots-tag'];
           if (type === 'api' && /json/.test(contentType)) json = response;
           // A warm cache is uiv's doing, and no difference between two apps.
           record.status = status === 304 ? 200 : status;
@@ -202,6 +206,7 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
     lastDocument: () =>
       records.findLast((record) => record.type === 'document' && record.outcome !== 'aborted'),
     refusalOf: (request) => refusals.get(refusalKey(request)),
+    headersOf: (document) => headersOf.get(document),
     snapshot: () => ({ records: structuredClone(records), dropped }),
   };
 }

@@ -8,6 +8,7 @@ import { consoleCheck } from './console.js';
 import { content } from './content/content.js';
 import { flowRules } from './flow.js';
 import { forms } from './forms/forms.js';
+import { headers } from './headers/headers.js';
 import { infraRules } from './infra.js';
 import { layout } from './layout.js';
 import { links } from './links.js';
@@ -35,6 +36,7 @@ export const PAGE_CHECKS: readonly Check[] = [
   content,
   requests,
   state,
+  headers,
   browsers,
   mobile,
 ];

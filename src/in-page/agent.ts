@@ -14,6 +14,7 @@ import { openMenu } from './menus.js';
 import { native } from './natives.js';
 import { readForms } from './read/forms.js';
 import { applyMasks } from './read/masks.js';
+import { readAnchors, readMetadata, readMetaHeaders } from './read/metadata.js';
 import { type LiveOutline, readOutline } from './read/outline.js';
 import { isBlank, isVisible, readLinks, readPageFacts } from './read/page-facts.js';
 import { readRareStyles } from './read/rare-styles.js';
@@ -74,6 +75,8 @@ const agent: Agent = {
           }
         : undefined,
       forms: readForms(outline, appUrl),
+      metadata: readMetadata(appUrl),
+      metaHeaders: readMetaHeaders(),
       storage: readStorageKeys(),
       height: pageHeight(),
       openSockets: openSockets(),
@@ -102,6 +105,7 @@ const agent: Agent = {
   freeze,
   thaw,
   openMenu,
+  anchors: readAnchors,
   links: () => readLinks(appUrl),
   holdWrites,
   takeHeld,

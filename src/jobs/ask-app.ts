@@ -29,12 +29,14 @@ export const getFrom = (
 async function follow(run: AppsContext, side: Side, asked: string, session?: Session): Promise<HeadAnswer> {
   const app = appOf(run, side);
   let url = new URL(routeUrl(app.info.url, asked));
+  let redirectStatus: number | undefined;
   const answer = (status?: number, isHtml = false): HeadAnswer => ({
     side,
     asked,
     landing: appRelative(app.info.url, url.href),
     besideApp: isBesideApp(app.info.url, url.href),
     status,
+    redirectStatus,
     isHtml,
   });
   // Some sites redirect until the visitor has a cookie for a session or a language.
@@ -53,6 +55,7 @@ async function follow(run: AppsContext, side: Side, asked: string, session?: Ses
     }
     for (const line of headers['set-cookie'] ?? [])
       cookies.set(line.replace(/=.*/s, ''), line.replace(/;.*/s, ''));
+    redirectStatus ??= status;
     const { origin, hash } = url;
     url = new URL(headers.location, url);
     url.hash ||= hash;

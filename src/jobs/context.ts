@@ -3,7 +3,7 @@ import type { RunningApp } from '../apps/running.js';
 import type { TabPool } from '../browser/tab-pool.js';
 import type { CallMemory } from '../capture/request-log.js';
 import type { Session } from '../capture/visit.js';
-import type { Engine, Scenario, Side } from '../model/index.js';
+import type { Engine, Icon, Scenario, Side } from '../model/index.js';
 import type { Reference } from '../reference/reference.js';
 import type { HeadAnswer } from '../routes/answers.js';
 import type { RunFolder } from '../store/run-folder.js';
@@ -23,6 +23,12 @@ export interface AppsContext {
 /** Asks for the head of each address once in a run, following redirects within the app. */
 export type Ask = (side: Side, path: string, session?: Session) => Promise<HeadAnswer>;
 
+/** The names that a `#fragment` can lead to on a page. They are not whole where a script may add more. */
+export interface Anchors {
+  names: Set<string>;
+  isWhole: boolean;
+}
+
 /** For opening pages and passing them through the pipeline. */
 export interface PageContext extends AppsContext {
   reference: Reference;
@@ -35,6 +41,11 @@ export interface PageContext extends AppsContext {
   calls: Record<Side, CallMemory>;
   audit: Audit;
   ask: Ask;
+  /** What is known so far of the pages and icons that pages point to. */
+  linked: {
+    anchors: Map<string, Promise<Anchors | undefined>>;
+    icons: Map<string, Promise<Pick<Icon, 'hash' | 'failure'>>>;
+  };
 }
 
 export type UserSessions = Partial<Record<Side, Session>>;

@@ -17,6 +17,7 @@ import {
   summarisePage,
 } from './evidence.js';
 import type { JudgedPage, PageSummary } from './judged-page.js';
+import { type Unrecorded, unrecordedFor } from './older-captures.js';
 import { applyPolicy } from './policy.js';
 
 function factsOf(check: Check, pair: Pair, context: CheckContext, gate: Gate): ChangedFact[] {
@@ -72,10 +73,16 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
     facts.push({ rule: `${name}/not-run`, change: 'new', cause: reason, message, severity });
   }
 
-  function runCheck(check: Check): void {
+  function noteUnrecorded({ what, reason }: Unrecorded): void {
+    if (!judged.unchecked.some((gap) => gap.reason === reason))
+      facts.push({ rule: 'load/limit', change: 'new', cause: reason, message: reason });
+    judged.unchecked.push(...what.map((one) => ({ what: one, reason })));
+  }
+
+  function runCheck(check: Check, seen: Pair): void {
     const isLoad = check.name === 'load';
     if (isLoad) facts.push(...evidence.facts.map((fact): ChangedFact => ({ ...fact, change: 'new' })));
-    const found = isLoad && failure ? [] : factsOf(check, isLoad ? pair : usable, context, gate);
+    const found = isLoad && failure ? [] : factsOf(check, isLoad ? pair : seen, context, gate);
     Object.assign(measures, check.measure?.(usable, context));
     // A page that never ran has fixed nothing.
     facts.push(...found.filter((fact) => !failure || fact.change !== 'fixed'));
@@ -94,10 +101,13 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
         ? assessError
         : undefined;
     const gap = thrown === undefined ? gapInPair(check, usable) : threw(thrown);
+    const unrecorded = reason ? undefined : unrecordedFor(check, usable);
+    if (unrecorded) noteUnrecorded(unrecorded);
+    if (unrecorded?.isWhole) continue;
     try {
       if (reason) judged.unchecked.push({ what: check.name, reason });
       else if (gap) noteGap(check.name, gap);
-      else runCheck(check);
+      else runCheck(check, unrecorded?.pair ?? usable);
     } catch (error) {
       noteGap(check.name, threw(messageOf(error)));
     }

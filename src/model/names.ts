@@ -11,6 +11,7 @@ export const CHECK_NAMES = [
   'forms',
   'requests',
   'state',
+  'headers',
   'flow',
   'perf',
   'browsers',
@@ -27,12 +28,13 @@ export type RuleId =
   | `api/${'5xx' | 'accepts-invalid' | 'expect' | 'field-added' | 'no-answer' | 'shape' | 'shape-changed' | 'slow' | 'status' | 'status-changed' | 'timeout'}`
   | `browsers/${'errors' | 'layout' | 'pixels' | 'render-time' | 'status'}`
   | `console/${'deprecation' | 'error' | 'third-party' | 'uncaught' | 'unhandled-rejection'}`
-  | `content/${'canonical' | 'description' | 'disabled' | 'gained' | 'heading' | 'lang' | 'link' | 'more' | 'name' | 'navigation' | 'noindex' | 'passing-error' | 'role' | 'text' | 'title' | 'turns-blank' | 'value' | 'viewport'}`
+  | `content/${'canonical' | 'description' | 'disabled' | 'gained' | 'heading' | 'hreflang' | 'icon' | 'lang' | 'link' | 'more' | 'name' | 'navigation' | 'noindex' | 'passing-error' | 'role' | 'sharing' | 'structured-data' | 'text' | 'title' | 'turns-blank' | 'value' | 'viewport'}`
   | `flow/${'login-failed' | 'other-route' | 'step-failed' | 'unfinished'}`
   | `forms/${'action' | 'choices' | 'constraint' | 'field-lost' | 'field-renamed' | 'hint' | 'method' | 'not-accepted' | 'outcome' | 'payload' | 'state' | 'type'}`
+  | `headers/${'caching' | 'redirect-query' | 'redirect-status' | 'robots' | 'security'}`
   | `infra/${'browser' | 'discovery' | 'flow' | 'internal' | 'interrupted' | 'no-app' | 'no-baseline' | 'no-change' | 'no-check' | 'no-reference' | 'no-routes' | 'not-reached' | 'pass-rate' | 'start' | 'time-limit' | 'unused-mask' | 'unused-rule'}`
   | `layout/${'covered' | 'cut-off' | 'overlap' | 'sideways-scroll' | 'sideways-scroll-desktop'}`
-  | `links/${'broken' | 'redirect'}`
+  | `links/${'broken' | 'fragment' | 'redirect'}`
   | `load/${'blank' | 'dialog' | 'error-page' | 'expect' | 'limit' | 'login' | 'masked' | 'navigation-failed' | 'new-page' | 'no-reference' | 'other-route' | 'redirect' | 'same-app' | 'same-page' | 'server-error' | 'slow' | 'soft-404' | 'source-file' | 'status' | 'still-loading' | 'wall'}`
   | `mobile/${'fixed-elements' | 'overflow' | 'small-text' | 'touch-target' | 'viewport-meta'}`
   | `network/${'404' | '4xx' | '5xx' | 'failed'}`

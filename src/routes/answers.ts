@@ -11,6 +11,8 @@ export interface HeadAnswer {
   besideApp?: boolean;
   /** Absent where no answer came. */
   status?: number;
+  /** Of the first redirect. */
+  redirectStatus?: number;
   isHtml: boolean;
 }
 

@@ -195,6 +195,7 @@ export async function start(given: RunSetup): Promise<Started> {
     calls: { source: new Map(), target: new Map() },
     audit: createAudit(),
     ask: createAsk(running),
+    linked: { anchors: new Map(), icons: new Map() },
   };
   return {
     hasPages,

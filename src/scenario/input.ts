@@ -340,6 +340,7 @@ export interface ChecksInput {
   forms?: FormsInput;
   requests?: RequestsInput;
   state?: CheckInput;
+  headers?: CheckInput;
   flow?: CheckInput;
   perf?: PerfInput;
   browsers?: CheckInput;

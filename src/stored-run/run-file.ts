@@ -7,6 +7,7 @@ import type { JudgedPage } from '../judge/judged-page.js';
 import type { RunOutcome } from '../judge/report.js';
 import type {
   Acceptance,
+  CheckName,
   JudgingSettings,
   Place,
   ReportFormat,
@@ -78,12 +79,20 @@ interface Format1 extends Omit<StoredRun, 'format' | 'infraErrors'> {
   obstacles?: (Pick<InfraError, 'rule' | 'message' | 'output'> & { mend?: string })[];
 }
 
+/** Those that are on by default, and that format 1 did not have. */
+const LATER_CHECKS: CheckName[] = ['headers'];
+
 function migrated(run: StoredRun | Format1): StoredRun {
   if (run.format !== 1) return run;
   const { obstacles, ...rest } = run;
   const infraErrors =
     Array.isArray(obstacles) && obstacles.map(({ mend, ...error }) => ({ ...error, fix: mend }));
-  return { ...rest, format: 2, infraErrors } as StoredRun;
+  const checks = rest.scenario?.checks;
+  // They are then listed as unchecked, and `approve` does not take them for skipped.
+  const scenario = checks?.enabled?.includes?.('load')
+    ? { ...rest.scenario, checks: { ...checks, enabled: [...checks.enabled, ...LATER_CHECKS] } }
+    : rest.scenario;
+  return { ...rest, scenario, format: 2, infraErrors } as StoredRun;
 }
 
 function isWhole({ scenario, terms, about, files, ...run }: Partial<StoredRun>): boolean {

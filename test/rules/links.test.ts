@@ -30,3 +30,22 @@ rule('links/redirect', {
   says: 'is redirected to /legal',
   nearMiss: answering({ status: 200, redirectsTo: '/terms/' }),
 });
+
+const pointing = (url, fragments) => ({
+  both: { page: { links: [{ url, text: 'Prices' }] } },
+  target: { fragments },
+});
+
+rule(
+  'links/fragment',
+  {
+    given: pointing('/#prices', ['/#prices']),
+    severity: 'warn',
+    says: 'Link "Prices" to /#prices has no target: no element of the page has the id "prices"',
+    nearMiss: pointing('/#prices', []),
+    existing: 'info',
+  },
+  {
+    'on another page': { given: pointing('/shop#prices', ['/shop#prices']), says: 'no element of that page' },
+  },
+);

@@ -1,5 +1,6 @@
 // Tells of a tab's requests from BiDi's events, and blocks or answers those that the scenario names.
 import { logDropped } from '../../util/debug.js';
+import { createHeaderMemory } from '../cache.js';
 import type { Interception, RequestListener, RequestStart, TabOptions } from '../port.js';
 import type { RecorderLink } from '../recorder.js';
 import { allowingHeaders, isPreflight, requestType } from '../request-type.js';
@@ -106,13 +107,14 @@ export async function listenToRequests(
     if (event.isBlocked) resolve(event, decision, exchange).catch(logDropped('resolving a request'));
   });
 
+  const wholeHeaders = createHeaderMemory();
   function responded({ request, response }: BidiEvents['network.responseStarted']): void {
     const headers = plain(response.headers);
     void exchanges.get(request.request)?.hop.then((listener) =>
       listener?.responded({
         status: response.status,
         contentType: headers['content-type'] ?? '',
-        robots: headers['x-robots-tag'],
+        headers: wholeHeaders(request.url, response.status, headers),
         body: () => read(request.request, 'response'),
       }),
     );

@@ -83,7 +83,7 @@ function relay(
   listener?.responded({
     status,
     contentType: headers['content-type'] ?? '',
-    robots: headers['x-robots-tag']?.toString(),
+    headers: Object.fromEntries(Object.entries(answer.headers).map(([name, value]) => [name, String(value)])),
     body: () => Promise.resolve(bytes < MAX_BODY_SIZE ? Buffer.concat(kept).toString() : undefined),
   });
   if ((start.type === 'document' || start.type === 'frame') && status < 300 && isDownload(headers)) {

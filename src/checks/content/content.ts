@@ -8,6 +8,7 @@ import { isPlainText, lossFact, wordsIn } from '../shared/loss.js';
 import { followsDevice, VIEWPORT_SUBJECT } from '../shared/viewport-tag.js';
 import { looseFacts } from './loose.js';
 import { meaningFacts } from './meaning.js';
+import { metadataFacts } from './metadata.js';
 import { textFact } from './text-fact.js';
 
 // What a page tells search engines and the browser, beside its text.
@@ -122,6 +123,10 @@ const RULES: Rules = {
   'content/description': warns('The meta description changed or is lost.'),
   'content/canonical': warns('The canonical URL changed or is lost.'),
   'content/lang': warns("The page's language changed or is lost."),
+  'content/sharing': warns('An Open Graph or Twitter tag changed or is lost.'),
+  'content/hreflang': warns('An hreflang alternate is lost, or leads elsewhere.'),
+  'content/structured-data': warns('A type of JSON-LD data is lost.'),
+  'content/icon': { ...warns("The page's icon is lost, broken or another picture."), harm: 'looks' },
   'content/link': warns('A link leads elsewhere, or a hidden one is lost.'),
   'content/role': { ...warns('An element lost its role, as a button that became a div.'), harm: 'access' },
   'content/name': { ...warns('An accessible name, alt text or label changed or is lost.'), harm: 'access' },
@@ -165,6 +170,7 @@ export const content: Check = {
   name: 'content',
   defaults: { harm: 'content', recheck: 'difference', advice: 'Review the changed content' },
   needs: ['outline', 'page'],
+  wants: ['metadata'],
   needsReference: true,
   rules: RULES,
   judge(pair, context) {
@@ -181,6 +187,7 @@ export const content: Check = {
       ...biggestFirst(having('warn'), MAX_CAUSES, { rule: 'content/more', noun: 'change' }),
       ...having('info'),
       ...factsInTime(pair),
+      ...(loose ? [] : metadataFacts(pair, context)),
       ...metaFacts(pair, context).filter(({ rule }) => !loose || rule === 'content/noindex'),
     ];
   },

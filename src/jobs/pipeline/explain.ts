@@ -11,6 +11,7 @@ import { annotate, valueOf } from '../../model/index.js';
 import { logAndReturn } from '../../util/debug.js';
 import type { PageContext } from '../context.js';
 import { linkStatuses } from './link-statuses.js';
+import { askAboutPage } from './linked-files.js';
 import type { LivePage, OpenPage, OpenPair } from './open.js';
 
 type PagesBySide<Value> = Partial<Record<Side, Value>>;
@@ -96,11 +97,15 @@ export async function explain(
     if (!page) return undefined;
     const checksLinks =
       context.settings.enabled.includes('links') && !loadFailure(page.capture, context.route);
-    const [traced, links] = await Promise.all([
+    const other = side === 'target' ? pair.reference : pair.target;
+    const [traced, links, asked] = await Promise.all([
       audited.then(() => trace(page, side)),
       checksLinks ? linkStatuses(run, page) : undefined,
+      loadFailure(page.capture, context.route)
+        ? []
+        : askAboutPage(run, page, other, context.settings.enabled),
     ]);
-    const capture = annotate(annotate(page.capture, traced), { parts: links && { links } });
+    const capture = [traced, { parts: links && { links } }, ...asked].reduce(annotate, page.capture);
     // A flow goes on with its page, so only a plain visit may change it.
     return capture.place.step === undefined ? lookAhead(page.visit, capture) : capture;
   }

@@ -41,11 +41,11 @@ export async function linkStatuses(run: PageContext, page: LivePage): Promise<Pa
   const internal = (page.links ?? []).filter(({ url, text }) => url.startsWith('/') && !isAction(url, text));
   const paths = new Map(internal.map((link) => [link.url.replace(/#.*/s, ''), pathOf(link, appUrl)]));
   const statuses = await mapInPool([...paths], CONCURRENCY, async ([url, path]): Promise<LinkStatus[]> => {
-    const { status, landing } = await ask(side, path);
+    const { status, landing, redirectStatus } = await ask(side, path);
     if (status === undefined)
       return [{ url, failure: landing === path ? 'it gets no answer' : 'it is redirected without end' }];
     const redirectsTo = landing === url ? undefined : landing;
-    return status >= 400 || redirectsTo !== undefined ? [{ url, status, redirectsTo }] : [];
+    return status >= 400 || redirectsTo !== undefined ? [{ url, status, redirectsTo, redirectStatus }] : [];
   });
   return ok(run.secrets.inData(statuses.flat()).toSorted((a, b) => a.url.localeCompare(b.url)));
 }

@@ -2,7 +2,7 @@
 import type { FlowAgent } from '../flow/flow-agent.js';
 import type { AxeViolation, LayoutFaults, Link, PageFacts } from './capture.js';
 import type { Outline, Style } from './outline.js';
-import type { FormRecord, StoredState, WebStorage } from './page-parts.js';
+import type { FormRecord, Metadata, StoredState, WebStorage } from './page-parts.js';
 
 export const AGENT = '__uiv';
 
@@ -65,6 +65,9 @@ export interface Reading {
   outline: Outline;
   layout?: LayoutFaults;
   forms: FormRecord[];
+  metadata: Metadata;
+  /** The headers that the page gives in meta tags. */
+  metaHeaders: Record<string, string>;
   storage: Omit<StoredState, 'cookies'>;
   height: number;
   openSockets: string[];
@@ -107,6 +110,8 @@ export interface Agent extends FlowAgent {
   /** Presses the next button that opens a menu. False when none is left. */
   openMenu(): boolean;
   links(): Link[];
+  /** The names that a `#fragment` can lead to. */
+  anchors(): string[];
   /** From now on, keeps pop-ups from opening and, unless `writes`, messages from being sent. */
   holdWrites(writes: boolean): void;
   /** Those since the last call. */

@@ -4,7 +4,14 @@ import type { Picture, Place, Side } from '../place.js';
 import type { Noise, StyleSource } from './difference.js';
 import type { Submission } from './form.js';
 import type { Outline, Style } from './outline.js';
-import type { FormRecord, LinkStatus, PageMeta, StoredState } from './page-parts.js';
+import type {
+  DocumentHeaders,
+  FormRecord,
+  LinkStatus,
+  Metadata,
+  PageMeta,
+  StoredState,
+} from './page-parts.js';
 
 /** Tells "clean" from "not checked". `unsupported` is a declared limit of the engine. */
 export type Part<T> = { status: 'ok'; value: T } | { status: 'unsupported' | 'failed'; reason: string };
@@ -139,6 +146,10 @@ export interface Parts {
   forms: FormRecord[];
   state: StoredState;
   links: LinkStatus[];
+  /** The links whose `#fragment` has no target. */
+  fragments: string[];
+  metadata: Metadata;
+  headers: DocumentHeaders;
 }
 
 export type PartName = keyof Parts;

@@ -8,6 +8,41 @@ export interface PageMeta {
   robots?: string;
 }
 
+export interface Icon {
+  url: string;
+  /** The page names none, so a browser asks for this one. */
+  isDefault?: true;
+  /** Of its bytes, where uiv read them. */
+  hash?: string;
+  failure?: string;
+}
+
+/** What a page tells those who share, index or bookmark it. */
+export interface Metadata {
+  /** Open Graph and Twitter tags, by name. */
+  sharing: Record<string, string>;
+  /** The address of each alternate, by language. */
+  hreflang: Record<string, string>;
+  jsonLdTypes: string[];
+  hasInvalidJsonLd?: true;
+  icons: Icon[];
+}
+
+export interface Redirect {
+  from: string;
+  to: string;
+  status: number;
+}
+
+export interface DocumentHeaders {
+  /** Only those that are compared, by their names in lower case. */
+  values: Record<string, string>;
+  /** Those that led to the page. */
+  redirects: Redirect[];
+  /** Set where it is not the server that a deployed app has. */
+  server?: 'static' | 'development';
+}
+
 export interface FormField {
   /** The outline's node, where the field is drawn. */
   node?: number;
@@ -47,6 +82,8 @@ export interface LinkStatus {
   status?: number;
   failure?: string;
   redirectsTo?: string;
+  /** Of the first redirect. */
+  redirectStatus?: number;
 }
 
 export interface WebStorage {

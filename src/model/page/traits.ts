@@ -18,6 +18,10 @@ export function traitsOf(capture: Capture): Map<string, string | undefined> {
         .sort()
         .join(' '),
     );
+  const { sharing = {}, hreflang = {}, jsonLdTypes = [] } = valueOf(capture.parts.metadata) ?? {};
+  for (const [name, value] of Object.entries(sharing)) traits.set(name, value);
+  for (const [language, url] of Object.entries(hreflang)) traits.set(`hreflang ${language}`, url);
+  for (const type of jsonLdTypes) traits.set(`JSON-LD ${type}`, '');
 
   for (const [key, call] of apiCallsOf(capture)) {
     traits
