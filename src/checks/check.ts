@@ -38,8 +38,6 @@ export interface Behaviour {
   advice: string;
   /** `never` where that would pass what nobody has seen. `per-route` covers only the routes where it was seen. */
   accept?: 'never' | 'per-route';
-  /** Its message holds a page's words without quotation marks, and never speaks of the reference. */
-  quotesPage?: boolean;
   /** It is a fault of the run, not of the app. */
   aboutRun?: boolean;
   /** As `info` it comes with every visit, or by chance, and so says nothing of a change. */

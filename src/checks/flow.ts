@@ -1,5 +1,6 @@
 // Judges the records of a flow, a login or a form submission. Its captures are judged as any page's are.
 import type { Fact, FlowRecord, RuleId, StepTrace } from '../model/index.js';
+import { referenceWords } from '../model/index.js';
 import { quote } from '../text/text.js';
 import { pageIdentity, readableUrl } from '../url/url.js';
 import type { RuleSet } from './check.js';
@@ -58,6 +59,9 @@ function titleOf({ kind, place: { flow = '', as = '', route } }: FlowRecord): st
   if (kind === 'login') return `The login of ${quote(as)}`;
   return kind === 'form' ? `The ${flow} on ${readableUrl(route)}` : `Flow ${quote(flow)}`;
 }
+
+const keyOf = ({ kind, place: { flow, as, route } }: FlowRecord): string =>
+  `${kind} ${kind === 'login' ? as : flow}${kind === 'form' ? ` ${route}` : ''}`;
 
 function failure(record: FlowRecord, index: number, rule: RuleId, where: string): Fact {
   const { text, line, reason, candidates = [], url, screenshot } = record.steps[index] as StepTrace;
@@ -132,8 +136,9 @@ function otherRoute(
     const [after, was] = [url, before.url].map((route) => readableUrl(route.replace(/\?[^#]*/, '')));
     return {
       rule: 'flow/other-route',
-      cause: `${titleOf(target)} ${withoutIds(before.url)} ${withoutIds(url)}`,
-      message: `${titleOf(target)} is at ${after} after step ${index + 1}, but at ${was} on the source`,
+      cause: `${keyOf(target)} ${withoutIds(before.url)} ${withoutIds(url)}`,
+      format1: { cause: `${titleOf(target)} ${withoutIds(before.url)} ${withoutIds(url)}` },
+      message: `${titleOf(target)} is at ${after} after step ${index + 1}, but at ${was} ${referenceWords(!reference).on}`,
     };
   }
   return undefined;
@@ -163,7 +168,7 @@ export function flowFacts(
   const submissions = target.steps.flatMap(({ submission }, step) =>
     submission
       ? submissionFacts(
-          titleOf(target),
+          { title: titleOf(target), key: keyOf(target), reference: referenceWords(!reference) },
           submission,
           (reference?.steps ?? target.approved)?.[step]?.submission,
         ).map((fact) => ({

@@ -57,6 +57,7 @@ export const RULES: Readonly<Record<string, Rule>> = {
     severity: 'warn',
     priority: 'P2',
     summary: 'The check could not run on a page, so the page is not known to be clean.',
+    fix: 'The message gives the reason. If it is a time-out, raise `timeouts.job`.',
     advice: ADVICE_FOR.notRun,
     accept: 'never',
     incidental: true,

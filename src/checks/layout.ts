@@ -42,6 +42,8 @@ export const about = (
   elements: [elementRef(outline, node, 'target')],
 });
 
+export const SHRINK = 'Let the element shrink or wrap, or give it a container with `overflow-x: auto`.';
+
 export const layout: Check = {
   name: 'layout',
   defaults: { harm: 'access', recheck: 'never', advice: 'Repair the layout' },
@@ -52,13 +54,14 @@ export const layout: Check = {
       severity: 'block',
       priority: 'P2',
       summary: 'The page scrolls sideways at a mobile width.',
-      fix: 'Let the element shrink or wrap, or give it a container with `overflow-x: auto`.',
+      fix: SHRINK,
     },
     'layout/sideways-scroll-desktop': {
       listedIn: 'layout',
       severity: 'info',
       priority: 'P3',
       summary: 'The page scrolls sideways at a width of 768px or more.',
+      fix: SHRINK,
     },
     'layout/cut-off': {
       severity: 'warn',
@@ -73,7 +76,12 @@ export const layout: Check = {
       summary: 'Another element takes every click on a control.',
       fix: 'Move the covering element, or give it `pointer-events: none`.',
     },
-    'layout/overlap': { severity: 'warn', priority: 'P2', summary: 'Two texts are drawn over each other.' },
+    'layout/overlap': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'Two texts are drawn over each other.',
+      fix: 'Look for a fixed height, a negative margin or an absolute position on either element.',
+    },
   },
   inspect(capture, { viewport, settings }) {
     const { parts } = capture;

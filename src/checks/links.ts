@@ -74,6 +74,7 @@ export const links: Check = {
       priority: 'P2',
       summary:
         'An internal link answers 400 or more, or not at all. 401 and 403 are taken as a page behind a login.',
+      fix: "Correct the link's `href`, or restore or redirect the page that it leads to.",
     },
     'links/fragment': {
       fix: 'Give the element its id back, or point the link at the new one.',
@@ -85,6 +86,7 @@ export const links: Check = {
       severity: 'info',
       priority: 'P3',
       summary: 'An internal link is redirected to another page.',
+      fix: 'Link to the final address.',
     },
   },
   inspect: (capture, context) => [...statusFacts(capture, context), ...fragmentFacts(capture, context)],

@@ -3,7 +3,7 @@ import type { Fact, Outline, OutlineNode, Style } from '../model/index.js';
 import { elementRef, isMobile, nameOf, TEXT, valueOf } from '../model/index.js';
 import { listSome, quote } from '../text/text.js';
 import type { Check } from './check.js';
-import { about, sidewaysScroll } from './layout.js';
+import { about, SHRINK, sidewaysScroll } from './layout.js';
 import { isAppMarkup } from './load/load-failure.js';
 import { ADVICE_FOR } from './shared/advice.js';
 import { followsDevice, VIEWPORT_SUBJECT } from './shared/viewport-tag.js';
@@ -32,7 +32,7 @@ function viewportMeta(content: string | undefined): Fact[] {
       ? 'The page has no viewport meta tag'
       : `The viewport meta tag is ${quote(content)}`;
   const message = `${fault}, so a phone does not lay the page out at its own width`;
-  return [{ rule: 'mobile/viewport-meta', cause: message, subject: VIEWPORT_SUBJECT, message }];
+  return [{ rule: 'mobile/viewport-meta', cause: content ?? '', subject: VIEWPORT_SUBJECT, message }];
 }
 
 function touchTargets(outline: Outline): Fact[] {
@@ -57,8 +57,8 @@ function touchTargets(outline: Outline): Fact[] {
         ...about(outline, index),
         rule: 'mobile/touch-target',
         severity: isHard ? undefined : 'info',
-        message: `${nameOf(outline, index)} is ${width}x${height}px, and a finger needs ${TARGET_PX}x${TARGET_PX}px`,
-        family: { cause: '', lead: `Smaller than the ${TARGET_PX}x${TARGET_PX}px that a finger needs:` },
+        message: `${nameOf(outline, index)} is ${width}x${height}px, smaller than the ${TARGET_PX}x${TARGET_PX}px minimum for a touch target`,
+        family: { cause: '', lead: `Touch targets smaller than ${TARGET_PX}x${TARGET_PX}px:` },
       },
     ];
   });
@@ -78,7 +78,7 @@ function smallText(outline: Outline): Fact[] {
       {
         ...about(outline, index),
         rule: 'mobile/small-text',
-        message: `${nameOf(outline, index)} has text of ${+size.toFixed(1)}px, under the ${TEXT_PX}px that a phone needs`,
+        message: `${nameOf(outline, index)} has text of ${+size.toFixed(1)}px, smaller than the ${TEXT_PX}px minimum for a phone`,
         family: { cause: '', lead: `Text is smaller than ${TEXT_PX}px in` },
       },
     ];
@@ -100,7 +100,7 @@ function fixedElements(outline: Outline): Fact[] {
     {
       rule: 'mobile/fixed-elements',
       cause: '',
-      message: `${fixed.length} fixed or sticky elements crowd the screen: ${listSome(
+      message: `${fixed.length} elements are fixed or sticky: ${listSome(
         fixed.map((index) => nameOf(outline, index)),
         4,
       )}`,
@@ -126,7 +126,7 @@ export const mobile: Check = {
       severity: 'block',
       priority: 'P2',
       summary: 'The page scrolls sideways on a device. On a tablet it warns.',
-      fix: 'Let the element shrink or wrap, or give it a container with `overflow-x: auto`.',
+      fix: SHRINK,
     },
     'mobile/touch-target': {
       severity: 'warn',
@@ -135,7 +135,12 @@ export const mobile: Check = {
         'Touch target is smaller than 44×44px. Info if only one side is, or for a text link or an unstyled control.',
       fix: 'Give it padding, or a `min-width` and `min-height` of 44px.',
     },
-    'mobile/small-text': { severity: 'warn', priority: 'P3', summary: 'Text is smaller than 12px.' },
+    'mobile/small-text': {
+      severity: 'warn',
+      priority: 'P3',
+      summary: 'Text is smaller than 12px.',
+      fix: 'Set its `font-size` to 12px or more.',
+    },
     'mobile/fixed-elements': {
       severity: 'warn',
       priority: 'P3',

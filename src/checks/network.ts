@@ -74,19 +74,27 @@ export const network: Check = {
       severity: 'block',
       priority: 'P1',
       summary: "A request got a 5xx status. Another site's only warns.",
+      fix: "Read the server's log for the error.",
     },
     'network/4xx': {
       severity: 'warn',
       priority: 'P2',
       summary: 'A request got a 4xx status other than 404.',
+      fix: "Check the request's parameters and credentials. If the page needs a login, give the route `as`.",
     },
     'network/404': {
       severity: 'info',
       severityIfNew: 'warn',
       priority: 'P3',
       summary: 'A request got 404. It warns where the reference has no such 404. Favicons are left out.',
+      fix: 'Correct the URL, or add the file to the build.',
     },
-    'network/failed': { severity: 'warn', priority: 'P2', summary: 'A request got no answer.' },
+    'network/failed': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'A request got no answer.',
+      fix: 'Check that the server is up and allows this origin. `network.mock` answers for one that a test cannot reach.',
+    },
   },
   inspect: (capture) => acrossVisits(capture, failedRequests),
 };

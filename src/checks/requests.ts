@@ -1,5 +1,5 @@
 import type { ApiCall, Capture, CheckSettings, Fact, Pair, RuleId } from '../model/index.js';
-import { apiCallsOf, varies, variesOnlyOn } from '../model/index.js';
+import { apiCallsOf, referenceOf, varies, variesOnlyOn } from '../model/index.js';
 import { listSome, truncate } from '../text/text.js';
 import { urlMatcher } from '../url/url-glob.js';
 import { appRelative } from '../url/url.js';
@@ -22,20 +22,36 @@ function comparedCalls(capture: Capture, { include, exclude }: Settings): Map<st
   );
 }
 
-const fact = (rule: RuleId, message: string, details?: Fact['details']): Fact => ({
+/** `released` is the sentence by which an accepted file of format 1 knows it, where that is another. */
+const fact = (rule: RuleId, cause: unknown[], message: string, released = message): Fact => ({
   rule,
-  cause: message,
+  cause: JSON.stringify(cause),
   message,
-  details,
+  format1: { message: released },
 });
 
-const withFormat1 = (found: Fact, { endpoint, format1Endpoint }: ApiCall): Fact => {
-  const reworded = (text: string): string => text.replace(endpoint, () => format1Endpoint);
-  return { ...found, format1: { cause: reworded(found.cause), message: reworded(found.message) } };
-};
+const listFact = (
+  rule: RuleId,
+  cause: unknown[],
+  lead: string,
+  changes: string[],
+  releasedLead: string,
+): Fact => ({
+  ...fact(rule, cause, `${lead}${listSome(changes)}`, `${releasedLead}${listSome(changes)}`),
+  list: { lead, changes },
+});
 
-function payloadChanges(key: string, before: ApiCall, after: ApiCall, pair: Pair): string[] {
-  return Object.keys({ ...before.payload, ...after.payload }).flatMap((name) => {
+function withFormat1(found: Fact, { endpoint, format1Endpoint }: ApiCall): Fact {
+  const asReleased = (text?: string): string | undefined => text?.replace(endpoint, () => format1Endpoint);
+  return {
+    ...found,
+    format1: { cause: asReleased(found.format1?.cause), message: asReleased(found.format1?.message) },
+  };
+}
+
+/** The names of the parameters and fields that differ. */
+function changedPayload(key: string, before: ApiCall, after: ApiCall, pair: Pair): string[] {
+  return Object.keys({ ...before.payload, ...after.payload }).filter((name) => {
     const [from, to] = [before.payload[name], after.payload[name]];
     // A value that was not kept says no more than its type.
     const isVague =
@@ -43,19 +59,16 @@ function payloadChanges(key: string, before: ApiCall, after: ApiCall, pair: Pair
       [from, to].every(
         (value) => value !== undefined && /^(a string|")/.test(value) === /^(a string|")/.test(from ?? ''),
       );
-    if (from === to || isVague || varies(pair, `call ${key} payload ${name}`)) return [];
-    return [
-      from === undefined
-        ? `${name} is new`
-        : to === undefined
-          ? `${name} is lost`
-          : `${name} ${from} → ${to}`,
-    ];
+    return from !== to && !isVague && !varies(pair, `call ${key} payload ${name}`);
   });
 }
 
+const describeValue = (name: string, from?: string, to?: string): string =>
+  from === undefined ? `${name} is new` : to === undefined ? `${name} is lost` : `${name} ${from} → ${to}`;
+
 function callFacts(key: string, before: ApiCall, after: ApiCall, pair: Pair, { match }: Settings): Fact[] {
   const call = truncate(key, 120);
+  const { on } = referenceOf(pair);
   const kinds = ({ statuses }: ApiCall): string =>
     [...new Set(statuses.map((status) => (match === 'strict' ? status : Math.floor(status / 100))))].join();
   if (
@@ -66,9 +79,12 @@ function callFacts(key: string, before: ApiCall, after: ApiCall, pair: Pair, { m
   ) {
     const fixed =
       before.statuses.some((status) => status >= 400) && after.statuses.every((status) => status < 400);
+    const [was, is] = [before.statuses.join(', '), after.statuses.join(', ')];
     const status = fact(
       'requests/status',
-      `${call} answers ${after.statuses.join(', ')}, where the source's answers ${before.statuses.join(', ')}`,
+      [key, was, is],
+      `${call} answers ${is}, but ${was} ${on}`,
+      `${call} answers ${is}, where the source's answers ${was}`,
     );
     return [
       {
@@ -78,7 +94,9 @@ function callFacts(key: string, before: ApiCall, after: ApiCall, pair: Pair, { m
       },
     ];
   }
-  const sent = payloadChanges(key, before, after, pair);
+  const sent = changedPayload(key, before, after, pair).map(
+    (name) => [name, before.payload[name], after.payload[name]] as const,
+  );
   const sentVariesOn = Object.keys(after.payload)
     .map((name) => variesOnlyOn(pair, `call ${key} payload ${name}`))
     .filter((side) => side !== undefined);
@@ -86,6 +104,7 @@ function callFacts(key: string, before: ApiCall, after: ApiCall, pair: Pair, { m
     before.responseShape && after.responseShape && !varies(pair, `call ${key} response`)
       ? shapeChanges(before.responseShape, after.responseShape)
       : [];
+  const usually = before.repeats === 1 ? 'once' : 'twice';
   const isRepeated =
     after.repeats > before.repeats &&
     before.repeats < POLL_REPEATS &&
@@ -94,7 +113,13 @@ function callFacts(key: string, before: ApiCall, after: ApiCall, pair: Pair, { m
     ...(sent.length > 0
       ? [
           withVariation(
-            fact('requests/payload', `${call} sends something else: ${listSome(sent)}`),
+            listFact(
+              'requests/payload',
+              [key, sent],
+              `${call} sends different data: `,
+              sent.map((change) => describeValue(...change)),
+              `${call} sends something else: `,
+            ),
             sentVariesOn.length >= sent.length ? sentVariesOn[0] : undefined,
             key,
           ),
@@ -102,20 +127,26 @@ function callFacts(key: string, before: ApiCall, after: ApiCall, pair: Pair, { m
       : []),
     ...(answered.length > 0
       ? [
-          fact(
+          listFact(
             'requests/response',
-            `${call} answers in another shape: ${listSome(answered.map(describeShapeChange))}`,
+            [key, answered],
+            `${call} has a different response shape: `,
+            answered.map(describeShapeChange),
+            `${call} answers in another shape: `,
           ),
         ]
       : []),
     ...(isRepeated
       ? [
           {
-            ...fact(
-              'requests/repeated',
-              `${call} is called ${after.repeats} times, and ${before.repeats === 1 ? 'once' : 'twice'} by the source`,
-            ),
+            rule: 'requests/repeated' as const,
             cause: key,
+            extent: [`${before.repeats} → ${after.repeats}`],
+            message: `${call} is called ${after.repeats} times, but ${usually} ${on}`,
+            format1: {
+              cause: key,
+              message: `${call} is called ${after.repeats} times, and ${usually} by the source`,
+            },
           },
         ]
       : []),
@@ -133,32 +164,43 @@ export const requests: Check = {
       priority: 'P2',
       summary:
         "An API call's status class changed, or with `match: strict` its status. Info if an error became a success.",
+      fix: "Compare the call's URL, parameters and credentials on both apps, and read the server's log.",
     },
     'requests/missing': {
       severity: 'warn',
       priority: 'P2',
       summary: 'The target does not make a call that the source makes.',
+      fix: 'Restore the call. If it is of no interest, list it under `checks.requests.exclude`.',
     },
     'requests/extra': {
       severity: 'warn',
       priority: 'P3',
       summary: 'The target makes a call that the source does not.',
+      fix: 'If the call is meant, accept it, or list it under `checks.requests.exclude`.',
     },
     'requests/repeated': {
       severity: 'warn',
       priority: 'P3',
       summary: 'The target makes the same call more often.',
+      fix: 'Look for an effect that runs twice, or two components that fetch the same data.',
     },
-    'requests/method': { severity: 'warn', priority: 'P2', summary: 'A call has another method.' },
+    'requests/method': {
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'A call has a different method.',
+      fix: 'Restore the method, or make sure that the server accepts the new one.',
+    },
     'requests/payload': {
       severity: 'warn',
       priority: 'P2',
-      summary: 'A call sends other parameters or another body.',
+      summary: 'A call sends different parameters or a different body.',
+      fix: 'Send the old names and values, or make sure that the server reads the new ones.',
     },
     'requests/response': {
       severity: 'warn',
       priority: 'P2',
-      summary: "A call's JSON answer has other fields or types.",
+      summary: "A call's JSON answer has different fields or types.",
+      fix: 'Restore the fields, or make sure that no code still reads them.',
     },
   },
   judge(pair, { settings }) {
@@ -179,13 +221,15 @@ export const requests: Check = {
         other
           ? fact(
               'requests/method',
+              [key, other.method],
+              `${call.endpoint} is called with ${other.method}, but with ${call.method} ${referenceOf(pair).on}`,
               `${call.endpoint} is called with ${other.method}, and with ${call.method} by the source`,
             )
-          : fact('requests/missing', `${truncate(key, 200)} is no longer called`),
+          : fact('requests/missing', [key], `${truncate(key, 200)} is no longer called`),
       ].map((one) => withFormat1(one, call));
     });
     const added = [...extra].map(([key, call]) => ({
-      ...withFormat1(fact('requests/extra', `${truncate(key, 200)} is a new call`), call),
+      ...withFormat1(fact('requests/extra', [key], `${truncate(key, 200)} is a new call`), call),
       subject: urlSubject(appRelative(pair.target.appUrl, call.url)),
     }));
     return [...facts, ...added];

@@ -26,11 +26,13 @@ export const smoke: Check = {
       severity: 'block',
       priority: 'P2',
       summary: 'The main area of the page is empty, or the page shows nothing but navigation and footer.',
+      fix: "Fix the page's script errors and failed requests. If it only renders late, give the route a `waitFor`.",
     },
     'smoke/no-title': {
       severity: 'warn',
       priority: 'P3',
       summary: 'The page has no title. Where `a11y` reports that, this rule is silent.',
+      fix: 'Add a <title> to the head.',
     },
   },
   inspect(capture, { settings }) {
@@ -48,7 +50,7 @@ export const smoke: Check = {
         mains.length > 0
           ? "The page's main area is empty"
           : 'The page shows nothing but navigation and footer';
-      facts.push({ rule: 'smoke/no-content', cause: message, message });
+      facts.push({ rule: 'smoke/no-content', cause: mains.length > 0 ? 'main' : 'page', message });
     }
     const axeTells = settings.enabled.includes('a11y') && !settings.a11y.skipRules.includes('document-title');
     if (!axeTells && valueOf(capture.parts.page)?.title === '')

@@ -50,11 +50,13 @@ export const state: Check = {
       severity: 'warn',
       priority: 'P2',
       summary: 'A cookie or storage key is no longer set.',
+      fix: 'Set it again. If it was renamed, read the old key too, or returning visitors lose what it held.',
     },
     'state/cookie-flag': {
       severity: 'warn',
       priority: 'P2',
       summary: 'A cookie lost HttpOnly, Secure or SameSite.',
+      fix: 'Restore the attribute where the cookie is set.',
     },
     'state/key-added': { severity: 'info', priority: 'P3', summary: 'A cookie or storage key is new.' },
   },

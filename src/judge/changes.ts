@@ -1,6 +1,14 @@
 // Tells the faults that a change brought from those that the reference has too.
 import { ruleOf } from '../checks/index.js';
-import { type Change, type CheckName, type Fact, type Gate, type Pair, variesIn } from '../model/index.js';
+import {
+  type Change,
+  type CheckName,
+  type Fact,
+  type Gate,
+  type Pair,
+  type ReferenceWords,
+  variesIn,
+} from '../model/index.js';
 import { isSameIdentity } from '../url/identity.js';
 import { groupBy } from '../util/group-by.js';
 
@@ -20,7 +28,7 @@ const isAboutElement = ({ identity }: Fact): boolean => identity === '';
 /** Class names and ids go: a migration changes them, and the element stays the same. */
 const lookOf = (fact: Fact): string =>
   isAboutElement(fact)
-    ? `${kindOf(fact)} ${fact.elements?.[0]?.name.replace(/^(\w+)[.#]\S+/, '$1')}`
+    ? `${kindOf(fact)} ${fact.elements?.[0]?.name.replace(/^(?:<\w+> )?(\w+)(?:[.#]\S+)?/, '$1')}`
     : kindOf(fact);
 
 function onSource(fact: Fact): Fact {
@@ -102,9 +110,15 @@ export function withIntermittent(fact: ChangedFact, { target, reference }: Pair)
 }
 
 /** Where the reference lacks a check's evidence, nothing tells the target's new faults from its old ones. */
-export function notCompared(check: CheckName, facts: Fact[], reason: string, gate: Gate): ChangedFact[] {
+export function notCompared(
+  check: CheckName,
+  facts: Fact[],
+  reason: string,
+  gate: Gate,
+  { on }: ReferenceWords,
+): ChangedFact[] {
   if (facts.length === 0) return [];
-  const message = `The ${check} check could not run on the source, so the target's faults were not compared: ${reason}`;
+  const message = `The ${check} check could not run ${on}, so the target's faults were not compared: ${reason}`;
   return [
     { rule: `${check}/not-run`, change: 'new', severity: 'warn', cause: `source ${reason}`, message },
     ...facts.map((fact): ChangedFact => ({

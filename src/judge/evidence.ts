@@ -23,11 +23,12 @@ import type {
   JudgingSettings,
   Pair,
   Part,
+  ReferenceWords,
   ReportTerms,
   RuleId,
 } from '../model/index.js';
-import { isLoginRoute, valueOf } from '../model/index.js';
-import { listSome, plural, quote } from '../text/text.js';
+import { isLoginRoute, referenceOf, referenceWords, valueOf } from '../model/index.js';
+import { capitalise, listSome, plural, quote } from '../text/text.js';
 import { appRelative, baseUrl, pageIdentity, readableUrl, withoutQuery } from '../url/url.js';
 import { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
@@ -119,12 +120,17 @@ function loadingFact({ target, reference }: Pair): Fact | undefined {
     reference?.stillLoading !== undefined ||
     (reference?.approved !== undefined && viewOf(reference)?.hash === viewOf(target)?.hash);
   const isNew = reference !== undefined && !onSource;
-  const who = !target.stillLoading ? 'The source was' : onSource ? 'Both apps were' : 'The target was';
+  const { name } = referenceOf({ reference });
+  const who = !target.stillLoading
+    ? `${capitalise(name)} was`
+    : onSource
+      ? 'Both apps were'
+      : 'The target was';
   return {
     rule: 'load/still-loading',
     cause: `${who} ${sign}`,
     severity: isNew ? 'block' : undefined,
-    message: `${who} still loading when the wait ended: ${sign}${isNew ? '; the source finishes' : ''}`,
+    message: `${who} still loading when the wait ended: ${sign}${isNew ? `; ${name} finishes` : ''}`,
   };
 }
 
@@ -133,13 +139,14 @@ function missingReference(
   { route }: CheckContext,
   shown?: Placeholder,
 ): Fact | undefined {
+  const { name } = referenceOf({ reference });
   if (route.origin && lacksPage(reference, route)) {
-    const message = `${readableUrl(route.path)} is new: the source has no such page, so it was checked by itself`;
+    const message = `${readableUrl(route.path)} is new: ${name} has no such page, so it was checked by itself`;
     return { rule: 'load/new-page', cause: route.path, message };
   }
   const failure = shown ? placeholderFact(shown, 'It shows', '') : loadFailure(reference, route);
   if (!failure) return undefined;
-  const message = `Nothing was compared, since the source does not show the page. ${failure.message}`;
+  const message = `Nothing was compared, since ${name} does not show the page. ${failure.message}`;
   return { rule: 'load/no-reference', cause: `${failure.rule} ${failure.cause}`, message };
 }
 
@@ -158,7 +165,7 @@ export function assessPage(pair: Pair, context: CheckContext): PageEvidence {
     ? loadFailure(target, context.route)
     : (targetFailure(pair, context) ??
       (onTargetAlone && {
-        ...placeholderFact(onTargetAlone, 'The target shows', '; the source shows the page'),
+        ...placeholderFact(onTargetAlone, 'The target shows', `; ${referenceOf(pair).name} shows the page`),
         severity: 'block',
       }));
   if (failure) return { failure, sourceIsSound, facts: [failure] };
@@ -245,13 +252,17 @@ export function gapInPair(check: Check, { target, reference, comparison }: Pair)
   );
 }
 
-const SOURCE_UNSEEN = 'The source does not show the page.';
+const referenceUnseen = ({ name }: ReferenceWords): string => `${capitalise(name)} does not show the page.`;
 
 /** Why a check has no page to judge, if it has none. */
-export function reasonToSkip(check: Check, { failure, sourceIsSound }: PageEvidence): string | undefined {
+export function reasonToSkip(
+  check: Check,
+  { failure, sourceIsSound }: PageEvidence,
+  reference: ReferenceWords,
+): string | undefined {
   if (failure && check.name !== 'load' && !(check.explainsFailure && ruleOf(failure.rule).explainedByErrors))
     return 'The target does not show the page.';
-  return check.needsReference && !sourceIsSound ? SOURCE_UNSEEN : undefined;
+  return check.needsReference && !sourceIsSound ? referenceUnseen(reference) : undefined;
 }
 
 const COMPARING = PAGE_CHECKS.filter(({ needsReference }) => needsReference).map(({ name }): string => name);
@@ -401,7 +412,7 @@ function withoutBlame(page: JudgedPage, gate: Gate): JudgedPage {
   const ofLoad = ofCheck('load', page.facts);
   const mayBeOld = (fact: JudgedFact): boolean =>
     fact.severity === 'block' && !ofLoad.includes(fact) && gate.only === 'new' && !gate.allowInconclusive;
-  const reason = SOURCE_UNSEEN;
+  const reason = referenceUnseen(referenceWords(false));
   const wasBlamed = page.facts.some(({ rule }) => rule === 'load/other-route');
   return {
     ...page,

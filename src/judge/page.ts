@@ -3,7 +3,7 @@ import type { Check, CheckContext } from '../checks/check.js';
 import { enabledChecks, ruleOf } from '../checks/index.js';
 import { loadFailure } from '../checks/load/load-failure.js';
 import type { Capture, CheckName, Gate, Measures, Pair, Picture } from '../model/index.js';
-import { valueOf } from '../model/index.js';
+import { referenceOf, valueOf } from '../model/index.js';
 import { messageOf } from '../util/error.js';
 import { type ChangedFact, classifyChanges, notCompared, withIntermittent } from './changes.js';
 import {
@@ -27,7 +27,7 @@ function factsOf(check: Check, pair: Pair, context: CheckContext, gate: Gate): C
   const now = check.inspect?.(target, context) ?? [];
   return [
     ...(gap
-      ? notCompared(check.name, now, gap.reason, gate)
+      ? notCompared(check.name, now, gap.reason, gate, referenceOf(pair))
       : classifyChanges(now, before ?? [], pair.comparison?.toSource).map((fact) =>
           withIntermittent(fact, pair),
         )),
@@ -94,7 +94,7 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
 
   for (const check of enabledChecks(context.settings.enabled)) {
     if ((check.needsReference && !reference) || check.appliesTo?.(target.place) === false) continue;
-    const reason = reasonToSkip(check, evidence);
+    const reason = reasonToSkip(check, evidence, referenceOf(pair));
     const thrown = check.needsReference
       ? (assessError ?? pair.compareError)
       : check.name === 'load'

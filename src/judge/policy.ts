@@ -12,6 +12,8 @@ export interface JudgedFact extends ChangedFact {
   count: number;
   /** Of a family: the facts that it tells as one. */
   members?: JudgedFact[];
+  /** Of several facts with one cause: each by itself. */
+  merged?: JudgedFact[];
   /** The user decided its severity. */
   waived?: true;
   ignored?: string;
@@ -42,10 +44,13 @@ export function merge(facts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
     count,
     weight,
     members,
+    merged: members || facts.length === 1 ? facts[0].merged : facts.flatMap((fact) => fact.merged ?? [fact]),
     scope: scopeOfAll(facts),
     elements: elements.length > 0 ? elements : undefined,
   };
 }
+
+export const familyCause = (cause = ''): string => `family ${cause}`;
 
 export function joinFamily(members: [JudgedFact, ...JudgedFact[]]): JudgedFact {
   const [{ family, message }] = members;
@@ -53,8 +58,9 @@ export function joinFamily(members: [JudgedFact, ...JudgedFact[]]): JudgedFact {
   return {
     ...merge(members),
     members,
-    cause: `family ${family?.cause}`,
-    format1: undefined,
+    merged: undefined,
+    cause: familyCause(family?.cause),
+    format1: { cause: familyCause(family?.format1Cause ?? family?.cause) },
     message: names.size > 1 ? `${family?.lead} ${listSome([...names])}` : message,
   };
 }

@@ -186,11 +186,7 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
   );
   const routes = summariseRoutes(discovery);
   const { gate, rules } = scenario;
-  const seen = assessRun(
-    terms.reference === 'baseline' ? withBaselineWords(gathered) : gathered,
-    scenario,
-    terms,
-  );
+  const seen = assessRun(gathered, scenario, terms);
   const { items, unused } = applyWaivers([...seen.pages, ...sent], { rules, gate, accepted: terms.accepted });
   const judged = (items.slice(0, seen.pages.length) as JudgedPage[]).map(withUnseen);
   const asked = items.slice(seen.pages.length) as JudgedRequest[];
@@ -269,26 +265,6 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
     ],
   };
 }
-
-// What is told otherwise where the reference is a baseline.
-
-/** Checks call the reference "the source". What stands in quotes is a page's own text, and stays. */
-export const namingBaseline = (text: string): string =>
-  text.replace(/"[^"]*"|\b(on )?([Tt]he) source\b/g, (all, on?: string, the?: string) =>
-    the ? `${on ? 'in ' : ''}${the} baseline` : all,
-  );
-
-const reworded = (page: JudgedPage): JudgedPage => ({
-  ...page,
-  facts: page.facts.map((fact) =>
-    ruleOf(fact.rule).quotesPage
-      ? fact
-      : { ...fact, message: namingBaseline(fact.message), sourceMessage: fact.message },
-  ),
-  unchecked: page.unchecked.map(({ what, reason }) => ({ what, reason: namingBaseline(reason) })),
-});
-
-const withBaselineWords = (pages: JudgedPage[]): JudgedPage[] => pages.map(reworded);
 
 // Turns findings into a short list of work: one item for each kind of job, most urgent first.
 

@@ -3,6 +3,7 @@ import { ruleOf } from '../checks/index.js';
 import { bySeverity } from '../model/index.js';
 import { groupBy } from '../util/group-by.js';
 import type { Judged } from './findings.js';
+import { format1Extent } from './format-1-acceptance.js';
 import { type JudgedFact, merge } from './policy.js';
 import { extentOf } from './waivers.js';
 
@@ -38,7 +39,7 @@ function withRule(fact: JudgedFact, ofOtherEngines: JudgedFact[]): JudgedFact {
     ...fact,
     rule: first.rule,
     cause: first.cause,
-    format1: first.format1,
+    format1: { ...first.format1, extent: format1Extent(fact) },
     message: share ? `${first.traced.message}; ${share}` : first.traced.message,
     details: share ? { ...details, share } : details,
     extent: extentOf(fact),

@@ -2,13 +2,14 @@
 import { ruleOf } from '../checks/index.js';
 import type { Acceptance, Gate, RuleEntry, Scope, Where } from '../model/index.js';
 import { looksAlike } from '../model/index.js';
-import { REDACTED } from '../text/secret-names.js';
+import { listSome } from '../text/text.js';
 import { withoutIds } from '../url/identity.js';
 import { globMatcher } from '../url/url-glob.js';
 import { groupBy } from '../util/group-by.js';
 import { isDemoted } from './changes.js';
-import { findingId, type Judged, sentence } from './findings.js';
-import { joinFamily, type JudgedFact } from './policy.js';
+import { findingId, type Judged } from './findings.js';
+import { format1Matcher } from './format-1-acceptance.js';
+import { familyCause, joinFamily, type JudgedFact, merge } from './policy.js';
 
 export interface Waivers {
   rules: RuleEntry[];
@@ -24,26 +25,56 @@ const wordsOf = ({ message, elements = [], details = {} }: JudgedFact): string =
     .join('\n')
     .toLowerCase();
 
-function matcherOf(entry: RuleEntry): (fact: JudgedFact, place: Where) => boolean {
+/** The separate changes that a fact tells as one, so that excusing one does not excuse the others. */
+function partsOf(fact: JudgedFact): JudgedFact[] {
+  const { members, list, merged } = fact;
+  if (members || !list) return members ?? merged ?? [fact];
+  return list.changes.map((change) => ({
+    ...fact,
+    message: `${list.lead}${change}`,
+    details: undefined,
+    list: { ...list, changes: [change] },
+  }));
+}
+
+/** The fact with only these of its parts. */
+function withParts(fact: JudgedFact, parts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
+  if (fact.members) return joinFamily(parts);
+  if (!fact.list) return { ...merge(parts), cause: fact.cause };
+  const changes = parts.flatMap(({ list }) => list?.changes ?? []);
+  return { ...fact, message: `${fact.list.lead}${listSome(changes)}`, list: { ...fact.list, changes } };
+}
+
+/** Gives the parts of a fact that the entry is for. */
+function matcherOf(entry: RuleEntry): (fact: JudgedFact, parts: JudgedFact[], place: Where) => JudgedFact[] {
   const userPattern = rulePattern(entry.rule);
   const isOnRoute = entry.routes.length > 0 ? globMatcher(entry.routes) : () => true;
-  return (fact, { route, browser }) =>
-    userPattern.test(fact.rule) &&
-    (entry.browser ?? browser) === browser &&
-    (isOnRoute(route) || isOnRoute(fact.visited ?? route)) &&
-    (entry.match === undefined || wordsOf(fact).includes(entry.match.toLowerCase()));
+  const text = entry.match?.toLowerCase();
+  return (fact, parts, { route, browser }) => {
+    if (!userPattern.test(fact.rule) || (entry.browser ?? browser) !== browser) return [];
+    if (!isOnRoute(route) && !isOnRoute(fact.visited ?? route)) return [];
+    if (text === undefined) return parts;
+    const matched = parts.filter((part) => wordsOf(part).includes(text));
+    // A text may quote a whole list of changes.
+    return matched.length === 0 && !fact.members && wordsOf(fact).includes(text) ? parts : matched;
+  };
 }
 
 /**
- * What an acceptance of this fact covers, beyond its id. A difference says in its message how large it is.
- * A fault's message may hold a time or an order number, so only its elements count.
+ * What an acceptance of this fact covers, beyond its id: of a fault its elements, and of a difference also its values.
+ * No sentence is part of it, so rewording one voids no acceptance.
  */
 export function extentOf(fact: JudgedFact): string[] {
   if (fact.members) return fact.members.flatMap(extentOf);
   if (fact.extent) return fact.extent;
-  return ruleOf(fact.rule).compares && ruleOf(fact.rule).accept !== 'never'
-    ? [sentence(fact.message)]
-    : (fact.elements ?? []).map(({ name }) => name);
+  if (fact.merged) return fact.merged.flatMap(extentOf);
+  const names = (fact.elements ?? []).map(({ name }) => name);
+  if (!ruleOf(fact.rule).compares) return names;
+  const { from, to } = fact.details ?? {};
+  const change = from === undefined && to === undefined ? [] : [`${from ?? ''} → ${to ?? ''}`];
+  // A family's id says nothing of its members' causes.
+  const seen = [...names.slice(0, 1), ...(fact.family && change.length === 0 ? [fact.cause] : change)];
+  return seen.length > 0 ? [[...new Set(seen)].join(': ')] : [];
 }
 
 export const scopeOf = (fact: JudgedFact, { route }: Where): Scope => ({
@@ -52,13 +83,11 @@ export const scopeOf = (fact: JudgedFact, { route }: Where): Scope => ({
 });
 
 function isCovered(fact: JudgedFact, place: Where, { covers, scope }: Acceptance): boolean {
-  const messages = [fact.message, fact.sourceMessage, scope ? undefined : fact.format1?.message];
   const isWithin = ([name, values]: [string, string[]]): boolean =>
     values.every((value) => scope?.[name]?.some((seen) => looksAlike(seen, value)) ?? true);
   return (
-    messages.some(
-      (message) => message && extentOf({ ...fact, message }).every((seen) => covers.includes(seen)),
-    ) && Object.entries(scopeOf(fact, place)).every(isWithin)
+    extentOf(fact).every((seen) => covers.includes(seen)) &&
+    Object.entries(scopeOf(fact, place)).every(isWithin)
   );
 }
 
@@ -75,41 +104,40 @@ export function applyWaivers<Item extends Judged>(
   if (rules.length + accepted.length === 0) return { items, unused: [] };
   const unused = new Set([...rules, ...accepted]);
   const matchers = rules.map((entry) => ({ entry, matches: matcherOf(entry) }));
-  const acceptances = new Map(accepted.map((acceptance) => [acceptance.id, acceptance]));
-  const redacted = accepted.filter(({ message }) => message?.includes(REDACTED));
+  const acceptances = new Map(accepted.flatMap((one) => (one.scope ? [[one.id, one]] : [])));
+  const ofFormat1 = format1Matcher(accepted.filter(({ scope }) => !scope));
 
-  /** The last that matches, so that an exception can follow the general case. */
-  function entryFor(fact: JudgedFact, place: Where, candidates: Acceptance[]): RuleEntry | undefined {
-    const entries = matchers.filter(({ matches }) => matches(fact, place)).map(({ entry }) => entry);
-    for (const entry of entries) unused.delete(entry);
-    const acceptance = candidates.find((candidate) => isCovered(fact, place, candidate));
-    if (!acceptance) return entries.at(-1);
-    unused.delete(acceptance);
-    return { rule: fact.rule, routes: [], ignore: acceptance.reason };
+  function acceptanceOf(fact: JudgedFact, part: JudgedFact, place: Where): Acceptance | undefined {
+    // A finding joins or leaves its family as others come and go.
+    const causes = [fact.cause, ...(part.family ? [part.cause, familyCause(part.family.cause)] : [])];
+    return (
+      causes
+        .map((cause) => acceptances.get(findingId({ ...fact, cause })))
+        .find((one) => one && isCovered(part, place, one)) ?? ofFormat1(fact, fact.members ? part : fact)
+    );
   }
 
   function waive(fact: JudgedFact, place: Where): JudgedFact[] {
     if (ruleOf(fact.rule).aboutRun) return [fact];
-    const ofFormat1 = [
-      acceptances.get(findingId({ ...fact, ...fact.format1 })),
-      acceptances.get(fact.unredactedId ?? ''),
-      // Stored captures have lost the secret that the id was made from.
-      ...redacted.filter(
-        ({ rule, message }) =>
-          rule === fact.rule && message === sentence(fact.format1?.message ?? fact.message),
-      ),
-    ].filter((one) => !one?.scope);
-    const candidates = [acceptances.get(findingId(fact)), ...ofFormat1].filter((one) => one !== undefined);
-    // Member by member, so that excusing one element does not excuse its neighbours.
-    const decisions = (fact.members ?? [fact]).map((member) => ({
-      member,
-      entry: entryFor(member, place, candidates),
-    }));
-    const groups = groupBy(decisions, ({ entry }) => `${entry?.severity} ${entry?.ignore}`);
-    return [...groups.values()].map(([first, ...rest]) => {
-      const part = groups.size > 1 ? joinFamily([first.member, ...rest.map(({ member }) => member)]) : fact;
-      return withEntry(part, first.entry, gate);
-    });
+    const parts = partsOf(fact);
+    // The last entry that matches decides, so that an exception can follow the general case.
+    const entries = new Map<JudgedFact, RuleEntry>();
+    for (const { entry, matches } of matchers) {
+      for (const part of matches(fact, parts, place)) {
+        unused.delete(entry);
+        entries.set(part, entry);
+      }
+    }
+    for (const part of parts) {
+      const acceptance = acceptanceOf(fact, fact.list && !fact.members ? fact : part, place);
+      if (!acceptance) continue;
+      unused.delete(acceptance);
+      entries.set(part, { rule: fact.rule, routes: [], ignore: acceptance.reason });
+    }
+    const groups = groupBy(parts, (part) => `${entries.get(part)?.severity} ${entries.get(part)?.ignore}`);
+    return [...groups.values()].map((same) =>
+      withEntry(groups.size > 1 ? withParts(fact, same) : fact, entries.get(same[0]), gate),
+    );
   }
 
   return {

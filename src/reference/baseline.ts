@@ -86,7 +86,7 @@ export function baselineReference(baseline: Baseline, options: BaselineOptions):
     async perf(place) {
       const record = await approvedPerf(baseline.dir, stored(place));
       return record
-        ? { ...secrets.inData(record), place }
+        ? { ...secrets.inData(record), place, approved: true }
         : { skipped: 'The baseline has no measurements of it. `uiv approve` adds them.' };
     },
     isLegacy(planned) {

@@ -34,7 +34,7 @@ export function redactRecord<Run extends RunRecord>(record: Run, secrets: Secret
 
 const withUnredactedId = (fact: JudgedFact): JudgedFact => ({
   ...fact,
-  unredactedId: findingId({ ...fact, ...fact.format1 }),
+  unredactedId: findingId({ ...fact, cause: fact.format1?.cause ?? fact.cause }),
 });
 
 /** Every report is made from what this gives, once all the run's secrets are known. */

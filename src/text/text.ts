@@ -6,6 +6,8 @@ export function truncate(text: string, length: number): string {
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
+export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export const quote = (text: string, length = 60): string => `"${truncate(oneLine(text), length)}"`;
 
 export const plural = (count: number, noun: string, many = `${noun}s`): string =>

@@ -48,7 +48,7 @@ describe.each(Object.entries(KINDS))('%s', (_, draw) => {
     ['target', ['e', 'e'], ['a', 'b']],
   ])('that varies on the %s alone is a difference', async (side, source, target) =>
     expect(await alarms(draw, source, target)).toMatchObject([
-      { message: expect.stringContaining(`varies from visit to visit on the ${side}, and stands still`) },
+      { message: expect.stringContaining(side === 'target' ? 'on the target alone' : 'used to vary') },
     ]),
   );
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { applyPolicy } from '../../src/judge/policy.js';
-import { buildReport, namingBaseline } from '../../src/judge/report.js';
+import { buildReport } from '../../src/judge/report.js';
 import { load, refusal, TARGET } from '../scenario/project.js';
 
 const missing = { rule: 'network/4xx', change: 'new', cause: 'GET /a 403', message: 'GET /a answers 403' };
@@ -150,10 +150,4 @@ it('a pass rate under the minimum is a finding of its own, and one at the minimu
   expect(under).toMatchObject({ verdict: 'fail', summary: { passRatePercent: 75 } });
   expect(brief(under)).toContain('infra/pass-rate block');
   expect(brief(await judged('gate: { minPassRate: 75 }', pages))).not.toContain('infra/pass-rate block');
-});
-
-it("a message names the baseline in place of the source, but not inside a page's own words", () => {
-  expect(namingBaseline('The source has "Read the source"; 2 on the source')).toBe(
-    'The baseline has "Read the source"; 2 in the baseline',
-  );
 });

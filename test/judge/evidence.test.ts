@@ -93,7 +93,7 @@ describe.each([
   ['a login wall', 'load/wall', [h1('Please sign in to continue')]],
   ['a bot check', 'load/wall', [h1('Access denied')]],
   ['a loading message', 'load/still-loading', [NAV, h1('Orders'), ['p', 'Loading orders…']]],
-])('%s in place of the page', (_, rule, body, title = 'Shop') => {
+])('%s instead of the page', (_, rule, body, title = 'Shop') => {
   const shown = { body, page: { title } };
   test('warns on both apps or with no reference, and blocks on the target alone', async () => {
     expect(alarms(await judge({ both: shown }))).toEqual([`${rule} warn`]);

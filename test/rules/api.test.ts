@@ -22,7 +22,7 @@ rule(
         source: { status: 400 },
         target: { status: 500 },
       },
-      says: 'with broken JSON answers 500, where a 4xx status is due',
+      says: 'with broken JSON answers 500, but a 4xx status is expected',
     },
   },
 );
@@ -54,7 +54,7 @@ rule('api/status', {
   given: { request: declaring('200'), target: { status: 202 } },
   severity: 'block',
   existing: 'info',
-  says: 'answers 202, where the OpenAPI file declares 200',
+  says: 'answers 202, but the OpenAPI file declares 200',
   nearMiss: { request: declaring('200', '202'), source: null, target: { status: 202 } },
 });
 
@@ -71,7 +71,7 @@ rule('api/accepts-invalid', {
   given: { request: invalid, source: { status: 400 } },
   severity: 'block',
   existing: 'info',
-  says: 'without name answers 200, where a 4xx status is due',
+  says: 'without name answers 200, but a 4xx status is expected',
   nearMiss: { request: { ...invalid, tentative: true } },
 });
 
@@ -80,13 +80,13 @@ rule(
   {
     given: { request: { purpose: 'listed', statuses: ['201'] } },
     severity: 'block',
-    says: 'answers 200, where 201 is expected',
+    says: 'answers 200, but 201 is expected',
     nearMiss: { request: { purpose: 'listed' }, source: null, target: { status: 302 } },
   },
   {
     'with no status': {
       given: { request: { purpose: 'listed' }, target: { status: 400 } },
-      says: 'where success is expected',
+      says: 'but success is expected',
     },
     'a time': {
       given: { request: { purpose: 'listed', withinMs: 100 }, target: { durationMs: 101 } },

@@ -36,7 +36,7 @@ rule(
     given: alone(inFirefox(failing('TypeError: cart is undefined'))),
     severity: 'warn',
     existing: 'info',
-    says: 'fails in Firefox, and not in Chromium',
+    says: 'fails in Firefox, but not in Chromium',
     nearMiss: alone(
       inFirefox(
         failing('TypeError: cart is undefined'),

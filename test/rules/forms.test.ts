@@ -23,7 +23,7 @@ const sent = (before, after) => ({ source: form([field()], before), target: form
 rule('forms/field-lost', {
   given: withHidden('plan'),
   severity: 'block',
-  says: 'Hidden field plan is lost',
+  says: 'Hidden field plan is missing',
   nearMiss: withHidden('csrf_token'),
 });
 

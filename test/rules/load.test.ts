@@ -70,7 +70,7 @@ rule(
     nearMiss: { route: expecting({ text: ['Fresh leaves'], title: 'Tea', status: 200 }) },
   },
   {
-    'a title': { given: { route: expecting({ title: 'Coffee' }) }, says: 'where "Coffee" is expected' },
+    'a title': { given: { route: expecting({ title: 'Coffee' }) }, says: 'but "Coffee" is expected' },
     'an element': { given: { route: expecting({ visible: ['#cart'] }) }, says: 'expected element #cart' },
     waitFor: { given: { target: { missingSelector: '#cart' } }, says: 'never shows #cart' },
   },

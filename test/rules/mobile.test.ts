@@ -75,6 +75,6 @@ rule('mobile/fixed-elements', {
   given: bars('Menu', 'Offer', 'Chat', 'Top'),
   severity: 'warn',
   existing: 'info',
-  says: '4 fixed or sticky elements',
+  says: '4 elements are fixed or sticky',
   nearMiss: bars('Menu', 'Offer', 'Chat'),
 });

@@ -58,7 +58,7 @@ rule(
     given: { perf: minScore, source: scoring(95), target: scoring(79) },
     severity: 'block',
     existing: 'block',
-    says: 'scores 79 (the source: 95), under the minimum of 80',
+    says: 'scores 79 (it was 95), under the minimum of 80',
     nearMiss: { perf: minScore, source: scoring(95), target: scoring(80) },
   },
   {

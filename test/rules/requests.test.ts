@@ -11,7 +11,7 @@ rule(
   {
     given: calls([cart()], [cart({ status: 403 })]),
     severity: 'block',
-    says: "GET /api/cart answers 403, where the source's answers 200",
+    says: 'GET /api/cart answers 403, but 200 on the source',
     nearMiss: calls([cart()], [cart({ status: 201 })]),
   },
   {
@@ -48,14 +48,14 @@ rule('requests/extra', {
 rule('requests/repeated', {
   given: calls([cart()], [cart(), cart()]),
   severity: 'warn',
-  says: 'is called 2 times, and once by the source',
+  says: 'is called 2 times, but once on the source',
   nearMiss: calls([cart(), cart()], [cart()]),
 });
 
 rule('requests/method', {
   given: calls([cart({ method: 'POST' })], [cart({ method: 'PUT' })]),
   severity: 'warn',
-  says: 'is called with PUT, and with POST by the source',
+  says: 'is called with PUT, but with POST on the source',
   nearMiss: calls([cart(), cart({ method: 'POST' })], [cart({ method: 'POST' }), cart()]),
 });
 

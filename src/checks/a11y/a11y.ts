@@ -115,7 +115,6 @@ export const a11y: Check = {
     recheck: 'audit',
     advice: 'Improve accessibility',
     listedIn: 'a11y',
-    quotesPage: true,
   },
   needs: ['axe'],
   rules: {
@@ -130,6 +129,7 @@ export const a11y: Check = {
       severity: 'block',
       priority: 'P2',
       summary: "The page's score is under `minScore`.",
+      fix: "Fix the page's critical and serious violations first: they cost the most points.",
     },
   },
   inspect: (capture) =>

@@ -28,6 +28,7 @@ export const apiRules: RuleSet = {
       priority: 'P1',
       neverDemoted: true,
       summary: 'The connection broke, or the app stopped over a request.',
+      fix: "Repeat the request with its curl command, and read the app's log.",
     },
     'api/timeout': {
       advice: ADVICE_FOR.requests,
@@ -35,6 +36,7 @@ export const apiRules: RuleSet = {
       priority: 'P2',
       neverDemoted: true,
       summary: 'A request got no answer within `timeouts.navigation`, or `timeouts.job` if that is shorter.',
+      fix: 'Find what the handler waits for. If it is only slow, raise `timeouts.navigation`.',
     },
     'api/status': {
       severity: 'block',
@@ -46,6 +48,7 @@ export const apiRules: RuleSet = {
       severity: 'block',
       priority: 'P2',
       summary: 'A body does not fit its declared schema, or is not the JSON that it claims to be.',
+      fix: 'Fix the response, or update its schema in the OpenAPI file.',
     },
     'api/accepts-invalid': {
       severity: 'block',
@@ -57,17 +60,20 @@ export const apiRules: RuleSet = {
       severity: 'block',
       priority: 'P2',
       summary: 'A listed request does not meet its `expect`. With no `status`, any under 400 is expected.',
+      fix: "Fix the API, or update the request's `expect`.",
     },
     'api/status-changed': {
       severity: 'block',
       priority: 'P2',
       summary: "The status is not the source's. Warns within one status class. Info if the source fails.",
+      fix: 'Repeat the request with its curl command. Restore the status, or make sure that clients handle the new one.',
     },
     'api/shape-changed': {
       severity: 'block',
       priority: 'P2',
       summary:
         "A field of the source's answer is lost, or has another type. In an error's body it only warns.",
+      fix: 'Restore the fields, or make sure that no client still reads them.',
     },
     'api/field-added': {
       severity: 'info',
@@ -80,6 +86,7 @@ export const apiRules: RuleSet = {
       severity: 'warn',
       priority: 'P3',
       summary: 'An answer took more than 2 s.',
+      fix: 'Profile the handler, starting with its database queries.',
     },
   },
 };
@@ -126,18 +133,20 @@ export function breakdown(request: RequestFacts, answer: Answer): Fact | undefin
   const { status } = answer.reply;
   const isExpected = request.purpose === 'listed' && statusKey(status, request.statuses ?? []);
   if (status < 500 || isExpected) return undefined;
-  const due = request.purpose === 'invalid' ? ', where a 4xx status is due' : '';
+  const due = request.purpose === 'invalid' ? ', but a 4xx status is expected' : '';
   return fact(request, answer, 'api/5xx', `answers ${status}${due}`);
 }
 
 function shapeFacts(request: RequestFacts, answer: Answer, rule: RuleId): Fact[] {
   const { status, violations = [] } = answer.reply ?? {};
   if (violations.length === 0) return [];
+  const lead = `answers ${status} with a wrong shape: `;
   return [
-    fact(request, answer, rule, `answers ${status} with a wrong shape: ${listSome(violations)}`, {
+    fact(request, answer, rule, `${lead}${listSome(violations)}`, {
       cause: `${request.operation} shape`,
       // A second violation is news, even where the source has the first.
       identity: violations.toSorted().join(),
+      list: { lead: `${requestLabel(request)} ${lead}`, changes: violations },
       details: { ...evidenceOf(answer), ...(violations.length > 3 && { violations: violations.join('\n') }) },
     }),
   ];
@@ -158,7 +167,7 @@ function inspectListed(request: RequestFacts, answer: Answer, reply: Reply): Ins
     return { facts: shapeFacts(request, answer, 'api/expect'), unchecked: reply.unread };
   const expected = statuses ? statuses.join(' or ') : 'success';
   return {
-    facts: [fact(request, answer, 'api/expect', `answers ${reply.status}, where ${expected} is expected`)],
+    facts: [fact(request, answer, 'api/expect', `answers ${reply.status}, but ${expected} is expected`)],
   };
 }
 
@@ -210,7 +219,7 @@ function inspectValid(request: RequestFacts, answer: Answer, reply: Reply): Insp
     status === 404
       ? 'Restore the route. If the API is served under another path, set `api.basePath`.'
       : undefined;
-  const what = `answers ${status}, where the OpenAPI file declares ${declared}`;
+  const what = `answers ${status}, but the OpenAPI file declares ${declared}`;
   return { facts: [fact(request, answer, 'api/status', what, { fix, identity: String(status) })] };
 }
 
@@ -219,7 +228,7 @@ function inspectInvalid(request: RequestFacts, answer: Answer, { status }: Reply
     return { facts: [], unchecked: `The API answers ${status} before it reads the input.` };
   if (status >= 400 || request.tentative) return { facts: [] };
   return {
-    facts: [fact(request, answer, 'api/accepts-invalid', `answers ${status}, where a 4xx status is due`)],
+    facts: [fact(request, answer, 'api/accepts-invalid', `answers ${status}, but a 4xx status is expected`)],
   };
 }
 

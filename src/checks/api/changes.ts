@@ -2,7 +2,7 @@
 import type { Answer, Fact, RequestFacts, RuleId, Severity } from '../../model/index.js';
 import { requestLabel } from '../../model/index.js';
 import { listSome } from '../../text/text.js';
-import { describeShapeChange, type ShapeChange, shapeChanges } from '../../util/json-shape.js';
+import { describeShapeChange, shapeChanges } from '../../util/json-shape.js';
 import { causeOf, evidenceOf } from './api.js';
 
 function severityOfChange(before: number, after: number): Severity | undefined {
@@ -14,9 +14,10 @@ export function compareAnswers(request: RequestFacts, target: Answer, source: An
   const [before, after] = [source.reply, target.reply];
   // A source that breaks down is told as a fixed fault.
   if (!before || !after || before.status >= 500 || [before.status, after.status].includes(429)) return [];
-  const fact = (rule: RuleId, what: string, severity?: Severity): Fact => ({
+  const fact = (rule: RuleId, values: unknown[], what: string, severity?: Severity): Fact => ({
     rule,
-    cause: `${causeOf(request)} ${what}`,
+    cause: `${causeOf(request)} ${JSON.stringify(values)}`,
+    format1: { cause: `${causeOf(request)} ${what}` },
     message: `${requestLabel(request)} ${what}`,
     severity,
     details: evidenceOf(target),
@@ -25,7 +26,12 @@ export function compareAnswers(request: RequestFacts, target: Answer, source: An
     const isStricter = request.purpose === 'invalid' && before.status < 400 && after.status >= 400;
     const severity = isStricter ? 'info' : severityOfChange(before.status, after.status);
     return [
-      fact('api/status-changed', `answers ${after.status}, but ${before.status} on the source`, severity),
+      fact(
+        'api/status-changed',
+        [before.status, after.status],
+        `answers ${after.status}, but ${before.status} on the source`,
+        severity,
+      ),
     ];
   }
   if (!before.shape || request.purpose === 'invalid' || after.unread) return [];
@@ -34,14 +40,20 @@ export function compareAnswers(request: RequestFacts, target: Answer, source: An
     return [
       fact(
         'api/shape-changed',
+        [after.mediaType],
         `answers with ${after.mediaType || 'no body'}, but with JSON on the source`,
         severity,
       ),
     ];
   const changes = shapeChanges(before.shape, after.shape);
-  const told = (some: ShapeChange[]): string =>
-    `differs from the source: ${listSome(some.map(describeShapeChange), 5)}`;
-  const breaking = changes.filter(({ from }) => from !== undefined);
-  if (breaking.length > 0) return [fact('api/shape-changed', told(changes), severity)];
-  return changes.length > 0 ? [fact('api/field-added', told(changes))] : [];
+  if (changes.length === 0) return [];
+  const [lead, told] = ['differs from the source: ', changes.map(describeShapeChange)];
+  const isBreaking = changes.some(({ from }) => from !== undefined);
+  const rule = isBreaking ? 'api/shape-changed' : 'api/field-added';
+  return [
+    {
+      ...fact(rule, changes, `${lead}${listSome(told, 5)}`, isBreaking ? severity : undefined),
+      list: { lead: `${requestLabel(request)} ${lead}`, changes: told },
+    },
+  ];
 }

@@ -34,9 +34,12 @@ export function statusFacts(captures: Capture[], { route }: CheckContext): Engin
   if (!usual) return [];
   return odd.flat().map((at) => {
     const message = `The page ${outcomeOf(at)} in ${labelOf(at)}, but ${outcomeOf(usual[0])} in ${labelsOf(usual)}`;
+    const cause = [at, ...usual]
+      .map((one) => `${one.place.browser} ${one.navigation.status} ${isSound(one)}`)
+      .join();
     return {
       at,
-      fact: { rule: 'browsers/status', cause: message, message, severity: isSound(at) ? undefined : 'info' },
+      fact: { rule: 'browsers/status', cause, message, severity: isSound(at) ? undefined : 'info' },
     };
   });
 }
@@ -67,7 +70,7 @@ export function errorFacts(captures: Capture[], { settings }: CheckContext): Eng
         rule: 'browsers/errors',
         cause: `${failing} ${errorIdentity(text, at.place.route)}`,
         format1: { cause: `${failing} ${format1Error(text, at.place.route)}` },
-        message: `A script fails in ${failing}, and not in ${labelsOf(spared)}: ${truncate(oneLine(text), 180)}`,
+        message: `A script fails in ${failing}, but not in ${labelsOf(spared)}: ${truncate(oneLine(text), 180)}`,
         severity: settings.enabled.includes('console') ? 'info' : undefined,
       };
       return [{ at, fact }];

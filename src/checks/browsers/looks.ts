@@ -14,8 +14,8 @@ export interface EnginePair extends EngineDifference {
 const MEASURES = {
   width: (pixels: number) => `is ${pixels}px wide`,
   height: (pixels: number) => `is ${pixels}px high`,
-  across: (pixels: number) => `stands ${pixels}px from the left`,
-  down: (pixels: number) => `stands ${pixels}px from the top`,
+  across: (pixels: number) => `is ${pixels}px from the left`,
+  down: (pixels: number) => `is ${pixels}px from the top`,
 };
 
 /** The engine that is in every pair that differs. Where that leaves a choice, the first one is taken to be right. */

@@ -13,7 +13,8 @@ export const browsers: Check = {
       harm: 'broken',
       severity: 'warn',
       priority: 'P2',
-      summary: 'A page loads with another status in one engine. Info if `load` already blocks it.',
+      summary: 'A page loads with a different status in one engine. Info if `load` already blocks it.',
+      fix: 'Look for server code that depends on the User-Agent or Accept header.',
     },
     'browsers/errors': {
       harm: 'broken',
@@ -21,6 +22,7 @@ export const browsers: Check = {
       severity: 'warn',
       priority: 'P2',
       summary: 'A script fails in some engines and not in others. Info if `console` reports the error.',
+      fix: "Look for an API or syntax that the engine lacks, and add a polyfill or widen the build's targets.",
     },
     'browsers/layout': {
       severity: 'warn',

@@ -1,5 +1,5 @@
 import type { CheckSettings, Comparison, Fact, Outline, Pair, RuleId } from '../../model/index.js';
-import { endOf, textOf, valueOf, varies, variesOnlyOn } from '../../model/index.js';
+import { endOf, referenceOf, textOf, valueOf, varies, variesOnlyOn } from '../../model/index.js';
 import { hasWords, quote } from '../../text/text.js';
 import type { Check, CheckContext, Rule, Rules } from '../check.js';
 import { biggestFirst, enclosing, isInNavigation, ofKind, withVariation } from '../shared/differences.js';
@@ -93,13 +93,13 @@ function factsInTime({ target, reference }: Pair): Fact[] {
     .map((text) => ({
       rule: 'content/passing-error',
       cause: withoutNumbers(text),
-      message: `An error message shows for a moment, which the source does not show: ${quote(text, 200)}`,
+      message: `An error message shows for a moment, which ${referenceOf({ reference }).name} does not show: ${quote(text, 200)}`,
     }));
   if (page.turnsBlank && !before.turnsBlank)
     facts.push({
       rule: 'content/turns-blank',
       cause: '',
-      message: 'A timer leaves the page blank within 10 s of loading; on the source it stays',
+      message: `A timer leaves the page blank within 10 s of loading; ${referenceOf({ reference }).on} it stays`,
     });
   return facts;
 }

@@ -11,36 +11,61 @@ import { leadsAlike } from '../shared/link-target.js';
 const PLUMBING = /csrf|xsrf|token|nonce|^_method$|^utf8$|^__|^\$ACTION|^[:«_]r\w*[:»_]$/i;
 
 export const FORM_STRUCTURE_RULES: Rules = {
-  'forms/field-lost': { severity: 'block', priority: 'P2', summary: 'A field is gone.' },
+  'forms/field-lost': {
+    severity: 'block',
+    priority: 'P2',
+    summary: 'A field is gone.',
+    fix: 'Restore the field, or make sure that the server no longer needs it.',
+  },
   'forms/field-renamed': {
     severity: 'block',
     priority: 'P2',
     summary: 'A field is sent under another name, or under none.',
+    fix: "Restore the field's `name`, or make the server read the new one.",
   },
-  'forms/method': { severity: 'block', priority: 'P2', summary: "A form's method changed." },
-  'forms/action': { severity: 'block', priority: 'P2', summary: 'A form is sent elsewhere.' },
-  'forms/type': { severity: 'warn', priority: 'P2', summary: "A field's type changed." },
+  'forms/method': {
+    severity: 'block',
+    priority: 'P2',
+    summary: "A form's method changed.",
+    fix: "Restore the form's `method`, or make the server accept the new one.",
+  },
+  'forms/action': {
+    severity: 'block',
+    priority: 'P2',
+    summary: 'A form is sent elsewhere.',
+    fix: "Restore the form's `action`. If the route was renamed, list its new path with the old one as `source`.",
+  },
+  'forms/type': {
+    severity: 'warn',
+    priority: 'P2',
+    summary: "A field's type changed.",
+    fix: "Restore the field's `type`, which sets its keyboard and its validation.",
+  },
   'forms/constraint': {
     severity: 'warn',
     priority: 'P2',
     summary: 'A constraint such as `required` or `maxlength` changed.',
+    fix: 'Restore the attribute, or make sure that the server checks the same.',
   },
   'forms/state': {
     severity: 'warn',
     priority: 'P2',
     summary: "A field's disabled, read-only or checked state changed.",
+    fix: 'Restore the attribute. A disabled field is not sent with its form.',
   },
   'forms/hint': {
     harm: 'content',
     severity: 'warn',
     priority: 'P3',
     summary: 'A placeholder, `autocomplete` or `inputmode` changed.',
+    fix: 'Restore the attribute, or accept the change.',
   },
   'forms/choices': {
     harm: 'content',
     severity: 'warn',
     priority: 'P2',
     summary: 'The options of a select, or of a radio or checkbox group, changed.',
+    fix: 'Restore the options, or make sure that the server accepts the new ones.',
   },
 };
 
@@ -111,6 +136,19 @@ function choiceChanges(before: string[] = [], after: string[] = []): string[] {
   ];
 }
 
+const keyOf = ({ name, label, type }: FormField): string => JSON.stringify([name, label, type]);
+
+/** What differs between two sets of attributes or of choices. */
+function delta(before: object = {}, after: object = {}): string[] {
+  const [from = [], to = []] = [before, after].map((set): string[] =>
+    Array.isArray(set) ? set : Object.entries(set).map((entry) => entry.join('=')),
+  );
+  return [
+    ...from.filter((one) => !to.includes(one)).map((one) => `-${one}`),
+    ...to.filter((one) => !from.includes(one)).map((one) => `+${one}`),
+  ];
+}
+
 function fieldFacts(before: Placed, after: Placed, pair: Pair, comparison: Comparison): Fact[] {
   const steady = !varies(pair, `field ${before.name} settings`);
   const isRenamed =
@@ -128,6 +166,14 @@ function fieldFacts(before: Placed, after: Placed, pair: Pair, comparison: Compa
     hint: steady ? settingChanges(before.hints, after.hints) : [],
     choices: steady && before.type === after.type ? choiceChanges(before.choices, after.choices) : [],
   };
+  const values: typeof changes = {
+    'field-renamed': [after.name ?? ''],
+    type: [before.type, after.type],
+    constraint: delta(before.constraints, after.constraints),
+    state: delta(before.state, after.state),
+    hint: delta(before.hints, after.hints),
+    choices: delta(before.choices, after.choices),
+  };
   const elements =
     after.node === undefined
       ? undefined
@@ -140,10 +186,15 @@ function fieldFacts(before: Placed, after: Placed, pair: Pair, comparison: Compa
       : [
           {
             rule: `forms/${name}`,
-            cause: message,
+            cause: `${keyOf(before)} ${values[name].join()}`,
             message,
+            list: { lead: `${nameOf(before)} `, changes: said },
             elements,
-            family: elements && { cause: said.join(), lead: `Each of these ${said.join(' and ')}:` },
+            family: elements && {
+              cause: values[name].join(),
+              format1Cause: said.join(),
+              lead: `Each of these ${said.join(' and ')}:`,
+            },
             subject: /type|state|hint/.test(name) ? `looks ${after.node}` : undefined,
           },
         ];
@@ -154,13 +205,17 @@ function formFacts(before: Placed, after: Placed, pair: Pair, context: CheckCont
   const [from, to] = [before.form, after.form];
   if (!from.method) return [];
   const name = `The form with ${nameOf(before).replace(/^\w/, (letter) => letter.toLowerCase())}`;
-  const fact = (rule: RuleId, what: string): Fact => ({
+  const fact = (rule: RuleId, values: (string | undefined)[], what: string): Fact => ({
     rule,
-    cause: `${name} ${what}`,
+    cause: `${keyOf(before)} ${values.join()}`,
     message: `${name} ${what}`,
   });
   if (!to.method) {
-    const gone = fact('forms/method', `is gone: its fields are in no form, and were sent by ${from.method}`);
+    const gone = fact(
+      'forms/method',
+      [from.method],
+      `is gone: its fields are in no form, and were sent by ${from.method}`,
+    );
     // A form that names no action and no method is most likely a script's, which can do without it.
     return [from.action === undefined && from.method === 'get' ? { ...gone, severity: 'warn' } : gone];
   }
@@ -170,10 +225,12 @@ function formFacts(before: Placed, after: Placed, pair: Pair, context: CheckCont
   ];
   const index = valueOf(pair.reference?.parts.forms)?.indexOf(from);
   return [
-    ...(from.method === to.method ? [] : [fact('forms/method', `has method ${from.method} → ${to.method}`)]),
+    ...(from.method === to.method
+      ? []
+      : [fact('forms/method', [from.method, to.method], `has method ${from.method} → ${to.method}`)]),
     ...(leadsAlike(was, is, context) || varies(pair, `form ${index} action`)
       ? []
-      : [fact('forms/action', `has action ${readableUrl(was)} → ${readableUrl(is)}`)]),
+      : [fact('forms/action', [was, is], `has action ${readableUrl(was)} → ${readableUrl(is)}`)]),
   ];
 }
 
@@ -193,11 +250,12 @@ function lostFact(field: Placed, comparison: Comparison): Fact[] {
   return [
     {
       rule: 'forms/field-lost',
-      cause: nameOf(field),
-      message: `${nameOf(field)} is lost`,
+      cause: keyOf(field),
+      format1: { cause: nameOf(field), message: `${nameOf(field)} is lost` },
+      message: `${nameOf(field)} is missing`,
       elements,
       subject: loss && lossSubject(loss.source ?? 0),
-      family: { cause: '', lead: 'Fields are lost:' },
+      family: { cause: '', lead: 'Fields are missing:' },
     },
   ];
 }

@@ -1,5 +1,5 @@
 // Judges what came of submitting a form.
-import type { Fact, Submission } from '../../model/index.js';
+import type { Fact, ReferenceWords, Submission } from '../../model/index.js';
 import { listSome, quote } from '../../text/text.js';
 import type { Rules } from '../check.js';
 
@@ -9,11 +9,13 @@ export const submissionRules: Rules = {
     priority: 'P2',
     summary:
       'Submitting a form has a different result than on the reference. Warns if the reference does not succeed.',
+    fix: "Open the form's trace, and compare the request and its response on both apps.",
   },
   'forms/payload': {
     severity: 'warn',
     priority: 'P2',
     summary: 'A submitted form sends other keys or values than on the reference.',
+    fix: 'Send the old names and values, or make sure that the server reads the new ones.',
   },
   'forms/not-accepted': {
     severity: 'warn',
@@ -39,15 +41,38 @@ function payloadChanges(after: Submission['payload'], before: Submission['payloa
   ];
 }
 
-export function submissionFacts(title: string, after: Submission, before?: Submission): Fact[] {
+/** Each key that differs, with both its values. One that only one side sends has none. */
+function changedValues(after: Submission['payload'] = {}, before: Submission['payload'] = {}): unknown[] {
+  return Object.keys({ ...before, ...after })
+    .filter((key) => before[key] !== after[key])
+    .map((key) =>
+      Object.hasOwn(before, key) && Object.hasOwn(after, key)
+        ? [key, before[key], after[key]]
+        : `${Object.hasOwn(after, key) ? '+' : '-'}${key}`,
+    );
+}
+
+interface Form {
+  title: string;
+  /** What tells it from other forms. */
+  key: string;
+  reference: ReferenceWords;
+}
+
+export function submissionFacts(
+  { title, key, reference }: Form,
+  after: Submission,
+  before?: Submission,
+): Fact[] {
   const { outcome, evidence, kind } = after;
   if (before && before.outcome !== outcome) {
     return [
       {
         rule: 'forms/outcome',
-        cause: `${title} ${before.outcome} ${outcome}`,
+        cause: `${key} ${before.outcome} ${outcome}`,
+        format1: { cause: `${title} ${before.outcome} ${outcome}` },
         severity: before.outcome === 'success' ? undefined : 'warn',
-        message: `${title} ends in ${outcome} (${evidence}), but in ${before.outcome} on the source (${before.evidence})`,
+        message: `${title} ends in ${outcome} (${evidence}), but in ${before.outcome} ${reference.on} (${before.evidence})`,
       },
     ];
   }
@@ -56,17 +81,24 @@ export function submissionFacts(title: string, after: Submission, before?: Submi
   if (outcome !== 'success' && !(kind === 'login' && outcome !== 'no-response')) {
     facts.push({
       rule: 'forms/not-accepted',
-      cause: `${title} ${outcome}`,
+      cause: `${key} ${outcome}`,
+      format1: { cause: `${title} ${outcome}` },
       severity: before || outcome === 'validation-shown' ? 'info' : undefined,
       message: `${title} ends in ${outcome}${before ? ' on both apps' : ''}: ${evidence}`,
     });
   }
   const changes = payloadChanges(after.payload, before?.payload);
   if (changes.length > 0) {
+    const lead = `${title} sends different data than ${reference.on}: `;
     facts.push({
       rule: 'forms/payload',
-      cause: `${title} ${changes.join()}`,
-      message: `${title} sends another payload than on the source: ${changes.join('; ')}`,
+      cause: `${key} ${JSON.stringify(changedValues(after.payload, before?.payload))}`,
+      format1: {
+        cause: `${title} ${changes.join()}`,
+        message: `${title} sends another payload than on the source: ${changes.join('; ')}`,
+      },
+      message: `${lead}${changes.join('; ')}`,
+      list: { lead, changes },
       details: {
         source: JSON.stringify(before?.payload ?? null),
         target: JSON.stringify(after.payload ?? null),

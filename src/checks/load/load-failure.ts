@@ -72,7 +72,7 @@ export function loadFailure(capture: Capture, route: Route): Fact | undefined {
       ? {
           rule: 'load/server-error',
           cause: String(status),
-          message: `The server answers ${status} in place of the page`,
+          message: `The server answers ${status} instead of the page`,
           details: { status },
         }
       : {

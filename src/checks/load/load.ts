@@ -1,4 +1,12 @@
-import { type Capture, type Fact, type Pair, type Route, textOf, valueOf } from '../../model/index.js';
+import {
+  type Capture,
+  type Fact,
+  type Pair,
+  referenceOf,
+  type Route,
+  textOf,
+  valueOf,
+} from '../../model/index.js';
 import { formatDuration, oneLine, quote } from '../../text/text.js';
 import { pageIdentity, readableUrl } from '../../url/url.js';
 import type { Check, CheckContext } from '../check.js';
@@ -17,10 +25,10 @@ function unmetExpectations(capture: Capture, { path, expect }: Route): Fact[] {
       `never shows ${capture.missingSelector}, which \`waitFor\` names`,
     expect?.status !== undefined &&
       expect.status !== status &&
-      `answers ${status}, where ${expect.status} is expected`,
+      `answers ${status}, but ${expect.status} is expected`,
     expect?.title !== undefined &&
       !page?.title.includes(oneLine(expect.title)) &&
-      `has the title ${quote(page?.title ?? '')}, where ${quote(expect.title)} is expected`,
+      `has the title ${quote(page?.title ?? '')}, but ${quote(expect.title)} is expected`,
     ...(expect?.text ?? []).map(
       (words) => !text.includes(oneLine(words)) && `does not show the expected text ${quote(words)}`,
     ),
@@ -39,7 +47,7 @@ function otherRoute({ target, reference }: Pair, { route, renamed }: CheckContex
   if (target.hasMoved || (!wasRedirected(target) && !wasRedirected(reference))) return undefined;
   const wanted = [landingOf(reference), renamed(landingOf(reference))].map(pageIdentity);
   if (wanted.includes(pageIdentity(landingOf(target)))) return undefined;
-  const message = `${readableUrl(route.path)} ends at ${shownLanding(target)}, but at ${shownLanding(reference)} on the source`;
+  const message = `${readableUrl(route.path)} ends at ${shownLanding(target)}, but at ${shownLanding(reference)} ${referenceOf({ reference }).on}`;
   return { rule: 'load/other-route', cause: route.path, message };
 }
 
@@ -49,7 +57,7 @@ export function targetFailure(pair: Pair, context: CheckContext): Fact | undefin
   if (!failure) return otherRoute(pair, context);
   const sourceIsSound = pair.reference && !loadFailure(pair.reference, context.route);
   if (!sourceIsSound) return failure;
-  const message = `${failure.message}; the source shows the page`;
+  const message = `${failure.message}; ${referenceOf(pair).name} shows the page`;
   const { respelledAs } = pair.target;
   if (respelledAs === undefined) return { ...failure, message };
   const { path, sourcePath = path } = context.route;
@@ -112,6 +120,7 @@ export const load: Check = {
       severity: 'block',
       priority: 'P1',
       summary: 'The page could not be loaded, hung or crashed.',
+      fix: "Open the page in a browser, and read the app's log. If it is only slow, raise `timeouts.navigation`.",
     },
     'load/server-error': {
       noDocument: true,
@@ -135,18 +144,21 @@ export const load: Check = {
       severity: 'block',
       priority: 'P1',
       summary: 'The page shows no text, picture or control.',
+      fix: "Fix the page's script errors and failed requests. If it only renders late, give the route a `waitFor`.",
     },
     'load/soft-404': {
       listedIn: 'navigationFailures',
       severity: 'block',
       priority: 'P2',
       summary: 'The page answers 200 but says that it was not found.',
+      fix: 'Restore the route. If it was renamed, list its new path with the old one as `source`.',
     },
     'load/login': {
       listedIn: 'navigationFailures',
       severity: 'block',
       priority: 'P2',
       summary: 'The visit was sent to a login page.',
+      fix: "Define a user under `auth`, and name it in the route's `as`. If the page should be public, remove its guard.",
     },
     'load/other-route': {
       compares: true,
@@ -162,6 +174,7 @@ export const load: Check = {
       severity: 'block',
       priority: 'P2',
       summary: "The route's `expect` or `waitFor` is not met.",
+      fix: "Fix the page, or update the route's `expect` or `waitFor`.",
     },
     'load/error-page': {
       hidesPage: true,
@@ -221,6 +234,7 @@ export const load: Check = {
       severity: 'warn',
       priority: 'P2',
       summary: 'The reference does not show the page, so nothing was compared.',
+      fix: 'If the page was renamed, give the route its old path as `source`. Otherwise fix the reference.',
     },
     'load/new-page': {
       compares: true,

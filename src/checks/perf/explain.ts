@@ -42,7 +42,7 @@ function explainPaint(target: Sample, source: Sample | undefined, why: string | 
   const paint = target.largestPaint;
   if (!paint) return { clause: why };
   const before = source?.largestPaint;
-  const other = before && before.name !== paint.name ? ` (on the source, ${before.name})` : '';
+  const other = before && before.name !== paint.name ? ` (it was ${before.name})` : '';
   const wait =
     paint.url && paint.requestDelayMs > paint.renderDelayMs
       ? `it was asked for ${time(paint.requestDelayMs)} after the first byte`

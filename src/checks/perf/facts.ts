@@ -1,6 +1,6 @@
 // What is worth saying of one metric of one route.
 import type { Change, Fact, Metric, MetricResult, PerfPair, RuleId, Statistic } from '../../model/index.js';
-import { formatMetric, METRICS } from '../../model/index.js';
+import { formatMetric, METRICS, referenceWords } from '../../model/index.js';
 import type { Explanation } from './explain-size.js';
 import { explain } from './explain.js';
 import { hasRegressed, isOver } from './metrics.js';
@@ -60,7 +60,7 @@ function explainGain(name: Metric, pair: PerfPair): Explanation {
   if (!now || !before) return {};
   if (/^(bytes|count)$/.test(METRICS[name].unit)) return explain(name, now, before);
   const { clause, culprit } = explain(name, before);
-  return { clause: clause && `on the source ${clause}`, culprit };
+  return { clause: clause && `${referenceWords(pair.reference?.approved === true).on} ${clause}`, culprit };
 }
 
 export function metricFacts(name: Metric, result: MetricResult, pair: PerfPair): PerfFact[] {

@@ -35,6 +35,7 @@ export const perfRules: RuleSet = {
       severity: 'warn',
       priority: 'P2',
       summary: 'Lighthouse could not load the page, or hung, so there is no score.',
+      fix: 'Run it again on a quiet machine. If it still fails, open the page in a browser and read its console.',
     },
     'perf/failed-run': {
       severity: 'info',

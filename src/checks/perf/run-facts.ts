@@ -12,7 +12,9 @@ export function runFacts({
   lighthouse,
   lighthouseFailures,
   devServer,
+  approved,
 }: PerfRecord): PerfFact[] {
+  const app = approved ? 'baseline' : side;
   const facts: PerfFact[] = [];
   const add = (rule: RuleId, lead: string, reason = ''): void =>
     void facts.push({
@@ -23,26 +25,26 @@ export function runFacts({
     });
   const [failure, lighthouseFailure] = [failures.at(-1), lighthouseFailures.at(-1)];
   if (failure && samples.length === 0)
-    add('perf/not-run', `The performance of the ${side} could not be measured: `, failure);
+    add('perf/not-run', `The performance of the ${app} could not be measured: `, failure);
   else if (failure)
     add(
       'perf/failed-run',
-      `${failures.length} of ${plural(failures.length + samples.length, 'load')} of the ${side} failed, and the rest were used: `,
+      `${failures.length} of ${plural(failures.length + samples.length, 'load')} of the ${app} failed, and the rest were used: `,
       failure,
     );
   if (lighthouseFailure)
     add(
       lighthouse ? 'perf/failed-run' : 'perf/lighthouse-failed',
       lighthouse
-        ? `A Lighthouse run on the ${side} failed, and another was used: `
-        : `Lighthouse has no score for the ${side}: `,
+        ? `A Lighthouse run on the ${app} failed, and another was used: `
+        : `Lighthouse has no score for the ${app}: `,
       lighthouseFailure,
     );
   if (devServer && samples.length > 0) {
     const consequence = side === 'target' ? ', and budgets warn rather than block' : '';
     add(
       'perf/dev-server',
-      `The ${side} is a development server, so its sizes and times mean little${consequence}`,
+      `The ${approved ? 'baseline was measured on' : `${side} is`} a development server, so its sizes and times mean little${consequence}`,
     );
   }
   return facts;
@@ -59,7 +61,7 @@ export function scoreFacts({ target, reference }: PerfPair, minScore: number | u
       change: before !== undefined && before < minScore ? 'existing' : 'new',
       severity: target.devServer ? 'warn' : undefined,
       cause: target.place.route,
-      message: `Lighthouse scores ${score}${before === undefined ? '' : ` (the source: ${before})`}, under the minimum of ${minScore}${gains && `; most would be gained by ${gains}`}`,
+      message: `Lighthouse scores ${score}${before === undefined ? '' : ` (it was ${before})`}, under the minimum of ${minScore}${gains && `; the largest savings are ${gains}`}`,
       extent: [90, 80, 70, 60, 50, 40, 30, 20, 10]
         .filter((mark) => score < mark)
         .map((mark) => `under ${mark}`),

@@ -54,7 +54,10 @@ export const lossSubject = (sourceNode: number): string => `lost ${sourceNode}`;
 /** Says so where a difference varies on one app alone. What it drew there is chance, so the element is its cause. */
 export function withVariation(fact: Fact, variesOn: Side | undefined, subject?: string): Fact {
   if (!variesOn) return fact;
-  const note = `; it varies from visit to visit on the ${variesOn}, and stands still on the ${variesOn === 'source' ? 'target' : 'source'}`;
+  const note =
+    variesOn === 'target'
+      ? '; it varies from visit to visit on the target alone'
+      : '; it used to vary from visit to visit, and no longer does';
   const cause = `${subject ?? fact.elements?.[0]?.selector ?? ''} varies on the ${variesOn}`;
   const message = truncate(fact.message, MAX_MESSAGE_LENGTH - note.length) + note;
   return { ...fact, cause, message, extent: [cause], oneSided: true, certain: undefined, family: undefined };

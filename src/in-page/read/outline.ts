@@ -8,10 +8,12 @@ import {
   TEXT,
 } from '../../model/page/outline.js';
 import type { Box } from '../../model/place.js';
+import { stableClass } from '../../text/generated-names.js';
 import { oneLine, truncate } from '../../text/text.js';
 import { appRelative } from '../../url/url.js';
 import { frameDocument } from '../roots.js';
 import { shortened, withAppUrls } from './addresses.js';
+import { componentOf } from './component.js';
 import { hash } from './hash.js';
 import { givenName, roleOf, shownValue, spokenText } from './semantics.js';
 import { readStyle } from './styles.js';
@@ -248,6 +250,8 @@ function describeElement(element: Element, node: OutlineNode, appUrl: string): v
   const classes = element.getAttribute('class')?.trim();
   if (id) node.id = truncate(id, 60);
   if (classes) node.classes = classes.split(/\s+/, 3).join(' ');
+  const component = classes && !node.classes?.split(' ').some(stableClass) && componentOf(element);
+  if (component) node.component = component;
   const role = roleOf(element);
   if (role) node.role = role;
   const name = element.hasAttributes() || role || node.tag === 'svg' ? givenName(element) : undefined;

@@ -4,7 +4,7 @@ import { type Budgets, byMetric, metricResults } from '../../checks/perf/metrics
 import { runFacts, scoreFacts } from '../../checks/perf/run-facts.js';
 import { sideResult } from '../../checks/perf/side-result.js';
 import type { JudgingSettings, PerfPair, PerfResult, Place, Route, Viewport } from '../../model/index.js';
-import { budgetOf, METRIC_NAMES, placeKey } from '../../model/index.js';
+import { budgetOf, METRIC_NAMES, placeKey, referenceWords } from '../../model/index.js';
 import type { JudgedPage } from '../judged-page.js';
 import { applyPolicy } from '../policy.js';
 
@@ -44,7 +44,8 @@ function gapsIn({ target, reference }: PerfPair): JudgedPerf['unchecked'] {
     return [
       {
         what: 'the change in performance',
-        reason: reference.skipped ?? 'No load of the source gave numbers.',
+        reason:
+          reference.skipped ?? `No load of ${referenceWords(reference.approved === true).name} gave numbers.`,
       },
     ];
   if (reference.machine === target.machine) return [];

@@ -1,4 +1,5 @@
 // Names an outline's nodes as a person would.
+import { isGeneratedClass, stableClass } from '../../text/generated-names.js';
 import { oneLine, quote, truncate } from '../../text/text.js';
 import { readableUrl, withoutQuery } from '../../url/url.js';
 import type { ElementRef } from '../report/report.js';
@@ -43,9 +44,20 @@ export const fileOf = (url: string): string =>
 const isReadable = (name: string): boolean =>
   /^[a-z][\w-]*$/i.test(name) && !/\d{3}|^(radix|headlessui|ember|mui)\b/.test(name);
 
-function ownSelector({ tag, id, classes }: OutlineNode): string {
-  const name = classes?.split(' ').find(isReadable);
-  return id && isReadable(id) && !name ? `${tag}#${id}` : name ? `${tag}.${name}` : tag;
+/** A CSS module's class is found by the part that its author wrote. */
+function ownSelector({ tag, id, classes }: OutlineNode, forQuery = false): string {
+  const names = classes?.split(' ') ?? [];
+  const written = names.find((name) => isReadable(name) && !isGeneratedClass(name));
+  if (written) return `${tag}.${written}`;
+  if (id && isReadable(id)) return `${tag}#${id}`;
+  const part = names.filter(isGeneratedClass).map(stableClass).find(Boolean);
+  return !part ? tag : forQuery ? `${tag}[class*="${part}"]` : `${tag}.${part}`;
+}
+
+/** Such as `div.card`, or `<Card> div` where it has no class to go by. */
+function headOf(node: OutlineNode): string {
+  const own = ownSelector(node);
+  return own === node.tag && node.component ? `<${node.component}> ${own}` : own;
 }
 
 export function nameOf(outline: Outline, index: number): string {
@@ -57,7 +69,7 @@ export function nameOf(outline: Outline, index: number): string {
   const inside = node.hiddenBy ? node.value : textOf(outline, index, MAX_NAME_LENGTH);
   if (!noun) {
     const words = CONTAINERS.test(node.tag) ? node.name : inside || node.name;
-    const head = /^h[1-6]$/.test(node.tag) ? node.tag : ownSelector(node);
+    const head = /^h[1-6]$/.test(node.tag) ? node.tag : headOf(node);
     return words ? `${head} ${quote(words, MAX_NAME_LENGTH)}` : head;
   }
   const words = inside || node.name || (noun === 'button' ? node.value : undefined);
@@ -66,7 +78,7 @@ export function nameOf(outline: Outline, index: number): string {
       ? truncate(fileOf(node.url), MAX_NAME_LENGTH)
       : undefined;
   if (words) return `${noun} ${quote(words, MAX_NAME_LENGTH)}${file ? ` (${file})` : ''}`;
-  const own = ownSelector(node);
+  const own = headOf(node);
   return file ? `${noun} ${file}` : own === node.tag ? noun : own;
 }
 
@@ -76,7 +88,7 @@ export function selectorOf({ nodes }: Outline, index: number): string {
   let anchored = false;
   for (let node = nodes[index]; node; node = nodes[node.parent]) {
     if (node.tag === TEXT) continue;
-    const own = ownSelector(node);
+    const own = ownSelector(node, true);
     if (selector === '') selector = own;
     else if (node.boundary) selector = `${own} >>> ${selector}`;
     else if (!anchored && (own !== node.tag || CONTAINERS.test(own)) && !/^(html|body)$/.test(node.tag)) {

@@ -40,6 +40,8 @@ export interface OutlineNode {
   // For naming only: a migration changes these freely.
   id?: string;
   classes?: string;
+  /** The component that rendered it, where its classes are all generated and a development build tells. */
+  component?: string;
 }
 
 export interface Outline {

@@ -107,6 +107,8 @@ export interface PerfRecord {
   /** System, processor and browser. Times from two machines are not compared. */
   machine: string;
   devServer: boolean;
+  /** It comes from a baseline. */
+  approved?: true;
   /** Why nothing was tried. */
   skipped?: string;
   samples: Sample[];

@@ -8,7 +8,7 @@ import type { Severity } from './severity.js';
 export const MAX_PER_FAMILY = 3;
 
 export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' | 'helpUrl' | 'details'> {
-  /** Facts of one rule with the same cause are one finding, on whichever pages. It holds nothing that varies by run. */
+  /** Facts of one rule with the same cause are one finding, on whichever pages. It is data: no sentence, and nothing that varies by run. */
   cause: string;
   /** Where it is not the rule's. */
   severity?: Severity;
@@ -18,14 +18,14 @@ export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' 
   /** No second visit could show it to be noise. */
   certain?: boolean;
   elements?: ElementRef[];
-  /** What an acceptance of it covers, where that is neither its message nor its elements. */
+  /** What an acceptance of it covers, where its elements and its `from` and `to` details do not say it. */
   extent?: string[];
   /** What else an acceptance of it is limited to. */
   scope?: Scope;
   /** What an accepted file of format 1 knows it by. */
-  format1?: { cause: string; message?: string };
-  /** Its message before the baseline was named in it. */
-  sourceMessage?: string;
+  format1?: { cause?: string; message?: string; extent?: string[] };
+  /** Where its message lists several changes: what stands before them, and each. A `match` takes them one by one. */
+  list?: { lead: string; changes: string[] };
   /** Of an error: its file with no hash, which is empty for an inline script, and the place in it. */
   thrower?: { file: string; site: string };
   /** What the noise calls it, if it comes and goes. */
@@ -43,7 +43,7 @@ export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' 
   /** Facts about one subject on one page are a cause and its echoes, and only the first of the worst is kept. */
   subject?: string;
   /** The wider finding that it joins where there are many, or where none is news. `lead` is followed by the elements. */
-  family?: { cause: string; lead: string };
+  family?: { cause: string; lead: string; format1Cause?: string };
 }
 
 export const scopeOfAll = (facts: { scope?: Scope }[]): Scope => unionOf(facts.map(({ scope }) => scope));
