@@ -1,6 +1,7 @@
 // What uiv needs of a browser. Settling, reading and judging are written once, above this.
 import type {
   ConsoleEntry,
+  Cookie,
   Dialog,
   Emulation,
   Engine,
@@ -48,18 +49,7 @@ export interface TabListener {
 /** Added headers hold for that request alone: where it is redirected, the tab asks again. */
 export type Interception = 'continue' | 'block' | NetworkMock | { addHeaders: Record<string, string> };
 
-export interface Cookie {
-  name: string;
-  value: string;
-  /** With a dot before it, subdomains get the cookie too. */
-  domain: string;
-  path: string;
-  httpOnly: boolean;
-  secure: boolean;
-  sameSite?: 'Strict' | 'Lax' | 'None';
-  /** In seconds since 1970. Absent for one that ends with the browser's session. */
-  expires?: number;
-}
+export type { Cookie };
 
 export interface LaunchOptions {
   headless: boolean;

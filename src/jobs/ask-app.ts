@@ -3,7 +3,7 @@ import { sessionHeaders } from '../capture/session.js';
 import type { Session } from '../capture/visit.js';
 import { type HttpResponse, request, RequestError } from '../http/request.js';
 import type { Side } from '../model/index.js';
-import { isAction } from '../routes/address.js';
+import { isActionFor } from '../routes/address.js';
 import type { HeadAnswer } from '../routes/answers.js';
 import { appRelative, isBesideApp, routeUrl } from '../url/url.js';
 import { appOf, type AppsContext, type Ask } from './context.js';
@@ -59,7 +59,7 @@ async function follow(run: AppsContext, side: Side, asked: string, session?: Ses
     const { origin, hash } = url;
     url = new URL(headers.location, url);
     url.hash ||= hash;
-    if (url.origin !== origin || isAction(url.pathname)) return answer(status);
+    if (url.origin !== origin || isActionFor(session?.user, url.pathname)) return answer(status);
   }
   return answer();
 }

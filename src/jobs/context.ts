@@ -1,9 +1,10 @@
 // What jobs are given. It is built once the apps and browsers are up, and each function asks for the part that it uses.
 import type { RunningApp } from '../apps/running.js';
 import type { TabPool } from '../browser/tab-pool.js';
+import type { HarRecorder } from '../capture/har/record.js';
 import type { CallMemory } from '../capture/request-log.js';
 import type { Session } from '../capture/visit.js';
-import type { Engine, Icon, Scenario, Side } from '../model/index.js';
+import type { Engine, Icon, Route, Scenario, Side } from '../model/index.js';
 import type { Reference } from '../reference/reference.js';
 import type { HeadAnswer } from '../routes/answers.js';
 import type { RunFolder } from '../store/run-folder.js';
@@ -41,6 +42,8 @@ export interface PageContext extends AppsContext {
   calls: Record<Side, CallMemory>;
   audit: Audit;
   ask: Ask;
+  /** Absent without `--save-har`. */
+  har?: HarRecorder;
   /** What is known so far of the pages and icons that pages point to. */
   linked: {
     anchors: Map<string, Promise<Anchors | undefined>>;
@@ -53,6 +56,8 @@ export type UserSessions = Partial<Record<Side, Session>>;
 export interface Sessions {
   /** Empty with no user. Undefined where the login failed on either app, which the report then says. */
   of(user: string | undefined, engine?: Engine): Promise<UserSessions | undefined>;
+  /** Logs the user in, and gives the pages that this showed: the form, as a stranger's, and where it led. */
+  loginPages(user: string): Promise<Pick<Route, 'path' | 'as'>[]>;
   /** For a session that a flow has ended. The next job logs in again. */
   forget(user: string, engine: Engine): void;
 }
@@ -61,6 +66,10 @@ export interface Sessions {
 export interface UserContext extends PageContext {
   sessions: Sessions;
 }
+
+/** Asks as a user. Where the login has failed, which the report says, it asks as a stranger. */
+export const askAs = async (run: UserContext, side: Side, path: string, user?: string): Promise<HeadAnswer> =>
+  run.ask(side, path, (await run.sessions.of(user))?.[side]);
 
 export interface Progress {
   say(status: string): void;

@@ -36,10 +36,10 @@ export function withoutAbsent<Page extends { place: Place }>(pages: Page[], disc
 export function routesOf({ routes, absent, viewportCount }: Discovery): Route[] {
   const absences = groupBy(
     absent.filter(({ place }) => !place.device),
-    ({ place }) => place.route,
+    ({ place }) => `${place.as} ${place.route}`,
   );
   return routes.filter(
-    ({ path }) => new Set(absences.get(path)?.map(({ place }) => place.viewport)).size < viewportCount,
+    ({ path, as }) => new Set(absences.get(`${as} ${path}`)?.map(({ place }) => place.viewport)).size < viewportCount,
   );
 }
 
@@ -50,9 +50,11 @@ export function summariseRoutes(discovery: Discovery | undefined): RoutesSummary
     origin,
     same.length,
   ]);
-  const reasons = new Map(discovery.absent.map(({ place, reason }) => [place.route, reason]));
-  const visited = discovery.routes.flatMap(({ path }) => {
-    const reason = reasons.get(path);
+  const reasons = new Map(discovery.absent.map(({ place, reason }) => [`${place.as} ${place.route}`, reason]));
+  const ofUsers = new Set(routes.flatMap(({ path, as }) => (as === undefined ? [] : path)));
+  const visited = discovery.routes.flatMap(({ path, as }) => {
+    // What turned a stranger away may have been checked as a user since.
+    const reason = as === undefined && ofUsers.has(path) ? undefined : reasons.get(`${as} ${path}`);
     return reason ? [{ reason, count: 1, paths: [path] }] : [];
   });
   const dropped = [...groupBy([...discovery.dropped, ...visited], ({ reason }) => reason)].map(
@@ -83,7 +85,7 @@ function reasonsFor({ limit, depth }: RoutesSummary): Partial<Record<DropReason,
       'The URL was guessed for a route with parameters, and is not found (404). Give `params` or `discover.samples`.',
     'not-found':
       'No app has a page there: it answers 4xx, says "not found", or shows what a made-up path does.',
-    'needs-login': 'Every app asks for a login there. List the route with `as`.',
+    'needs-login': 'Every app asks for a login there. Name a user of `auth` with `as`, at the top level or on the route.',
   };
 }
 

@@ -5,6 +5,7 @@ export * from './api/exchange.js';
 export * from './flow/flow-agent.js';
 export * from './flow/flow-record.js';
 export * from './flow/flow.js';
+export * from './flow/user.js';
 export * from './names.js';
 export * from './page/agent.js';
 export * from './page/box.js';

@@ -77,11 +77,11 @@ export function baselineReference(baseline: Baseline, options: BaselineOptions):
       return name === undefined ? undefined : (await entryNamed(name)).capture;
     },
     storedRoutes: () => [
-      ...new Set(
-        [...baseline.places.values()].flatMap(({ route, flow, as }) =>
-          flow || as || isRedacted(route) ? [] : [route],
-        ),
-      ),
+      ...new Map(
+        [...baseline.places.values()]
+          .filter(({ route, flow }) => !flow && !isRedacted(route))
+          .map(({ route, as }) => [`${as} ${route}`, { path: route, as }]),
+      ).values(),
     ],
     async perf(place) {
       const record = await approvedPerf(baseline.dir, stored(place));

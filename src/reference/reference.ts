@@ -1,5 +1,5 @@
 // What the target is compared with: a live app, a baseline, or nothing.
-import type { Capture, FlowKind, PerfRecord, Place, Side } from '../model/index.js';
+import type { Capture, FlowKind, PerfRecord, Place, Side, Route } from '../model/index.js';
 
 export interface Reference {
   kind?: 'source' | 'baseline';
@@ -10,7 +10,7 @@ export interface Reference {
   /** Any stored capture of a flow. It shows that the flow once worked, and when. */
   storedFlow(place: Place, kind: FlowKind): Promise<Capture | undefined>;
   /** Routes that are checked even where nothing leads to them any more. */
-  storedRoutes(): string[];
+  storedRoutes(): Pick<Route, 'path' | 'as'>[];
   /** What is known of a route's speed before anything is measured. Absent where there is nothing to compare with. */
   perf(place: Place, showsPage: boolean): Promise<Partial<PerfRecord> | undefined>;
   /** Whether a page, or a whole flow, is captured under the conditions of baseline format 1. */

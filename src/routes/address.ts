@@ -1,5 +1,5 @@
 // What an address tells by its spelling alone.
-import { endsSession, isDeletingAddress } from '../text/destructive.js';
+import { endsSession, isDeletingAddress, isDeletingLink } from '../text/destructive.js';
 import { globMatcher } from '../url/url-glob.js';
 import { pageIdentity, readableUrl, withoutQuery, withoutSessionId } from '../url/url.js';
 
@@ -68,6 +68,20 @@ export function logsOut(route: string, text = ''): boolean {
 /** Whether merely asking for it may log out, delete or fill a cart. */
 export const isAction = (route: string, text = ''): boolean =>
   logsOut(route, text) || isDeletingAddress(readableUrl(route)) || FILLS_CART.test(route);
+
+/** Only a link that changes something needs a token against forgery. */
+const SIGNED_LINK = /[?&]_?(wpnonce|nonce|csrf\w*|xsrf\w*|sesskey|authenticity_token)=/i;
+const DELETES_IN_QUERY = /[?&](del|delete|remove|trash)(_?id)?=|=(del|delete|remove|trash|destroy)($|&)/i;
+const MAX_COMMAND_WORDS = 4;
+
+/** A user may do more harm than a stranger, so less is enough to leave a link alone. */
+export function isActionFor(user: string | undefined, route: string, text = ''): boolean {
+  if (isAction(route, text)) return true;
+  if (user === undefined) return false;
+  const lastSegment = readableUrl(withoutQuery(route)).split('/').findLast(Boolean) ?? '';
+  const isCommand = (words: string): boolean => wordsIn(words) <= MAX_COMMAND_WORDS && isDeletingLink(words);
+  return SIGNED_LINK.test(route) || DELETES_IN_QUERY.test(route) || [text, lastSegment].some(isCommand);
+}
 
 /** Other spellings that a migration may have given an address, the likeliest first. */
 export function respellings(route: string): string[] {

@@ -1,9 +1,9 @@
 // Finds a run's routes, breadth first. Visits overlap, but what they show is read in the order in which they
 // were asked for, so the routes and their order never depend on timing.
 import type { DroppedRoutes, Link, Route, RouteTemplate, Side } from '../model/index.js';
-import { MAX_NAMED_DROPS } from '../model/index.js';
+import { isLoginRoute, MAX_NAMED_DROPS } from '../model/index.js';
 import { groupBy } from '../util/group-by.js';
-import { addressKey, cleanRoute, isAction, isAsset, isHome } from './address.js';
+import { addressKey, cleanRoute, isAction, isActionFor, isAsset, isHome } from './address.js';
 import { createCoverage } from './coverage.js';
 import { createGate, type RouteCandidate, type RouteGateInput } from './gate.js';
 import { bySpecificity, shapeOf, toPattern } from './patterns.js';
@@ -15,6 +15,8 @@ const LOOKAHEAD = 3;
 export interface PageLinks {
   links: Link[];
   landings: { side: Side; path: string }[];
+  /** Every app asked for a login in place of the page. */
+  needsLogin?: boolean;
 }
 
 export interface CrawlNeeds {
@@ -30,6 +32,8 @@ export interface CrawlInput extends RouteGateInput {
   templates: RouteTemplate[];
   /** What the other sources declare. */
   seeds: Route[];
+  /** The login's form, and where it led. Each has its own user. */
+  loginPages?: Route[];
   /** A baseline's routes, which are checked even where nothing leads to them any more. */
   remembered: Route[];
   followsLinks: boolean;
@@ -39,23 +43,38 @@ export interface CrawlInput extends RouteGateInput {
 
 /** Returns what it left out. */
 export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
-  const { listed, seeds, settings, followsLinks } = input;
+  const { listed, seeds, loginPages = [], settings, followsLinks } = input;
   const coverage = createCoverage();
   const gate = createGate(input, coverage);
   const patterns = createPatternBook(input.templates, seeds);
   const isNeeded = (): boolean => followsLinks || patterns.lacksListedExample();
 
-  const taken = new Set<string>();
+  /** Each path with its user. */
+  const taken = new Map<string, string | undefined>();
+  // An app that guards its pages by script turns a stranger away only in the browser, so after the route was taken.
+  const [turnedAway, secondTries] = [new Set<string>(), new Map<string, RouteCandidate>()];
+  const approvedAs = groupBy(input.remembered, ({ path }) => path);
   const visits: (RouteCandidate & { sighting: Promise<PageLinks> })[] = [];
   const outside = new Set<string>();
   const waiting = new Map<string, RouteCandidate>();
-  const isNews = ({ url, besideApp }: Link): boolean =>
-    url.startsWith('/') && (besideApp === true || !taken.has(cleanRoute(url)));
+
+  function isNews({ url, besideApp }: Link, user?: string): boolean {
+    if (!url.startsWith('/')) return false;
+    const path = cleanRoute(url);
+    return besideApp === true || !taken.has(path) || (user !== undefined && taken.get(path) === undefined);
+  }
+
+  /** A page that a baseline has as a stranger's stays one, unless the scenario names a user for all. */
+  function withUser(route: Route, user = settings.as): Route {
+    const wasPublic = settings.as === undefined && approvedAs.get(route.path)?.every(({ as }) => !as);
+    const keepsOwn = user === undefined || route.as !== undefined || route.origin === undefined;
+    return keepsOwn || wasPublic || isLoginRoute(route.path) ? route : { ...route, as: user };
+  }
 
   function take(candidate: RouteCandidate): void {
     const { route } = candidate;
-    taken.add(route.path);
-    const sighting = input.visit(route, { isNeeded, isNews });
+    taken.set(route.path, route.as);
+    const sighting = input.visit(route, { isNeeded, isNews: (link) => isNews(link, route.as) });
     // It is awaited in its turn.
     sighting.catch(() => undefined);
     visits.push({ ...candidate, sighting });
@@ -68,6 +87,8 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
       const { close, ...candidate } = patterns.apply(offered);
       const { route } = candidate;
       if (taken.has(route.path)) close?.();
+      if (route.as && taken.has(route.path) && !isActionFor(route.as, route.path, candidate.link?.text))
+        secondTries.set(route.path, secondTries.get(route.path) ?? candidate);
       if (taken.has(route.path) || (candidate.link && !isNeeded())) continue;
       const decision = await gate.decide(candidate, mayWait);
       if (decision === 'route') {
@@ -78,11 +99,8 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
       } else if (decision === 'misnamed') {
         await offer([{ ...offered, keepsName: true }], mayWait);
       } else if (decision !== 'no' && !offered.isLanding) {
-        const { origin, priority } = route;
-        await offer(
-          [{ ...offered, isLanding: true, route: { path: cleanRoute(decision.instead), origin, priority } }],
-          mayWait,
-        );
+        const landing = { path: cleanRoute(decision.instead), origin: route.origin, priority: route.priority };
+        await offer([{ ...offered, isLanding: true, route: withUser(landing, route.as) }], mayWait);
       }
     }
   }
@@ -90,15 +108,16 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
   async function readVisits(): Promise<void> {
     for (let visit = visits.shift(); visit; visit = visits.shift()) {
       const { route, depth } = visit;
-      const { links, landings } = await visit.sighting;
+      const { links, landings, needsLogin } = await visit.sighting;
+      if (needsLogin && route.as === undefined) turnedAway.add(route.path);
       for (const { side, path } of landings) coverage.cover(path, [side]);
       if (!isNeeded()) continue;
       for (const { url, besideApp } of links)
         if (besideApp && !isAsset(url) && !isAction(url)) outside.add(cleanRoute(url));
       const found = links
-        .filter((link) => !link.besideApp && isNews(link))
+        .filter((link) => !link.besideApp && isNews(link, route.as))
         .map(({ url, text }): RouteCandidate => ({
-          route: { path: cleanRoute(url), origin: 'crawl', priority: 'medium' },
+          route: withUser({ path: cleanRoute(url), origin: 'crawl', priority: 'medium' }, route.as),
           depth: depth + 1,
           link: { from: route.path, text },
         }));
@@ -114,6 +133,7 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
       const next = [...waiting.values()];
       waiting.clear();
       await offer(next, false);
+      for (const [path, candidate] of secondTries) if (turnedAway.delete(path)) take(candidate);
     }
   }
 
@@ -122,16 +142,17 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
     patterns.noteRoute(route);
     take({ route, depth: 0 });
   }
-  const declared = seeds.flatMap((route) => (route.pattern ? [] : [{ route, depth: 0 }]));
+  const declared = seeds.flatMap((route) => (route.pattern ? [] : [{ route: withUser(route), depth: 0 }]));
+  declared.push(...loginPages.map((route) => ({ route, depth: 0 })));
   // An app may do without a home page only where something else is known of it.
-  const isAlone = listed.length === 0 && seeds.every(({ path, pattern }) => !pattern && isHome(path));
+  const isAlone = listed.length === 0 && [...seeds, ...loginPages].every(({ path, pattern }) => !pattern && isHome(path));
   await offer(declared.map((candidate) => ({ ...candidate, isCertain: isAlone })));
   await exhaust();
   if (isNeeded() && !followsLinks)
-    await offer([{ route: { path: '/', origin: 'crawl', priority: 'medium' }, depth: 0 }]);
+    await offer([{ route: withUser({ path: '/', origin: 'crawl', priority: 'medium' }), depth: 0 }]);
   await exhaust();
   const guesses = patterns.guessTheRest(settings.samples);
-  await offer(guesses.map((route) => ({ route, depth: 0, isListed: !route.origin })));
+  await offer(guesses.map((route) => ({ route: withUser(route), depth: 0, isListed: !route.origin })));
   await exhaust();
   // These come last and lead nowhere, or each approval would let the next crawl reach further.
   for (const route of input.remembered.filter(({ path }) => !taken.has(path))) {
@@ -190,7 +211,8 @@ function createPatternBook(templates: RouteTemplate[], seeds: Route[]): PatternB
         pattern.isOpen = false;
         noteRoute(route);
       };
-      if (route.origin || pattern.isOpen) return { ...candidate, route, close, isListed: !route.origin };
+      if (route.origin) return { ...candidate, route: { ...route, as: candidate.route.as }, close, isListed: false };
+      if (pattern.isOpen) return { ...candidate, route, close, isListed: true };
       // A listed pattern's settings are for its own routes, but its rename holds for all that fit.
       const { path, sourcePath } = route;
       if (sourcePath)

@@ -1,8 +1,13 @@
 // Decides, one address at a time, which are routes.
-import { type DiscoverSettings, type DropReason, pathOn, type Route, type Side } from '../model/index.js';
-import { addressKey, excluder, isAction, isAsset, isHome, logsOut } from './address.js';
+import type { DiscoverSettings, DropReason, Route, Side } from '../model/index.js';
+import { excludedFor, pathOn } from '../model/index.js';
+import { stableEndpoint } from '../url/identity.js';
+import { addressKey, excluder, isActionFor, isAsset, isHome, logsOut } from './address.js';
 import { commonLanding, type HeadAnswer, isMissing, isPage, isRedirected, reasonAgainst } from './answers.js';
 import type { Coverage } from './coverage.js';
+
+/** Of a user's pages that differ in an id alone, this many come before all other pages. */
+const FIRST_RECORDS = 3;
 
 export interface RouteCandidate {
   route: Route;
@@ -24,13 +29,14 @@ export interface RouteGateInput {
   settings: DiscoverSettings;
   sides: Side[];
   /** It is called again for one address, and should remember. */
-  ask(side: Side, path: string): Promise<HeadAnswer>;
+  ask(side: Side, path: string, user?: string): Promise<HeadAnswer>;
   /** Whether the run checks a route. Another is visited only for its links. */
   isWanted(route: Route): boolean;
 }
 
 /**
- * `later`: only the target has it, and it may yet turn out to be the new name of a page of the source.
+ * `later`: only the target has it, and it may yet turn out to be the new name of a page of the source. Or it is
+ * one more row of a long table, which must not use up the limit.
  * `misnamed`: a pattern renamed it, and the source has no page of the old name.
  */
 export type Decision = 'route' | 'later' | 'misnamed' | 'no' | { instead: string };
@@ -43,24 +49,34 @@ export interface RouteGate {
 
 export function createGate(input: RouteGateInput, coverage: Coverage): RouteGate {
   const { settings, sides } = input;
-  const isExcluded = excluder(settings.exclude);
+  const excluders = new Map<string | undefined, (path: string) => boolean>();
+  const records = new Map<string, number>();
   const actions = new Set<string>();
   const counts = { wanted: 0, other: 0 };
   const tallyOf = (route: Route): keyof typeof counts => (input.isWanted(route) ? 'wanted' : 'other');
   const answersFor = (route: Route): Promise<HeadAnswer[]> =>
-    Promise.all(sides.map((side) => input.ask(side, pathOn(side, route))));
+    Promise.all(sides.map((side) => input.ask(side, pathOn(side, route), route.as)));
   const isCovered = (route: Route): boolean =>
     sides.every((side) => coverage.covers(pathOn(side, route), side));
 
+  const isSpareRecord = ({ route: { as, path }, isListed }: RouteCandidate): boolean =>
+    as !== undefined && !isListed && (records.get(stableEndpoint(path)) ?? 0) >= FIRST_RECORDS;
+
+  function isExcluded({ as, path }: Route): boolean {
+    const excludes = excluders.get(as) ?? excluder(excludedFor(settings, as));
+    excluders.set(as, excludes);
+    return excludes(path);
+  }
+
   function reasonOnSight({ route, depth, link, isListed }: RouteCandidate): DropReason | undefined {
-    const { path } = route;
+    const { path, as } = route;
     // The next link to it may have an icon in place of the telling words.
-    if (link && isAction(path, link.text)) actions.add(addressKey(path));
+    if (link && isActionFor(as, path, link.text)) actions.add(addressKey(path));
     if (link && actions.has(addressKey(path))) return 'action';
     if (isListed) return undefined;
     // What a sitemap offers to search engines is safe to ask for, such as a manual's page on DELETE.
-    if (route.origin === 'sitemap' ? logsOut(path) : isAction(path)) return 'action';
-    if (isExcluded(path)) return 'excluded';
+    if (route.origin === 'sitemap' ? logsOut(path) : isActionFor(as, path)) return 'action';
+    if (isExcluded(route)) return 'excluded';
     if (isAsset(path)) return 'not-a-page';
     if (link && coverage.isSpareVariant(path, link.from)) return 'variant';
     if (depth > settings.depth) return 'depth';
@@ -84,6 +100,7 @@ export function createGate(input: RouteGateInput, coverage: Coverage): RouteGate
     if (isCovered(route)) return 'no';
     const plain = reasonOnSight(candidate);
     if (plain) return refuse(plain);
+    if (mayWait && isSpareRecord(candidate)) return 'later';
 
     const answers = isCertain ? [] : await answersFor(route);
     const isNew = answers.some((answer) => answer.side === 'source' && isMissing(answer));
@@ -109,6 +126,8 @@ export function createGate(input: RouteGateInput, coverage: Coverage): RouteGate
       if (isRedirected(answer)) coverage.cover(answer.landing, [answer.side]);
     }
     if (link) coverage.countVariant(route.path, link.from);
+    const shape = stableEndpoint(route.path);
+    if (shape.includes('*')) records.set(shape, (records.get(shape) ?? 0) + 1);
     if (!isListed) counts[tallyOf(route)]++;
     return 'route';
   }

@@ -7,7 +7,7 @@ import { createSuggester, type Suggester } from '../jobs/discovery/suggest-flows
 import * as pages from '../jobs/pages/job.js';
 import { createPlan, createResults } from '../jobs/plan.js';
 import { type Discovery, routesOf, summariseRoutes, uncheckedRoutes } from '../judge/discovery.js';
-import type { Scenario } from '../model/index.js';
+import { ANONYMOUS, type Scenario } from '../model/index.js';
 import { withRevision } from '../revision/source.js';
 import { formatRegistry } from '../routes/registry.js';
 import { readBaseline } from '../store/baseline.js';
@@ -67,8 +67,10 @@ export async function listRoutes(scenario: Scenario, options: RunOptions): Promi
   // An API may have no pages, and its pipeline still hands a registry to the shards.
   if (!discovery || !summary || (summary.total === 0 && !scenario.api)) throw noRoutes(scenario);
   const routes = routesOf(discovery);
+  // Read back, an entry that names no user would get the default one.
+  const entries = routes.map((route) => ({ ...route, as: route.as ?? (scenario.as && ANONYMOUS) }));
   return {
-    registry: await formatRegistry(routes, summary, await suggester.list(routes)),
+    registry: await formatRegistry(entries, summary, await suggester.list(routes)),
     count: routes.length,
     notes: [
       ...discovery.warnings.map((warning) => `Warning: ${warning}`),

@@ -18,6 +18,7 @@ export interface ScenarioInput {
   auth?: {
     [k: string]: UserInput;
   };
+  as?: string;
   flows?: {
     [k: string]: FlowInput;
   };
@@ -125,6 +126,7 @@ export interface DiscoverInput {
   artifacts?: string[];
   depth?: number;
   limit?: number;
+  as?: string;
   samples?: {
     [k: string]: string;
   };
@@ -172,6 +174,13 @@ export interface UserInput {
     [k: string]: string;
   };
   basic?: BasicInput;
+  storageState?: string;
+  localStorage?: {
+    [k: string]: string;
+  };
+  sessionStorage?: {
+    [k: string]: string;
+  };
 }
 export interface StepInput {
   goto?: SidedPathInput;

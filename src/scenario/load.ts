@@ -15,6 +15,7 @@ import { readBrowsers, requireEnginesAndDevices } from './sections/browsers.js';
 import { readChecks } from './sections/checks.js';
 import { readDiscover } from './sections/discover.js';
 import { readEmulation } from './sections/emulate.js';
+import { assignUsers } from './sections/flows/auth.js';
 import { readUsage } from './sections/flows/flows.js';
 import { readGate } from './sections/gate.js';
 import { defaultWorkers, readTimeouts } from './sections/limits.js';
@@ -105,14 +106,15 @@ export async function loadScenario(name: string | undefined, options: LoadOption
   requireEnginesAndDevices(input, sections, field);
   if (!target || problems.length > 0) throw inputError(problems, file);
 
+  const settings = { ...sections, ...assignUsers(input, sections) };
   const defaultName = (): string =>
     file ? basename(file.path, extname(file.path)) : new URL(target.url ?? '').host;
   return {
     name: input.name ?? defaultName(),
     file: file?.path,
     target,
-    ...sections,
-    ...settleSubjects(input, sections, flags),
+    ...settings,
+    ...settleSubjects(input, settings, flags),
   };
 }
 

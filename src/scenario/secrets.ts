@@ -10,7 +10,7 @@ import { childOf, type TreeNode } from './tree.js';
 const SECRET_KEY = /pass(word|wd|phrase|code)?\b|pwd|secret|token|api.?key|authorization/i;
 
 /** The keys whose values a step types or a user sends. Under the others stand paths and locators. */
-const SENT = /^(with|values|cookies|headers|basic|json|body)$/;
+const SENT = /^(with|values|cookies|headers|basic|(local|session)Storage|json|body)$/;
 
 const variablesIn = (text: string): string[] => [...text.matchAll(/\$\{(\w+)/g)].map(([, name = '']) => name);
 

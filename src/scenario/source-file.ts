@@ -27,6 +27,10 @@ const READ_ERRORS: Record<string, string> = {
   EACCES: 'permission denied. Check its permissions.',
 };
 
+/** Without its byte order mark, which tells UTF-16 from UTF-8. */
+export const decodeText = (bytes: Buffer): string =>
+  new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]).decode(bytes);
+
 export async function readSourceFile(name: string, cwd: string): Promise<SourceFile> {
   const path = resolve(cwd, name);
   // A stream stops at the limit even on a pipe, which has no size to ask for.
@@ -39,8 +43,7 @@ export async function readSourceFile(name: string, cwd: string): Promise<SourceF
     throw new InputError(`${name}: the file is over 1 MB, the limit for a scenario. Split it into several.`);
   }
 
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  const text = new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+  const text = decodeText(bytes).replace(/\r\n?/g, '\n');
   const lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
   const file = { name, path, text, lineStarts };
 

@@ -60,6 +60,9 @@ export const endsSession = mentions(SIGNS_OUT);
 /** Whether a control's name says that it signs out, deletes or pays. */
 export const isDestructiveControl = mentions(SIGNS_OUT, DELETES, DISCARDS, PAYS);
 
+/** Whether a link's text says that it deletes. A link that says "Checkout" or "Order 12" leads to a page. */
+export const isDeletingLink = mentions(DELETES, DISCARDS);
+
 /** For a route that was read from a server's code, and that no page is known to link to. */
 export const isDestructiveEndpoint = mentions(DELETES, MAINTAINS);
 

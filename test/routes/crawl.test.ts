@@ -30,6 +30,8 @@ async function discover({
   listed = [],
   templates = [],
   delay = () => 0,
+  remembered = [],
+  guarded = [],
   ...settings
 }) {
   const sites = { source, target };
@@ -39,7 +41,7 @@ async function discover({
     listed,
     templates,
     seeds: [seed('/', 'crawl'), ...seeds],
-    remembered: [],
+    remembered,
     followsLinks: true,
     settings: { ...DEFAULT_DISCOVERY, ...settings },
     sides,
@@ -58,6 +60,7 @@ async function discover({
           on(side).links.map((link) => (link.url ? link : { url: link, text: '' })),
         ),
         landings: [],
+        needsLogin: guarded.includes(route.path) && !route.as,
       };
     },
   });
@@ -243,4 +246,46 @@ test.each([
 ])('under %s, the route %s is %s', (app, route, url) => {
   expect([routeUrl(app, route), appRelative(app, url), isBesideApp(app, url)]).toEqual([url, route, false]);
   expect(isBesideApp(app, 'http://a.test/shopping')).toBe(true);
+});
+
+const visitors = ({ routes }) => routes.map(({ path, as = 'nobody' }) => `${path} ${as}`);
+const account = { path: '/account', as: 'ada', priority: 'medium' };
+
+test("a user's links are followed as that user, into /admin too, and a stranger's are not", async () => {
+  const target = {
+    '/': ['/about', '/admin/a'],
+    '/about': [],
+    '/account': ['/admin/b', '/login'],
+    '/admin/a': [],
+    '/admin/b': [],
+    '/login': [],
+  };
+  expect(visitors(await discover({ target, listed: [account] }))).toEqual([
+    '/account ada',
+    '/ nobody',
+    '/admin/b ada',
+    '/login nobody',
+    '/about nobody',
+  ]);
+  const exclude = [...DEFAULT_DISCOVERY.exclude, '/admin/**'];
+  expect((await discover({ target, listed: [account], exclude })).paths).not.toContain('/admin/b');
+});
+
+test('a page that turned a stranger away by script is visited again as the user who links to it', async () => {
+  const target = { '/': [], '/account': ['/', '/orders'], '/orders': [] };
+  const found = await discover({ target, listed: [account], seeds: [seed('/orders')], guarded: ['/orders'] });
+  expect(visitors(found)).toEqual(['/account ada', '/ nobody', '/orders nobody', '/orders ada']);
+});
+
+test("a page that a baseline has as a stranger's stays one", async () => {
+  const target = { '/': [], '/account': ['/about'], '/about': [] };
+  const found = await discover({ target, listed: [account], remembered: [seed('/about', 'baseline')] });
+  expect(visitors(found)).toContain('/about nobody');
+});
+
+test("the rows of a user's long table do not use up the limit", async () => {
+  const rows = Array.from({ length: 20 }, (_, index) => `/rows/${index + 1}`);
+  const target = (path) => ({ '/': [...rows, '/more'], '/more': ['/deep'] })[path] ?? [];
+  const { paths } = await discover({ target, as: 'ada', limit: 7 });
+  expect(paths).toEqual(['/', ...rows.slice(0, 3), '/more', '/deep', '/rows/4']);
 });

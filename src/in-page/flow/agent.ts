@@ -2,6 +2,7 @@
 import type { FlowAgent, Obstacle } from '../../model/flow/flow-agent.js';
 import { oneLine } from '../../text/text.js';
 import { restartSpan } from '../settle/timers.js';
+import { readDatabases } from './databases.js';
 import { beginFill, isChecked, select, upload } from './fields.js';
 import { formSignals, listForms } from './forms.js';
 import { takeInteraction } from './interactions.js';
@@ -34,4 +35,5 @@ export const flowAgent: FlowAgent = {
   formSignals,
   takeInteraction,
   readWebStorage,
+  readDatabases,
 };

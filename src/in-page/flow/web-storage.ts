@@ -1,4 +1,5 @@
-import type { WebStorage } from '../../model/page/page-parts.js';
+import type { WebStorage } from '../../model/flow/user.js';
+import { seedDatabase } from './databases.js';
 
 /** The window's name outlasts a navigation and a cleared storage, and goes when the visit ends. */
 const SEEDED = 'uiv';
@@ -17,7 +18,7 @@ export const readWebStorage = (): WebStorage => ({
 });
 
 /** Stores what a login left, once in a visit: a later page of it must find what the app has made of that. */
-export function seedWebStorage(origin: string, { local, session }: WebStorage): void {
+export function seedWebStorage(origin: string, { local, session, databases = [] }: WebStorage): void {
   if (window !== top || location.origin !== origin || window.name === SEEDED) return;
   window.name = SEEDED;
   for (const [storage, entries] of [
@@ -27,4 +28,5 @@ export function seedWebStorage(origin: string, { local, session }: WebStorage): 
     for (const [key, value] of Object.entries(entries))
       if (storage.getItem(key) === null) storage.setItem(key, value);
   }
+  databases.forEach(seedDatabase);
 }

@@ -25,7 +25,7 @@ const NOTHING_GIVEN: ApiSettings = { requests: [], definitions: {}, writes: fals
 
 export async function planRun(run: UserContext, routes: Route[]): Promise<RequestPlan> {
   const { scenario } = run;
-  const given = scenario.api ?? (scenario.checks.enabled.includes('api') ? NOTHING_GIVEN : undefined);
+  const given = scenario.api ?? (scenario.checks.enabled.includes('api') ? { ...NOTHING_GIVEN, as: scenario.as } : undefined);
   const api =
     given && (await withOperations(given, run, scenario.pages === 'none' ? [] : routes.filter(isVisited)));
   const definitions = api?.definitions ?? {};

@@ -1,9 +1,10 @@
 // Finds a run's routes. The crawl rides on the visits that check their pages.
+import { sessionHeaders } from '../../capture/session.js';
 import { landingOf, wasRedirected } from '../../checks/load/load-failure.js';
 import type { Discovery } from '../../judge/discovery.js';
 import type { DroppedRoutes, Route, Scenario } from '../../model/index.js';
-import { DEFAULT_DISCOVERY, valueOf } from '../../model/index.js';
-import { addressKey, excluder, isAction } from '../../routes/address.js';
+import { DEFAULT_DISCOVERY, excludedFor, valueOf } from '../../model/index.js';
+import { addressKey, excluder, isActionFor } from '../../routes/address.js';
 import { underBasePath } from '../../routes/base-path.js';
 import { crawl, type CrawlNeeds, type PageLinks } from '../../routes/crawl.js';
 import { ownLinks } from '../../routes/own-links.js';
@@ -14,7 +15,7 @@ import { listSome } from '../../text/text.js';
 import { globMatcher } from '../../url/url-glob.js';
 import { InfraError } from '../../util/error.js';
 import { getFrom } from '../ask-app.js';
-import { appOf, type PageContext } from '../context.js';
+import { appOf, askAs, type UserContext } from '../context.js';
 import type { OpenPair } from '../pipeline/open.js';
 
 export function routeFilterOf({ routeFilter }: Scenario): (route: Route) => boolean {
@@ -69,31 +70,41 @@ function namedSeeds({ routeFilter, discover }: Scenario, seeds: Route[]): Route[
 
 export interface Seeds {
   routes: Route[];
+  loginPages: Route[];
   followsLinks: boolean;
 }
 
 /** Where the crawl starts: the routes that sitemaps, files and routers declare. */
-export async function plan(context: PageContext, discovery: Discovery): Promise<Seeds> {
-  const { scenario, reference, signal, ask } = context;
-  const live = reference.sides.map((side) => ({
-    side,
-    url: appOf(context, side).info.url,
-    get: (url: string) => getFrom(context, side, url, MAX_SITEMAP_BYTES),
-  }));
+export async function plan(context: UserContext, discovery: Discovery): Promise<Seeds> {
+  const { scenario, reference, signal } = context;
+  const { discover = DEFAULT_DISCOVERY } = scenario;
+  const sessions = await context.sessions.of(discover.as);
+  const live = reference.sides.map((side) => {
+    const [appUrl, session] = [appOf(context, side).info.url, sessions?.[side]];
+    return {
+      side,
+      url: appUrl,
+      get: (url: string) =>
+        getFrom(context, side, url, MAX_SITEMAP_BYTES, session && sessionHeaders(session, appUrl, url)),
+    };
+  });
   const seeds = await readSeeds(scenario, live, (message) => {
     if (!signal.aborted) warn(discovery, message);
   });
-  const isExcluded = excluder(scenario.discover?.exclude ?? []);
+  const isExcluded = excluder(excludedFor(discover));
   const declared = await underBasePath(
     seeds,
     reference.sides,
-    ask,
-    (path) => !isExcluded(path) && !isAction(path),
+    (side, path) => askAs(context, side, path, discover.as),
+    (path) => !isExcluded(path) && !isActionFor(discover.as, path),
   );
   const named = namedSeeds(scenario, declared);
+  const followsLinks = !named && scenario.discover?.from.includes('crawl') === true;
+  const shown = followsLinks && discover.as ? await context.sessions.loginPages(discover.as) : [];
   return {
     routes: named ?? declared,
-    followsLinks: !named && scenario.discover?.from.includes('crawl') === true,
+    loginPages: shown.map((page) => ({ ...page, origin: 'crawl', priority: 'medium' })),
+    followsLinks,
   };
 }
 
@@ -102,27 +113,32 @@ export type VisitRoute = (route: Route, isWanted: boolean, needs: CrawlNeeds) =>
 
 /** Fills in `discovery` as it goes, so that a run which ends early reports what it has. */
 export async function run(
-  { scenario, reference, signal, ask }: PageContext,
-  { routes: seeds, followsLinks }: Seeds,
+  context: UserContext,
+  { routes: seeds, loginPages, followsLinks }: Seeds,
   discovery: Discovery,
   visit: VisitRoute,
 ): Promise<void> {
+  const { scenario, reference, signal } = context;
   const { discover } = scenario;
   const [matchesFilter, listed] = [routeFilterOf(scenario), new Set(scenario.routes)];
-  const isExcluded = excluder(discover?.exclude ?? []);
+  const mayVisit = ({ path, as }: Route): boolean =>
+    discover !== undefined &&
+    (as === undefined || scenario.auth.some(({ name }) => name === as)) &&
+    !excluder(excludedFor(discover, as))(path);
   const isWanted = (route: Route): boolean =>
     matchesFilter(route) && (discover !== undefined || !route.origin || listed.has(route));
   discovery.dropped = await crawl({
     listed: scenario.routes,
     templates: scenario.routeTemplates,
     seeds,
+    loginPages,
     remembered: (discover ? reference.storedRoutes() : [])
-      .map((path): Route => ({ path, origin: 'baseline', priority: 'medium' }))
-      .filter((route) => !isExcluded(route.path) && isWanted(route)),
+      .map((stored): Route => ({ ...stored, origin: 'baseline', priority: 'medium' }))
+      .filter((route) => mayVisit(route) && isWanted(route)),
     settings: discover ?? DEFAULT_DISCOVERY,
     followsLinks,
     sides: reference.sides,
-    ask,
+    ask: (side, path, user) => askAs(context, side, path, user),
     isWanted,
     visit(route, needs) {
       signal.throwIfAborted();

@@ -1,8 +1,8 @@
 // Logs each user in when a job first needs it: once for each app and engine.
 import { grantTime, StepFailure } from '../../capture/flow/player.js';
-import { givenSession, keepSecret, readSession } from '../../capture/session.js';
+import { givenSession, keepSecret, readLogin } from '../../capture/session.js';
 import { settle } from '../../capture/settle.js';
-import type { Engine, User, Viewport } from '../../model/index.js';
+import type { Engine, Route, Side, User, Viewport } from '../../model/index.js';
 import { quote } from '../../text/text.js';
 import { appRelative, pageIdentity } from '../../url/url.js';
 import { InfraError } from '../../util/error.js';
@@ -31,11 +31,23 @@ async function requireLeftForm({ visit, record }: FlowRunner, { steps }: User): 
   );
 }
 
+type LoginPage = Pick<Route, 'path' | 'as'>;
+
+/** Without their queries, which belong to that one login. */
+function pagesOf({ visit, record }: FlowRunner, { name, steps }: User): LoginPage[] {
+  const form = record.steps[steps.findIndex(({ action }) => action === 'fill')]?.url;
+  const landing = appRelative(visit.settings.appUrl, visit.tab.url());
+  return [{ path: landing, as: name }, ...(form ? [{ path: form }] : [])]
+    .filter(({ path }) => path.startsWith('/'))
+    .map((page) => ({ ...page, path: page.path.replace(/\?[^#]*/g, '') }));
+}
+
 async function logIn(
   run: PageContext,
   user: User,
   engine: Engine,
   results: Results,
+  pages: Partial<Record<Side, LoginPage[]>>,
 ): Promise<UserSessions | undefined> {
   const { scenario, apps, secrets } = run;
   const sessions: UserSessions = {
@@ -66,8 +78,9 @@ async function logIn(
       const { visit, side } = runner;
       await grantTime(visit, AFTER_LOGIN_MS);
       await settle(visit);
-      keepSecret((sessions[side] = await readSession(visit)), secrets);
+      keepSecret((sessions[side] = await readLogin(visit)), secrets);
       await requireLeftForm(runner, user);
+      pages[side] = pagesOf(runner, user);
     },
   });
   const login = await judgePlayed(run, played);
@@ -78,20 +91,29 @@ async function logIn(
 
 export function createSessions(run: PageContext, results: Results): Sessions {
   const known = new Map<string, Promise<UserSessions | undefined>>();
+  const shown = new Map(run.scenario.auth.map(({ name }) => [name, {} as Partial<Record<Side, LoginPage[]>>]));
   // A login writes, so one waits for the other.
   const logins = createPool(1);
+
+  async function of(name: string | undefined, engine = firstEngine(run)): Promise<UserSessions | undefined> {
+    if (name === undefined) return {};
+    const user = run.scenario.auth.find((one) => one.name === name);
+    if (!user) throw new Error(`The scenario has no user ${quote(name)}`);
+    const key = `${engine} ${name}`;
+    if (!known.has(key))
+      known.set(
+        key,
+        logins.add(() => logIn(run, user, engine, results, shown.get(name) ?? {})),
+      );
+    return known.get(key);
+  }
+
   return {
-    async of(name, engine = firstEngine(run)) {
-      if (name === undefined) return {};
-      const user = run.scenario.auth.find((one) => one.name === name);
-      if (!user) throw new Error(`The scenario has no user ${quote(name)}`);
-      const key = `${engine} ${name}`;
-      if (!known.has(key))
-        known.set(
-          key,
-          logins.add(() => logIn(run, user, engine, results)),
-        );
-      return known.get(key);
+    of,
+    async loginPages(name) {
+      await of(name);
+      const { source = [], target = [] } = shown.get(name) ?? {};
+      return [...source, ...target];
     },
     forget: (name, engine) => void known.delete(`${engine} ${name}`),
   };

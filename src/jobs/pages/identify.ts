@@ -5,7 +5,7 @@ import { annotate, type Capture, isLoginPath, type Pair, type Side, valueOf } fr
 import { isHome, pageKey, respellings } from '../../routes/address.js';
 import { isMissing, isPage, isRedirected } from '../../routes/answers.js';
 import { appRelative, pageIdentity } from '../../url/url.js';
-import type { UserContext } from '../context.js';
+import { askAs, type UserContext } from '../context.js';
 import { lookAt } from '../look-at.js';
 import type { PageJob } from '../plan.js';
 
@@ -50,7 +50,7 @@ export function createIdentifier(run: UserContext): Identify {
   ): Promise<string | undefined> {
     const { side, appUrl, navigation } = capture;
     const path = `${await rootOf(side, appRelative(appUrl, navigation.url), job.route.origin !== undefined)}${MADE_UP}`;
-    if (!isSuspect && !isPage(await ask(side, path))) return undefined;
+    if (!isSuspect && !isPage(await askAs(run, side, path, job.place.as))) return undefined;
     const key = `${side} ${job.place.as} ${path}`;
     if (!madeUpPages.has(key)) madeUpPages.set(key, visitMadeUp(side, path, job));
     const madeUp = await madeUpPages.get(key);
@@ -96,12 +96,12 @@ export function createIdentifier(run: UserContext): Identify {
   async function hasMoved(target: Capture, reference: Capture): Promise<boolean> {
     const landing = landingOf(target);
     if (!hasLiveSource || !landing.startsWith('/') || isHome(landing) || isLoginPath(landing)) return false;
-    const onSource = await ask('source', landing);
+    const onSource = await askAs(run, 'source', landing, target.place.as);
     if (isMissing(onSource) || pageKey(onSource.landing) === pageKey(landingOf(reference))) return true;
     // A source that answers every path shows what it has only by its links.
     const links = valueOf(reference.parts.page)?.links ?? [];
     return (
-      isPage(await ask('source', `/${MADE_UP}`)) &&
+      isPage(await askAs(run, 'source', `/${MADE_UP}`, target.place.as)) &&
       !links.some(({ url }) => pageIdentity(url) === pageIdentity(landing))
     );
   }
@@ -109,12 +109,12 @@ export function createIdentifier(run: UserContext): Identify {
   async function respellingOf(target: Capture, path: string): Promise<string | undefined> {
     const spellings = respellings(path);
     // An app that answers every path shows what it has only by its links.
-    if (isPage(await ask('target', `/${MADE_UP}`))) {
+    if (isPage(await askAs(run, 'target', `/${MADE_UP}`, target.place.as))) {
       const links = valueOf(target.parts.page)?.links ?? [];
       return spellings.find((spelling) => links.some(({ url }) => url === spelling));
     }
     for (const spelling of spellings) {
-      const answer = await ask('target', spelling);
+      const answer = await askAs(run, 'target', spelling, target.place.as);
       if (isPage(answer) && !isRedirected(answer)) return answer.landing;
     }
     return undefined;

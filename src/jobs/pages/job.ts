@@ -107,6 +107,7 @@ export async function run(
     return {
       links: found.flat().flatMap(({ links }) => links),
       landings: found.flat().flatMap(({ landings }) => landings),
+      needsLogin: found.flat().some(({ needsLogin }) => needsLogin),
     };
   });
   await untilAborted(untilAborted(crawling, pool.failure), signal);
@@ -141,14 +142,16 @@ function createVisitor(
   const demanded = new Set(scenario.routes.filter(({ guessed }) => !guessed));
   const identify = createIdentifier(context);
   let homeViews: Promise<HomeViews> | undefined;
-  let firstRoute: Route | undefined;
+  /** By user. */
+  const firstRoutes = new Map<string | undefined, Route>();
 
   return (job, checked, needs) => {
     const { route, place } = job;
     const earlierHome = homeViews;
     const isFirstHome = !homeViews && context.browsers.has(place.browser) && isHome(route.path);
-    // A site has the same menus on every page, so one page's are enough.
-    const opensMenus = route === (firstRoute ??= route) || isHome(route.path);
+    // A site shows a user the same menus on every page, so one page's are enough.
+    if (!firstRoutes.has(route.as)) firstRoutes.set(route.as, route);
+    const opensMenus = route === firstRoutes.get(route.as) || isHome(route.path);
     const views: HomeViews = {};
     const inMenus: Record<Side, Link[]> = { source: [], target: [] };
     let found: PageLinks = { links: [], landings: [] };
@@ -163,6 +166,7 @@ function createVisitor(
       const mayBeAbsent = (checked || reference.kind !== 'baseline') && !demanded.has(route);
       const reason = mayBeAbsent ? absenceOf(pair, route) : undefined;
       if (reason) discovery.absent.push({ place, reason });
+      found.needsLogin = reason === 'needs-login';
       return checked && !reason ? pair : undefined;
     }
 

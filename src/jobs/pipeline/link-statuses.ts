@@ -1,7 +1,7 @@
 // Asks an app about the internal links of one of its pages.
 import { readSession } from '../../capture/session.js';
 import { isLoginPath, type Link, type LinkStatus, ok, type Part } from '../../model/index.js';
-import { isAction } from '../../routes/address.js';
+import { isActionFor } from '../../routes/address.js';
 import { logAndReturn } from '../../util/debug.js';
 import { mapInPool } from '../../util/pool.js';
 import type { Ask, PageContext } from '../context.js';
@@ -38,7 +38,7 @@ async function askerFor({ ask }: PageContext, { capture: { place }, visit }: Liv
 export async function linkStatuses(run: PageContext, page: LivePage): Promise<Part<LinkStatus[]>> {
   const { side, appUrl } = page.capture;
   const ask = await askerFor(run, page);
-  const internal = (page.links ?? []).filter(({ url, text }) => url.startsWith('/') && !isAction(url, text));
+  const internal = (page.links ?? []).filter(({ url, text }) => url.startsWith('/') && !isActionFor(page.capture.place.as, url, text));
   const paths = new Map(internal.map((link) => [link.url.replace(/#.*/s, ''), pathOf(link, appUrl)]));
   const statuses = await mapInPool([...paths], CONCURRENCY, async ([url, path]): Promise<LinkStatus[]> => {
     const { status, landing, redirectStatus } = await ask(side, path);

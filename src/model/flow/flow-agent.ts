@@ -1,9 +1,9 @@
 // What uiv asks of its agent in a page that is being used.
 import type { FillableForm, FormSignals } from '../page/form.js';
-import type { WebStorage } from '../page/page-parts.js';
 import type { Interaction } from '../perf/perf-record.js';
 import type { Point } from '../place.js';
 import type { Locator } from './flow.js';
+import type { Database, WebStorage } from './user.js';
 
 /** What a match must be: able to take a click or a key, seen by the eye, or merely there. */
 export type Presence = 'usable' | 'seen' | 'attached';
@@ -52,4 +52,6 @@ export interface FlowAgent {
   formSignals(): FormSignals;
   takeInteraction(): Interaction | null;
   readWebStorage(): WebStorage;
+  /** Each problem is a sentence about a database that was left out. */
+  readDatabases(): Promise<{ databases: Database[]; problems: string[] }>;
 }

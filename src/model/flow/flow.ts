@@ -3,6 +3,7 @@ import { formatDuration, quote } from '../../text/text.js';
 import type { FormQuery } from '../page/form.js';
 import type { Side, Viewport } from '../place.js';
 import type { VisualSettings } from '../scenario/visual.js';
+import type { SavedState, WebStorage } from './user.js';
 
 /** One for each app. They are equal unless the scenario tells the two apart. */
 export type Sided<T> = Record<Side, T>;
@@ -119,6 +120,8 @@ export interface User {
   cookies: Record<string, string>;
   /** By their names in lower case. `basic` is among them, as `authorization`. */
   headers: Record<string, string>;
+  storage: WebStorage;
+  saved?: SavedState;
 }
 
 export function describeLocator({ by, value, nth, near }: Locator): string {

@@ -1,8 +1,9 @@
 // What uiv can ask of its agent in a page. Arguments and results cross as JSON.
 import type { FlowAgent } from '../flow/flow-agent.js';
+import type { WebStorage } from '../flow/user.js';
 import type { AxeViolation, LayoutFaults, Link, PageFacts } from './capture.js';
 import type { Outline, Style } from './outline.js';
-import type { FormRecord, Metadata, StoredState, WebStorage } from './page-parts.js';
+import type { FormRecord, Metadata, StoredState } from './page-parts.js';
 
 export const AGENT = '__uiv';
 

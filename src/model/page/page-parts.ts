@@ -85,8 +85,3 @@ export interface LinkStatus {
   /** Of the first redirect. */
   redirectStatus?: number;
 }
-
-export interface WebStorage {
-  local: Record<string, string>;
-  session: Record<string, string>;
-}

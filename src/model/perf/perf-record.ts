@@ -1,5 +1,5 @@
 // What the cold loads of one route on one app showed. It is stored, and judged from the store.
-import type { WebStorage } from '../page/page-parts.js';
+import type { WebStorage } from '../flow/user.js';
 import type { Place, Side } from '../place.js';
 import type { Metric } from './budgets.js';
 

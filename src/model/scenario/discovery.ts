@@ -17,7 +17,11 @@ export interface DiscoverSettings {
   /** Values for parameters that no crawled URL fills, by name. */
   samples: Record<string, string>;
   exclude: string[];
+  /** The user whom routes are discovered as. */
+  as?: string;
 }
+
+const ADMIN_PAGES = '/admin/**';
 
 export const DEFAULT_DISCOVERY: DiscoverSettings = {
   from: [...DISCOVERY_SOURCES],
@@ -25,8 +29,12 @@ export const DEFAULT_DISCOVERY: DiscoverSettings = {
   depth: 3,
   limit: 200,
   samples: { id: '1', slug: 'example-page', category: 'general' },
-  exclude: ['/api/**', '/_next/**', '/_nuxt/**', '/admin/**'],
+  exclude: ['/api/**', '/_next/**', '/_nuxt/**', ADMIN_PAGES],
 };
+
+/** The default globs come first. For a user, the admin pages are excluded only where the scenario itself says so. */
+export const excludedFor = ({ exclude, as }: DiscoverSettings, user = as): string[] =>
+  exclude.filter((_, index) => user === undefined || index !== exclude.indexOf(ADMIN_PAGES));
 
 /** Why an address that discovery met is no route. */
 export type DropReason =

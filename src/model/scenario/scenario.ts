@@ -241,6 +241,8 @@ export interface Scenario {
   emulate: Emulation;
   network: NetworkSettings;
   auth: User[];
+  /** The user of all that names none. Routes, flows and requests have it already. */
+  as?: string;
   flows: Flow[];
   /** `checks.forms.values`. Absent unless forms are submitted. */
   formValues?: Record<string, string>;

@@ -1,0 +1,36 @@
+// Files that a scenario names and that hold data, such as a HAR or a saved login.
+import { readFileSync, statSync } from 'node:fs';
+import { messageOf } from '../util/error.js';
+import type { Field } from './field.js';
+import { decodeText } from './source-file.js';
+
+const MAX_MB = 100;
+
+/** Undefined where the key was refused. */
+export function readDataFile(name: string, field: Field): Buffer | undefined {
+  const path = field.resolvePath(name);
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) field.refuse('is a folder', 'Give the path of a file.');
+    else if (stats.size > MAX_MB * 1e6) field.refuse(`is over the limit of ${MAX_MB} MB`, 'Make it smaller.');
+    else return readFileSync(path);
+  } catch (error) {
+    if (/ENOENT|ENOTDIR/.test(messageOf(error)))
+      field.refuse('is not an existing file', 'Paths are relative to the scenario file.');
+    else field.refuse(`cannot be read (${messageOf(error)})`);
+  }
+  return undefined;
+}
+
+/** `fix` says how such a file is made. Undefined where the key was refused. */
+export function readJsonFile(name: string, field: Field, fix: string): unknown {
+  const bytes = readDataFile(name, field);
+  try {
+    return bytes && JSON.parse(decodeText(bytes));
+  } catch (error) {
+    // The parser's own message quotes the file, which may hold secrets.
+    const position = /at position \d+/.exec(messageOf(error))?.[0];
+    field.refuse(`is not valid JSON${position ? ` (${position})` : ''}`, fix);
+    return undefined;
+  }
+}
