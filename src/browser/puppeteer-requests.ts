@@ -4,7 +4,7 @@ import type { ResourceType } from '../model/index.js';
 import { logDropped } from '../util/debug.js';
 import { createHeaderMemory } from './cache.js';
 import type { RequestListener, RequestStart, TabListener, TabOptions } from './port.js';
-import { allowingHeaders } from './request-type.js';
+import { allowingHeaders, bytesOf } from './request-type.js';
 
 const TYPES: Record<string, ResourceType> = {
   script: 'script',
@@ -51,7 +51,7 @@ function resolve(
   return request.respond({
     status: decision.status,
     headers: { ...allowingHeaders(request.headers()), ...decision.headers },
-    body: decision.body,
+    body: bytesOf(decision),
   });
 }
 

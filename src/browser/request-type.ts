@@ -1,4 +1,4 @@
-import type { ResourceType } from '../model/index.js';
+import type { NetworkMock, ResourceType } from '../model/index.js';
 
 const DESTINATIONS: Record<string, ResourceType> = {
   document: 'document',
@@ -51,3 +51,5 @@ export const allowingHeaders = (headers: Record<string, string | undefined>): Re
   'access-control-allow-headers': headers['access-control-request-headers'] ?? '*',
   'access-control-allow-methods': headers['access-control-request-method'] ?? '*',
 });
+
+export const bytesOf = ({ body, encoding }: NetworkMock): Buffer => Buffer.from(body, encoding);

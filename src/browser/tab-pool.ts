@@ -35,6 +35,8 @@ interface WarmTab {
   browser: Browser;
   tab: Tab;
   visits: number;
+  /** The current lease's, since a replay counts the calls of one visit. */
+  current: Pick<TabOptions, 'intercept'>;
 }
 
 const close = (tab: Tab): Promise<void> =>
@@ -100,11 +102,16 @@ export async function startTabPool(
     const at = idle.findLastIndex((one) => one.key === key && one.browser === browser);
     let [warm] = at < 0 ? [] : idle.splice(at, 1);
     if (browser.oneTabAtATime) await Promise.all(idle.splice(0).map((other) => close(other.tab)));
+    const current = warm?.current ?? {};
+    current.intercept = options.intercept;
+    const intercept: TabOptions['intercept'] =
+      options.intercept && ((request) => current.intercept?.(request) ?? 'continue');
     try {
       warm ??= {
+        current,
         key,
         browser,
-        tab: await withDeadline(browser.openTab(options), OPEN_MS, 'the browser opened no tab'),
+        tab: await withDeadline(browser.openTab({ ...options, intercept }), OPEN_MS, 'the browser opened no tab'),
         visits: 0,
       };
     } catch (error) {
@@ -120,7 +127,7 @@ export async function startTabPool(
         if (visits + 1 >= VISITS_PER_TAB || !(await endVisit(tab)) || !browser.isConnected())
           return close(tab);
         const stale =
-          idle.push({ key, browser, tab, visits: visits + 1 }) > 2 * workers + MAX_SPARE_TABS && idle.shift();
+          idle.push({ key, browser, tab, current, visits: visits + 1 }) > 2 * workers + MAX_SPARE_TABS && idle.shift();
         if (stale) await close(stale.tab);
       },
     };

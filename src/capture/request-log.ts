@@ -71,7 +71,7 @@ const refusalKey = ({ method, url, status }: RequestRecord): string => `${method
 
 const UNHEARD: RequestListener = { responded: () => undefined, ended: () => undefined };
 
-export function createRequestLog(appUrl: string, memory: CallMemory, oversize: Oversize): RequestLog {
+export function createRequestLog(appUrl: string, memory: CallMemory, oversize: Oversize, notReplayed?: ReadonlySet<string>): RequestLog {
   const records: RequestRecord[] = [];
   const open = new Set<OpenRequest>();
   const headersOf = new Map<RequestRecord, Record<string, string>>();
@@ -156,6 +156,7 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
         },
         ended(outcome, failure) {
           record.outcome = outcome;
+          if (notReplayed?.has(`${method} ${url}`)) record.notReplayed = true;
           if (outcome === 'failed') record.failure = failure;
           if (
             type === 'api' &&
@@ -214,7 +215,7 @@ export function createRequestLog(appUrl: string, memory: CallMemory, oversize: O
 // What an API call sends, as names and values that are safe to store and steady enough to compare.
 
 const MAX_ENTRIES = 100;
-const CACHE_BUSTER = /^(_+|_?t|ts|timestamp|cb|cachebust(er)?|nocache|rand(om)?|\d+)$/i;
+export const CACHE_BUSTER = /^(_+|_?t|ts|timestamp|cb|cachebust(er)?|nocache|rand(om)?|\d+)$/i;
 /** Secrets, and what a server or a clock makes up: only their type is kept. */
 const UNSTEADY_NAME =
   /pass|pwd|token|secret|key|auth|session|csrf|card|cv[cv]|nonce|sig|hash|code|time|date|at$|id$/i;
@@ -233,7 +234,7 @@ function flatten(value: unknown, path: string, entries: Map<string, string>): vo
       if (entries.size < MAX_ENTRIES) flatten(item, path ? `${path}.${key}` : key, entries);
 }
 
-function parseBody(body: string): unknown {
+export function parseBody(body: string): unknown {
   try {
     return JSON.parse(body);
   } catch {

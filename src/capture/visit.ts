@@ -7,6 +7,7 @@ import { formatDuration, truncate } from '../text/text.js';
 import { untilAborted, withDeadline } from '../util/deadline.js';
 import { allOrLog, logAndReturn } from '../util/debug.js';
 import { ask, startScript } from './agent.js';
+import type { RequestTap } from './har/record.js';
 import { type CallMemory, createRequestLog, type RequestLog } from './request-log.js';
 import { isThirdParty } from './third-party.js';
 
@@ -40,6 +41,10 @@ export interface VisitSettings {
   session?: Session;
   /** How much of its own time each new document gets, where that is not a page's usual span. */
   spanMs?: number;
+  /** The calls that `network.replay` could not answer, as `METHOD URL`. */
+  notReplayed?: ReadonlySet<string>;
+  /** Records the visit's calls, for `--save-har`. */
+  tap?: RequestTap;
   timeouts: Timeouts;
   calls: CallMemory;
   signal: AbortSignal;
@@ -83,7 +88,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
   const requests = createRequestLog(appUrl, secondVisit ? new Map() : settings.calls, {
     note: (limit) => limits.add(limit),
     giveUp: (reason) => crash.abort(new Error(reason)),
-  });
+  }, settings.notReplayed);
   const console = createConsoleLog(appUrl, (limit) => limits.add(limit));
   const dialogs: Dialog[] = [];
   const watchers: Visit['watchers'] = new Set();
@@ -121,7 +126,8 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
         requested(request) {
           for (const watch of watchers) watch(request);
           if (request.method !== 'GET') sent.add(requestKey(request));
-          return requests.start(request);
+          const listener = requests.start(request);
+          return settings.tap?.(request, listener) ?? listener;
         },
         logged: console.add,
         dialogOpened({ type, message }) {

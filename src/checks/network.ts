@@ -58,6 +58,19 @@ function failedRequests({ appUrl, parts }: Capture): Fact[] {
   });
 }
 
+function callsNotReplayed({ appUrl, parts }: Capture): Fact[] {
+  return (valueOf(parts.requests) ?? [])
+    .filter(({ notReplayed }) => notReplayed)
+    .map(({ method, url, operation }) => {
+      const [path, name] = [appRelative(appUrl, url), operation ? ` (${operation})` : ''];
+      return {
+        rule: 'network/not-replayed',
+        cause: `${method} ${stablePath(path)}${name}`,
+        message: `${method} ${truncate(readableUrl(path), 200)}${name} is not in the recording, so it went to the network`,
+      };
+    });
+}
+
 export const network: Check = {
   name: 'network',
   defaults: {
@@ -95,6 +108,15 @@ export const network: Check = {
       summary: 'A request got no answer.',
       fix: 'Check that the server is up and allows this origin. `network.mock` answers for one that a test cannot reach.',
     },
+    'network/not-replayed': {
+      severity: 'info',
+      priority: 'P3',
+      incidental: true,
+      recheck: 'never',
+      summary: 'The recording of `network.replay` lacks a call, which went to the network.',
+      fix: 'Record again with `uiv run --save-har FILE`, or mock the call.',
+    },
   },
   inspect: (capture) => acrossVisits(capture, failedRequests),
+  judge: ({ target, reference }) => [target, reference ?? []].flat().flatMap(callsNotReplayed),
 };

@@ -52,6 +52,7 @@ export function addRunFlags(command: Command): Command {
       '--renew',
       "recapture an older baseline's pages with the current capture conditions, for `uiv approve`",
     )
+    .option('--save-har <file>', "save the reference's API calls, for `network.replay`", once)
     .option('--changed-since <ref>', 'skip the run if no change since this commit affects the app', once)
     .option('--json', 'print only the JSON report on stdout')
     .option('--yes', 'install a missing browser, and run a command from the README, without asking');

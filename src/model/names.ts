@@ -25,7 +25,7 @@ export type CheckName = (typeof CHECK_NAMES)[number];
 export type RuleId =
   | `${CheckName}/not-run`
   | `a11y/${string}`
-  | `api/${'5xx' | 'accepts-invalid' | 'expect' | 'field-added' | 'no-answer' | 'shape' | 'shape-changed' | 'slow' | 'status' | 'status-changed' | 'timeout'}`
+  | `api/${'5xx' | 'accepts-invalid' | 'expect' | 'field-added' | 'no-answer' | 'shape' | 'shape-changed' | 'slow' | 'status' | 'status-changed' | 'timeout' | 'value-changed'}`
   | `browsers/${'errors' | 'layout' | 'pixels' | 'render-time' | 'status'}`
   | `console/${'deprecation' | 'error' | 'third-party' | 'uncaught' | 'unhandled-rejection'}`
   | `content/${'canonical' | 'description' | 'disabled' | 'gained' | 'heading' | 'hreflang' | 'icon' | 'lang' | 'link' | 'more' | 'name' | 'navigation' | 'noindex' | 'passing-error' | 'role' | 'sharing' | 'structured-data' | 'text' | 'title' | 'turns-blank' | 'value' | 'viewport'}`
@@ -37,7 +37,7 @@ export type RuleId =
   | `links/${'broken' | 'fragment' | 'redirect'}`
   | `load/${'blank' | 'dialog' | 'error-page' | 'expect' | 'limit' | 'login' | 'masked' | 'navigation-failed' | 'new-page' | 'no-reference' | 'other-route' | 'redirect' | 'same-app' | 'same-page' | 'server-error' | 'slow' | 'soft-404' | 'source-file' | 'status' | 'still-loading' | 'wall'}`
   | `mobile/${'fixed-elements' | 'overflow' | 'small-text' | 'touch-target' | 'viewport-meta'}`
-  | `network/${'404' | '4xx' | '5xx' | 'failed'}`
+  | `network/${'404' | '4xx' | '5xx' | 'failed' | 'not-replayed'}`
   | `perf/${'budget' | 'dev-server' | 'failed-run' | 'improvement' | 'lighthouse-failed' | 'lighthouse-score' | 'regression'}`
   | `requests/${'extra' | 'method' | 'missing' | 'payload' | 'repeated' | 'response' | 'status'}`
   | `security/${'no-login' | 'open-redirect'}`

@@ -9,6 +9,7 @@ import * as pages from '../jobs/pages/job.js';
 import type { OnPage } from '../jobs/pages/job.js';
 import * as perf from '../jobs/perf/job.js';
 import { createPlan, createResults } from '../jobs/plan.js';
+import { saveHar } from '../jobs/save-har.js';
 import type { RunOutcome } from '../judge/report.js';
 import type { Report, Scenario } from '../model/index.js';
 import { checkTemplates } from '../report/templates.js';
@@ -89,6 +90,7 @@ async function runJobs(setup: RunSetup): Promise<void> {
   const fields = new Map<string, boolean>();
   const noteFields: OnPage = ({ path }, capture) => fields.set(path, fields.get(path) || hasFields(capture));
   const budgets = scenario.browsers.some(({ name }) => name === 'chromium') && scenario.checks.perf;
+  const [{ har, secrets }, harFile] = [context, scenario.saveHar];
   const stages: (Stage | false | undefined)[] = [
     hasPages && {
       title: 'Pages',
@@ -106,6 +108,7 @@ async function runJobs(setup: RunSetup): Promise<void> {
       },
     hasPages &&
       formsJob && { title: 'Forms', run: (progress) => forms.run(context, formsJob, fields, progress) },
+    har && harFile !== undefined && { title: 'HAR', run: () => saveHar(harFile, har, secrets) },
     apiJobs.length > 0 && { title: 'Requests', run: (progress) => api.run(context, progress) },
     hasPages && budgets && { title: 'Performance', run: (progress) => perf.run(context, budgets, progress) },
   ];

@@ -4,6 +4,7 @@ import { startApps } from '../apps/start.js';
 import { findBrowser } from '../browser/find.js';
 import { reachBrowser } from '../browser/install/obtain.js';
 import { startTabPool, type TabPool } from '../browser/tab-pool.js';
+import { createHarRecorder } from '../capture/har/record.js';
 import { endVisit } from '../capture/visit.js';
 import type { HttpResponse } from '../http/request.js';
 import { createAsk, getFrom } from '../jobs/ask-app.js';
@@ -195,6 +196,7 @@ export async function start(given: RunSetup): Promise<Started> {
     calls: { source: new Map(), target: new Map() },
     audit: createAudit(),
     ask: createAsk(running),
+    har: scenario.saveHar === undefined ? undefined : createHarRecorder(),
     linked: { anchors: new Map(), icons: new Map() },
   };
   return {

@@ -6,18 +6,19 @@ import { decodeText } from './source-file.js';
 
 const MAX_MB = 100;
 
-/** Undefined where the key was refused. */
-export function readDataFile(name: string, field: Field): Buffer | undefined {
+/** `part` names a file that the key's own file refers to. Undefined where the key was refused. */
+export function readDataFile(name: string, field: Field, part?: string): Buffer | undefined {
   const path = field.resolvePath(name);
+  const refuse = (complaint: string, fix?: string): void =>
+    field.refuse(part ? `refers to ${part}, which ${complaint}` : complaint, fix);
   try {
     const stats = statSync(path);
-    if (!stats.isFile()) field.refuse('is a folder', 'Give the path of a file.');
-    else if (stats.size > MAX_MB * 1e6) field.refuse(`is over the limit of ${MAX_MB} MB`, 'Make it smaller.');
+    if (!stats.isFile()) refuse('is a folder', 'Give the path of a file.');
+    else if (stats.size > MAX_MB * 1e6) refuse(`is over the limit of ${MAX_MB} MB`, 'Make it smaller.');
     else return readFileSync(path);
   } catch (error) {
-    if (/ENOENT|ENOTDIR/.test(messageOf(error)))
-      field.refuse('is not an existing file', 'Paths are relative to the scenario file.');
-    else field.refuse(`cannot be read (${messageOf(error)})`);
+    if (!/ENOENT|ENOTDIR/.test(messageOf(error))) refuse(`cannot be read (${messageOf(error)})`);
+    else refuse('is not an existing file', part ? 'Keep them together.' : 'Paths are relative to the scenario file.');
   }
   return undefined;
 }

@@ -36,6 +36,8 @@ export interface RunFlags {
   shard?: string;
   lastFailed?: boolean;
   renew?: boolean;
+  /** A file for the reference's API calls. */
+  saveHar?: string;
   /** A git commit or branch. */
   changedSince?: string;
   json?: boolean;

@@ -153,6 +153,7 @@ export interface EmulateInput {
 export interface NetworkInput {
   thirdParty?: 'allow' | 'block';
   block?: string[];
+  replay?: string;
   mock?: MockInput[];
 }
 export interface MockInput {
@@ -164,6 +165,7 @@ export interface MockInput {
   };
   json?: unknown;
   body?: string;
+  file?: string;
 }
 export interface UserInput {
   steps?: StepInput[];
@@ -318,6 +320,8 @@ export interface ApiInput {
   basePath?: string;
   requests?: RequestInput[];
   as?: string;
+  compare?: 'shape' | 'values';
+  ignore?: string[];
   writes?: boolean;
   exclude?: string[];
 }

@@ -19,7 +19,7 @@ import { assignUsers } from './sections/flows/auth.js';
 import { readUsage } from './sections/flows/flows.js';
 import { readGate } from './sections/gate.js';
 import { defaultWorkers, readTimeouts } from './sections/limits.js';
-import { readNetwork } from './sections/network.js';
+import { readHarPath, readNetwork } from './sections/network.js';
 import { readPerf } from './sections/perf.js';
 import { readReport } from './sections/report.js';
 import { readRoutes } from './sections/routes.js';
@@ -84,6 +84,7 @@ export async function loadScenario(name: string | undefined, options: LoadOption
     discover: readDiscover(input.discover, field.at('discover'), routes.length + routeTemplates.length > 0),
     routeFilter: readRouteFilter(flags, problems),
     renew: flags.renew,
+    saveHar: readHarPath(flags.saveHar, cwd, problems),
     changedSince: flags.changedSince,
     api: input.api && (await readApi(input.api, field.at('api'))),
     viewports: readViewports(input.viewports, field.at('viewports')),

@@ -26,7 +26,7 @@ const SECRET_PARAMETER =
 /** `?key=price` and `?session=morning` choose a page, so these are secret only where the value looks it. */
 const MAYBE_SECRET_PARAMETER = /^(key|code|sid|session|ticket|pass|otp)$|(^|_)(sig|auth|hmac)$/;
 
-function isSecretParameter(name: string, value: string): boolean {
+export function isSecretParameter(name: string, value: string): boolean {
   const words = snakeCase(percentDecoded(name));
   return SECRET_PARAMETER.test(words) || (MAYBE_SECRET_PARAMETER.test(words) && looksLikeToken(value));
 }

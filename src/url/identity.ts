@@ -20,6 +20,12 @@ const ERROR_CODE = /(\b(code|status|errno|error)\b[ :=#"']{0,4}\d{1,4}|\b(NG|ORA
 const NUMBERED_THING =
   /(?<=\b(order|invoice|ticket|id)[ :=#]{1,3})\d+\b|(?<=(?<![a-z\d])[a-z]{4,20})\d{4,}(?![a-z\d])/gi;
 
+export const isUuid = (text: string): boolean => text.length === 36 && text.search(UUID) === 0;
+
+/** A moment, in ISO 8601 or in seconds or milliseconds since 1970. A date alone is none. */
+export const isTimestamp = (text: string): boolean =>
+  /^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z -]*|[12]\d{9}(\d{3}|\.\d+)?)$/.test(text);
+
 /** `base64Encode` is base, 64 and Encode. */
 const piecesOf = (token: string): string[] => token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
 

@@ -17,7 +17,7 @@ const DEEPEST = 10;
 const ROOT = '$';
 
 /** An object that is keyed by ids or dates is a collection, and its keys are data. */
-const isData = (key: string): boolean => /^\d|^(?=.*\d)[\w-]{12,}$/.test(key);
+export const isData = (key: string): boolean => /^\d|^(?=.*\d)[\w-]{12,}$/.test(key);
 
 export function shapeOf(json: unknown): Shape {
   const types = new Map<string, Set<string>>();

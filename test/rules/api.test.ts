@@ -134,6 +134,27 @@ rule(
   },
 );
 
+const withValues = (...changes) => ({ ...shaped({}), values: { changes, count: changes.length } });
+rule(
+  'api/value-changed',
+  {
+    given: {
+      source: shaped({}),
+      target: withValues({ kind: 'changed', field: 'total', path: 'total', from: '42', to: '41' }),
+    },
+    severity: 'block',
+    says: 'total is 41, was 42',
+    nearMiss: { source: shaped({}), target: withValues() },
+  },
+  {
+    'in another order': {
+      given: { source: shaped({}), target: withValues({ kind: 'reordered', field: 'items', path: 'items' }) },
+      severity: 'warn',
+      says: 'items is in another order',
+    },
+  },
+);
+
 rule('api/field-added', {
   given: { source: shaped({}), target: shaped({ '$.avatar': 'string' }) },
   severity: 'info',

@@ -58,3 +58,10 @@ rule('network/failed', {
   says: '/app.js failed (net::ERR_EMPTY_RESPONSE)',
   nearMiss: script({ outcome: 'aborted', status: undefined }),
 });
+
+rule('network/not-replayed', {
+  given: script({ type: 'api', notReplayed: true }, '/api/cart?page=2'),
+  severity: 'info',
+  says: 'GET /api/cart?page=2 is not in the recording',
+  nearMiss: script({ type: 'api' }, '/api/cart'),
+});

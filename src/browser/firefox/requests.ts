@@ -71,7 +71,7 @@ export async function listenToRequests(
         request,
         statusCode: decision.status,
         headers: answer,
-        body: { type: 'string', value: decision.body },
+        body: { type: decision.encoding ?? 'string', value: decision.body },
       });
     }
     // Firefox takes a request's headers along to wherever it is redirected.

@@ -14,7 +14,7 @@ import { classify, EITHER_FAMILY } from '../../http/request.js';
 import type { ResourceType } from '../../model/index.js';
 import { logAndReturn } from '../../util/debug.js';
 import type { RequestListener, RequestStart, TabOptions } from '../port.js';
-import { allowingHeaders, isPreflight, requestType } from '../request-type.js';
+import { allowingHeaders, bytesOf, isPreflight, requestType } from '../request-type.js';
 import { admitPreload, injectPreload } from './inject.js';
 
 const MAX_BODY_SIZE = 5_000_000;
@@ -126,12 +126,12 @@ export async function forward(
     return refuse(response);
   }
   if (decision !== 'continue' && 'status' in decision) {
-    const { status, headers, body: text } = decision;
-    response.writeHead(status, { ...allowingHeaders(asked), ...headers }).end(text);
+    const [{ status, headers }, bytes] = [decision, bytesOf(decision)];
+    response.writeHead(status, { ...allowingHeaders(asked), ...headers }).end(bytes);
     listener?.responded({
       status,
       contentType: headers['content-type'] ?? '',
-      body: () => Promise.resolve(text),
+      body: () => Promise.resolve(bytes.toString()),
     });
     return listener?.ended('finished');
   }

@@ -75,6 +75,14 @@ export const apiRules: RuleSet = {
         "A field of the source's answer is lost, or has another type. In an error's body it only warns.",
       fix: 'Restore the fields, or make sure that no client still reads them.',
     },
+    'api/value-changed': {
+      harm: 'content',
+      severity: 'block',
+      priority: 'P2',
+      summary:
+        "With `api.compare: values`: a value is not the source's, or a list lost or gained an item. Another order only warns.",
+      fix: 'Fix the API. If the field may differ between the apps, name it under `api.ignore`.',
+    },
     'api/field-added': {
       severity: 'info',
       priority: 'P3',

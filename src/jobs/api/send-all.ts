@@ -1,14 +1,15 @@
 // Plans and sends the requests of `api` and `security`. One at a time: a time or a crash then has one cause.
+import { valueChanges } from '../../api/compare-values.js';
 import type { RequestJob } from '../../api/job.js';
 import { planRequests, remoteBar } from '../../api/plan.js';
-import { MAX_SIGHT_LENGTH } from '../../api/reply.js';
+import { MAX_SIGHT_LENGTH, parseJson } from '../../api/reply.js';
 import { send, type Sender } from '../../api/send.js';
 import { sessionHeaders } from '../../capture/session.js';
 import type { Session } from '../../capture/visit.js';
 import { landingOf, loadFailure } from '../../checks/load/load-failure.js';
 import { createValidator, type Validate } from '../../http/json-schema.js';
-import type { Answer, ApiSettings, Exchange, Reply, Route, Side } from '../../model/index.js';
-import { checkFor, isVisited, textOf, valueOf, viewportLabel } from '../../model/index.js';
+import type { Answer, ApiSettings, Exchange, Reply, Route, Side, ValueChange } from '../../model/index.js';
+import { checkFor, isRead, isVisited, textOf, valueOf, viewportLabel } from '../../model/index.js';
 import { quote } from '../../text/text.js';
 import { pageIdentity } from '../../url/url.js';
 import type { InfraError } from '../../util/error.js';
@@ -56,13 +57,20 @@ function senderFor(run: UserContext, side: Side, { validate }: RequestPlan, sess
   };
 }
 
+interface Outcome {
+  answer?: Answer;
+  /** The reply's body, which is not stored. */
+  text?: string;
+  death?: InfraError;
+}
+
 async function answerOf(
   run: UserContext,
   side: Side,
   job: RequestJob,
   plan: RequestPlan,
   sessions: UserSessions = {},
-): Promise<{ answer?: Answer; death?: InfraError }> {
+): Promise<Outcome> {
   const { answer, text = '', failure } = await send(job, senderFor(run, side, plan, sessions[side]));
   if (!answer.reply) {
     const death = await appOf(run, side).diagnose();
@@ -73,7 +81,32 @@ async function answerOf(
   const { reply } = answer;
   if (reply.sight && job.isPage && reply.mediaType.includes('html') && mayGuardItself(text))
     Object.assign(reply, await lookWithoutLogin(run, job.request.path));
-  return { answer };
+  return { answer, text };
+}
+
+const MAX_VALUE_CHANGES = 50;
+
+/** A read whose values differ is sent to each app again, to learn what varies by itself. */
+async function compareValues(
+  run: UserContext,
+  { request }: RequestJob,
+  first: Record<Side, Outcome>,
+  sendAgain: (side: Side) => Promise<Outcome>,
+): Promise<void> {
+  const { values: settings } = run.scenario.api ?? {};
+  const bodyOf = ({ answer, text = '' }: Outcome): unknown[] =>
+    answer?.reply?.shape && answer.reply.status < 300 ? [parseJson(text)] : [];
+  const [source, target, reply] = [bodyOf(first.source), bodyOf(first.target), first.target.answer?.reply];
+  if (!settings || !reply || request.purpose === 'invalid' || source.length + target.length < 2) return;
+  const isWrite = !isRead(request.method);
+  const compare = (): ValueChange[] => valueChanges({ ...settings, source, target, isWrite, redact: run.secrets.inText });
+  let changes = compare();
+  if (changes.length > 0 && !isWrite) {
+    source.push(...bodyOf(await sendAgain('source')));
+    target.push(...bodyOf(await sendAgain('target')));
+    changes = compare();
+  }
+  reply.values = { changes: changes.slice(0, MAX_VALUE_CHANGES), count: changes.length };
 }
 
 /** Fills in each job's record as its answers come. */
@@ -102,6 +135,7 @@ export async function sendAll(
       Object.assign(record, { target: target.answer, source: source?.answer });
       const death = target.death ?? source?.death;
       if (death) throw death;
+      if (source) await compareValues(run, job, { source, target }, (side) => answerOf(run, side, job, plan, sessions));
       if (target.answer && !target.answer.reply && target.answer.timedOut) hanging.add(operation);
     }
     onSent();

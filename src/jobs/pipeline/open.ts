@@ -76,12 +76,14 @@ export async function startVisit(
     scale: played.scale,
     userAgent: played.userAgent.replace('{major}', String(Number.parseInt(tabs.version))),
   };
+  const notReplayed = new Set<string>();
+  const isRecorded = side === run.reference.sides[0] && !visitOptions.secondVisit;
   const options: TabOptions = {
     device,
     emulate: scenario.emulate,
     insecure,
     preload: agentScript(),
-    intercept: withSessionHeaders(interceptorFor(scenario.network, info.url), info.url, visitOptions.session),
+    intercept: withSessionHeaders(interceptorFor(scenario.network, info.url, { place, notReplayed }), info.url, visitOptions.session),
   };
   const legacy = run.reference.isLegacy(place);
   const settings: VisitSettings = {
@@ -92,6 +94,8 @@ export async function startVisit(
     mouse: !device && !isMobile(visitOptions.viewport),
     ...visitOptions,
     appUrl: info.url,
+    notReplayed,
+    tap: isRecorded ? run.har?.tapFor(place) : undefined,
     timeouts: scenario.timeouts,
     calls: run.calls[side],
     signal,

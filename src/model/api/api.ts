@@ -84,6 +84,8 @@ export interface ApiSettings {
   as?: string;
   /** Globs over the paths of operations, for which nothing is generated. */
   exclude: string[];
+  /** Present where values are compared, with the fields to leave out. */
+  values?: { ignore: string[] };
 }
 
 export const isRead = (method: string): boolean => method === 'GET' || method === 'HEAD';

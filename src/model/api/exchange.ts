@@ -57,6 +57,19 @@ export interface Reply {
   /** Why the body could not be held against its schema. */
   unread?: string;
   sight?: Sight;
+  /** With `api.compare: values`, how the target's values differ from the source's: the first few, and their number. */
+  values?: { changes: ValueChange[]; count: number };
+}
+
+/** The values are JSON, redacted and cut short. A list's `lost` and `gained` are one item each. */
+export interface ValueChange {
+  kind: 'changed' | 'lost' | 'gained' | 'reordered';
+  /** Such as `items[].price`. Empty for the whole body. */
+  field: string;
+  /** Such as `items[2].price`. */
+  path: string;
+  from?: string;
+  to?: string;
 }
 
 export type Answer = {

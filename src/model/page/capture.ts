@@ -64,6 +64,8 @@ export interface RequestRecord {
   /** Of a GraphQL call. */
   operation?: string;
   responseShape?: Shape;
+  /** The recording of `network.replay` lacks it, so it went to the network. */
+  notReplayed?: true;
   /** A document's X-Robots-Tag header. */
   robots?: string;
 }

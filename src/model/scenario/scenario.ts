@@ -163,12 +163,25 @@ export interface NetworkMock {
   status: number;
   headers: Record<string, string>;
   body: string;
+  /** Absent where the body is text. */
+  encoding?: 'base64';
+}
+
+/** A call from a HAR file, with its reply. Its `url` is no glob. */
+export interface RecordedCall extends NetworkMock {
+  method: string;
+  /** The request's body. */
+  sent?: string;
+  /** The page or flow that made it, and as whom. */
+  visit?: string;
+  user?: string;
 }
 
 export interface NetworkSettings {
   thirdParty: 'allow' | 'block';
   block: string[];
   mock: NetworkMock[];
+  replay?: RecordedCall[];
 }
 
 export interface CheckSettings {
@@ -223,6 +236,8 @@ export interface Scenario {
   lastFailed?: boolean;
   /** Captures under today's conditions even where the baseline's entry is of format 1. */
   renew?: boolean;
+  /** The file that `--save-har` names. */
+  saveHar?: string;
   /** The commit that `--changed-since` names. */
   changedSince?: string;
   /** Once the run has asked git: how many files changed, how many of them are served, and their routes as declared. */

@@ -124,8 +124,11 @@ export async function readApi(input: ApiInput, field: Field): Promise<ApiSetting
     requests.push(readRequest(request, schema, at));
   }
   const document = input.openapi && (await readDocument(input.openapi, field.at('openapi'), readOpenApi));
+  if (input.ignore && input.compare !== 'values' && !field.at('compare').refused)
+    field.at('ignore').refuse('has no effect, since values are not compared', 'Add `compare: values`.');
   return {
     requests,
+    values: input.compare === 'values' ? { ignore: input.ignore ?? [] } : undefined,
     operations: document ? withBasePath(readOperations(document, convert), input.basePath) : undefined,
     definitions,
     writes: input.writes ?? false,
