@@ -50,7 +50,10 @@ function fingerprint(value: unknown, at: At, noise: Noise): string {
   }
   if (!isObject(value)) return JSON.stringify(value);
   const keys = Object.keys(value).filter((key) => !noise.skips(inside(at, key).field));
-  return `{${keys.sort().map((key) => `${key}:${fingerprint(value[key], inside(at, key), noise)}`).join()}}`;
+  return `{${keys
+    .sort()
+    .map((key) => `${key}:${fingerprint(value[key], inside(at, key), noise)}`)
+    .join()}}`;
 }
 
 /** How many of two records' fields are equal. */
@@ -76,7 +79,9 @@ function diffRuns(lost: Item[], gained: Item[], at: At, noise: Noise): Differenc
         ? diff(item.value, twin.value, inside(at, twin.index), noise)
         : [{ ...at, kind: 'lost', from: item.value }];
     }),
-    ...gained.flatMap((item): Difference[] => (twins.has(item) ? [] : [{ ...at, kind: 'gained', to: item.value }])),
+    ...gained.flatMap((item): Difference[] =>
+      twins.has(item) ? [] : [{ ...at, kind: 'gained', to: item.value }],
+    ),
   ];
 }
 
@@ -89,14 +94,21 @@ interface Item {
 function diffLists(before: unknown[], after: unknown[], at: At, noise: Noise): Difference[] {
   const sorted = (items: Item[]): Item[] => items.toSorted((a, b) => (a.print < b.print ? -1 : 1));
   const itemsOf = (list: unknown[]): Item[] => {
-    const items = list.map((value, index) => ({ value, index, print: fingerprint(value, inside(at, index), noise) }));
+    const items = list.map((value, index) => ({
+      value,
+      index,
+      print: fingerprint(value, inside(at, index), noise),
+    }));
     return noise.unordered.has(at.field) ? sorted(items) : items;
   };
   const [own, other] = [itemsOf(before), itemsOf(after)];
   const printOf = (items: Item[]): string => items.map(({ print }) => print).join();
   if (printOf(own) === printOf(other)) return [];
   if (printOf(sorted(own)) === printOf(sorted(other))) return [{ ...at, kind: 'reordered' }];
-  const runs = diffArrays(own, other, { comparator: (a, b) => a.print === b.print, maxEditLength: MAX_EDITS });
+  const runs = diffArrays(own, other, {
+    comparator: (a, b) => a.print === b.print,
+    maxEditLength: MAX_EDITS,
+  });
   if (!runs) return diffRuns(own, other, at, noise);
   return runs.flatMap(({ removed, added, value }, index) => {
     const next = runs[index + 1];

@@ -111,7 +111,11 @@ export async function startTabPool(
         current,
         key,
         browser,
-        tab: await withDeadline(browser.openTab({ ...options, intercept }), OPEN_MS, 'the browser opened no tab'),
+        tab: await withDeadline(
+          browser.openTab({ ...options, intercept }),
+          OPEN_MS,
+          'the browser opened no tab',
+        ),
         visits: 0,
       };
     } catch (error) {
@@ -127,7 +131,8 @@ export async function startTabPool(
         if (visits + 1 >= VISITS_PER_TAB || !(await endVisit(tab)) || !browser.isConnected())
           return close(tab);
         const stale =
-          idle.push({ key, browser, tab, current, visits: visits + 1 }) > 2 * workers + MAX_SPARE_TABS && idle.shift();
+          idle.push({ key, browser, tab, current, visits: visits + 1 }) > 2 * workers + MAX_SPARE_TABS &&
+          idle.shift();
         if (stale) await close(stale.tab);
       },
     };

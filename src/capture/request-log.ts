@@ -71,7 +71,12 @@ const refusalKey = ({ method, url, status }: RequestRecord): string => `${method
 
 const UNHEARD: RequestListener = { responded: () => undefined, ended: () => undefined };
 
-export function createRequestLog(appUrl: string, memory: CallMemory, oversize: Oversize, notReplayed?: ReadonlySet<string>): RequestLog {
+export function createRequestLog(
+  appUrl: string,
+  memory: CallMemory,
+  oversize: Oversize,
+  notReplayed?: ReadonlySet<string>,
+): RequestLog {
   const records: RequestRecord[] = [];
   const open = new Set<OpenRequest>();
   const headersOf = new Map<RequestRecord, Record<string, string>>();

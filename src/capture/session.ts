@@ -45,13 +45,20 @@ function movedTo({ cookies, origins }: SavedState, appUrl: string): Pick<Session
 }
 
 /** What the scenario itself gives a user, before any step. */
-export function givenSession({ name: user, cookies, headers, storage, saved }: User, appUrl: string): Session {
+export function givenSession(
+  { name: user, cookies, headers, storage, saved }: User,
+  appUrl: string,
+): Session {
   const domain = new URL(appUrl).hostname;
   const before = saved ? movedTo(saved, appUrl) : { cookies: [], storage: NO_STORAGE };
   return {
     user,
     headers,
-    storage: { ...before.storage, local: { ...before.storage.local, ...storage.local }, session: storage.session },
+    storage: {
+      ...before.storage,
+      local: { ...before.storage.local, ...storage.local },
+      session: storage.session,
+    },
     cookies: [
       ...before.cookies.filter(({ name }) => !Object.hasOwn(cookies, name)),
       ...Object.entries(cookies).map(([name, value]) => ({

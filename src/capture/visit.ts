@@ -85,10 +85,15 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
   const { appUrl, clockMs, secondVisit, timeouts } = settings;
   const crash = new AbortController();
   const limits = new Set(tab.limits);
-  const requests = createRequestLog(appUrl, secondVisit ? new Map() : settings.calls, {
-    note: (limit) => limits.add(limit),
-    giveUp: (reason) => crash.abort(new Error(reason)),
-  }, settings.notReplayed);
+  const requests = createRequestLog(
+    appUrl,
+    secondVisit ? new Map() : settings.calls,
+    {
+      note: (limit) => limits.add(limit),
+      giveUp: (reason) => crash.abort(new Error(reason)),
+    },
+    settings.notReplayed,
+  );
   const console = createConsoleLog(appUrl, (limit) => limits.add(limit));
   const dialogs: Dialog[] = [];
   const watchers: Visit['watchers'] = new Set();

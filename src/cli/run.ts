@@ -47,7 +47,10 @@ export async function runCommand(files: string[], flags: RunFlags): Promise<numb
     );
   }
   if (flags.saveHar !== undefined && files.length > 1)
-    throw new InputError('--save-har writes one file, but several scenarios were given.', 'Run them one at a time.');
+    throw new InputError(
+      '--save-har writes one file, but several scenarios were given.',
+      'Run them one at a time.',
+    );
   const scenarios = withOwnFolders(await loadAll(files.length > 0 ? files : [defaultScenarioIn()], flags));
   const interruption = catchSignals();
   const [{ run }, { printOutcome }] = await Promise.all([import('../run/run.js'), import('./summary.js')]);

@@ -14,7 +14,10 @@ export async function saveHar(path: string, recorder: HarRecorder, secrets: Secr
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, json);
   } catch (error) {
-    throw new UivError(`${name} could not be written (${messageOf(error)}).`, 'Give --save-har another path.');
+    throw new UivError(
+      `${name} could not be written (${messageOf(error)}).`,
+      'Give --save-har another path.',
+    );
   }
   return `${plural(count, 'call')} saved to ${name}`;
 }

@@ -39,7 +39,8 @@ export function routesOf({ routes, absent, viewportCount }: Discovery): Route[] 
     ({ place }) => `${place.as} ${place.route}`,
   );
   return routes.filter(
-    ({ path, as }) => new Set(absences.get(`${as} ${path}`)?.map(({ place }) => place.viewport)).size < viewportCount,
+    ({ path, as }) =>
+      new Set(absences.get(`${as} ${path}`)?.map(({ place }) => place.viewport)).size < viewportCount,
   );
 }
 
@@ -50,7 +51,9 @@ export function summariseRoutes(discovery: Discovery | undefined): RoutesSummary
     origin,
     same.length,
   ]);
-  const reasons = new Map(discovery.absent.map(({ place, reason }) => [`${place.as} ${place.route}`, reason]));
+  const reasons = new Map(
+    discovery.absent.map(({ place, reason }) => [`${place.as} ${place.route}`, reason]),
+  );
   const ofUsers = new Set(routes.flatMap(({ path, as }) => (as === undefined ? [] : path)));
   const visited = discovery.routes.flatMap(({ path, as }) => {
     // What turned a stranger away may have been checked as a user since.
@@ -85,7 +88,8 @@ function reasonsFor({ limit, depth }: RoutesSummary): Partial<Record<DropReason,
       'The URL was guessed for a route with parameters, and is not found (404). Give `params` or `discover.samples`.',
     'not-found':
       'No app has a page there: it answers 4xx, says "not found", or shows what a made-up path does.',
-    'needs-login': 'Every app asks for a login there. Name a user of `auth` with `as`, at the top level or on the route.',
+    'needs-login':
+      'Every app asks for a login there. Name a user of `auth` with `as`, at the top level or on the route.',
   };
 }
 

@@ -21,7 +21,7 @@ export const isPage = ({ status = 500, isHtml, landing, besideApp }: HeadAnswer)
   status < 400 && isHtml && landing.startsWith('/') && !besideApp;
 export const isRedirected = ({ asked, landing }: HeadAnswer): boolean => pageKey(landing) !== pageKey(asked);
 const isFaulty = ({ status = 500 }: HeadAnswer): boolean => status >= 500;
-const wantsLogin = (answer: HeadAnswer): boolean =>
+export const wantsLogin = (answer: HeadAnswer): boolean =>
   answer.status === 401 ||
   answer.status === 403 ||
   (isRedirected(answer) && leadsToLogin(answer.asked, answer.landing));

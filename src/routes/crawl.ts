@@ -99,7 +99,11 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
       } else if (decision === 'misnamed') {
         await offer([{ ...offered, keepsName: true }], mayWait);
       } else if (decision !== 'no' && !offered.isLanding) {
-        const landing = { path: cleanRoute(decision.instead), origin: route.origin, priority: route.priority };
+        const landing = {
+          path: cleanRoute(decision.instead),
+          origin: route.origin,
+          priority: route.priority,
+        };
         await offer([{ ...offered, isLanding: true, route: withUser(landing, route.as) }], mayWait);
       }
     }
@@ -145,7 +149,8 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
   const declared = seeds.flatMap((route) => (route.pattern ? [] : [{ route: withUser(route), depth: 0 }]));
   declared.push(...loginPages.map((route) => ({ route, depth: 0 })));
   // An app may do without a home page only where something else is known of it.
-  const isAlone = listed.length === 0 && [...seeds, ...loginPages].every(({ path, pattern }) => !pattern && isHome(path));
+  const isAlone =
+    listed.length === 0 && [...seeds, ...loginPages].every(({ path, pattern }) => !pattern && isHome(path));
   await offer(declared.map((candidate) => ({ ...candidate, isCertain: isAlone })));
   await exhaust();
   if (isNeeded() && !followsLinks)
@@ -211,7 +216,8 @@ function createPatternBook(templates: RouteTemplate[], seeds: Route[]): PatternB
         pattern.isOpen = false;
         noteRoute(route);
       };
-      if (route.origin) return { ...candidate, route: { ...route, as: candidate.route.as }, close, isListed: false };
+      if (route.origin)
+        return { ...candidate, route: { ...route, as: candidate.route.as }, close, isListed: false };
       if (pattern.isOpen) return { ...candidate, route, close, isListed: true };
       // A listed pattern's settings are for its own routes, but its rename holds for all that fit.
       const { path, sourcePath } = route;

@@ -18,7 +18,11 @@ export function readDataFile(name: string, field: Field, part?: string): Buffer 
     else return readFileSync(path);
   } catch (error) {
     if (!/ENOENT|ENOTDIR/.test(messageOf(error))) refuse(`cannot be read (${messageOf(error)})`);
-    else refuse('is not an existing file', part ? 'Keep them together.' : 'Paths are relative to the scenario file.');
+    else
+      refuse(
+        'is not an existing file',
+        part ? 'Keep them together.' : 'Paths are relative to the scenario file.',
+      );
   }
   return undefined;
 }

@@ -30,7 +30,10 @@ open.onsuccess = () => {
 };</script>`);
 
 const guarded = (body) => (request, response) =>
-  (request.headers.cookie?.includes('sid=1') ? reply(200, body) : redirect('/admin/login'))(request, response);
+  (request.headers.cookie?.includes('sid=1') ? reply(200, body) : redirect('/admin/login'))(
+    request,
+    response,
+  );
 
 const LINKS = { '/admin/me': 'Profile', '/admin/logout': 'Leave', '/admin/row?id=1': 'Delete' };
 
@@ -73,4 +76,26 @@ test('it neither signs out nor deletes', () => {
 test('IndexedDB and seeded values reach later visits, and the token in them is kept secret', () => {
   const file = captureFile('target', pageOf(run.report, '/admin/me'));
   expect(readFileSync(join(run.dir, file), 'utf8')).toContain('0 7 true acme [redacted]');
+});
+
+test("where the target's login ends the source's session, both apps use the target's", async () => {
+  let logins = 0;
+  const app = {
+    '/login': page('<a href="/enter">Enter</a>'),
+    '/enter': (request, response) =>
+      reply(302, '', { location: '/', 'set-cookie': `sid=${++logins}` })(request, response),
+    '/': (request, response) =>
+      (request.headers.cookie === `sid=${logins}` ? reply(200, page()) : redirect('/login'))(
+        request,
+        response,
+      ),
+  };
+  const auth = { ada: [{ goto: '/login' }, { click: { link: 'Enter' } }] };
+  const { report } = await runSites(
+    { source: app, target: app, auth, as: 'ada', routes: ['/'] },
+    { flags: ['--only', 'load'] },
+  );
+  expect(logins).toBe(2);
+  expect(alarms(report)).toEqual([]);
+  expect(pageOf(report, '/').status).toBe('checked');
 });

@@ -44,7 +44,10 @@ describe('storageState', () => {
   const cookie = (name, domain, more = {}) => ({ name, value: 'v', domain, path: '/', expires: -1, ...more });
   const stored = (origin, value) => ({ origin, localStorage: [{ name: 'token', value }] });
   const withState = (state, more = '') => {
-    writeFileSync(join(cwd, 'state.json'), typeof state === 'string' ? state : `\ufeff${JSON.stringify(state)}`);
+    writeFileSync(
+      join(cwd, 'state.json'),
+      typeof state === 'string' ? state : `\ufeff${JSON.stringify(state)}`,
+    );
     return load(`${TARGET}auth: { ada: { storageState: state.json${more} } }`);
   };
 

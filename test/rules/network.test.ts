@@ -59,9 +59,14 @@ rule('network/failed', {
   nearMiss: script({ outcome: 'aborted', status: undefined }),
 });
 
+const call = (more) => {
+  const { target } = script({ type: 'api', ...more }, '/api/cart?page=2');
+  return { source: target, target };
+};
+
 rule('network/not-replayed', {
-  given: script({ type: 'api', notReplayed: true }, '/api/cart?page=2'),
+  given: call({ notReplayed: true }),
   severity: 'info',
   says: 'GET /api/cart?page=2 is not in the recording',
-  nearMiss: script({ type: 'api' }, '/api/cart'),
+  nearMiss: call({}),
 });

@@ -72,7 +72,10 @@ function entryOf({ request, response, text, startedAt }: Call, place: Place, sec
       method: request.method,
       url,
       headers: [],
-      queryString: [...new URLSearchParams(/\?[^#]*/.exec(url)?.[0])].map(([name, value]) => ({ name, value })),
+      queryString: [...new URLSearchParams(/\?[^#]*/.exec(url)?.[0])].map(([name, value]) => ({
+        name,
+        value,
+      })),
       postData: request.body && {
         mimeType: /^\s*[[{]/.test(request.body) ? 'application/json' : 'text/plain',
         text: withoutSecrets(request.body, secrets),

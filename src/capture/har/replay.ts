@@ -21,7 +21,9 @@ function fieldsOf(url: string, body: string | undefined): Fields {
   function add(value: unknown, path: string): void {
     if (typeof value !== 'object' || value === null) fields.set(path, String(value));
     // Each client library lays a GraphQL document out in its own way.
-    else for (const [key, item] of Object.entries(value)) add(key === 'query' ? squeezed(item) : item, `${path}.${key}`);
+    else
+      for (const [key, item] of Object.entries(value))
+        add(key === 'query' ? squeezed(item) : item, `${path}.${key}`);
   }
   const { searchParams } = new URL(url);
   for (const name of searchParams.keys()) add(searchParams.getAll(name).join(), `?${name}`);

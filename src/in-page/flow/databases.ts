@@ -37,7 +37,8 @@ function encode(value: unknown): unknown {
   if (Array.isArray(value)) return ['a', ...value.map(encode)];
   if (value instanceof Set) return ['s', ...[...value].map(encode)];
   if (value instanceof Map) return ['m', ...[...value].flat().map(encode)];
-  if (Object.getPrototypeOf(value) === Object.prototype) return ['o', ...Object.entries(value).flat().map(encode)];
+  if (Object.getPrototypeOf(value) === Object.prototype)
+    return ['o', ...Object.entries(value).flat().map(encode)];
   const kind = Object.keys(VIEWS).find((name) => value.constructor === VIEWS[name]);
   if (!kind || !ArrayBuffer.isView(value)) throw new Error(`it holds a ${value.constructor.name}`);
   return { ta: { k: kind, b: toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) } };
@@ -120,7 +121,9 @@ async function readDatabase(name: string): Promise<Database> {
   const database = await resultOf(indexedDB.open(name));
   try {
     const stores = await native.Promise.all(
-      [...database.objectStoreNames].map((store) => readStore(database.transaction(store).objectStore(store))),
+      [...database.objectStoreNames].map((store) =>
+        readStore(database.transaction(store).objectStore(store)),
+      ),
     );
     if (native.stringify(stores).length > MAX_DATABASE_LENGTH) throw new Error('it is over 5 MB');
     return { name, version: database.version, stores };
@@ -136,7 +139,9 @@ export async function readDatabases(): Promise<{ databases: Database[]; problems
     await readDatabase(name).then(
       (database) => databases.push(database),
       (error: Error) =>
-        problems.push(`The IndexedDB database "${name}" is not carried over from the login: ${error.message}.`),
+        problems.push(
+          `The IndexedDB database "${name}" is not carried over from the login: ${error.message}.`,
+        ),
     );
   }
   return { databases, problems };
@@ -152,7 +157,8 @@ export function seedDatabase({ name, version, stores }: Database): void {
         keyPath: keyPathArray ?? keyPath,
         autoIncrement,
       });
-      for (const index of indexes) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? '', index);
+      for (const index of indexes)
+        store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? '', index);
       for (const { key, keyEncoded, value, valueEncoded } of records)
         store.put(
           valueEncoded === undefined ? value : decode(valueEncoded),

@@ -26,7 +26,9 @@ const NOTHING_GIVEN: ApiSettings = { requests: [], definitions: {}, writes: fals
 
 export async function planRun(run: UserContext, routes: Route[]): Promise<RequestPlan> {
   const { scenario } = run;
-  const given = scenario.api ?? (scenario.checks.enabled.includes('api') ? { ...NOTHING_GIVEN, as: scenario.as } : undefined);
+  const given =
+    scenario.api ??
+    (scenario.checks.enabled.includes('api') ? { ...NOTHING_GIVEN, as: scenario.as } : undefined);
   const api =
     given && (await withOperations(given, run, scenario.pages === 'none' ? [] : routes.filter(isVisited)));
   const definitions = api?.definitions ?? {};
@@ -99,7 +101,8 @@ async function compareValues(
   const [source, target, reply] = [bodyOf(first.source), bodyOf(first.target), first.target.answer?.reply];
   if (!settings || !reply || request.purpose === 'invalid' || source.length + target.length < 2) return;
   const isWrite = !isRead(request.method);
-  const compare = (): ValueChange[] => valueChanges({ ...settings, source, target, isWrite, redact: run.secrets.inText });
+  const compare = (): ValueChange[] =>
+    valueChanges({ ...settings, source, target, isWrite, redact: run.secrets.inText });
   let changes = compare();
   if (changes.length > 0 && !isWrite) {
     source.push(...bodyOf(await sendAgain('source')));
@@ -135,7 +138,8 @@ export async function sendAll(
       Object.assign(record, { target: target.answer, source: source?.answer });
       const death = target.death ?? source?.death;
       if (death) throw death;
-      if (source) await compareValues(run, job, { source, target }, (side) => answerOf(run, side, job, plan, sessions));
+      if (source)
+        await compareValues(run, job, { source, target }, (side) => answerOf(run, side, job, plan, sessions));
       if (target.answer && !target.answer.reply && target.answer.timedOut) hanging.add(operation);
     }
     onSent();

@@ -3,6 +3,8 @@ import { grantTime, StepFailure } from '../../capture/flow/player.js';
 import { givenSession, keepSecret, readLogin } from '../../capture/session.js';
 import { settle } from '../../capture/settle.js';
 import type { Engine, Route, Side, User, Viewport } from '../../model/index.js';
+import { isAction } from '../../routes/address.js';
+import { isPage, wantsLogin } from '../../routes/answers.js';
 import { quote } from '../../text/text.js';
 import { appRelative, pageIdentity } from '../../url/url.js';
 import { InfraError } from '../../util/error.js';
@@ -40,6 +42,25 @@ function pagesOf({ visit, record }: FlowRunner, { name, steps }: User): LoginPag
   return [{ path: landing, as: name }, ...(form ? [{ path: form }] : [])]
     .filter(({ path }) => path.startsWith('/'))
     .map((page) => ({ ...page, path: page.path.replace(/\?[^#]*/g, '') }));
+}
+
+/**
+ * Where two apps share a database, the target's login may end the source's session: a user has one at a time, or the
+ * login rehashed the password. The target's session then serves both, if they are on one host and the source takes it.
+ */
+async function withLiveSource(
+  { apps, ask }: PageContext,
+  sessions: UserSessions,
+  landing?: string,
+): Promise<UserSessions> {
+  const { source, target } = sessions;
+  const hosts = [apps.source, apps.target].map((app) => app && new URL(app.info.url).hostname);
+  if (!source || !target || landing === undefined || hosts[0] !== hosts[1] || isAction(landing))
+    return sessions;
+  if (!wantsLogin(await ask('source', landing, source))) return sessions;
+  const shared = { ...source, cookies: target.cookies };
+  const answer = await ask('source', landing, shared);
+  return isPage(answer) && !wantsLogin(answer) ? { source: shared, target } : sessions;
 }
 
 async function logIn(
@@ -86,12 +107,15 @@ async function logIn(
   const login = await judgePlayed(run, played);
   run.signal.throwIfAborted();
   results.flow('login', job.place, login);
-  return login[0]?.flow?.status === 'passed' ? sessions : undefined;
+  if (login[0]?.flow?.status !== 'passed') return undefined;
+  return withLiveSource(run, sessions, pages.source?.find(({ as }) => as)?.path);
 }
 
 export function createSessions(run: PageContext, results: Results): Sessions {
   const known = new Map<string, Promise<UserSessions | undefined>>();
-  const shown = new Map(run.scenario.auth.map(({ name }) => [name, {} as Partial<Record<Side, LoginPage[]>>]));
+  const shown = new Map(
+    run.scenario.auth.map(({ name }) => [name, {} as Partial<Record<Side, LoginPage[]>>]),
+  );
   // A login writes, so one waits for the other.
   const logins = createPool(1);
 

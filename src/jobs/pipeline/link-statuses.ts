@@ -38,7 +38,9 @@ async function askerFor({ ask }: PageContext, { capture: { place }, visit }: Liv
 export async function linkStatuses(run: PageContext, page: LivePage): Promise<Part<LinkStatus[]>> {
   const { side, appUrl } = page.capture;
   const ask = await askerFor(run, page);
-  const internal = (page.links ?? []).filter(({ url, text }) => url.startsWith('/') && !isActionFor(page.capture.place.as, url, text));
+  const internal = (page.links ?? []).filter(
+    ({ url, text }) => url.startsWith('/') && !isActionFor(page.capture.place.as, url, text),
+  );
   const paths = new Map(internal.map((link) => [link.url.replace(/#.*/s, ''), pathOf(link, appUrl)]));
   const statuses = await mapInPool([...paths], CONCURRENCY, async ([url, path]): Promise<LinkStatus[]> => {
     const { status, landing, redirectStatus } = await ask(side, path);

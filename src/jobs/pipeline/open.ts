@@ -83,7 +83,11 @@ export async function startVisit(
     emulate: scenario.emulate,
     insecure,
     preload: agentScript(),
-    intercept: withSessionHeaders(interceptorFor(scenario.network, info.url, { place, notReplayed }), info.url, visitOptions.session),
+    intercept: withSessionHeaders(
+      interceptorFor(scenario.network, info.url, { place, notReplayed }),
+      info.url,
+      visitOptions.session,
+    ),
   };
   const legacy = run.reference.isLegacy(place);
   const settings: VisitSettings = {

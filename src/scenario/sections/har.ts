@@ -8,7 +8,8 @@ import type { Field } from '../field.js';
 const SAVE_FIX = "Save one with `uiv run --save-har FILE`, or with Playwright's `recordHar`.";
 
 /** The app's own markup and code are what is being compared, even where a script fetches them. */
-const PART_OF_THE_APP = /html|javascript|ecmascript|css|wasm|x-component|^(image|font|audio|video)\/|event-stream/i;
+const PART_OF_THE_APP =
+  /html|javascript|ecmascript|css|wasm|x-component|^(image|font|audio|video)\/|event-stream/i;
 /** The body is stored decoded, and each app is allowed to read it, whatever its origin. */
 const STALE_HEADER =
   /^(:|content-(length|encoding)$|transfer-encoding$|connection$|keep-alive$|access-control-allow-)/;
@@ -98,7 +99,8 @@ export function readHar(name: string, field: Field): RecordedCall[] {
   }
   function bytesOf(content?: Content): Buffer | undefined {
     const { text, encoding, _file: attached } = content ?? {};
-    if (typeof text === 'string' && text !== '') return Buffer.from(text, encoding === 'base64' ? 'base64' : 'utf8');
+    if (typeof text === 'string' && text !== '')
+      return Buffer.from(text, encoding === 'base64' ? 'base64' : 'utf8');
     const isBeside = typeof attached === 'string' && /^[\w.-]+$/.test(attached);
     return isBeside ? readDataFile(join(dirname(name), attached), field, attached) : undefined;
   }

@@ -17,7 +17,15 @@ function readBasic({ login, username, password = '' }: BasicInput, field: Field)
 }
 
 function readUser(name: string, input: UserInput, field: Field, routes: Route[]): User {
-  const { steps, cookies = {}, headers = {}, basic, storageState, localStorage = {}, sessionStorage = {} } = input;
+  const {
+    steps,
+    cookies = {},
+    headers = {},
+    basic,
+    storageState,
+    localStorage = {},
+    sessionStorage = {},
+  } = input;
   const keys = ['steps', 'cookies', 'headers', 'basic', 'storageState', 'localStorage', 'sessionStorage'];
   if (
     !steps &&
@@ -25,7 +33,10 @@ function readUser(name: string, input: UserInput, field: Field, routes: Route[])
     Object.keys({ ...cookies, ...headers, ...basic, ...localStorage, ...sessionStorage }).length === 0 &&
     !keys.some((key) => field.at(key).refused || field.at(key).lostEntries)
   )
-    field.refuse('has no login method', 'Give it `steps`, `cookies`, `headers`, `basic`, `storageState`, `localStorage` or `sessionStorage`.');
+    field.refuse(
+      'has no login method',
+      'Give it `steps`, `cookies`, `headers`, `basic`, `storageState`, `localStorage` or `sessionStorage`.',
+    );
   for (const [index, step] of (steps ?? []).entries())
     if (step.snapshot !== undefined)
       field.at('steps', index).refuse('is a snapshot, which is not allowed in a login', 'Take it in a flow.');
@@ -85,7 +96,13 @@ function logsInItself({ template, steps: [first] }: Flow): boolean {
 }
 
 /** A lone user that nothing could name is there to be used. A baseline keeps the visitor whom it was approved with. */
-function impliedUser({ auth = {}, routes, flows, api, baseline }: Partial<ScenarioInput>): string | undefined {
+function impliedUser({
+  auth = {},
+  routes,
+  flows,
+  api,
+  baseline,
+}: Partial<ScenarioInput>): string | undefined {
   const names = Object.keys(auth);
   return names.length === 1 && !routes && !flows && !api && baseline === undefined ? names[0] : undefined;
 }

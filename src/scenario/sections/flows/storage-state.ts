@@ -28,7 +28,16 @@ const isOrigin = ({ origin, localStorage, indexedDB }: Record<string, unknown>):
   isListOf(indexedDB, ({ name, stores }) => typeof name === 'string' && Array.isArray(stores));
 
 /** Playwright writes -1 for a cookie that ends with the browser's session. */
-const cookieOf = ({ name, value, domain, path, httpOnly, secure, sameSite, expires = -1 }: Cookie): Cookie => ({
+const cookieOf = ({
+  name,
+  value,
+  domain,
+  path,
+  httpOnly,
+  secure,
+  sameSite,
+  expires = -1,
+}: Cookie): Cookie => ({
   name,
   value,
   domain,
