@@ -186,6 +186,7 @@ export interface UserInput {
 }
 export interface StepInput {
   goto?: SidedPathInput;
+  go?: 'back';
   click?: LocatorInput;
   dblclick?: LocatorInput;
   hover?: LocatorInput;
@@ -198,6 +199,7 @@ export interface StepInput {
   fill?: LocatorInput;
   select?: LocatorInput;
   upload?: LocatorInput;
+  at?: 'outside';
   with?: string[];
   expect?: StepExpectInput;
   snapshot?: string;
@@ -246,6 +248,7 @@ export interface LocatorInput {
   form?: string;
   nth?: number;
   near?: string;
+  at?: 'outside';
   source?: OneLocatorInput;
   target?: OneLocatorInput;
 }

@@ -39,6 +39,22 @@ const draft = page(
   { title: 'Draft' },
 );
 
+const picker = page(`
+<p id="said"></p>
+<div role="combobox" aria-label="Role" aria-expanded="false" tabindex="0" onclick="roles.hidden = false">Viewer</div>
+<ul id="roles" role="listbox" hidden onclick="said.textContent = 'Role: ' + event.target.textContent; hidden = true">
+<li role="option">Admin</li><li role="option">Editor</li></ul>
+<input role="combobox" aria-label="Team" oninput="teams.innerHTML = '<li role=option>' + value + '</li>'">
+<ul id="teams" role="listbox" onclick="said.textContent = 'Team: ' + event.target.textContent"></ul>
+<button onclick="help.showModal()">Help</button>
+<dialog id="help" aria-label="Help" onclick="event.target === this && this.close()"><p>Ask us</p></dialog>
+<button onclick="history.pushState({}, '', '?step=2')">Next</button> <a href="/draft">Draft</a>
+<div id="port" style="height:200px;overflow:auto"><div id="rows" style="height:2000px;position:relative"></div></div>
+<script>
+const row = (n) => '<div style="position:absolute;top:' + n * 40 + 'px">Row ' + n + '</div>';
+(port.onscroll = () => (rows.innerHTML = [0, 1, 2, 3, 4, 5].map((n) => row(n + Math.floor(port.scrollTop / 40))).join('')))();
+</script>`);
+
 const FLOWS = `
   fields:
     - { fill: { label: Name }, with: Ada }
@@ -95,6 +111,24 @@ const FLOWS = `
     - click: { link: Home }
     - expect: { url: / }
     - snapshot: home again
+  widgets:
+    - goto: /picker
+    - { select: { label: Role }, with: Editor }
+    - expect: 'Role: Editor'
+    - { select: { combobox: Team }, with: Design }
+    - expect: 'Team: Design'
+    - click: { button: Help }
+    - click: { at: outside }
+    - click: { button: Help }
+    - { click: { dialog: Help }, at: outside }
+    - expect: { hidden: { text: Ask us } }
+    - scroll: { text: Row 20 }
+    - click: { button: Next }
+    - back
+    - click: { link: Draft }
+    - back
+    - expect: { url: /picker, visible: { button: Help } }
+  no way back: [back]
   covered: [{ click: { button: Under } }]
   disabled: [{ click: { button: Pay } }]
   no row: [{ click: { button: Drop, near: Break } }]
@@ -106,16 +140,24 @@ const flow = (name) => run.report.flows.find((one) => one.flow === name);
 const failureOf = (name) => alarms(run.report).find(({ occurrences }) => occurrences[0].flow === name);
 
 beforeAll(async () => {
-  const site = await serveSite({ '/': widgets, '/draft': draft, '/broken': reply(500, 'Oops') });
+  const site = await serveSite({
+    '/': widgets,
+    '/draft': draft,
+    '/picker': picker,
+    '/broken': reply(500, 'Oops'),
+  });
   const yaml = `target: ${site.url}\nviewports: 800x600\ndiscover: false\ntimeouts: { step: 1s }\nflows:${FLOWS}`;
   const cwd = project({ 'uiv.yaml': yaml, 'note.txt': 'hello' });
   run = await uiv(['run', '--only', 'flow'], { cwd }).finally(site.close);
 }, 240_000);
 
-test.each(['fields', 'pointer', 'time'])('every step of the %s flow does what a person would', (name) => {
-  expect(failureOf(name)?.message).toBeUndefined();
-  expect(flow(name).status).toBe('passed');
-});
+test.each(['fields', 'pointer', 'time', 'widgets'])(
+  'every step of the %s flow does what a person would',
+  (name) => {
+    expect(failureOf(name)?.message).toBeUndefined();
+    expect(flow(name).status).toBe('passed');
+  },
+);
 
 test('a locator that matches nothing fails its flow at that step, and the others run', () => {
   expect(run.code).toBe(1);
@@ -123,13 +165,14 @@ test('a locator that matches nothing fails its flow at that step, and the others
     /^Flow "typo" fails on the target at step 2 \(line 21\), click button "Sve": .*nothing matches.*Nearest: button "Save"/,
   );
   expect(flow('typo').trace.target.map(({ status }) => status)).toEqual(['passed', 'failed', 'skipped']);
-  expect(rulesOf(alarms(run.report))).toEqual(Array(5).fill('flow/step-failed'));
+  expect(rulesOf(alarms(run.report))).toEqual(Array(6).fill('flow/step-failed'));
   expect(failureOf('typo').approve).toBeUndefined();
 });
 
 test.each([
   ['covered', 'it is covered by div.veil'],
   ['disabled', 'it is disabled'],
+  ['no way back', 'there is no page to go back to'],
   ['no row', 'the page does not show "Break". Nearest: text "Bread"'],
   ['dead end', 'it leads to /broken, which answers 500'],
 ])('the %s flow says why it stops', (name, reason) => {
@@ -156,6 +199,6 @@ test('every format shows the flows, and the HTML report their traces', () => {
   expect(read('report.html')).toContain(`src="${screenshot.path}"`);
   expect(read('report.html')).toContain('GET /broken → 500');
   expect(read('report.md')).toMatch(/\| typo .*Failed \| stopped at step 2 of 3/);
-  expect(read('junit.xml')).toMatch(/<testsuite name="flows" tests="9" failures="5"/);
-  expect(run.stdout).toContain('4 of 9 flows finished');
+  expect(read('junit.xml')).toMatch(/<testsuite name="flows" tests="11" failures="6"/);
+  expect(run.stdout).toContain('5 of 11 flows finished');
 });

@@ -1,4 +1,4 @@
-import { judge } from '../support/captures.js';
+import { judge, outlineOf } from '../support/captures.js';
 import { tableOf } from './table.js';
 
 const rule = tableOf(judge);
@@ -149,6 +149,25 @@ rule('content/value', {
   says: 'value "1" → "0"',
   nearMiss: change(input('1', 'amount'), input('1', 'field-7')),
 });
+
+const focusOn = (from, to, step = 'open') => ({
+  both: { body: [input('1'), button()], place: { flow: 'pay', step } },
+  source: { page: { focus: from } },
+  target: { page: { focus: to } },
+});
+const [FIELD, BUTTON] = ['input', 'button'].map((name) =>
+  outlineOf(input('1'), button()).nodes.findIndex(({ tag }) => tag === name),
+);
+rule(
+  'content/focus',
+  {
+    given: focusOn(FIELD, BUTTON),
+    severity: 'warn',
+    says: 'The focus is no longer on field "Amount": it is on button',
+    nearMiss: focusOn(-1, BUTTON),
+  },
+  { lost: { given: focusOn(FIELD, -1), says: 'nothing has it' } },
+);
 
 rule('content/disabled', {
   given: change(button(), button({ disabled: true })),

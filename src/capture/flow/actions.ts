@@ -1,19 +1,37 @@
 // What a person does to an element.
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { lookup } from 'mrmime';
 import type { Locator, Obstacle, Point, UploadedFile } from '../../model/index.js';
 import { ask } from '../agent.js';
 import { acrossNavigation } from '../settle.js';
 import type { Visit } from '../visit.js';
 import { findNow, type Found, isInfraError, withElement } from './element.js';
-import { act, AFTER_ACTION_MS, keepTrying, NotYet, notYet, passTime, type Player } from './player.js';
+import {
+  act,
+  AFTER_ACTION_MS,
+  keepTrying,
+  NotYet,
+  notYet,
+  passTime,
+  type Player,
+  StepFailure,
+} from './player.js';
 
 /** An element may move, or be covered, because the pointer came. */
 const MAX_APPROACHES = 3;
+const BACK_MS = 1000;
+/** How far `scroll` looks for a row that is not drawn yet. */
+const MAX_SCREENS = 200;
 
-async function pointOf({ frame, match }: Found, action: 'click' | 'hover'): Promise<Point | Obstacle> {
-  const point = await ask(frame, 'aim', match, action);
+async function pointOf(
+  { frame, match }: Found,
+  action: 'click' | 'hover' | 'outside',
+): Promise<Point | Obstacle> {
+  const point = await (action === 'outside'
+    ? ask(frame, 'aimOutside', match)
+    : ask(frame, 'aim', match, action));
   if (isInfraError(point)) return point;
   const offset = (await frame.offset()) ?? { x: 0, y: 0 };
   return { x: point.x + offset.x, y: point.y + offset.y };
@@ -43,6 +61,26 @@ const afterwards = (visit: Visit): Promise<void> =>
 export async function click(visit: Visit, locator: Locator, count: 1 | 2 = 1): Promise<void> {
   const point = await approach(visit, locator, 'click');
   await act(visit, () => visit.tab.input.click(point, count));
+}
+
+export async function clickOutside(visit: Visit, locator?: Locator): Promise<void> {
+  const point = locator
+    ? (await withElement(visit, locator, 'usable', (found) => pointOf(found, 'outside'))).prepared
+    : await visit.ask('aimOutside', null);
+  if (isInfraError(point)) throw new StepFailure(`the page ${point.obstacle}`);
+  await act(visit, () => visit.tab.input.click(point, 1));
+}
+
+export async function goBack(visit: Visit): Promise<void> {
+  const [documents, url] = [visit.documents(), visit.tab.url()];
+  await act(visit, async () => {
+    if ((await acrossNavigation(visit, () => visit.ask('goBack'))) === false)
+      throw new StepFailure('there is no page to go back to');
+    // The browser moves through its history in its own time, and an entry may have the same address.
+    const untilMs = performance.now() + BACK_MS;
+    while (visit.documents() === documents && visit.tab.url() === url && performance.now() < untilMs)
+      await sleep(10);
+  });
 }
 
 export async function hover(visit: Visit, locator: Locator): Promise<void> {
@@ -81,9 +119,19 @@ export async function fill({ visit, secrets }: Player, locator: Locator, text: s
   else await act(visit, () => (text === '' ? input.press(['Delete']) : input.type(text)));
 }
 
-export async function select(visit: Visit, locator: Locator, options: string[]): Promise<void> {
-  await withElement(visit, locator, 'usable', ({ frame, match }) => ask(frame, 'select', match, options));
-  await afterwards(visit);
+/** An ARIA widget is opened, and its option clicked. One that offers the option only once it is typed gets the keys too. */
+export async function select(player: Player, locator: Locator, options: string[]): Promise<void> {
+  const { visit } = player;
+  for (const value of options) {
+    const option: Locator = { by: 'option', value };
+    const { prepared } = await withElement(visit, locator, 'usable', ({ frame, match }) =>
+      ask(frame, 'select', match, options),
+    );
+    if (prepared === true) return afterwards(visit);
+    if (!prepared.isOpen) await click(visit, locator);
+    if (prepared.takesText && !(await isThere(visit, option))) await fill(player, locator, value);
+    await click(visit, option);
+  }
 }
 
 export const readUpload = async (path: string): Promise<UploadedFile> => ({
@@ -98,7 +146,15 @@ export async function upload(visit: Visit, locator: Locator, files: UploadedFile
   await afterwards(visit);
 }
 
+/** A virtual list draws a row only as it comes into view, so one that is not there is looked for from the top. */
 export async function scrollTo(visit: Visit, locator: Locator): Promise<void> {
+  for (let screens = 0; screens < MAX_SCREENS && !(await isThere(visit, locator)); screens++) {
+    const moved = await acrossNavigation(visit, () =>
+      visit.ask('scrollPanes', screens === 0 ? 'top' : 'further'),
+    );
+    if (moved) await afterwards(visit);
+    else if (screens > 0) break;
+  }
   await withElement(visit, locator, 'usable', ({ frame, match }) => ask(frame, 'scrollToMatch', match));
   await afterwards(visit);
 }

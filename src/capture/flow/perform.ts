@@ -44,6 +44,10 @@ async function dispatch(player: Player, step: Step): Promise<Submission | void> 
       return goto(visit, step.path[side]);
     case 'click':
       return (step.mustChangePage ? actions.clickAway : actions.click)(visit, step.locator[side]);
+    case 'clickOutside':
+      return actions.clickOutside(visit, step.of?.[side]);
+    case 'back':
+      return actions.goBack(visit);
     case 'dblclick':
       return actions.click(visit, step.locator[side], 2);
     case 'hover':
@@ -61,7 +65,7 @@ async function dispatch(player: Player, step: Step): Promise<Submission | void> 
     case 'fill':
       return actions.fill(player, step.locator[side], step.text);
     case 'select':
-      return actions.select(visit, step.locator[side], step.options);
+      return actions.select(player, step.locator[side], step.options);
     case 'upload':
       return actions.upload(visit, step.locator[side], await Promise.all(step.files.map(actions.readUpload)));
     case 'press':
@@ -80,7 +84,9 @@ async function dispatch(player: Player, step: Step): Promise<Submission | void> 
 
 /** Whether a step may send a server something that it keeps. */
 export const mayWrite = ({ action }: Step): boolean =>
-  ['click', 'dblclick', 'check', 'uncheck', 'select', 'upload', 'press', 'submit'].includes(action);
+  ['click', 'clickOutside', 'dblclick', 'check', 'uncheck', 'select', 'upload', 'press', 'submit'].includes(
+    action,
+  );
 
 /** Waits for the step's element, so that two apps which take turns to act still do their waiting side by side. */
 export async function awaitElement({ visit, side }: Player, step: Step): Promise<void> {

@@ -72,7 +72,7 @@ async function fillField(
       await setChecked(visit, locator, !/^(false|no|off|0)$/i.test(given ?? ''));
   } else if (field.type === 'select') {
     const option = given ?? (field.filled ? undefined : field.options?.[0]);
-    if (option !== undefined) await select(visit, locator, [option]);
+    if (option !== undefined) await select(player, locator, [option]);
   } else if (field.type === 'file') {
     if (field.required) await upload(visit, locator, [TEST_FILE]);
   } else if (given !== undefined || !field.filled) {

@@ -6,6 +6,7 @@ import { biggestFirst, enclosing, isInNavigation, ofKind, withVariation } from '
 import { leadsAlike } from '../shared/link-target.js';
 import { isPlainText, lossFact, wordsIn } from '../shared/loss.js';
 import { followsDevice, VIEWPORT_SUBJECT } from '../shared/viewport-tag.js';
+import { focusFacts } from './focus.js';
 import { looseFacts } from './loose.js';
 import { meaningFacts } from './meaning.js';
 import { metadataFacts } from './metadata.js';
@@ -130,6 +131,11 @@ const RULES: Rules = {
   'content/link': warns('A link leads elsewhere, or a hidden one is lost.'),
   'content/role': { ...warns('An element lost its role, as a button that became a div.'), harm: 'access' },
   'content/name': { ...warns('An accessible name, alt text or label changed or is lost.'), harm: 'access' },
+  'content/focus': {
+    ...warns('After a step, the focus is on another element, or on none.'),
+    harm: 'access',
+    fix: 'Look for an `autofocus` or a call to `focus()` that was lost, or that now runs before its element is there.',
+  },
   'content/value': { ...warns('A field shows another value.'), comparesText: true },
   'content/disabled': { ...warns('A button is now disabled, or no longer is.'), harm: 'broken' },
   'content/viewport': {
@@ -186,6 +192,7 @@ export const content: Check = {
       ...biggestFirst(having('block'), MAX_CAUSES, { rule: 'content/text', noun: 'changed or lost text' }),
       ...biggestFirst(having('warn'), MAX_CAUSES, { rule: 'content/more', noun: 'change' }),
       ...having('info'),
+      ...focusFacts(pair, comparison),
       ...factsInTime(pair),
       ...(loose ? [] : metadataFacts(pair, context)),
       ...metaFacts(pair, context).filter(({ rule }) => !loose || rule === 'content/noindex'),

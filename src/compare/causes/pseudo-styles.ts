@@ -1,4 +1,4 @@
-// ::before and ::after: icons, badges and ornaments, which have no box that a script can read.
+// ::before, ::after and ::backdrop: icons, badges, ornaments and veils, which have no box that a script can read.
 import { areaOf, type DifferenceOf, inflate } from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { nodeAt, styleAt, type Tree } from '../pairing/tree.js';
@@ -8,6 +8,7 @@ import type { Evidence } from './evidence.js';
 import { valueIn } from './style-values.js';
 
 const OWN_PROPERTIES = [...PAINT_PROPERTIES, 'width', 'height'];
+const BACKDROP_PROPERTIES = ['background-color', 'background-image', 'opacity'];
 const INHERITED_PROPERTIES = ['color', 'font-size', 'font-weight', 'font-family'];
 /** A pseudo-element may stand this far outside its owner. */
 export const PSEUDO_REACH_PX = 24;
@@ -23,7 +24,26 @@ function pseudosOf(tree: Tree): Map<string, number> {
 const isOwnValue = (tree: Tree, index: number, property: string): boolean =>
   styleAt(tree, index)[property] !== styleAt(tree, nodeAt(tree, index).parent)[property];
 
-export function pseudoChanges(pairing: Pairing, evidence: Evidence): DifferenceOf<'style'>[] {
+/** An older capture has no backdrop, so one that only one side has is no difference. */
+function backdropChanges(pairing: Pairing): DifferenceOf<'style'>[] {
+  const [source, target] = [pairing.source, pairing.target].map(({ nodes }) =>
+    nodes.findLastIndex(({ tag, masked }) => tag === '::backdrop' && !masked),
+  ) as [number, number];
+  if (source < 0 || target < 0) return [];
+  return BACKDROP_PROPERTIES.flatMap((property) => {
+    const from = valueIn(styleAt(pairing.source, source), property);
+    const to = valueIn(styleAt(pairing.target, target), property);
+    const weight = areaOf(nodeAt(pairing.target, target).box);
+    return from === to ? [] : [{ kind: 'style' as const, property, source, target, from, to, weight }];
+  });
+}
+
+export const pseudoChanges = (pairing: Pairing, evidence: Evidence): DifferenceOf<'style'>[] => [
+  ...ornamentChanges(pairing, evidence),
+  ...backdropChanges(pairing),
+];
+
+function ornamentChanges(pairing: Pairing, evidence: Evidence): DifferenceOf<'style'>[] {
   const pseudos = { source: pseudosOf(pairing.source), target: pseudosOf(pairing.target) };
   if (pseudos.source.size + pseudos.target.size === 0) return [];
   return pairing.nests.flatMap((nest) =>

@@ -7,7 +7,8 @@ import { beginFill, isChecked, select, upload } from './fields.js';
 import { formSignals, listForms } from './forms.js';
 import { takeInteraction } from './interactions.js';
 import { alternatives, find, matchAt } from './locate.js';
-import { aim, pageHeight, scrollPage, scrollToElement } from './pointer.js';
+import { scrollPanes } from './panes.js';
+import { aim, aimOutside, pageHeight, scrollPage, scrollToElement } from './pointer.js';
 import { readWebStorage } from './web-storage.js';
 
 /** The page may have drawn the element anew since it was found. */
@@ -18,9 +19,20 @@ const onMatch =
     return element ? work(element, ...args) : { obstacle: 'keeps being replaced' };
   };
 
+function goBack(): boolean {
+  const navigation = Reflect.get(window, 'navigation') as { canGoBack?: boolean } | undefined;
+  // The tab's history starts with a blank page, which only the Navigation API leaves out.
+  if (history.length < 2 || (navigation?.canGoBack === false && !document.referrer)) return false;
+  history.back();
+  return true;
+}
+
 export const flowAgent: FlowAgent = {
   grantTime: restartSpan,
   aim: onMatch(aim),
+  aimOutside: (match) => (match === null ? aimOutside() : onMatch(aimOutside)(match)),
+  goBack,
+  scrollPanes,
   beginFill: onMatch(beginFill),
   select: onMatch(select),
   upload: onMatch(upload),

@@ -1,5 +1,5 @@
 // Puts values into fields, where keys and clicks cannot.
-import type { Obstacle, UploadedFile } from '../../model/flow/flow-agent.js';
+import type { Obstacle, UploadedFile, Widget } from '../../model/flow/flow-agent.js';
 import { quote } from '../../text/text.js';
 import { describeElement, FIELDS, wordRanker } from './names.js';
 import { isDisabled, scrollToElement } from './pointer.js';
@@ -8,6 +8,7 @@ import { allElements } from './visible-text.js';
 /** How these take keys depends on the engine and the locale. */
 const PICKED = /^(date|time|datetime-local|month|week|color|range)$/;
 const MAX_TYPED = 300;
+const WIDGETS = '[role=combobox], [role=listbox], [aria-haspopup=listbox]';
 const CHECKABLE = 'input[type=checkbox], input[type=radio], [aria-checked]';
 
 /** The field that is meant, where a locator names its label or a wrapper. */
@@ -71,9 +72,19 @@ export function beginFill(
   return { entered, password };
 }
 
-export function select(element: Element, wanted: string[]): true | Obstacle {
+function widgetOf(element: Element): Widget | Obstacle {
+  const widget = fieldOf(element, WIDGETS) ?? element.closest(WIDGETS);
+  if (!widget) return isNo(element, 'a select element, a combobox or a listbox');
+  if (isDisabled(widget)) return { obstacle: 'is disabled' };
+  return {
+    isOpen: widget.matches('[role=listbox], [aria-expanded=true]'),
+    takesText: fieldOf(element, 'input:read-write:not([aria-hidden=true])') !== undefined,
+  };
+}
+
+export function select(element: Element, wanted: string[]): true | Widget | Obstacle {
   const field = fieldOf(element, 'select') as HTMLSelectElement | undefined;
-  if (!field) return isNo(element, 'a select element; click it, then its option');
+  if (!field) return widgetOf(element);
   if (isDisabled(field)) return { obstacle: 'is disabled' };
   if (wanted.length > 1 && !field.multiple) return { obstacle: 'takes one option alone', lasting: true };
   const options = [...field.options].filter((option) => !option.disabled);

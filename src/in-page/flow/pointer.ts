@@ -1,10 +1,10 @@
 // Finds where the pointer reaches an element, as a person would: by scrolling to it.
 import type { Obstacle } from '../../model/flow/flow-agent.js';
 import type { Point } from '../../model/place.js';
-import { elementAt } from '../roots.js';
+import { elementAt, queryAll } from '../roots.js';
 import { finishAnimations } from '../settle/animations.js';
 import { drawnLabelOf } from './locate.js';
-import { describeElement } from './names.js';
+import { describeElement, FIELDS } from './names.js';
 import { keepInTab } from './one-tab.js';
 import { allElements, ancestorsOf, isDrawn } from './visible-text.js';
 
@@ -73,6 +73,33 @@ export function aim(element: Element, action: 'click' | 'hover'): Point | Obstac
       ? 'takes no pointer events, or is cut off'
       : `is covered by ${describeElement(cover)}`,
   };
+}
+
+const LAYERS = 'dialog[open], [popover], [role*=dialog], [role=menu], [role=listbox], [aria-modal=true]';
+const OPERABLE = `a[href], button, label, summary, iframe, ${FIELDS}, [role=button], [role=link]`;
+/** The edges first: what opens mostly stands in the middle. */
+const OUTSIDE_SPOTS = [0.99, 0.5, 0.01, 0.75, 0.25].flatMap((down) =>
+  [0.99, 0.01, 0.5, 0.75, 0.25].map((across) => [across, down] as const),
+);
+
+export function aimOutside(element?: Element): Point | Obstacle {
+  finishAnimations();
+  const boxes = (element ? [element] : queryAll(LAYERS).filter(isDrawn)).map((one) =>
+    one.getBoundingClientRect(),
+  );
+  // A dialog's role is often on the backdrop that fills the window.
+  const covering = boxes.filter(({ width, height }) => width < innerWidth - 1 || height < innerHeight - 1);
+  const point = OUTSIDE_SPOTS.map(([across, down]) => ({
+    x: Math.floor(innerWidth * across),
+    y: Math.floor(innerHeight * down),
+  })).find(({ x, y }) => {
+    const hit = elementAt({ x, y });
+    const isInside = covering.some(
+      ({ left, right, top, bottom }) => x >= left && x <= right && y >= top && y <= bottom,
+    );
+    return !isInside && !(hit && ancestorsOf(hit).some((at) => at.matches(OPERABLE)));
+  });
+  return point ?? { obstacle: 'leaves no free place to click on' };
 }
 
 export function scrollPage(to: 'top' | 'bottom'): void {

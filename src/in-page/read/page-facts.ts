@@ -4,7 +4,7 @@ import { oneLine, truncate } from '../../text/text.js';
 import { appRelative, isBesideApp } from '../../url/url.js';
 import { frameDocument, isShown, queryAll } from '../roots.js';
 import { hash } from './hash.js';
-import type { LiveOutline } from './outline.js';
+import { type LiveOutline, nodeIndexes } from './outline.js';
 import { spokenText } from './semantics.js';
 
 export const isVisible = (selector: string): boolean => queryAll(selector).some(isShown);
@@ -78,6 +78,13 @@ const matchesAny = ({ sources }: LiveOutline, selector: string): boolean =>
   queryAll(selector).length > 0 ||
   sources.some((source) => source.nodeType === 1 && (source as Element).matches(selector));
 
+function focusedNode(outline: LiveOutline): number {
+  let focused = document.activeElement;
+  for (let inner = focused; inner; inner = (inner.shadowRoot ?? frameDocument(inner))?.activeElement ?? null)
+    focused = inner;
+  return !focused || focused.matches('html, body') ? -1 : (nodeIndexes(outline).get(focused) ?? -1);
+}
+
 export function readPageFacts(
   outline: LiveOutline,
   appUrl: string,
@@ -99,6 +106,7 @@ export function readPageFacts(
     viewportMeta: [...document.querySelectorAll<HTMLMetaElement>('meta[name=viewport i]')]
       .at(-1)
       ?.content.slice(0, 200),
+    focus: focusedNode(outline),
     markupHash: markupHash(outline),
   };
 }

@@ -23,6 +23,12 @@ export interface Obstacle {
   candidates?: string[];
 }
 
+/** An ARIA combobox or listbox. */
+export interface Widget {
+  isOpen: boolean;
+  takesText: boolean;
+}
+
 export interface UploadedFile {
   name: string;
   type: string;
@@ -38,13 +44,20 @@ export interface FlowAgent {
   alternatives(locator: Locator): Locator[];
   /** Scrolls to it, and gives a point in its frame at which the pointer reaches it. */
   aim(match: number, action: 'click' | 'hover'): Point | Obstacle;
+  /** A point beside the match, or else beside whatever is open, at which a click operates nothing. */
+  aimOutside(match: number | null): Point | Obstacle;
+  /** False where there is no earlier page of this visit. */
+  goBack(): boolean;
+  /** Moves the page and each of its panes. False where none could move. */
+  scrollPanes(to: 'top' | 'further'): boolean;
   scrollToMatch(match: number): void;
   scrollPage(to: 'top' | 'bottom'): void;
   /** Null once the element has left the page. */
   isChecked(match: number): boolean | null | Obstacle;
   /** Focuses a field and selects its text, for keys to replace. Text that keys cannot enter it enters itself. */
   beginFill(match: number, text: string, secret: boolean): { entered: boolean; password: boolean } | Obstacle;
-  select(match: number, options: string[]): true | Obstacle;
+  /** Chooses in a select element. Of an ARIA widget, which takes clicks, it only tells the state. */
+  select(match: number, options: string[]): true | Widget | Obstacle;
   upload(match: number, files: UploadedFile[]): true | Obstacle;
   title(): string;
   pageHeight(): number;

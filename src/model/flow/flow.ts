@@ -71,6 +71,8 @@ export type Action =
   | { action: 'goto'; path: Sided<string> }
   | { action: 'click'; locator: Sided<Locator>; mustChangePage?: true }
   | { action: 'dblclick' | 'hover' | 'check' | 'uncheck' | 'scroll' | 'waitFor'; locator: Sided<Locator> }
+  | { action: 'clickOutside'; /** Left out, it is whatever is open. */ of?: Sided<Locator> }
+  | { action: 'back' }
   | { action: 'scrollPage'; to: 'top' | 'bottom' }
   | { action: 'fill'; locator: Sided<Locator>; text: string }
   | { action: 'select'; locator: Sided<Locator>; options: string[] }
@@ -151,6 +153,10 @@ export function describeStep(step: Step, side: Side): string {
   switch (step.action) {
     case 'goto':
       return `goto ${step.path[side]}`;
+    case 'back':
+      return 'back';
+    case 'clickOutside':
+      return `click outside${step.of ? ` ${describeLocator(step.of[side])}` : ''}`;
     case 'scrollPage':
       return `scroll ${step.to}`;
     case 'press':
@@ -169,6 +175,7 @@ export function describeStep(step: Step, side: Side): string {
 }
 
 export function locatorsOf(step: Step): Locator[] {
+  if (step.action === 'clickOutside') return step.of ? [step.of.source, step.of.target] : [];
   const sided =
     step.action === 'expect' ? [...step.visible, ...step.hidden] : 'locator' in step ? [step.locator] : [];
   return sided.flatMap(({ source, target }) => [source, target]);

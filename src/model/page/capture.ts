@@ -96,6 +96,8 @@ export interface PageFacts {
   passingErrors?: string[];
   /** A timer that was due soon after the page was read left it blank. */
   turnsBlank?: true;
+  /** The outline's node that has the focus, or -1. Absent in an older capture. */
+  focus?: number;
   /** The content of the viewport meta tag. */
   viewportMeta?: string;
   /** Equal where two pages have the same markup. Absent where part of it cannot be read. */

@@ -23,6 +23,8 @@ export function traitsOf(capture: Capture): Map<string, string | undefined> {
   for (const [language, url] of Object.entries(hreflang)) traits.set(`hreflang ${language}`, url);
   for (const type of jsonLdTypes) traits.set(`JSON-LD ${type}`, '');
 
+  if (page?.focus !== undefined && capture.place.step !== undefined) traits.set('focus', String(page.focus));
+
   for (const [key, call] of apiCallsOf(capture)) {
     traits
       .set(`call ${key}`, '')

@@ -10,6 +10,7 @@ import { readDuration } from '../limits.js';
 
 const ACTIONS = [
   'goto',
+  'go',
   'click',
   'dblclick',
   'hover',
@@ -82,7 +83,8 @@ function readOneLocator(input: Omit<LocatorInput, 'source' | 'target'>, field: F
   return { by, value: input[by] ?? '', nth: input.nth, near: input.near };
 }
 
-function readLocator({ source, target, ...shared }: LocatorInput, field: Field): Sided<Locator> {
+function readLocator({ source, target, at, ...shared }: LocatorInput, field: Field): Sided<Locator> {
+  if (at) field.at('at').refuse('cannot be used here', 'Only `click` takes it.');
   if (!source && !target)
     return onBothSides(field.at('source').refused ? { by: 'css', value: '' } : readOneLocator(shared, field));
   if (!source || !target)
@@ -143,6 +145,16 @@ function readAction(
   switch (action) {
     case 'goto':
       return { action, path: readSided(input.goto ?? {}, field, routes, readPath) };
+    case 'go':
+      return { action: input.go ?? 'back' };
+    case 'click': {
+      const { at = input.at, ...element } = input.click ?? {};
+      if (!at) return { action, locator: readLocator(element, field) };
+      return {
+        action: 'clickOutside',
+        of: Object.keys(element).length > 0 ? readLocator(element, field) : undefined,
+      };
+    }
     case 'press':
       return { action, keys: readKeys(input.press ?? '', field) };
     case 'pause':
@@ -205,6 +217,8 @@ function readStep(input: StepInput, field: Field, routes: Route[]): Step[] {
     field
       .at('with')
       .refuse(`cannot be used with \`${action}\``, 'Only `fill`, `select` and `upload` take it.');
+  if (input.at && action !== 'click')
+    field.at('at').refuse(`cannot be used with \`${action}\``, 'Only `click` takes it.');
   return [{ ...readAction(action, input, field, routes), line: field.position()?.line }];
 }
 
