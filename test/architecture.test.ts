@@ -28,7 +28,7 @@ const MAY_IMPORT = {
   jobs: 'http scenario apps routes browser compare store api capture checks judge reference',
   'stored-run': 'store report api checks judge jobs',
   run: 'http scenario apps routes browser store report capture judge reference revision jobs stored-run',
-  init: 'scenario apps',
+  init: 'scenario apps browser store revision',
   cli: 'http scenario browser store report stored-run run init',
 };
 

@@ -6,8 +6,9 @@ import { messageOf, UivError } from '../util/error.js';
 import { VERSION } from '../util/package-file.js';
 import type { ApproveFlags } from './approve.js';
 import { BAD_INPUT, EXIT_CODES } from './exit-code.js';
+import type { InitFlags } from './init.js';
 import type { ReportFlags } from './report.js';
-import { addRunFlags, collect } from './run-flags.js';
+import { addRunFlags, briefOption, collect } from './run-flags.js';
 
 const EXAMPLES = `
 Examples:
@@ -80,6 +81,7 @@ program
   .option('--fail-on <severity>', 'the lowest severity that fails the run: block or warn')
   .option('--allow-inconclusive', 'exit 0 when the run is inconclusive (evidence is missing)')
   .option('--json', 'print only the JSON report on stdout')
+  .addOption(briefOption())
   .action(async (dirs: string[], flags: ReportFlags) => {
     exitCode = await (await import('./report.js')).reportCommand(dirs, flags);
   });
@@ -99,9 +101,14 @@ program
 program
   .command('init')
   .description('detect the project, and write a scenario and an npm script')
+  .option(
+    '--against <revision>',
+    'compare with this git branch, and fail on every change until it is accepted',
+  )
   .option('--ci <system>', 'also write a pipeline: github or gitlab')
+  .option('--shards <count>', 'spread the pipeline over this many machines')
   .option('--from <file>', 'convert a .migrate-config.yaml, or a Markdown file with a `frontend:` block')
-  .action(async (flags: { ci?: string; from?: string }) => {
+  .action(async (flags: InitFlags) => {
     exitCode = await (await import('./init.js')).initCommand(flags);
   });
 

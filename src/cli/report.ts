@@ -15,6 +15,7 @@ export interface ReportFlags {
   failOn?: string;
   allowInconclusive?: boolean;
   json?: boolean;
+  brief?: boolean;
 }
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer' };
@@ -46,7 +47,7 @@ export async function reportCommand(dirs: string[], flags: ReportFlags): Promise
     scenario: flags.scenario === undefined ? undefined : await loadScenario(flags.scenario),
     html: flags.open,
   });
-  printOutcome(report, settings, flags.json === true);
+  printOutcome(report, { report: settings }, flags);
   if (flags.open) await serveUntilStopped(settings.dir, flags.json ? process.stderr : process.stdout);
   return EXIT_CODES[report.verdict];
 }

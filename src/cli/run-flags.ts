@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { CHECK_NAMES } from '../model/names.js';
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -7,6 +7,9 @@ function once(value: string, earlier?: string): string {
   if (earlier === undefined || earlier === value) return value;
   throw new InvalidArgumentError('The flag was given twice with different values.');
 }
+
+export const briefOption = (): Option =>
+  new Option('--brief', 'print only what is needed to fix the findings that warn or block').conflicts('json');
 
 /** Makes `command.opts()` a RunFlags. The values are checked with the scenario, so that all problems show at once. */
 export function addRunFlags(command: Command): Command {
@@ -55,5 +58,6 @@ export function addRunFlags(command: Command): Command {
     .option('--save-har <file>', "save the reference's API calls, for `network.replay`", once)
     .option('--changed-since <ref>', 'skip the run if no change since this commit affects the app', once)
     .option('--json', 'print only the JSON report on stdout')
+    .addOption(briefOption())
     .option('--yes', 'install a missing browser, and run a command from the README, without asking');
 }

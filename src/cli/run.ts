@@ -59,13 +59,13 @@ export async function runCommand(files: string[], flags: RunFlags): Promise<numb
   for (const scenario of scenarios) {
     const report = await run(scenario, {
       signal: interruption.signal,
-      progress: true,
+      progress: !flags.brief,
       yes: flags.yes,
       confirm,
       askToInstall,
       onInstallOutput: (line) => process.stderr.write(`${plainText(line)}\n`),
     });
-    printOutcome(report, scenario.report, flags.json === true);
+    printOutcome(report, scenario, flags);
     const interrupted =
       interruption.signal.aborted || report.findings.some(({ rule }) => rule === 'infra/interrupted');
     if (interrupted) return interruption.exitCode() ?? CANCELLED;

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import type { Report, Scenario } from '../model/index.js';
+import { renderBrief } from '../report/brief.js';
 import { renderAnnotations } from '../report/ci/annotations.js';
 import { renderJson } from '../report/json.js';
 import { renderMarkdown } from '../report/markdown.js';
@@ -24,14 +25,25 @@ function addStepSummary(report: Report, templates: string | undefined): void {
   }
 }
 
-/** With `json`, stdout has only the report, and the summary goes to stderr. */
-export function printOutcome(report: Report, settings: Scenario['report'], json: boolean): void {
-  const stream = json ? process.stderr : process.stdout;
+interface OutputFlags {
+  json?: boolean;
+  brief?: boolean;
+}
+
+/** With `json`, stdout has only the report, and the summary goes to stderr. `brief` takes the summary's place. */
+export function printOutcome(
+  report: Report,
+  { report: settings, file, shard }: Pick<Scenario, 'report' | 'file' | 'shard'>,
+  { json, brief }: OutputFlags,
+): void {
+  const stream = json || brief ? process.stderr : process.stdout;
   const colour = stream.isTTY && !process.env['NO_COLOR'] && stream.hasColors();
-  if (process.env['GITHUB_ACTIONS'] === 'true') {
-    stream.write(renderAnnotations(report));
+  // The job that merges the shards tells their findings, once.
+  if (process.env['GITHUB_ACTIONS'] === 'true' && (shard?.count ?? 1) === 1) {
+    stream.write(renderAnnotations(report, file));
     addStepSummary(report, settings.templates);
   }
+  if (brief) return void process.stdout.write(renderBrief(report, file));
   stream.write(
     `${renderSummary(report, { reportPath: reportPath(settings), colour, columns: stream.columns || 100 })}\n`,
   );

@@ -17,6 +17,7 @@ const COMMENTS: Record<string, string> = {
   name: 'The title of the reports.',
   source: 'The app to compare with.',
   target: 'The app to check.',
+  gate: 'With `warn`, every change fails the run until it is fixed, or accepted in `uiv review`.',
   routes: 'The pages to check.',
   api: 'The HTTP API to check. With `writes: true`, generated requests may change its data.',
   discover: 'Whether to look for pages too.',

@@ -3,13 +3,14 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { type Detection, detectProject } from '../apps/detect/detect.js';
 import { findPackageManager } from '../apps/detect/package-manager.js';
-import { foldersUpFrom, type Project, readProject, readText } from '../apps/detect/project.js';
+import { type Project, readProject, readText } from '../apps/detect/project.js';
 import { describeProject } from '../model/index.js';
 import { defaultScenarioIn } from '../scenario/default-file.js';
 import { loadScenario } from '../scenario/load.js';
 import { InputError, messageOf } from '../util/error.js';
 import { isObject } from '../util/json.js';
-import { ciFile, type CiSystem } from './ci.js';
+import { offerRevision, withRevision } from './against.js';
+import { ciFile, type CiOptions, type CiSystem } from './ci.js';
 import { type Draft, scenarioText } from './draft.js';
 import { fromMigrateConfig } from './from-migrate-config.js';
 import { oldConfig, parseYaml, routesIn } from './old-config.js';
@@ -17,6 +18,11 @@ import { oldConfig, parseYaml, routesIn } from './old-config.js';
 export interface InitOptions {
   ci?: CiSystem;
   from?: string;
+  /** The git revision to compare with. */
+  against?: string;
+  shards?: number;
+  /** Asks the user a question. Without it, nothing is offered. */
+  confirm?: (question: string) => Promise<boolean>;
 }
 
 const SCENARIO = 'uiv.yaml';
@@ -70,24 +76,18 @@ async function writeScenario(dir: string, draft: Draft): Promise<string[]> {
   ];
 }
 
-function writeCi(project: Project, system: CiSystem): string[] {
-  const { dir } = project;
-  const { name, text, note } = ciFile(system, project);
-  if (project.has(name)) return [`${name} already exists and was left unchanged.`];
-  write(dir, name, text);
-  const root = foldersUpFrom(dir).find((folder) => existsSync(join(folder, '.git'))) ?? dir;
-  return [
-    `Wrote ${name}.`,
-    note,
-    root !== dir &&
-      `CI reads it only in the repository's root, ${root}. Move it there, and have its commands and paths start at this folder.`,
-    !project.dependsOn('uiv-cli') &&
-      'It runs the uiv that the project installs: add uiv-cli to the devDependencies of package.json.',
-  ].filter((line) => typeof line === 'string');
+async function writeCi(project: Project, options: CiOptions): Promise<string[]> {
+  const { path, text, notes } = await ciFile(project, options);
+  const name = relative(project.dir, path).replaceAll(sep, '/');
+  if (existsSync(path)) return [`${name} already exists and was left unchanged.`];
+  write(project.dir, name, text);
+  return [`Wrote ${name}.`, ...notes];
 }
 
 /** Returns what it did, and what is left to the user, a line each. */
-export async function init(dir: string, { ci, from }: InitOptions): Promise<string[]> {
+export async function init(dir: string, options: InitOptions): Promise<string[]> {
+  const { ci, from, shards } = options;
+  let { against } = options;
   const project = readProject(dir);
   const existing = defaultScenarioIn(dir);
   if (existing && from !== undefined)
@@ -97,17 +97,21 @@ export async function init(dir: string, { ci, from }: InitOptions): Promise<stri
     );
 
   const lines: string[] = [];
-  if (existing) lines.push(`${existing} already exists and was left unchanged.`);
-  else {
+  if (existing) {
+    lines.push(`${existing} already exists and was left unchanged.`);
+    if (against !== undefined)
+      lines.push(`To compare with ${against}, it needs \`source: { git: ${against} }\` and \`gate: warn\`.`);
+  } else {
     const draft = from === undefined ? detectedDraft(dir) : converted(dir, from);
     if (!draft) return [`${from} says that the project has no front end, so nothing was written.`];
-    lines.push(...(await writeScenario(dir, draft)));
+    if (from === undefined) against ??= await offerRevision(dir, draft, options);
+    lines.push(...(await writeScenario(dir, await withRevision(dir, draft, against))));
   }
   if (project.has('package.json') && project.manifest.scripts?.['uiv'] === undefined) {
     addScript(project);
     lines.push('Added the script "uiv" to package.json.');
   }
-  if (ci) lines.push(...writeCi(project, ci));
+  if (ci) lines.push(...(await writeCi(project, { system: ci, shards, against: against !== undefined })));
   const next = project.has('package.json') ? `${findPackageManager(project).name} run uiv` : 'uiv run';
   return [...lines, `Next: ${next}`];
 }

@@ -1,15 +1,37 @@
-import { isAbsolute, relative, sep } from 'node:path';
-import type { Scenario } from '../model/index.js';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { Finding, Scenario } from '../model/index.js';
 
 /** What the formats take from a scenario. */
 export interface ReportSettings extends Pick<Scenario, 'file' | 'report'> {
   gate: Pick<Scenario['gate'], 'failOn'>;
 }
 
+const checkoutRoot = (): string =>
+  process.env['GITHUB_WORKSPACE'] ?? process.env['CI_PROJECT_DIR'] ?? process.cwd();
+
 /** A path as CI systems want it: from the checkout's root, with forward slashes. Nothing for one outside it. */
-export function checkoutPath(path: string | undefined): string | undefined {
+export function checkoutPath(path: string | undefined, root = checkoutRoot()): string | undefined {
   if (path === undefined) return undefined;
-  const root = process.env['GITHUB_WORKSPACE'] ?? process.env['CI_PROJECT_DIR'] ?? process.cwd();
   const near = relative(root, path);
   return near.split(sep)[0] === '..' || isAbsolute(near) ? undefined : near.replaceAll(sep, '/');
+}
+
+/** Where apps keep the files that they serve as they are. */
+const SERVED_FOLDERS = ['', 'public', 'static', 'src'];
+
+/** The file and line of a finding's cause, where that file is in the checkout. */
+export function sourceLineOf(
+  { details }: Finding,
+  scenarioFile: string | undefined,
+  root = checkoutRoot(),
+): { file: string; line: number } | undefined {
+  const [, path, line] = /^(.{1,500}?):(\d+)(?::\d+)?$/.exec(String(details?.['location'] ?? '')) ?? [];
+  if (path === undefined) return undefined;
+  const app = scenarioFile ? dirname(scenarioFile) : process.cwd();
+  const file = [resolve(app, path), ...SERVED_FOLDERS.map((folder) => join(app, folder, path))]
+    .filter((candidate) => existsSync(candidate) && statSync(candidate).isFile())
+    .map((candidate) => checkoutPath(candidate, root))
+    .find(Boolean);
+  return file === undefined ? undefined : { file, line: Math.max(1, Number(line)) };
 }

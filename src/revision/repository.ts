@@ -102,3 +102,11 @@ export async function changedFiles(root: string, commit: string): Promise<string
     await rm(scratch, { recursive: true, force: true });
   }
 }
+
+/** The branch that others are merged into, if the folder is in a repository that has one. */
+export async function defaultBranch(dir: string): Promise<string | undefined> {
+  const remote = await ask(dir, 'symbolic-ref', '--short', 'refs/remotes/origin/HEAD');
+  if (remote) return remote.replace(/^origin\//, '');
+  for (const name of ['main', 'master']) if (await commitOf(dir, `refs/heads/${name}`)) return name;
+  return undefined;
+}

@@ -12,7 +12,7 @@ export function nearPath(path: string): string {
   return (near.startsWith('..') || isAbsolute(near) ? path : near).replaceAll(sep, '/');
 }
 
-function shellWord(path: string): string {
+export function shellWord(path: string): string {
   const word = path.replace(/^-/, './-');
   if (/^[\w./:@+-]+$/.test(word)) return word;
   // Double quotes serve every shell, but leave these characters their meaning.

@@ -60,7 +60,7 @@ test.each([
   expect(load(text)).toBeTypeOf('object');
   expect(text).toContain('pnpm install --frozen-lockfile');
   expect(said).toContain('add uiv-cli');
-  const calls = [...text.matchAll(/npx --no-install uiv (\w+)(.*)/g)];
+  const calls = [...text.matchAll(/pnpm exec uiv (\w+)(.*)/g)];
   expect(new Set(calls.map(([, command]) => command))).toEqual(
     new Set(['doctor', 'routes', 'run', 'report']),
   );

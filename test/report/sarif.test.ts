@@ -58,11 +58,9 @@ describe('report.sarif', () => {
       expect(fileOf(runOf(report(), { file }).results[0])).toBe('pricing');
   });
 
-  it('leaves out what is fixed, and suppresses what is ignored', () => {
+  it('leaves out what is fixed, and what is ignored, for which code scanning would open an alert', () => {
     const findings = [finding({ change: 'fixed' }), finding({ severity: 'info', ignored: 'Known' })];
-    expect(runOf(report({ findings })).results).toMatchObject([
-      { suppressions: [{ justification: 'Known' }] },
-    ]);
+    expect(runOf(report({ findings })).results).toEqual([]);
   });
 
   it('says that a run without evidence did not succeed', () => {

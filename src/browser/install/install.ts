@@ -160,6 +160,9 @@ async function offersSnapStub(names: string[], options: InstallOptions): Promise
 
 const STALL_MS = 60_000;
 
+export const expectedBuild = async (browser: Download): Promise<string> =>
+  (await import('puppeteer-core/internal/revisions.js')).PUPPETEER_REVISIONS[browser];
+
 /** Downloads the build that puppeteer-core expects. `byHand` is the other way to get it, as a clause. */
 async function download(browser: Download, byHand: string, options: InstallOptions): Promise<void> {
   const host = thisHost(options.env);
@@ -167,8 +170,7 @@ async function download(browser: Download, byHand: string, options: InstallOptio
     const message = `Puppeteer has no ${browser} for ${host.platform} on ${host.arch}.`;
     throw new InfraError('infra/browser', message, `Instead, ${byHand}.`);
   }
-  const { PUPPETEER_REVISIONS } = await import('puppeteer-core/internal/revisions.js');
-  const buildId = PUPPETEER_REVISIONS[browser];
+  const buildId = await expectedBuild(browser);
   const cacheDir = resolve(puppeteerCacheDir(host));
   const mirrorVariable = `PUPPETEER_${browser.toUpperCase().replaceAll('-', '_')}_DOWNLOAD_BASE_URL`;
   const baseUrl = (host.env[mirrorVariable] || host.env.PUPPETEER_DOWNLOAD_BASE_URL)?.replace(/\/+$/, '');

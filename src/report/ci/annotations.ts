@@ -2,6 +2,7 @@
 import type { Finding, Report, Severity } from '../../model/index.js';
 import { truncate } from '../../text/text.js';
 import { plainText } from '../plain-text.js';
+import { sourceLineOf } from '../settings.js';
 import { describePlaces } from '../shared/wording.js';
 
 /** GitHub shows no more of one level for a step. */
@@ -10,19 +11,23 @@ const MAX_PER_LEVEL = 10;
 const percentEncode = (character: string): string =>
   `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
 
-function annotation(level: string, { rule, message, occurrences, fix }: Finding): string {
+const propertyOf = (text: string): string => plainText(text).replace(/[%:,]/g, percentEncode);
+
+function annotation(level: string, finding: Finding, scenarioFile?: string): string {
+  const { rule, message, occurrences, fix } = finding;
   const where = describePlaces(occurrences);
   const lines = [message, where && `On ${where}`, fix && `Fix: ${truncate(fix, 500)}`];
   const text = lines.flatMap((line) => (line ? [plainText(line)] : [])).join('\n');
-  const title = plainText(`uiv ${rule}`).replace(/[%:,]/g, percentEncode);
-  return `::${level} title=${title}::${text.replace(/[%\n]/g, percentEncode)}\n`;
+  const source = sourceLineOf(finding, scenarioFile);
+  const at = source ? `file=${propertyOf(source.file)},line=${source.line},` : '';
+  return `::${level} ${at}title=${propertyOf(`uiv ${rule}`)}::${text.replace(/[%\n]/g, percentEncode)}\n`;
 }
 
-export function renderAnnotations({ findings }: Report): string {
+export function renderAnnotations({ findings }: Report, scenarioFile?: string): string {
   const ofLevel = (level: string, severity: Severity): string[] =>
     findings
       .filter((finding) => finding.severity === severity)
       .slice(0, MAX_PER_LEVEL)
-      .map((finding) => annotation(level, finding));
+      .map((finding) => annotation(level, finding, scenarioFile));
   return [...ofLevel('error', 'block'), ...ofLevel('warning', 'warn')].join('');
 }

@@ -1,10 +1,10 @@
 // SARIF 2.1.0, for code scanning.
-import { ruleName } from '../../checks/index.js';
+import { ruleName, ruleOf } from '../../checks/index.js';
 import { checkOf, type Finding, type Report, type Severity } from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
 import { renderJson } from '../json.js';
 import { plainText } from '../plain-text.js';
-import { checkoutPath, type ReportSettings } from '../settings.js';
+import { checkoutPath, type ReportSettings, sourceLineOf } from '../settings.js';
 import { fileLink, webLink } from '../shared/links.js';
 import { checkLabel, describePlaces, isInfra } from '../shared/wording.js';
 
@@ -22,10 +22,13 @@ const messageOf = (text: string): { text: string } => ({
 const sentences = (...parts: (string | undefined)[]): string =>
   parts.flatMap((part) => (part ? [/[.!?…]$/.test(part) ? part : `${part}.`] : [])).join(' ');
 
-function ruleOf({ rule, helpUrl }: Finding): object {
+function descriptorOf({ rule, helpUrl }: Finding): object {
+  const { summary, fix } = ruleOf(rule);
   return {
     id: rule,
     shortDescription: messageOf(`${checkLabel(rule)}: ${ruleName(rule).replaceAll('-', ' ')}`),
+    fullDescription: messageOf(summary),
+    help: messageOf(sentences(summary, fix)),
     helpUri: webLink(helpUrl),
     properties: { tags: [checkOf(rule)] },
   };
@@ -35,6 +38,8 @@ function resultOf(finding: Finding, ruleIndex: number, scenarioFile: string | un
   const { id, rule, severity, priority, change, message, fix, occurrences, details } = finding;
   const routes = [...new Set(occurrences.map(({ route }) => route))];
   const where = describePlaces(occurrences);
+  const source = sourceLineOf(finding, scenarioFile);
+  const file = source?.file ?? checkoutPath(scenarioFile) ?? plainText(routes[0] ?? '');
   return {
     ruleId: rule,
     ruleIndex,
@@ -42,30 +47,29 @@ function resultOf(finding: Finding, ruleIndex: number, scenarioFile: string | un
     message: messageOf(sentences(message, where && `On ${where}`, fix)),
     locations: [
       {
-        // Code scanning drops a result with no file, and uiv sees a running app, not its source.
+        // Code scanning drops a result with no file, and not every cause has one.
         physicalLocation: {
-          artifactLocation: { uri: fileLink(scenarioFile ?? plainText(routes[0] ?? '')) || 'index' },
-          region: { startLine: 1 },
+          artifactLocation: { uri: fileLink(file) || 'index' },
+          region: { startLine: source?.line ?? 1 },
         },
         logicalLocations: routes.slice(0, MAX_ROUTES).map((name) => ({ name, kind: 'resource' })),
       },
     ],
     partialFingerprints: { 'uivFinding/v1': id, primaryLocationLineHash: `${id}:1` },
     baselineState: change === 'new' ? 'new' : 'unchanged',
-    suppressions:
-      finding.ignored === undefined ? undefined : [{ kind: 'external', justification: finding.ignored }],
     occurrenceCount: Math.max(1, occurrences.length),
     properties: { priority, details },
   };
 }
 
 export function renderSarif(report: Report, { file }: ReportSettings): string {
-  // Code scanning closes an alert that is absent, and would open one for a result about a fixed fault.
-  const found = report.findings.filter((finding) => !isInfra(finding) && finding.change !== 'fixed');
+  // Code scanning closes an alert that is absent, and would open one for a fixed fault. It disregards `suppressions`.
+  const found = report.findings.filter(
+    (finding) => !isInfra(finding) && finding.change !== 'fixed' && finding.ignored === undefined,
+  );
   const infraErrors = report.findings.filter(isInfra);
   const byRule = groupBy(found, ({ rule }) => rule);
   const ruleIds = [...byRule.keys()];
-  const scenarioFile = checkoutPath(file);
   return renderJson({
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
@@ -75,7 +79,7 @@ export function renderSarif(report: Report, { file }: ReportSettings): string {
           driver: {
             name: 'uiv',
             version: report.environment.uiv,
-            rules: [...byRule.values()].map(([first]) => ruleOf(first)),
+            rules: [...byRule.values()].map(([first]) => descriptorOf(first)),
           },
         },
         invocations: [
@@ -89,7 +93,7 @@ export function renderSarif(report: Report, { file }: ReportSettings): string {
             })),
           },
         ],
-        results: found.map((finding) => resultOf(finding, ruleIds.indexOf(finding.rule), scenarioFile)),
+        results: found.map((finding) => resultOf(finding, ruleIds.indexOf(finding.rule), file)),
         properties: { verdict: report.verdict },
       },
     ],
