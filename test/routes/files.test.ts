@@ -62,6 +62,9 @@ const TREES = {
     'app/routes/v1[.]0.tsx': '/v1.0',
     'app/routes/app.projects/route.tsx': '/app/projects',
     'app/routes/app.projects/card.tsx': null,
+    'app/routes/admin.client.tsx': '/admin/client',
+    'app/routes/admin.server.$id.tsx': '/admin/server/:id',
+    'app/routes/session.server.ts': null,
   },
   astro: {
     'src/pages/index.astro': '/',
@@ -105,4 +108,62 @@ test("a static folder's pages, nearest to the root first", async () => {
   const routes = await readFileRoutes({ static: dir });
   expect(byFile(routes)).toEqual(pagesOf(dir, tree));
   expect([routes[0].path, routes.at(-1).path]).toEqual(['/', '/a/b/deep.htm']);
+});
+
+const VITE = { 'vite.config.ts': "import VueRouter from 'vue-router/vite'; export default { plugins: [VueRouter()] };" };
+
+test.each([
+  [
+    "Next's pageExtensions",
+    'next',
+    { 'next.config.mjs': "const own = ['page.tsx']; export default withMDX({ pageExtensions: [...own, 'mdx'] });" },
+    {
+      'pages/about.page.tsx': '/about',
+      'pages/team/index.page.tsx': '/team',
+      'pages/post.mdx': '/post',
+      'pages/_app.page.tsx': null,
+      'pages/team/Card.tsx': null,
+      'app/shop/page.page.tsx': '/shop',
+      'app/draft/page.tsx': null,
+    },
+  ],
+  [
+    "Nuxt's layers",
+    'nuxt',
+    {
+      'nuxt.config.ts': "export default defineNuxtConfig({ extends: ['./base', '@acme/theme'] });",
+      'base/nuxt.config.ts': "export default { extends: '../core', srcDir: 'web' };",
+      'layers/admin/nuxt.config.ts': '',
+    },
+    {
+      'base/web/pages/help.vue': '/help',
+      'core/pages/legal.vue': '/legal',
+      'layers/admin/app/pages/users.vue': '/users',
+      'layers/unconfigured/pages/no.vue': null,
+    },
+  ],
+  [
+    "vue-router's files",
+    'vue-router',
+    VITE,
+    {
+      'src/pages/index.vue': '/',
+      'src/pages/(admin)/users.create.vue': '/users/create',
+      'src/pages/users/[id].vue': '/users/[id]',
+      'src/pages/tags/[names]+.vue': '/tags/[...names]',
+      'src/pages/docs/[[parts]]+.vue': '/docs/[[...parts]]',
+      'src/pages/[...path].vue': '/[...path]',
+      'src/pages/about@aside.vue': '/about',
+    },
+  ],
+  [
+    "vue-router's files behind a hash",
+    'vue-router',
+    { ...VITE, 'src/router.js': "import { createWebHashHistory } from 'vue-router';" },
+    { 'src/pages/about.vue': '/#/about' },
+  ],
+  ['vue-router without its plugin', 'vue-router', {}, { 'src/pages/About.vue': null }],
+])('%s', async (_, name, settings, tree) => {
+  const dir = project({ ...withEmptyFiles(tree), ...settings, 'package.json': { dependencies: { [name]: '*' } } });
+  expect(byFile(await readFileRoutes({ dir }))).toEqual(pagesOf(dir, tree));
 });

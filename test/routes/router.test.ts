@@ -145,3 +145,27 @@ test('a file that cannot be parsed is named, and the others are read, circular o
   expect(paths).toEqual(['/ok']);
   expect(warnings).toEqual([expect.stringMatching(/bad\.jsx:2 could not be parsed/)]);
 });
+
+test.each([
+  ['history', ['/settings/profile']],
+  ['hash', ['/#/settings/profile']],
+])("Quasar in %s mode, with a parent that redirects to its child", async (mode, expected) => {
+  const { paths } = await read({
+    'quasar.config.js': `export default defineConfig(() => ({ build: { vueRouterMode: '${mode}' } }));`,
+    'src/router/index.js': `import { createRouter, createWebHistory, createWebHashHistory } from 'vue-router';
+      const routes = [{ path: '/settings', component: A, redirect: '/settings/profile', children: [{ path: 'profile', component: B }] }];
+      export default defineRouter(() => createRouter({ routes, history: createHistory() }));`,
+  });
+  expect(paths).toEqual(expected);
+});
+
+test("Angular's lazy routes behind the aliases of a tsconfig that another extends", async () => {
+  const { paths } = await read({
+    'tsconfig.json': '{ "extends": "./tsconfig.base.json", /* comment */ }',
+    'tsconfig.base.json': { compilerOptions: { baseUrl: '.', paths: { '@features/*': ['libs/features/*'] } } },
+    'src/main.ts': `import { provideRouter } from '@angular/router';
+      provideRouter([{ path: 'shop', loadChildren: () => import('@features/shop/routes').then((m) => m.SHOP) }]);`,
+    'libs/features/shop/routes.ts': "export const SHOP = [{ path: 'cart', component: Cart }];",
+  });
+  expect(paths).toEqual(['/shop/cart']);
+});

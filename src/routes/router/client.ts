@@ -89,7 +89,7 @@ function add(walk: Walk, path: string, files: string[]): void {
 function readRoute(route: Value, base: string, walk: Walk): void {
   const has = (key: string): boolean => property(route, key) !== undefined;
   const own = has('path') ? textOf(property(route, 'path')) : '';
-  if (own === undefined || ['redirect', 'redirectTo', 'outlet'].some(has)) return;
+  if (own === undefined || ['redirectTo', 'outlet'].some(has)) return;
   const views = VIEW_KEYS.flatMap((key) => property(route, key) ?? []);
   if (views.some((view) => tagOf(follow(view)?.node) === 'Navigate')) return;
 
@@ -101,7 +101,8 @@ function readRoute(route: Value, base: string, walk: Walk): void {
   const isParent =
     has('children') || has('loadChildren') || inner.some((node) => tablesIn({ ...route, node }).length > 0);
   const isNotFound = /^\/?\*\*?$/.test(own);
-  if (!isNotFound && (has('index') || (has('path') && (views.length > 0 || !isParent))))
+  // In vue-router, a parent may redirect to one of its children.
+  if (!isNotFound && !has('redirect') && (has('index') || (has('path') && (views.length > 0 || !isParent))))
     add(walk, stem, [route.module.file, ...views.flatMap((view) => filesOf(view))]);
 
   readTable(property(route, 'children'), stem, walk);
@@ -154,7 +155,7 @@ function readTable(written: Value | undefined, base: string, outer: Walk): void 
   }
 }
 
-function usesHashRouting(module: Module): boolean {
+export function usesHashRouting(module: Module): boolean {
   return module.nodes.some((node) => {
     const value = { node, module };
     if (node.type === 'ImportSpecifier') return HASH_ROUTING.test(nameOf(node.imported) ?? '');
@@ -174,8 +175,5 @@ export function readClientRoutes(modules: Module[]): DeclaredRoute[] {
       readTable(table, '', walk);
       return { node, routes: walk.routes };
     });
-  const routes = tables.flatMap((table) => (nested.has(table.node) ? [] : table.routes));
-  return modules.some(usesHashRouting)
-    ? routes.map((route) => ({ ...route, path: `/#${route.path}` }))
-    : routes;
+  return tables.flatMap((table) => (nested.has(table.node) ? [] : table.routes));
 }

@@ -1,7 +1,9 @@
 // Parses a project's scripts on demand, and finds the file behind an import. No script is run.
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { createPathsMatcher, parseTsconfig } from 'get-tsconfig';
 import type { Node, Program } from 'oxc-parser';
+import { logDropped } from '../../util/debug.js';
 import { messageOf } from '../../util/error.js';
 import type { Warn } from '../sources/declared.js';
 import { listFiles } from '../sources/project-files.js';
@@ -50,12 +52,27 @@ function sizeOf(file: string): number | undefined {
   }
 }
 
-function locate(dir: string, from: string, specifier: string): string | undefined {
+/** The paths that an import may stand for, by `paths` and `baseUrl`. A build takes tsconfig.app.json where there is one. */
+function aliasesOf(dir: string): (specifier: string) => string[] {
+  const matchers = ['tsconfig.app.json', 'tsconfig.json', 'jsconfig.json'].flatMap((name) => {
+    const path = resolve(dir, name);
+    try {
+      return (sizeOf(path) && createPathsMatcher({ path, config: parseTsconfig(path) })) || [];
+    } catch (error) {
+      // It may extend a file that only a build or an install makes.
+      logDropped(`reading ${name}`)(error);
+      return [];
+    }
+  });
+  return (specifier) => matchers.flatMap((match) => match(specifier)).map((path) => resolve(path));
+}
+
+function locate(dir: string, aliased: string[], from: string, specifier: string): string | undefined {
   // The usual aliases stand for the project or its src folder.
   const inProject = specifier.replace(/^[@~#]\//, '');
   const bases = specifier.startsWith('.')
     ? [resolve(dirname(from), specifier)]
-    : ['src', 'app', '.'].map((folder) => join(dir, folder, inProject));
+    : [...aliased, ...['src', 'app', '.'].map((folder) => join(dir, folder, inProject))];
   return bases
     .flatMap((base) => [
       base,
@@ -66,8 +83,8 @@ function locate(dir: string, from: string, specifier: string): string | undefine
     .find((file) => sizeOf(file) !== undefined);
 }
 
-/** The scripts under `dir` whose text matches `hint`. Those that they import are parsed when asked for. */
-export async function parseModules(dir: string, hint: RegExp, warn: Warn): Promise<Module[]> {
+/** The scripts under `dir` whose text matches `hint`, and whose path, less its extension, matches `stem`. Those that they import are parsed when asked for. */
+export async function parseModules(dir: string, hint: RegExp, warn: Warn, stem = '**/*'): Promise<Module[]> {
   const textOf = (file: string): string => {
     try {
       return (sizeOf(file) ?? 0) > MAX_BYTES ? '' : readFileSync(file, 'utf8');
@@ -76,11 +93,12 @@ export async function parseModules(dir: string, hint: RegExp, warn: Warn): Promi
       return '';
     }
   };
-  const names = await listFiles(dir, [`**/*.{${EXTENSIONS.join(',')}}`], NOT_SOURCE);
+  const names = await listFiles(dir, [`${stem}.{${EXTENSIONS.join(',')}}`], NOT_SOURCE);
   const files = names.map((name) => join(dir, name)).filter((file) => hint.test(textOf(file)));
   if (files.length === 0) return [];
 
   const { parseSync } = await import('oxc-parser');
+  const aliases = aliasesOf(dir);
   const modules = new Map<string, Module | undefined>();
   function parse(file: string): Module | undefined {
     const text = textOf(file);
@@ -96,12 +114,13 @@ export async function parseModules(dir: string, hint: RegExp, warn: Warn): Promi
       warn(`${file}:${line} could not be parsed (${error.message}), so its routes are not known.`);
       return undefined;
     }
+    const find = (specifier: string): string | undefined => locate(dir, aliases(specifier), file, specifier);
     return {
       file,
       program,
       nodes: nodesIn(program),
-      locate: (specifier) => locate(dir, file, specifier),
-      load: (specifier) => moduleAt(locate(dir, file, specifier)),
+      locate: find,
+      load: (specifier) => moduleAt(find(specifier)),
     };
   }
   function moduleAt(file: string | undefined): Module | undefined {

@@ -1,6 +1,9 @@
 // Routes from the names of files: a framework's pages, and a static folder's HTML.
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { AppSettings, FrameworkName } from '../../model/index.js';
+import { logDropped } from '../../util/debug.js';
+import { configuredTexts, inRouterMode } from '../router/config.js';
+import { parseModules } from '../router/modules.js';
 import { type DeclaredRoute, joinPath } from './declared.js';
 import { dependenciesOf, listFiles } from './project-files.js';
 
@@ -18,23 +21,31 @@ async function staticPages(folder: string): Promise<DeclaredRoute[]> {
   }));
 }
 
-async function frameworkPages(dir: string, framework: AppSettings['framework']): Promise<DeclaredRoute[]> {
-  const dependencies = dependenciesOf(dir);
+async function pagesBy(convention: Convention, dir: string): Promise<DeclaredRoute[]> {
+  const { folders = convention.folders, extensions } = (await convention.configured?.(dir)) ?? {};
+  // The longest first, so that `about.page.tsx` loses all of `page.tsx`.
+  const endings = (extensions ?? convention.extensions).toSorted((a, b) => b.length - a.length);
+  const patterns = convention.files.flatMap((stem) => endings.map((ending) => `${stem}.${ending}`));
   const routes: DeclaredRoute[] = [];
-  for (const convention of CONVENTIONS) {
-    if (
-      convention.framework !== framework &&
-      !convention.packages.some((name) => dependencies.includes(name))
-    )
-      continue;
-    for (const folder of convention.folders) {
-      for (const name of await listFiles(join(dir, folder), convention.files, NO_PAGES)) {
-        const path = convention.routeOf(name.replace(/\.\w+$/, ''));
-        if (path) routes.push({ path, files: [join(dir, folder, name)] });
-      }
+  for (const folder of folders) {
+    for (const name of await listFiles(resolve(dir, folder), patterns, NO_PAGES)) {
+      const ending = endings.find((one) => name.endsWith(`.${one}`)) ?? '';
+      const path = convention.routeOf(name.slice(0, -ending.length - 1));
+      if (path) routes.push({ path, files: [resolve(dir, folder, name)] });
     }
   }
-  return routes;
+  if (!convention.mayUseHash || routes.length === 0) return routes;
+  return inRouterMode(routes, dir, await parseModules(dir, /HashHistory/, logDropped('reading the router')));
+}
+
+async function frameworkPages(dir: string, framework: AppSettings['framework']): Promise<DeclaredRoute[]> {
+  const dependencies = dependenciesOf(dir);
+  const holding = CONVENTIONS.filter(
+    (convention) =>
+      (framework !== undefined && convention.framework === framework) ||
+      convention.packages.some((name) => dependencies.includes(name)),
+  );
+  return (await Promise.all(holding.map((convention) => pagesBy(convention, dir)))).flat();
 }
 
 /** Pages nearer to the root come first, so that a limit drops the deepest. */
@@ -52,16 +63,21 @@ export async function readFileRoutes(
 // How each framework turns a file's name into a route.
 
 interface Convention {
-  framework: FrameworkName;
+  framework?: FrameworkName;
   /** Any of these among the dependencies shows that the convention holds. */
   packages: string[];
   folders: string[];
+  /** Globs, without the extension. */
   files: string[];
+  extensions: string[];
+  /** What a project's own settings put in place of the usual. */
+  configured?(dir: string): Promise<{ folders?: string[]; extensions?: string[] }>;
+  mayUseHash?: true;
   /** Takes a file's path in its folder, without the extension. Undefined for a file that is no page. */
   routeOf(name: string): string | undefined;
 }
 
-const SCRIPTS = '{js,jsx,ts,tsx,md,mdx}';
+const SCRIPTS = ['js', 'jsx', 'ts', 'tsx', 'md', 'mdx'];
 const isGroup = (segment: string): boolean => /^\(.*\)$/.test(segment);
 const withoutIndex = (name: string): string => name.replace(/(^|\/)index$/, '');
 const ungrouped = (name: string): string[] => name.split('/').filter((segment) => !isGroup(segment));
@@ -97,10 +113,48 @@ function remix(name: string): string | undefined {
   if (inside.length > 0 && !/^(route|index)$/.test(inside.join('/'))) return undefined;
   const segments = id.split(/\.(?![^[]*\])/);
   const last = segments.at(-1) ?? '';
-  // A layout with no path of its own, and modules that sit beside the routes.
-  if ((last.startsWith('_') && last !== '_index') || /^(server|client)$/.test(inside[0] ?? segments[1] ?? ''))
-    return undefined;
+  // A layout with no path of its own, and a module for the server alone, which Remix cannot build as a route.
+  if ((last.startsWith('_') && last !== '_index') || (last === 'server' && segments.length > 1)) return undefined;
   return joinPath(...segments.map(remixSegment));
+}
+
+async function nextSettings(dir: string): Promise<{ extensions?: string[] }> {
+  const extensions = await configuredTexts(dir, 'next.config', 'pageExtensions');
+  return extensions.length > 0 ? { extensions } : {};
+}
+
+const NUXT_FOLDERS = ['pages', 'app/pages', 'src/pages'];
+const MAX_LAYERS = 100;
+
+/** The app's own, those of the layers under layers/, and those of the local layers that any of them extends. */
+async function nuxtFolders(dir: string): Promise<string[]> {
+  const registered = await listFiles(dir, ['layers/*/nuxt.config.*']);
+  const layers = new Set([resolve(dir), ...registered.map((config) => resolve(dir, dirname(config)))]);
+  const folders: string[] = [];
+  for (const layer of layers) {
+    const sources = (await configuredTexts(layer, 'nuxt.config', 'srcDir')).map((folder) => join(folder, 'pages'));
+    folders.push(...[...NUXT_FOLDERS, ...sources].map((folder) => resolve(layer, folder)));
+    for (const base of await configuredTexts(layer, 'nuxt.config', 'extends'))
+      if (base.startsWith('.') && layers.size < MAX_LAYERS) layers.add(resolve(layer, base));
+  }
+  return [...new Set(folders)];
+}
+
+const VUE_ROUTER_PLUGIN = /vue-router\/(vite|unplugin|webpack|rollup|esbuild)|['"]vite-plugin-pages['"]/;
+
+/** Without the plugin, src/pages is a folder like any other. */
+async function vueRouterSettings(dir: string): Promise<{ folders?: string[] }> {
+  const configs = await parseModules(dir, VUE_ROUTER_PLUGIN, logDropped('reading the configuration'), '*.config');
+  if (configs.length === 0) return { folders: [] };
+  const folders = await configuredTexts(dir, '*.config', 'routesFolder');
+  return folders.length > 0 ? { folders } : {};
+}
+
+/** A dot outside brackets is a slash, `@` starts the name of a view, and `+` repeats a parameter. */
+function vueRouter(name: string): string {
+  const nested = name.replace(/@[\w-]+$/, '').replace(/\.(?![^[]*\])/g, '/');
+  return joinPath(...ungrouped(withoutIndex(nested)))
+    .replace(/\[(\w+)(\]\]?)\+/g, '[...$1$2');
 }
 
 const CONVENTIONS: Convention[] = [
@@ -108,22 +162,28 @@ const CONVENTIONS: Convention[] = [
     framework: 'next',
     packages: ['next'],
     folders: ['app', 'src/app'],
-    files: [`**/page.${SCRIPTS}`],
+    files: ['**/page'],
+    extensions: SCRIPTS,
+    configured: nextSettings,
     routeOf: nextApp,
   },
   {
     framework: 'next',
     packages: ['next'],
     folders: ['pages', 'src/pages'],
-    files: [`**/*.${SCRIPTS}`],
+    files: ['**/*'],
+    extensions: SCRIPTS,
+    configured: nextSettings,
     routeOf: (name) =>
       /^(_app|_document|_error|404|500)$|^api(\/|$)/.test(name) ? undefined : joinPath(withoutIndex(name)),
   },
   {
     framework: 'nuxt',
     packages: ['nuxt'],
-    folders: ['pages', 'app/pages', 'src/pages'],
-    files: ['**/*.{vue,js,jsx,mjs,ts,tsx}'],
+    folders: NUXT_FOLDERS,
+    files: ['**/*'],
+    extensions: ['vue', 'js', 'jsx', 'mjs', 'ts', 'tsx'],
+    configured: async (dir) => ({ folders: await nuxtFolders(dir) }),
     routeOf: (name) =>
       /(^|\/)-[^/]*$/.test(name)
         ? undefined
@@ -133,24 +193,36 @@ const CONVENTIONS: Convention[] = [
             .replace(/\/_(?=\w)/g, '/:'),
   },
   {
+    packages: ['vue-router', 'unplugin-vue-router'],
+    folders: ['src/pages'],
+    files: ['**/*'],
+    extensions: ['vue'],
+    configured: vueRouterSettings,
+    mayUseHash: true,
+    routeOf: vueRouter,
+  },
+  {
     framework: 'sveltekit',
     packages: ['@sveltejs/kit'],
     folders: ['src/routes'],
-    files: ['**/+page{,@*}.{svelte,md,svx}'],
+    files: ['**/+page{,@*}'],
+    extensions: ['svelte', 'md', 'svx'],
     routeOf: svelteKit,
   },
   {
     framework: 'remix',
     packages: ['@remix-run/react', '@remix-run/dev', '@react-router/fs-routes'],
     folders: ['app/routes'],
-    files: [`*.${SCRIPTS}`, `*/*.${SCRIPTS}`],
+    files: ['*', '*/*'],
+    extensions: SCRIPTS,
     routeOf: remix,
   },
   {
     framework: 'astro',
     packages: ['astro'],
     folders: ['src/pages'],
-    files: ['**/*.{astro,md,mdx,html}'],
+    files: ['**/*'],
+    extensions: ['astro', 'md', 'mdx', 'html'],
     routeOf: (name) =>
       /(^|\/)_|^(404|500)$/.test(name) ? undefined : withOptionalRest(joinPath(withoutIndex(name))),
   },
@@ -158,7 +230,8 @@ const CONVENTIONS: Convention[] = [
     framework: 'gatsby',
     packages: ['gatsby'],
     folders: ['src/pages'],
-    files: [`**/*.${SCRIPTS}`],
+    files: ['**/*'],
+    extensions: SCRIPTS,
     routeOf: (name) =>
       /(^|\/)_|^(404|500)$/.test(name)
         ? undefined

@@ -12,6 +12,7 @@ import type {
 import { cleanRoute, isHome } from '../address.js';
 import { hasParameters } from '../patterns.js';
 import { readClientRoutes } from '../router/client.js';
+import { inRouterMode } from '../router/config.js';
 import { readExpressRoutes } from '../router/express.js';
 import { parseModules } from '../router/modules.js';
 import { findArtifacts, readArtifactRoutes } from './artifacts.js';
@@ -89,8 +90,9 @@ export async function readSeeds(scenario: Scenario, live: LiveApp[], warn: Warn)
 const CLIENT_ROUTER = /['"](@?react-router|vue-router|@angular\/router)[\w/-]*['"]|\bHashLocationStrategy\b/;
 
 export async function readRouterRoutes(dir: string, warn: Warn): Promise<DeclaredRoute[]> {
+  const modules = await parseModules(dir, CLIENT_ROUTER, warn);
   return [
-    ...readClientRoutes(await parseModules(dir, CLIENT_ROUTER, warn)),
+    ...(await inRouterMode(readClientRoutes(modules), dir, modules)),
     ...(await readExpressRoutes(dir, warn)),
   ];
 }
