@@ -21,6 +21,7 @@ export interface RequestPlanInput {
 }
 
 const WRITE_ORDER = ['POST', 'PUT', 'PATCH', 'OPTIONS', 'DELETE'];
+const rankOf = (method: string): number => (isRead(method) ? -1 : Math.max(0, WRITE_ORDER.indexOf(method)));
 const MAX_PAGE_PROBES = 50;
 const MAY_REDIRECT =
   /log[_-]?(in|out)|sign[_-]?in|redirect|auth|callback|return|continue|\/(go|out|away|link)\b/i;
@@ -105,7 +106,7 @@ function withPermission(job: RequestJob, { api, isRemote }: RequestPlanInput): R
 export function planRequests(planning: RequestPlanInput): RequestJob[] {
   const { api, checks, routeFilter } = planning;
   const listed = (api?.requests ?? []).map(listedJob);
-  const rank = ({ request }: RequestJob): number => WRITE_ORDER.indexOf(request.method);
+  const rank = ({ request }: RequestJob): number => rankOf(request.method);
   const own = [...generatedJobs(planning), ...pageProbes(planning, listed)].sort((a, b) => rank(a) - rank(b));
   const distinct = new Map(
     own.map((job) => [

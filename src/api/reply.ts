@@ -2,7 +2,14 @@
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import type { Validate } from '../http/json-schema.js';
 import type { HttpResponse } from '../http/request.js';
-import { type DeclaredResponse, isJsonType, type Reply, type Sight, statusKey } from '../model/index.js';
+import {
+  type DeclaredResponse,
+  isJsonType,
+  mediaTypeOf,
+  type Reply,
+  type Sight,
+  statusKey,
+} from '../model/index.js';
 import { oneLine, truncate } from '../text/text.js';
 import { messageOf } from '../util/error.js';
 import { shapeOf } from '../util/json-shape.js';
@@ -68,8 +75,9 @@ function readBody(
   if (json === undefined && text === '')
     return declared?.jsonOnly ? { violations: ['the body is empty'] } : {};
   if (json === undefined) return { violations: ['the body is labelled JSON, but does not parse'] };
+  const schema = declared?.byType?.[mediaType] ?? declared?.schema;
   try {
-    return { shape: shapeOf(json), violations: declared?.schema && validate(declared.schema, json) };
+    return { shape: shapeOf(json), violations: schema && validate(schema, json) };
   } catch (error) {
     return { shape: shapeOf(json), unread: `Its schema cannot be used: ${messageOf(error)}` };
   }
@@ -83,7 +91,7 @@ export function replyOf(
 ): Reply {
   const { status, headers } = response;
   const text = textOf(response);
-  const mediaType = (headers['content-type'] ?? '').replace(/;.*/s, '').trim().toLowerCase();
+  const mediaType = mediaTypeOf(headers['content-type'] ?? '');
   const refresh = /url=['"]?([^'"]*)/i.exec(String(headers['refresh']))?.[1];
   const isRedirect = status >= 300 && status < 400;
   const reply: Reply = {

@@ -10,11 +10,23 @@ export type Validate = (schema: JsonSchema, value: unknown) => string[];
 
 const MAX_VIOLATIONS = 10;
 
-/** Patterns are written for every language. One that JavaScript cannot read forbids nothing. */
-export function lenientPattern(pattern: string): RegExp {
-  for (const flags of ['u', '']) {
+/** Java's, Ruby's and PCRE's own syntax, which JavaScript would read without an error, and as something else. */
+const FOREIGN = /\\[pPhHQRGXKeVN]|\\x\{|\[:\^?[a-z]+:\]|&&/;
+const ESCAPES: Record<string, string> = { A: '^', z: '$', Z: '(?=\\n?$)' };
+
+/** Patterns are written for every language. One that JavaScript cannot read, or would misread, forbids nothing. */
+export function lenientPattern(written: string): RegExp {
+  const literal = /^\/((?:\^|\\A).*)\/([im]*)$/s.exec(written);
+  const [, inline = '', body = ''] = /^(?:\(\?([ims]+)\))?(.*)$/s.exec(literal?.[1] ?? written) ?? [];
+  const own = [...new Set(`${inline}${literal?.[2] ?? ''}`)].join('');
+  // Other languages allow a backslash before any punctuation, and a Unicode pattern here does not.
+  const pattern = body.replace(
+    /\\([AzZ]|[^\da-zA-Z])/g,
+    (_, letter: string) => ESCAPES[letter] ?? `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  for (const flags of FOREIGN.test(pattern) ? ['u'] : ['u', '']) {
     try {
-      return new RegExp(pattern, flags);
+      return new RegExp(pattern, `${own}${flags}`);
     } catch {
       // The next reading may do.
     }
@@ -55,6 +67,9 @@ export function createValidator(definitions: Definitions): Validate {
   // Most servers leave out the zone, and their clients cope.
   ajv.addFormat('date-time', formats.default.get('iso-date-time'));
   ajv.addFormat('time', formats.default.get('iso-time'));
+  // ajv's own refuse localhost and private addresses, which is where a checked app runs.
+  ajv.addFormat('url', (text) => URL.canParse(text));
+  ajv.addFormat('email', /^[^\s@]+@[^\s@]+$/);
   for (const [name, schema] of Object.entries(definitions)) ajv.addSchema(schema, name);
   return (schema, value) => {
     const validate = ajv.compile(schema);

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { planRequests } from '../../src/api/plan.js';
+import { replyOf } from '../../src/api/reply.js';
 import { createValidator } from '../../src/http/json-schema.js';
 import { routeUrl } from '../../src/url/url.js';
 import { readOperations } from '../../src/scenario/openapi/operations.js';
@@ -176,4 +177,87 @@ test.each([
 ])('a response of %j that is %j breaks it by %j', async (schema, value, violations) => {
   const { api, validate } = await plan(document({ '/a': { get: answers(schema) } }));
   expect(validate(api.operations[0].responses[200].schema, value)).toEqual(violations);
+});
+
+/** How a reply to GET /a breaks what the document declares. */
+async function violationsOf(response, body, type = 'application/json') {
+  const { sent, validate } = await plan(
+    document({ '/a': { get: { responses: { 200: { description: '', ...response } } } } }),
+  );
+  const reply = { status: 200, headers: { 'content-type': type }, body: Buffer.from(JSON.stringify(body)) };
+  return replyOf(reply, 1, sent[0], validate).violations;
+}
+
+test('a reply is held against the schema of its own JSON type', async () => {
+  const needs = (name) => ({ schema: { type: 'object', required: [name] } });
+  const response = { content: { 'application/hal+json': needs('_links'), 'application/json': needs('id') } };
+  expect(await violationsOf(response, { id: 1 }, 'application/json; charset=utf-8')).toEqual([]);
+  expect(await violationsOf(response, { id: 1 }, 'application/hal+json')).toEqual(['_links is missing']);
+});
+
+test('a reply may leave out what any part of an allOf marks as writeOnly', async () => {
+  const properties = { password: { writeOnly: true }, pin: { allOf: [{ type: 'string', writeOnly: true }] } };
+  const schema = {
+    required: ['password'],
+    allOf: [{ properties }, { required: ['pin', 'password', 'name'] }],
+  };
+  expect(await violationsOf(content(schema), {})).toEqual(['name is missing']);
+});
+
+test.each([
+  [{ format: 'url' }, 'http://localhost:3000/a', 'no url'],
+  [{ format: 'email' }, 'admin@localhost', 'admin'],
+  [{ pattern: String.raw`\A[a-z]+\z` }, 'abc', 'Abcz'],
+  [{ pattern: String.raw`^[\p{L}\_\-\ ]+$` }, 'Zoë_a-b c', 'a1'],
+  [{ pattern: '(?i)^[a-z]+$' }, 'ABC', 'A1'],
+  [{ pattern: String.raw`/\A\d+\z/` }, '12', 'a'],
+  [{ pattern: String.raw`^\p{Alnum}+$`, maxLength: 3 }, 'a1', 'long'],
+  [{ pattern: '^[[:alpha:]]+$', maxLength: 3 }, 'abc', 'long'],
+  [{ pattern: String.raw`^\h+$`, maxLength: 3 }, 'f0', 'long'],
+])('%j allows %j and forbids %j', async (schema, right, wrong) => {
+  expect(await violationsOf(content({ type: 'string', ...schema }), right)).toEqual([]);
+  expect(await violationsOf(content({ type: 'string', ...schema }), wrong)).toHaveLength(1);
+});
+
+test('empty annotations are allowed, and a null in an example stays', async () => {
+  const body = {
+    content: { 'application/json': { schema: { type: 'object' }, example: { summary: null } } },
+  };
+  const post = { summary: null, tags: null, requestBody: body, responses: { 200: { description: null } } };
+  const { sent } = await plan(document({ '/a': { post } }));
+  expect(sent.find(({ request }) => request.purpose === 'valid').body).toBe('{"summary":null}');
+});
+
+test('OpenAPI 3.2 is read, and is still validated', async () => {
+  const filter = { type: 'object', required: ['q'], properties: { q: { type: 'string', example: 'tea' } } };
+  const whole = {
+    name: 'all',
+    in: 'querystring',
+    required: true,
+    content: { 'application/x-www-form-urlencoded': { schema: filter } },
+  };
+  const id = {
+    name: 'id',
+    in: 'path',
+    required: true,
+    schema: { type: 'integer' },
+    examples: { one: { dataValue: 7 } },
+  };
+  const responses = { 200: { summary: 'Fine', content: { 'application/jsonl': { itemSchema: {} } } } };
+  const paths = {
+    '/a': { get: { parameters: [whole], responses }, query: { responses } },
+    '/b/{id}': { get: { parameters: [id], responses } },
+  };
+  const rest = {
+    openapi: '3.2.0',
+    $self: 'https://example.test/api',
+    tags: [{ name: 'a', kind: 'nav' }],
+    servers: [{ url: '/', name: 'local' }],
+  };
+  const { jobs } = await plan(document(paths, rest), { writes: false });
+  const valid = jobs.filter(({ request }) => request.purpose === 'valid' && !request.variant);
+  expect(
+    valid.map(({ request, withheld }) => `${request.method} ${request.path}${withheld ? ' withheld' : ''}`),
+  ).toEqual(['GET /a?q=tea', 'GET /b/7', 'QUERY /a withheld']);
+  await expect(plan(document({ '/a': { get: { paramters: [] } } }, rest))).rejects.toThrow(/paramters/);
 });

@@ -118,13 +118,17 @@ test('a plan with a usual name is found', async () => {
 });
 
 test("a sitemap's numeric character references are decoded, once", async () => {
-  const { paths } = await sitemapOf({ '/sitemap.xml': urls('/it&#039;s', '/a?b=1&#x26;c=2', '/d?e=&amp;lt;') });
+  const { paths } = await sitemapOf({
+    '/sitemap.xml': urls('/it&#039;s', '/a?b=1&#x26;c=2', '/d?e=&amp;lt;'),
+  });
   expect(paths).toEqual(["/it's", '/a?b=1&c=2', '/d?e=&lt;']);
 });
 
 test("under a base path, the host's robots.txt gives the app's pages and no other app's", async () => {
   const files = {
-    '/robots.txt': ['/shop/own.xml', '/all.xml', '/blog/gone.xml'].map((path) => `Sitemap: https://shop.example${path}`).join('\n'),
+    '/robots.txt': ['/shop/own.xml', '/all.xml', '/blog/gone.xml']
+      .map((path) => `Sitemap: https://shop.example${path}`)
+      .join('\n'),
     '/shop/own.xml': urls('/shop/a'),
     '/all.xml': urls('/shop/b', '/blog/c'),
   };

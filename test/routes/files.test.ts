@@ -110,13 +110,18 @@ test("a static folder's pages, nearest to the root first", async () => {
   expect([routes[0].path, routes.at(-1).path]).toEqual(['/', '/a/b/deep.htm']);
 });
 
-const VITE = { 'vite.config.ts': "import VueRouter from 'vue-router/vite'; export default { plugins: [VueRouter()] };" };
+const VITE = {
+  'vite.config.ts': "import VueRouter from 'vue-router/vite'; export default { plugins: [VueRouter()] };",
+};
 
 test.each([
   [
     "Next's pageExtensions",
     'next',
-    { 'next.config.mjs': "const own = ['page.tsx']; export default withMDX({ pageExtensions: [...own, 'mdx'] });" },
+    {
+      'next.config.mjs':
+        "const own = ['page.tsx']; export default withMDX({ pageExtensions: [...own, 'mdx'] });",
+    },
     {
       'pages/about.page.tsx': '/about',
       'pages/team/index.page.tsx': '/team',
@@ -164,6 +169,10 @@ test.each([
   ],
   ['vue-router without its plugin', 'vue-router', {}, { 'src/pages/About.vue': null }],
 ])('%s', async (_, name, settings, tree) => {
-  const dir = project({ ...withEmptyFiles(tree), ...settings, 'package.json': { dependencies: { [name]: '*' } } });
+  const dir = project({
+    ...withEmptyFiles(tree),
+    ...settings,
+    'package.json': { dependencies: { [name]: '*' } },
+  });
   expect(byFile(await readFileRoutes({ dir }))).toEqual(pagesOf(dir, tree));
 });

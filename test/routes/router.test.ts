@@ -149,7 +149,7 @@ test('a file that cannot be parsed is named, and the others are read, circular o
 test.each([
   ['history', ['/settings/profile']],
   ['hash', ['/#/settings/profile']],
-])("Quasar in %s mode, with a parent that redirects to its child", async (mode, expected) => {
+])('Quasar in %s mode, with a parent that redirects to its child', async (mode, expected) => {
   const { paths } = await read({
     'quasar.config.js': `export default defineConfig(() => ({ build: { vueRouterMode: '${mode}' } }));`,
     'src/router/index.js': `import { createRouter, createWebHistory, createWebHashHistory } from 'vue-router';
@@ -162,7 +162,9 @@ test.each([
 test("Angular's lazy routes behind the aliases of a tsconfig that another extends", async () => {
   const { paths } = await read({
     'tsconfig.json': '{ "extends": "./tsconfig.base.json", /* comment */ }',
-    'tsconfig.base.json': { compilerOptions: { baseUrl: '.', paths: { '@features/*': ['libs/features/*'] } } },
+    'tsconfig.base.json': {
+      compilerOptions: { baseUrl: '.', paths: { '@features/*': ['libs/features/*'] } },
+    },
     'src/main.ts': `import { provideRouter } from '@angular/router';
       provideRouter([{ path: 'shop', loadChildren: () => import('@features/shop/routes').then((m) => m.SHOP) }]);`,
     'libs/features/shop/routes.ts': "export const SHOP = [{ path: 'cart', component: Cart }];",

@@ -40,6 +40,8 @@ export interface RequestBody {
 export interface DeclaredResponse {
   /** Of its JSON. */
   schema?: JsonSchema;
+  /** Where it declares several JSON types, each one's own. `schema` then allows any of them. */
+  byType?: Record<string, JsonSchema>;
   /** It declares nothing but JSON. */
   jsonOnly: boolean;
 }
@@ -89,6 +91,10 @@ export interface ApiSettings {
 }
 
 export const isRead = (method: string): boolean => method === 'GET' || method === 'HEAD';
+
+/** A content type without its parameters. */
+export const mediaTypeOf = (contentType: string): string =>
+  contentType.replace(/;.*/s, '').trim().toLowerCase();
 
 export const isJsonType = (mediaType: string): boolean => /[/+]json\s*(;|$)/i.test(mediaType);
 

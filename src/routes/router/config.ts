@@ -30,7 +30,11 @@ export async function configuredTexts(dir: string, file: string, key: string): P
 }
 
 /** Puts a `#` before the routes of an app that routes by hash. Quasar's router code names both modes, and its settings choose. */
-export async function inRouterMode(routes: DeclaredRoute[], dir: string, modules: Module[]): Promise<DeclaredRoute[]> {
+export async function inRouterMode(
+  routes: DeclaredRoute[],
+  dir: string,
+  modules: Module[],
+): Promise<DeclaredRoute[]> {
   const [mode] = await configuredTexts(dir, 'quasar.{config,conf}', 'vueRouterMode');
   const isHash = mode ? mode === 'hash' : modules.some(usesHashRouting);
   return isHash ? routes.map((route) => ({ ...route, path: `/#${route.path}` })) : routes;

@@ -114,7 +114,8 @@ function remix(name: string): string | undefined {
   const segments = id.split(/\.(?![^[]*\])/);
   const last = segments.at(-1) ?? '';
   // A layout with no path of its own, and a module for the server alone, which Remix cannot build as a route.
-  if ((last.startsWith('_') && last !== '_index') || (last === 'server' && segments.length > 1)) return undefined;
+  if ((last.startsWith('_') && last !== '_index') || (last === 'server' && segments.length > 1))
+    return undefined;
   return joinPath(...segments.map(remixSegment));
 }
 
@@ -132,7 +133,9 @@ async function nuxtFolders(dir: string): Promise<string[]> {
   const layers = new Set([resolve(dir), ...registered.map((config) => resolve(dir, dirname(config)))]);
   const folders: string[] = [];
   for (const layer of layers) {
-    const sources = (await configuredTexts(layer, 'nuxt.config', 'srcDir')).map((folder) => join(folder, 'pages'));
+    const sources = (await configuredTexts(layer, 'nuxt.config', 'srcDir')).map((folder) =>
+      join(folder, 'pages'),
+    );
     folders.push(...[...NUXT_FOLDERS, ...sources].map((folder) => resolve(layer, folder)));
     for (const base of await configuredTexts(layer, 'nuxt.config', 'extends'))
       if (base.startsWith('.') && layers.size < MAX_LAYERS) layers.add(resolve(layer, base));
@@ -144,7 +147,12 @@ const VUE_ROUTER_PLUGIN = /vue-router\/(vite|unplugin|webpack|rollup|esbuild)|['
 
 /** Without the plugin, src/pages is a folder like any other. */
 async function vueRouterSettings(dir: string): Promise<{ folders?: string[] }> {
-  const configs = await parseModules(dir, VUE_ROUTER_PLUGIN, logDropped('reading the configuration'), '*.config');
+  const configs = await parseModules(
+    dir,
+    VUE_ROUTER_PLUGIN,
+    logDropped('reading the configuration'),
+    '*.config',
+  );
   if (configs.length === 0) return { folders: [] };
   const folders = await configuredTexts(dir, '*.config', 'routesFolder');
   return folders.length > 0 ? { folders } : {};
@@ -153,8 +161,7 @@ async function vueRouterSettings(dir: string): Promise<{ folders?: string[] }> {
 /** A dot outside brackets is a slash, `@` starts the name of a view, and `+` repeats a parameter. */
 function vueRouter(name: string): string {
   const nested = name.replace(/@[\w-]+$/, '').replace(/\.(?![^[]*\])/g, '/');
-  return joinPath(...ungrouped(withoutIndex(nested)))
-    .replace(/\[(\w+)(\]\]?)\+/g, '[...$1$2');
+  return joinPath(...ungrouped(withoutIndex(nested))).replace(/\[(\w+)(\]\]?)\+/g, '[...$1$2');
 }
 
 const CONVENTIONS: Convention[] = [

@@ -72,12 +72,15 @@ export async function readSitemapRoutes(
     const isShared = sitemap.isShared && isBesideApp(app.url, hosted);
     const url = isShared ? hosted : routeUrl(app.url, appRelative(app.url, hosted));
     // Another app's sitemap need not be served beside this one.
-    if (!sitemaps.get(url)?.isPromised) sitemaps.set(url, { isShared, isPromised: sitemap.isPromised && !isShared });
+    if (!sitemaps.get(url)?.isPromised)
+      sitemaps.set(url, { isShared, isPromised: sitemap.isPromised && !isShared });
   };
   // Crawlers read only the host's own robots.txt, which may name the sitemaps of other apps too.
   const [ownRobots, hostRobots] = [routeUrl(app.url, '/robots.txt'), new URL('/robots.txt', app.url).href];
   for (const address of await sitemapsIn(ownRobots, get)) note(address, app.url, { isPromised: true });
-  if (hostRobots !== ownRobots) for (const address of await sitemapsIn(hostRobots, get)) note(address, hostRobots, { isPromised: true, isShared: true });
+  if (hostRobots !== ownRobots)
+    for (const address of await sitemapsIn(hostRobots, get))
+      note(address, hostRobots, { isPromised: true, isShared: true });
 
   const routes: DeclaredRoute[] = [];
   async function read(url: string, { isPromised, isShared }: Sitemap): Promise<void> {

@@ -1,7 +1,9 @@
-// Reads the operations of a valid OpenAPI 2.0, 3.0 or 3.1 document whose `$ref`s are resolved.
-import type { DeclaredResponse, Operation, Parameter, RequestBody } from '../../model/index.js';
-import { isJsonType } from '../../model/index.js';
+// Reads the operations of a valid OpenAPI 2.0 to 3.2 document whose `$ref`s are resolved.
+import type { DeclaredResponse, JsonSchema, Operation, Parameter, RequestBody } from '../../model/index.js';
+import { isJsonType, mediaTypeOf } from '../../model/index.js';
+import { groupBy } from '../../util/group-by.js';
 import { isObject } from '../../util/json.js';
+import { OTHER_METHODS } from './normalise.js';
 import type { Convert } from './schemas.js';
 
 interface Media {
@@ -111,25 +113,44 @@ function readResponses(
       const isData = isObject(schema) && !['string', 'file'].includes(schema['type'] as string);
       const usual = [isData ? 'application/json' : '*/*'];
       const types = content ? Object.keys(content) : produces?.length ? produces : usual;
-      const type = types.find(isJsonType) ?? types.find((each) => each === '*/*');
-      const declared = type && (content ? content[type]?.schema : schema);
-      // Generators write a string of bytes for any download, JSON too.
-      const isFile = isObject(declared) && (declared['type'] === 'file' || declared['format'] === 'binary');
-      const response = declared && !isFile ? convert(declared, 'response') : undefined;
+      const json = types.some(isJsonType) ? types.filter(isJsonType) : types.filter((each) => each === '*/*');
+      const schemaOf = (type: string): JsonSchema | undefined => {
+        const declared = content ? content[type]?.schema : schema;
+        // Generators write a string of bytes for any download, JSON too.
+        const isFile = isObject(declared) && (declared['type'] === 'file' || declared['format'] === 'binary');
+        return declared && !isFile ? convert(declared, 'response') : undefined;
+      };
+      const anyOf = (some: string[]): JsonSchema | undefined => {
+        const schemas = (content ? some : some.slice(0, 1)).map(schemaOf);
+        return schemas.length > 1 && schemas.some(Boolean)
+          ? { anyOf: schemas.map((each) => each ?? {}) }
+          : schemas[0];
+      };
+      // Types that differ in a parameter alone, such as a version, are alternatives.
+      const byType = [...groupBy(json, mediaTypeOf)].map(([type, same]) => [type, anyOf(same) ?? {}]);
+      const response = anyOf(json);
       return [
         status.toLowerCase(),
-        { schema: response, jsonOnly: response !== undefined && types.every(isJsonType) },
+        {
+          schema: response,
+          byType: byType.length > 1 ? Object.fromEntries(byType) : undefined,
+          jsonOnly: response !== undefined && types.every(isJsonType),
+        },
       ];
     }),
   );
 }
 
+const operationsIn = (item: Record<string, Level | undefined>): [string, Level | undefined][] => [
+  ...METHODS.map((method): [string, Level | undefined] => [method, item[method]]),
+  ...Object.entries((item[OTHER_METHODS] ?? {}) as Record<string, Level>),
+];
+
 export function readOperations(document: OpenApiDocument, convert: Convert): Operation[] {
   const isSwagger = document.swagger !== undefined;
   const paths = Object.entries(document.paths ?? {}).filter(([path]) => path.startsWith('/'));
   return paths.flatMap(([path, item]) =>
-    METHODS.flatMap((method): Operation[] => {
-      const own = item[method];
+    operationsIn(item).flatMap(([method, own]): Operation[] => {
       if (!own) return [];
       const { security = [], consumes, produces } = { ...document, ...own };
       const all = [...(item.parameters ?? []), ...(own.parameters ?? [])];

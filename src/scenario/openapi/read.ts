@@ -8,6 +8,7 @@ import { shown } from '../problems.js';
 import { positionAt, readSourceFile } from '../source-file.js';
 import { childOf, type TreeNode } from '../tree.js';
 import { parseTree } from '../yaml-tree.js';
+import { normalise } from './normalise.js';
 import type { OpenApiDocument } from './operations.js';
 
 /** What is wrong with a document, each fault as `place: what`. */
@@ -95,13 +96,7 @@ export async function resolveReferences(source: string | object): Promise<unknow
 }
 
 /** By the official schema, as the build compiled it. The parser would compile it anew, which takes half a second. */
-async function matchesOfficialSchema(source: string | object): Promise<boolean> {
-  const { dereference } = await import('@readme/openapi-parser');
-  const options: ParserOptions = { ...OPTIONS, dereference: { circular: 'ignore' } };
-  const document: unknown = await dereference(structuredClone(source) as string, options).catch(
-    () => undefined,
-  );
-  if (!isObject(document)) return false;
+function matchesOfficialSchema(document: Record<string, unknown>): boolean {
   const version = /^(2\.0|3\.[01])\b/.exec(String(document['openapi'] ?? document['swagger']))?.[0];
   return version !== undefined && loadPrecompiled<(data: unknown) => boolean>(`openapi-${version}`)(document);
 }
@@ -114,8 +109,21 @@ async function faultsOf(source: string | object): Promise<string[]> {
   );
 }
 
+async function validationFaults(source: string | object): Promise<string[]> {
+  const { dereference } = await import('@readme/openapi-parser');
+  const options: ParserOptions = { ...OPTIONS, dereference: { circular: 'ignore' } };
+  const document: unknown = await dereference(structuredClone(source) as string, options).catch(
+    () => undefined,
+  );
+  if (!isObject(document)) return faultsOf(source);
+  const isChanged = normalise(document);
+  return matchesOfficialSchema(document) ? [] : faultsOf(isChanged ? document : source);
+}
+
 export async function readOpenApi(source: string | object): Promise<OpenApiDocument> {
-  const faults = (await matchesOfficialSchema(source)) ? [] : await faultsOf(source);
+  const faults = await validationFaults(source);
   if (faults.length > 0) throw await documentError(source, faults);
-  return (await resolveReferences(source)) as OpenApiDocument;
+  const document = await resolveReferences(source);
+  if (isObject(document)) normalise(document);
+  return document as OpenApiDocument;
 }

@@ -1,4 +1,4 @@
-// Turns the schemas of OpenAPI 2.0 to 3.1 and of JSON Schema draft 4 on, cycles and all, into one plain dialect.
+// Turns the schemas of OpenAPI 2.0 to 3.2 and of JSON Schema draft 4 on, cycles and all, into one plain dialect.
 import type { Definitions, JsonSchema } from '../../model/index.js';
 import { isObject } from '../../util/json.js';
 
@@ -39,7 +39,48 @@ function plainKeywords(source: Record<string, unknown>): JsonSchema {
   return schema;
 }
 
-function convertOne(original: Record<string, unknown>, use: Use, refer: Convert): JsonSchema {
+type Source = Record<string, unknown>;
+
+const membersOf = ({ allOf }: Source): Source[] => (Array.isArray(allOf) ? allOf.filter(isObject) : []);
+
+/** A schema and all that it takes in by `allOf`. A set also visits what is added to it on the way. */
+function partsOf(source: Source): Source[] {
+  const parts = new Set([source]);
+  for (const part of parts) for (const member of membersOf(part)) parts.add(member);
+  return [...parts];
+}
+
+/** One part of an `allOf` may require a field that another marks as `writeOnly`, so each loses it from `required`. */
+function withoutAbsentFields(source: Source, flag: 'readOnly' | 'writeOnly'): Source {
+  const isFlagged = (field: unknown): boolean =>
+    isObject(field) && partsOf(field).some((part) => part[flag] === true);
+  const absent = new Set<unknown>(
+    partsOf(source).flatMap(({ properties }) =>
+      Object.entries(properties ?? {}).flatMap(([name, field]) => (isFlagged(field) ? name : [])),
+    ),
+  );
+  const requiresOne = ({ required }: Source): boolean =>
+    Array.isArray(required) && required.some((name) => absent.has(name));
+  const without = (part: Source, trail: Source[]): Source =>
+    partsOf(part).some(requiresOne)
+      ? {
+          ...part,
+          required: requiresOne(part)
+            ? (part['required'] as unknown[]).filter((name) => !absent.has(name))
+            : part['required'],
+          allOf:
+            part['allOf'] &&
+            membersOf(part).flatMap((member) =>
+              trail.includes(member) ? [] : without(member, [...trail, member]),
+            ),
+        }
+      : part;
+  return without(source, [source]);
+}
+
+function convertOne(written: Source, use: Use, refer: Convert): JsonSchema {
+  const original =
+    use === 'exact' ? written : withoutAbsentFields(written, use === 'request' ? 'readOnly' : 'writeOnly');
   const source = Array.isArray(original['items'])
     ? { ...original, prefixItems: original['items'], items: original['additionalItems'] }
     : original;
@@ -54,12 +95,7 @@ function convertOne(original: Record<string, unknown>, use: Use, refer: Convert)
     if (isObject(map))
       schema[key] = Object.fromEntries(Object.entries(map).map(([name, each]) => [name, refer(each, use)]));
   }
-  const properties = isObject(source['properties']) ? source['properties'] : {};
-  const absence = use === 'request' ? 'readOnly' : 'writeOnly';
-  const isAbsent = (name: string): boolean =>
-    use !== 'exact' && isObject(properties[name]) && properties[name][absence] === true;
-  if (Array.isArray(source['required']))
-    schema.required = source['required'].filter((name) => !isAbsent(name));
+  if (Array.isArray(source['required'])) schema.required = source['required'];
   if (use === 'request' && source['readOnly'] === true) schema['readOnly'] = true;
   // Documents use oneOf for alternatives that overlap, and leave it to a discriminator to tell them apart.
   if (use !== 'exact' && schema.oneOf && !schema.anyOf)
