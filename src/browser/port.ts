@@ -8,6 +8,7 @@ import type {
   NetworkMock,
   Point,
   ResourceType,
+  BuiltDeclaration,
   StyleSource,
   Viewport,
 } from '../model/index.js';
@@ -99,6 +100,11 @@ export interface Input {
   press(keys: string[]): Promise<void>;
 }
 
+export type FoundStyle = Omit<StyleSource, 'variables'> & {
+  built?: BuiltDeclaration;
+  variables?: FoundStyle[];
+};
+
 export interface StyleQuery {
   /** An expression that gives the element in the top frame. */
   element: string;
@@ -133,7 +139,7 @@ export interface Tab {
   /** A PNG of the page from its top, one pixel for each CSS pixel. */
   screenshot(height: number): Promise<Uint8Array>;
   /** For each query and property, the declaration that wins. Absent in an engine that cannot tell. */
-  findStyleSources?(queries: StyleQuery[]): Promise<(StyleSource | undefined)[][]>;
+  findStyleSources?(queries: StyleQuery[]): Promise<(FoundStyle | undefined)[][]>;
   /** Lasts until the tab is cleared, and dismisses `confirm` dialogs too. Absent in an engine that cannot. */
   holdWrites?(guard: WriteGuard): Promise<void>;
   /** Forgets all that the visit stored. False when the tab cannot vouch for that, and must be closed. */

@@ -1,9 +1,12 @@
 // Finds which CSS rules are behind a page's changed styles, while the page is still open.
-import type { StyleQuery } from '../browser/port.js';
+import type { FoundStyle, StyleQuery } from '../browser/port.js';
 import { AGENT, type Capture, type StyleSource, styleSourceKey, valueOf } from '../model/index.js';
+import type { Sources } from '../sources/sources.js';
+import { opaqueClassesIn, stableSelector } from '../text/generated-names.js';
 import { withoutApp } from '../url/url.js';
 import { logAndReturn } from '../util/debug.js';
 import { groupBy } from '../util/group-by.js';
+import { sourcePageOf } from './trace-errors.js';
 import type { Visit } from './visit.js';
 
 const MAX_ELEMENTS = 60;
@@ -19,6 +22,7 @@ export async function traceStyles(
   visit: Visit,
   capture: Capture,
   questions: StyleQuestion[],
+  sources: Sources,
 ): Promise<Capture['styleSources']> {
   const outline = valueOf(capture.parts.outline);
   if (!outline || !visit.tab.findStyleSources || questions.length === 0) return undefined;
@@ -36,20 +40,34 @@ export async function traceStyles(
   const answers = await visit
     .guard(visit.tab.findStyleSources(queries))
     .catch(logAndReturn('finding style sources', []));
-  const located = <Source extends Pick<StyleSource, 'location'>>(source: Source): Source => ({
-    ...source,
-    location: source.location && withoutApp(capture.appUrl, source.location),
-  });
-  const sources: Record<string, StyleSource> = {};
-  for (const [index, [, asked]] of byNode.entries()) {
-    for (const [at, question] of asked.entries()) {
-      const source = answers[index]?.[at];
-      if (source)
-        sources[keyOf(question)] = {
-          ...located(source),
-          variables: source.variables?.map(located),
-        };
-    }
+  const page = sourcePageOf(visit, capture);
+
+  /** Only the open page knows what else the elements with a generated class are called. */
+  async function namedRule(rule: string, node: number): Promise<string | undefined> {
+    const classes = opaqueClassesIn(rule);
+    if (classes.length === 0) return undefined;
+    const names = await visit.ask('nameClasses', node, classes).catch(logAndReturn('naming classes', []));
+    return stableSelector(rule, (name) => names[classes.indexOf(name)] ?? undefined);
   }
-  return sources;
+
+  async function located({ built, variables, ...found }: FoundStyle, node: number): Promise<StyleSource> {
+    const [rule, location] = await Promise.all([
+      namedRule(found.rule, node),
+      built && sources.ofStyle(built, page),
+    ]);
+    return {
+      ...found,
+      location: found.location && withoutApp(capture.appUrl, found.location),
+      authored: (rule ?? location) ? { rule, location } : undefined,
+      variables: variables && (await Promise.all(variables.map((one) => located(one, node)))),
+    };
+  }
+
+  const traced = byNode.flatMap(([node, asked], index) =>
+    asked.flatMap((question, at) => {
+      const found = answers[index]?.[at];
+      return found ? [located(found, node).then((source) => [keyOf(question), source] as const)] : [];
+    }),
+  );
+  return Object.fromEntries(await Promise.all(traced));
 }

@@ -83,7 +83,12 @@ function factOf(entry: ConsoleEntry, capture: Capture): Fact[] {
   const text = withoutApp(appUrl, entry.text);
   const file = entry.url && appRelative(appUrl, entry.url);
   const line = entry.line === undefined ? '' : `:${entry.line}`;
+  const built = file && `${file}${line}`;
+  const { location = built, stack = entry.stack } = entry.authored ?? {};
   const [identity, thrower] = [errorIdentity(text, place.route), throwerOf(entry, capture)];
+  const where = entry.authored?.location
+    ? fileOf(entry.authored.location)
+    : file && `${truncate(fileOf(file), 40)}${line}`;
   return [
     {
       rule,
@@ -93,12 +98,13 @@ function factOf(entry: ConsoleEntry, capture: Capture): Fact[] {
       format1: { cause: format1Error(text, place.route) },
       subject: echo && urlSubject(appRelative(appUrl, echo.url)),
       count: entry.count,
-      message: `${lead} ${truncate(oneLine(text), 220)}${file ? ` (${truncate(fileOf(file), 40)}${line})` : ''}`,
+      message: `${lead} ${truncate(oneLine(text), 220)}${where ? ` (${where})` : ''}`,
       details: {
         class: kind,
         text,
-        ...(file && { location: `${file}${line}` }),
-        ...(entry.stack && { stack: withoutApp(appUrl, entry.stack) }),
+        ...(location && { location }),
+        ...(built && built !== location && { built }),
+        ...(stack && { stack: withoutApp(appUrl, stack) }),
       },
     },
   ];

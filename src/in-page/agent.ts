@@ -12,6 +12,7 @@ import { findOverlapping } from './layout/overlapping.js';
 import { findSidewaysScroll } from './layout/sideways-scroll.js';
 import { openMenu } from './menus.js';
 import { native } from './natives.js';
+import { nameOfClass } from './read/component.js';
 import { readForms } from './read/forms.js';
 import { applyMasks } from './read/masks.js';
 import { readAnchors, readMetadata, readMetaHeaders } from './read/metadata.js';
@@ -87,6 +88,8 @@ const agent: Agent = {
     return audit(axe, settings, lastOutline);
   },
   rareStyles: (nodes) => nodes.map((node) => readRareStyles(lastOutline?.sources[node], appUrl)),
+  nameClasses: (node, classes) =>
+    classes.map((name) => nameOfClass(lastOutline?.sources[node], name) ?? null),
   applyMasks: (hidden) => applyMasks(lastOutline, hidden),
   isNondeterministic: async (urls) => usedUnseeded() || serverVaries(urls),
   usedSeed,

@@ -1,14 +1,18 @@
-// Plain HTTP requests to the apps, for discovery and the `links` check.
+// Plain HTTP requests to the apps, for discovery, the `links` check and source maps.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { sessionHeaders } from '../capture/session.js';
 import type { Session } from '../capture/visit.js';
 import { type HttpResponse, request, RequestError } from '../http/request.js';
-import type { Side } from '../model/index.js';
+import type { AppSettings, Side } from '../model/index.js';
 import { isActionFor } from '../routes/address.js';
 import type { HeadAnswer } from '../routes/answers.js';
+import { createSources, type Sources } from '../sources/sources.js';
 import { appRelative, isBesideApp, routeUrl } from '../url/url.js';
 import { appOf, type AppsContext, type Ask } from './context.js';
 
 const MAX_REDIRECTS = 10;
+const SOURCE_MAP_TIMEOUT_MS = 5000;
 
 export const getFrom = (
   run: AppsContext,
@@ -76,5 +80,32 @@ export function createAsk(run: AppsContext): Ask {
       });
     answers.set(key, answer);
     return answer;
+  };
+}
+
+/** A static folder is a project's build, such as `dist` or `.output/public`, only if the manifest is that near. */
+const projectOf = ({ dir, static: root }: Pick<AppSettings, 'dir' | 'static'>): string | undefined =>
+  dir ??
+  (root &&
+    ['.', '..', '../..']
+      .map((up) => join(root, up))
+      .find((folder) => existsSync(join(folder, 'package.json'))));
+
+export function sourcesOf(run: AppsContext): (side: Side) => Sources {
+  const made: Partial<Record<Side, Sources>> = {};
+  return (side) => {
+    const { info, insecure } = appOf(run, side);
+    return (made[side] ??= createSources({
+      appUrl: info.url,
+      dir: projectOf(run.scenario[side] ?? {}),
+      get: (url, maxBodyBytes, headers) =>
+        request(url, {
+          timeoutMs: SOURCE_MAP_TIMEOUT_MS,
+          signal: run.signal,
+          insecure,
+          headers,
+          maxBodyBytes,
+        }),
+    }));
   };
 }

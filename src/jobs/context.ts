@@ -7,6 +7,7 @@ import type { Session } from '../capture/visit.js';
 import type { Engine, Icon, Route, Scenario, Side } from '../model/index.js';
 import type { Reference } from '../reference/reference.js';
 import type { HeadAnswer } from '../routes/answers.js';
+import type { Sources } from '../sources/sources.js';
 import type { RunFolder } from '../store/run-folder.js';
 import type { Secrets } from '../store/secrets.js';
 import { isLocalHost } from '../url/url.js';
@@ -42,6 +43,8 @@ export interface PageContext extends AppsContext {
   calls: Record<Side, CallMemory>;
   audit: Audit;
   ask: Ask;
+  /** Finds the written files behind an app's built ones. */
+  sources(side: Side): Sources;
   /** Absent without `--save-har`. */
   har?: HarRecorder;
   /** What is known so far of the pages and icons that pages point to. */

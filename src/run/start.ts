@@ -7,7 +7,7 @@ import { startTabPool, type TabPool } from '../browser/tab-pool.js';
 import { createHarRecorder } from '../capture/har/record.js';
 import { endVisit } from '../capture/visit.js';
 import type { HttpResponse } from '../http/request.js';
-import { createAsk, getFrom } from '../jobs/ask-app.js';
+import { createAsk, getFrom, sourcesOf } from '../jobs/ask-app.js';
 import { appOf, type Apps, type AppsContext, type PageContext, type UserContext } from '../jobs/context.js';
 import { createSessions } from '../jobs/flows/sessions.js';
 import { createAudit } from '../jobs/pipeline/audits.js';
@@ -196,6 +196,7 @@ export async function start(given: RunSetup): Promise<Started> {
     calls: { source: new Map(), target: new Map() },
     audit: createAudit(),
     ask: createAsk(running),
+    sources: sourcesOf(running),
     har: scenario.saveHar === undefined ? undefined : createHarRecorder(),
     linked: { anchors: new Map(), icons: new Map() },
   };

@@ -47,11 +47,22 @@ function locate(
   };
 }
 
+/** Frameworks catch a component's error and log it, so only the error's own stack leads to the component. */
+function stackOfError(args: Remote[]): string | undefined {
+  const description = args.find(({ subtype }) => subtype === 'error')?.description ?? '';
+  return description
+    .match(/(?<=^ {4})at .{0,500}?https?:\/\/.{1,500}:\d+:\d+\)?$/gm)
+    ?.slice(0, STACK_FRAMES)
+    .join('\n');
+}
+
 export async function listenToConsole(session: CDPSession, log: (entry: ConsoleCall) => void): Promise<void> {
   session.on('Runtime.consoleAPICalled', ({ type, args, stackTrace }) => {
     if (type !== 'error' && type !== 'assert' && type !== 'warning') return;
     const text = type === 'assert' ? `Assertion failed: ${format(args)}` : format(args);
-    log({ origin: 'console', level: type === 'warning' ? 'warning' : 'error', text, ...locate(stackTrace) });
+    const place = locate(stackTrace);
+    const stack = stackOfError(args) ?? place.stack;
+    log({ origin: 'console', level: type === 'warning' ? 'warning' : 'error', text, ...place, stack });
   });
   session.on(
     'Runtime.exceptionThrown',

@@ -1,14 +1,16 @@
 // Asks Chromium which rule gives an element a property, and where that rule is written.
 import { createHash } from 'node:crypto';
 import type { CDPSession, Protocol } from 'puppeteer-core';
-import type { StyleSource } from '../../model/index.js';
-import type { StyleQuery } from '../port.js';
+import type { BuiltDeclaration } from '../../model/index.js';
+import type { FoundStyle, StyleQuery } from '../port.js';
 
 type Sheet = Protocol.CSS.CSSStyleSheetHeader;
 type CssDeclaration = Protocol.CSS.CSSProperty;
 
 interface Block {
   rule: string;
+  selectors: string[];
+  conditions: string[];
   style: Protocol.CSS.CSSStyle;
 }
 
@@ -49,14 +51,22 @@ function sets(authored: string, property: string): boolean {
 
 /** In rising order of precedence. */
 function blocksOf(matches: Protocol.CSS.RuleMatch[] = [], inline?: Protocol.CSS.CSSStyle): Block[] {
-  const rules = matches.map(({ rule }): Block => {
+  const rules = matches.map(({ rule, matchingSelectors }): Block => {
     const conditions = (rule.media ?? [])
       .filter(({ source }) => source === 'mediaRule')
-      .map(({ text }) => `@media ${text} `);
+      .map(({ text }) => text);
     const selector = [...(rule.nestingSelectors ?? []).toReversed(), rule.selectorList.text].join(' ');
-    return { rule: rule.origin === 'regular' ? `${conditions.join('')}${selector}` : '', style: rule.style };
+    const media = conditions.map((text) => `@media ${text} `).join('');
+    return {
+      rule: rule.origin === 'regular' ? `${media}${selector}` : '',
+      selectors: matchingSelectors.map((index) => rule.selectorList.selectors[index]?.text ?? ''),
+      conditions,
+      style: rule.style,
+    };
   });
-  return inline ? [...rules, { rule: 'style attribute', style: inline }] : rules;
+  return inline
+    ? [...rules, { rule: 'style attribute', selectors: [], conditions: [], style: inline }]
+    : rules;
 }
 
 /** Chromium lists what was written, with its place in the text, and then the longhands that it stands for. */
@@ -76,10 +86,32 @@ async function fileOf(session: CDPSession, sheet: Sheet): Promise<string> {
   return at >= 0 ? (attributes[at + 1] ?? '') : '';
 }
 
+function builtOf(
+  block: Block,
+  { name, value, range }: CssDeclaration,
+  sheet: Sheet,
+  file: string,
+): BuiltDeclaration | undefined {
+  return (
+    range && {
+      url: (!sheet.isInline && sheet.sourceURL) || undefined,
+      devFile: (!sheet.sourceURL && file) || undefined,
+      mapLink: sheet.sourceMapURL || undefined,
+      line: range.startLine + 1,
+      column: range.startColumn + 1,
+      selectors: block.selectors,
+      conditions: block.conditions,
+      properties: declarationsOf(block).map((one) => one.name),
+      property: name,
+      value,
+    }
+  );
+}
+
 export async function findStyleSources(
   session: CDPSession,
   queries: StyleQuery[],
-): Promise<(StyleSource | undefined)[][]> {
+): Promise<(FoundStyle | undefined)[][]> {
   const sheets = new Map<string, Sheet>();
   const remember = ({ header }: Protocol.CSS.StyleSheetAddedEvent): void =>
     void sheets.set(header.styleSheetId, header);
@@ -88,7 +120,7 @@ export async function findStyleSources(
     levels: Block[][],
     property: string,
     depth: number,
-  ): Promise<StyleSource | undefined> {
+  ): Promise<FoundStyle | undefined> {
     for (const blocks of levels) {
       const candidates = blocks.flatMap((block) =>
         declarationsOf(block)
@@ -113,6 +145,7 @@ export async function findStyleSources(
         location: file
           ? `${file.replace(/[?#].*/, '')}${declaration.range ? `:${(sheet?.startLine ?? 0) + declaration.range.startLine + 1}` : ''}`
           : undefined,
+        built: sheet && block.selectors.length > 0 ? builtOf(block, declaration, sheet, file) : undefined,
         bodyHash: createHash('sha1')
           .update(
             declarationsOf(block)
@@ -131,7 +164,7 @@ export async function findStyleSources(
   }
 
   let allLevels: Block[][] = [];
-  async function answer({ element, pseudo, properties }: StyleQuery): Promise<(StyleSource | undefined)[]> {
+  async function answer({ element, pseudo, properties }: StyleQuery): Promise<(FoundStyle | undefined)[]> {
     const { objectId } = (await session.send('Runtime.evaluate', { expression: element })).result;
     if (!objectId) return [];
     const matched = await session.send(
@@ -149,7 +182,7 @@ export async function findStyleSources(
           ...inherited,
         ]
       : [own, ...inherited];
-    const none: StyleSource = { rule: '', declaration: '', bodyHash: '', beaten: [] };
+    const none: FoundStyle = { rule: '', declaration: '', bodyHash: '', beaten: [] };
     return Promise.all(
       properties.map(
         async ({ name, inherits }) =>

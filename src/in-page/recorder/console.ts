@@ -111,12 +111,14 @@ export function watchConsole(
               : args.length > 0
                 ? format(args)
                 : '';
+          // The first frame is this function's, which Firefox counts to the page.
+          const place = locate(stackOf(new NativeError()).replace(/^.*\n/, ''));
           log({
             origin: 'console',
             level: method === 'warn' ? 'warning' : 'error',
             text,
-            // The first frame is this function's, which Firefox counts to the page.
-            ...locate(stackOf(new NativeError()).replace(/^.*\n/, '')),
+            ...place,
+            stack: locate(stackOf(args.find(isError))).stack ?? place.stack,
           });
         }
         return Reflect.apply(original, receiver, args) as void;

@@ -1,5 +1,6 @@
 // Collects all that needs a pair's pages still open: axe's results, the rules behind changed styles, the links' statuses.
 import { lookAhead } from '../../capture/look-ahead.js';
+import { traceErrors } from '../../capture/trace-errors.js';
 import { type StyleQuestion, traceStyles } from '../../capture/trace-styles.js';
 import type { Visit } from '../../capture/visit.js';
 import type { CheckContext } from '../../checks/check.js';
@@ -87,7 +88,7 @@ export async function explain(
   async function trace({ visit, capture }: LivePage, side: Side): Promise<Annotations> {
     const [rareStyles, styleSources] = await Promise.all([
       live.source && rareStylesOf(visit, side, differences),
-      traceStyles(visit, capture, styleQuestions(capture, side, differences)),
+      traceStyles(visit, capture, styleQuestions(capture, side, differences), run.sources(side)),
     ]);
     return { ...(await audited)[side], rareStyles, styleSources };
   }
@@ -98,14 +99,15 @@ export async function explain(
     const checksLinks =
       context.settings.enabled.includes('links') && !loadFailure(page.capture, context.route);
     const other = side === 'target' ? pair.reference : pair.target;
-    const [traced, links, asked] = await Promise.all([
+    const [traced, errors, links, asked] = await Promise.all([
       audited.then(() => trace(page, side)),
+      traceErrors(page.visit, page.capture, run.sources(side)),
       checksLinks ? linkStatuses(run, page) : undefined,
       loadFailure(page.capture, context.route)
         ? []
         : askAboutPage(run, page, other, context.settings.enabled),
     ]);
-    const capture = [traced, { parts: links && { links } }, ...asked].reduce(annotate, page.capture);
+    const capture = [traced, errors, { parts: links && { links } }, ...asked].reduce(annotate, page.capture);
     // A flow goes on with its page, so only a plain visit may change it.
     return capture.place.step === undefined ? lookAhead(page.visit, capture) : capture;
   }

@@ -101,6 +101,8 @@ export interface Agent extends FlowAgent {
   read(options: { mask: string[]; visible: string[]; layout: boolean }): Reading;
   /** For nodes of the outline that `read` gave, the styles that an outline leaves out. */
   rareStyles(nodes: number[]): Style[];
+  /** For each generated class on a node of the outline or around it, what else its element is called. */
+  nameClasses(node: number, classes: string[]): (string | null)[];
   /** Hides what `read` found masked, or shows it again. */
   applyMasks(hidden: boolean): void;
   audit(settings: AuditSettings): Promise<AxeViolation[]>;

@@ -39,6 +39,8 @@ export interface ConsoleEntry {
   url?: string;
   line?: number;
   stack?: string;
+  /** Through source maps: the app's own topmost `file:line`, and the stack. */
+  authored?: { location?: string; stack: string };
   thirdParty: boolean;
   count: number;
 }

@@ -89,6 +89,26 @@ export interface StyleSource {
   variables?: Omit<StyleSource, 'variables' | 'beaten'>[];
 }
 
+/** A declaration as the browser has it, from which the written one is found. It is not stored. */
+export interface BuiltDeclaration {
+  /** Its sheet's address, unless that is a style element. */
+  url?: string;
+  /** The file that a development server made the style element from. */
+  devFile?: string;
+  /** The address of the sheet's source map. */
+  mapLink?: string;
+  /** In the sheet, from 1. */
+  line: number;
+  column: number;
+  selectors: string[];
+  /** The media queries around its rule. */
+  conditions: string[];
+  /** All that its rule sets. */
+  properties: string[];
+  property: string;
+  value: string;
+}
+
 /** A rule and its place as a person knows them: with no generated class, and in the file that was written. */
 export const asAuthored = ({
   rule,
