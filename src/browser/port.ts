@@ -136,7 +136,11 @@ export interface Tab {
   cookies(): Promise<Cookie[]>;
   /** Called on a cleared tab, before its first `goto`. */
   setCookies(cookies: Cookie[]): Promise<void>;
-  /** A PNG of the page from its top, one pixel for each CSS pixel. */
+  /** Holds until the next visit begins. Absent in an engine that cannot. */
+  resize?(viewport: Viewport): Promise<void>;
+  /** Shows the open page as in print, which starts no dialog, or in dark mode. The caller sets both back. */
+  emulateMedia?(media: { print: boolean; dark: boolean }): Promise<void>;
+  /** A PNG of the page from its top, or of the viewport where that is as high. It has one pixel for each CSS pixel. */
   screenshot(height: number): Promise<Uint8Array>;
   /** For each query and property, the declaration that wins. Absent in an engine that cannot tell. */
   findStyleSources?(queries: StyleQuery[]): Promise<(FoundStyle | undefined)[][]>;

@@ -10,6 +10,7 @@ import type {
   Screenshot,
   Side,
   StoredState,
+  Viewport,
   VisualSettings,
 } from '../model/index.js';
 import { annotate, ok, valueOf } from '../model/index.js';
@@ -73,8 +74,12 @@ export function recordOf(
   };
 }
 
-async function takeScreenshot(visit: Visit, pageHeight: number, settings: ReadSettings): Promise<Screenshot> {
-  const { width, height: viewportHeight } = visit.settings.viewport;
+export async function takeScreenshot(
+  visit: Visit,
+  pageHeight: number,
+  settings: Pick<ReadSettings, 'visual' | 'saveScreenshot'> & { viewport?: Viewport },
+): Promise<Screenshot> {
+  const { width, height: viewportHeight } = settings.viewport ?? visit.settings.viewport;
   const wanted = settings.visual.fullPage ? pageHeight : viewportHeight;
   const height = Math.min(wanted, MAX_HEIGHT_PX, Math.floor(MAX_PIXELS / width));
   const masks = settings.visual.mask.length > 0;

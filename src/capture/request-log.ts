@@ -39,6 +39,14 @@ export interface Oversize {
   giveUp(reason: string): void;
 }
 
+/** A script or style sheet that has arrived. */
+export interface CodeFile {
+  record: RequestRecord;
+  bytes?: number;
+  /** What the browser got, in an engine that keeps it. */
+  text(): Promise<string | undefined>;
+}
+
 export interface RequestLog {
   start(request: RequestStart): RequestListener;
   documentChanged(): void;
@@ -61,6 +69,7 @@ export interface RequestLog {
   refusalOf(request: RequestRecord): string | undefined;
   /** Of a document. They hold cookies, and so are no part of its record. */
   headersOf(document: RequestRecord): Record<string, string> | undefined;
+  codeFiles(): CodeFile[];
   snapshot(): { records: RequestRecord[]; dropped: number };
 }
 
@@ -78,6 +87,7 @@ export function createRequestLog(
   notReplayed?: ReadonlySet<string>,
 ): RequestLog {
   const records: RequestRecord[] = [];
+  const files: CodeFile[] = [];
   const open = new Set<OpenRequest>();
   const headersOf = new Map<RequestRecord, Record<string, string>>();
   const answers = new Map<string, number>();
@@ -152,6 +162,8 @@ export function createRequestLog(
             );
           if (type === 'document') headersOf.set(record, headers);
           if (type === 'document' && headers['x-robots-tag']) record.robots = headers['x-robots-tag'];
+          if (/^(script|stylesheet)$/.test(type) && (status < 300 || status === 304))
+            files.push({ record, bytes, text: () => Promise.resolve(response.body?.()) });
           if (type === 'api' && /json/.test(contentType)) json = response;
           // A warm cache is uiv's doing, and no difference between two apps.
           record.status = status === 304 ? 200 : status;
@@ -213,6 +225,7 @@ export function createRequestLog(
       records.findLast((record) => record.type === 'document' && record.outcome !== 'aborted'),
     refusalOf: (request) => refusals.get(refusalKey(request)),
     headersOf: (document) => headersOf.get(document),
+    codeFiles: () => files.filter(({ record }) => record.outcome === 'finished'),
     snapshot: () => ({ records: structuredClone(records), dropped }),
   };
 }

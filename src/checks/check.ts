@@ -99,5 +99,7 @@ export interface Check extends RuleSet {
   inspect?(capture: Capture, context: CheckContext): Fact[];
   /** Finds what only the pair, or the scenario's own demands, can show. All of it is new. */
   judge?(pair: Pair, context: CheckContext): Fact[];
+  /** The states that it did not compare, each as a sentence. */
+  leftOut?(pair: Pair, context: CheckContext): string[];
   measure?(pair: Pair, context: CheckContext): Measures;
 }

@@ -20,6 +20,7 @@ import { requests } from './requests.js';
 import { ADVICE_FOR } from './shared/advice.js';
 import { smoke } from './smoke.js';
 import { state } from './state.js';
+import { media } from './states/media.js';
 import { visual } from './visual/visual.js';
 
 /** Causes come before their echoes: of equally severe facts about one subject, the earlier check's is kept. */
@@ -37,6 +38,7 @@ export const PAGE_CHECKS: readonly Check[] = [
   requests,
   state,
   headers,
+  media,
   browsers,
   mobile,
 ];

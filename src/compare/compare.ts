@@ -1,6 +1,6 @@
 // How two captures differ. `compare` is the costly part and is done once; noise that is learned later only filters its result.
 import { join } from 'node:path';
-import type { Capture, Comparison, Difference, Outline, Pair } from '../model/index.js';
+import type { Capture, Comparison, Difference, Outline, Pair, StateCheck } from '../model/index.js';
 import { ok, valueOf } from '../model/index.js';
 import { messageOf } from '../util/error.js';
 import { findDifferences } from './causes/differences.js';
@@ -19,6 +19,12 @@ export interface Diff {
   differences: Difference[];
   /** What the comparison threw. Nothing is then known of the differences. */
   error?: string;
+  states?: StateDiff[];
+}
+
+export interface StateDiff extends Pick<Diff, 'pairing' | 'differences'> {
+  check: StateCheck;
+  key: string;
 }
 
 export interface CompareOptions {

@@ -1,6 +1,7 @@
 // uiv's agent, loaded into every frame before the page's own scripts.
 import type Axe from 'axe-core';
 import { AGENT, type Agent } from '../model/page/agent.js';
+import type { LayoutFaults } from '../model/page/page-parts.js';
 import { audit } from './audit.js';
 import { pageHeight } from './flow/pointer.js';
 import { flowAgent } from './flow/agent.js';
@@ -35,13 +36,25 @@ import { installReveal, reveal } from './settle/reveal.js';
 import { serverVaries } from './settle/server-sampling.js';
 import { extendSpan, hasWaitingTimers, installTimers } from './settle/timers.js';
 import { installResizeMuting } from './settle/unseen-resize.js';
+import { stateAgent } from './states/agent.js';
+import { installQueryLog } from './states/media.js';
+import { readPinned } from './states/pinned.js';
 import { holdWrites, installWriteGuard, takeHeld } from './write-guard.js';
 
 let appUrl = location.href;
 let lastOutline: LiveOutline | undefined;
+let restOutline: LiveOutline | undefined;
 let axe: typeof Axe | undefined;
 
+const layoutFaults = (outline: LiveOutline): LayoutFaults => ({
+  sidewaysScroll: findSidewaysScroll(outline),
+  cutOff: findCutOff(outline),
+  overlapping: findOverlapping(outline),
+  covered: findCovered(outline),
+});
+
 const agent: Agent = {
+  ...stateAgent,
   ...flowAgent,
   start(settings) {
     appUrl = settings.appUrl;
@@ -51,6 +64,7 @@ const agent: Agent = {
     if (settings.storage) seedWebStorage(new URL(appUrl).origin, settings.storage);
     installRandomness(settings);
     if (!settings.legacy) installResizeMuting();
+    installQueryLog();
     installActivity(settings.legacy === true);
     installWriteGuard();
     installShadowRoots();
@@ -59,7 +73,7 @@ const agent: Agent = {
     installRetirement();
   },
   read(options) {
-    const outline = (lastOutline = readOutline(appUrl, options.mask));
+    const outline = (lastOutline = restOutline = readOutline(appUrl, options.mask));
     const { sources: _, ...stored } = outline;
     return {
       page: {
@@ -67,14 +81,7 @@ const agent: Agent = {
         passingErrors: takePassingErrors(),
       },
       outline: stored,
-      layout: options.layout
-        ? {
-            sidewaysScroll: findSidewaysScroll(outline),
-            cutOff: findCutOff(outline),
-            overlapping: findOverlapping(outline),
-            covered: findCovered(outline),
-          }
-        : undefined,
+      layout: options.layout ? layoutFaults(outline) : undefined,
       forms: readForms(outline, appUrl),
       metadata: readMetadata(appUrl),
       metaHeaders: readMetaHeaders(),
@@ -83,6 +90,14 @@ const agent: Agent = {
       openSockets: openSockets(),
     };
   },
+  readState(options) {
+    const outline = (lastOutline = readOutline(appUrl, options.mask));
+    const { sources: _, ...stored } = outline;
+    const height = scrollY > 0 ? innerHeight : pageHeight();
+    return { outline: stored, height, layout: options.layout ? layoutFaults(outline) : undefined };
+  },
+  forgetState: () => void (lastOutline = restOutline),
+  pinned: () => (restOutline ? readPinned(restOutline) : []),
   audit(settings) {
     if (!axe) throw new Error('axe-core is not loaded');
     return audit(axe, settings, lastOutline);

@@ -3,6 +3,7 @@ import type { RunningApp } from '../apps/running.js';
 import type { TabPool } from '../browser/tab-pool.js';
 import type { HarRecorder } from '../capture/har/record.js';
 import type { CallMemory } from '../capture/request-log.js';
+import type { FileHashes } from '../capture/states.js';
 import type { Session } from '../capture/visit.js';
 import type { Engine, Icon, Route, Scenario, Side } from '../model/index.js';
 import type { Reference } from '../reference/reference.js';
@@ -41,6 +42,7 @@ export interface PageContext extends AppsContext {
   folder: RunFolder;
   secrets: Secrets;
   calls: Record<Side, CallMemory>;
+  fileHashes: FileHashes;
   audit: Audit;
   ask: Ask;
   /** Finds the written files behind an app's built ones. */

@@ -302,6 +302,8 @@ export function withUnseen(page: JudgedPage): JudgedPage {
 
 export const PIXELS = 'pixels';
 
+export const someStatesOf = (check: string): string => `some of the ${check} check's states`;
+
 /** What a check's status leaves out, in a few words. */
 export function gapsOfCheck(name: string, pages: JudgedPage[]): string | undefined {
   const listed = pages.filter(({ unlisted }) => !unlisted);
@@ -313,7 +315,9 @@ export function gapsOfCheck(name: string, pages: JudgedPage[]): string | undefin
   ).length;
   const missed = unseen.length - loading + lacking(name).length;
   const unpictured = name === 'visual' ? lacking(PIXELS).length : 0;
+  const partial = lacking(someStatesOf(name)).length;
   const gaps = [
+    partial && `states left out on ${plural(partial, 'page')}`,
     loading && `${plural(loading, 'page')} still loading`,
     missed && `${plural(missed, 'page')} not seen`,
     unpictured && `pixels skipped on ${plural(unpictured, 'page')}`,

@@ -73,7 +73,12 @@ function findingOf(id: string, sightings: [Sighting, ...Sighting[]]): Finding {
     weight: Math.round(weight) || undefined,
     details: fact.details,
     ignored: fact.ignored,
-    occurrences: sightings.map(({ place, fact: { count, elements } }) => ({ ...place, count, elements })),
+    occurrences: sightings.map(({ place, fact: { count, elements, state } }) => ({
+      ...place,
+      count,
+      elements,
+      state: state?.seen,
+    })),
   };
 }
 

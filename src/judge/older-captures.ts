@@ -1,17 +1,21 @@
 // A baseline or run folder of an older uiv lacks what was added since. That is unchecked, and no fault of the app.
 import type { Check } from '../checks/check.js';
-import type { Capture, Pair, PartName } from '../model/index.js';
+import { type Capture, type Pair, type PartName, STATE_CHECKS } from '../model/index.js';
 
 /** The parts that format 1 lacks, each with what goes unchecked without it. */
 const LATER_PARTS: Partial<Record<PartName, string>> = {
   headers: 'headers',
   metadata: 'sharing tags',
   fragments: 'link fragments',
+  media: 'other widths, dark mode, print and scrolling',
 };
 
 const NOT_IN_RUN = 'An older uiv made this run, and recorded less than this one checks. Run it again.';
 const NOT_IN_BASELINE =
   'The baseline was approved without some of what uiv now checks. `uiv approve` adds that.';
+
+const NOT_IN_FORMAT_1 =
+  'An older uiv approved this page, with none of its states. `uiv run --renew`, then `uiv approve`, adds them.';
 
 export interface Unrecorded {
   what: string[];
@@ -39,9 +43,12 @@ export function unrecordedFor({ needs, wants = [] }: Check, pair: Pair): Unrecor
   const inRun = lacking(target);
   const names = inRun.length > 0 ? inRun : reference?.approved ? lacking(reference) : [];
   if (names.length === 0) return undefined;
+  // States are read only under today's conditions.
+  const needsRenewal =
+    reference?.approved && !target.conditions && STATE_CHECKS.some((name) => names.includes(name));
   return {
     what: names.flatMap((name) => LATER_PARTS[name] ?? []),
-    reason: inRun.length > 0 ? NOT_IN_RUN : NOT_IN_BASELINE,
+    reason: needsRenewal ? NOT_IN_FORMAT_1 : inRun.length > 0 ? NOT_IN_RUN : NOT_IN_BASELINE,
     isWhole: names.some((name) => needs.includes(name)),
     pair: { ...pair, target: without(target, names) },
   };

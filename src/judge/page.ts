@@ -2,8 +2,8 @@
 import type { Check, CheckContext } from '../checks/check.js';
 import { enabledChecks, ruleOf } from '../checks/index.js';
 import { loadFailure } from '../checks/load/load-failure.js';
-import type { Capture, CheckName, Gate, Measures, Pair, Picture } from '../model/index.js';
-import { referenceOf, valueOf } from '../model/index.js';
+import type { CheckName, Gate, Measures, Pair } from '../model/index.js';
+import { referenceOf, pictureOf, valueOf } from '../model/index.js';
 import { messageOf } from '../util/error.js';
 import { type ChangedFact, classifyChanges, notCompared, withIntermittent } from './changes.js';
 import {
@@ -14,6 +14,7 @@ import {
   type PageEvidence,
   PIXELS,
   reasonToSkip,
+  someStatesOf,
   summarisePage,
 } from './evidence.js';
 import type { JudgedPage, PageSummary } from './judged-page.js';
@@ -33,11 +34,6 @@ function factsOf(check: Check, pair: Pair, context: CheckContext, gate: Gate): C
         )),
     ...(check.judge?.(pair, context) ?? []).map((fact): ChangedFact => ({ ...fact, change: 'new' })),
   ];
-}
-
-function pictureOf(capture: Capture | undefined): Picture | undefined {
-  const screenshot = valueOf(capture?.parts.screenshot);
-  return screenshot && { path: screenshot.path, width: screenshot.width, height: screenshot.height };
 }
 
 const threw = (message: string): Gap => ({
@@ -89,6 +85,16 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
     for (const { rule, severity, message } of found)
       if (rule === `${check.name}/not-run` && severity === 'warn')
         judged.unchecked.push({ what: check.name, reason: message });
+    for (const reason of check.leftOut?.(seen, context) ?? []) {
+      judged.unchecked.push({ what: someStatesOf(check.name), reason });
+      facts.push({
+        rule: `${check.name}/not-run`,
+        change: 'new',
+        severity: 'info',
+        cause: reason,
+        message: reason,
+      });
+    }
     judged.checks.push(check.name);
   }
 

@@ -41,6 +41,7 @@ import { perfCheckResult, type PerfChoice, savingsToMake, unchosenRoutes } from 
 import { requirementsOf } from './requirements.js';
 import { passRateFinding, unusedFindings, unusedMaskFinding } from './run-findings.js';
 import { withSharedCauses } from './shared-causes.js';
+import { withStatesFolded } from './states.js';
 import { applyWaivers } from './waivers.js';
 
 const TOP_ERRORS = 5;
@@ -181,7 +182,9 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
     ...about
   } = outcome;
   const gathered = withMissingEngines(
-    arrangedWithFlows(withoutAbsent(withPerf(withSharedCauses(planned), measured), discovery)),
+    arrangedWithFlows(
+      withoutAbsent(withPerf(withSharedCauses(withStatesFolded(planned)), measured), discovery),
+    ),
     about.environment.browsers,
   );
   const routes = summariseRoutes(discovery);

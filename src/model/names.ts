@@ -12,6 +12,7 @@ export const CHECK_NAMES = [
   'requests',
   'state',
   'headers',
+  'media',
   'flow',
   'perf',
   'browsers',
@@ -36,6 +37,7 @@ export type RuleId =
   | `layout/${'covered' | 'cut-off' | 'overlap' | 'sideways-scroll' | 'sideways-scroll-desktop'}`
   | `links/${'broken' | 'fragment' | 'redirect'}`
   | `load/${'blank' | 'dialog' | 'error-page' | 'expect' | 'limit' | 'login' | 'masked' | 'navigation-failed' | 'new-page' | 'no-reference' | 'other-route' | 'redirect' | 'same-app' | 'same-page' | 'server-error' | 'slow' | 'soft-404' | 'source-file' | 'status' | 'still-loading' | 'wall'}`
+  | `media/${'dark' | 'print' | 'sticky' | 'width'}`
   | `mobile/${'fixed-elements' | 'overflow' | 'small-text' | 'touch-target' | 'viewport-meta'}`
   | `network/${'404' | '4xx' | '5xx' | 'failed' | 'not-replayed'}`
   | `perf/${'budget' | 'dev-server' | 'failed-run' | 'improvement' | 'lighthouse-failed' | 'lighthouse-score' | 'regression'}`

@@ -194,6 +194,7 @@ export async function start(given: RunSetup): Promise<Started> {
     folder,
     secrets,
     calls: { source: new Map(), target: new Map() },
+    fileHashes: new Map(),
     audit: createAudit(),
     ask: createAsk(running),
     sources: sourcesOf(running),

@@ -357,6 +357,7 @@ export interface ChecksInput {
   requests?: RequestsInput;
   state?: CheckInput;
   headers?: CheckInput;
+  media?: CheckInput;
   flow?: CheckInput;
   perf?: PerfInput;
   browsers?: CheckInput;

@@ -26,7 +26,7 @@ import { readRoutes } from './sections/routes.js';
 import { readRules } from './sections/rules.js';
 import { readShare } from './sections/share.js';
 import { settleSubjects } from './sections/subjects.js';
-import { readViewports } from './sections/viewports.js';
+import { mediaSettings, readViewports } from './sections/viewports.js';
 import { readSourceFile, type SourceFile } from './source-file.js';
 import { childOf, emptyMap, type MapNode } from './tree.js';
 import { validate } from './validate.js';
@@ -75,6 +75,9 @@ export async function loadScenario(name: string | undefined, options: LoadOption
     unread: options.unreadRegistry,
     mayBeEmpty: input.api !== undefined,
   });
+  const viewports = readViewports(input.viewports, field.at('viewports'));
+  const emulate = readEmulation(input.emulate, field.at('emulate'));
+  const media = mediaSettings(viewports, input.viewports !== undefined, emulate);
   const sections = {
     source: input.source && readSource(input.source, field.at('source'), target),
     baseline: readBaseline(input, field),
@@ -87,15 +90,15 @@ export async function loadScenario(name: string | undefined, options: LoadOption
     saveHar: readHarPath(flags.saveHar, cwd, problems),
     changedSince: flags.changedSince,
     api: input.api && (await readApi(input.api, field.at('api'))),
-    viewports: readViewports(input.viewports, field.at('viewports')),
+    viewports,
     browsers: readBrowsers(input.browsers, field.at('browsers')),
     devices: [...new Set(input.devices)],
     headless: flags.headless ?? true,
-    emulate: readEmulation(input.emulate, field.at('emulate')),
+    emulate,
     network: readNetwork(input.network, field.at('network')),
     ...readUsage(input, field, routes),
     secrets: [...new Set([...writtenSecrets, ...secretsIn(root, env)])],
-    checks: await readChecks(input.checks, field.at('checks')),
+    checks: await readChecks(input.checks, field.at('checks'), { media, env }),
     rules: readRules(input.rules, field.at('rules')),
     gate: readGate(input.gate, field.at('gate'), flags.allowInconclusive),
     timeouts: readTimeouts(input.timeouts, field.at('timeouts')),

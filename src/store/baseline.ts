@@ -4,7 +4,15 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Capture, ok, type Part, type Place, valueOf } from '../model/index.js';
+import {
+  type Capture,
+  ok,
+  type Part,
+  type Place,
+  STATE_CHECKS,
+  stateRecordOf,
+  valueOf,
+} from '../model/index.js';
 import { InputError, messageOf } from '../util/error.js';
 import { fileNameOf } from './file-name.js';
 import { codeOf } from './folder-entries.js';
@@ -111,8 +119,21 @@ function sorted<Item>(part: Part<Item[]> | undefined): Part<Item[]> | undefined 
   return texts ? ok(texts.sort().map((text) => JSON.parse(text) as Item)) : part;
 }
 
+/** A state keeps its outline and its layout faults. Its pictures would make a baseline many times as large. */
+function approvedStates(capture: Capture): Capture['parts'] {
+  const records = STATE_CHECKS.flatMap((check) => {
+    const record = stateRecordOf(capture, check);
+    const readings = record?.readings.flatMap(({ state, outline, layout, outdated }) =>
+      outdated ? [] : { state, outline, layout },
+    );
+    return record ? [[check, ok({ ...record, readings })]] : [];
+  });
+  return Object.fromEntries(records) as Capture['parts'];
+}
+
 export function baselineEntry(visited: Capture, renderer: Renderer): BaselineEntry {
-  const { parts, navigation, ...rest } = atHost(visited, APP_HOST);
+  const moved = atHost(visited, APP_HOST);
+  const { parts, navigation, ...rest } = moved;
   const screenshot = valueOf(parts.screenshot);
   const capture: Capture = {
     ...rest,
@@ -124,6 +145,7 @@ export function baselineEntry(visited: Capture, renderer: Renderer): BaselineEnt
     navigation: { ...navigation, loadMs: undefined },
     parts: {
       ...parts,
+      ...approvedStates(moved),
       console: sorted(parts.console),
       requests: sorted(parts.requests),
       screenshot: screenshot

@@ -11,6 +11,9 @@ const slug = (text: string, length: number): string =>
     .slice(0, length)
     .replace(/-$/, '');
 
+const hashOf = (text: string, length: number): string =>
+  createHash('sha256').update(text).digest('hex').slice(0, length);
+
 /**
  * A file name with no extension, such as `products-42_1280x720_chromium_5c1f0e7a93bd`. The words are for
  * people, and lose whatever some disk would not keep apart. The hash is what tells two places apart.
@@ -19,11 +22,13 @@ export function fileNameOf(place: Place): string {
   const { route, viewport, browser, device, as, flow, step } = place;
   const page = slug(route, 32) || (route === '/' ? 'home' : 'page');
   const context = slug([flow, step, as].join(' '), 20);
-  const hash = createHash('sha256').update(placeKey(place)).digest('hex').slice(0, 12);
+  const hash = hashOf(placeKey(place), 12);
   return [page, context, slug(device ?? viewport, 14), browser, hash].filter(Boolean).join('_');
 }
 
 export const captureFile = (side: Side, place: Place): string => `captures/${side}/${fileNameOf(place)}.json`;
 
-export const screenshotFile = (folder: Side | 'diff', place: Place): string =>
-  `screenshots/${folder}/${fileNameOf(place)}.png`;
+export function screenshotFile(folder: Side | 'diff', place: Place, state?: string): string {
+  const suffix = state === undefined ? '' : `.${slug(state, 20)}-${hashOf(state, 6)}`;
+  return `screenshots/${folder}/${fileNameOf(place)}${suffix}.png`;
+}

@@ -8,6 +8,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { RULES } from '../../src/checks/index.js';
 import { writeRaster } from '../../src/compare/pixels/raster.js';
+import { patchOf } from '../../src/compare/states/patch.js';
 import * as engines from '../../src/jobs/engines/job.js';
 import { judgeCaptures } from '../../src/jobs/pipeline/check-page.js';
 import { judgeExchanges } from '../../src/judge/api/exchange.js';
@@ -17,6 +18,7 @@ import { judgeFlow } from '../../src/judge/flows/flow.js';
 import { skippedPage } from '../../src/judge/judged-page.js';
 import { judgePerf } from '../../src/judge/perf/perf.js';
 import { buildReport } from '../../src/judge/report.js';
+import { withStatesFolded } from '../../src/judge/states.js';
 import { savePair } from '../../src/store/captures.js';
 import { CHECK_NAMES } from '../../src/model/names.js';
 import { loadScenario } from '../../src/scenario/load.js';
@@ -126,6 +128,7 @@ export function captureOf(side, given = {}) {
       forms: ok(forms),
       state: ok({ cookies: [], localStorage: [], sessionStorage: [], ...state }),
       links: ok(links),
+      media: ok({ readings: [] }),
       fragments: ok(fragments),
       metadata: ok({ sharing: {}, hreflang: {}, jsonLdTypes: [], icons: [], ...metadata }),
       headers: ok({ values: {}, redirects: [], ...headers }),
@@ -133,6 +136,19 @@ export function captureOf(side, given = {}) {
     },
   };
 }
+
+/**
+ * A check's part, for `parts`. `rest` is the page's markup at rest, and each of `states` is `{ state, body, layout }`,
+ * with the markup in that state.
+ */
+export const statesOf = (rest, survey, states) =>
+  ok({
+    survey,
+    readings: states.map(({ body = rest, ...reading }) => ({
+      ...reading,
+      outline: patchOf(outlineOf(...rest), outlineOf(...body)),
+    })),
+  });
 
 /** `both` is what the two sides share. With `source: null` there is no reference. */
 export const pairOf = ({ both, source, target, route } = {}) => {
@@ -220,7 +236,7 @@ export async function judgedPage(given = {}) {
 }
 
 /** The findings of one page, as the report lists them. */
-export const judge = async (given = {}) => groupFindings([await judgedPage(given)]);
+export const judge = async (given = {}) => groupFindings(withStatesFolded([await judgedPage(given)]));
 
 /** Each side is `{ chromium, firefox }`, with what is given of that engine's capture. */
 export async function judgeEngines({ source = {}, target = {}, scenario: keys }) {

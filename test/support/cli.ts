@@ -15,6 +15,9 @@ const validateReport = new Ajv({ strict: false, validateFormats: false, code: { 
   JSON.parse(readFileSync(join(ROOT, 'schemas/report.schema.json'), 'utf8')),
 );
 
+/** The costly checks run only in a test whose scenario or flags name them, or that sets `UIV_SKIP: ''`. */
+const UIV_SKIP = 'pointer,keyboard,media,explore';
+
 const folders = [];
 afterAll(() => folders.splice(0).forEach((folder) => rmSync(folder, { recursive: true, force: true })));
 
@@ -36,7 +39,7 @@ export function project(files = {}) {
 export function startUiv(args, { cwd = project(), env = {}, out = '.uiv' } = {}) {
   const child = spawn(process.execPath, [join(ROOT, 'dist/cli/main.js'), ...args], {
     cwd,
-    env: { ...process.env, GITHUB_ACTIONS: undefined, GITHUB_STEP_SUMMARY: undefined, ...env },
+    env: { ...process.env, GITHUB_ACTIONS: undefined, GITHUB_STEP_SUMMARY: undefined, UIV_SKIP, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const output = { stdout: '', stderr: '' };

@@ -113,22 +113,33 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
     page.evaluateOnNewDocument(options.preload),
   ]);
 
+  async function resize(next: Viewport): Promise<void> {
+    if (next.width === viewport.width && next.height === viewport.height) return;
+    viewport = next;
+    // A screenshot draws with the metrics of its own session, and discards those that another has set.
+    await session.send('Emulation.setDeviceMetricsOverride', {
+      width: viewport.width,
+      height: viewport.height,
+      deviceScaleFactor: device?.scale ?? 1,
+      mobile: false,
+    });
+  }
+
   return {
+    resize,
+    async emulateMedia({ print, dark }) {
+      const value = dark ? 'dark' : (options.emulate.colorScheme ?? 'light');
+      await session.send('Emulation.setEmulatedMedia', {
+        media: print ? 'print' : '',
+        features: [{ name: 'prefers-color-scheme', value }],
+      });
+    },
     async begin(visit) {
-      const resized = visit.viewport.width !== viewport.width || visit.viewport.height !== viewport.height;
-      viewport = visit.viewport;
       legacy = visit.legacy === true;
       const [{ identifier }] = await Promise.all([
         page.evaluateOnNewDocument(visit.preload),
         visitPreload && page.removeScriptToEvaluateOnNewDocument(visitPreload),
-        // A screenshot draws with the metrics of its own session, and discards those that another has set.
-        resized &&
-          session.send('Emulation.setDeviceMetricsOverride', {
-            width: viewport.width,
-            height: viewport.height,
-            deviceScaleFactor: device?.scale ?? 1,
-            mobile: false,
-          }),
+        resize(visit.viewport),
         page.setCacheEnabled(visit.useCache),
       ]);
       visitPreload = identifier;

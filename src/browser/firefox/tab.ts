@@ -94,19 +94,20 @@ async function adapt(
     }),
   ]);
 
+  async function resize({ width, height }: Viewport): Promise<void> {
+    if (width === viewport.width && height === viewport.height) return;
+    viewport = { width, height };
+    await bidi.send('browsingContext.setViewport', { context, viewport, devicePixelRatio: 1 });
+  }
+
   return {
+    resize,
     async begin(visit) {
-      const resized = visit.viewport.width !== viewport.width || visit.viewport.height !== viewport.height;
-      ({ viewport, preload: visitPreload } = visit);
+      visitPreload = visit.preload;
       [visitScript] = await Promise.all([
         preload(visit.preload),
         visitScript && bidi.send('script.removePreloadScript', { script: visitScript }),
-        resized &&
-          bidi.send('browsingContext.setViewport', {
-            context,
-            viewport: { width: viewport.width, height: viewport.height },
-            devicePixelRatio: 1,
-          }),
+        resize(visit.viewport),
         bidi.send('network.setCacheBehavior', {
           cacheBehavior: visit.useCache && isCacheSafe ? 'default' : 'bypass',
           contexts: [context],
@@ -139,7 +140,7 @@ async function adapt(
       } as const;
       const { data } = await bidi.send('browsingContext.captureScreenshot', {
         context,
-        origin: 'document',
+        origin: height > viewport.height ? 'document' : 'viewport',
         clip: clip.width > 0 ? clip : undefined,
       });
       return Buffer.from(data, 'base64');

@@ -1,4 +1,4 @@
-import type { LayoutFaults } from '../../model/page/capture.js';
+import type { LayoutFaults } from '../../model/page/page-parts.js';
 import { isContent, paints } from '../../model/page/outline.js';
 import { native } from '../natives.js';
 import type { LiveOutline } from '../read/outline.js';

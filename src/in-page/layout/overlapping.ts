@@ -1,4 +1,4 @@
-import type { LayoutFaults } from '../../model/page/capture.js';
+import type { LayoutFaults } from '../../model/page/page-parts.js';
 import { TEXT } from '../../model/page/outline.js';
 import type { LiveOutline } from '../read/outline.js';
 import { ancestorsOf, containersOf, isPageRoot, isPinned, styleAt } from './geometry.js';

@@ -2,7 +2,7 @@
 import { native, nextFrame, within } from '../natives.js';
 import { allRoots, queryAll } from '../roots.js';
 import { finishAnimations, holdAnimations } from './animations.js';
-import { freezeTimers, renewSpan } from './timers.js';
+import { forgetLoops, freezeTimers, renewSpan } from './timers.js';
 import { muteResizes } from './unseen-resize.js';
 
 const MEDIA_MS = 2000;
@@ -79,6 +79,20 @@ export async function freeze(): Promise<void> {
     ...decoding.map((image) => image.decode()),
   ];
   if (media.length > 0) await within(MEDIA_MS, native.Promise.allSettled(media));
+  muteResizes(true);
+}
+
+/** Transitions stay off, so that a state shows at once. */
+export function wake(): void {
+  muteResizes(false);
+  forgetLoops();
+  freezeTimers(false);
+}
+
+export function pause(): void {
+  freezeTimers(true);
+  finishAnimations();
+  undos.push(holdAnimations());
   muteResizes(true);
 }
 

@@ -41,7 +41,7 @@ export function installReveal(): void {
   );
 }
 
-const scrollsInside = (element: Element): boolean =>
+export const scrollsInside = (element: Element): boolean =>
   element !== document.scrollingElement &&
   element.clientHeight > 100 &&
   element.scrollHeight > element.clientHeight + 1 &&

@@ -194,6 +194,9 @@ export function renewSpan(kinds: 'frames' | 'all'): void {
   rearm();
 }
 
+/** What is set from now on has a whole span. What is waiting goes on waiting. */
+export const forgetLoops = (): void => loopAges.clear();
+
 /** Ends the span, and begins one of this length. What was waiting has that much less to wait. */
 export function restartSpan(nextMs: number): void {
   for (const task of tasks.values()) task.ageMs = Math.max(0, task.ageMs - spanMs);

@@ -1,8 +1,9 @@
-// The way of every page, be it a route or a flow's snapshot: open, identify, compare, explain, recheck, judge.
+// The way of every page, be it a route or a flow's snapshot: open, identify, compare, explain, states, recheck, judge.
 // No step changes a capture. Each returns the pair with what it has learned.
 import type { CheckContext } from '../../checks/check.js';
 import { enabledChecks, isNotRun } from '../../checks/index.js';
 import { compare, type CompareOptions, countPixels, type Diff, withoutNoise } from '../../compare/compare.js';
+import { compareStates, statePairs } from '../../compare/states/states.js';
 import { isComparable } from '../../judge/evidence.js';
 import type { JudgedPage } from '../../judge/judged-page.js';
 import { judgePage } from '../../judge/page.js';
@@ -12,7 +13,8 @@ import { type Archive, savePair } from '../../store/captures.js';
 import { screenshotFile } from '../../store/file-name.js';
 import { InputError, messageOf } from '../../util/error.js';
 import type { PageContext } from '../context.js';
-import { explain } from './explain.js';
+import { visitStates } from '../states/visit-states.js';
+import { explain, withLaterTimers } from './explain.js';
 import { capturesOf, hasOneTab, type OpenPair } from './open.js';
 import { isRechecked, mayBeNoise, type Recheck } from './recheck.js';
 
@@ -38,14 +40,18 @@ export async function checkPage(run: PageContext, subject: Subject): Promise<Jud
   const identified = subject.identify ? await subject.identify(pages) : capturesOf(pages);
   if (!identified) return subject.close(pages).then(() => undefined);
 
-  const diff = await comparePair(run, identified, context);
+  const atRest = await comparePair(run, identified, context);
 
-  const explained = await explain(run, pages, identified, diff, context);
+  const explained = await explain(run, pages, identified, atRest, context);
+
+  const { pair: toured, diff } = await visitStates(run, pages, explained, atRest, context);
+
+  const finished = await withLaterTimers(pages, toured);
   await subject.close(pages);
   // What was being read as the browser ended is missing.
   if (pages.target.isLost() || pages.reference?.isLost()) return checkPage(run, subject);
 
-  const rechecked = await subject.recheck(explained, (pair) => unconfirmedFindings(run, pair, diff, context));
+  const rechecked = await subject.recheck(finished, (pair) => unconfirmedFindings(run, pair, diff, context));
 
   await savePair(run.folder, rechecked);
   return judgePair(run, rechecked, diff, context);
@@ -72,9 +78,10 @@ export async function comparePair(
   context: CheckContext,
 ): Promise<Diff | undefined> {
   try {
-    return pair.reference && isComparable(pair, context)
-      ? await compare(pair.target, pair.reference, compareOptions(run, context))
-      : undefined;
+    if (!pair.reference || !isComparable(pair, context)) return undefined;
+    const options = compareOptions(run, context);
+    const diff = await compare(pair.target, pair.reference, options);
+    return { ...diff, states: await compareStates(pair, diff, options) };
   } catch (error) {
     // A damaged screenshot is the user's to fix, and no fault of one page.
     if (error instanceof InputError) throw error;
@@ -88,7 +95,7 @@ function withComparison(pair: Pair, diff: Diff | undefined, context: CheckContex
   if (diff?.error !== undefined) return { ...pair, compareError: diff.error };
   try {
     return diff && reference && isComparable(pair, context)
-      ? { ...pair, comparison: withoutNoise(diff, target, reference) }
+      ? { ...pair, comparison: withoutNoise(diff, target, reference), states: statePairs(pair, diff.states) }
       : pair;
   } catch (error) {
     return { ...pair, compareError: messageOf(error) };

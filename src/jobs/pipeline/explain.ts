@@ -68,6 +68,20 @@ async function rareStylesOf(
   return Object.fromEntries(styles.map((style, index) => [nodes[index] as number, style]));
 }
 
+/** Finds the rules behind a page's changed styles, at rest or in the state that it is in. */
+export async function explainStyles(
+  run: PageContext,
+  { visit, capture }: LivePage,
+  differences: Difference[],
+): Promise<Pick<Annotations, 'rareStyles' | 'styleSources'>> {
+  const { side } = capture;
+  const [rareStyles, styleSources] = await Promise.all([
+    run.reference.kind === 'source' ? rareStylesOf(visit, side, differences) : undefined,
+    traceStyles(visit, capture, styleQuestions(capture, side, differences), run.sources(side)),
+  ]);
+  return { rareStyles, styleSources };
+}
+
 /** A page that is stored or closed is left as it is. */
 export async function explain(
   run: PageContext,
@@ -85,14 +99,6 @@ export async function explain(
   const differences = diff?.differences ?? [];
   const audited = audit(run, live, context);
 
-  async function trace({ visit, capture }: LivePage, side: Side): Promise<Annotations> {
-    const [rareStyles, styleSources] = await Promise.all([
-      live.source && rareStylesOf(visit, side, differences),
-      traceStyles(visit, capture, styleQuestions(capture, side, differences), run.sources(side)),
-    ]);
-    return { ...(await audited)[side], rareStyles, styleSources };
-  }
-
   async function explainSide(side: Side): Promise<Capture | undefined> {
     const page = live[side];
     if (!page) return undefined;
@@ -100,20 +106,31 @@ export async function explain(
       context.settings.enabled.includes('links') && !loadFailure(page.capture, context.route);
     const other = side === 'target' ? pair.reference : pair.target;
     const [traced, errors, links, asked] = await Promise.all([
-      audited.then(() => trace(page, side)),
+      audited.then(async (axe) => ({ ...axe[side], ...(await explainStyles(run, page, differences)) })),
       traceErrors(page.visit, page.capture, run.sources(side)),
       checksLinks ? linkStatuses(run, page) : undefined,
       loadFailure(page.capture, context.route)
         ? []
         : askAboutPage(run, page, other, context.settings.enabled),
     ]);
-    const capture = [traced, errors, { parts: links && { links } }, ...asked].reduce(annotate, page.capture);
-    // A flow goes on with its page, so only a plain visit may change it.
-    return capture.place.step === undefined ? lookAhead(page.visit, capture) : capture;
+    return [traced, errors, { parts: links && { links } }, ...asked].reduce(annotate, page.capture);
   }
 
   const [target, reference] = await Promise.all([explainSide('target'), explainSide('source')]);
   return { target: target ?? pair.target, reference: reference ?? pair.reference };
+}
+
+/** It changes the pages, and so comes after all that reads them. A flow goes on with its page, which is left as it is. */
+export async function withLaterTimers(pages: OpenPair, pair: Pair): Promise<Pair> {
+  const later = (capture: Capture, page?: OpenPage): Promise<Capture> =>
+    page?.visit && capture.place.step === undefined
+      ? lookAhead(page.visit, capture)
+      : Promise.resolve(capture);
+  const [target, reference] = await Promise.all([
+    later(pair.target, pages.target),
+    pair.reference && later(pair.reference, pages.reference),
+  ]);
+  return { target, reference };
 }
 
 /** For a page that must be closed before the other app's can be opened. */
@@ -122,5 +139,6 @@ export async function explainAlone(
   page: OpenPage,
   context: CheckContext,
 ): Promise<Capture> {
-  return (await explain(run, { target: page }, { target: page.capture }, undefined, context)).target;
+  const pair = await explain(run, { target: page }, { target: page.capture }, undefined, context);
+  return (await withLaterTimers({ target: page }, pair)).target;
 }

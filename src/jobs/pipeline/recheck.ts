@@ -13,6 +13,7 @@ import type { Capture, Noise, Pair, PartName, Side } from '../../model/index.js'
 import { annotate, valueOf } from '../../model/index.js';
 import { mapInPool } from '../../util/pool.js';
 import type { PageContext } from '../context.js';
+import { withStateNoise } from '../states/visit-states.js';
 import type { OpenPage } from './open.js';
 import { debugLog, logDropped } from '../../util/debug.js';
 
@@ -106,7 +107,10 @@ export function recheckBy(run: PageContext, context: CheckContext, reopen: Reope
     };
     return {
       page,
-      first: annotate(first, { noise: audited ? mergeNoise(seen, audited) : seen, secondVisit }),
+      first: annotate(await withStateNoise(run, first, page, findings, context), {
+        noise: audited ? mergeNoise(seen, audited) : seen,
+        secondVisit,
+      }),
     };
   }
 

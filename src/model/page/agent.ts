@@ -1,9 +1,10 @@
 // What uiv can ask of its agent in a page. Arguments and results cross as JSON.
 import type { FlowAgent } from '../flow/flow-agent.js';
 import type { WebStorage } from '../flow/user.js';
-import type { AxeViolation, LayoutFaults, Link, PageFacts } from './capture.js';
+import type { AxeViolation, Link, PageFacts } from './capture.js';
+import type { MediaQuery, Pinned } from './media.js';
 import type { Outline, Style } from './outline.js';
-import type { FormRecord, Metadata, StoredState } from './page-parts.js';
+import type { LayoutFaults, FormRecord, Metadata, StoredState } from './page-parts.js';
 
 export const AGENT = '__uiv';
 
@@ -81,7 +82,23 @@ export interface HeldMessage {
   body?: string;
 }
 
-export interface Agent extends FlowAgent {
+export interface StateAgent {
+  hashOfMarkupAndRules(): string;
+  /** The addresses of the style sheets that another origin keeps the page from reading. */
+  unreadableSheets(): string[];
+  /** Takes their texts, by address. */
+  copySheets(texts: Record<string, string>): void;
+  /** Lets a frozen page's scripts hear of changes and set timers. Loops that had run their time stay stopped. */
+  wake(): void;
+  pause(): void;
+  /** Those with a rule that applies to an element, and those that scripts asked. */
+  mediaQueries(): MediaQuery[];
+  /** For each container query that `mediaQueries` met, a text that changes where its answer does. */
+  containerAnswers(): Record<string, string>;
+  scrollWindow(topPx: number): void;
+}
+
+export interface Agent extends FlowAgent, StateAgent {
   start(settings: AgentSettings): void;
   /** Lets the page do what it has left to do. True when there was nothing; a string names the channel that it listens to. */
   advance(options: AdvanceOptions): Promise<boolean | string>;
@@ -99,6 +116,10 @@ export interface Agent extends FlowAgent {
   freeze(): Promise<void>;
   thaw(): void;
   read(options: { mask: string[]; visible: string[]; layout: boolean }): Reading;
+  /** Until `forgetState`, a node is one of this outline. A page that is scrolled gives its viewport's height. */
+  readState(options: { mask: string[]; layout: boolean }): Pick<Reading, 'outline' | 'layout' | 'height'>;
+  forgetState(): void;
+  pinned(): Pinned[];
   /** For nodes of the outline that `read` gave, the styles that an outline leaves out. */
   rareStyles(nodes: number[]): Style[];
   /** For each generated class on a node of the outline or around it, what else its element is called. */

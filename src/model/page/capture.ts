@@ -3,8 +3,10 @@ import type { Shape } from '../../util/json-shape.js';
 import type { Picture, Place, Side } from '../place.js';
 import type { Noise, StyleSource } from './difference.js';
 import type { Submission } from './form.js';
+import type { MediaState, MediaSurvey } from './media.js';
 import type { Outline, Style } from './outline.js';
 import type {
+  LayoutFaults,
   DocumentHeaders,
   FormRecord,
   LinkStatus,
@@ -12,6 +14,7 @@ import type {
   PageMeta,
   StoredState,
 } from './page-parts.js';
+import type { StateCheck, StateReading, StateRecord } from './states.js';
 
 /** Tells "clean" from "not checked". `unsupported` is a declared limit of the engine. */
 export type Part<T> = { status: 'ok'; value: T } | { status: 'unsupported' | 'failed'; reason: string };
@@ -106,14 +109,6 @@ export interface PageFacts {
   markupHash?: string;
 }
 
-/** Nodes are indexes into the outline. */
-export interface LayoutFaults {
-  sidewaysScroll?: { pageWidth: number; viewportWidth: number; nodes: number[] };
-  cutOff: { node: number; by: number; pixels: number }[];
-  covered: { node: number; by: number }[];
-  overlapping: { node: number; by: number }[];
-}
-
 export type Impact = 'critical' | 'serious' | 'moderate' | 'minor';
 
 export interface AxeElement {
@@ -152,6 +147,7 @@ export interface Parts {
   forms: FormRecord[];
   state: StoredState;
   links: LinkStatus[];
+  media: StateRecord<MediaSurvey, MediaState>;
   /** The links whose `#fragment` has no target. */
   fragments: string[];
   metadata: Metadata;
@@ -204,6 +200,8 @@ interface Learned {
   styleSources?: Record<string, StyleSource>;
   /** By node, where the pictures differ and the outlines do not say why: the styles that an outline leaves out. */
   rareStyles?: Record<number, Style>;
+  /** Equal where two pages load the same styles, scripts and markup. Absent where no state was to be compared. */
+  codeHash?: string;
   /** Of a page that was visited again. */
   noise?: Noise;
   secondVisit?: { console: ConsoleEntry[]; requests: RequestRecord[] };
@@ -222,3 +220,14 @@ export const annotate = (capture: Capture, { parts, limits = [], ...learned }: A
   parts: { ...capture.parts, ...parts },
   limits: [...capture.limits, ...limits],
 });
+
+export const stateRecordOf = (capture: Capture | undefined, check: StateCheck): StateRecord | undefined =>
+  valueOf<StateRecord>(capture?.parts[check]);
+
+export const readingsOf = (capture: Capture | undefined, check: StateCheck): StateReading[] =>
+  stateRecordOf(capture, check)?.readings ?? [];
+
+export function pictureOf(capture: Capture | undefined): Picture | undefined {
+  const screenshot = valueOf(capture?.parts.screenshot);
+  return screenshot && { path: screenshot.path, width: screenshot.width, height: screenshot.height };
+}

@@ -1,9 +1,10 @@
 // What comparing two captures yields.
-import type { Picture } from '../place.js';
+import type { Picture, Side } from '../place.js';
 import type { VisualMeasures } from '../report/report.js';
 import type { Capture, Part } from './capture.js';
 import type { Difference } from './difference.js';
 import type { Outline } from './outline.js';
+import type { State, StateCheck } from './states.js';
 
 export interface PixelDifference extends Omit<VisualMeasures, 'thresholdPercent'> {
   diff?: Picture;
@@ -29,6 +30,16 @@ export interface Pair {
   comparison?: Comparison;
   /** What the comparison threw. */
   compareError?: string;
+  /** Those that both captures hold. */
+  states?: StatePair[];
+}
+
+/** Two captures as if they had been read in one state. The comparison leaves out what also differs at rest. */
+export interface StatePair extends Required<Pick<Pair, 'target' | 'reference' | 'comparison'>> {
+  check: StateCheck;
+  state: State;
+  /** How many nodes the state changes on each app. */
+  reach: Record<Side, number>;
 }
 
 /** What a sentence calls the reference. It is never part of a fact's `cause`. */

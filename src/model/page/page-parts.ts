@@ -85,3 +85,11 @@ export interface LinkStatus {
   /** Of the first redirect. */
   redirectStatus?: number;
 }
+
+/** Nodes are indexes into the outline. */
+export interface LayoutFaults {
+  sidewaysScroll?: { pageWidth: number; viewportWidth: number; nodes: number[] };
+  cutOff: { node: number; by: number; pixels: number }[];
+  covered: { node: number; by: number }[];
+  overlapping: { node: number; by: number }[];
+}

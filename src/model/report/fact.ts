@@ -1,11 +1,24 @@
 // What checks find, before the policy makes findings of it.
 import { unionOf } from '../../util/group-by.js';
+import type { SeenInState } from '../page/states.js';
 import type { Scope } from '../scenario/rules.js';
 import type { ElementRef, Finding } from './report.js';
 import type { Severity } from './severity.js';
 
 /** More causes of a family than this on one page are told as one. */
 export const MAX_PER_FAMILY = 3;
+
+export interface FactState {
+  seen: SeenInState;
+  /** Of the state, which a recheck enters again. */
+  key: string;
+  /** What `restKeyOf` would give for the same change at rest. */
+  restKey: string;
+  /** The message without the state. */
+  change: string;
+  /** The facts of a page with this cause are one: `before` the biggest change, and `after` their count. */
+  whole?: { cause: string; before: string; after?: string };
+}
 
 export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' | 'helpUrl' | 'details'> {
   /** Facts of one rule with the same cause are one finding, on whichever pages. It is data: no sentence, and nothing that varies by run. */
@@ -28,6 +41,8 @@ export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' 
   list?: { lead: string; changes: string[] };
   /** Of an error: its file with no hash, which is empty for an inline script, and the place in it. */
   thrower?: { file: string; site: string };
+  /** Of a fact that the page at rest does not show. */
+  state?: FactState;
   /** What the noise calls it, if it comes and goes. */
   trait?: string;
   /** It varies on one app alone, which more visits may yet disprove. */
@@ -49,3 +64,5 @@ export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' 
 export const scopeOfAll = (facts: { scope?: Scope }[]): Scope => unionOf(facts.map(({ scope }) => scope));
 
 export const checkOf = (ruleId: string): string => ruleId.replace(/\/.*/s, '');
+
+export const restKeyOf = ({ rule, cause }: Fact): string => `${rule} ${cause}`;

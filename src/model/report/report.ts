@@ -1,6 +1,7 @@
 // The one model behind every report format. It is report.json, field for field.
 import type { FlowResult } from '../flow/flow-record.js';
 import type { RuleId } from '../names.js';
+import type { SeenInState } from '../page/states.js';
 import type { PerfResult } from '../perf/perf-report.js';
 import type { Box, Engine, Picture, Place, Where } from '../place.js';
 import type { AppInfo } from '../scenario/scenario.js';
@@ -35,6 +36,8 @@ export interface Occurrence extends Where {
   count: number;
   /** The first few. */
   elements?: ElementRef[];
+  /** Absent where it was seen at rest. */
+  state?: SeenInState;
 }
 
 export interface Finding {

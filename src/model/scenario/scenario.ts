@@ -2,6 +2,7 @@
 import type { ApiSettings } from '../api/api.js';
 import type { Flow, User } from '../flow/flow.js';
 import type { CheckName } from '../names.js';
+import type { MediaSettings } from '../page/media.js';
 import type { BudgetSettings, PerfSettings } from '../perf/budgets.js';
 import type { Engine, Side, Viewport } from '../place.js';
 import { type DeviceName, DEVICES } from './devices.js';
@@ -191,6 +192,7 @@ export interface CheckSettings {
   a11y: A11ySettings;
   content: { text: 'exact' | 'loose' };
   requests: { match: 'relaxed' | 'strict'; include: string[]; exclude: string[] };
+  media: MediaSettings;
   /** Absent where the check is off. */
   perf?: PerfSettings;
 }

@@ -1,9 +1,24 @@
-import { type A11ySettings, CHECK_NAMES, type CheckSettings } from '../../model/index.js';
+import {
+  type A11ySettings,
+  CHECK_NAMES,
+  type CheckName,
+  type CheckSettings,
+  type MediaSettings,
+} from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { A11YInput, ChecksInput } from '../input.js';
 import { readVisual } from './visual.js';
 
-export async function readChecks(input: ChecksInput = {}, field: Field): Promise<CheckSettings> {
+interface Surroundings {
+  media: MediaSettings;
+  env: NodeJS.ProcessEnv;
+}
+
+export async function readChecks(
+  input: ChecksInput = {},
+  field: Field,
+  { media, env }: Surroundings,
+): Promise<CheckSettings> {
   if (input.load?.enabled === false) {
     field
       .at('load', 'enabled')
@@ -12,8 +27,12 @@ export async function readChecks(input: ChecksInput = {}, field: Field): Promise
         'Remove it. A route that is meant to fail takes `expect: { status: 404 }`.',
       );
   }
+  const skipped = (env['UIV_SKIP'] ?? '').toLowerCase().split(/[\s,]+/);
+  const isOn = (name: CheckName): boolean =>
+    name === 'load' || input[name] !== undefined || !skipped.includes(name);
   return {
-    enabled: CHECK_NAMES.filter((name) => input[name]?.enabled ?? true),
+    enabled: CHECK_NAMES.filter((name) => input[name]?.enabled ?? isOn(name)),
+    media,
     visual: {
       thresholdPercent: 5,
       tolerance: 10,

@@ -1,4 +1,4 @@
-import { type Viewport, viewportLabel } from '../../model/index.js';
+import { type Emulation, type MediaSettings, type Viewport, viewportLabel } from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { ViewportInput } from '../input.js';
 
@@ -10,6 +10,7 @@ const NAMED_SIZES: Record<string, string> = {
   mobile: '375x812',
   mobilesmall: '320x568',
 };
+const USUAL_WIDTHS = { from: 320, to: 1920 };
 const MAX_PIXELS = 10_000;
 
 export function readViewports(inputs: ViewportInput[] = DEFAULT_VIEWPORTS, field: Field): Viewport[] {
@@ -32,4 +33,15 @@ function readViewport({ size, width, height }: ViewportInput, field: Field): Vie
     field.at('size').refuse('is out of range', `Width and height go from 1 to ${MAX_PIXELS} pixels.`);
   }
   return { width: across, height: down };
+}
+
+/** A scenario that lists its viewports has said which widths matter. */
+export function mediaSettings(
+  viewports: Viewport[],
+  areListed: boolean,
+  { colorScheme }: Emulation,
+): MediaSettings {
+  const restWidths = viewports.map(({ width }) => width);
+  const widths = areListed ? { from: Math.min(...restWidths), to: Math.max(...restWidths) } : USUAL_WIDTHS;
+  return { widths, restWidths, dark: colorScheme !== 'dark' };
 }

@@ -1,0 +1,88 @@
+// The differences of a state, found and worded by the checks that do so at rest.
+import type { Capture, Fact, RuleId, SeenInState, StatePair } from '../../model/index.js';
+import { MAX_MESSAGE_LENGTH, pictureOf, restKeyOf } from '../../model/index.js';
+import { truncate } from '../../text/text.js';
+import type { CheckContext } from '../check.js';
+import { content } from '../content/content.js';
+import { layout } from '../layout.js';
+import { visual } from '../visual/visual.js';
+
+const RULES = { ...visual.rules, ...content.rules };
+
+/** Each fact is about an element, and has its rule and message as at rest. `inState` makes it the state's. */
+export function changesIn(pair: StatePair, context: CheckContext): Fact[] {
+  if (pair.comparison.differences.length === 0) return [];
+  const own: CheckContext = { ...context, settings: { ...context.settings, enabled: ['visual', 'content'] } };
+  const facts = [visual, content]
+    .flatMap((check) => check.judge?.(pair, own) ?? [])
+    .filter(
+      ({ rule, severity, elements }) => elements?.length && (severity ?? RULES[rule]?.severity) !== 'info',
+    );
+  // Both checks tell of a lost element.
+  const firstAbout = (subject: string): Fact | undefined => facts.find((fact) => fact.subject === subject);
+  return facts.filter(({ rule, subject }) => subject === undefined || firstAbout(subject)?.rule === rule);
+}
+
+/** The layout faults that the target has in this state, and the reference has not. */
+export function layoutFaultsIn(pair: StatePair, context: CheckContext): Fact[] {
+  const faultsOf = (capture: Capture): Fact[] => layout.inspect?.(capture, context) ?? [];
+  if (!pair.reference.parts.layout) return [];
+  const before = faultsOf(pair.reference);
+  return faultsOf(pair.target).filter(
+    ({ rule, cause, node = -1 }) =>
+      !before.some(
+        (old) => old.rule === rule && (old.cause === cause || old.node === pair.comparison.toSource[node]),
+      ),
+  );
+}
+
+export const isLoss = ({ subject }: Fact): boolean => subject?.startsWith('lost ') === true;
+
+/** Text that can no longer be read. */
+export const isUnreadable = ({ rule, harm }: Fact): boolean => (harm ?? RULES[rule]?.harm) === 'access';
+
+/** Whether one app has the state and the other has, as good as, not. Its changes are then one. */
+export function sideWithout({ reach }: StatePair): 'source' | 'target' | undefined {
+  if (reach.target * 5 < reach.source) return 'target';
+  return reach.source * 5 < reach.target ? 'source' : undefined;
+}
+
+export interface StateWording extends Pick<SeenInState, 'name' | 'widths'> {
+  rule: RuleId;
+  /** Left out, it is the rule's. */
+  blocks?: boolean;
+  /** The facts of a page with the same `whole.cause` are told as one. */
+  whole?: NonNullable<Fact['state']>['whole'];
+}
+
+/** Names the state on a fact, and gives it the state's pictures. One that the run has at rest is dropped later. */
+export function inState(
+  fact: Fact,
+  pair: StatePair,
+  { rule, name, widths, blocks, whole }: StateWording,
+): Fact {
+  const { kind, key } = pair.state;
+  const screenshots = { source: pictureOf(pair.reference), target: pictureOf(pair.target) };
+  const { elements, details, weight, count, scope, extent } = fact;
+  return {
+    rule,
+    cause: `${name} ${restKeyOf(fact)}`,
+    message: truncate(`${name}, ${fact.message}`, MAX_MESSAGE_LENGTH),
+    ...(blocks && { severity: 'block', harm: 'access' }),
+    elements,
+    details,
+    weight,
+    count,
+    scope,
+    extent,
+    // What a rule of the state sets does not vary from visit to visit.
+    certain: fact.certain || /@media|@container|:(hover|active|focus)/.test(String(details?.['cssRule'])),
+    state: {
+      seen: { kind, name, widths, screenshots },
+      key,
+      restKey: restKeyOf(fact),
+      change: fact.message,
+      whole,
+    },
+  };
+}

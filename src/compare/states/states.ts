@@ -1,0 +1,145 @@
+// Compares two pages in their states as at rest, and leaves out what they already differ in at rest.
+import type {
+  Capture,
+  Difference,
+  Noise,
+  Outline,
+  Pair,
+  StateCheck,
+  StatePair,
+  StateReading,
+} from '../../model/index.js';
+import { ok, readingsOf, STATE_CHECKS, textOf, valueOf } from '../../model/index.js';
+import { compare, type CompareOptions, type Diff, type StateDiff, withoutNoise } from '../compare.js';
+import { inheritNoise, mergeNoise } from '../noise/noise.js';
+import { applyPatch, reachOf } from './patch.js';
+
+const restOutline = ({ parts }: Capture): Outline => valueOf(parts.outline) ?? { nodes: [], styles: [] };
+
+/** The capture as if the page had been read in that state. */
+export function captureIn(capture: Capture, reading: StateReading): Capture {
+  const { outline, layout, screenshot, styleSources, rareStyles } = reading;
+  return {
+    ...capture,
+    styleSources,
+    rareStyles,
+    noise: undefined,
+    parts: {
+      ...capture.parts,
+      outline: ok(applyPatch(restOutline(capture), outline)),
+      layout: layout && ok(layout),
+      screenshot: screenshot && ok(screenshot),
+    },
+  };
+}
+
+/** Effects with no cause of their own. Where the pages differ at rest, that is where they come from. */
+const isEffect = ({ kind }: Difference): boolean => /^(shift|size|font|pixels)$/.test(kind);
+
+/** Node indexes change from state to state, so an element is known by its markup and its words. */
+function signatureOf({ pairing }: Diff, difference: Difference): string {
+  const side = difference.target === undefined ? 'source' : 'target';
+  const [outline, index] = [pairing?.[side], difference[side] ?? -1];
+  const node = outline?.nodes[index];
+  const parent = outline?.nodes[node?.parent ?? -1];
+  const what =
+    difference.kind === 'style'
+      ? [difference.property, difference.from, difference.to]
+      : difference.kind !== 'text' && outline && textOf(outline, index, 20).slice(0, 20);
+  return JSON.stringify([difference.kind, what, node?.tag, node?.classes, node?.name, parent?.tag]);
+}
+
+function notAtRest(diff: Diff, rest: Diff): Difference[] {
+  const known = new Set(rest.differences.map((difference) => signatureOf(rest, difference)));
+  return diff.differences.filter(
+    (difference) => !known.has(signatureOf(diff, difference)) && !(known.size > 0 && isEffect(difference)),
+  );
+}
+
+/** `rest` is the comparison of the two captures at rest. Nothing where the outlines are equal in this state. */
+export async function compareState(
+  { target, reference }: Required<Pick<Pair, 'target' | 'reference'>>,
+  readings: { source: StateReading; target: StateReading },
+  rest: Diff,
+  options: CompareOptions,
+): Promise<Pick<Diff, 'pairing' | 'differences'>> {
+  const diff = await compare(
+    captureIn(target, readings.target),
+    captureIn(reference, readings.source),
+    options,
+  );
+  // The pictures are let go: a page may have a dozen states.
+  return { pairing: diff.pairing, differences: notAtRest(diff, rest) };
+}
+
+function readingIn(capture: Capture, check: StateCheck, key: string): StateReading | undefined {
+  return readingsOf(capture, check).find(({ state }) => state.key === key);
+}
+
+/** Every state that both captures hold. */
+export async function compareStates(pair: Pair, rest: Diff, options: CompareOptions): Promise<StateDiff[]> {
+  const { target, reference } = pair;
+  const diffs: StateDiff[] = [];
+  for (const check of STATE_CHECKS) {
+    for (const own of readingsOf(target, check)) {
+      const { key } = own.state;
+      const source = reference && readingIn(reference, check, key);
+      if (!source) continue;
+      const diff = await compareState({ target, reference }, { source, target: own }, rest, options);
+      diffs.push({ ...diff, check, key });
+    }
+  }
+  return diffs;
+}
+
+/** A page that is drawn anew may scale its pictures otherwise. So in a state, pixels count only beside a change that explains them. */
+function isExplained(
+  { kind, source = -1, target = -1 }: Difference,
+  before: Capture,
+  after: Capture,
+): boolean {
+  if (kind !== 'pixels' && kind !== 'picture') return true;
+  const drawn = (capture: Capture, index: number): string => {
+    const node = valueOf(capture.parts.outline)?.nodes[index];
+    return JSON.stringify([
+      node?.url,
+      node?.drawing,
+      node?.broken,
+      before.rareStyles && capture.rareStyles?.[index],
+    ]);
+  };
+  return source >= 0 && target >= 0 && drawn(before, source) !== drawn(after, target);
+}
+
+const isSilent = (noise?: Noise): boolean =>
+  !noise?.aspects.length && Object.keys(noise?.words ?? {}).length === 0;
+
+/** What varies at rest varies in a state too. */
+function withNoise(capture: Capture, reading: StateReading, isNeeded: boolean): Capture {
+  const own = captureIn(capture, reading);
+  const inherits = isNeeded && !isSilent(capture.noise);
+  return { ...own, noise: inherits ? mergeNoise(inheritNoise(own, capture), reading.noise) : reading.noise };
+}
+
+/** The pair in each of its states, with the noise that is known by now taken out. */
+export function statePairs({ target, reference }: Pair, diffs: StateDiff[] = []): StatePair[] {
+  return diffs.flatMap(({ check, key, ...diff }): StatePair[] => {
+    const [before, after] = [reference && readingIn(reference, check, key), readingIn(target, check, key)];
+    if (!reference || !before || !after) return [];
+    const differs = diff.differences.length > 0;
+    const sides = {
+      target: withNoise(target, after, differs),
+      reference: withNoise(reference, before, differs),
+    };
+    const comparison = withoutNoise({ ...diff, pictures: undefined }, sides.target, sides.reference);
+    if (!comparison) return [];
+    const differences = comparison.differences.filter(
+      (difference) => !difference.variesOn && isExplained(difference, sides.reference, sides.target),
+    );
+    const reach = {
+      source: reachOf(restOutline(reference), before.outline),
+      target: reachOf(restOutline(target), after.outline),
+    };
+    return [{ ...sides, check, state: after.state, reach, comparison: { ...comparison, differences } }];
+  });
+}

@@ -1,0 +1,61 @@
+// A state reports only what is no finding at rest, and tells what it lost as a whole as one change.
+import { bySeverity, MAX_MESSAGE_LENGTH, restKeyOf } from '../model/index.js';
+import { plural, truncate } from '../text/text.js';
+import { groupBy } from '../util/group-by.js';
+import type { Judged } from './findings.js';
+import { type JudgedFact, merge } from './policy.js';
+
+const MAX_LISTED = 40;
+
+const keysAtRest = (pages: Judged[]): Set<string> =>
+  new Set(
+    pages
+      .flatMap(({ facts }) => facts.filter(({ state, change }) => !state && change !== 'fixed'))
+      .flatMap((fact) => fact.members ?? fact)
+      .map(restKeyOf),
+  );
+
+/** The change that best shows the cause leads: the worst, and of those the biggest that has a rule. */
+const leadingFirst = (a: JudgedFact, b: JudgedFact): number =>
+  bySeverity(a, b) ||
+  Number(b.certain ?? false) - Number(a.certain ?? false) ||
+  (b.weight ?? 0) - (a.weight ?? 0);
+
+function asWhole(parts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
+  const [lead] = parts.sort(leadingFirst);
+  if (!lead.state?.whole) return lead;
+  const { cause, before, after } = lead.state.whole;
+  const more = parts.length > 1 ? `, and ${plural(parts.length - 1, 'more change')}` : '';
+  const end = `${more}${after ? `; ${truncate(after, 120)}` : ''}`;
+  const changes = parts.map(({ state }) => state?.change ?? '');
+  // Boxes are those of one state's pictures.
+  const pictured = parts.filter(({ state }) => state?.key === lead.state?.key);
+  return {
+    ...merge(parts),
+    cause,
+    message: `${truncate(`${before} ${changes[0]}`, MAX_MESSAGE_LENGTH - end.length)}${end}`,
+    elements: pictured.flatMap(({ elements = [] }) => elements.slice(0, 1)).slice(0, 5),
+    details: { ...lead.details, ...(parts.length > 1 && { list: changes.slice(0, MAX_LISTED).join('\n') }) },
+    extent: undefined,
+  };
+}
+
+export function withStatesFolded<Page extends Judged>(pages: Page[]): Page[] {
+  const inRun = keysAtRest(pages);
+  const onRoute = new Map(
+    [...groupBy(pages, ({ place }) => place.route)].map(([route, own]) => [route, keysAtRest(own)]),
+  );
+  return pages.map((page) => {
+    if (!page.facts.some(({ state }) => state)) return page;
+    // A moved breakpoint, or content that is lost, is not explained by a like change on another route.
+    const isKnown = ({ state, severity }: JudgedFact): boolean =>
+      state !== undefined &&
+      (state.whole || severity === 'block' ? onRoute.get(page.place.route) : inRun)?.has(state.restKey) ===
+        true;
+    const wholes = groupBy(
+      page.facts.filter((fact) => !isKnown(fact)),
+      (fact) => (fact.state?.whole ? `${fact.rule} ${fact.state.whole.cause}` : fact),
+    );
+    return { ...page, facts: [...wholes.values()].map(asWhole) };
+  });
+}
