@@ -49,7 +49,8 @@ const FIXES: Fix[] = [
   ],
   [
     /listen EACCES/,
-    (side) => `It has no permission to listen on that port. Choose a \`${side}.port\` above 1023.`,
+    (side) =>
+      `It has no permission to listen on that port. Choose another \`${side}.port\`: above 1023, and not one that Windows reserves.`,
   ],
   [
     /Missing script:? "?([\w:.-]+)/,
@@ -58,7 +59,9 @@ const FIXES: Fix[] = [
   [
     /(?:command not found: |^')([\w.-]+)(?:$|' is not recognized)|(?<![\w./-])([\w./-]+): (?:command )?not found$/m,
     (side, name) =>
-      /^(npm|pnpm|yarn|bun|node|python3?|go|make|php|ruby|bundle|mvn|gradle|java|cargo|docker)$/.test(name)
+      /^(npm|pnpm|yarn|bun|node|python3?|go|make|php|ruby|bundle|mvn|gradle|java|cargo|docker|uv|poetry|pipenv|composer)$/.test(
+        name,
+      )
         ? `Install ${name}, which is not on the PATH, or set another command as \`${side}.start\`.`
         : `The program "${name}" is missing. Install the app's dependencies, or set \`${side}.install: true\`.`,
   ],
@@ -68,7 +71,7 @@ const FIXES: Fix[] = [
       `The file ${path} is missing. Check the path, or set the command that builds it as \`${side}.build\`.`,
   ],
   [
-    /(?:Cannot find (?:module|package)|No module named|Can't resolve) '?([^'\s]+)|missing go\.sum entry|Could not find gem/,
+    /(?:Cannot find (?:module|package)|No module named|Can't resolve) '?([^'\s]+)|missing go\.sum entry|Could not find gem|vendor\/autoload\.php/,
     (side, name) =>
       `${name ? `The module "${name}"` : 'A module'} is missing. Install the app's dependencies, or set \`${side}.install: true\`.`,
   ],

@@ -7,7 +7,7 @@ import { isLocalHost } from '../url/url.js';
 import { UivError } from '../util/error.js';
 import type { Lifetime } from '../util/lifetime.js';
 import { findCommands, type FoundCommand } from './detect/find-command.js';
-import { detectFramework, type Framework, FRAMEWORKS } from './detect/frameworks.js';
+import { detectFramework, type Framework, FRAMEWORKS, PASSES_ARGUMENTS } from './detect/frameworks.js';
 import { foldersUpFrom, type Project, readProject, scriptOf } from './detect/project.js';
 import { appFailure, portTaken } from './failure.js';
 import { claimAnyPort, claimPort, isListening, LOOPBACK } from './ports.js';
@@ -40,10 +40,13 @@ export type Confirm = (question: string) => Promise<boolean>;
 
 export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
+const portNumber = (text = ''): number | undefined =>
+  /^[1-9]\d*$/.test(text) && Number(text) < 65_536 ? Number(text) : undefined;
+
 function namedPortOf({ port, url, env }: AppSettings): number | undefined {
   if (port !== undefined) return port;
   if (url && isLocalHost(new URL(url).hostname)) return portOf(new URL(url));
-  return /^[1-9]\d*$/.test(env.PORT ?? '') && Number(env.PORT) < 65_536 ? Number(env.PORT) : undefined;
+  return portNumber(env.PORT);
 }
 
 /** The project whose build makes a static folder, which may not exist yet. */
@@ -115,6 +118,9 @@ export async function planApp(side: Side, settings: AppSettings, confirm: Confir
   return { ...common, kind: 'started', namedPort, project, framework, launch, origin };
 }
 
+const ownPortOf = (plan: Plan): number[] =>
+  plan.kind === 'started' && plan.launch.ownPort !== undefined ? [plan.launch.ownPort] : [];
+
 /** Reserves a port for each side that uiv runs. The source comes first in `plans`. */
 export async function claimPorts(plans: Plan[], lifetime: Lifetime): Promise<Map<Plan, number>> {
   const ports = new Map<Plan, number>();
@@ -123,8 +129,9 @@ export async function claimPorts(plans: Plan[], lifetime: Lifetime): Promise<Map
   for (const [index, plan] of plans.filter(({ kind }) => kind !== 'external').entries()) {
     const { side, namedPort } = plan;
     if (namedPort === undefined) {
-      const own = plan.kind === 'started' ? (plan.launch.ownPort ?? []) : [];
-      const port = await claimAnyPort([own, 3000 + index].flat(), named, lifetime);
+      // Where both apps have one port of their own, it goes to the one that is judged.
+      const avoid = side === 'source' ? [...named, ...plans.slice(1).flatMap(ownPortOf)] : named;
+      const port = await claimAnyPort([...ownPortOf(plan), 3000 + index], avoid, lifetime);
       if (port === undefined)
         throw appFailure(side, 'cannot start: no port is free', `Name one as \`${side}.port\`.`);
       ports.set(plan, port);
@@ -150,11 +157,11 @@ interface Launch {
    * With `none` the command runs several programs, and PORT would move the wrong one.
    */
   portBy: 'argument' | 'environment' | 'none';
-  /** The port that the command or its script names. */
+  /** The port that the command, its script or the framework's configuration names. */
   ownPort?: number;
   /** No other port than its own can be given. */
   portIsFixed: boolean;
-  /** The command tells the server to listen on 127.0.0.1. */
+  /** The command tells the server to listen on 127.0.0.1, and nothing expects it at `localhost`. */
   setsHost: boolean;
   devServer: boolean;
 }
@@ -162,9 +169,6 @@ interface Launch {
 const RUNS_SCRIPT = /^(npm|pnpm|yarn|bun)(?: run(?:-script)?)? ([\w:.-]+)( .*)?$/;
 const RUNS_SEVERAL =
   /(?<![\w-])(concurrently|npm-run-all|run-p|turbo|nx run-many|foreman|overmind)\b|(?<![&>])&(?![&>])/;
-/** What may stand before a program and still hand it the arguments at the end of the line. */
-const PASSES_ARGUMENTS =
-  /^(\w+=("[^"]*"|'[^']*'|\S*) |(cross-env|env|exec|npx|bunx( --bun)?|(pnpm|yarn)( exec)?|(poetry|uv|pipenv) run) |(dotenvx?|doppler|infisical|op) (.* )?-- |(\.\/)?node_modules\/\.bin\/)+/;
 const NAMES_PORT = /(?:(?:^| )(?:--port|--server\.port|-p)[ =]|\bPORT=|runserver (?:\S+:)?)["']?(\d{2,5})\b/;
 const NAMES_HOST = / (--host|--hostname|--binding|-H|-b)\b/;
 const SERVES_A_BUILD =
@@ -216,20 +220,21 @@ export function planLaunch(project: Project, command: string, name?: FrameworkNa
   if (runsSeveral)
     return { ...asWritten, portBy: framework && !framework.readsPort ? 'none' : 'environment' };
 
-  const named = Number(NAMES_PORT.exec(last)?.[1]);
-  const ownPort = named > 0 && named < 65_536 ? named : undefined;
+  const ownPort = portNumber(NAMES_PORT.exec(last)?.[1]);
   const separator = flagSeparator(project, command.trim());
   if (!server || !separator || /[|<>#]/.test(program)) {
     return { ...asWritten, portBy: 'environment', ownPort, portIsFixed: ownPort !== undefined };
   }
+  const configured = SERVES_A_BUILD.test(last) ? undefined : portNumber(server.configuredPort?.(project));
   const keepsPort = !server.lastFlagWins && (NAMES_PORT.test(program) || /\$\{?PORT\b/.test(program));
   const flags = flagsFor(server, program, keepsPort).join(' ');
   const whole = flags ? command.trim() + separator + flags.replace('{host}', LOOPBACK) : command;
   return {
     ...asWritten,
     commandFor: (port) => fillPort(whole, port),
-    ownPort,
+    ownPort: ownPort ?? configured,
     portIsFixed: keepsPort && ownPort !== undefined,
-    setsHost: flags.includes('{host}'),
+    // A backend's CORS list has a fixed port under the name that the dev server prints.
+    setsHost: flags.includes('{host}') && configured === undefined,
   };
 }

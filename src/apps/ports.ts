@@ -51,7 +51,9 @@ export async function claimAnyPort(
 ): Promise<number | undefined> {
   for (let attempt = 0; attempt < preferred.length + 20; attempt++) {
     const port = preferred[attempt] ?? (await tryListen(0));
-    if (typeof port === 'number' && !avoid.includes(port) && (await claimPort(port, lifetime))) return port;
+    if (typeof port !== 'number' || avoid.includes(port)) continue;
+    // Windows reserves whole ranges for Hyper-V. Nothing listens there, and nothing may.
+    if ((await claimPort(port, lifetime)) && (await tryListen(port)) === port) return port;
   }
   return undefined;
 }

@@ -96,7 +96,7 @@ async function startCommand(plan: CommandPlan, port: number, options: StartOptio
     keepInputOpen: true,
   });
 
-  // Next does not hydrate when it is opened as 127.0.0.1, unless it was given that host.
+  // A server that was not given 127.0.0.1 may not answer to it: Next then never hydrates.
   const expectedUrl =
     settings.url ?? `http://${launch.setsHost ? LOOPBACK : 'localhost'}:${port}${settings.basePath ?? '/'}`;
   const mayMove = launch.portBy !== 'argument' && plan.namedPort === undefined && !settings.url;

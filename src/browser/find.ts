@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { BrowserSettings, Engine } from '../model/index.js';
+import { logDropped } from '../util/debug.js';
 import { InfraError } from '../util/error.js';
 import { candidates, homeOf, type Host, placesOnPath, thisHost } from './find-places.js';
 
@@ -25,6 +26,14 @@ export async function findBrowser(
   const named = settings.executablePath || env[setting]?.trim();
   if (named) return namedBrowser(engine, setting, named, headless, host);
 
+  return installedBrowsers(engine, headless, host).next().value;
+}
+
+function* installedBrowsers(
+  engine: Engine,
+  headless: boolean,
+  host: Host,
+): Generator<FoundBrowser, undefined> {
   for (const candidate of candidates(engine, host)) {
     const { executablePath, headlessShell } = candidate;
     if (headlessShell && !headless) continue;
@@ -33,9 +42,33 @@ export async function findBrowser(
       !isUnusableSnap(executablePath) &&
       !lacksDisplay(executablePath, headless, host)
     )
-      return { engine, ...candidate };
+      yield { engine, ...candidate };
   }
-  return undefined;
+}
+
+/**
+ * Starts a browser, or where it fails the next one that is installed: a download may not run where a system's own
+ * does. One that the user named has no stand-in. Where none starts, it rejects with the first one's error.
+ */
+export async function firstThatStarts<T>(
+  found: FoundBrowser,
+  { headless, signal }: { headless: boolean; signal?: AbortSignal },
+  start: (browser: FoundBrowser) => Promise<T>,
+): Promise<T> {
+  try {
+    return await start(found);
+  } catch (error) {
+    if (['executablePath', variableOf(found.engine)].includes(found.foundBy)) throw error;
+    const tried = new Set([realpathSync(found.executablePath)]);
+    for (const next of installedBrowsers(found.engine, headless, thisHost())) {
+      const path = realpathSync(next.executablePath);
+      if (signal?.aborted || tried.has(path)) continue;
+      tried.add(path);
+      const started = await start(next).catch(logDropped(`starting ${path}`));
+      if (started !== undefined) return started;
+    }
+    throw error;
+  }
 }
 
 export const findOnPath = (command: string, host: Host, windowsExtensions?: string[]): string | undefined =>

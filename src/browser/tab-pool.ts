@@ -5,7 +5,7 @@ import { untilAborted, withDeadline } from '../util/deadline.js';
 import { allOrLog, logDropped } from '../util/debug.js';
 import { InfraError } from '../util/error.js';
 import type { Lifetime } from '../util/lifetime.js';
-import type { FoundBrowser } from './find.js';
+import { firstThatStarts, type FoundBrowser } from './find.js';
 import { launchBrowser, type RemoteBrowser } from './launch.js';
 import type { Browser, Tab, TabOptions } from './port.js';
 
@@ -70,8 +70,11 @@ export async function startTabPool(
 
   function launch(pointer: Pointer, after: Promise<unknown> = Promise.resolve()): Promise<Browser> {
     const mouse = pointer === 'legacy' ? undefined : pointer === 'mouse';
+    const options = { headless, emulate, mouse, signal: lifetime.signal };
     const launching = after.then(() =>
-      launchBrowser(found, { headless, emulate, mouse, signal: lifetime.signal }),
+      'connect' in found
+        ? launchBrowser(found, options)
+        : firstThatStarts(found, options, (browser) => launchBrowser(browser, options)),
     );
     browsers.set(pointer, launching);
     return launching;

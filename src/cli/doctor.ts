@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { findBrowser, variableOf } from '../browser/find.js';
+import { findBrowser, firstThatStarts, type FoundBrowser, variableOf } from '../browser/find.js';
 import { installBrowser, installFonts } from '../browser/install/install.js';
 import { probeBrowser } from '../browser/probe.js';
 import { type Engine, ENGINE_LABELS, ENGINES, isEngine } from '../model/index.js';
@@ -85,6 +85,8 @@ function formatItems(items: Item[]): string[] {
   });
 }
 
+const placeOf = ({ executablePath, foundBy }: FoundBrowser): string => `${executablePath} (from ${foundBy})`;
+
 async function examineBrowser(engine: Engine): Promise<Item> {
   const name = ENGINE_LABELS[engine];
   const variable = variableOf(engine);
@@ -107,15 +109,21 @@ async function examineBrowser(engine: Engine): Promise<Item> {
     };
   }
 
-  const place = `${found.executablePath} (from ${found.foundBy})`;
   try {
-    const version = await probeBrowser(found);
-    const kind =
-      engine === 'webkit' ? 'through its driver' : found.headlessShell ? 'headless shell' : 'full browser';
-    return { name, status: 'ok', detail: `${version}, ${kind}, starts: ${place}` };
+    return await firstThatStarts(found, { headless: true }, async (browser): Promise<Item> => {
+      const version = await probeBrowser(browser);
+      const kind =
+        engine === 'webkit'
+          ? 'through its driver'
+          : browser.headlessShell
+            ? 'headless shell'
+            : 'full browser';
+      const fix = browser === found ? undefined : `It stands in for ${placeOf(found)}, which does not start.`;
+      return { name, status: 'ok', detail: `${version}, ${kind}, starts: ${placeOf(browser)}`, fix };
+    });
   } catch (error) {
     const output = (error instanceof InfraError && error.output) || messageOf(error);
-    const item: Item = { name, status: 'broken', detail: `Does not start: ${place}`, output };
+    const item: Item = { name, status: 'broken', detail: `Does not start: ${placeOf(found)}`, output };
     if (/No usable sandbox|SUID sandbox|Failed to move to new namespace/.test(output)) {
       return {
         ...item,
@@ -145,7 +153,7 @@ async function noteBrowser(engine: Engine): Promise<Item> {
       return {
         name,
         status: 'ok',
-        detail: `Found, not tried: ${found.executablePath} (from ${found.foundBy})`,
+        detail: `Found, not tried: ${placeOf(found)}`,
       };
   } catch (error) {
     return { ...brokenBy(name, error), status: 'note' };

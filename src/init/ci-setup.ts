@@ -1,8 +1,10 @@
 // What a fresh machine needs before uiv can run: toolchains, uiv itself, and the app's dependencies.
 import { join, relative, sep } from 'node:path';
+import { JAVA_BUILD_FILES } from '../apps/detect/frameworks.js';
 import {
   backendInstallSteps,
   findPackageManager,
+  hasNodePackages,
   type PackageManager,
   pythonRoot,
 } from '../apps/detect/package-manager.js';
@@ -44,7 +46,7 @@ export function toolchainsOf(app: Project, root: string): Toolchain[] {
       inputs: { 'python-version': version('.python-version') ?? '3.13' },
       apt: 'python3-venv python3-dev pipx',
     },
-    ['pom.xml', 'build.gradle', 'build.gradle.kts'].some((file) => app.has(file)) && {
+    JAVA_BUILD_FILES.some((file) => app.has(file)) && {
       action: 'actions/setup-java@v5',
       inputs: { distribution: 'temurin', 'java-version': version('.java-version') ?? '21' },
       apt: 'default-jdk-headless maven',
@@ -80,7 +82,7 @@ function pnpmVersion({ root, version }: PackageManager): string {
 }
 
 function nodeInstall(project: Project, from: string): string[] {
-  if (!project.has('package.json')) return [];
+  if (!hasNodePackages(project)) return [];
   const manager = findPackageManager(project);
   const { name, root, hasLockfile } = manager;
   // Corepack refuses the range that `devEngines` has.
@@ -146,7 +148,7 @@ export interface CiSetup {
 
 /** `project` is the scenario's folder, and `app` the target's. */
 export function ciSetup(project: Project, app: Project): CiSetup {
-  const needsPackage = !project.has('package.json');
+  const needsPackage = !hasNodePackages(project);
   const installUiv = needsPackage
     ? ['npm install --global --install-links "${UIV_PACKAGE:?Set it to the git URL or the tarball of uiv}"']
     : nodeInstall(project, project.dir);

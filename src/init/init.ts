@@ -116,9 +116,9 @@ export async function init(dir: string, options: InitOptions): Promise<string[]>
   return [...lines, `Next: ${next}`];
 }
 
-function apiSections({ kind, openapi }: Detection): object {
-  if (kind === 'ui') return {};
-  return { api: { openapi, writes: false }, discover: kind === 'both' };
+function subjectsOf({ kind, openapi, routes }: Detection): object {
+  const api = kind === 'ui' ? undefined : { openapi, writes: false };
+  return { routes, api, discover: kind === 'both' || routes ? true : undefined };
 }
 
 function detectedDraft(dir: string): Draft {
@@ -134,7 +134,7 @@ function detectedDraft(dir: string): Draft {
   }
   return {
     origin,
-    scenario: { target: { dir: found.dir, framework, start: command.command }, ...apiSections(found) },
+    scenario: { target: { dir: found.dir, framework, start: command.command }, ...subjectsOf(found) },
     notes: command.needsConsent
       ? [`\`start\` is taken from ${command.origin}. Read it before you run uiv.`]
       : [],

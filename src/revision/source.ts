@@ -109,11 +109,13 @@ function stepCache(entry: CacheEntry, state: EntryState, sharesPython: boolean, 
       await run();
       state.built = built;
     } else {
-      if ((step.isPython && sharesPython) || state.installed.includes(hashOf(step))) return;
+      // An install may leave a lockfile, which changes the flags of the next.
+      const installed = hashOf(step.dir, step.command.replace(/ --\S+/g, ''));
+      if ((step.isPython && sharesPython) || state.installed.includes(installed)) return;
       // Half an install can look whole to a package manager.
       await entry.write(undefined);
       await run();
-      state.installed.push(hashOf(step));
+      state.installed.push(installed);
     }
     await entry.write(state);
   };

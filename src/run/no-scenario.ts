@@ -5,13 +5,14 @@ import type { Scenario } from '../model/index.js';
 import type { RunFlags } from '../scenario/flags.js';
 import { loadScenario } from '../scenario/load.js';
 
-function scenarioFor({ kind, dir, static: folder, openapi }: Detection): object {
-  const hasPages = kind !== 'api';
+function scenarioFor({ kind, dir, static: folder, openapi, routes }: Detection): object {
   return {
     target: folder ? { static: folder } : { dir },
     api: kind === 'api' || kind === 'both' ? { openapi } : undefined,
-    discover: hasPages,
-    checks: { smoke: hasPages, security: true },
+    routes,
+    // With no `discover`, the running API is asked whether it has pages too.
+    discover: kind === 'api' ? undefined : true,
+    checks: { smoke: true, security: true },
     timeouts: { run: '5m' },
   };
 }

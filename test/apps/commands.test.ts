@@ -25,7 +25,7 @@ function inspect(files, start) {
 
 const FLAGS = '--port 4567 --host 127.0.0.1';
 const VITE_FLAGS = '--port 4567 --strictPort --host 127.0.0.1';
-const NEXT_FLAGS = '--port 4567 --hostname 127.0.0.1';
+const NEXT_FLAGS = '--port 4567 --hostname localhost';
 const ASSETS = manifest('vite', { dev: 'vite' });
 
 const PROJECTS = {
@@ -63,6 +63,17 @@ describe('frameworks', () => {
     expect(inspect(PROJECTS.spring[0]).env).toMatchObject({
       SERVER_PORT: '4567',
       SERVER_ADDRESS: '127.0.0.1',
+    });
+  });
+
+  test.each([
+    ['export default { server: { hmr: { port: 1 }, port: 5174 } }', 5174],
+    ['export default { server: {\n// port: 1\n}, preview: { port: 2 } }', undefined],
+  ])('%j fixes the port %s, which is then opened as localhost', (config, ownPort) => {
+    expect(inspect({ 'vite.config.js': config })).toMatchObject({
+      ownPort,
+      portIsFixed: false,
+      setsHost: !ownPort,
     });
   });
 
@@ -155,6 +166,21 @@ describe('package managers', () => {
       name: 'npm',
       root: join(root, 'demo'),
     });
+  });
+
+  test.each([
+    [{ 'pyproject.toml': '[project]', 'uv.lock': '' }, ['uv sync --frozen']],
+    [{ 'pyproject.toml': '[tool.poetry]', '.venv/a': '' }, ['poetry install --no-interaction --no-root']],
+    [{ Gemfile: '', 'composer.json': {} }, ['bundle install', 'composer install --no-interaction']],
+  ])('%j is installed with %j', (files, commands) => {
+    expect(installSteps(readProject(folder(files)), {}).map(({ command }) => command)).toEqual(commands);
+  });
+
+  test("a Maven module's siblings are installed from the parent", () => {
+    const dir = folder({ 'pom.xml': '<module>web</module>', 'web/pom.xml': '' });
+    expect(installSteps(readProject(join(dir, 'web')), {})).toEqual([
+      { command: 'mvn --batch-mode -DskipTests --projects "web" --also-make install', dir },
+    ]);
   });
 
   test('pip installs into a virtual environment, and Go downloads its modules', () => {

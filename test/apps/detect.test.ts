@@ -14,6 +14,23 @@ test.each([
     'ui',
     { ...needs('vite'), 'index.html': '', 'openapi.yaml': OPENAPI },
   ],
+  ['a Vite app with no index.html', 'ui', needs('vite', { scripts: { dev: 'cross-env A=1 vite --open' } })],
+  [
+    'a Vite app with its own root',
+    'ui',
+    { 'vite.config.js': "export default { root: 'a/b' }", 'a/b/index.html': '' },
+  ],
+  ['React Router with an appDirectory', 'ui', { ...needs('@react-router/dev'), 'src/web/root.tsx': '' }],
+  ['Nuxt under src/', 'ui', { ...needs('nuxt'), 'src/pages/index.vue': '' }],
+  [
+    'Spring by a version catalog',
+    'api',
+    { 'build.gradle.kts': 'plugins { alias(libs.plugins.spring.boot) }' },
+  ],
+  ['Spring with JSP', 'ui', { 'pom.xml': 'spring-boot', 'src/main/webapp/WEB-INF/home.jsp': '' }],
+  ['Spring with static pages', 'ui', { 'pom.xml': 'spring-boot', 'src/main/resources/static/shop.html': '' }],
+  ['Rails with Haml', 'ui', { 'bin/rails': '', 'app/views/home/index.html.haml': '' }],
+  ['Rails with JSON views', 'api', { 'bin/rails': '', 'app/views/home/index.json.erb': '' }],
   ['a webpack app', 'ui', { 'package.json': { scripts: { start: 'webpack serve' } } }],
   ['plain pages', 'ui', { 'about.html': '' }],
   ['a Next app with a handler', 'both', { ...needs('next'), 'app/page.tsx': '', 'app/api/x/route.ts': '' }],
@@ -95,4 +112,43 @@ test('the only app of a workspace is chosen, and several are named', () => {
   expect(detectProject(project(web))).toMatchObject({ kind: 'ui', dir: 'apps/web' });
   const both = { ...web, 'apps/api/package.json': {}, 'apps/api/server.js': EXPRESS };
   expect(detectProject(project(both)).candidates).toEqual(['apps/api', 'apps/web']);
+});
+
+const docs = (dir) => ({ [`${dir}/package.json`]: { scripts: { dev: 'astro dev' } } });
+
+test.each([
+  ['backend', { 'requirements.txt': '', 'backend/manage.py': 'django' }],
+  ['server', { 'server/Gemfile': 'gem "rails"' }],
+  [
+    'web',
+    {
+      'pom.xml': 'spring-boot <module>web</module>',
+      'core/pom.xml': 'spring-boot',
+      'core/src/main/java/Price.java': '',
+      'web/pom.xml': 'spring-boot',
+      'web/src/main/java/App.java': '@SpringBootApplication',
+    },
+  ],
+  ['docs', { 'package.json': {}, ...docs('docs') }],
+  ['web', { ...docs('docs'), ...docs('web') }],
+])('the app is found in %s: %j', (dir, files) => {
+  expect(detectProject(project(files))).toMatchObject({ dir, command: expect.any(Object) });
+});
+
+test('a manual among the apps is one of them', () => {
+  expect(detectProject(project({ ...docs('apps/docs'), ...docs('apps/web') })).candidates).toHaveLength(2);
+});
+
+test('an Nx app is started by its target', () => {
+  const app = { 'project.json': { name: 'shop' }, 'vite.config.ts': '', 'index.html': '' };
+  const files = Object.fromEntries(Object.entries(app).map(([name, text]) => [`apps/shop/${name}`, text]));
+  expect(detectProject(project({ ...needs('vite'), 'nx.json': {}, ...files }))).toMatchObject({
+    dir: 'apps/shop',
+    command: { command: 'nx run shop:serve --port={port}' },
+  });
+});
+
+test("Django's admin is a page, where the site has no other", () => {
+  const files = { 'manage.py': 'django', 'shop/urls.py': "urlpatterns = [path('staff/', admin.site.urls)]" };
+  expect(detectProject(project(files))).toMatchObject({ kind: 'ui', routes: ['/staff/login/'] });
 });

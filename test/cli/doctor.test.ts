@@ -106,4 +106,9 @@ describe.runIf(process.platform === 'linux')('on a Debian machine whose browser 
     expect(stdout).toMatch(/^ok +Chromium.*\nok +Fonts/m);
     expect(code).toBe(0);
   });
+
+  test('the next browser that starts stands in for it', async () => {
+    script('chrome-headless-shell', `PATH=/usr/bin:/bin exec '${realBrowser}' "$@"`);
+    expect((await doctor()).stdout).toMatch(/^ok +Chromium .*chrome-headless-shell.*\n +It stands in for/m);
+  });
 });

@@ -17,6 +17,8 @@ export interface Detection extends ProjectInfo {
   /** A folder of plain HTML, which needs no command. */
   static?: string;
   openapi?: string;
+  /** Pages that discovery would not reach. */
+  routes?: string[];
 }
 
 const LABELS = { ui: 'a web UI', api: 'an HTTP API', both: 'a web UI and an HTTP API' };
@@ -29,7 +31,9 @@ function detectIn(root: string, dir: string): Detection {
   const openapi = signs.findOpenApi(project);
   const server = signs.serverSign(project, sources, framework);
   const [handler] = signs.handlerFiles(project, framework);
-  const ui = signs.uiSign(project, framework) ?? (server && signs.pagesSign(project, sources));
+  const own = signs.uiSign(project, framework) ?? (server && signs.pagesSign(project, sources));
+  const admin = own ? undefined : signs.adminPage(project, sources);
+  const ui = own ?? (admin && "it has Django's admin");
   const page = server || ui ? undefined : signs.plainPage(project);
   // Beside pages alone, or in a client library, the file describes somebody else's server.
   const isServed =
@@ -52,6 +56,7 @@ function detectIn(root: string, dir: string): Detection {
       dir,
       framework,
       command,
+      routes: admin ? [admin] : undefined,
       openapi: described && posix.join(dir, described),
     };
   }
@@ -67,12 +72,20 @@ function detectIn(root: string, dir: string): Detection {
 export function detectProject(root: string): Detection {
   const own = detectIn(root, '.');
   if (own.kind !== 'neither') return own;
-  // A library's manual is not what its changes are about.
-  const inner = innerProjects(root).filter((dir) => !/(^|\/)(docs?|website|templates?)(\/|$)/.test(dir));
-  const apps = inner.map((dir) => detectIn(root, dir)).filter(({ kind }) => kind !== 'neither');
+  const found = innerProjects(root)
+    .filter((dir) => !/(^|\/)templates?(\/|$)/.test(dir))
+    .map((dir) => detectIn(root, dir))
+    .filter(({ kind }) => kind !== 'neither');
+  // A manual at the top gives way to an app. One under apps/ is an app like the others.
+  const manuals = found.filter(({ dir }) => /^(docs?|website)(\/|$)/.test(dir));
+  const others = found.filter((one) => !manuals.includes(one));
+  const apps = others.length > 0 ? others : manuals.filter(({ command }) => command);
   const [app] = apps;
   if (!app) return own;
-  if (apps.length === 1) return { ...app, reasons: [`the only app is in ${app.dir}`, ...app.reasons] };
+  if (apps.length === 1) {
+    const leftOut = manuals.filter((one) => one !== app).map(({ dir }) => `the manual in ${dir} is left out`);
+    return { ...app, reasons: [`the only app is in ${app.dir}`, ...app.reasons, ...leftOut] };
+  }
   const reasons = apps.map(({ dir, label }) => `${dir} holds ${label}`);
   return { ...own, label: 'several apps', reasons, candidates: apps.map(({ dir }) => dir) };
 }

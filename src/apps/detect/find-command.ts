@@ -1,6 +1,6 @@
 import type { FrameworkName } from '../../model/index.js';
 import { type Framework, FRAMEWORKS, PYTHON } from './frameworks.js';
-import { findPackageManager } from './package-manager.js';
+import { findPackageManager, nxRoot } from './package-manager.js';
 import { type Project, scriptOf } from './project.js';
 
 export interface FoundCommand {
@@ -35,6 +35,17 @@ function fromScripts(project: Project, framework?: Framework): FoundCommand | un
     command: `${findPackageManager(project).name} run ${name}`,
     origin: `the "${name}" script in package.json`,
   };
+}
+
+/** Nx's apps have targets in place of scripts. Its plugins infer the targets that project.json leaves out. */
+function fromNx(project: Project, name?: FrameworkName): FoundCommand | undefined {
+  const text = project.read('project.json');
+  const app = /"name"\s*:\s*"([\w@/.-]+)"/.exec(text)?.[1];
+  if (!app || nxRoot(project.dir) === undefined) return undefined;
+  const target = /"(serve|dev)"\s*:\s*\{/.exec(text)?.[1] ?? (name === 'next' ? 'dev' : 'serve');
+  // For a Node server, `--port` is the debugger's.
+  const port = name && FRAMEWORKS[name].devServer ? ' --port={port}' : '';
+  return { command: `nx run ${app}:${target}${port}`, origin: 'project.json' };
 }
 
 function fromProcfile(project: Project): FoundCommand | undefined {
@@ -106,6 +117,7 @@ export function findCommands(project: Project, name?: FrameworkName): FoundComma
   const runner = project.has('.pnp.cjs') && framework?.devServer ? 'yarn ' : '';
   return [
     fromScripts(project, framework),
+    fromNx(project, name),
     fromProcfile(project),
     fromMakefile(project),
     // To ask about a command that uiv would run anyway would make a refusal count for nothing.

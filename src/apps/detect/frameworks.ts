@@ -15,6 +15,8 @@ export interface Framework {
   noOpenFlag?: string;
   /** It takes its port from the environment too, which reaches it through any wrapper. */
   readsPort?: boolean;
+  /** Finds the port that the project's configuration fixes. */
+  configuredPort?(project: Project): string | undefined;
   /** Where it listens when nothing tells it a port. */
   defaultPort?: number;
   /** Beside PORT and HOST, which every app gets. */
@@ -28,10 +30,40 @@ export interface Framework {
 const IS_WINDOWS = process.platform === 'win32';
 export const PYTHON = IS_WINDOWS ? 'python' : 'python3';
 
+export const JAVA_BUILD_FILES = ['pom.xml', 'build.gradle', 'build.gradle.kts'];
+
+/** What may stand before a program and still hand it the arguments at the end of the line. */
+export const PASSES_ARGUMENTS =
+  /^(\w+=("[^"]*"|'[^']*'|\S*) |(cross-env|env|exec|npx|bunx( --bun)?|(pnpm|yarn)( exec)?|(poetry|uv|pipenv) run) |(dotenvx?|doppler|infisical|op) (.* )?-- |(\.\/)?node_modules\/\.bin\/)+/;
+
 const dependsOn =
   (...names: string[]) =>
   (project: Project): boolean =>
     names.some((name) => project.dependsOn(name));
+const configFiles = (project: Project, tool: string): string[] =>
+  project.list('.').filter((file) => new RegExp(`^${tool}\\.config\\.[cm]?[jt]s$`).test(file));
+/** In a monorepo the dependencies may all be the root's, and only the tool's configuration is the app's own. */
+const uses =
+  (tool: string, ...packages: string[]) =>
+  (project: Project): boolean =>
+    dependsOn(tool, ...packages)(project) || configFiles(project, tool).length > 0;
+
+/** The number in `server: { port: 5174 }`, and not that of a block inside it, such as `hmr`. */
+const portUnder =
+  (tool: string, key: string) =>
+  (project: Project): string | undefined => {
+    const code = project.read(...configFiles(project, tool)).replace(/^\s*\/\/.*/gm, '');
+    const start = new RegExp(`\\b${key}["']?\\s*:\\s*\\{`).exec(code);
+    let depth = 1;
+    for (const [token, port] of start
+      ? code.slice(start.index + start[0].length).matchAll(/[{}]|\bport["']?\s*:\s*(\d+)/g)
+      : []) {
+      depth += token === '{' ? 1 : token === '}' ? -1 : 0;
+      if (depth === 0 || (port && depth === 1)) return port;
+    }
+    return undefined;
+  };
+
 const firstFile = (project: Project, files: string[]): string | undefined =>
   files.find((file) => project.has(file));
 
@@ -42,6 +74,7 @@ const VITE = {
   portFlags: '--port {port} --strictPort',
   hostFlags: '--host {host}',
   lastFlagWins: true,
+  configuredPort: portUnder('vite', 'server'),
   defaultPort: 5173,
   devServer: true,
 };
@@ -71,17 +104,19 @@ function goCommand(project: Project): string | undefined {
 /** In order of detection: a framework comes before those that it is built on or ships with. */
 export const FRAMEWORKS: Record<FrameworkName, Framework> = {
   next: {
-    detect: dependsOn('next'),
+    detect: uses('next'),
     command: () => 'next dev',
     serves: /^next( (dev|start)\b| -|$)/,
     portFlags: '--port {port}',
-    hostFlags: '--hostname {host}',
+    // Given 127.0.0.1, it takes its middleware's rewrites for redirects to another host.
+    hostFlags: '--hostname localhost',
     lastFlagWins: true,
     readsPort: true,
     devServer: true,
   },
   nuxt: {
-    detect: dependsOn('nuxt', 'nuxt3'),
+    detect: uses('nuxt', 'nuxt3'),
+    configuredPort: portUnder('nuxt', 'devServer'),
     command: () => 'nuxt dev',
     serves: /^nux[ti]( dev\b| -|$)/,
     ...PORT_AND_HOST,
@@ -108,7 +143,8 @@ export const FRAMEWORKS: Record<FrameworkName, Framework> = {
     devServer: true,
   },
   astro: {
-    detect: dependsOn('astro'),
+    detect: uses('astro'),
+    configuredPort: portUnder('astro', 'server'),
     command: () => 'astro dev',
     serves: /^astro (dev|preview)\b/,
     ...PORT_AND_HOST,
@@ -117,7 +153,11 @@ export const FRAMEWORKS: Record<FrameworkName, Framework> = {
   },
   sveltekit: { ...VITE, detect: dependsOn('@sveltejs/kit'), command: () => 'vite dev' },
   angular: {
-    detect: (project) => project.has('angular.json') || project.dependsOn('@angular/cli'),
+    detect: (project) =>
+      project.has('angular.json') ||
+      project.dependsOn('@angular/cli') ||
+      /"@(nx\/)?angular/.test(project.read('project.json')),
+    configuredPort: (project) => /"port"\s*:\s*(\d+)/.exec(project.read('angular.json'))?.[1],
     command: () => 'ng serve',
     serves: /^ng (serve|s|dev)\b/,
     ...PORT_AND_HOST,
@@ -157,7 +197,8 @@ export const FRAMEWORKS: Record<FrameworkName, Framework> = {
   },
   spring: {
     detect: (project) =>
-      /org\.springframework\.boot/.test(project.read('pom.xml', 'build.gradle', 'build.gradle.kts')),
+      // A version catalog spells it `libs.plugins.spring.boot`.
+      /spring(framework)?[.-]?boot/i.test(project.read(...JAVA_BUILD_FILES)),
     command: springCommand,
     readsPort: true,
     env: { SERVER_PORT: '{port}', SERVER_ADDRESS: '{host}' },
@@ -186,8 +227,7 @@ export const FRAMEWORKS: Record<FrameworkName, Framework> = {
   },
   vite: {
     ...VITE,
-    detect: (project) =>
-      project.dependsOn('vite') || project.list('.').some((file) => /^vite\.config\.[cm]?[jt]s$/.test(file)),
+    detect: uses('vite'),
     command: () => 'vite',
   },
   express: {

@@ -47,6 +47,15 @@ function isWorkspaceOf(root: string, dir: string): boolean {
   }
 }
 
+/** The Nx workspace that a folder is a project of. */
+export const nxRoot = (dir: string): string | undefined =>
+  existsSync(join(dir, 'project.json'))
+    ? foldersUpFrom(dir).find((folder) => existsSync(join(folder, 'nx.json')))
+    : undefined;
+
+export const hasNodePackages = (project: Project): boolean =>
+  project.has('package.json') || nxRoot(project.dir) !== undefined;
+
 /** From `packageManager`, or from `devEngines`, which `pnpm init` writes in its place. */
 function declaredManager({ packageManager, devEngines }: PackageJson): Partial<PackageManager> {
   const [engine] = [devEngines?.packageManager ?? []].flat();
@@ -59,7 +68,7 @@ export function findPackageManager({ dir }: Project): PackageManager {
   const lockedBy = (folder: string): PackageManagerName[] =>
     LOCKFILES.filter(([file]) => existsSync(join(folder, file))).map(([, name]) => name);
   const parents = lockedBy(dir).length > 0 ? [] : foldersUpFrom(dir).slice(1);
-  const root = parents.find((parent) => isWorkspaceOf(parent, dir)) ?? dir;
+  const root = parents.find((parent) => isWorkspaceOf(parent, dir)) ?? nxRoot(dir) ?? dir;
   const locked = lockedBy(root);
   const { name: declared, version } = declaredManager(readManifest(root));
   const unlocked = existsSync(join(root, 'pnpm-workspace.yaml')) ? 'pnpm' : 'npm';
@@ -141,7 +150,7 @@ export function backendInstallSteps(project: Project, env: NodeJS.ProcessEnv): S
 export function installSteps(project: Project, env: NodeJS.ProcessEnv): Step[] {
   const others = backendInstallSteps(project, env);
   const { name, root, hasLockfile } = findPackageManager(project);
-  if (!project.has('package.json')) return others;
+  if (!hasNodePackages(project)) return others;
   // Unlike `npm ci`, --no-save keeps what is installed, and it too leaves the lockfile as it is.
   const flags = name === 'npm' ? ` --no-audit --no-fund${hasLockfile ? ' --no-save' : ''}` : '';
   return [{ command: `${name} install${flags}`, dir: root }, ...others];

@@ -1,13 +1,15 @@
 // What in a folder shows a web UI, an HTTP server or an OpenAPI file. Each sign is a clause for the user.
+import { posix } from 'node:path';
 import type { FrameworkName } from '../../model/index.js';
+import { FRAMEWORKS, PASSES_ARGUMENTS } from './frameworks.js';
 import { type Project, scriptOf } from './project.js';
 import { findFiles, MANIFESTS, type SourceText } from './sources.js';
 
 /** A plugin or a library depends on these frameworks too, but has no such files. */
 const PAGE_FILES: Partial<Record<FrameworkName, string[]>> = {
   next: ['{,src/}app/**/page.*', '{,src/}pages/**/*.{js,jsx,ts,tsx,mdx}', '!**/pages/api/**'],
-  nuxt: ['nuxt.config.*', '{,app/}app.vue', '{,app/}pages/**/*.vue'],
-  remix: ['app/root.*'],
+  nuxt: ['{,app/,src/}app.vue', '{,app/,src/}pages/**/*.vue'],
+  remix: ['{*,*/*}/root.{js,jsx,ts,tsx}'],
   gatsby: ['gatsby-config.*', 'src/pages/**'],
   astro: ['src/{pages,content}/**'],
   sveltekit: ['src/routes/**/+page*'],
@@ -16,17 +18,42 @@ const PAGE_FILES: Partial<Record<FrameworkName, string[]>> = {
   vite: ['{,src/,app/,client/,web/}*.html'],
 };
 const SERVES_PAGES =
-  /(?<![\w-])(webpack(-dev-server| serve)|vue-cli-service serve|parcel(?! (build|watch))|(docusaurus|rsbuild|vitepress|vinxi|vike) (dev|start)|eleventy .*--serve|ember s(erve)?|live-server|http-server|lite-server|browser-sync|^(npx )?serve)(?![\w-])/;
+  /(?<![\w-])(webpack(-dev-server| serve)|vue-cli-service serve|parcel(?! (build|watch))|(docusaurus|rsbuild|vitepress|vinxi|vike) (dev|start)|eleventy .*--serve|ember s(erve)?|(react-scripts|craco) start|remix dev|nx (serve|dev)|live-server|http-server|lite-server|browser-sync|^(npx )?serve)(?![\w-])/;
 
 export function uiSign(project: Project, framework?: FrameworkName): string | undefined {
   const globs = framework && PAGE_FILES[framework];
   const page = globs && findFiles(project.dir, globs)[0];
   if (page) return `it uses ${framework}, and has ${page}`;
-  for (const name of ['dev', 'start', 'serve']) {
-    const tool = SERVES_PAGES.exec(scriptOf(project, name) ?? '')?.[0];
+  const config = project.list('.').find((file) => /^(vite|nuxt)\.config\./.test(file));
+  const root = config && /\b(?:root|srcDir)\s*:[^'"\n]*['"]([\w./-]+)['"]/.exec(project.read(config))?.[1];
+  const entry = root && ['index.html', 'app.vue', 'pages'].find((file) => project.has(`${root}/${file}`));
+  if (entry) return `it uses ${framework}, and has ${posix.join(root, entry)}`;
+  // A page framework with handlers alone is an API, until the running app shows a page.
+  return handlerFiles(project, framework).length > 0 ? undefined : scriptSign(project);
+}
+
+/** Wherever its pages are, a folder whose script runs a dev server is an app. */
+function scriptSign(project: Project): string | undefined {
+  const devServers = Object.values(FRAMEWORKS).flatMap(
+    ({ devServer, serves }) => (devServer && serves) || [],
+  );
+  for (const name of ['dev', 'develop', 'start', 'serve']) {
+    const script = scriptOf(project, name) ?? '';
+    const programs = script.split(/&&?|;|["']/).map((part) => part.trim().replace(PASSES_ARGUMENTS, ''));
+    const tool =
+      SERVES_PAGES.exec(script)?.[0] ??
+      programs.find((program) => devServers.some((one) => one.test(program)));
     if (tool) return `the "${name}" script runs ${tool}`;
   }
   return undefined;
+}
+
+/** The login page of Django's admin, which may be all the pages that a site has. */
+export function adminPage(project: Project, sources: SourceText[]): string | undefined {
+  if (!project.has('manage.py')) return undefined;
+  const [, path] =
+    sources.map(({ text }) => /['"]\^?([\w/-]*)['"],\s*admin\.site\.urls/.exec(text)).find(Boolean) ?? [];
+  return path === undefined ? undefined : `/${path}login/`;
 }
 
 /** Files in which a page framework answers with data. */
@@ -78,11 +105,22 @@ function isRunnable(project: Project, sources: SourceText[], file: string): bool
   return hasScript || bin !== undefined || !(exports ?? files ?? types);
 }
 
+/** A parent build and its library modules name Spring Boot too. */
+function isSpringApplication(project: Project): boolean {
+  const code = findFiles(project.dir, ['src/main/**/*.{java,kt,groovy}'], 15);
+  if (code.length > 0)
+    return code.some((file) =>
+      /SpringBootApplication|SpringApplication|runApplication/.test(project.read(file)),
+    );
+  return !/<module>|^\s*include\b/m.test(project.read('pom.xml', 'settings.gradle', 'settings.gradle.kts'));
+}
+
 export function serverSign(
   project: Project,
   sources: SourceText[],
   framework?: FrameworkName,
 ): string | undefined {
+  if (framework === 'spring' && !isSpringApplication(project)) return undefined;
   if (framework && SERVER_FRAMEWORKS.includes(framework)) return `it uses ${framework}`;
   const server = sources.find(({ file, text }) =>
     SERVER_CODE.some(([name, ...code]) => name.test(file) && code.every((sign) => sign.test(text))),
@@ -103,10 +141,12 @@ export function pagesSign(project: Project, sources: SourceText[]): string | und
   const sender = sources.find(({ text }) => SENDS_PAGES.test(text));
   if (sender) return `${sender.file} sends HTML`;
   const [template] = findFiles(project.dir, [
-    '**/{templates,views}/**/*.{html,html.erb,blade.php,ejs,pug,hbs}',
+    '**/{templates,views}/**/*.{html,erb,haml,slim,blade.php,twig,ejs,pug,hbs,njk,jinja,j2,ftl,ftlh,mustache,tmpl,gohtml}',
+    'src/main/{webapp,resources/{static,public,META-INF/resources}}/**/*.{html,jsp,xhtml}',
+    '!**/*.{json,text,xml}.*',
     '!**/*{mail,Mail}*{,/**}',
   ]);
-  if (template) return `it has the template ${template}`;
+  if (template) return `it has the page ${template}`;
   const [page] = findFiles(project.dir, ['{,**/public/,**/static/,www/,web/}index.html']);
   return page && sources.some(({ text }) => SENDS_FILES.test(text)) ? `it serves ${page}` : undefined;
 }

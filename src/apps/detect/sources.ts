@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { JAVA_BUILD_FILES } from './frameworks.js';
 import { readText } from './project.js';
 
 export interface SourceText {
@@ -35,9 +36,11 @@ export const findFiles = (dir: string, globs: string[], deep = 7): string[] =>
     expandDirectories: false,
   }).sort((a, b) => depthOf(a) - depthOf(b) || (a < b ? -1 : 1));
 
+const PROJECT_FILES = [...MANIFESTS, ...JAVA_BUILD_FILES, 'manage.py', 'Gemfile', 'artisan', 'project.json'];
+
 /** Folders below this one that have a manifest of their own. */
 export const innerProjects = (dir: string): string[] => [
-  ...new Set(findFiles(dir, [`{*,*/*}/{${MANIFESTS.join(',')}}`], 3).map((file) => posix.dirname(file))),
+  ...new Set(findFiles(dir, [`{*,*/*}/{${PROJECT_FILES.join(',')}}`], 3).map((file) => posix.dirname(file))),
 ];
 
 export function readSources(dir: string): SourceText[] {

@@ -18,6 +18,8 @@ const UNATTENDED = {
   ASTRO_DEV_BACKGROUND: '0',
   ASTRO_DISABLE_UPDATE_CHECK: 'true',
   TURBO_TELEMETRY_DISABLED: '1',
+  // Its daemon would outlive the run.
+  NX_DAEMON: 'false',
   NG_CLI_ANALYTICS: 'false',
   npm_config_update_notifier: 'false',
   PYTHONUNBUFFERED: '1',

@@ -1,6 +1,6 @@
-import { type ChildProcess, type SpawnOptions, spawnSync } from 'node:child_process';
+import { type ChildProcess, spawn, type SpawnOptions, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import spawn from 'cross-spawn';
+import crossSpawn from 'cross-spawn';
 import { logDropped } from '../../util/debug.js';
 import { packageFile } from '../../util/package-file.js';
 import {
@@ -107,5 +107,7 @@ export class ProcessTree {
 
 /** Spawns a program in a process group of its own. As with `spawn`, listen for the child's `error`. */
 export function spawnTree(command: string, args: string[], options: SpawnOptions = {}): ProcessTree {
-  return new ProcessTree(spawn(command, args, { ...options, detached: !IS_WINDOWS, windowsHide: true }));
+  // cross-spawn finds a program on Windows. Given a shell's line, it takes every exit code 1 for a missing program.
+  const start = options.shell ? spawn : crossSpawn;
+  return new ProcessTree(start(command, args, { ...options, detached: !IS_WINDOWS, windowsHide: true }));
 }

@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { launchColdBrowser } from '../../browser/chromium/cold-page.js';
 import type { ColdBrowser } from '../../browser/cold-page.js';
-import type { FoundBrowser } from '../../browser/find.js';
+import { firstThatStarts, type FoundBrowser } from '../../browser/find.js';
 import { loadCold, warmUp } from '../../capture/perf/load.js';
 import type { LoadOrder, LoadOutcome } from '../../capture/perf/order.js';
 import { isMobile } from '../../model/index.js';
@@ -17,7 +17,9 @@ function browserFor({ viewport, legacy }: LoadOrder): Promise<ColdBrowser> {
   const mouse = legacy ? undefined : !isMobile(viewport);
   const starting =
     browsers.get(mouse) ??
-    launchColdBrowser(found, headless, mouse).then((browser) => warmUp(browser).then(() => browser));
+    firstThatStarts(found, { headless }, (one) => launchColdBrowser(one, headless, mouse)).then((browser) =>
+      warmUp(browser).then(() => browser),
+    );
   browsers.set(mouse, starting);
   return starting;
 }
