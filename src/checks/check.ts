@@ -70,6 +70,8 @@ export interface Rule extends Partial<Behaviour> {
   priority: Priority;
   /** It keeps its severity even where the reference is just as broken. */
   neverDemoted?: true;
+  /** No finding has it any more, and a scenario may still name it. */
+  retired?: true;
   /** What it reports, for the list of rules. */
   summary: string;
   fix?: string;

@@ -1,8 +1,7 @@
 // What two pages must share for axe to find the same in both.
 import { createHash } from 'node:crypto';
 import type { Box, Outline, Style } from '../model/index.js';
-import { encloses, FIELD_TAGS, paints, SIDES, TEXT } from '../model/index.js';
-import { styleAt } from './pairing/tree.js';
+import { encloses, FIELD_TAGS, paints, SIDES, styleAt, TEXT } from '../model/index.js';
 
 const MIN_TARGET_PX = 24;
 const GEOMETRY =

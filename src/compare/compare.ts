@@ -82,7 +82,13 @@ export function withoutNoise(
     source: reference.noise,
     target: target.noise,
   });
-  return { ...outlines, toSource: pairing.toSource, differences: real, noisy };
+  return {
+    ...outlines,
+    toSource: pairing.toSource,
+    differences: real.filter(({ dropped }) => !dropped),
+    format1Differences: real.filter(({ replaces }) => !replaces),
+    noisy,
+  };
 }
 
 /** Draws the difference too, into the file that `claimFile` names. */

@@ -1,13 +1,14 @@
 // Groups the facts of all pages: one cause is one finding, with all its occurrences.
-import { createHash } from 'node:crypto';
 import { ruleOf } from '../checks/index.js';
 import { bySeverity, type Finding, MAX_MESSAGE_LENGTH, type Where } from '../model/index.js';
 import { oneLine, truncate } from '../text/text.js';
 import { withoutQuery } from '../url/url.js';
 import type { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
+import { shortHash } from '../util/short-hash.js';
 import { worstHarm } from './order.js';
-import type { JudgedFact } from './policy.js';
+import { type JudgedFact, merge } from './policy.js';
+import { linesOfChange, messageOfChange } from './style-changes.js';
 
 /** A page, or whatever else was judged at one place. */
 export interface Judged {
@@ -16,14 +17,15 @@ export interface Judged {
 }
 
 interface Sighting {
+  /** One page may show a cause in several facts. */
+  page: Judged;
   place: Where;
   fact: JudgedFact;
 }
 
-const idOf = (key: string): string => createHash('sha256').update(key).digest('hex').slice(0, 10);
-
 /** Severity is no part of it: `rules`, `gate` and acceptances change that. */
-export const findingId = ({ rule, change, cause }: JudgedFact): string => idOf(`${rule} ${change} ${cause}`);
+export const findingId = ({ rule, change, cause }: JudgedFact): string =>
+  shortHash(`${rule} ${change} ${cause}`);
 
 export const sentence = (message: string): string => truncate(oneLine(message), MAX_MESSAGE_LENGTH);
 
@@ -34,7 +36,7 @@ export function infraFinding(
   cause = error.message.replace(/\d+/g, '#'),
 ): Finding {
   return {
-    id: idOf(`${error.rule} ${cause}`),
+    id: shortHash(`${error.rule} ${cause}`),
     rule: error.rule,
     severity: blocks ? 'block' : 'warn',
     priority: ruleOf(error.rule).priority,
@@ -47,16 +49,48 @@ export function infraFinding(
 }
 
 /** The share of changed pixels is that of one page, so a finding on several says which. */
-function messageAmong(sightings: Sighting[], { place, fact: { message, details } }: Sighting): string {
-  const share = details?.['share'];
+function messageAmong(sightings: Sighting[], { page, place, fact: lead }: Sighting): string {
+  const onItsPage = sightings.flatMap((sighting) => (sighting.page === page ? [sighting.fact] : []));
+  const message = messageOfChange(lead, onItsPage);
+  const share = lead.details?.['share'];
   const isShared = sightings.every(({ fact }) => fact.details?.['share'] === share);
   return typeof share === 'string' && !isShared && message.endsWith(share)
     ? `${message} (${place.route} at ${place.device ?? place.viewport})`
     : message;
 }
 
+/** What the message has no room for: each property and rule of a change of style, and each member of a family. */
+function detailsAmong(sightings: Sighting[], { details }: JudgedFact): Finding['details'] {
+  const facts = sightings.map(({ fact }) => fact);
+  const members = facts.flatMap((fact) => (fact.family?.isListed && fact.members) || []);
+  const lines = [...linesOfChange(facts), ...new Set(members.map(({ message }) => message))];
+  return lines.length > 1 ? { ...details, list: lines.join('\n') } : details;
+}
+
+function occurrencesOf(sightings: Sighting[]): Finding['occurrences'] {
+  const pages = new Map(sightings.map(({ page }, at) => [page, at]));
+  return [
+    ...groupBy(sightings, ({ page, fact }) =>
+      fact.styleChange ? `${pages.get(page)} ${fact.state?.key}` : Symbol(),
+    ).values(),
+  ].map(([{ place, fact }, ...others]) => {
+    const all = merge([fact, ...others.map((other) => other.fact)]);
+    const styled = all.merged?.flatMap(({ styleChange }) => styleChange?.elements.map(([key]) => key) ?? []);
+    // An element may show one change in several properties.
+    const elements = fact.styleChange
+      ? [...groupBy(all.elements ?? [], (one) => JSON.stringify(one)).values()].map(([one]) => one)
+      : all.elements;
+    return { ...place, count: new Set(styled).size || all.count, elements, state: fact.state?.seen };
+  });
+}
+
+/** Only one engine tells a style's rule. */
+const isTraced = ({ fact }: Sighting): number => Number(fact.styleChange?.origin !== undefined);
+
 function findingOf(id: string, sightings: [Sighting, ...Sighting[]]): Finding {
-  const [worst = sightings[0]] = sightings.toSorted((a, b) => bySeverity(a.fact, b.fact));
+  const [worst = sightings[0]] = sightings.toSorted(
+    (a, b) => bySeverity(a.fact, b.fact) || isTraced(b) - isTraced(a),
+  );
   const { fact } = worst;
   const weight = sightings.reduce((sum, sighting) => sum + (sighting.fact.weight ?? 0), 0);
   const rule = ruleOf(fact.rule);
@@ -71,14 +105,9 @@ function findingOf(id: string, sightings: [Sighting, ...Sighting[]]): Finding {
     fix: fact.fix ?? rule.fix,
     helpUrl: fact.helpUrl,
     weight: Math.round(weight) || undefined,
-    details: fact.details,
+    details: detailsAmong(sightings, fact),
     ignored: fact.ignored,
-    occurrences: sightings.map(({ place, fact: { count, elements, state } }) => ({
-      ...place,
-      count,
-      elements,
-      state: state?.seen,
-    })),
+    occurrences: occurrencesOf(sightings),
   };
 }
 
@@ -88,8 +117,12 @@ const standingOf = ({ fact: { waived, severity, ignored } }: Sighting): string =
 
 /** Where occurrences of one cause differ in standing, those that the user left alone keep the id, and the rest get a suffix. */
 export function groupFindings(judged: Judged[]): Finding[] {
-  const sightings = judged.flatMap(({ place, facts }) =>
-    facts.map((fact) => ({ place: { ...place, route: fact.visited ?? place.route }, fact })),
+  const sightings = judged.flatMap((page) =>
+    page.facts.map((fact) => ({
+      page,
+      place: { ...page.place, route: fact.visited ?? page.place.route },
+      fact,
+    })),
   );
   return [...groupBy(sightings, ({ fact }) => findingId(fact))].flatMap(([id, group]) =>
     [...groupBy(group, standingOf).values()]

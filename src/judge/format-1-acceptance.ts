@@ -12,6 +12,10 @@ const withSource = (text: string): string =>
     the ? `${inside ? 'on ' : ''}${the} source` : all,
   );
 
+/** Which of a page's causes gives its share of changed pixels depends on how they are grouped. */
+const comparable = (text: string): string =>
+  withSource(text).replace(/; [\d.]+% of the page differs, over the threshold of [\d.]+%$/, '');
+
 const messageOf = ({ format1, message }: JudgedFact): string => withSource(format1?.message ?? message);
 
 /** It named an element by a generated class, where the element now has another name. */
@@ -39,15 +43,17 @@ export function format1Matcher(
 
   return (fact, member) => {
     if (entries.length === 0) return undefined;
+    const told = member.format1?.ids?.map((id) => byId.get(id));
+    if (told?.every(Boolean)) return told[0];
     const extent = format1Extent(member);
     const lists = ({ covers }: Acceptance, plain: (text: string) => string): boolean =>
       extent.every((seen) =>
-        covers.some((covered) => plain(withSource(covered)) === plain(withSource(seen))),
+        covers.some((covered) => plain(comparable(covered)) === plain(comparable(seen))),
       );
     const message = messageOf(fact);
     const candidates = [
       // Many causes were the sentence itself.
-      ...[fact.format1?.cause, fact.cause, message].map(
+      ...[fact.format1?.cause, fact.cause, message, member.format1?.cause ?? member.cause].map(
         (cause) => cause !== undefined && byId.get(findingId({ ...fact, cause })),
       ),
       byId.get(fact.unredactedId ?? ''),
@@ -62,3 +68,7 @@ export function format1Matcher(
     );
   };
 }
+
+/** The entries that together cover a fact which is grouped otherwise now. */
+export const format1Parts = ({ format1 }: JudgedFact, entries: Acceptance[]): Acceptance[] =>
+  entries.filter(({ id }) => format1?.ids?.includes(id));

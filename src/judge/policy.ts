@@ -1,6 +1,13 @@
 // Gives each fact of a page its severity, and folds what is one cause into one.
 import { ruleOf } from '../checks/index.js';
-import { bySeverity, type Gate, MAX_PER_FAMILY, scopeOfAll, type Severity } from '../model/index.js';
+import {
+  bySeverity,
+  type Gate,
+  MAX_PER_FAMILY,
+  type RuleId,
+  scopeOfAll,
+  type Severity,
+} from '../model/index.js';
 import { listSome } from '../text/text.js';
 import { groupBy } from '../util/group-by.js';
 import { type ChangedFact, isDemoted } from './changes.js';
@@ -14,6 +21,8 @@ export interface JudgedFact extends ChangedFact {
   members?: JudgedFact[];
   /** Of several facts with one cause: each by itself. */
   merged?: JudgedFact[];
+  /** Its rule before it joined the other parts of its change, which `rules` may name too. */
+  ownRule?: RuleId;
   /** The user decided its severity. */
   waived?: true;
   ignored?: string;
@@ -53,7 +62,8 @@ export function merge(facts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
 export const familyCause = (cause = ''): string => `family ${cause}`;
 
 export function joinFamily(members: [JudgedFact, ...JudgedFact[]]): JudgedFact {
-  const [{ family, message }] = members;
+  const [{ family, message, details }] = members;
+  const share = details?.['share'] ? `; ${details['share']}` : '';
   const names = new Set(members.flatMap((member) => member.elements?.[0]?.name ?? []));
   return {
     ...merge(members),
@@ -61,7 +71,7 @@ export function joinFamily(members: [JudgedFact, ...JudgedFact[]]): JudgedFact {
     merged: undefined,
     cause: familyCause(family?.cause),
     format1: { cause: familyCause(family?.format1Cause ?? family?.cause) },
-    message: names.size > 1 ? `${family?.lead} ${listSome([...names])}` : message,
+    message: names.size > 1 ? `${family?.lead} ${listSome([...names])}${share}` : message,
   };
 }
 
@@ -73,7 +83,8 @@ function joinFamilies(facts: JudgedFact[], compared: boolean): JudgedFact[] {
   return [...families.values()].flatMap((members) => {
     const [{ family, change }] = members;
     const causes = new Set(members.map((member) => member.cause));
-    if (!family || (compared && change === 'new' && causes.size <= MAX_PER_FAMILY)) return members;
+    const isFew = compared && change === 'new' && causes.size <= MAX_PER_FAMILY;
+    if (!family || (isFew && !family.isOneChange)) return members;
     return [joinFamily(members)];
   });
 }

@@ -5,6 +5,7 @@ import { groupBy } from '../util/group-by.js';
 import type { Judged } from './findings.js';
 import { format1Extent } from './format-1-acceptance.js';
 import { type JudgedFact, merge } from './policy.js';
+import { withStyleChanges } from './style-changes.js';
 import { extentOf } from './waivers.js';
 
 /** Such as `console/uncaught new /app.js:7 TypeError`, where an engine words the error itself. Else its words, since not every engine knows its file. */
@@ -27,12 +28,21 @@ function inFirstWords(fact: JudgedFact, byEngine: JudgedFact[][]): JudgedFact {
   return { ...fact, cause: first.cause, format1: first.format1 };
 }
 
-/** Where two rules made the same change, nothing tells which of them this is. */
+/** An accepted file of format 1 has a style under its CSS rule, for the engines that tell no rule too. */
+function withFormat1OfRule(fact: JudgedFact, ofOtherEngines: JudgedFact[]): JudgedFact {
+  if (!fact.styleChange || fact.styleChange.origin) return fact;
+  const ids = ofOtherEngines
+    .filter(({ cause, styleChange }) => cause === fact.cause && styleChange?.origin)
+    .flatMap((other) => (other.merged ?? [other]).flatMap(({ format1 }) => format1?.ids ?? []));
+  return ids.length > 0 ? { ...fact, format1: { ids } } : fact;
+}
+
+/** Only the CSS rules tell which styles went with a style sheet. */
 function withRule(fact: JudgedFact, ofOtherEngines: JudgedFact[]): JudgedFact {
   if (fact.traced || ruleOf(fact.rule).mergeEnginesBy !== 'css-rule') return fact;
   const alike = ofOtherEngines.filter(({ traced }) => traced?.plainCauses.includes(fact.cause));
   const [first] = alike;
-  if (!first?.traced || !areOneCause(alike)) return fact;
+  if (!first?.traced || !areOneCause(alike)) return withFormat1OfRule(fact, ofOtherEngines);
   const { share: _, ...details } = first.details ?? {};
   const share = fact.details?.['share'];
   return {
@@ -43,14 +53,16 @@ function withRule(fact: JudgedFact, ofOtherEngines: JudgedFact[]): JudgedFact {
     message: share ? `${first.traced.message}; ${share}` : first.traced.message,
     details: share ? { ...details, share } : details,
     extent: extentOf(fact),
+    styleChange: undefined,
+    merged: undefined,
   };
 }
 
 function joinEqual(facts: JudgedFact[]): JudgedFact[] {
-  const causes = groupBy(facts, (fact) => (fact.extent ? `${fact.rule} ${fact.change} ${fact.cause}` : fact));
-  return [...causes.values()].map((same) =>
-    same.length === 1 ? same[0] : { ...merge(same.sort(bySeverity)), extent: same.flatMap(extentOf) },
+  const causes = groupBy(facts, (fact) =>
+    fact.extent && !fact.styleChange ? `${fact.rule} ${fact.change} ${fact.cause}` : fact,
   );
+  return [...causes.values()].map((same) => (same.length === 1 ? same[0] : merge(same.sort(bySeverity))));
 }
 
 /** Gives the pages in their order. Facts are matched within one route or snapshot, at all its viewports and devices. */
@@ -71,5 +83,5 @@ export function withSharedCauses<Page extends Judged>(pages: Page[]): Page[] {
       }
     }
   }
-  return pages.map((page) => shared.get(page) ?? page);
+  return withStyleChanges(pages.map((page) => shared.get(page) ?? page));
 }

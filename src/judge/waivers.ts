@@ -8,7 +8,7 @@ import { globMatcher } from '../url/url-glob.js';
 import { groupBy } from '../util/group-by.js';
 import { isDemoted } from './changes.js';
 import { findingId, type Judged } from './findings.js';
-import { format1Matcher } from './format-1-acceptance.js';
+import { format1Matcher, format1Parts } from './format-1-acceptance.js';
 import { familyCause, joinFamily, type JudgedFact, merge } from './policy.js';
 
 export interface Waivers {
@@ -40,7 +40,7 @@ function partsOf(fact: JudgedFact): JudgedFact[] {
 /** The fact with only these of its parts. */
 function withParts(fact: JudgedFact, parts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
   if (fact.members) return joinFamily(parts);
-  if (!fact.list) return { ...merge(parts), cause: fact.cause };
+  if (!fact.list) return { ...merge(parts), rule: fact.rule, cause: fact.cause };
   const changes = parts.flatMap(({ list }) => list?.changes ?? []);
   return { ...fact, message: `${fact.list.lead}${listSome(changes)}`, list: { ...fact.list, changes } };
 }
@@ -51,7 +51,11 @@ function matcherOf(entry: RuleEntry): (fact: JudgedFact, parts: JudgedFact[], pl
   const isOnRoute = entry.routes.length > 0 ? globMatcher(entry.routes) : () => true;
   const text = entry.match?.toLowerCase();
   return (fact, parts, { route, browser }) => {
-    if (!userPattern.test(fact.rule) || (entry.browser ?? browser) !== browser) return [];
+    if (
+      ![fact.rule, fact.ownRule ?? fact.rule].some((rule) => userPattern.test(rule)) ||
+      (entry.browser ?? browser) !== browser
+    )
+      return [];
     if (!isOnRoute(route) && !isOnRoute(fact.visited ?? route)) return [];
     if (text === undefined) return parts;
     const matched = parts.filter((part) => wordsOf(part).includes(text));
@@ -66,8 +70,8 @@ function matcherOf(entry: RuleEntry): (fact: JudgedFact, parts: JudgedFact[], pl
  */
 export function extentOf(fact: JudgedFact): string[] {
   if (fact.members) return fact.members.flatMap(extentOf);
-  if (fact.extent) return fact.extent;
   if (fact.merged) return fact.merged.flatMap(extentOf);
+  if (fact.extent) return fact.extent;
   const names = (fact.elements ?? []).map(({ name }) => name);
   if (!ruleOf(fact.rule).compares) return names;
   const { from, to } = fact.details ?? {};
@@ -105,15 +109,20 @@ export function applyWaivers<Item extends Judged>(
   const unused = new Set([...rules, ...accepted]);
   const matchers = rules.map((entry) => ({ entry, matches: matcherOf(entry) }));
   const acceptances = new Map(accepted.flatMap((one) => (one.scope ? [[one.id, one]] : [])));
+  const byExtent = new Map([...acceptances.values()].flatMap((one) => one.covers.map((seen) => [seen, one])));
   const ofFormat1 = format1Matcher(accepted.filter(({ scope }) => !scope));
 
   function acceptanceOf(fact: JudgedFact, part: JudgedFact, place: Where): Acceptance | undefined {
+    // A change of style is known by its values, whichever finding it is part of in this run.
+    if (part.styleChange)
+      return part.styleChange.names.map((name) => byExtent.get(name)).find(Boolean) ?? ofFormat1(part, part);
     // A finding joins or leaves its family as others come and go.
     const causes = [fact.cause, ...(part.family ? [part.cause, familyCause(part.family.cause)] : [])];
     return (
       causes
         .map((cause) => acceptances.get(findingId({ ...fact, cause })))
-        .find((one) => one && isCovered(part, place, one)) ?? ofFormat1(fact, fact.members ? part : fact)
+        .find((one) => one && isCovered(part, place, one)) ??
+      ofFormat1(fact, fact.members || part.format1?.ids ? part : fact)
     );
   }
 
@@ -132,6 +141,7 @@ export function applyWaivers<Item extends Judged>(
       const acceptance = acceptanceOf(fact, fact.list && !fact.members ? fact : part, place);
       if (!acceptance) continue;
       unused.delete(acceptance);
+      for (const other of format1Parts(part, accepted)) unused.delete(other);
       entries.set(part, { rule: fact.rule, routes: [], ignore: acceptance.reason });
     }
     const groups = groupBy(parts, (part) => `${entries.get(part)?.severity} ${entries.get(part)?.ignore}`);

@@ -29,7 +29,7 @@ export type RuleId =
   | `api/${'5xx' | 'accepts-invalid' | 'expect' | 'field-added' | 'no-answer' | 'shape' | 'shape-changed' | 'slow' | 'status' | 'status-changed' | 'timeout' | 'value-changed'}`
   | `browsers/${'errors' | 'layout' | 'pixels' | 'render-time' | 'status'}`
   | `console/${'deprecation' | 'error' | 'third-party' | 'uncaught' | 'unhandled-rejection'}`
-  | `content/${'canonical' | 'description' | 'disabled' | 'focus' | 'gained' | 'heading' | 'hreflang' | 'icon' | 'lang' | 'link' | 'more' | 'name' | 'navigation' | 'noindex' | 'passing-error' | 'role' | 'sharing' | 'structured-data' | 'text' | 'title' | 'turns-blank' | 'value' | 'viewport'}`
+  | `content/${'canonical' | 'description' | 'disabled' | 'focus' | 'gained' | 'heading' | 'hreflang' | 'icon' | 'lang' | 'link' | 'more' | 'name' | 'navigation' | 'noindex' | 'passing-error' | 'rewritten' | 'role' | 'sharing' | 'structured-data' | 'text' | 'title' | 'turns-blank' | 'value' | 'viewport'}`
   | `flow/${'login-failed' | 'other-route' | 'step-failed' | 'unfinished'}`
   | `forms/${'action' | 'choices' | 'constraint' | 'field-lost' | 'field-renamed' | 'hint' | 'method' | 'not-accepted' | 'outcome' | 'payload' | 'state' | 'type'}`
   | `headers/${'caching' | 'redirect-query' | 'redirect-status' | 'robots' | 'security'}`
@@ -45,4 +45,4 @@ export type RuleId =
   | `security/${'no-login' | 'open-redirect'}`
   | `smoke/${'no-content' | 'no-title'}`
   | `state/${'cookie-flag' | 'key-added' | 'key-lost'}`
-  | `visual/${'colour' | 'extra' | 'font' | 'font-rendering' | 'image' | 'layout-shift' | 'missing' | 'more' | 'near-threshold' | 'noise' | 'pixels' | 'size' | 'style' | 'style-sheet' | 'text' | 'threshold'}`;
+  | `visual/${'colour' | 'extra' | 'font' | 'font-rendering' | 'image' | 'invisible-text' | 'layout-shift' | 'missing' | 'more' | 'near-threshold' | 'noise' | 'pixels' | 'size' | 'style' | 'style-sheet' | 'text' | 'threshold'}`;

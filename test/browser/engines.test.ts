@@ -175,8 +175,8 @@ test('one cause is one finding in all engines, on devices and in flows, and one 
     '/app.css': `.offer { ${css} }`,
   });
   const { report, dir } = await runSites({
-    source: site('color: #000; padding-top: 0', ''),
-    target: site('color: #b00; padding-top: 8px', 'window.missing.call()'),
+    source: site('padding-top: 0', ''),
+    target: site('padding-top: 8px', 'window.missing.call()'),
     routes: ['/'],
     browsers: ['firefox', 'chromium'],
     devices: ['iphone-se'],
@@ -194,7 +194,7 @@ test('one cause is one finding in all engines, on devices and in flows, and one 
       'webkit page',
     ]);
   const style = found.find(({ rule }) => rule.startsWith('visual'));
-  expect(style.message).toMatch(/^(?=.*color #000000 → #bb0000)(?=.*padding-top).*\(.offer, app.css:1\)$/);
+  expect(style.message).toMatch(/padding-top 0px → 8px.*\(.offer, app.css:1\)$/);
 
   const cwd = dirname(dir);
   await uiv(['approve', '--finding', style.id, '--reason', 'The new look', '--out', dir], { cwd });

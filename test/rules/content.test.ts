@@ -29,6 +29,36 @@ rule(
       given: { source: page(['p', 'Free returns']), target: page() },
       says: '"Free returns" is missing',
     },
+    'another dash': {
+      given: change(['p', '1-5 of 12'], ['p', '1–5 of 12']),
+      severity: 'warn',
+      says: 'only a dash differs',
+    },
+    'other quotes': {
+      given: change(['p', `"Tea's ready"`], ['p', '“Tea’s ready”']),
+      severity: 'warn',
+      says: 'only a quotation mark differs',
+    },
+    'a lost minus': { given: change(['p', 'Balance -12'], ['p', 'Balance 12']), says: '"Balance 12"' },
+    'elapsed time': {
+      given: change(['p', 'Sold 1 minute ago'], ['p', 'Sold 7 minutes ago']),
+      severity: 'info',
+      says: 'only the time that has passed differs',
+    },
+    'elapsed time in German': {
+      given: change(['p', 'vor 1 Minute'], ['p', 'vor 7 Minuten']),
+      severity: 'info',
+      says: 'vor 7',
+    },
+    'elapsed time in another unit': {
+      given: change(['p', 'Sold 7 minutes ago'], ['p', 'Sold 7 years ago']),
+      says: 'years',
+    },
+    'a count beside elapsed time': {
+      given: change(['p', '3 sold 5 days ago'], ['p', '4 sold 6 days ago']),
+      says: '4 sold',
+    },
+    'a promised time': { given: change(['p', 'Ships in 3 days'], ['p', 'Ships in 9 days']), says: '9 days' },
   },
 );
 
@@ -183,20 +213,22 @@ rule('content/viewport', {
   nearMiss: facts({}, { viewportMeta: 'width=device-width' }),
 });
 
-const links = (pathOf) =>
-  page(
-    ...['Assam', 'Ceylon', 'Earl', 'Matcha', 'Oolong', 'Rooibos', 'Sencha'].map((name) => [
-      'a',
-      { role: 'link', url: pathOf(name) },
-      name,
-    ]),
-  );
-rule('content/more', {
-  given: { source: links((name) => `/tea/${name}`), target: links((name) => `/shop/${name}`) },
-  severity: 'warn',
-  says: '2 more changes on the page',
-  also: Array(5).fill('content/link warn new'),
-  nearMiss: { source: links((name) => `/tea/${name}`), target: links((name) => `/tea/${name}/`) },
+const story = (title, ...lines) => ({ body: [heading('h1', title), ...lines.map((line) => ['p', line])] });
+const TEA = [
+  'Our tea grows on steep hills above the river',
+  'We pick it by hand in early spring',
+  'Every leaf dries slowly under the open sky',
+];
+const JOBS = [
+  'Three positions are vacant at head office',
+  'Send us your application before June',
+  'Nobody here works weekends',
+];
+rule('content/rewritten', {
+  given: { source: story('About', ...TEA), target: story('Careers', ...JOBS) },
+  severity: 'block',
+  says: 'The page is a different one: 0% of its content is shared. Its heading was "About", and is "Careers"',
+  nearMiss: { source: story('About', ...TEA), target: { body: [['main', ...story('About', ...TEA).body]] } },
 });
 
 rule('content/gained', {

@@ -144,22 +144,12 @@ rule('visual/pixels', {
   nearMiss: { target: marked(area(40, 40), 'rgb(254, 254, 254)') },
 });
 
-const TEAS = ['Assam', 'Ceylon', 'Earl', 'Matcha', 'Oolong', 'Rooibos', 'Sencha', 'Yunnan'];
-const coloured = (colourOf, holds = (name) => [name]) =>
-  page(...TEAS.map((name, at) => ['p', { style: { color: colourOf(at) } }, ...holds(name)]));
-const shade = (at) => `rgb(${100 + 20 * at}, 0, 0)`;
-rule('visual/more', {
-  given: { source: coloured(() => BLUE), target: coloured(shade) },
-  severity: 'warn',
-  says: '2 more differences on the page',
-  also: Array(6).fill('visual/colour warn new'),
-  nearMiss: {
-    source: coloured(
-      () => BLUE,
-      () => [],
-    ),
-    target: coloured(shade, () => []),
-  },
+const label = (background) => styled({ color: 'rgb(255, 255, 255)', 'background-color': background });
+rule('visual/invisible-text', {
+  given: { ...change(label(BLUE), label('rgb(250, 250, 250)')), scenario: { checks: { visual: '100%' } } },
+  severity: 'block',
+  says: 'p "Fresh leaves": the text is now invisible against its background: background-color #0000c8 → #fafafa',
+  nearMiss: change(label('rgb(255, 255, 255)'), label('rgb(255, 255, 255)')),
 });
 
 /** Stripes that swap places change each of their pixels, and no area's mean colour. */

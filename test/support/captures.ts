@@ -18,6 +18,7 @@ import { judgeFlow } from '../../src/judge/flows/flow.js';
 import { skippedPage } from '../../src/judge/judged-page.js';
 import { judgePerf } from '../../src/judge/perf/perf.js';
 import { buildReport } from '../../src/judge/report.js';
+import { withSharedCauses } from '../../src/judge/shared-causes.js';
 import { withStatesFolded } from '../../src/judge/states.js';
 import { savePair } from '../../src/store/captures.js';
 import { CHECK_NAMES } from '../../src/model/names.js';
@@ -27,7 +28,7 @@ import { KB, record, sample } from '../perf/support.js';
 
 export { CHECK_NAMES, KB, outlineOf, skippedPage };
 
-export const RULE_IDS = Object.keys(RULES);
+export const RULE_IDS = Object.keys(RULES).filter((id) => !RULES[id].retired);
 
 export const APP = { source: 'http://localhost:3000', target: 'http://localhost:3001' };
 export const PLACE = { route: '/', viewport: '1280x720', browser: 'chromium' };
@@ -236,7 +237,8 @@ export async function judgedPage(given = {}) {
 }
 
 /** The findings of one page, as the report lists them. */
-export const judge = async (given = {}) => groupFindings(withStatesFolded([await judgedPage(given)]));
+export const judge = async (given = {}) =>
+  groupFindings(withSharedCauses(withStatesFolded([await judgedPage(given)])));
 
 /** Each side is `{ chromium, firefox }`, with what is given of that engine's capture. */
 export async function judgeEngines({ source = {}, target = {}, scenario: keys }) {

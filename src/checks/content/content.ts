@@ -1,10 +1,30 @@
 import type { CheckSettings, Comparison, Fact, Outline, Pair, RuleId } from '../../model/index.js';
 import { endOf, referenceOf, textOf, valueOf, varies, variesOnlyOn } from '../../model/index.js';
 import { hasWords, quote } from '../../text/text.js';
+import { shortHash } from '../../util/short-hash.js';
 import type { Check, CheckContext, Rule, Rules } from '../check.js';
-import { biggestFirst, enclosing, isInNavigation, ofKind, withVariation } from '../shared/differences.js';
+import { OR_ACCEPT } from '../shared/advice.js';
+import { elementFacts } from '../visual/element-facts.js';
+import {
+  enclosing,
+  isInNavigation,
+  listing,
+  ofKind,
+  weightOf,
+  withLikeElements,
+  withVariation,
+} from '../shared/differences.js';
+import {
+  format1Comparison,
+  type Format1Findings,
+  format1Findings,
+  format1Key,
+  withFormat1Count,
+  withFormat1Ids,
+} from '../shared/format-1.js';
 import { leadsAlike } from '../shared/link-target.js';
-import { isPlainText, lossFact, wordsIn } from '../shared/loss.js';
+import { isLoss, isPlainText, lossFact, wordsIn } from '../shared/loss.js';
+import { sharedIfRewritten } from '../shared/rewritten.js';
 import { followsDevice, VIEWPORT_SUBJECT } from '../shared/viewport-tag.js';
 import { focusFacts } from './focus.js';
 import { looseFacts } from './loose.js';
@@ -105,44 +125,112 @@ function factsInTime({ target, reference }: Pair): Fact[] {
   return facts;
 }
 
-const MAX_CAUSES = 5;
-
-const blocks = (summary: string): Rule => ({ severity: 'block', priority: 'P2', summary });
-const warns = (summary: string): Rule => ({ severity: 'warn', priority: 'P2', summary });
+const blocks = (summary: string, fix: string): Rule => ({
+  severity: 'block',
+  priority: 'P2',
+  summary,
+  fix: `${fix} ${OR_ACCEPT}`,
+});
+const warns = (summary: string, fix: string): Rule => ({ ...blocks(summary, fix), severity: 'warn' });
 
 const RULES: Rules = {
-  'content/text': { ...blocks('A text changed or is lost.'), comparesText: true },
-  'content/heading': { ...blocks('A heading changed, is lost, or has another level.'), comparesText: true },
-  'content/navigation': blocks('A navigation link changed, is lost, or leads elsewhere.'),
-  'content/noindex': blocks('The page now forbids search engines to index it.'),
+  'content/rewritten': {
+    ...blocks(
+      'The page shares less than 30% of its words with the reference. Its changes are listed in this one finding.',
+      'Check that the route leads to the right page.',
+    ),
+    showsWholePage: true,
+  },
+  'content/text': {
+    ...blocks('A text changed or is lost.', 'Restore the text, or the data that it shows.'),
+    comparesText: true,
+  },
+  'content/heading': {
+    ...blocks('A heading changed, is lost, or has another level.', 'Restore the heading and its level.'),
+    comparesText: true,
+  },
+  'content/navigation': blocks(
+    'A navigation link changed, is lost, or leads elsewhere.',
+    "Restore the link's words and address.",
+  ),
+  'content/noindex': blocks(
+    'The page now forbids search engines to index it.',
+    'Remove `noindex` from the robots meta tag.',
+  ),
   'content/turns-blank': {
-    ...blocks('A timer leaves the page blank soon after its capture.'),
+    ...blocks(
+      'A timer leaves the page blank soon after its capture.',
+      'Find the timer that empties the page: the console may show its error.',
+    ),
     harm: 'broken',
   },
-  'content/passing-error': warns('An error message shows for a moment, on the target alone.'),
-  'content/title': warns('The title changed or is lost.'),
-  'content/description': warns('The meta description changed or is lost.'),
-  'content/canonical': warns('The canonical URL changed or is lost.'),
-  'content/lang': warns("The page's language changed or is lost."),
-  'content/sharing': warns('An Open Graph or Twitter tag changed or is lost.'),
-  'content/hreflang': warns('An hreflang alternate is lost, or leads elsewhere.'),
-  'content/structured-data': warns('A type of JSON-LD data is lost.'),
-  'content/icon': { ...warns("The page's icon is lost, broken or another picture."), harm: 'looks' },
-  'content/link': warns('A link leads elsewhere, or a hidden one is lost.'),
-  'content/role': { ...warns('An element lost its role, as a button that became a div.'), harm: 'access' },
-  'content/name': { ...warns('An accessible name, alt text or label changed or is lost.'), harm: 'access' },
+  'content/passing-error': warns(
+    'An error message shows for a moment, on the target alone.',
+    'Find what fails while the page loads, and shows the message.',
+  ),
+  'content/title': warns('The title changed or is lost.', "Restore the page's `<title>`."),
+  'content/description': warns(
+    'The meta description changed or is lost.',
+    'Restore `<meta name="description">`.',
+  ),
+  'content/canonical': warns('The canonical URL changed or is lost.', 'Restore `<link rel="canonical">`.'),
+  'content/lang': warns("The page's language changed or is lost.", 'Restore `lang` on `<html>`.'),
+  'content/sharing': warns('An Open Graph or Twitter tag changed or is lost.', 'Restore the meta tag.'),
+  'content/hreflang': warns(
+    'An hreflang alternate is lost, or leads elsewhere.',
+    'Restore the `<link rel="alternate">`.',
+  ),
+  'content/structured-data': warns('A type of JSON-LD data is lost.', 'Restore the JSON-LD script.'),
+  'content/icon': {
+    ...warns(
+      "The page's icon is lost, broken or another picture.",
+      'Restore `<link rel="icon">` and its file.',
+    ),
+    harm: 'looks',
+  },
+  'content/link': warns('A link leads elsewhere, or a hidden one is lost.', "Restore the link's address."),
+  'content/role': {
+    ...warns(
+      'An element lost its role, as a button that became a div.',
+      'Use the old element again, or give the new one its `role`.',
+    ),
+    harm: 'access',
+  },
+  'content/name': {
+    ...warns(
+      'An accessible name, alt text or label changed or is lost.',
+      'Restore the `aria-label`, `alt` or `<label>`.',
+    ),
+    harm: 'access',
+  },
   'content/focus': {
-    ...warns('After a step, the focus is on another element, or on none.'),
+    ...warns(
+      'After a step, the focus is on another element, or on none.',
+      'Look for an `autofocus` or a call to `focus()` that was lost, or that now runs before its element is there.',
+    ),
     harm: 'access',
-    fix: 'Look for an `autofocus` or a call to `focus()` that was lost, or that now runs before its element is there.',
   },
-  'content/value': { ...warns('A field shows another value.'), comparesText: true },
-  'content/disabled': { ...warns('A button is now disabled, or no longer is.'), harm: 'broken' },
+  'content/value': {
+    ...warns('A field shows another value.', "Restore the field's default value."),
+    comparesText: true,
+  },
+  'content/disabled': {
+    ...warns('A button is now disabled, or no longer is.', 'Check the condition that disables the button.'),
+    harm: 'broken',
+  },
   'content/viewport': {
-    ...warns("The viewport meta tag no longer fits the page to a phone's width."),
+    ...warns(
+      "The viewport meta tag no longer fits the page to a phone's width.",
+      'Restore `<meta name="viewport" content="width=device-width, initial-scale=1">`.',
+    ),
     harm: 'access',
   },
-  'content/more': warns('The smaller changes of a page that has many.'),
+  'content/more': {
+    severity: 'warn',
+    priority: 'P2',
+    retired: true,
+    summary: 'No longer given: each change is a finding. It stays valid in `rules`.',
+  },
   'content/gained': {
     severity: 'info',
     priority: 'P3',
@@ -172,6 +260,47 @@ function wordFacts(pair: Pair, comparison: Comparison, { enabled }: CheckSetting
   ];
 }
 
+const FORMAT_1_CAUSES = 5;
+
+function format1Content(facts: Fact[]): Format1Findings {
+  const having = (severity: string): Fact[] => facts.filter(({ rule }) => RULES[rule]?.severity === severity);
+  return new Map([
+    ...format1Findings(having('block'), FORMAT_1_CAUSES, 'content/text'),
+    ...format1Findings(having('warn'), FORMAT_1_CAUSES, 'content/more'),
+  ]);
+}
+
+/** It lists what `visual` would tell of the page's elements too. */
+function rewrittenFact(
+  sharedPercent: number,
+  words: Fact[],
+  pair: Pair,
+  comparison: Comparison,
+  told: Format1Findings,
+): Fact {
+  const losses = ofKind(comparison, 'missing').map((loss) =>
+    lossFact('content/text', loss, pair, comparison),
+  );
+  const parts = [...words.filter((fact) => !isLoss(fact)), ...losses, ...elementFacts(pair, comparison)];
+  const [before, after] = [comparison.source, comparison.target].map((outline) => {
+    const heading = outline.nodes.findIndex(({ tag, hiddenBy }) => tag === 'h1' && !hiddenBy);
+    return heading < 0 ? '' : textOf(outline, heading, 80);
+  });
+  const headings =
+    before && after && before !== after ? `. Its heading was ${quote(before)}, and is ${quote(after)}` : '';
+  const fact: Fact = {
+    rule: 'content/rewritten',
+    cause: pair.target.place.route,
+    message: `The page is a different one: ${sharedPercent}% of its content is shared${headings}`,
+    weight: weightOf(parts),
+    ...listing(parts),
+    scope: undefined,
+    extent: [`words ${shortHash(textOf(comparison.target, 0).replace(/\d+/g, '#'))}`],
+  };
+  const ids = words.flatMap((one) => told.get(format1Key(one))?.id ?? []);
+  return withFormat1Ids(fact, ids.length > 0 ? ids : undefined);
+}
+
 export const content: Check = {
   name: 'content',
   defaults: { harm: 'content', recheck: 'difference', advice: 'Review the changed content' },
@@ -183,15 +312,19 @@ export const content: Check = {
     const { comparison } = pair;
     if (!comparison) return [];
     const loose = context.settings.content.text === 'loose';
-    const facts = loose
-      ? looseFacts(comparison, context)
-      : [...wordFacts(pair, comparison, context.settings), ...meaningFacts(pair, comparison, context)];
-    const having = (severity: string): Fact[] =>
-      facts.filter(({ rule }) => RULES[rule]?.severity === severity);
+    const factsIn = (compared: Comparison): Fact[] =>
+      loose
+        ? looseFacts(compared, context)
+        : [...wordFacts(pair, compared, context.settings), ...meaningFacts(pair, compared, context)];
+    const told = format1Content(factsIn(format1Comparison(comparison)));
+    const facts = factsIn(comparison);
+    const sharedPercent = loose ? undefined : sharedIfRewritten(comparison);
     return [
-      ...biggestFirst(having('block'), MAX_CAUSES, { rule: 'content/text', noun: 'changed or lost text' }),
-      ...biggestFirst(having('warn'), MAX_CAUSES, { rule: 'content/more', noun: 'change' }),
-      ...having('info'),
+      ...(sharedPercent === undefined
+        ? facts.map((fact) =>
+            withLikeElements(withFormat1Count(fact, told), isLoss(fact) ? 'Missing:' : undefined),
+          )
+        : [rewrittenFact(sharedPercent, facts, pair, comparison, told)]),
       ...focusFacts(pair, comparison),
       ...factsInTime(pair),
       ...(loose ? [] : metadataFacts(pair, context)),

@@ -25,7 +25,20 @@ function roleFacts(comparison: Comparison): Fact[] {
       ];
     const now = other ? `: it is now ${other.role ? `a ${other.role}` : `a plain ${other.tag}`}` : '';
     if (role === 'heading')
-      return [{ ...about, rule: 'content/heading', message: `${ref.name} is no longer a heading${now}` }];
+      return [
+        {
+          ...about,
+          rule: 'content/heading',
+          message: `${ref.name} is no longer a heading${now}`,
+          family: {
+            cause: `${comparison.source.nodes[source ?? -1]?.tag} ${other?.tag}`,
+            lead: 'These are no longer headings:',
+            isOneChange: true,
+            isListed: true,
+            notInFormat1: true,
+          },
+        },
+      ];
     const rule =
       role === 'link' && isInNavigation(comparison.source, source) ? 'content/navigation' : 'content/role';
     return [
@@ -33,7 +46,13 @@ function roleFacts(comparison: Comparison): Fact[] {
         ...about,
         rule,
         message: `${ref.name} lost its role ${role}${now}`,
-        family: { cause: role, lead: `The role ${role} is lost on` },
+        family: {
+          cause: `${role} ${other?.role}`,
+          format1Cause: role,
+          lead: other?.role ? `The role ${role} became ${other.role} on` : `The role ${role} is lost on`,
+          isOneChange: true,
+          isListed: true,
+        },
       },
     ];
   });
@@ -65,7 +84,7 @@ function traitFact(change: DifferenceOf<'trait'>, comparison: Comparison, contex
         cause: `${about.cause} ${ref.name}`,
         subject: `looks ${target}`,
         message: `${ref.name} is ${to ? 'now' : 'no longer'} disabled`,
-        family: { cause: about.cause, lead: `${to ? 'Now' : 'No longer'} disabled:` },
+        family: { cause: about.cause, lead: `${to ? 'Now' : 'No longer'} disabled:`, isListed: true },
       },
     ];
   if (trait === 'url') {
@@ -115,7 +134,11 @@ function traitFact(change: DifferenceOf<'trait'>, comparison: Comparison, contex
   const message = to
     ? `${ref.name}: ${noun} ${quote(from, 90)} → ${quote(to, 90)}`
     : `${ref.name} lost its ${noun}`;
-  const family = { cause: `${noun} ${Boolean(to)}`, lead: `The ${noun} ${to ? 'changed' : 'is lost'} on` };
+  const family = {
+    cause: `${noun} ${Boolean(to)}`,
+    lead: `The ${noun} ${to ? 'changed' : 'is lost'} on`,
+    isListed: true as const,
+  };
   return [{ ...about, rule: 'content/name', subject: `name ${target}`, message, family }];
 }
 

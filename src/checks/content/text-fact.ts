@@ -1,7 +1,8 @@
 // Words a changed text: the words that differ, with enough around them to find the place.
 import type { Comparison, DifferenceOf, Fact, RuleId, WordChange } from '../../model/index.js';
-import { quote, truncate, wordsOf } from '../../text/text.js';
+import { listSome, quote, truncate, wordsOf } from '../../text/text.js';
 import { refOf, withVariation } from '../shared/differences.js';
+import { differsInElapsedTime, typographicChanges } from './rewording.js';
 
 const CONTEXT_WORDS = 3;
 const MAX_QUOTE_LENGTH = 105;
@@ -23,6 +24,22 @@ function excerpt(text: string, ranges: WordChange['from'][]): string {
       .replaceAll('… …', ' … '),
   ];
   return `"${candidates.find(({ length }, index) => length <= (index === 0 ? 60 : MAX_QUOTE_LENGTH)) ?? truncate(candidates[2] ?? '', MAX_QUOTE_LENGTH)}"`;
+}
+
+export const changesWords = ({ from, to }: DifferenceOf<'text'>): boolean =>
+  !typographicChanges(from, to) && !differsInElapsedTime(from, to);
+
+/** Lowers a change that leaves the words as they were, and says so. */
+function byHarm(fact: Fact, { from, to }: DifferenceOf<'text'>): Fact {
+  const format1 = { cause: fact.cause, message: fact.message };
+  if (differsInElapsedTime(from, to)) {
+    const message = `${fact.message}; only the time that has passed differs`;
+    return { ...fact, format1, cause: 'elapsed time', message, severity: 'info', harm: 'looks' };
+  }
+  const marks = typographicChanges(from, to);
+  if (!marks) return fact;
+  const message = `${fact.message}; only ${listSome(marks, 4) || 'punctuation'} ${marks.length > 1 ? 'differ' : 'differs'}`;
+  return { ...fact, format1, message, severity: 'warn', harm: 'looks' };
 }
 
 export function textFact(rule: RuleId, change: DifferenceOf<'text'>, comparison: Comparison): Fact {
@@ -62,5 +79,9 @@ export function textFact(rule: RuleId, change: DifferenceOf<'text'>, comparison:
       ? changes.map((run) => after.slice(...run.to))
       : changes.map((run) => before.slice(...run.from))
   ).flat();
-  return withVariation(fact, change.variesOn, `${ref.selector} ${quote(still.join(''))}`);
+  return withVariation(
+    change.variesOn ? fact : byHarm(fact, change),
+    change.variesOn,
+    `${ref.selector} ${quote(still.join(''))}`,
+  );
 }

@@ -6,3 +6,6 @@ export const ADVICE_FOR = {
   requests: 'Fix the requests that fail',
   engines: 'Fix what differs between browsers and devices',
 };
+
+/** Ends the fix of a difference, which may be no fault. */
+export const OR_ACCEPT = 'If the change is meant, accept it.';

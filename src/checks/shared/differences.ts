@@ -1,5 +1,4 @@
 // What the checks that read a comparison have in common.
-import { createHash } from 'node:crypto';
 import type {
   Comparison,
   Difference,
@@ -8,14 +7,13 @@ import type {
   Fact,
   Outline,
   OutlineNode,
-  RuleId,
   Side,
 } from '../../model/index.js';
 import { elementRef, MAX_MESSAGE_LENGTH, MAX_PER_FAMILY, scopeOfAll } from '../../model/index.js';
-import { plural, truncate } from '../../text/text.js';
+import { truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 
-const MAX_LISTED = 40;
+const MAX_ELEMENTS = 40;
 
 export const ofKind = <Kind extends Difference['kind']>(
   { differences }: Comparison,
@@ -60,20 +58,27 @@ export function withVariation(fact: Fact, variesOn: Side | undefined, subject?: 
       : '; it used to vary from visit to visit, and no longer does';
   const cause = `${subject ?? fact.elements?.[0]?.selector ?? ''} varies on the ${variesOn}`;
   const message = truncate(fact.message, MAX_MESSAGE_LENGTH - note.length) + note;
-  return { ...fact, cause, message, extent: [cause], oneSided: true, certain: undefined, family: undefined };
+  return {
+    ...fact,
+    cause,
+    message,
+    extent: [cause],
+    oneSided: true,
+    certain: undefined,
+    family: undefined,
+    styleChange: undefined,
+  };
 }
 
-export const weightOf = (facts: Fact[]): number => facts.reduce((sum, { weight = 0 }) => sum + weight, 0);
+export const weightOf = (items: { weight?: number }[]): number =>
+  items.reduce((sum, { weight = 0 }) => sum + weight, 0);
 
 /** What a fact that stands for several keeps of them: an element of each, and their messages. */
 export const listing = (facts: Fact[]): Pick<Fact, 'elements' | 'details' | 'scope'> => ({
   scope: scopeOfAll(facts),
-  elements: facts.flatMap(({ elements = [] }) => elements.slice(0, 1)),
+  elements: facts.flatMap(({ elements = [] }) => elements.slice(0, 1)).slice(0, MAX_ELEMENTS),
   details: {
-    list: facts
-      .slice(0, MAX_LISTED)
-      .map(({ message }) => message)
-      .join('\n'),
+    list: facts.map(({ message }) => message).join('\n'),
   },
 });
 
@@ -87,26 +92,9 @@ export function bySize(facts: Fact[]): [string, [Fact, ...Fact[]]][] {
   return [...groupBy(facts, keyOf)].sort(([, a], [, b]) => weightOf(b) - weightOf(a));
 }
 
-/** Keeps the biggest causes, and tells the rest as one, since nobody reads a hundred. */
-export function biggestFirst(facts: Fact[], most: number, rest: { rule: RuleId; noun: string }): Fact[] {
-  const causes = bySize(facts);
-  if (causes.length <= most + 1) return causes.flatMap(([, same]) => same);
-  const smaller = causes.slice(most);
-  const summary: Fact = {
-    rule: rest.rule,
-    cause: createHash('sha1')
-      .update(
-        smaller
-          .map(([key]) => key)
-          .sort()
-          .join(),
-      )
-      .digest('hex'),
-    message: `${plural(smaller.length, `more ${rest.noun}`)} on the page, such as: ${smaller[0]?.[1][0].message}`,
-    count: smaller.length,
-    // It ranks with the biggest that it tells of, after those that were kept.
-    weight: weightOf(smaller[0]?.[1] ?? []),
-    ...listing(smaller.map(([, [first]]) => first)),
-  };
-  return [...causes.slice(0, most).flatMap(([, same]) => same), summary];
+/** Many elements of one kind that are lost or new, such as a table's rows, are one change. */
+export function withLikeElements(fact: Fact, lead: string | undefined): Fact {
+  // An element with a class is known by it, wherever it stands.
+  const kind = fact.elements?.[0]?.selector?.replace(/^.* (?=\S+\.\S+$)/, '');
+  return kind && lead && !fact.oneSided ? { ...fact, family: { cause: kind, lead, isListed: true } } : fact;
 }

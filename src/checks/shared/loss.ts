@@ -1,8 +1,17 @@
 // An element that the target no longer shows, as both `visual` and `content` tell it.
-import type { Comparison, DifferenceOf, Fact, Outline, Pair, RuleId } from '../../model/index.js';
-import { endOf, isContent, paints, TEXT, textOf } from '../../model/index.js';
+import type {
+  Comparison,
+  DifferenceOf,
+  Fact,
+  Outline,
+  OutlineNode,
+  Pair,
+  RuleId,
+} from '../../model/index.js';
+import { endOf, isContent, isResized, paints, TEXT, textOf } from '../../model/index.js';
 import { hasWords, quote } from '../../text/text.js';
 import { originOf, styleSourceOf } from '../visual/style-origin.js';
+import { readable } from '../visual/style-value.js';
 import { lossSubject, refOf, withVariation } from './differences.js';
 
 /** Whether an element is nothing but words: no picture, control or painted box. */
@@ -29,6 +38,25 @@ export function nameWithWords(outline: Outline, index: number, name: string): st
   return `${name.replace(/ ".*"$/, '')} ${quote(words, 100)}`;
 }
 
+export const isLoss = ({ subject = '' }: Fact): boolean => /^lost \d+$/.test(subject);
+
+/** An empty box that is still there is not seen once it paints nothing. */
+function lostPaint({ source, target, toSource }: Comparison, index: number): string | undefined {
+  const { tag, classes, parent, style, box } = source.nodes[index] as OutlineNode;
+  const paint = Object.entries(source.styles[style] ?? {}).find(([name, value]) => paints({ [name]: value }));
+  if (!paint || !classes || endOf(source, index) > index + 1) return undefined;
+  const isStillThere = target.nodes.some(
+    (node) =>
+      node.tag === tag &&
+      node.classes === classes &&
+      toSource[node.parent] === parent &&
+      !node.hiddenBy &&
+      !isResized(node.box, box) &&
+      !paints(target.styles[node.style] ?? {}),
+  );
+  return isStillThere ? `${paint[0]} ${readable(paint[1])}` : undefined;
+}
+
 export function lossFact(
   rule: RuleId,
   loss: DifferenceOf<'missing'>,
@@ -46,12 +74,14 @@ export function lossFact(
       )
     : undefined;
   const how = hiddenBy ? `: it is hidden by ${hiddenBy}${origin ? ` (${origin.text})` : ''}` : '';
+  const paint = hiddenBy ? undefined : lostPaint(comparison, source);
   const fact: Fact = {
     rule,
     cause: origin?.key ?? name,
     subject: lossSubject(source),
     severity: /^\s*[,;|·•]\s*$/.test(comparison.source.nodes[source]?.text ?? '') ? 'warn' : undefined,
-    message: `${name} is missing${how}`,
+    message: `${name} is missing${paint ? `: it lost its ${paint}` : how}`,
+    ...(paint && { format1: { message: `${name} is missing` } }),
     elements: [ref],
     weight: 2 * loss.weight,
     details: origin && { cssRule: origin.rule, ...(origin.location && { location: origin.location }) },

@@ -1,7 +1,6 @@
 // The differences of a state, found and worded by the checks that do so at rest.
 import type { Capture, Fact, RuleId, SeenInState, StatePair } from '../../model/index.js';
-import { MAX_MESSAGE_LENGTH, pictureOf, restKeyOf } from '../../model/index.js';
-import { truncate } from '../../text/text.js';
+import { pictureOf, restKeyOf } from '../../model/index.js';
 import type { CheckContext } from '../check.js';
 import { content } from '../content/content.js';
 import { layout } from '../layout.js';
@@ -64,10 +63,13 @@ export function inState(
   const { kind, key } = pair.state;
   const screenshots = { source: pictureOf(pair.reference), target: pictureOf(pair.target) };
   const { elements, details, weight, count, scope, extent } = fact;
+  // A change of style is one finding in all states, but a range of widths is a part of what changed.
+  const styleChange = whole || widths || blocks ? undefined : fact.styleChange;
   return {
     rule,
-    cause: `${name} ${restKeyOf(fact)}`,
-    message: truncate(`${name}, ${fact.message}`, MAX_MESSAGE_LENGTH),
+    cause: styleChange ? fact.cause : `${name} ${restKeyOf(fact)}`,
+    styleChange,
+    message: `${name}, ${fact.message}`,
     ...(blocks && { severity: 'block', harm: 'access' }),
     elements,
     details,

@@ -71,7 +71,7 @@ function wordingOf(
       return {
         rule: 'visual/image',
         message: `${name} shows another picture${was && was !== is ? `: it was ${was}` : ''}`,
-        family: { cause: '', lead: 'Another picture is shown by' },
+        family: { cause: '', lead: 'Another picture is shown by', isListed: true },
       };
     }
     case 'size':
@@ -109,7 +109,11 @@ function wordingOf(
         };
       const rule = PICTURE_TAGS.has(after?.tag ?? '') ? 'visual/image' : 'visual/pixels';
       const message = `${name} looks different in an area of ${sizeOf(difference.box)}, though its text and the styles that uiv reads are the same`;
-      const family = { cause: 'unexplained', lead: 'With the same text and styles, these look different:' };
+      const family = {
+        cause: 'unexplained',
+        lead: 'With the same text and styles, these look different:',
+        isListed: true as const,
+      };
       return { rule, cause: name, message, subject: `looks ${difference.target}`, family };
     }
     default:

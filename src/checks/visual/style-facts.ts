@@ -1,109 +1,196 @@
-// Words changed styles: one fact for each CSS rule, or else for each property with its two values.
-import type { Comparison, DifferenceOf, Fact, Pair, RuleId } from '../../model/index.js';
-import { listSome, truncate } from '../../text/text.js';
-import { format1Urls } from '../../url/format-1-identity.js';
+// Words changed styles: one fact for each change and CSS rule. The facts of one change become one finding.
+import type { Comparison, DifferenceOf, Fact, Pair, StyleChange } from '../../model/index.js';
+import { MAX_MESSAGE_LENGTH, nameOf, paints, styleAt } from '../../model/index.js';
+import { listSome, plural, truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
-import { ofKind, refOf, withVariation } from '../shared/differences.js';
-import { joinEdits, originOf, type StyleOrigin, styleSourceOf } from './style-origin.js';
-import { readable } from './style-value.js';
+import { OR_ACCEPT } from '../shared/advice.js';
+import { ofKind, refOf, weightOf, withVariation } from '../shared/differences.js';
+import {
+  identifier,
+  type Identity,
+  measureOf,
+  ruleOfStyles,
+  type TracedStyle,
+  visibilityOf,
+} from './style-identity.js';
+import { originOf, type StyleOrigin, styleSourceOf } from './style-origin.js';
+import { readable, readableChange } from './style-value.js';
 
-type StyleChange = DifferenceOf<'style'>;
+type Changed = DifferenceOf<'style'>;
+type Style = TracedStyle & Identity & { origin?: StyleOrigin };
 
-const MAX_PROPERTIES = 3;
+/** The ids under which an accepted file of format 1 holds these differences. */
+export type Format1Ids = (differences: Changed[]) => string[] | undefined;
 
-/** The first that any of a fact's properties fits gives its rule. */
-const RULES: [RegExp, RuleId][] = [
-  [/^background-image$/, 'visual/image'],
-  [
-    /^(margin|padding|flex|grid|align|justify)|^(gap|order|display|position|float|top|right|bottom|left|transform|translate|text-align|vertical-align)$/,
-    'visual/layout-shift',
-  ],
-  [/(width|(?<!line-)height|aspect-ratio)$/, 'visual/size'],
-  [/color$|^(fill|stroke)$/, 'visual/colour'],
-];
+const MAX_ELEMENTS = 5;
+const MAX_IN_SENTENCE = 3;
 
-/** Sides that changed alike are said as their shorthand. */
-function describe(changes: StyleChange[]): string[] {
-  const families = groupBy(
-    changes,
-    ({ property, from, to }) =>
-      `${property.replace(/^(margin|padding|border)-(top|right|bottom|left)$/, '$1')} ${from} ${to}`,
-  );
-  return [...families.values()].map((same) => {
-    const [{ property, from, to }] = same;
-    const names = [...new Set(same.map((change) => change.property))];
-    const name = names.length === 4 ? property.replace(/-\w+$/, '') : listSome(names);
-    return `${name} ${readable(from)} → ${readable(to)}`;
+/** Sides that changed alike are said as their shorthand, and properties with the same values together. */
+function describe(values: StyleChange['values']): string {
+  const said = [...groupBy(values, ([, change]) => change)].map(([change, same]) => {
+    const boxes = groupBy(new Set(same.map(([property]) => property)), (property) =>
+      property.replace(/-(top|right|bottom|left)$/, ''),
+    );
+    const properties = [...boxes].flatMap(([box, sides]) => (sides.length === 4 ? [box] : sides));
+    return `${listSome(properties, 4)} ${change}`;
   });
+  const rest = said.length - MAX_IN_SENTENCE;
+  return `${said.slice(0, MAX_IN_SENTENCE).join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
 }
 
-const plainCause = ({ property, from, to }: StyleChange): string =>
-  `${property.replace(/^(padding|border)-(top|right|bottom|left)$/, '$1')} ${from} ${to}`;
+const andOthers = ([first, ...others]: string[]): string =>
+  `${first}${others.length > 0 ? ` and ${others.length} more` : ''}`;
+
+/** Tells the parts of one change on one page, the biggest first. Each element stands under its own values. */
+export function styleSentence(parts: Omit<StyleChange, 'sentence'>[], room = MAX_MESSAGE_LENGTH): string {
+  const changes = [...groupBy(parts, ({ names: [name] }) => name).values()].map((same) => ({
+    elements: new Map(same.flatMap(({ elements }) => elements)),
+    values: same.flatMap(({ values }) => values),
+  }));
+  const clauses = [...groupBy(changes, ({ elements }) => [...elements.keys()].sort().join()).values()].map(
+    (same) =>
+      `${andOthers([...same[0].elements.values()])}: ${describe(same.flatMap(({ values }) => values))}`,
+  );
+  const [origin, ...others] = new Set(parts.flatMap((part) => part.origin ?? []));
+  const where = origin
+    ? ` (${origin}${others.length > 0 ? `, and ${plural(others.length, 'more rule')}` : ''})`
+    : '';
+  const movedPx =
+    changes.every(({ elements }) => elements.size === 1) &&
+    parts.find((part) => part.movedBelowPx)?.movedBelowPx;
+  const effect =
+    movedPx && clauses.length === 1
+      ? `; content below moved ${Math.abs(movedPx)}px${movedPx < 0 ? ' up' : ''}`
+      : '';
+  const leads = clauses.map((_, at) => {
+    const rest = clauses.length - at - 1;
+    return `${clauses.slice(0, at + 1).join('; ')}${rest > 0 ? `; and ${plural(rest, 'more value')}` : ''}${effect}`;
+  });
+  const lead =
+    leads.slice(0, MAX_IN_SENTENCE).findLast(({ length }) => length + where.length <= room) ?? leads[0];
+  return `${truncate(lead ?? '', room - where.length)}${where}`;
+}
+
+/** A pseudo-element with no words came or went for what it paints. */
+function valueChange({ property, from, to, source, target }: Changed, comparison: Comparison): string {
+  const change = readableChange(from, to);
+  if (property !== 'content' || (source !== undefined && target !== undefined)) return change;
+  const style =
+    target === undefined ? styleAt(comparison.source, source) : styleAt(comparison.target, target);
+  const [name, value] = Object.entries(style).find(([own, paint]) => paints({ [own]: paint })) ?? [];
+  return name && value
+    ? `${change}, ${target === undefined ? 'which drew' : 'which draws'} ${name} ${readable(value)}`
+    : change;
+}
+
+function fixAt({ rule, location, isLost }: StyleOrigin): string {
+  const place = `${truncate(rule, 80)}${location ? ` (${location})` : ''}`;
+  const what = isLost
+    ? `Find out why ${place} no longer sets this: the declaration, the rule or the element's class is gone.`
+    : `Restore the old value in ${place}.`;
+  return `${what} ${OR_ACCEPT}`;
+}
+
+const elementKey = ({ changed: { source, target } }: Style): string => `${source} ${target}`;
 
 function factOf(
+  styles: [Style, ...Style[]],
   comparison: Comparison,
-  changes: [StyleChange, ...StyleChange[]],
-  cause: string,
-  origin: StyleOrigin | undefined,
-): Fact {
-  const elements = [...groupBy(changes, ({ source, target }) => `${source} ${target}`).values()];
-  const [own = changes] = elements;
-  const [first] = own;
-  const refs = elements.map(([change]) => refOf(comparison, change));
-  const said = [
-    ...new Set([
-      ...describe(own),
-      ...describe(changes.filter(({ property }) => !own.some((change) => change.property === property))),
-    ]),
-  ];
-  const what = `${said.slice(0, MAX_PROPERTIES).join(', ')}${said.length > MAX_PROPERTIES ? ` and ${said.length - MAX_PROPERTIES} more` : ''}`;
-  const movedPx = elements.length === 1 ? own.find((change) => change.movedBelowPx)?.movedBelowPx : undefined;
-  const effect = movedPx ? `; content below moved ${Math.abs(movedPx)}px${movedPx < 0 ? ' up' : ''}` : '';
-  const where = origin ? ` (${origin.text})` : '';
-  const lead = `${refs[0]?.name}${refs.length > 1 ? ` and ${refs.length - 1} more` : ''}: ${what}${effect}`;
-  const message = `${truncate(lead, 300 - where.length)}${where}`;
-  const fact: Fact = {
-    rule:
-      RULES.find(([pattern]) => changes.some(({ property }) => pattern.test(property)))?.[1] ??
-      'visual/style',
-    cause,
+  format1Ids?: Format1Ids,
+): Fact & { styleChange: StyleChange } {
+  const changes = styles.map(({ changed }) => changed);
+  const elements = [...groupBy(styles, elementKey)];
+  const [{ changed: first, origin, before, names }] = styles;
+  const nameIn = ({ source = -1, target }: Changed): string =>
+    target === undefined ? nameOf(comparison.source, source) : nameOf(comparison.target, target);
+  const values = changes.map((changed): [string, string] => [
+    changed.property,
+    valueChange(changed, comparison),
+  ]);
+  const part = {
+    names: [...new Set(styles.flatMap((style) => style.names))],
+    links: [...new Set(styles.flatMap((style) => style.links))],
+    measures: measureOf(first),
+    elements: elements.map(([key, [{ changed }]]): [string, string] => [key, nameIn(changed)]),
+    values: [...groupBy(values, String).values()].map(([value]) => value),
+    movedBelowPx: changes.find((changed) => changed.movedBelowPx)?.movedBelowPx,
+    origin: origin?.text,
+  };
+  const sentence = styleSentence([part]);
+  return {
+    rule: ruleOfStyles(changes),
+    cause: names[0],
     severity: changes.every(({ faint }) => faint) ? 'info' : undefined,
-    message,
-    format1: { cause: format1Urls(cause), message: format1Urls(message) },
-    traced: origin && { message, plainCauses: [...new Set(changes.map(plainCause))] },
-    count: refs.length,
-    elements: refs.slice(0, 5),
-    weight: changes.reduce((sum, { weight }) => sum + weight, 0),
+    message: sentence,
+    fix: origin && fixAt(origin),
+    styleChange: { ...part, sentence },
+    extent: part.names,
+    format1: { ids: format1Ids?.(changes) },
+    count: elements.length,
+    elements: elements.slice(0, MAX_ELEMENTS).map(([, [{ changed }]]) => refOf(comparison, changed)),
+    weight: weightOf(changes) * visibilityOf(first),
     certain: origin?.isEdit,
-    lostStyle: origin?.isLost && lead,
+    lostStyle: origin?.isLost && {
+      message: styleSentence([{ ...part, origin: undefined }]),
+      location: before?.location,
+    },
     details: {
       property: first.property,
       from: readable(first.from),
       to: readable(first.to),
       ...(origin && { cssRule: origin.rule }),
       ...(origin?.location && { location: origin.location }),
-      ...(said.length > MAX_PROPERTIES && { list: said.slice(0, 40).join('\n') }),
     },
   };
-  const variesOn = changes.every((change) => change.variesOn) ? first.variesOn : undefined;
-  return withVariation(fact, variesOn, `${refs[0]?.selector} ${first.property}`);
 }
 
-export function styleFacts({ target, reference }: Pair, comparison: Comparison): Fact[] {
-  const changes = ofKind(comparison, 'style');
-  const origins = joinEdits(
-    changes.map((change) =>
-      originOf(
-        styleSourceOf(reference, comparison.source, change.source, change.property),
-        styleSourceOf(target, comparison.target, change.target, change.property),
-      ),
-    ),
+/** It is accepted text by text, so that accepting the same change where it is harmless does not cover it. */
+function asInvisibleText(
+  { styleChange, ...fact }: ReturnType<typeof factOf>,
+  texts: number[],
+  comparison: Comparison,
+): Fact {
+  const elements = texts.map((target) => refOf(comparison, { source: comparison.toSource[target], target }));
+  const names = [...new Set(elements.map(({ name }) => name))];
+  const holder = styleChange.elements[0]?.[1];
+  const why = `${describe(styleChange.values)}${holder === names[0] ? '' : ` on ${holder}`}`;
+  return {
+    ...fact,
+    rule: 'visual/invisible-text',
+    severity: undefined,
+    fix: undefined,
+    message: `${andOthers(names)}: the text is now invisible against its background: ${why}${styleChange.origin ? ` (${styleChange.origin})` : ''}`,
+    extent: names,
+    count: texts.length,
+    elements: elements.slice(0, MAX_ELEMENTS),
+  };
+}
+
+export const tracedStyles = ({ target, reference }: Pair, comparison: Comparison): TracedStyle[] =>
+  ofKind(comparison, 'style').map((changed) => ({
+    changed,
+    before: styleSourceOf(reference, comparison.source, changed.source, changed.property),
+    after: styleSourceOf(target, comparison.target, changed.target, changed.property),
+  }));
+
+export function styleFacts(pair: Pair, comparison: Comparison, format1Ids?: Format1Ids): Fact[] {
+  const identify = identifier(comparison);
+  const styles = tracedStyles(pair, comparison).map((traced): Style => ({
+    ...traced,
+    ...identify(traced),
+    // The browser is asked about an element, and not about its placeholder or backdrop.
+    origin: traced.changed.property.startsWith('::') ? undefined : originOf(traced.before, traced.after),
+  }));
+  const groups = groupBy(styles, ({ names: [name], origin, changed: { hides, variesOn } }) =>
+    JSON.stringify([name, origin?.key, hides !== undefined, variesOn]),
   );
-  const traced = changes.map((change, index) => {
-    const origin = origins[index];
-    return { change, origin, cause: origin?.key ?? plainCause(change) };
-  });
-  return [...groupBy(traced, ({ cause }) => cause)].map(([cause, same]) =>
-    factOf(comparison, same.map(({ change }) => change) as [StyleChange], cause, same[0].origin),
-  );
+  return [...groups.values()]
+    .map((same) => {
+      const fact = factOf(same, comparison, format1Ids);
+      const [{ changed: first }] = same;
+      const hidden = same.flatMap(({ changed }) => changed.hides ?? []);
+      const told = hidden.length > 0 ? asInvisibleText(fact, hidden, comparison) : fact;
+      return withVariation(told, first.variesOn, `${fact.elements?.[0]?.selector} ${first.property}`);
+    })
+    .sort((a, b) => (b.weight ?? 0) - (a.weight ?? 0));
 }

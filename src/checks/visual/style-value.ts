@@ -1,19 +1,35 @@
 import { truncate } from '../../text/text.js';
 
+const MAX_LENGTH = 48;
+
 const hex = (channel: string): string => Number(channel).toString(16).padStart(2, '0');
 
+export const inHex = (value: string): string =>
+  value
+    .replace(/rgba\(\d+, \d+, \d+, 0\)/g, 'transparent')
+    .replace(
+      /rgb\((\d+), (\d+), (\d+)\)/g,
+      (_, red: string, green: string, blue: string) => `#${hex(red)}${hex(green)}${hex(blue)}`,
+    );
+
+const written = (value: string): string =>
+  inHex(value)
+    .replace(/url\(data:[^)]*\)/g, 'an inline picture')
+    .replace(/url\([^)]*\/([^/)]+\/[^/)]+)\)/g, 'url(…/$1)')
+    .replace(/(\.\d\d)\d+/g, '$1')
+    .replace(/[\ue000-\uf8ff]/g, (icon) => `\\${icon.charCodeAt(0).toString(16)}`);
+
 /** A computed value as a person would write it. */
-export const readable = (value: string): string =>
-  truncate(
-    value
-      .replace(/url\(data:[^)]*\)/g, 'an inline picture')
-      .replace(/url\([^)]*\/([^/)]+\/[^/)]+)\)/g, 'url(…/$1)')
-      .replace(/rgba\(\d+, \d+, \d+, 0\)/g, 'transparent')
-      .replace(
-        /rgb\((\d+), (\d+), (\d+)\)/g,
-        (_, red: string, green: string, blue: string) => `#${hex(red)}${hex(green)}${hex(blue)}`,
-      )
-      .replace(/(\.\d\d)\d+/g, '$1')
-      .replace(/[\ue000-\uf8ff]/g, (icon) => `\\${icon.charCodeAt(0).toString(16)}`),
-    48,
-  ) || 'none';
+export const readable = (value: string): string => truncate(written(value), MAX_LENGTH) || 'none';
+
+/** `from → to`. Two long values that start alike are shown from where they part. */
+export function readableChange(from: string, to: string): string {
+  if (readable(from) !== readable(to)) return `${readable(from)} → ${readable(to)}`;
+  const [before, after] = [written(from).split(' '), written(to).split(' ')];
+  const start = before.findIndex((word, at) => word !== after[at]);
+  const rest = (words: string[]): string =>
+    `…${words.slice(start < 0 ? before.length - 1 : start).join(' ')}`;
+  return before.join() === after.join()
+    ? `${readable(from)} → ${readable(to)}`
+    : `${readable(rest(before))} → ${readable(rest(after))}`;
+}

@@ -1,90 +1,29 @@
-import type { Capture, CheckSettings, Comparison, Fact, Pair, RequestRecord } from '../../model/index.js';
-import { fileOf, MAX_MESSAGE_LENGTH, valueOf } from '../../model/index.js';
-import { listSome, plural, truncate } from '../../text/text.js';
-import { format1Path } from '../../url/format-1-identity.js';
-import { stablePath } from '../../url/identity.js';
-import { appRelative } from '../../url/url.js';
+import type { CheckSettings, Comparison, Difference, Fact, Pair } from '../../model/index.js';
+import { MAX_MESSAGE_LENGTH, valueOf } from '../../model/index.js';
+import { listSome, truncate } from '../../text/text.js';
 import type { Check, Rule, Rules } from '../check.js';
-import { textFact } from '../content/text-fact.js';
-import { hasFailed, urlSubject } from '../network.js';
-import { biggestFirst, bySize, listing, ofKind, refOf, weightOf } from '../shared/differences.js';
+import { changesWords, textFact } from '../content/text-fact.js';
+import { OR_ACCEPT } from '../shared/advice.js';
+import { bySize, ofKind, refOf, withLikeElements } from '../shared/differences.js';
+import { format1Key, withFormat1Count, withFormat1Ids } from '../shared/format-1.js';
 import { isPlainText, lossFact } from '../shared/loss.js';
+import { sharedIfRewritten } from '../shared/rewritten.js';
 import { elementFacts } from './element-facts.js';
+import { format1Visuals } from './format-1.js';
+import { foldIntoLostSheet } from './lost-sheet.js';
 import { styleFacts } from './style-facts.js';
-
-// A style sheet that fails to load, or is no longer linked, is the one cause of all the styles that go with it.
-
-function sheetsOf(capture: Capture | undefined): Map<string, RequestRecord> {
-  const sheets = (valueOf(capture?.parts.requests) ?? []).filter(({ type }) => type === 'stylesheet');
-  return new Map(sheets.map((sheet) => [stablePath(appRelative(capture?.appUrl ?? '', sheet.url)), sheet]));
-}
-
-function lostSheet({
-  target,
-  reference,
-}: Pair): { path: string; format1Path: string; how: string; failed: boolean } | undefined {
-  const [before, after] = [sheetsOf(reference), sheetsOf(target)];
-  const named = (path: string, capture: Capture | undefined): { path: string; format1Path: string } => ({
-    path,
-    format1Path: format1Path(appRelative(capture?.appUrl ?? '', sheetsOf(capture).get(path)?.url ?? path)),
-  });
-  for (const [path, sheet] of after) {
-    const old = before.get(path);
-    if (hasFailed(sheet) && !(old && hasFailed(old)))
-      return {
-        ...named(path, target),
-        how: sheet.status ? `answered ${sheet.status}` : 'failed to load',
-        failed: true,
-      };
-  }
-  // Under another name, it may have become part of any new sheet.
-  const dropped = [...before].filter(([path, sheet]) => !after.has(path) && !hasFailed(sheet));
-  const path =
-    dropped.length === 1 && [...after.keys()].every((other) => before.has(other)) && dropped[0]?.[0];
-  return path ? { ...named(path, reference), how: 'is no longer loaded', failed: false } : undefined;
-}
-
-function foldIntoLostSheet(facts: Fact[], pair: Pair): Fact[] {
-  const sheet = facts.length > 1 ? lostSheet(pair) : undefined;
-  if (!sheet) return facts;
-  const file = fileOf(sheet.path);
-  const wasSetThere = ({ lostStyle, details }: Fact): boolean =>
-    lostStyle !== undefined && (sheet.failed || stablePath(String(details?.['location'])).includes(file));
-  const follows = (fact: Fact): boolean =>
-    wasSetThere(fact) ||
-    (fact.details?.['cssRule'] === undefined && !/^visual\/(image|text)$/.test(fact.rule));
-  const canTell = Object.keys(pair.reference?.styleSources ?? {}).length > 0;
-  if (canTell ? facts.filter(wasSetThere).length < 2 : !sheet.failed) return facts;
-
-  const folded = facts.filter(follows).sort((a, b) => (b.weight ?? 0) - (a.weight ?? 0));
-  const [biggest] = folded;
-  if (!biggest) return facts;
-  const message = `Style sheet ${file} ${sheet.how}, and ${plural(folded.length, 'style')} went with it, such as ${biggest.lostStyle ?? biggest.message}`;
-  return [
-    {
-      rule: 'visual/style-sheet',
-      cause: sheet.path,
-      format1: { cause: sheet.format1Path, message: message.replace(file, () => fileOf(sheet.format1Path)) },
-      subject: urlSubject(sheet.path),
-      message,
-      traced: canTell
-        ? { message, plainCauses: folded.flatMap(({ traced, cause }) => traced?.plainCauses ?? [cause]) }
-        : undefined,
-      weight: weightOf(folded),
-      ...listing(folded),
-    },
-    ...facts.filter((fact) => !follows(fact)),
-  ];
-}
 
 /** From this part of the threshold on, the share warns. */
 const NEAR = 0.8;
-const MAX_CAUSES = 6;
-const MAX_LOSSES = 3;
 
-const warns = (summary: string): Rule => ({ severity: 'warn', priority: 'P2', summary });
+const RESTORE = `Restore the old value in the element's styles. ${OR_ACCEPT}`;
+
+const warns = (summary: string, fix: string): Rule => ({ severity: 'warn', priority: 'P2', summary, fix });
 /** Only a second screenshot can tell whether it varies from visit to visit. */
-const seenInPixels = (summary: string): Rule => ({ ...warns(summary), recheckNeedsScreenshot: true });
+const seenInPixels = (summary: string, fix: string): Rule => ({
+  ...warns(summary, fix),
+  recheckNeedsScreenshot: true,
+});
 
 const RULES: Rules = {
   'visual/missing': {
@@ -93,30 +32,61 @@ const RULES: Rules = {
     severity: 'block',
     priority: 'P2',
     summary: 'An element is gone or hidden.',
+    fix: `Put the element back, or remove the style that hides it. ${OR_ACCEPT}`,
   },
-  'visual/extra': warns('An element is new.'),
-  'visual/layout-shift': warns('A margin, padding or layout style changed, or an element moved.'),
-  'visual/colour': warns('A colour changed. Within the tolerance it only informs.'),
-  'visual/style': warns('Another style changed, such as a font size, border or shadow.'),
-  'visual/style-sheet': warns('A style sheet does not load or is no longer linked, and its styles are lost.'),
-  'visual/size': warns("An element's size changed."),
-  'visual/image': seenInPixels('An image, drawing or canvas shows something else, or does not load.'),
-  'visual/font': warns('Text is drawn in another font, with no change of style.'),
-  'visual/text': warns('A text changed, and the `content` check is off.'),
-  'visual/pixels': seenInPixels('An area looks different, and nothing in the outline says why.'),
-  'visual/more': seenInPixels('The smaller causes of a page that has many.'),
+  'visual/invisible-text': {
+    harm: 'access',
+    advice: 'Make the invisible text readable',
+    severity: 'block',
+    priority: 'P2',
+    summary: 'A changed style left text in the colour of its background.',
+    fix: 'Give the text or its background another colour.',
+  },
+  'visual/extra': warns('An element is new.', `Remove or hide the element. ${OR_ACCEPT}`),
+  'visual/layout-shift': warns('A margin, padding or layout style changed, or an element moved.', RESTORE),
+  'visual/colour': warns('A colour changed. Within the tolerance it only informs.', RESTORE),
+  'visual/style': warns('Another style changed, such as a font size, border or shadow.', RESTORE),
+  'visual/style-sheet': warns(
+    'A style sheet does not load or is no longer linked, and its styles are lost.',
+    'Link the style sheet again, or correct its address.',
+  ),
+  'visual/size': warns(
+    "An element's size changed.",
+    `Check the element's size and that of its content. ${OR_ACCEPT}`,
+  ),
+  'visual/image': seenInPixels(
+    'An image, drawing or canvas shows something else, or does not load.',
+    `Check the picture's file and address. ${OR_ACCEPT}`,
+  ),
+  'visual/font': warns(
+    'Text is drawn in another font, with no change of style.',
+    'Check the @font-face rule, and that its files load.',
+  ),
+  'visual/text': warns('A text changed, and the `content` check is off.', `Restore the text. ${OR_ACCEPT}`),
+  'visual/pixels': seenInPixels(
+    'An area looks different, and nothing in the outline says why.',
+    `Compare the two pictures. Mask the element if it changes by itself. ${OR_ACCEPT}`,
+  ),
+  'visual/more': {
+    severity: 'warn',
+    priority: 'P2',
+    retired: true,
+    summary: 'No longer given: each change is a finding. It stays valid in `rules`.',
+  },
   'visual/threshold': {
     showsWholePage: true,
     severity: 'block',
     priority: 'P2',
     summary:
       "The share of changed pixels is over the threshold. If a cause is known, the page's biggest cause blocks instead.",
+    fix: `Compare the two screenshots. Raise \`checks.visual.threshold\` if this much may differ. ${OR_ACCEPT}`,
   },
   'visual/near-threshold': {
     showsWholePage: true,
     severity: 'warn',
     priority: 'P3',
     summary: 'The changed share is at 80 to 100% of the threshold, and no cause warns.',
+    fix: `Compare the two screenshots. ${OR_ACCEPT}`,
   },
   'visual/font-rendering': {
     severity: 'info',
@@ -135,31 +105,61 @@ const RULES: Rules = {
 const contentTellsWords = ({ enabled, content }: CheckSettings): boolean =>
   enabled.includes('content') && content.text === 'exact';
 
-function causesOf(pair: Pair, comparison: Comparison, settings: CheckSettings): Fact[] {
+/** All but the styles. */
+function elementCauses(pair: Pair, comparison: Comparison, settings: CheckSettings): Fact[] {
   const losses = ofKind(comparison, 'missing').filter(
     ({ unseen, source = 0 }) =>
       !unseen && !(contentTellsWords(settings) && isPlainText(comparison.source, source)),
   );
-  const texts = settings.enabled.includes('content')
-    ? []
-    : ofKind(comparison, 'text').map((change) => textFact('visual/text', change, comparison));
-  const others = foldIntoLostSheet(
-    [...styleFacts(pair, comparison), ...elementFacts(pair, comparison), ...texts],
-    pair,
-  );
-  const informs = (fact: Fact): boolean => (fact.severity ?? RULES[fact.rule]?.severity) === 'info';
+  const texts = settings.enabled.includes('content') ? [] : ofKind(comparison, 'text');
   return [
-    ...biggestFirst(
-      losses.map((loss) => lossFact('visual/missing', loss, pair, comparison)),
-      MAX_LOSSES,
-      { rule: 'visual/missing', noun: 'missing element' },
+    ...losses.map((loss) => lossFact('visual/missing', loss, pair, comparison)),
+    ...elementFacts(pair, comparison),
+    ...texts.map((change) => textFact('visual/text', change, comparison)),
+  ];
+}
+
+/** On a page that is another one, what pairs with changed words is not the same element. */
+function ofSharedContent(comparison: Comparison): Comparison {
+  const reworded = new Set<number | undefined>();
+  for (const { target } of ofKind(comparison, 'text')) {
+    for (let at = target ?? -1; at >= 0; at = comparison.target.nodes[at]?.parent ?? -1) reworded.add(at);
+  }
+  const isShared = ({ kind, source, target }: Difference): boolean =>
+    kind === 'style' &&
+    source !== undefined &&
+    target !== undefined &&
+    (!reworded.has(target) || /^(html|body)$/.test(comparison.target.nodes[target]?.tag ?? ''));
+  return { ...comparison, differences: comparison.differences.filter(isShared) };
+}
+
+const LEADS: Partial<Record<Fact['rule'], string>> = { 'visual/missing': 'Missing:', 'visual/extra': 'New:' };
+
+function causesOf(pair: Pair, whole: Comparison, settings: CheckSettings): Fact[] {
+  if (whole.differences.length === 0) return [];
+  const isRewritten = contentTellsWords(settings) && sharedIfRewritten(whole) !== undefined;
+  const comparison = isRewritten ? ofSharedContent(whole) : whole;
+  const causesIn = (differences: Difference[]): Fact[] =>
+    elementCauses(pair, { ...whole, differences }, settings);
+  const { findings, idsOf } = format1Visuals(pair, whole, causesIn);
+  const elements = [
+    ...causesIn(comparison.differences.filter(({ replaces }) => !replaces)).map((fact) =>
+      withFormat1Count(fact, findings),
     ),
-    ...biggestFirst(
-      others.filter((fact) => !informs(fact)),
-      MAX_CAUSES,
-      { rule: 'visual/more', noun: 'difference' },
-    ),
-    ...others.filter(informs).slice(0, MAX_CAUSES),
+    ...comparison.differences
+      .filter(({ replaces }) => replaces)
+      .flatMap((difference) =>
+        causesIn([difference]).map((fact) => withFormat1Ids(fact, idsOf([difference]))),
+      ),
+  ].map((fact) => withLikeElements(fact, LEADS[fact.rule]));
+  const isLoss = ({ rule }: Fact): boolean => rule === 'visual/missing';
+  const others = [...styleFacts(pair, comparison, idsOf), ...elements.filter((fact) => !isLoss(fact))];
+  return [
+    ...elements.filter(isLoss),
+    ...foldIntoLostSheet(others, pair).map((fact) => {
+      const told = fact.rule === 'visual/style-sheet' ? findings.get(format1Key(fact)) : undefined;
+      return withFormat1Ids(fact, told && [told.id]);
+    }),
   ];
 }
 
@@ -182,7 +182,9 @@ function withShare(
   const biggest = bySize(named)[0]?.[1];
   const wordsBlock =
     contentTellsWords(settings) &&
-    comparison.differences.some(({ kind }) => kind === 'text' || kind === 'missing');
+    comparison.differences.some(
+      (one) => one.kind === 'missing' || (one.kind === 'text' && changesWords(one)),
+    );
   if (!biggest)
     return wordsBlock
       ? causes
@@ -192,14 +194,14 @@ function withShare(
             rule: over ? 'visual/threshold' : 'visual/near-threshold',
             cause: target.place.route,
             message: share,
+            extent: [`${Math.ceil(changedPercent)}%`],
           },
         ];
   if (!over) return causes;
-  const blocking = ({ message, family, details, ...fact }: Fact): Fact => ({
+  const blocking = ({ message, details, ...fact }: Fact): Fact => ({
     ...fact,
     severity: 'block',
     message: message.length + share.length + 2 <= MAX_MESSAGE_LENGTH ? `${message}; ${share}` : message,
-    family: family && { ...family, lead: `${share}. ${family.lead}` },
     details: { ...details, share },
   });
   return causes.map((cause) => (biggest.includes(cause) ? blocking(cause) : cause));

@@ -1,24 +1,29 @@
 // The styles of boxes: how they are painted, and how they are laid out.
-import type { Box, DifferenceOf, Style } from '../../model/index.js';
+import type { Box, DifferenceOf, Style, Tree } from '../../model/index.js';
 import {
   areaOf,
   BLOCK_PROPERTIES,
+  closest,
+  fontRatio,
   GRID_ITEM_PROPERTIES,
   inflate,
   isChange,
   isContent,
+  isFaint,
   isResized,
   ITEM_PROPERTIES,
+  nodeAt,
   paints,
+  scalesBy,
+  styleAt,
   textOf,
+  valueIn,
 } from '../../model/index.js';
 import { matchRange, type Nest, type Pairing, sourceOf, targetOf } from '../pairing/pairing.js';
-import { closest, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import type { Evidence } from './evidence.js';
 import { hasEffect, LAYOUT_PROPERTIES, movedBelow } from './layout-effect.js';
 import type { Movement } from './movement.js';
 import { changesPinning, mayAffectOwnBox } from './own-effect.js';
-import { fontRatio, isFaint, scalesBy, valueIn } from './style-values.js';
 
 // Values that differ between two paired elements only because something else does, or that apply to one of them alone.
 

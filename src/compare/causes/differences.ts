@@ -1,19 +1,22 @@
 // All the ways in which two pages differ, each as near to its cause as the record allows.
-import { type Difference, inflate, TEXT } from '../../model/index.js';
+import type { Difference } from '../../model/index.js';
+import { closest, inflate, nodeAt, TEXT } from '../../model/index.js';
 import { withLooks } from '../noise/looks.js';
 import { holdsPaired, matchRange, type Pairing } from '../pairing/pairing.js';
-import { closest, nodeAt } from '../pairing/tree.js';
 import { allStyleChanges, boxStyleChanges, WEAK_PROPERTIES } from './box-styles.js';
 import { causeMapOf } from './cause-map.js';
 import { type Evidence, evidenceOf, type Pictures } from './evidence.js';
+import { invisibleTexts } from './invisible-text.js';
 import { hasEffect } from './layout-effect.js';
 import { meaningChanges } from './meaning-changes.js';
-import { movementOf } from './movement.js';
+import { type Movement, movementOf } from './movement.js';
+import { withoutEffect } from './no-effect.js';
 import { pictureChanges } from './picture-changes.js';
 import { presenceChanges } from './presence.js';
 import { pseudoChanges } from './pseudo-styles.js';
 import { textChanges } from './text-changes.js';
 import { textStyleChanges } from './text-styles.js';
+import { corrections } from './true-causes.js';
 import { unexplainedMovement } from './unexplained-movement.js';
 import { blameClips, clipsThatMoved, grewByGap, isClip, unexplainedPixels } from './unexplained-pixels.js';
 
@@ -37,9 +40,12 @@ function markUnseen(difference: Difference, pairing: Pairing, evidence: Evidence
   return isUnseen ? { ...difference, unseen: true } : difference;
 }
 
-export function findDifferences(pairing: Pairing, pictures: Pictures, tolerance: number): Difference[] {
-  const evidence = evidenceOf(pairing, pictures, tolerance);
-  const movement = movementOf(pairing);
+function firstCauses(
+  pairing: Pairing,
+  pictures: Pictures,
+  evidence: Evidence,
+  movement: Movement,
+): Difference[] {
   const styleChanges = allStyleChanges(pairing);
   const clips = styleChanges.filter(isClip);
   const boxes = boxStyleChanges(styleChanges, pairing, movement, evidence);
@@ -90,4 +96,29 @@ export function findDifferences(pairing: Pairing, pictures: Pictures, tolerance:
       ...blameClips(clips, unexplainedPixels(pairing, pictures, evidence, seen()), causes, pairing),
     );
   return causes.map((cause) => withLooks(cause, pairing, pictures, evidence));
+}
+
+/** With a flag on those that a second look dropped, since released acceptances are known by all the first causes. */
+export function findDifferences(pairing: Pairing, pictures: Pictures, tolerance: number): Difference[] {
+  const evidence = evidenceOf(pairing, pictures, tolerance);
+  const movement = movementOf(pairing);
+  const first = firstCauses(pairing, pictures, evidence, movement);
+  const corrected = corrections(first, pairing, evidence);
+  const idle = withoutEffect(first, pairing, evidence);
+  const dropped = new Set([...idle, ...corrected.flatMap(({ replaced }) => replaced)]);
+  const added = corrected.flatMap(({ by, replaced }) =>
+    by ? [{ ...withLooks(by, pairing, pictures, evidence), replaces: replaced }] : [],
+  );
+  // What moved must keep a cause. If none is left, one of those styles had an effect after all.
+  const movesWithout = (): boolean =>
+    unexplainedMovement(pairing, movement, [...first.filter((cause) => !dropped.has(cause)), ...added])
+      .length > 0;
+  if (idle.length > 0 && movesWithout()) for (const change of idle) dropped.delete(change);
+
+  for (const cause of dropped) cause.dropped = true;
+  const all = [...first, ...added];
+  const kept = all.filter((cause) => !cause.dropped);
+  for (const [cause, texts] of invisibleTexts(kept, pairing, evidence))
+    Object.assign(cause, { hides: texts });
+  return all;
 }

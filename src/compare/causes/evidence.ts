@@ -1,7 +1,7 @@
 // What the two screenshots say of an element. A style that changes no pixel is no cause.
-import type { Box } from '../../model/index.js';
-import { nodeAt, styleAt, type Tree } from '../pairing/tree.js';
-import { differs, type Raster } from '../pixels/raster.js';
+import type { Box, Tree } from '../../model/index.js';
+import { nodeAt, styleAt } from '../../model/index.js';
+import { contrastWithin, differs, type Raster } from '../pixels/raster.js';
 
 const BLOCK_PX = 4;
 /** Smoothing moves a block's mean colour by less than this. */
@@ -15,6 +15,8 @@ export interface Evidence {
   same(source: Box, target: Box): boolean;
   /** The share of two areas, of the smaller's size, that differs by more than smoothing or compression would. */
   roughChange(source: Box, target: Box, tolerance?: number): number;
+  /** Between the lightest and the darkest pixel of an area, where the pictures differ. */
+  contrast(side: 'source' | 'target', area: Box): number | undefined;
 }
 
 /** For each node, the part of the picture in which it can be seen. */
@@ -105,7 +107,14 @@ export function evidenceOf(
   pictures: Pictures,
   tolerance: number,
 ): Evidence {
-  if (!pictures) return { tolerance, shows: () => false, same: () => false, roughChange: () => 0 };
+  if (!pictures)
+    return {
+      tolerance,
+      shows: () => false,
+      same: () => false,
+      roughChange: () => 0,
+      contrast: () => undefined,
+    };
   const sizeOf = (side: 'source' | 'target'): { width: number; height: number } => {
     const { width, height } = 'equal' in pictures ? pictures.equal : pictures[side];
     return { width, height };
@@ -128,5 +137,6 @@ export function evidenceOf(
     same: (from, to) => 'equal' in pictures || samePixels(pictures.source, from, pictures.target, to),
     roughChange: (from, to, limit = SMOOTHING) =>
       'equal' in pictures ? 0 : roughChange(pictures.source, from, pictures.target, to, limit),
+    contrast: (side, area) => ('equal' in pictures ? undefined : contrastWithin(pictures[side], area)),
   };
 }

@@ -1,7 +1,7 @@
 // Whether a changed layout property had the effect that such a property can have, where it is set.
-import type { Side } from '../../model/index.js';
+import type { Side, Tree } from '../../model/index.js';
+import { childrenOf } from '../../model/index.js';
 import { holdsPaired, matchRange, type Pairing } from '../pairing/pairing.js';
-import { childrenOf, type Tree } from '../pairing/tree.js';
 import type { Movement } from './movement.js';
 
 const REACH: Record<string, ('above' | 'below' | 'across' | 'size' | 'children')[]> = {};

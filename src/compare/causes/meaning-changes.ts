@@ -1,8 +1,7 @@
 // Changes in what an element is, is called, leads to or holds, which no picture shows.
 import type { Difference, OutlineNode, Side, Trait } from '../../model/index.js';
-import { areaOf, textOf } from '../../model/index.js';
+import { areaOf, closest, nodeAt, textOf } from '../../model/index.js';
 import { holdsPaired, type Pairing, sourceOf, STRIDE, targetOf } from '../pairing/pairing.js';
-import { closest, nodeAt } from '../pairing/tree.js';
 
 /** These come and go with the list or table around them, which stands for them all. */
 const PARTS = /^(listitem|row|rowgroup|cell|group|generic)$/;

@@ -1,8 +1,8 @@
 // Where content stands differently from its neighbours. It looks at ink alone, the text, pictures and
 // painted boxes, so the same look built with other margins and wrappers shows no movement at all.
-import { type Box, isChange, isResized, union } from '../../model/index.js';
+import type { Box } from '../../model/index.js';
+import { closest, isChange, isResized, nodeAt, paintsAt, styleAt, union } from '../../model/index.js';
 import { holdsPaired, matchRange, type Pairing, sourceOf, STRIDE } from '../pairing/pairing.js';
-import { closest, nodeAt, paintsAt, styleAt } from '../pairing/tree.js';
 
 export interface LayoutItem {
   /** The target's node. */

@@ -1,7 +1,7 @@
 // Whether a changed layout property changed the box that it is set on. Things near it may move for other reasons.
-import { type DifferenceOf, isChange, isResized, SIDES, type Style } from '../../model/index.js';
+import type { DifferenceOf, Style, Tree } from '../../model/index.js';
+import { closest, isChange, isResized, nodeAt, SIDES, styleAt } from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
-import { closest, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 
 const hasOffset = (style: Style): boolean => SIDES.some((side) => (style[side] ?? '0px') !== '0px');
 

@@ -1,8 +1,8 @@
 // Pictures and fields, whose looks no style tells.
-import { areaOf, type Box, type Difference, inflate, isChange, isResized } from '../../model/index.js';
+import type { Box, Difference } from '../../model/index.js';
+import { areaOf, inflate, isChange, isResized, nodeAt } from '../../model/index.js';
 import { stablePath } from '../../url/identity.js';
 import type { Pairing } from '../pairing/pairing.js';
-import { nodeAt } from '../pairing/tree.js';
 import { causeMapOf } from './cause-map.js';
 import type { Evidence } from './evidence.js';
 import { LAYOUT_PROPERTIES } from './layout-effect.js';

@@ -1,7 +1,7 @@
 // What one side shows and the other does not, and what changed its place in the order.
-import { areaOf, type Difference, isChange, type Side, TEXT, textOf } from '../../model/index.js';
+import type { Difference, Side, Tree } from '../../model/index.js';
+import { areaOf, childrenOf, isChange, nodeAt, paintsAt, TEXT, textOf } from '../../model/index.js';
 import { holdsPaired, matchRange, type Pairing, sourceOf } from '../pairing/pairing.js';
-import { childrenOf, nodeAt, paintsAt, type Tree } from '../pairing/tree.js';
 import { squeeze, type PairingUnit } from '../pairing/units.js';
 
 const HIDDEN_TEXT_START = 40;

@@ -1,11 +1,10 @@
 // ::before, ::after and ::backdrop: icons, badges, ornaments and veils, which have no box that a script can read.
-import { areaOf, type DifferenceOf, inflate } from '../../model/index.js';
+import type { DifferenceOf, Tree } from '../../model/index.js';
+import { areaOf, inflate, nodeAt, styleAt, valueIn } from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
-import { nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import { isDrawnPseudo } from '../pairing/units.js';
 import { PAINT_PROPERTIES } from './box-styles.js';
 import type { Evidence } from './evidence.js';
-import { valueIn } from './style-values.js';
 
 const OWN_PROPERTIES = [...PAINT_PROPERTIES, 'width', 'height'];
 const BACKDROP_PROPERTIES = ['background-color', 'background-image', 'opacity'];

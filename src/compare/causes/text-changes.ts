@@ -1,8 +1,8 @@
 import { diffArrays } from 'diff';
-import { areaOf, type Difference, isResized, type WordChange } from '../../model/index.js';
+import type { Difference, Tree, WordChange } from '../../model/index.js';
+import { areaOf, isResized, nodeAt, styleAt } from '../../model/index.js';
 import { wordsOf } from '../../text/text.js';
 import type { Pairing } from '../pairing/pairing.js';
-import { nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import { squeeze, type PairingUnit } from '../pairing/units.js';
 
 const MAX_EDITS = 300;
@@ -27,6 +27,13 @@ function wordChanges(before: string, after: string): WordChange[] {
   return changes;
 }
 
+export const textDifference = (
+  { source, target }: Pick<Difference, 'source' | 'target'>,
+  from: string,
+  to: string,
+  weight: number,
+): Difference => ({ kind: 'text', source, target, from, to, changes: wordChanges(from, to), weight });
+
 /** The letters as they are drawn: capitals may come from the markup or from a style. */
 function drawnLetters(tree: Tree, { nodes }: PairingUnit): string {
   const drawn = nodes.map((index) => {
@@ -49,8 +56,7 @@ function foldedChanges({ source, target, toSource }: Pairing): Difference[] {
     const from = source.nodes[partner]?.folded;
     // An empty one may be filled as it opens.
     if (!from || !to || masked || squeeze(from) === squeeze(to)) return [];
-    const changes = wordChanges(from, to);
-    return [{ kind: 'text', source: partner, target: index, from, to, changes, weight: areaOf(box) }];
+    return [textDifference({ source: partner, target: index }, from, to, areaOf(box))];
   });
 }
 
@@ -70,17 +76,7 @@ function shownChanges({ matches, source, target }: Pairing): Difference[] {
       !before.joined &&
       !after.joined;
     if ((sameLetters || squeeze(before.text) === squeeze(after.text)) && !respaced) return [];
-    const [from, to] = [before.text, after.text];
-    return [
-      {
-        kind: 'text',
-        source: before.nodes[0],
-        target: after.nodes[0],
-        from,
-        to,
-        changes: wordChanges(from, to),
-        weight: areaOf(after.box),
-      },
-    ];
+    const nodes = { source: before.nodes[0], target: after.nodes[0] };
+    return [textDifference(nodes, before.text, after.text, areaOf(after.box))];
   });
 }

@@ -1,13 +1,22 @@
 // Inherited styles, compared where they show: on the text. Which wrapper sets them does not matter.
-import { areaOf, type DifferenceOf, isChange } from '../../model/index.js';
+import type { Box, DifferenceOf, Tree } from '../../model/index.js';
+import {
+  areaOf,
+  closest,
+  fontRatio,
+  isChange,
+  isFaint,
+  nodeAt,
+  scalesBy,
+  styleAt,
+  valueIn,
+} from '../../model/index.js';
 import { matchRange, type Pairing, type PiecePair, sourceOf } from '../pairing/pairing.js';
-import { closest, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import { glyphOf } from '../pairing/units.js';
 import type { Evidence } from './evidence.js';
 import type { Movement } from './movement.js';
-import { fontRatio, isFaint, scalesBy, valueIn } from './style-values.js';
 
-const OF_LETTERS = [
+export const OF_LETTERS = [
   'font-size',
   'font-family',
   'font-weight',
@@ -59,6 +68,10 @@ function originOf(pairing: Pairing, piece: PiecePair, property: string): TextSty
   }
 }
 
+/** Letters at another fraction of a pixel are smoothed differently, whatever their style. */
+export const isAligned = (a: Box, b: Box): boolean =>
+  [a.x - b.x, a.y - b.y].every((moved) => Math.abs(moved - Math.round(moved)) < 0.05);
+
 function shows(
   property: string,
   piece: PiecePair,
@@ -83,12 +96,8 @@ function shows(
     );
   if (Math.abs(from.width - to.width) > 0.2 || isChange(from.height - to.height)) return true;
   if (!pictured) return property !== 'font-family';
-  // Letters at another fraction of a pixel are smoothed differently, whatever their style.
-  const isAligned =
-    Math.abs(from.x - to.x - Math.round(from.x - to.x)) < 0.05 &&
-    Math.abs(from.y - to.y - Math.round(from.y - to.y)) < 0.05;
   if (property === 'font-family' || property === 'text-transform')
-    return isAligned && evidence.roughChange(from, to) > 0.05;
+    return isAligned(from, to) && evidence.roughChange(from, to) > 0.05;
   return !evidence.same(from, to);
 }
 

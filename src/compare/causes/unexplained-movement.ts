@@ -1,7 +1,7 @@
 // Sizes and places that changed with no style or content change to account for it.
-import { areaOf, type Difference, isChange, isResized } from '../../model/index.js';
+import type { Difference } from '../../model/index.js';
+import { areaOf, isChange, isResized, nodeAt, styleAt } from '../../model/index.js';
 import { matchRange, type Pairing, sourceOf } from '../pairing/pairing.js';
-import { nodeAt, styleAt } from '../pairing/tree.js';
 import { PAINT_PROPERTIES } from './box-styles.js';
 import { causeMapOf } from './cause-map.js';
 import type { LayoutItem, Movement } from './movement.js';

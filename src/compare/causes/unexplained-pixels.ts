@@ -1,8 +1,19 @@
 // Accounts for every changed pixel: a region that no cause and no movement explains is a cause itself.
-import type { Box, Difference, DifferenceOf } from '../../model/index.js';
-import { areaOf, encloses, inflate, intersects, isChange, paints, TEXT } from '../../model/index.js';
+import type { Box, Difference, DifferenceOf, Tree } from '../../model/index.js';
+import {
+  areaOf,
+  contains,
+  encloses,
+  inflate,
+  intersects,
+  isChange,
+  isPseudo,
+  nodeAt,
+  paints,
+  styleAt,
+  TEXT,
+} from '../../model/index.js';
 import { matchRange, type Pairing, sourceOf, targetOf } from '../pairing/pairing.js';
-import { contains, isPseudo, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import type { Raster } from '../pixels/raster.js';
 import { changedRegions } from '../pixels/regions.js';
 import type { Evidence } from './evidence.js';

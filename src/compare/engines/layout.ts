@@ -1,10 +1,19 @@
 // Finds what two engines lay out differently. Each has its own fonts and controls, so every box differs a little,
 // and a line may wrap elsewhere. Only a large difference counts, and in what wraps or holds a control, only with a
 // style that differs too.
-import type { LayoutBreak, OutlineNode } from '../../model/index.js';
-import { areaOf, FIELD_TAGS, INITIAL_VALUES, PICTURE_TAGS, TEXT } from '../../model/index.js';
+import type { LayoutBreak, OutlineNode, Tree } from '../../model/index.js';
+import {
+  areaOf,
+  contains,
+  FIELD_TAGS,
+  INITIAL_VALUES,
+  isPseudo,
+  nodeAt,
+  PICTURE_TAGS,
+  styleAt,
+  TEXT,
+} from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
-import { contains, isPseudo, nodeAt, styleAt, type Tree } from '../pairing/tree.js';
 import { squeeze, type PairingUnit } from '../pairing/units.js';
 
 const WIDTH = { pixels: 40, share: 0.25 };

@@ -1,5 +1,5 @@
-import { type Capture, type Noise, valueOf } from '../../model/index.js';
-import { closest } from '../pairing/tree.js';
+import type { Capture, Noise } from '../../model/index.js';
+import { closest, valueOf } from '../../model/index.js';
 import { learnNoise } from './noise.js';
 
 const COMES_AND_GOES = /^\d+ (presence|holds )/;

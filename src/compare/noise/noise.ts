@@ -1,31 +1,34 @@
 // Learns what varies between visits to one app, and takes what varies on both apps out of a comparison.
+import type {
+  AxeViolation,
+  Capture,
+  Difference,
+  DifferenceOf,
+  Noise,
+  Outline,
+  OutlineNode,
+  Side,
+  WordChange,
+} from '../../model/index.js';
 import {
-  type AxeViolation,
-  type Capture,
-  type Difference,
-  type DifferenceOf,
+  closest,
   endOf,
   inflate,
   intersects,
   looksAlike,
-  type Noise,
-  type Outline,
-  type OutlineNode,
+  nodeAt,
   plausibleValues,
   seenAs,
-  type Side,
   textOf,
   traitsOf,
   valueOf,
   violationTrait,
-  type WordChange,
 } from '../../model/index.js';
 import { wordsOf } from '../../text/text.js';
 import { unionOf } from '../../util/group-by.js';
 import { findDifferences } from '../causes/differences.js';
 import type { Pictures } from '../causes/evidence.js';
 import { type Pairing, pairOutlines, sourceOf, targetOf } from '../pairing/pairing.js';
-import { closest, nodeAt } from '../pairing/tree.js';
 
 const NO_NOISE: Noise = { words: {}, aspects: [], regions: [] };
 

@@ -1,7 +1,7 @@
 // Pairs the units between two anchors, which are not equal: by likeness, kind and position.
-import { areaOf, type Box } from '../../model/index.js';
+import type { Box, Tree } from '../../model/index.js';
+import { areaOf, closest, nodeAt, styleAt } from '../../model/index.js';
 import { hasWords, wordsOf } from '../../text/text.js';
-import { closest, nodeAt, styleAt, type Tree } from './tree.js';
 import { squeeze, type PairingUnit } from './units.js';
 
 /** How far from the diagonal a partner is looked for, which keeps a page that differs everywhere linear. */
@@ -25,6 +25,7 @@ interface Features {
   role?: string;
   font: string;
   name?: string;
+  classes?: string;
   url?: string;
 }
 
@@ -47,6 +48,7 @@ function featuresOf(tree: Tree, unit: PairingUnit): Features {
     role,
     url,
     name: own.name,
+    classes: own.classes,
     font: `${style['font-size']} ${style['font-weight']}`,
   };
 }
@@ -75,6 +77,7 @@ function score(a: Features, b: Features, shiftPx: number): number {
       near +
       sameUrl +
       sameName +
+      Number(a.classes !== undefined && a.classes === b.classes) +
       Number(a.unit.kind === b.unit.kind) * 0.6 +
       Number(a.tag === b.tag) * 0.4 +
       Number(a.role === b.role) * 0.1

@@ -3,10 +3,15 @@ import { diffArrays } from 'diff';
 import { groupBy } from '../../util/group-by.js';
 import { findRegrouped, matchLeftovers } from './match-leftovers.js';
 import { alignSequences, type UnpairedRun, gapsOf } from './sequence.js';
-import { boxAround, closest, contains, type Tree } from './tree.js';
+import type { Tree } from '../../model/index.js';
+import { boxAround, closest, contains, nodeAt } from '../../model/index.js';
 import { type PairingUnit, unitsOf } from './units.js';
 
 const MAX_EDITS = 200;
+const SIDE_ORDERS = [
+  [0, 1],
+  [1, 0],
+] as const;
 
 export interface Match {
   source: PairingUnit;
@@ -83,10 +88,44 @@ function findSwapped(tree: Tree, from: PairingUnit[], to: PairingUnit[], gaps: U
   });
 }
 
+/** Equal words may stand twice, in a new menu and in the heading. Each goes to the one in its own kind of element. */
+function preferLikeHolders(
+  trees: [Tree, Tree],
+  units: [PairingUnit[], PairingUnit[]],
+  partners: Int32Array,
+): void {
+  const holderOf = (side: 0 | 1, index: number): string => {
+    const { tag, classes } = nodeAt(
+      trees[side],
+      nodeAt(trees[side], units[side][index]?.nodes[0] ?? 0).parent,
+    );
+    return `${tag} ${classes}`;
+  };
+  const pairs = [...partners.entries()]
+    .filter(([, from]) => from >= 0)
+    .map(([to, from]) => [from, to] as [number, number]);
+  // The alignment takes the first of equals, so a better one comes later.
+  let next: [number, number] = [units[0].length, units[1].length];
+  for (const pair of pairs.reverse()) {
+    const unit = units[0][pair[0]] as PairingUnit;
+    for (const [side, other] of unit.kind === 'text' ? SIDE_ORDERS : []) {
+      for (let at = pair[side] + 1; at < next[side]; at++) {
+        const wanted = holderOf(other, pair[other]);
+        if (holderOf(side, pair[side]) === wanted) break;
+        if (units[side][at]?.key === unit.key && holderOf(side, at) === wanted) pair[side] = at;
+      }
+    }
+    next = pair;
+  }
+  partners.fill(-1);
+  for (const [from, to] of pairs) partners[to] = from;
+}
+
 export function matchUnits(source: Tree, target: Tree): Matching {
   const [from, to] = [unitsOf(source), unitsOf(target)];
   const [fromKeys, toKeys] = [from.map((unit) => unit.key), to.map((unit) => unit.key)];
   const partners = alignSequences(fromKeys, toKeys, fillByEdits(fromKeys, toKeys));
+  preferLikeHolders([source, target], [from, to], partners);
   const matches: Match[] = to.flatMap((unit, index) => {
     const partner = from[partners[index] ?? -1];
     return partner ? [{ source: partner, target: unit }] : [];

@@ -1,8 +1,8 @@
 // Pairs the elements of two outlines by the content that they hold.
-import { isResized, type Outline, TEXT } from '../../model/index.js';
+import type { Outline, Tree } from '../../model/index.js';
+import { closest, isResized, nodeAt, paintsAt, styleAt, TEXT, treeOf } from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
 import { type Match, type Matching, matchUnits } from './match-units.js';
-import { closest, nodeAt, paintsAt, styleAt, type Tree, treeOf } from './tree.js';
 import { squeeze } from './units.js';
 
 /** Elements nested in each other around the same content, outermost first. One side may have none. */

@@ -1,8 +1,8 @@
 // The things that a visitor perceives, in reading order. Class names, ids and wrappers are no part of them.
-import { type Box, isContent, TEXT } from '../../model/index.js';
+import type { Box, Tree } from '../../model/index.js';
+import { boxAround, childrenOf, isContent, isPseudo, nodeAt, paintsAt, TEXT } from '../../model/index.js';
 import { oneLine } from '../../text/text.js';
 import { stablePath } from '../../url/identity.js';
-import { boxAround, childrenOf, isPseudo, nodeAt, paintsAt, type Tree } from './tree.js';
 
 export interface PairingUnit {
   /** A `shape` has no content, but paints, holds an icon, or is a control. */

@@ -1,5 +1,6 @@
 import type Sharp from 'sharp';
 import { InputError, messageOf } from '../../util/error.js';
+import { type Box, contrastRatio, luminance } from '../../model/index.js';
 
 /** A decoded picture: one number for each pixel, its bytes red, green, blue and alpha. */
 export interface Raster {
@@ -53,4 +54,18 @@ export function differs(a: number | undefined, b: number | undefined, tolerance:
     Math.abs(((a >> 8) & 255) - ((b >> 8) & 255)) > tolerance ||
     Math.abs(((a >> 16) & 255) - ((b >> 16) & 255)) > tolerance
   );
+}
+
+/** The contrast between the lightest and the darkest pixel of an area. Nothing where it lies outside the picture. */
+export function contrastWithin({ width, height, pixels }: Raster, box: Box): number | undefined {
+  let [darkest, lightest] = [Infinity, -Infinity];
+  for (let y = Math.max(0, Math.ceil(box.y)); y < Math.min(height, Math.floor(box.y + box.height)); y++) {
+    for (let x = Math.max(0, Math.ceil(box.x)); x < Math.min(width, Math.floor(box.x + box.width)); x++) {
+      const pixel = pixels[y * width + x] as number;
+      const own = luminance(pixel & 255, (pixel >> 8) & 255, (pixel >> 16) & 255);
+      darkest = Math.min(darkest, own);
+      lightest = Math.max(lightest, own);
+    }
+  }
+  return darkest > lightest ? undefined : contrastRatio(darkest, lightest);
 }

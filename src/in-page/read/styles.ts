@@ -95,6 +95,11 @@ export function readStyle(
   if (style['text-decoration']) ['text-decoration-thickness', 'text-underline-offset'].forEach(read);
   if (computed.outlineStyle !== 'none' && computed.outlineWidth !== '0px') read('outline');
 
+  if (!pseudo && element.localName === 'dialog' && element.matches(':modal'))
+    keep('::backdrop background-color', getComputedStyle(element, '::backdrop').backgroundColor);
+  if (!pseudo && element.getAttribute('placeholder')?.trim() && element.matches(':placeholder-shown'))
+    keep('::placeholder color', getComputedStyle(element, '::placeholder').color);
+
   const asked = pseudo ? undefined : (element.computedStyleMap?.() as StylePropertyMapReadOnly | undefined);
   const readAsked = (property: string): void => keep(property, asked?.get(property)?.toString());
   if (pseudo) AS_ASKED.forEach(read);

@@ -43,7 +43,7 @@ async function audit(
 function styleQuestions(capture: Capture, side: Side, differences: Difference[]): StyleQuestion[] {
   const nodes = valueOf(capture.parts.outline)?.nodes;
   return differences
-    .toSorted((a, b) => b.weight - a.weight)
+    .toSorted((a, b) => Number('replaces' in a) - Number('replaces' in b) || b.weight - a.weight)
     .flatMap((difference): StyleQuestion[] => {
       const node = difference[side];
       if (difference.kind === 'style' && node !== undefined)

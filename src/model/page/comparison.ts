@@ -16,6 +16,8 @@ export interface Comparison {
   /** For each node of the target's outline, its counterpart in the source's, or -1. */
   toSource: ArrayLike<number>;
   differences: Difference[];
+  /** The differences as they were told when accepted files had format 1, where that is otherwise. */
+  format1Differences?: Difference[];
   /** Differences that were left out, since they also show between two visits to one app. */
   noisy: Difference[];
   /** Absent where no screenshots were taken. */

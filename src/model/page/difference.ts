@@ -12,6 +12,10 @@ interface Between {
   looks?: { source?: string; target: string };
   /** It varies from visit to visit on this app, and stands still on the other. */
   variesOn?: 'source' | 'target';
+  /** It has no effect, or another difference tells it better. */
+  dropped?: true;
+  /** Of one that only a second look found: those that it tells better. */
+  replaces?: Difference[];
 }
 
 export type Trait = 'name' | 'url' | 'level' | 'value' | 'disabled';
@@ -39,6 +43,7 @@ export type Difference = Between &
         from: string;
         to: string;
         movedBelowPx?: number;
+        /** The target's texts that it made invisible. */ hides?: number[];
         /** It is within the tolerance. */ faint?: true;
       }
     | { kind: 'picture'; how: 'broken' | 'other' }

@@ -99,6 +99,8 @@ export const INITIAL_VALUES: Readonly<Record<string, string>> = Object.fromEntri
 /** In the order of a shorthand. */
 export const SIDES = ['top', 'right', 'bottom', 'left'];
 
+export const oppositeSide = (side: string): string | undefined => SIDES[(SIDES.indexOf(side) + 2) % 4];
+
 /** Not read of an inline box, unless it is a picture. */
 export const BLOCK_PROPERTIES = [
   'box-sizing',
@@ -118,3 +120,6 @@ export const BLOCK_PROPERTIES = [
 /** Read only of the children of a flex or grid container. */
 export const ITEM_PROPERTIES = ['order', 'flex', 'align-self'];
 export const GRID_ITEM_PROPERTIES = ['grid-column', 'grid-row', 'justify-self'];
+
+/** Kept among their owner's styles, where it shows them. */
+export const PSEUDO_PROPERTIES = ['::placeholder color', '::backdrop background-color'];

@@ -20,6 +20,24 @@ export interface FactState {
   whole?: { cause: string; before: string; after?: string };
 }
 
+/** A part of a change of style: what one CSS rule shows of it on one page. */
+export interface StyleChange {
+  /** The change by its values, and then by what they derive from. An acceptance of any of them covers it. */
+  names: string[];
+  /** Changes that share one came from the same edit. */
+  links: string[];
+  /** Changes with a measure in common, such as `box`, are one where they always show on the same elements. */
+  measures: string[];
+  /** The key is the same for one element throughout its page. */
+  elements: [key: string, name: string][];
+  values: [property: string, change: string][];
+  movedBelowPx?: number;
+  /** Such as `.card, app.css:12`. */
+  origin?: string;
+  /** The part of the fact's message that tells all this. */
+  sentence: string;
+}
+
 export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' | 'helpUrl' | 'details'> {
   /** Facts of one rule with the same cause are one finding, on whichever pages. It is data: no sentence, and nothing that varies by run. */
   cause: string;
@@ -36,7 +54,15 @@ export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' 
   /** What else an acceptance of it is limited to. */
   scope?: Scope;
   /** What an accepted file of format 1 knows it by. */
-  format1?: { cause?: string; message?: string; extent?: string[] };
+  format1?: {
+    cause?: string;
+    message?: string;
+    extent?: string[];
+    /** Of a fact that is grouped otherwise now: the findings that told it, all of which must be accepted. */
+    ids?: string[];
+  };
+  /** Its `cause` is then the first of the names. */
+  styleChange?: StyleChange;
   /** Where its message lists several changes: what stands before them, and each. A `match` takes them one by one. */
   list?: { lead: string; changes: string[] };
   /** Of an error: its file with no hash, which is empty for an inline script, and the place in it. */
@@ -47,9 +73,9 @@ export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' 
   trait?: string;
   /** It varies on one app alone, which more visits may yet disprove. */
   oneSided?: true;
-  /** Of a style that its rule no longer sets: the message without that rule. */
-  lostStyle?: string;
-  /** Of a style whose CSS rule is known: its own message, and the causes that it has where the rule is not. */
+  /** Of a style that its rule no longer sets: the message without that rule, and the rule's place in its built file. */
+  lostStyle?: { message: string; location?: string };
+  /** Of a lost style sheet: its own message, and the causes that its styles have where no CSS rule is known. */
   traced?: { message: string; plainCauses: string[] };
   /** The outline node that it is about, by which it pairs up with the reference's facts. */
   node?: number;
@@ -58,11 +84,21 @@ export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' 
   /** Facts about one subject on one page are a cause and its echoes, and only the first of the worst is kept. */
   subject?: string;
   /** The wider finding that it joins where there are many, or where none is news. `lead` is followed by the elements. */
-  family?: { cause: string; lead: string; format1Cause?: string };
+  family?: {
+    cause: string;
+    lead: string;
+    format1Cause?: string;
+    notInFormat1?: true;
+    /** Its members are one change, so even two are told as one. */
+    isOneChange?: true;
+    /** The finding lists every member's message. */
+    isListed?: true;
+  };
 }
 
 export const scopeOfAll = (facts: { scope?: Scope }[]): Scope => unionOf(facts.map(({ scope }) => scope));
 
 export const checkOf = (ruleId: string): string => ruleId.replace(/\/.*/s, '');
 
-export const restKeyOf = ({ rule, cause }: Fact): string => `${rule} ${cause}`;
+export const restKeyOf = ({ rule, cause, styleChange }: Fact): string =>
+  styleChange ? cause : `${rule} ${cause}`;

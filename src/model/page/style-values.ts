@@ -1,10 +1,11 @@
 // Computed values in the form in which equal looks are equal texts.
-import { INITIAL_VALUES, SIDES, type Style } from '../../model/index.js';
 import { stablePath } from '../../url/identity.js';
+import type { Style } from './outline.js';
+import { INITIAL_VALUES, SIDES } from './style-properties.js';
 
 const TRANSPARENT_SHADOW =
   /rgba\([^)]*, 0\)( -?[\d.]+px)+( inset)?(, )?|rgba?\([^)]*\)( 0px){4}( inset)?(, )?/g;
-const COLOUR = /rgba?\((\d+), (\d+), (\d+)(?:, ([\d.]+))?\)/g;
+export const COLOUR = /rgba?\((\d+), (\d+), (\d+)(?:, ([\d.]+))?\)/g;
 
 const SYNONYMS: Record<string, Record<string, string>> = {
   'text-align': {

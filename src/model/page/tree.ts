@@ -1,5 +1,7 @@
 // An outline, with what comparing needs to know of each node.
-import { type Box, type Outline, type OutlineNode, paints, type Style, union } from '../../model/index.js';
+import type { Box } from '../place.js';
+import { union } from './box.js';
+import { type Outline, type OutlineNode, paints, type Style } from './outline.js';
 
 export interface Tree extends Outline {
   /** For each node, the index just past its last descendant. */
@@ -31,6 +33,19 @@ export function childrenOf({ ends }: Tree, index: number): number[] {
   const children: number[] = [];
   for (let child = index + 1; child < (ends[index] ?? 0); child = ends[child] as number) children.push(child);
   return children;
+}
+
+/** The nearest sibling before or after a node that takes room in the flow. */
+export function siblingOf(tree: Tree, index: number, step: -1 | 1): number | undefined {
+  const { parent } = nodeAt(tree, index);
+  for (let at = index; ;) {
+    const near = step > 0 ? (tree.ends[at] as number) : at - 1;
+    if (near === parent || !contains(tree, parent, near)) return undefined;
+    at = closest(tree, near, (node) => node.parent === parent) as number;
+    const node = nodeAt(tree, at);
+    const isLoose = node.text === undefined && /absolute|fixed/.test(styleAt(tree, at)['position'] ?? '');
+    if (!node.hiddenBy && !isPseudo(node) && !isLoose) return at;
+  }
 }
 
 /** The node itself, or its nearest ancestor, for which the test holds. */

@@ -1,0 +1,273 @@
+// Says which change a changed style is part of. Its names hold values alone: no page, rule, line or class.
+import type { Comparison, DifferenceOf, RuleId, Style, StyleSource, Tree } from '../../model/index.js';
+import {
+  closest,
+  COLOUR,
+  fontRatio,
+  oppositeSide,
+  paintedOver,
+  scalesBy,
+  siblingOf,
+  SIDES,
+  styleAt,
+  treeOf,
+  valueIn,
+  WHITE,
+} from '../../model/index.js';
+import { groupBy } from '../../util/group-by.js';
+import { shortHash } from '../../util/short-hash.js';
+import { ofKind } from '../shared/differences.js';
+import { inHex } from './style-value.js';
+
+type Changed = DifferenceOf<'style'>;
+
+export interface TracedStyle {
+  changed: Changed;
+  /** Absent where the browser was not asked, or cannot tell. */
+  before?: StyleSource;
+  after?: StyleSource;
+}
+
+export interface Identity {
+  /** The change by its values, and then by what they derive from. */
+  names: [string, ...string[]];
+  /** Equal for styles that the same edit changed. They hold selectors, so they last for one run only. */
+  links: string[];
+}
+
+const MAX_VALUE_LENGTH = 160;
+const SIDE = /^(margin|padding|border)-(top|right|bottom|left)$/;
+const LENGTH = /-?(?<![\d.])[\d.]+(?=px)/g;
+
+const round = (value: number): string => String(Number(value.toFixed(2)));
+
+/** Engines differ in the last digits, and next/font puts a hash into a family's name. */
+function exact(value: string): string {
+  const text = inHex(value)
+    .replace(LENGTH, (length) => round(Number(length)))
+    .replace(/(?<=__\w{1,60})_[\da-f]{6}\b/g, '');
+  if (text.length <= MAX_VALUE_LENGTH) return text;
+  return `${text.slice(0, 40)}… ${shortHash(text)}`;
+}
+
+const nameFor = (what: string, from: string, to: string): string => `${what} ${exact(from)} → ${exact(to)}`;
+
+/** The two colours, where nothing else differs between the values. */
+function colourChange({ from, to }: Changed): [string, string] | undefined {
+  if (from.replace(COLOUR, '') !== to.replace(COLOUR, '')) return undefined;
+  const after = to.match(COLOUR) ?? [];
+  const pairs = (from.match(COLOUR) ?? [])
+    .map((colour, at): [string, string] => [colour, after[at] ?? ''])
+    .filter(([was, is]) => was !== is);
+  return pairs.every((pair) => pair.join() === pairs[0]?.join()) ? pairs[0] : undefined;
+}
+
+function colourNames(
+  [from, to]: [string, string],
+  property: string,
+  before: Style,
+  after: Style,
+): Identity['names'] {
+  const names: Identity['names'] = [nameFor('colour', from, to)];
+  const [was, is] = [from, to].map((colour) => /^rgba\((.*), ([\d.]+)\)$/.exec(colour));
+  if (was && is && was[2] === is[2]) names.push(nameFor('colour', `rgb(${was[1]})`, `rgb(${is[1]})`));
+  // A border that takes its colour from the text has another on each element.
+  const [followed, follows] = [from === before['color'], to === after['color']];
+  if (/^(border|outline|fill|stroke)/.test(property) && followed !== follows)
+    names.push(nameFor('colour', followed ? 'currentcolor' : from, follows ? 'currentcolor' : to));
+  return names;
+}
+
+/** Which sides have an effect depends on the page, so all that changed with this one are read from the styles. */
+function valuesOf(
+  { property, from, to }: Changed,
+  before: Style,
+  after: Style,
+): [what: string, from: string, to: string] {
+  const [, box] = SIDE.exec(property) ?? [];
+  if (!box) return [property, from, to];
+  if (box === 'border') return [box, from, to];
+  const sides = SIDES.map((side) => ({
+    side,
+    was: valueIn(before, `${box}-${side}`),
+    is: valueIn(after, `${box}-${side}`),
+  })).filter(({ was, is }) =>
+    box === 'margin' ? was === from && is === to : was !== is && !scalesBy(was, is, fontRatio(before, after)),
+  );
+  if (sides.length === 0) return [property, from, to];
+  const isUniform = sides.every(({ was, is }) => was === from && is === to);
+  if (isUniform && box === 'padding') return [box, from, to];
+  const what = `${box}-${sides.map(({ side }) => side).join('-')}`;
+  return isUniform
+    ? [what, from, to]
+    : [what, sides.map(({ was }) => was).join(' '), sides.map(({ is }) => is).join(' ')];
+}
+
+function isRelative(property: string, source: StyleSource | undefined): boolean | undefined {
+  if (!source) return undefined;
+  if (/\d(em|ch|ex)\b/.test(source.declaration)) return true;
+  if (property === 'line-height') return /(^line-height: |\/ ?)[\d.]+%?( |$)/.test(source.declaration);
+  return property === 'font-size' && /^font-size: ([\d.]+%|smaller|larger)/.test(source.declaration);
+}
+
+/** The values in `em`, on the sides where they were written so. */
+function relativeName(
+  { changed, before, after }: TracedStyle,
+  [what, from, to]: string[],
+  comparison: Comparison,
+): string[] {
+  const { property } = changed;
+  const [was, is] = [isRelative(property, before), isRelative(property, after)];
+  const guess = was ?? is ?? /^(line-height|letter-spacing)$/.test(property);
+  const inEm = (side: 'source' | 'target', value = '', isInEm = guess): string => {
+    const index = changed[side];
+    const base = property === 'font-size' ? comparison[side].nodes[index ?? -1]?.parent : index;
+    const fontPx = parseFloat(styleAt(comparison[side], base)['font-size'] ?? '');
+    return isInEm && fontPx
+      ? value.replace(LENGTH, (px) => round(Number(px) / fontPx)).replaceAll('px', 'em')
+      : value;
+  };
+  const [a, b] = [inEm('source', from, was), inEm('target', to, is)];
+  return a === from && b === to ? [] : [nameFor(what ?? property, a, b)];
+}
+
+/** The custom property that changed under a declaration that did not. */
+function variableName({ before, after }: TracedStyle): string[] {
+  if (!before || before.declaration !== after?.declaration) return [];
+  const [old, now] = [before, after].map(
+    ({ variables = [] }) =>
+      new Map(variables.map(({ declaration }) => declaration.split(/: (.*)/s, 2) as [string, string])),
+  );
+  const changed = [...(now ?? [])].filter(([name, value]) => old?.has(name) && old.get(name) !== value);
+  const [[name, value] = []] = changed;
+  return name && value && changed.length === 1 ? [nameFor(name, old?.get(name) ?? '', value)] : [];
+}
+
+/** The change of font size, above it or at the root, that a length in `em` or `rem` follows. */
+function fontSizeName(
+  { changed, before, after }: TracedStyle,
+  fontSizes: Map<number, Changed>,
+  { target }: Comparison,
+): string[] {
+  if (fontSizes.size === 0 || (before && after && before.declaration !== after.declaration)) return [];
+  const isOther = (at: number): boolean => fontSizes.has(at) && fontSizes.get(at) !== changed;
+  const candidates = [0, closest(target, changed.target ?? -1, (_, at) => isOther(at)) ?? 0].filter(isOther);
+  const cause = candidates
+    .map((at) => fontSizes.get(at) as Changed)
+    .find(({ from, to }) => scalesBy(changed.from, changed.to, parseFloat(to) / parseFloat(from)));
+  return cause ? [nameFor('font-size', cause.from, cause.to)] : [];
+}
+
+/** The same declaration gave way to the same other one, as when a reset takes each element's own default margin. */
+function declarationLink({ changed, before, after }: TracedStyle): string[] {
+  if (!before || !after || before.declaration === after.declaration) return [];
+  const written = [before, after]
+    .map(({ rule, declaration }) => rule && `${rule} { ${declaration} }`)
+    .join(' → ');
+  return written === ' → ' || written.includes('var(')
+    ? []
+    : [`${changed.property.replace(SIDE, '$1')} ${written}`];
+}
+
+/** A link that became a button has all of a button's default styles. */
+function tagLink({ changed, before, after }: TracedStyle, { source, target }: Comparison): string[] {
+  const [was, is] = [source.nodes[changed.source ?? -1]?.tag, target.nodes[changed.target ?? -1]?.tag];
+  return was && is && was !== is && (before?.rule === '' || after?.rule === '') ? [`<${was}> → <${is}>`] : [];
+}
+
+const growthOf = ({ from, to }: Changed): number => parseFloat(to) - parseFloat(from);
+
+/** The changes that go with this one: space that its parent or neighbour gave up or took over, and a square's other side. */
+function companions(changed: Changed, byNode: Map<number | undefined, Changed[]>, tree: Tree): Changed[] {
+  const { property, target, from, to } = changed;
+  if (target === undefined) return [];
+  if (property === 'width')
+    return (byNode.get(target) ?? []).filter(
+      (one) => one.property === 'height' && one.from === from && one.to === to,
+    );
+  const [, side] = /^(?:margin|padding)-(\w+)$/.exec(property) ?? [];
+  if (!side) return [];
+  const offsets = (node: number | undefined, edge = side): Changed[] =>
+    (byNode.get(node ?? -1) ?? []).filter(
+      (one) =>
+        [`margin-${edge}`, `padding-${edge}`].includes(one.property) && growthOf(one) * growthOf(changed) < 0,
+    );
+  const neighbour = siblingOf(tree, target, /left|top/.test(side) ? -1 : 1);
+  return [
+    ...offsets(tree.nodes[target]?.parent),
+    ...offsets(neighbour, oppositeSide(side)).filter((one) => growthOf(one) === -growthOf(changed)),
+  ];
+}
+
+export function identifier(comparison: Comparison): (traced: TracedStyle) => Identity {
+  const changes = ofKind(comparison, 'style');
+  const fontSizes = new Map(
+    changes.filter(({ property }) => property === 'font-size').map((one) => [one.target ?? -1, one]),
+  );
+  const byNode = groupBy(changes, ({ target }) => target);
+  const tree = treeOf(comparison.target);
+  const stylesOf = ({ source, target }: Changed): [Style, Style] => [
+    styleAt(comparison.source, source),
+    styleAt(tree, target),
+  ];
+  return (traced) => {
+    const { changed } = traced;
+    const [before, after] = stylesOf(changed);
+    const colours = colourChange(changed);
+    if (colours) return { names: colourNames(colours, changed.property, before, after), links: [] };
+    const values = valuesOf(changed, before, after);
+    return {
+      names: [
+        nameFor(...values),
+        ...relativeName(traced, values, comparison),
+        ...variableName(traced),
+        ...fontSizeName(traced, fontSizes, comparison),
+      ],
+      links: [
+        ...declarationLink(traced),
+        ...tagLink(traced, comparison),
+        ...companions(changed, byNode, tree).map((one) => nameFor(...valuesOf(one, ...stylesOf(one)))),
+      ],
+    };
+  };
+}
+
+/** The first that any of a fact's properties fits gives its rule. */
+const RULES: [RegExp, RuleId][] = [
+  [/^background-image$/, 'visual/image'],
+  [
+    /^(margin|padding|flex|grid|align|justify)|^(gap|order|display|position|float|top|right|bottom|left|transform|translate|text-align|vertical-align)$/,
+    'visual/layout-shift',
+  ],
+  [/(width|(?<!line-)height|aspect-ratio)$/, 'visual/size'],
+  [/^[\w-]*color$|^(fill|stroke)$/, 'visual/colour'],
+];
+
+export const ruleOfStyles = (changes: Changed[]): RuleId =>
+  RULES.find(([pattern]) => changes.some(({ property }) => pattern.test(property)))?.[1] ?? 'visual/style';
+
+/** What a style is a measure of. Measures of one thing that always change on the same elements are one change. */
+export function measureOf(changed: Changed): string[] {
+  const { property } = changed;
+  if (colourChange(changed)) return [];
+  if (property === 'line-height') return ['box', 'type'];
+  if (property === 'font-size') return ['type'];
+  if (/^background-(size|position|repeat)$/.test(property)) return ['box', 'background'];
+  if (property === 'background-image') return ['background'];
+  if (/^text-(decoration|underline)/.test(property)) return ['underline'];
+  const isOfBox = ['visual/layout-shift', 'visual/size'].includes(ruleOfStyles([changed]));
+  return isOfBox || property === 'box-sizing' || SIDE.test(property) ? ['box'] : [];
+}
+
+/** From this distance in a channel on, a colour is plainly another. */
+const PLAIN_DISTANCE = 96;
+
+/** From 0 to 1. A shade that can hardly be told from the old one counts for little, however large its area. */
+export function visibilityOf(changed: Changed): number {
+  const [from, to] = (colourChange(changed) ?? []).map((colour) => paintedOver(colour, WHITE));
+  if (!from || !to) return 1;
+  return Math.min(
+    1,
+    Math.max(...from.map((channel, at) => Math.abs(channel - (to[at] ?? 0)))) / PLAIN_DISTANCE,
+  );
+}
