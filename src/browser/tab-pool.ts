@@ -1,6 +1,6 @@
 // Keeps tabs warm between visits, which halves a run, and starts the browser anew if it dies.
 import pLimit from 'p-limit';
-import { isMobile, type Scenario } from '../model/index.js';
+import { type Emulation, isMobile, type Scenario, variantLabel } from '../model/index.js';
 import { untilAborted, withDeadline } from '../util/deadline.js';
 import { allOrLog, logDropped } from '../util/debug.js';
 import { InfraError } from '../util/error.js';
@@ -19,6 +19,14 @@ const OPEN_MS = 60_000;
 
 /** `legacy` is what the engine had in baselines of format 1. */
 type Pointer = 'mouse' | 'none' | 'legacy';
+
+/** What a browser settles as it starts. */
+interface Setup {
+  pointer: Pointer;
+  emulate: Emulation;
+}
+
+const keyOf = ({ pointer, emulate }: Setup): string => `${pointer} ${variantLabel(emulate)}`;
 
 export interface Lease {
   tab: Tab;
@@ -57,7 +65,7 @@ export async function startTabPool(
   // Whether there is a mouse is settled as a browser starts, so each pointer has a browser of its own.
   const canChoose = !('connect' in found) && found.engine !== 'webkit';
   const firstPointer: Pointer = firstViewport && isMobile(firstViewport) ? 'none' : 'mouse';
-  const browsers = new Map<Pointer, Promise<Browser>>();
+  const browsers = new Map<string, Promise<Browser>>();
   /** The longest unused first. */
   let idle: WarmTab[] = [];
   let restarts = 0;
@@ -68,25 +76,25 @@ export async function startTabPool(
     );
   });
 
-  function launch(pointer: Pointer, after: Promise<unknown> = Promise.resolve()): Promise<Browser> {
-    const mouse = pointer === 'legacy' ? undefined : pointer === 'mouse';
-    const options = { headless, emulate, mouse, signal: lifetime.signal };
+  function launch(setup: Setup, after: Promise<unknown> = Promise.resolve()): Promise<Browser> {
+    const mouse = setup.pointer === 'legacy' ? undefined : setup.pointer === 'mouse';
+    const options = { headless, emulate: setup.emulate, mouse, signal: lifetime.signal };
     const launching = after.then(() =>
       'connect' in found
         ? launchBrowser(found, options)
         : firstThatStarts(found, options, (browser) => launchBrowser(browser, options)),
     );
-    browsers.set(pointer, launching);
+    browsers.set(keyOf(setup), launching);
     return launching;
   }
 
-  async function liveBrowser(pointer: Pointer): Promise<Browser> {
+  async function liveBrowser(setup: Setup): Promise<Browser> {
     lifetime.signal.throwIfAborted();
-    const asked = browsers.get(pointer) ?? launch(pointer);
+    const asked = browsers.get(keyOf(setup)) ?? launch(setup);
     const browser = await asked;
     lifetime.signal.throwIfAborted();
     if (browser.isConnected()) return browser;
-    if (asked === browsers.get(pointer)) {
+    if (asked === browsers.get(keyOf(setup))) {
       if (++restarts > MAX_RESTARTS) {
         throw new InfraError(
           'infra/browser',
@@ -95,13 +103,18 @@ export async function startTabPool(
         );
       }
       idle = idle.filter((one) => one.browser !== browser);
-      await launch(pointer, browser.close().catch(logDropped('closing a lost browser')));
+      await launch(setup, browser.close().catch(logDropped('closing a lost browser')));
     }
-    return liveBrowser(pointer);
+    return liveBrowser(setup);
   }
 
   async function lease(key: string, options: TabOptions, pointer = firstPointer): Promise<Lease> {
-    const browser = await liveBrowser(canChoose ? pointer : firstPointer);
+    const { colorScheme = emulate.colorScheme, locale = emulate.locale } = options.emulate;
+    const browser = await liveBrowser({
+      pointer: canChoose ? pointer : firstPointer,
+      // Firefox takes its colour scheme and its languages only as it starts.
+      emulate: canChoose && found.engine === 'firefox' ? { ...emulate, colorScheme, locale } : emulate,
+    });
     const at = idle.findLastIndex((one) => one.key === key && one.browser === browser);
     let [warm] = at < 0 ? [] : idle.splice(at, 1);
     if (browser.oneTabAtATime) await Promise.all(idle.splice(0).map((other) => close(other.tab)));
@@ -159,6 +172,6 @@ export async function startTabPool(
     return untilAborted(leasing, lifetime.signal);
   }
 
-  const { version, product, playsDevices, oneTabAtATime } = await launch(firstPointer);
+  const { version, product, playsDevices, oneTabAtATime } = await launch({ pointer: firstPointer, emulate });
   return { version, product, playsDevices, oneTabAtATime, lease: oneTabAtATime ? leaseInTurn : lease };
 }

@@ -4,7 +4,7 @@ import type { JudgedPage } from '../judge/judged-page.js';
 import type { JudgedPerf, PerfJob } from '../judge/perf/perf.js';
 import type { RunOutcome } from '../judge/report.js';
 import type { Engine, FlowKind, Place, Route, Scenario, Shard, Viewport, Where } from '../model/index.js';
-import { DEVICES, isVisited, placeKey, viewportLabel } from '../model/index.js';
+import { DEVICES, inEveryVariant, isVisited, placeKey, viewportLabel } from '../model/index.js';
 import { fileNameOf } from '../store/file-name.js';
 import type { Secrets } from '../store/secrets.js';
 import { InfraError } from '../util/error.js';
@@ -70,8 +70,8 @@ export function createPlan(secrets: Secrets, shard?: Shard, onlyUnits?: Readonly
   };
 }
 
-/** A route's pages: one for each engine and viewport, and for each device. */
-export function pageJobsOf({ browsers, viewports, devices }: Scenario, route: Route): PageJob[] {
+/** A route's pages: one for each engine and viewport, and for each device, in each listed scheme and locale. */
+export function pageJobsOf({ browsers, viewports, devices, emulate }: Scenario, route: Route): PageJob[] {
   if (!isVisited(route)) return [];
   const jobAt = (viewport: Viewport, browser: Engine, device?: string): PageJob => ({
     route,
@@ -84,10 +84,10 @@ export function pageJobsOf({ browsers, viewports, devices }: Scenario, route: Ro
       ...(device && { device }),
     },
   });
-  return [
+  return inEveryVariant(emulate, [
     ...browsers.flatMap(({ name }) => viewports.map((viewport) => jobAt(viewport, name))),
     ...devices.map((name) => jobAt(DEVICES[name].viewport, DEVICES[name].engine, name)),
-  ];
+  ]);
 }
 
 // The one collector of a run's results. Jobs report to it in any order, live or from a stored run, and it keeps plan order.

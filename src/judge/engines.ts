@@ -49,6 +49,8 @@ function consistencyOf({ captures, pairs }: AcrossEngines, facts: EngineFact[]):
     route: place.route,
     viewport: place.viewport,
     as: place.as,
+    colorScheme: place.colorScheme,
+    locale: place.locale,
     browsers: captures.map((capture) => capture.place.browser),
     score: deductions.reduce((score, { points }) => score - points, 100),
     deductions,

@@ -342,8 +342,8 @@ function routesOf(pages: JudgedPage[]): Set<string> {
   return new Set(own.map(({ place }) => pageIdentity(place.route).replace(HOME_ALIAS, '/')));
 }
 
-const settingOf = ({ place: { viewport, browser, device, as } }: JudgedPage): string =>
-  [viewport, browser, device, as].join();
+const settingOf = ({ place: { viewport, browser, device, as, colorScheme, locale } }: JudgedPage): string =>
+  [viewport, browser, device, as, colorScheme, locale].join();
 
 /** Whether an app shows one page, whatever it says and in whatever language, for all of several routes. */
 function showsOnePage(pages: Summarised[], side: 'source' | 'target', minRoutes: number): boolean {

@@ -6,8 +6,14 @@ export interface Viewport {
   height: number;
 }
 
+/** A colour scheme or locale other than the first that the scenario lists. */
+export interface Variant {
+  colorScheme?: 'light' | 'dark';
+  locale?: string;
+}
+
 /** Where something was seen: one page of the plan, on whichever app. */
-export interface Place {
+export interface Place extends Variant {
   route: string;
   /** Such as `1280x720`. */
   viewport: string;
@@ -46,5 +52,13 @@ export interface Picture {
   height: number;
 }
 
-export const placeKey = ({ route, viewport, browser, device, as, flow, step }: Where): string =>
-  JSON.stringify([route, viewport, browser, device, as, flow, step]);
+/** Such as `dark, de-DE`. Empty for the scenario's first scheme and locale. */
+export const variantLabel = ({ colorScheme, locale }: Variant): string =>
+  [colorScheme, locale].filter(Boolean).join(', ');
+
+/** A baseline's file names are made from it, so a place with no variant has the key that it always had. */
+export function placeKey(place: Where): string {
+  const { route, viewport, browser, device, as, flow, step } = place;
+  const variant = variantLabel(place);
+  return JSON.stringify([route, viewport, browser, device, as, flow, step, ...(variant ? [variant] : [])]);
+}

@@ -144,8 +144,8 @@ export interface BrowserInput {
   connect?: string;
 }
 export interface EmulateInput {
-  colorScheme?: 'light' | 'dark';
-  locale?: string;
+  colorScheme?: ('light' | 'dark')[];
+  locale?: string[];
   timezone?: string;
   clock?: string;
   seed?: boolean;

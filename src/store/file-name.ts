@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Place, placeKey, type Side } from '../model/index.js';
+import { type Place, placeKey, type Side, variantLabel } from '../model/index.js';
 
 const slug = (text: string, length: number): string =>
   text
@@ -23,7 +23,9 @@ export function fileNameOf(place: Place): string {
   const page = slug(route, 32) || (route === '/' ? 'home' : 'page');
   const context = slug([flow, step, as].join(' '), 20);
   const hash = hashOf(placeKey(place), 12);
-  return [page, context, slug(device ?? viewport, 14), browser, hash].filter(Boolean).join('_');
+  return [page, context, slug(device ?? viewport, 14), slug(variantLabel(place), 12), browser, hash]
+    .filter(Boolean)
+    .join('_');
 }
 
 export const captureFile = (side: Side, place: Place): string => `captures/${side}/${fileNameOf(place)}.json`;

@@ -32,7 +32,7 @@ const MIN_FRAGMENT_LENGTH = 6;
 
 /** uiv's own words, which a password such as `admin`, `block` or `1280` must leave whole. */
 const OWN_KEYS =
-  /^(rule|route|viewport|browser|device|as|flow|step|snapshot|side|kind|status|outcome|verdict|severity|worst|priority|change|type|tag|role|level|origin|method|id|hash|path|impact|reference|what|enabled|failOn|only|action|by)$/;
+  /^(rule|route|viewport|browser|device|colorScheme|locale|as|flow|step|snapshot|side|kind|status|outcome|verdict|severity|worst|priority|change|type|tag|role|level|origin|method|id|hash|path|impact|reference|what|enabled|failOn|only|action|by)$/;
 
 /** It could be an ordinary word or number of the page. */
 const isCommon = (value: string): boolean => /^([a-z]{1,12}|\d{1,7}|.{1,5})$/i.test(value);

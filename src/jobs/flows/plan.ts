@@ -10,7 +10,7 @@ import type {
   Step,
   Viewport,
 } from '../../model/index.js';
-import { onBothSides, viewportLabel } from '../../model/index.js';
+import { inEveryVariant, onBothSides, viewportLabel } from '../../model/index.js';
 import { globMatcher } from '../../url/url-glob.js';
 import { pageIdentity } from '../../url/url.js';
 
@@ -56,10 +56,17 @@ export const gotoStep = ({ path, sourcePath = path }: Route): Step => ({
 });
 
 /** With `--route`, those that open a matching route. */
-export function flowJobsOf({ flows, browsers, viewports, checks, routeFilter }: Scenario): FlowJob[] {
+export function flowJobsOf({
+  flows,
+  browsers,
+  viewports,
+  checks,
+  routeFilter,
+  emulate,
+}: Scenario): FlowJob[] {
   if (!checks.enabled.includes('flow')) return [];
   const isWanted = globMatcher(routeFilter);
-  return flows
+  const jobs = flows
     .filter((flow) => routeFilter.length === 0 || pathsOf(flow).some(isWanted))
     .flatMap((flow) =>
       browsers.flatMap(({ name }) =>
@@ -68,6 +75,7 @@ export function flowJobsOf({ flows, browsers, viewports, checks, routeFilter }: 
         ),
       ),
     );
+  return inEveryVariant(emulate, jobs);
 }
 
 export function emptyRecord({ kind, place, flow }: FlowJob, side: Side): FlowRecord {

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { sessionHeaders } from '../../capture/session.js';
 import type { HttpResponse } from '../../http/request.js';
 import type { Annotations, Capture, CheckName, Icon, Link } from '../../model/index.js';
-import { ok, valueOf } from '../../model/index.js';
+import { ok, valueOf, variantLabel } from '../../model/index.js';
 import { isAction, isAsset, addressKey } from '../../routes/address.js';
 import { isPage } from '../../routes/answers.js';
 import { percentDecoded } from '../../text/secret-names.js';
@@ -88,27 +88,32 @@ function anchorsInBrowser(
 ): Promise<Anchors | undefined> {
   const { side, place, clockMs } = capture;
   const { viewport, session } = visit.settings;
-  return once(run.linked.anchors, capture, `${place.browser} ${place.viewport} ${path}`, async () => {
-    const other = await openPage(
-      run,
-      {
-        side,
-        place: { ...place, route: path },
-        url: routeUrl(appOf(run, side).info.url, path),
-        visible: [],
-        visual: run.scenario.checks.visual,
-        parts: new Set(),
-        saveScreenshot: () => Promise.reject(new Error('No screenshot was asked for')),
-      },
-      { viewport, clockMs, secondVisit: false, session },
-    );
-    const { failure, finalUrl } = other.capture.navigation;
-    const isThere = !failure && addressKey(appRelative(capture.appUrl, finalUrl)) === addressKey(path);
-    const names =
-      isThere && (await other.visit.ask('anchors').catch(logAndReturn('reading anchors', undefined)));
-    await other.close();
-    return names ? { names: new Set(names), isWhole: true } : undefined;
-  });
+  return once(
+    run.linked.anchors,
+    capture,
+    `${place.browser} ${place.viewport} ${variantLabel(place)} ${path}`,
+    async () => {
+      const other = await openPage(
+        run,
+        {
+          side,
+          place: { ...place, route: path },
+          url: routeUrl(appOf(run, side).info.url, path),
+          visible: [],
+          visual: run.scenario.checks.visual,
+          parts: new Set(),
+          saveScreenshot: () => Promise.reject(new Error('No screenshot was asked for')),
+        },
+        { viewport, clockMs, secondVisit: false, session },
+      );
+      const { failure, finalUrl } = other.capture.navigation;
+      const isThere = !failure && addressKey(appRelative(capture.appUrl, finalUrl)) === addressKey(path);
+      const names =
+        isThere && (await other.visit.ask('anchors').catch(logAndReturn('reading anchors', undefined)));
+      await other.close();
+      return names ? { names: new Set(names), isWhole: true } : undefined;
+    },
+  );
 }
 
 async function deadFragments(run: PageContext, page: LivePage): Promise<Annotations> {

@@ -9,7 +9,7 @@ import { withSessionHeaders } from '../../capture/session.js';
 import { type PageSettings, visitPage } from '../../capture/visit-page.js';
 import { beginVisit, type Visit, type VisitSettings } from '../../capture/visit.js';
 import type { Capture, DeviceName, Link, Pair, Place, Scenario, Side } from '../../model/index.js';
-import { DEVICES, isMobile, valueOf } from '../../model/index.js';
+import { DEVICES, emulationAt, isMobile, valueOf, variantLabel } from '../../model/index.js';
 import { appOf, type PageContext } from '../context.js';
 
 /** A development server may start over once for each dependency that it finds late. */
@@ -80,7 +80,7 @@ export async function startVisit(
   const isRecorded = side === run.reference.sides[0] && !visitOptions.secondVisit;
   const options: TabOptions = {
     device,
-    emulate: scenario.emulate,
+    emulate: emulationAt(scenario.emulate, place),
     insecure,
     preload: agentScript(),
     intercept: withSessionHeaders(
@@ -107,7 +107,7 @@ export async function startVisit(
   for (let attempt = 0; ; attempt++) {
     // A tab's headers and cache are one user's.
     const lease = await tabs.lease(
-      `${side} ${visitOptions.session?.user ?? ''} ${JSON.stringify(device)}`,
+      `${side} ${visitOptions.session?.user ?? ''} ${JSON.stringify(device)} ${variantLabel(place)}`,
       options,
       settings.legacy ? 'legacy' : settings.mouse ? 'mouse' : 'none',
     );

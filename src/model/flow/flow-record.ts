@@ -95,10 +95,12 @@ export const loginFailed = (user: string): string => `The login of ${quote(user)
 /** Forms of one name may stand on several routes. A flow's places are on whichever route it has opened. */
 export const isInFlow = (
   place: Where,
-  { flow, viewport, browser, device, kind, route }: Place & { kind: FlowKind },
+  { flow, viewport, browser, device, kind, route, colorScheme, locale }: Place & { kind: FlowKind },
 ): boolean =>
   place.flow === flow &&
   place.viewport === viewport &&
   place.browser === browser &&
   place.device === device &&
+  place.colorScheme === colorScheme &&
+  place.locale === locale &&
   (kind !== 'form' || place.route === route);

@@ -38,7 +38,7 @@ export interface Deduction {
 }
 
 /** How alike one page of the target is in the engines that visited it. */
-export interface Consistency extends Pick<Place, 'route' | 'viewport' | 'as'> {
+export interface Consistency extends Pick<Place, 'route' | 'viewport' | 'as' | 'colorScheme' | 'locale'> {
   browsers: Engine[];
   /** 100, less the deductions. */
   score: number;

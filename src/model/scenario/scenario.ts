@@ -4,7 +4,7 @@ import type { Flow, User } from '../flow/flow.js';
 import type { CheckName } from '../names.js';
 import type { MediaSettings } from '../page/media.js';
 import type { BudgetSettings, PerfSettings } from '../perf/budgets.js';
-import type { Engine, Side, Viewport } from '../place.js';
+import type { Engine, Side, Variant, Viewport } from '../place.js';
 import { type DeviceName, DEVICES } from './devices.js';
 import type { DiscoverSettings, RouteOrigin } from './discovery.js';
 import type { ProjectInfo } from './project.js';
@@ -147,9 +147,10 @@ export interface RouteTemplate {
   isOpen: boolean;
 }
 
-export interface Emulation {
-  colorScheme?: 'light' | 'dark';
-  locale?: string;
+/** Of a list of schemes or locales, it has the first. */
+export interface Emulation extends Variant {
+  /** The other combinations of the listed schemes and locales. */
+  variants?: Variant[];
   timezone?: string;
   /** Milliseconds since 1970, at which the page's clock starts. */
   clockMs?: number;
@@ -280,6 +281,21 @@ export function enginesOf({ browsers, devices }: Scenario): BrowserSettings[] {
   for (const { name } of browsers) needed.delete(name);
   return [...browsers, ...[...needed].map((name) => ({ name }))];
 }
+
+/** The jobs once for each combination of the listed colour schemes and locales. */
+export const inEveryVariant = <Job extends { place: Variant }>(
+  { variants = [] }: Emulation,
+  jobs: Job[],
+): Job[] => [
+  ...jobs,
+  ...variants.flatMap((variant) => jobs.map((job) => ({ ...job, place: { ...job.place, ...variant } }))),
+];
+
+export const emulationAt = (emulate: Emulation, { colorScheme, locale }: Variant): Emulation => ({
+  ...emulate,
+  colorScheme: colorScheme ?? emulate.colorScheme,
+  locale: locale ?? emulate.locale,
+});
 
 export const viewportLabel = ({ width, height }: Viewport): string => `${width}x${height}`;
 

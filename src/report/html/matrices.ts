@@ -12,9 +12,10 @@ import type { Context } from './context.js';
 const MAX_ROWS = 200;
 
 function differenceView(consistency: Consistency, context: Context): object {
-  const { route, viewport, as, browsers, likelyCause } = consistency;
+  const { route, viewport, as, colorScheme, locale, browsers, likelyCause } = consistency;
   const pictures = browsers.flatMap((browser) => {
-    const picture = context.pageAt({ route, viewport, as, browser })?.page.screenshots.target;
+    const picture = context.pageAt({ route, viewport, as, colorScheme, locale, browser })?.page.screenshots
+      .target;
     return picture ? [{ ...picture, href: fileLink(picture.path), label: ENGINE_LABELS[browser] }] : [];
   });
   return { likelyCause, viewport, pictures };

@@ -125,9 +125,20 @@ export function describeCheck({
 export const describeRoute = ({ method, route }: Where): string => (method ? `${method} ${route}` : route);
 
 /** All of a place but its route: `375x667, firefox, as shopper`. The default engine goes unsaid. */
-export const describeSetting = ({ viewport, browser, device, as, flow, step }: Where): string =>
+export const describeSetting = ({
+  viewport,
+  browser,
+  device,
+  colorScheme,
+  locale,
+  as,
+  flow,
+  step,
+}: Where): string =>
   [
     device ?? viewport,
+    colorScheme,
+    locale,
     browser !== 'chromium' && browser,
     as && `as ${as}`,
     flow && `flow ${flow}`,

@@ -1,12 +1,22 @@
-import type { Emulation } from '../../model/index.js';
+import type { Emulation, Variant } from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { EmulateInput } from '../input.js';
 
 export function readEmulation(input: EmulateInput = {}, field: Field): Emulation {
   const timezone = input.timezone && readTimezone(input.timezone, field.at('timezone'));
+  const [colorScheme, ...otherSchemes] = new Set(input.colorScheme);
+  const [locale, ...otherLocales] = new Set(
+    input.locale?.flatMap((text, index) => readLocale(text, field.at('locale', index)) ?? []),
+  );
+  const schemes: Variant[] = [{}, ...otherSchemes.map((other) => ({ colorScheme: other }))];
+  const [, ...variants] = schemes.flatMap((scheme) => [
+    scheme,
+    ...otherLocales.map((other) => ({ ...scheme, locale: other })),
+  ]);
   return {
-    colorScheme: input.colorScheme,
-    locale: input.locale && readLocale(input.locale, field.at('locale')),
+    colorScheme,
+    locale,
+    variants: variants.length > 0 ? variants : undefined,
     timezone,
     seed: input.seed,
     clockMs: input.clock === undefined ? undefined : readClock(input.clock, timezone, field.at('clock')),

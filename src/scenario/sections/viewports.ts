@@ -39,9 +39,10 @@ function readViewport({ size, width, height }: ViewportInput, field: Field): Vie
 export function mediaSettings(
   viewports: Viewport[],
   areListed: boolean,
-  { colorScheme }: Emulation,
+  { colorScheme, variants = [] }: Emulation,
 ): MediaSettings {
   const restWidths = viewports.map(({ width }) => width);
   const widths = areListed ? { from: Math.min(...restWidths), to: Math.max(...restWidths) } : USUAL_WIDTHS;
-  return { widths, restWidths, dark: colorScheme !== 'dark' };
+  const isDarkAtRest = [{ colorScheme }, ...variants].some((variant) => variant.colorScheme === 'dark');
+  return { widths, restWidths, dark: !isDarkAtRest };
 }
