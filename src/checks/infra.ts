@@ -91,6 +91,15 @@ export const infraRules: RuleSet = {
       priority: 'P3',
       summary: 'A `rules` entry or an accepted finding matches nothing. It warns where no such rule exists.',
     },
+    'infra/undone': {
+      aboutRun: false,
+      harm: 'content',
+      advice: 'Review the accepted changes that are undone',
+      severity: 'warn',
+      priority: 'P2',
+      summary: 'A change that was accepted against the baseline is no longer there.',
+      fix: 'Make the change again. If it was undone on purpose, delete its entry from the accepted file, or take it back in `uiv review`.',
+    },
     'infra/internal': {
       severity: 'block',
       priority: 'P1',

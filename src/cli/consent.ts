@@ -12,7 +12,7 @@ export type InstallAnswer = 'install' | 'all' | 'skip' | 'cancel' | 'no-terminal
 const ownTerminal = (): Terminal => ({ input: process.stdin, output: process.stderr, env: process.env });
 
 /** Some CI services give a job a TTY, although no user is there to answer. */
-const isInteractive = ({ input, output, env }: Terminal): boolean =>
+export const isInteractive = ({ input, output, env } = ownTerminal()): boolean =>
   Boolean(input.isTTY && output.isTTY) && /^(|0|false)$/i.test(env.CI ?? '');
 
 /** True only for a typed yes. Enter alone, Ctrl-C, the end of input and no terminal all mean no. */

@@ -87,12 +87,23 @@ program
   });
 
 program
+  .command('review')
+  .description('serve the HTML report, to accept findings and approve pages in it')
+  .argument('[dir]', 'the run folder (default: .uiv)')
+  .option('--scenario <file>', "the scenario whose accepted file and baseline to write (default: the run's)")
+  .action(async (dir: string | undefined, flags: { scenario?: string }) => {
+    exitCode = await (await import('./review.js')).reviewCommand(dir, flags);
+  });
+
+program
   .command('approve')
-  .description("make the last run's captures the baseline, or accept one of its findings")
+  .description("make the last run's captures the baseline, or accept its findings")
   .argument('[scenario]', "the scenario file (default: the last run's)")
   .option('--route <glob>', 'approve only the routes that match (repeatable)', collect)
   .option('--finding <id>', 'accept this finding without changing the baseline (repeatable)', collect)
-  .option('--reason <text>', 'why the finding is accepted')
+  .option('--all', 'accept every finding that can be accepted, without changing the baseline')
+  .option('--reason <text>', 'why the findings are accepted')
+  .option('--yes', 'do not ask where the run is from another branch or system')
   .option('--out <dir>', "the run's folder, as given to `uiv run` (default: .uiv)")
   .action(async (file: string | undefined, flags: ApproveFlags) => {
     exitCode = await (await import('./approve.js')).approveCommand(file, flags);

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Gate } from '../model/index.js';
+import type { ReportServer } from '../run/serve-report.js';
 import { loadScenario } from '../scenario/load.js';
 import { rejudge } from '../stored-run/judge-again.js';
 import { InputError } from '../util/error.js';
@@ -27,9 +28,9 @@ function gateOf(flags: ReportFlags): Partial<Gate> {
   return { ...(failOn && { failOn }), ...(flags.allowInconclusive && { allowInconclusive: true }) };
 }
 
-async function serveUntilStopped(dir: string, stream: NodeJS.WriteStream): Promise<void> {
+export async function serveUntilStopped(serve: () => Promise<ReportServer>, stream: NodeJS.WriteStream): Promise<void> {
   const { signal } = catchSignals();
-  const server = await (await import('../run/serve-report.js')).serveReport(dir);
+  const server = await serve();
   stream.write(`Serving ${server.url} until Ctrl-C.\n`);
   // Where nothing can open it, the address above is enough.
   if (stream.isTTY && process.env['BROWSER'] !== 'none')
@@ -48,6 +49,6 @@ export async function reportCommand(dirs: string[], flags: ReportFlags): Promise
     html: flags.open,
   });
   printOutcome(report, { report: settings }, flags);
-  if (flags.open) await serveUntilStopped(settings.dir, flags.json ? process.stderr : process.stdout);
+  if (flags.open) await serveUntilStopped(async () => (await import('../run/serve-report.js')).serveReport(settings.dir), flags.json ? process.stderr : process.stdout);
   return EXIT_CODES[report.verdict];
 }

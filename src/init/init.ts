@@ -13,6 +13,7 @@ import { offerRevision, withRevision } from './against.js';
 import { ciFile, type CiOptions, type CiSystem } from './ci.js';
 import { type Draft, scenarioText } from './draft.js';
 import { fromMigrateConfig } from './from-migrate-config.js';
+import { addMergeRule } from './git-attributes.js';
 import { oldConfig, parseYaml, routesIn } from './old-config.js';
 
 export interface InitOptions {
@@ -111,6 +112,7 @@ export async function init(dir: string, options: InitOptions): Promise<string[]>
     addScript(project);
     lines.push('Added the script "uiv" to package.json.');
   }
+  lines.push(...addMergeRule(dir));
   if (ci) lines.push(...(await writeCi(project, { system: ci, shards, against: against !== undefined })));
   const next = project.has('package.json') ? `${findPackageManager(project).name} run uiv` : 'uiv run';
   return [...lines, `Next: ${next}`];

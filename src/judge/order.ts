@@ -7,12 +7,13 @@ const CHANGE_ORDER = ['new', 'existing', 'fixed'];
 
 const numbersIn = (text: string | number): string => (String(text).match(/\p{Sc}|\d+/gu) ?? []).join(' ');
 
-/** Text that had a number or a currency sign, and now has others, is likely a wrong price, count or date. */
+/** A price that changed in any way, or a number that became another. */
 function harmOfFact(fact: Fact): Harm {
   const [harm, { from, to } = {}] = [harmOf(fact), fact.details];
   if (fact.harm || !behaviourOf(fact.rule).comparesText || from === undefined || to === undefined)
     return harm;
-  return numbersIn(from) !== '' && numbersIn(from) !== numbersIn(to) ? 'numbers' : harm;
+  const [before, after] = [numbersIn(from), numbersIn(to)];
+  return before !== after && (/\p{Sc}/u.test(before) || (before && after)) ? 'numbers' : harm;
 }
 
 export function worstHarm(facts: Fact[]): Harm | undefined {

@@ -42,6 +42,7 @@ import { requirementsOf } from './requirements.js';
 import { passRateFinding, unusedFindings, unusedMaskFinding } from './run-findings.js';
 import { withSharedCauses } from './shared-causes.js';
 import { withStatesFolded } from './states.js';
+import { withUndone } from './undone.js';
 import { applyWaivers } from './waivers.js';
 
 const TOP_ERRORS = 5;
@@ -191,7 +192,8 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
   const { gate, rules } = scenario;
   const seen = assessRun(gathered, scenario, terms);
   const { items, unused } = applyWaivers([...seen.pages, ...sent], { rules, gate, accepted: terms.accepted });
-  const judged = (items.slice(0, seen.pages.length) as JudgedPage[]).map(withUnseen);
+  const waived = (items.slice(0, seen.pages.length) as JudgedPage[]).map(withUnseen);
+  const judged = withUndone(waived, terms.accepted, unused);
   const asked = items.slice(seen.pages.length) as JudgedRequest[];
   const requests = requestResults(asked);
   const flows = flowResults(judged);
@@ -209,7 +211,7 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
 
   const blocks = (error: InfraError): boolean =>
     error.rule === 'infra/interrupted' || !(skipped || gate.allowInconclusive);
-  const found = withCritical(groupFindings(items), scenario.routes);
+  const found = withCritical(groupFindings([...judged, ...asked]), scenario.routes);
   const checks = [
     // An API with no pages has no use for a list of the checks of pages.
     ...(asked.length > 0 && !discovery ? [] : checkResults(scenario, terms, judged, worstFirst(found))),
@@ -233,7 +235,7 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
     ...discoveryFindings(discovery),
     ...joinServerErrors(found).map((finding) => withApproval(finding, terms)),
     ...(isUnderRate ? [passRateFinding(passRatePercent, minPassRatePercent)] : []),
-    ...unusedFindings(unused, isWholeRun),
+    ...unusedFindings(unused, isWholeRun, found),
     ...(isWholeRun ? unusedMasks(judged).map(unusedMaskFinding) : []),
   ]);
   const interrupted = infraErrors.some(({ rule }) => rule === 'infra/interrupted');

@@ -28,12 +28,14 @@ function unusedFinding(key: string, message: string, fix: string, severity: 'war
 }
 
 /** A known fault may come and go, so its entry gets a note, and only from a whole run. One that names no rule warns. */
-export function unusedFindings(unused: (RuleEntry | Acceptance)[], isWholeRun: boolean): Finding[] {
+export function unusedFindings(unused: (RuleEntry | Acceptance)[], isWholeRun: boolean, found: Finding[]): Finding[] {
+  const undone = new Set(found.map(({ details }) => details?.['accepted']));
   return unused.flatMap((entry) => {
     if ('id' in entry) {
       const message = `The accepted finding ${entry.id} was not seen again: ${entry.message}`;
       const fix = 'Remove it from the file of accepted findings.';
-      return isWholeRun ? [unusedFinding(entry.id, message, fix, 'info')] : [];
+      const note = { ...unusedFinding(entry.id, message, fix, 'info'), details: { accepted: entry.id } };
+      return isWholeRun && !undone.has(entry.id) ? [note] : [];
     }
     const what = describe(entry);
     const lead = `The \`rules\` entry for ${what}${entry.line ? ` (line ${entry.line})` : ''} matches nothing`;

@@ -34,6 +34,7 @@ export * from './place.js';
 export * from './report/engines.js';
 export * from './report/fact.js';
 export * from './report/report.js';
+export * from './report/review.js';
 export * from './report/severity.js';
 export * from './report/stored-run.js';
 export * from './scenario/scenario.js';

@@ -33,7 +33,7 @@ export type RuleId =
   | `flow/${'login-failed' | 'other-route' | 'step-failed' | 'unfinished'}`
   | `forms/${'action' | 'choices' | 'constraint' | 'field-lost' | 'field-renamed' | 'hint' | 'method' | 'not-accepted' | 'outcome' | 'payload' | 'state' | 'type'}`
   | `headers/${'caching' | 'redirect-query' | 'redirect-status' | 'robots' | 'security'}`
-  | `infra/${'browser' | 'discovery' | 'flow' | 'internal' | 'interrupted' | 'no-app' | 'no-baseline' | 'no-change' | 'no-check' | 'no-reference' | 'no-routes' | 'not-reached' | 'pass-rate' | 'start' | 'time-limit' | 'unused-mask' | 'unused-rule'}`
+  | `infra/${'browser' | 'discovery' | 'flow' | 'internal' | 'interrupted' | 'no-app' | 'no-baseline' | 'no-change' | 'no-check' | 'no-reference' | 'no-routes' | 'not-reached' | 'pass-rate' | 'start' | 'time-limit' | 'undone' | 'unused-mask' | 'unused-rule'}`
   | `layout/${'covered' | 'cut-off' | 'overlap' | 'sideways-scroll' | 'sideways-scroll-desktop'}`
   | `links/${'broken' | 'fragment' | 'redirect'}`
   | `load/${'blank' | 'dialog' | 'error-page' | 'expect' | 'limit' | 'login' | 'masked' | 'navigation-failed' | 'new-page' | 'no-reference' | 'other-route' | 'redirect' | 'same-app' | 'same-page' | 'server-error' | 'slow' | 'soft-404' | 'source-file' | 'status' | 'still-loading' | 'wall'}`

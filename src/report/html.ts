@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { Report } from '../model/index.js';
+import type { Report, Reviewing } from '../model/index.js';
 import { packageFile } from '../util/package-file.js';
 import { contextOf } from './html/context.js';
+import { decisionsView } from './html/decisions.js';
 import { filtersView } from './html/filters.js';
 import { overviewView } from './html/overview.js';
 import { sectionsView } from './html/sections.js';
@@ -23,14 +24,15 @@ function withVisibleText<Value>(value: Value): Value {
 }
 
 /** One document that needs nothing but the pictures beside it. */
-export function renderHtml(report: Report, templates?: string): string {
-  const context = contextOf(withVisibleText(report));
+export function renderHtml(report: Report, templates?: string, reviewing?: Reviewing): string {
+  const context = contextOf(withVisibleText(report), withVisibleText(reviewing));
   const script = readFileSync(packageFile('dist/in-page/report.js'), 'utf8');
   const view = {
     ...overviewView(context),
     report: context.report,
     long: report.findings.length + report.pages.length > LONG_ITEMS,
     filters: filtersView(context),
+    decisions: decisionsView(context),
     sections: sectionsView(context),
     script,
     // The document's policy lets this one script run, and no other.

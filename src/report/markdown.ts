@@ -11,8 +11,9 @@ import { loadTemplate, withFallback } from './templates.js';
 const MAX_BYTES = 65_000;
 /** No more can fit, however short they are. */
 const MAX_FINDINGS = 2000;
+const MIN_IN_FULL = 5;
 
-const markdownView = (report: Report, most: number): object => ({
+const markdownView = (report: Report, most: number, inFull: number): object => ({
   icon: ICONS[report.verdict],
   verdict: words.verdictLabel(report),
   name: truncate(report.name, 200),
@@ -25,29 +26,35 @@ const markdownView = (report: Report, most: number): object => ({
   coverage: words.describePages(report),
   notChecked: words.describeUnchecked(report),
   apps: report.apps.map(({ side, url }) => ({ side, url: truncate(url, 200) })),
-  sections: sectionsView(report, most),
+  sections: sectionsView(report, most, inFull),
   version: report.environment.uiv,
   report: { ...report, findings: report.findings.slice(0, most) },
 });
 
-/** As many findings as fit a pull-request comment. None is cut in the middle. */
-function fitComment(report: Report, render: (most: number) => string): string {
-  const fits = (text: string): boolean => Buffer.byteLength(text) <= MAX_BYTES;
-
-  let tooMany = Math.min(Math.max(report.findings.length, MAX_ROWS), MAX_FINDINGS);
-  const whole = render(tooMany);
-  if (fits(whole)) return whole;
-  let fitting = 0;
-  while (tooMany - fitting > 1) {
-    const middle = Math.floor((fitting + tooMany) / 2);
-    if (fits(render(middle))) fitting = middle;
-    else tooMany = middle;
+/** The highest number from `least` up that fits, or else `least`. */
+function highestFitting(least: number, tooMany: number, fits: (count: number) => boolean): number {
+  let [low, high] = [least, tooMany];
+  while (high - low > 1) {
+    const middle = Math.floor((low + high) / 2);
+    if (fits(middle)) low = middle;
+    else high = middle;
   }
-  return render(fitting);
+  return low;
+}
+
+/** To fit a pull-request comment, the milder findings shrink to a line each. Only then are any left out. */
+function fitComment(report: Report, render: (most: number, inFull: number) => string): string {
+  const fits = (text: string): boolean => Buffer.byteLength(text) <= MAX_BYTES;
+  const all = Math.min(Math.max(report.findings.length, MAX_ROWS), MAX_FINDINGS);
+  const whole = render(all, all);
+  if (fits(whole)) return whole;
+  if (fits(render(all, MIN_IN_FULL)))
+    return render(all, highestFitting(MIN_IN_FULL, all, (inFull) => fits(render(all, inFull))));
+  return render(highestFitting(0, all, (most) => fits(render(most, MIN_IN_FULL))), MIN_IN_FULL);
 }
 
 export const renderMarkdown = (report: Report, templates?: string): string =>
   withFallback(templates, (overrides, templateFault) => {
     const template = loadTemplate('markdown', overrides);
-    return fitComment(report, (most) => template({ ...markdownView(report, most), templateFault }));
+    return fitComment(report, (most, inFull) => template({ ...markdownView(report, most, inFull), templateFault }));
   });

@@ -1,8 +1,9 @@
 // The findings that `uiv approve --finding` accepted, in a YAML file that is committed and reviewed.
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { dump, FAILSAFE_SCHEMA, load } from 'js-yaml';
-import type { Acceptance, Scope } from '../model/index.js';
+import { type Acceptance, baselineOfAll, type Scope, scopeOfAll } from '../model/index.js';
 import { InputError, messageOf } from '../util/error.js';
+import { groupBy } from '../util/group-by.js';
 import { codeOf } from './folder-entries.js';
 import { damaged } from './json-file.js';
 
@@ -41,7 +42,7 @@ export async function readAccepted(path: string): Promise<Acceptance[]> {
     );
   if (!accepted) return [];
   if (!Array.isArray(accepted)) throw damaged(path, KIND, '`accepted` is not a list');
-  return accepted.map((item: unknown, index) => {
+  const entries = accepted.map((item: unknown, index): Acceptance => {
     const {
       id,
       rule,
@@ -49,6 +50,7 @@ export async function readAccepted(path: string): Promise<Acceptance[]> {
       reason,
       covers = [message],
       only = {},
+      baseline,
       format: own = format,
     } = Object(item) as Record<string, unknown>;
     if (!isScope(only))
@@ -59,24 +61,41 @@ export async function readAccepted(path: string): Promise<Acceptance[]> {
       );
     const scope = Number(own) >= 2 ? only : undefined;
     if (isText(id) && isText(rule) && isText(message) && isText(reason) && Array.isArray(covers))
-      return { id, rule, message, reason, covers: covers.filter(isText), scope };
+      return { id, rule, message, reason, covers: covers.filter(isText), scope, baseline: Array.isArray(baseline) ? baseline.filter(isText) : undefined };
     throw damaged(path, KIND, `entry ${index + 1} needs an id, a rule, a message and a reason`);
   });
+  return [...groupBy(entries, ({ id, scope }) => `${id} ${scope === undefined}`).values()].map(joinEntries);
+}
+
+/** A merge keeps both lines where two branches accepted the same finding. */
+function joinEntries(same: [Acceptance, ...Acceptance[]]): Acceptance {
+  const [first] = same;
+  if (same.length === 1) return first;
+  return {
+    ...first,
+    reason: [...new Set(same.map(({ reason }) => reason))].join('; '),
+    covers: [...new Set(same.flatMap(({ covers }) => covers))],
+    scope: first.scope && scopeOfAll(same),
+    baseline: baselineOfAll(same),
+  };
 }
 
 export async function writeAccepted(path: string, acceptances: Acceptance[]): Promise<void> {
   const accepted = acceptances
     // In a fixed order, so that two branches seldom add at the same line.
     .toSorted((a, b) => (`${a.rule} ${a.id}` < `${b.rule} ${b.id}` ? -1 : 1))
-    .map(({ covers, scope, ...entry }) => ({
+    .map(({ covers, scope, baseline, ...entry }) => ({
       ...entry,
       ...(covers.some((seen) => seen !== entry.message) && { covers }),
       ...(scope ? Object.keys(scope).length > 0 && { only: scope } : { format: 1 }),
-    }));
+      ...(baseline && { baseline }),
+    }))
+    // One line each, since git's union merge would mix the lines of two longer entries.
+    .map((entry) => `  - ${dump(entry, { flowLevel: 0, lineWidth: -1 })}`);
   try {
-    await writeFile(`${path}.tmp`, HEADER + dump({ format: FORMAT, accepted }, { lineWidth: -1 }));
+    await writeFile(`${path}.tmp`, `${HEADER}format: ${FORMAT}\naccepted:\n${accepted.join('')}`);
     await rename(`${path}.tmp`, path);
   } catch (error) {
-    throw new InputError(`Cannot write ${path} (${messageOf(error)}).`);
+    throw new InputError(`Cannot write ${path} (${messageOf(error)}).`, 'It is unchanged.');
   }
 }

@@ -37,6 +37,8 @@ export interface Baseline {
   places: Map<string, Place>;
   /** The names of the entries of format 1. */
   legacy: Set<string>;
+  /** Those on which its pages were captured. */
+  systems: Set<string>;
 }
 
 /** A route's secret may stand in clear in a baseline, until the page is approved again. */
@@ -61,17 +63,18 @@ export async function readBaseline(baselineDir: string): Promise<Baseline> {
     throw new InputError(`The baseline ${dir} cannot be read (${messageOf(error)}).`);
   });
   const places = new Map<string, Place>();
-  const legacy = new Set<string>();
+  const [legacy, systems] = [new Set<string>(), new Set<string>()];
   for (const file of files.filter((name) => ENTRY_NAME.test(name)).sort()) {
-    const { capture, format } = await readEntry(join(dir, file));
+    const { capture, format, renderer } = await readEntry(join(dir, file));
     const name = fileNameOf(capture.place);
     if (file !== `${name}.json`)
       throw damaged(join(dir, file), BASELINE_FILE, 'it contains a different page');
     if (valueOf(capture.parts.screenshot)) await requireWholePicture(join(dir, `${name}.png`), SCREENSHOT);
     places.set(name, capture.place);
     if (format === 1) legacy.add(name);
+    systems.add(renderer.system);
   }
-  return { dir, places, legacy };
+  return { dir, places, legacy, systems };
 }
 
 // One approved page: a capture with all taken out that only says when and where it was made.

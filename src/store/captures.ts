@@ -12,6 +12,8 @@ export interface Archive {
   scenario: JudgingSettings;
   folder: RunFolder;
   has(name: string): boolean;
+  /** Whether the page has become the baseline since, and so is its own reference. */
+  isApproved?(place: Place): boolean;
 }
 
 export const CAPTURE = inRunFolder('capture', 1);
@@ -21,8 +23,10 @@ export const readCapture = (dir: string, side: Side, place: Place): Promise<Capt
 
 export async function readPair(archive: Archive, place: Place): Promise<Pair> {
   const read = (side: Side): Promise<Capture> => readCapture(archive.folder.dir, side, place);
+  const target = await read('target');
+  if (archive.isApproved?.(place)) return { target, reference: { ...target, side: 'source', approved: 'itself' } };
   return {
-    target: await read('target'),
+    target,
     reference: archive.has(captureFile('source', place)) ? await read('source') : undefined,
   };
 }

@@ -1,4 +1,5 @@
 import { isAbsolute, join, parse, relative, sep } from 'node:path';
+import { shellQuote } from '../text/shell.js';
 
 /** `uiv.accepted.yaml` beside `uiv.yaml`; in the current folder for a run with no file. */
 export function acceptedFile(scenarioFile = join(process.cwd(), 'uiv.yaml')): string {
@@ -12,12 +13,7 @@ export function nearPath(path: string): string {
   return (near.startsWith('..') || isAbsolute(near) ? path : near).replaceAll(sep, '/');
 }
 
-export function shellWord(path: string): string {
-  const word = path.replace(/^-/, './-');
-  if (/^[\w./:@+-]+$/.test(word)) return word;
-  // Double quotes serve every shell, but leave these characters their meaning.
-  return /["$`\\!%]/.test(word) ? `'${word.replaceAll("'", `'\\''`)}'` : `"${word}"`;
-}
+export const shellWord = (path: string): string => shellQuote(path.replace(/^-/, './-'));
 
 export function approveCommand(scenarioFile: string | undefined, runDir: string): string {
   const [file, out] = [scenarioFile ?? 'uiv.yaml', nearPath(runDir)];

@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { loginFormOf, placeholderOf } from '../checks/load/placeholder.js';
 import { hasRegressed, metricResults } from '../checks/perf/metrics.js';
 import { budgetsFor } from '../judge/perf/perf.js';
-import type { Capture, PerfRecord, Place, Route, Scenario } from '../model/index.js';
+import type { Capture, Finding, PerfRecord, Place, Route, Scenario, Where } from '../model/index.js';
 import { METRIC_NAMES, placeKey, valueOf } from '../model/index.js';
 import { type BaselineEdit, editBaseline } from '../store/baseline-write.js';
 import {
@@ -116,10 +116,11 @@ function requireApprovable(run: StoredRun, scenario: Scenario, pages: StoredPage
       );
 }
 
-/** Takes the run in the scenario's run folder, or those of its pages that `routeFilter` matches. */
-export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir: string): Promise<Approval> {
+/** Takes the run in the scenario's run folder, or those of its pages that `routeFilter` matches, or `only` these. */
+export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir: string, only?: Place[]): Promise<Approval> {
   const isWanted = scenario.routeFilter.length > 0 ? globMatcher(scenario.routeFilter) : () => true;
-  const pages = run.pages.filter(({ place, evidence }) => evidence && isWanted(place.route));
+  const chosen = only && new Set(only.map(placeKey));
+  const pages = run.pages.filter(({ place, evidence }) => evidence && isWanted(place.route) && (chosen?.has(placeKey(place)) ?? true));
   requireApprovable(run, scenario, pages);
   const versionOf = ({ browser }: Place): string =>
     `${browser} ${run.about.environment.browsers.flatMap(({ name, version }) => (name === browser ? [version] : [])).join(', ')}`;
@@ -193,10 +194,21 @@ export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir
     // A flow that stopped early has not shown that its later snapshots are gone.
     for (const [name, { flow }] of places)
       if (flow !== undefined && run.failed.some((place) => place.flow === flow)) seen.add(name);
-    if (isComplete(run, scenario))
+    if (!only && isComplete(run, scenario))
       for (const [name, place] of places) if (!seen.has(name) && isWanted(place.route)) remove(place);
     return approval;
   });
+}
+
+/** A flow's findings are reported on the route that it was on, and at its end under no page. */
+const approvalKey = (place: Where): string => placeKey(place.flow === undefined ? place : { ...place, route: '' });
+
+/** The findings that the baseline now holds, so that the next run will not tell them as new. */
+export function findingsTakenIn(findings: Finding[], { added, changed }: Approval): Finding[] {
+  const written = new Set([...added, ...changed].map(approvalKey));
+  return findings.filter(
+    ({ approve, occurrences }) => approve && occurrences.some((place) => written.has(approvalKey(place))),
+  );
 }
 
 // Puts a run's performance records into the baseline.

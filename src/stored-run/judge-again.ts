@@ -9,7 +9,7 @@ import { judgeAllStored } from '../jobs/flows/records.js';
 import { JOB_KINDS } from '../jobs/kinds.js';
 import { createResults, type JobOfKind, type PlannedJob, type Results } from '../jobs/plan.js';
 import type { RunOutcome } from '../judge/report.js';
-import type { Gate, Report, Scenario } from '../model/index.js';
+import { type Gate, placeKey, type Report, type Scenario } from '../model/index.js';
 import { checkTemplates } from '../report/templates.js';
 import { reportFiles } from '../report/write.js';
 import type { Archive } from '../store/captures.js';
@@ -46,16 +46,18 @@ function runFolders(dir: string): string[] {
   return inner.length > 0 ? inner : [dir];
 }
 
+/** Refuses a run that has lost some of its evidence. */
+export async function readWholeRun(dir: string): Promise<StoredRun> {
+  const run = await readStoredRun(dir, 'Name the folder that `uiv run` wrote, such as .uiv.');
+  const lost = run.files.evidence.find((name) => kindOf(dir, name) !== 'file');
+  if (lost) throw new InputError(`The stored run ${dir} lacks ${lost}.`, RUN_FOLDER_FIX);
+  for (const name of run.files.evidence) if (name.endsWith('.png')) await requireWholePicture(join(dir, name));
+  return run;
+}
+
 async function readRuns(dirs: string[]): Promise<RunInFolder[]> {
   const runs: RunInFolder[] = [];
-  for (const dir of dirs.flatMap(runFolders)) {
-    const run = await readStoredRun(dir, 'Name the folder that `uiv run` wrote, such as .uiv.');
-    const lost = run.files.evidence.find((name) => kindOf(dir, name) !== 'file');
-    if (lost) throw new InputError(`The stored run ${dir} lacks ${lost}.`, RUN_FOLDER_FIX);
-    for (const name of run.files.evidence)
-      if (name.endsWith('.png')) await requireWholePicture(join(dir, name));
-    runs.push({ dir, run });
-  }
+  for (const dir of dirs.flatMap(runFolders)) runs.push({ dir, run: await readWholeRun(dir) });
   return checkedShards(runs);
 }
 
@@ -101,9 +103,10 @@ function judgeJob<Kind extends keyof JobOfKind>(
   return async () => (isReached ? JOB_KINDS[kind].judge(job, archive, results) : undefined);
 }
 
-async function judgeAll(run: StoredRun, folder: RunFolder): Promise<RunOutcome> {
+export async function judgeAll(run: StoredRun, folder: RunFolder): Promise<RunOutcome> {
   const [names, reached] = [new Set(folder.names()), new Set(run.reached)];
-  const archive: Archive = { scenario: run.scenario, folder, has: (name) => names.has(name) };
+  const approved = new Set(run.approved);
+  const archive: Archive = { scenario: run.scenario, folder, has: (name) => names.has(name), isApproved: (place) => approved.has(placeKey(place)) };
   const results = createResults(run.about);
   for (const { rule, message, fix, output } of run.infraErrors)
     results.infraError(new InfraError(rule, message, fix, output));

@@ -8,8 +8,10 @@ import type { RunOutcome } from '../judge/report.js';
 import type {
   Acceptance,
   CheckName,
+  Finding,
   JudgingSettings,
   Place,
+  Report,
   ReportFormat,
   ReportTerms,
   Scenario,
@@ -17,6 +19,7 @@ import type {
 } from '../model/index.js';
 import { isInside } from '../store/folder-entries.js';
 import { damaged, inRunFolder, readVersioned } from '../store/json-file.js';
+import { logDropped } from '../util/debug.js';
 import { type InfraError, InputError } from '../util/error.js';
 
 export const RUN_FILE = 'run.json';
@@ -36,6 +39,7 @@ export interface RunRecord {
   system: string;
   /** As the CI system names it. */
   commit?: string;
+  branch?: string;
   plan: PlannedJob[];
 }
 
@@ -59,6 +63,8 @@ export interface StoredRun extends RunRecord {
   pages: StoredPage[];
   /** The findings that `uiv approve --finding` can accept. */
   acceptable: Omit<Acceptance, 'reason'>[];
+  /** By `placeKey`, the pages that `uiv review` made the baseline. From then on they are their own reference. */
+  approved?: string[];
   files: { evidence: string[]; reports: string[] };
 }
 
@@ -121,4 +127,12 @@ export async function readStoredRun(dir: string, fix: string): Promise<StoredRun
       'Update uiv.',
     );
   return run;
+}
+
+/** The findings that warn or block, from the run's report.json. They are only listed, so a folder without one will do. */
+export async function readOpenFindings(dir: string): Promise<Finding[]> {
+  const report = await readVersioned<Partial<Report>>(join(dir, 'report.json'), inRunFolder('report', 1)).catch(
+    logDropped("reading the run's report"),
+  );
+  return report?.findings?.filter(({ severity }) => severity !== 'info') ?? [];
 }

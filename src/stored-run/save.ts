@@ -9,6 +9,7 @@ import { reportedPlace } from '../judge/judged-page.js';
 import type { JudgedFact } from '../judge/policy.js';
 import { buildReport, type RunOutcome } from '../judge/report.js';
 import { withSharedCauses } from '../judge/shared-causes.js';
+import { approvedVersionOf } from '../judge/undone.js';
 import { extentOf, scopeOf } from '../judge/waivers.js';
 import type { Gate, Place, Report, Scenario, Where } from '../model/index.js';
 import { partsOf, placeKey, scopeOfAll } from '../model/index.js';
@@ -20,7 +21,11 @@ import { systemName } from '../store/system.js';
 import { allOrLog, logDropped } from '../util/debug.js';
 import { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
+import { branchInCi, checkedOutBranch } from './provenance.js';
 import { judgingOf, RUN_FILE, type RunRecord, type StoredRun } from './run-file.js';
+
+/** On so many pages an accepted change is watched for being undone. All of a large site's would swamp the accepted file. */
+const MAX_WATCHED_PAGES = 20;
 
 export async function recordOf(scenario: Scenario, plan: RunRecord['plan']): Promise<RunRecord> {
   const { file, report, emulate, network } = scenario;
@@ -40,6 +45,7 @@ export async function recordOf(scenario: Scenario, plan: RunRecord['plan']): Pro
       .digest('hex')
       .slice(0, 8),
     system: systemName(),
+    branch: (await checkedOutBranch(file)) ?? branchInCi(),
     commit: process.env['GITHUB_SHA'] ?? process.env['CI_COMMIT_SHA'],
     plan,
   };
@@ -66,8 +72,12 @@ function acceptable(
   { requests = [], perf = [], pages }: RunOutcome,
 ): StoredRun['acceptable'] {
   const factsById = groupBy(
-    [...withSharedCauses(pages), ...requests, ...perf].flatMap(({ place, facts }) =>
-      facts.map((fact) => ({ ...fact, scope: scopeOf(fact, place) })),
+    [...withSharedCauses(pages), ...requests, ...perf].flatMap((item) =>
+      item.facts.map((fact) => ({
+        ...fact,
+        scope: scopeOf(fact, item.place),
+        against: 'evidence' in item && ruleOf(fact.rule).compares ? approvedVersionOf(item) : undefined,
+      })),
     ),
     findingId,
   );
@@ -77,7 +87,9 @@ function acceptable(
     .map(({ id: partId, rule, message }) => {
       const id = partId.replace(/-\d+$/, '');
       const facts = factsById.get(id) ?? [];
-      return { id, rule, message, covers: [...new Set(facts.flatMap(extentOf))], scope: scopeOfAll(facts) };
+      const against = [...new Set(facts.flatMap((fact) => fact.against ?? []))].slice(0, MAX_WATCHED_PAGES);
+      const baseline = against.length > 0 ? against : undefined;
+      return { id, rule, message, covers: [...new Set(facts.flatMap(extentOf))], scope: scopeOfAll(facts), baseline };
     });
 }
 

@@ -34,6 +34,7 @@ export type InfraRule =
   | 'infra/unused-mask'
   | 'infra/pass-rate'
   | 'infra/unused-rule'
+  | 'infra/undone'
   | 'infra/internal';
 
 /** The run cannot gather evidence. It becomes an `infra` finding, and the verdict `inconclusive`. */

@@ -28,6 +28,9 @@ it.each([
   ['content/text', '£49.00', '£4.90', 'numbers'],
   ['content/text', '£49', '$49', 'numbers'],
   ['content/text', '3 in stock', '3 left', 'content'],
+  ['content/text', '£49', 'undefined', 'numbers'],
+  ['content/text', '3 in stock', '30 in stock', 'numbers'],
+  ['content/text', '3 in stock', 'Stock unknown', 'content'],
   ['content/link', '/v1/help', '/v2/help', 'content'],
   ['visual/style', '2px', '4px', 'looks'],
 ])('takes %s from %s to %s for %s', (rule, from, to, harm) => {

@@ -9,7 +9,7 @@ const button = { x: 900, y: 1200, width: 100, height: 40 };
 
 function sidesOf(element, rule = 'visual/missing') {
   const one = finding({ rule, occurrences: [{ ...desktop('/pricing'), count: 1, elements: [element] }] });
-  return cropsView(one, contextOf(report({ findings: [one] })))?.['sides'];
+  return cropsView(one, contextOf(report({ findings: [one] })))[0]?.['sides'];
 }
 
 it('shows a small element whole on both sides, wherever it stands, in areas of one size', () => {

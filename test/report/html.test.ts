@@ -3,17 +3,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import axe from 'axe-core';
-import puppeteer from 'puppeteer-core';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { findBrowser } from '../../src/browser/find.js';
 import { renderHtml } from '../../src/report/html.js';
 import { writeReports } from '../../src/report/write.js';
 import { openRunFolder } from '../../src/store/run-folder.js';
 import { alarms, runScenario } from '../support/cli.js';
+import { launchChromium } from '../../scripts/launch-chromium.mjs';
 import {
   AWKWARD_TEXT,
   UNSAFE_CHARACTER,
+  desktop,
   mobile,
   finding,
   fullReport,
@@ -36,17 +36,7 @@ beforeAll(async () => {
     .png()
     .toBuffer();
   for (const side of ['source', 'target', 'diff']) await folder.write(`screenshots/${side}/pricing.png`, png);
-  const found = await findBrowser({ name: 'chromium' }, { headless: true });
-  if (!found) throw new Error('These tests need Chromium: run `uiv doctor --install`.');
-  browser = await puppeteer.launch({
-    executablePath: found.executablePath,
-    headless: found.headlessShell ? 'shell' : true,
-    args: [
-      '--disable-component-update',
-      '--disable-quic',
-      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    ],
-  });
+  browser = await launchChromium();
   tab = await browser.newPage();
   tab.on('request', (request) => requests.push(request.url()));
 });
@@ -79,6 +69,18 @@ const shown = (selector, read = 'id') =>
   );
 const boxOf = (selector) => tab.$eval(selector, (one) => one.getBoundingClientRect().toJSON());
 const styleOf = (selector, name) => tab.$eval(selector, (one, key) => getComputedStyle(one)[key], name);
+
+const isOnScreen = (selector) => boxOf(selector).then(({ top }) => top >= 0 && top < 720);
+
+const searchFor = (words) =>
+  tab.$eval(
+    '[name=search]',
+    (field, value) => {
+      field.value = value;
+      field.dispatchEvent(new Event('input', { bubbles: true }));
+    },
+    words,
+  );
 
 async function choose(name, label) {
   const options = await tab.$$eval(`[name=${name}] option`, (all) => all.map((one) => [one.text, one.value]));
@@ -231,6 +233,115 @@ describe('report.html', () => {
     expect(await shown('.finding[open]')).toContain('finding-f4');
   });
 
+  it('gives each finding a link, which opens it through any filter and lifts only that', async () => {
+    await open(report(), { hash: '?check=console&route=%2Fpricing' });
+    expect(await shown('.finding')).toEqual(['finding-f1']);
+    expect(await shown('.permalink', 'href')).toEqual(['#finding-f1']);
+    await tab.evaluate('location.hash = "#finding-f4"');
+    await tab.waitForSelector('#finding-f4[open]', { visible: true });
+    expect(await isOnScreen('#finding-f4')).toBe(true);
+    expect(new URL(tab.url()).search).toBe('?route=%2Fpricing');
+  });
+
+  it('keeps filters, theme and view in its address', async () => {
+    await open(report());
+    await tab.click('#theme');
+    await tab.click('button[data-view=overlay]');
+    await choose('route', '/pricing');
+    await tab.type('[name=search]', 'margin');
+    const state = async () => [
+      await shown('.item'),
+      await styleOf('body', 'backgroundColor'),
+      await shown('.viewer', 'data-view'),
+    ];
+    const before = await state();
+    expect([before[0], before[2]]).toEqual([['finding-f3', 'page-2'], ['overlay']]);
+    const address = tab.url();
+    await tab.goto('about:blank');
+    await tab.goto(address);
+    expect(await state()).toEqual(before);
+  });
+
+  it('keeps the element of a crop in sight and outlined, in every view', async () => {
+    const low = { x: 900, y: 1400, width: 200, height: 40 };
+    const elements = [{ name: 'button', source: low, target: low }];
+    await open(report({ findings: [finding({ occurrences: [{ ...desktop('/pricing'), count: 1, elements }] })] }));
+    await tab.click('.crop');
+    for (const view of ['side', 'overlay', 'slider', 'three']) {
+      await tab.keyboard.press('v');
+      expect(await shown('.page[open] .viewer', 'data-view')).toEqual([view]);
+      const [stage, mark] = [await boxOf('.page[open] .stage'), await boxOf('[data-side=target] .mark.focus')];
+      expect([mark.top > stage.top, mark.bottom < Math.min(stage.bottom, 720)]).toEqual([true, true]);
+    }
+  });
+
+  it("shows the crops of the chosen viewport, and a phone's on a phone", async () => {
+    const small = { path: 'screenshots/target/pricing.png', width: 375, height: 900 };
+    const pages = [page(), page({ ...mobile('/pricing'), screenshots: { source: small, target: small } })];
+    const elements = [{ name: 'button', target: { x: 10, y: 10, width: 80, height: 40 } }];
+    const occurrences = [desktop, mobile].map((at) => ({ ...at('/pricing'), count: 1, elements }));
+    const both = report({ pages, findings: [finding({ occurrences })] });
+    await open(both);
+    expect(await shown('.crop', 'href')).toEqual(['#page-1', '#page-1']);
+    await choose('viewport', '375x667');
+    expect(await shown('.crop', 'href')).toEqual(['#page-2', '#page-2']);
+    await tab.click('.crops:not([hidden]) .crop');
+    expect(await shown('.page')).toEqual(['page-2']);
+    await open(both, { width: 390 });
+    expect(await shown('.crop', 'href')).toEqual(['#page-2', '#page-2']);
+  });
+
+  it('searches no command or control, and opens the fold that holds a match', async () => {
+    await open(report());
+    for (const hidden of ['copy', 'approve', 'intended', 'developers']) {
+      await searchFor(hidden);
+      expect(await shown('.item')).toEqual([]);
+    }
+    await searchFor('rendercart');
+    expect(await shown('#finding-f1 pre')).toHaveLength(1);
+  });
+
+  it('neither jumps nor hides the focus under the filters', async () => {
+    await open(report());
+    await tab.evaluate('scrollTo(0, document.querySelector("#finding-f3").getBoundingClientRect().top)');
+    const before = await tab.evaluate('scrollY');
+    await tab.keyboard.press('/');
+    for (let menu = 0; menu < 4; menu++) await tab.keyboard.press('Tab');
+    expect(await tab.evaluate('[scrollY, document.activeElement.name]')).toEqual([before, 'route']);
+    await tab.focus('#finding-f4 summary');
+    await tab.keyboard.down('Shift');
+    for (let stop = 0; stop < 12; stop++) {
+      await tab.keyboard.press('Tab');
+      await tab.evaluate('new Promise(requestAnimationFrame)');
+      expect((await boxOf(':focus')).top).toBeGreaterThanOrEqual((await boxOf('#filters')).bottom);
+    }
+    await tab.keyboard.up('Shift');
+  });
+
+  it('gives each picture the width of a phone, and keeps the filters in reach there', async () => {
+    await open(report(), { width: 390 });
+    for (const view of ['three', 'side', 'slider']) {
+      await tab.click(`button[data-view=${view}]`);
+      expect((await boxOf('.page[open] .shot')).width).toBeGreaterThan(280);
+    }
+    expect(await isOnScreen('#filters')).toBe(true);
+    await tab.click('#filters .menus');
+    expect(await shown('#filters select')).toHaveLength(4);
+    expect(await scrollsSideways()).toBe(false);
+  });
+
+  it('makes one command of the selected findings', async () => {
+    const findings = ['a1', 'b2', 'c3'].map((id) =>
+      finding({ id, approve: `uiv approve shop.yaml --finding ${id} --reason "..."` }),
+    );
+    await open(report({ findings }));
+    expect(await shown('#decisions')).toEqual([]);
+    await tab.keyboard.type("jxjjxaIt's $5");
+    expect(await texts('#decisions code')).toEqual([
+      `uiv approve shop.yaml --finding a1 --finding c3 --reason 'It'\\''s $5'`,
+    ]);
+  });
+
   it('names a baseline, and keeps accepted findings apart with their reason', async () => {
     const [, withCrops] = report().findings;
     const findings = [{ ...withCrops, severity: 'info', ignored: 'Tracked in SHOP-412' }];
@@ -303,18 +414,9 @@ describe('report.html', () => {
     expect(text.match(/the logo/g)).toHaveLength(1);
     expect(text).toMatch(/960 more in report.json.*991 more in report.json/s);
 
-    const search = (words) =>
-      tab.$eval(
-        '[name=search]',
-        (field, value) => {
-          field.value = value;
-          field.dispatchEvent(new Event('input', { bubbles: true }));
-        },
-        words,
-      );
-    await search('<i>r&d-998');
+    await searchFor('<i>r&d-998');
     expect(await shown('.item')).toEqual(['page-999']);
-    await search('/p999');
+    await searchFor('/p999');
     expect(await shown('.item')).toEqual(['finding-f0', 'page-1000']);
     await Promise.all([tab.waitForRequest(`${folderUrl}999.png`), tab.click('#page-1000 summary')]);
     expect((await texts('#page-1000 .facts bdi'))[0]).toBe('<i>R&D-999');
@@ -327,8 +429,8 @@ describe('report.html', () => {
     expect(await texts('#page-301 .facts bdi')).toEqual(['Pricing']);
   });
 
-  it('counts the findings that it has no room for', () => {
+  it('has a card for every finding, however many', () => {
     const findings = Array.from({ length: 1600 }, (_, index) => finding({ id: `f${index}` }));
-    expect(renderHtml(report({ findings }))).toContain('Omitted to keep this page fast: 100 blocking.');
+    expect(renderHtml(report({ findings })).match(/class="item finding/g)).toHaveLength(1600);
   });
 });

@@ -40,6 +40,16 @@ describe('report.md', () => {
     expect(text).toContain('## Not checked');
   });
 
+  it('folds the milder findings to a line each before it leaves any out', () => {
+    const findings = Array.from({ length: 300 }, (_, index) =>
+      finding({ message: `Change ${index}.`, fix: 'Mend it. '.repeat(50) }),
+    );
+    const text = renderMarkdown(report({ findings }));
+    expect(Buffer.byteLength(text)).toBeLessThanOrEqual(65_536);
+    expect(text.match(/Change \d+\./g)).toHaveLength(300);
+    expect(text).toMatch(/Change 0\..*Fix: Mend.*More findings, a line each.*Change 299/s);
+  });
+
   it.each(['<', '\0', '`', 'a\n'])('fits a comment when every field is a flood of %j', (unit) => {
     const flooded = reportOf(unit.repeat(70_000));
     const text = renderMarkdown({ ...flooded, unchecked: Array(50).fill(flooded.unchecked[0]) });

@@ -65,15 +65,19 @@ function handlerFor({ root, basePath, spa }: StaticSite): RequestListener {
   };
 }
 
+/** Answers some requests itself, and leaves the others to `files`. */
+export type Wrapper = (files: RequestListener) => RequestListener;
+
 export async function serveFolder(
   site: StaticSite,
   host: string,
   port: number,
   lifetime: Lifetime,
+  wrap: Wrapper = (files) => files,
 ): Promise<void> {
   lifetime.signal.throwIfAborted();
   const handle = handlerFor(site);
-  const server = createServer((request, response) => {
+  const files: RequestListener = (request, response) => {
     try {
       handle(request, response);
     } catch (error) {
@@ -81,7 +85,8 @@ export async function serveFolder(
       else if (error instanceof URIError) sendText(response, 400, 'Bad request');
       else sendText(response, 500, 'The file could not be read');
     }
-  });
+  };
+  const server = createServer(wrap(files));
   lifetime.defer(async () => {
     const closed = new Promise((resolve) => server.close(resolve));
     server.closeAllConnections();

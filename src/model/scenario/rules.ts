@@ -28,4 +28,11 @@ export interface Acceptance {
   covers: string[];
   /** An entry that was made in format 1 has none, and matches as it did then. */
   scope?: Scope;
+  /** Of a change from a baseline: the versions of the approved pages that it was seen against. */
+  baseline?: string[];
+}
+
+export function baselineOfAll(acceptances: Pick<Acceptance, 'baseline'>[]): Acceptance['baseline'] {
+  const versions = [...new Set(acceptances.flatMap(({ baseline = [] }) => baseline))];
+  return versions.length > 0 ? versions : undefined;
 }

@@ -1,18 +1,16 @@
 // What the sections of the HTML report know of each other: anchors, and the values of the filters.
-import type { Finding, Occurrence, PageResult, Report, Where } from '../../model/index.js';
+import type { Finding, Occurrence, PageResult, Report, Reviewing, Where } from '../../model/index.js';
 import { isInFlow, placeKey } from '../../model/index.js';
 import { findingsByPlace } from '../shared/evidence.js';
 import { describeRoute, describeSetting } from '../shared/wording.js';
 
-/** More would make a document too large to open. */
-const MAX_FINDINGS = 1500;
 const MAX_VISIBLE_PLACES = 4;
 const MAX_PLACES = 40;
 
 export interface Context {
   report: Report;
-  /** The worst ones, which the report shows. */
-  findings: Finding[];
+  /** Present where `uiv review` serves the report. */
+  reviewing?: Reviewing;
   /** What the target is held against, as a caption. */
   referenceLabel: string;
   routes: string[];
@@ -22,8 +20,9 @@ export interface Context {
   flowAnchorAt: (place: Where) => string | undefined;
   findingsAt: (place: Where) => Finding[];
   occurrenceAt: (finding: Finding, place: Where) => Occurrence | undefined;
-  /** Nothing for a finding that is not shown. */
-  anchorOf: (finding: Finding) => string | undefined;
+  anchorOf: (finding: Finding) => string;
+  /** Its value in the menu of viewports. */
+  viewportCode: (place: Where) => number | undefined;
   /** The `data-places` of an item, by which the script filters it. */
   placeCodes: (places: Where[]) => string;
 }
@@ -33,9 +32,7 @@ const viewportOf = ({ device, viewport }: Where): string => device ?? viewport ?
 const indexed = (values: string[]): Map<string, number> =>
   new Map([...new Set(values)].map((value, index) => [value, index]));
 
-export function contextOf(report: Report): Context {
-  const findings = report.findings.slice(0, MAX_FINDINGS);
-  const shown = new Set(findings);
+export function contextOf(report: Report, reviewing?: Reviewing): Context {
   const pages = new Map(
     report.pages.map((page, index) => [placeKey(page), { page, anchor: `page-${index + 1}` }]),
   );
@@ -50,7 +47,7 @@ export function contextOf(report: Report): Context {
     ...report.pages,
     ...(report.flows ?? []),
     ...(report.requests ?? []),
-    ...findings.flatMap((finding) => finding.occurrences),
+    ...report.findings.flatMap((finding) => finding.occurrences),
   ];
   const routes = indexed(places.map(({ route }) => route).sort());
   const viewports = indexed(places.map(viewportOf).filter(Boolean));
@@ -58,7 +55,7 @@ export function contextOf(report: Report): Context {
     `${routes.get(place.route) ?? ''}:${viewports.get(viewportOf(place)) ?? ''}`;
   return {
     report,
-    findings,
+    reviewing,
     referenceLabel: report.reference === 'baseline' ? 'Baseline' : 'Source',
     routes: [...routes.keys()],
     viewports: [...viewports.keys()],
@@ -69,7 +66,8 @@ export function contextOf(report: Report): Context {
     },
     findingsAt: (place) => byPlace.get(placeKey(place)) ?? [],
     occurrenceAt: (finding, place) => occurrences.get(finding)?.get(placeKey(place)),
-    anchorOf: (finding) => (shown.has(finding) ? `finding-${encodeURIComponent(finding.id)}` : undefined),
+    anchorOf: (finding) => `finding-${encodeURIComponent(finding.id)}`,
+    viewportCode: (place) => viewports.get(viewportOf(place)),
     placeCodes: (some) => [...new Set(some.map(codeOf))].join(' '),
   };
 }

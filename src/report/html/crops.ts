@@ -113,22 +113,25 @@ function sidesView(page: PageResult, subject: CropSubject, context: Context): ob
       height: area.height,
       position: positionIn(area, areaOf(picture)),
       marks: marksIn(area, ghost ? subject.source : subject[side]),
-      y: +(box.y / any.height).toFixed(4),
+      focus: marksIn(areaOf(picture), (ghost ? subject.source : subject[side]).slice(0, 1))[0],
     };
   });
 }
 
-/** The first of a finding's pages that has something to show. */
-export function cropsView(finding: Finding, context: Context): object | undefined {
+/** For each of a finding's viewports, the first page that has something to show. */
+export function cropsView(finding: Finding, context: Context): object[] {
+  const byViewport = new Map<number | undefined, object>();
   for (const occurrence of finding.occurrences) {
-    const found = context.pageAt(occurrence);
+    const viewport = context.viewportCode(occurrence);
+    const found = !byViewport.has(viewport) && context.pageAt(occurrence);
     if (!found) continue;
     const subject = subjectOf(finding, occurrence, found.page);
     if (subject.source.length + subject.target.length === 0 && !behaviourOf(finding.rule).showsWholePage)
       continue;
     const sides = sidesView(found.page, subject, context);
-    if (sides.length === 0) continue;
-    return { sides, anchor: found.anchor, route: occurrence.route, setting: describeSetting(occurrence) };
+    const { route } = occurrence;
+    if (sides.length > 0)
+      byViewport.set(viewport, { sides, viewport, pageWidth: found.page.screenshots.target?.width, anchor: found.anchor, route, setting: describeSetting(occurrence) });
   }
-  return undefined;
+  return [...byViewport.values()];
 }

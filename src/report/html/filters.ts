@@ -1,4 +1,4 @@
-import { checkOf } from '../../model/index.js';
+import { checkOf, partsOf } from '../../model/index.js';
 import { stateOf } from '../shared/page-state.js';
 import { checkLabel } from '../shared/wording.js';
 import type { Context } from './context.js';
@@ -7,11 +7,12 @@ import { groupOf, FINDING_GROUPS } from './findings.js';
 const numbered = (labels: string[]): object[] => labels.map((label, value) => ({ value, label }));
 
 /** Each menu offers only what the report holds. */
-export function filtersView({ report, findings, routes, viewports }: Context): object[] | undefined {
+export function filtersView({ report, routes, viewports }: Context): object[] | undefined {
   if (routes.length === 0) return undefined;
+  const { findings } = report;
   const statuses = new Set<string>([...findings.map(groupOf), ...report.pages.map(stateOf)]);
   if (report.requests) statuses.add('pass');
-  const checks = [...new Set(findings.map(({ rule }) => checkOf(rule)))];
+  const checks = [...new Set(findings.flatMap(partsOf).map(({ rule }) => checkOf(rule)))];
   return [
     {
       name: 'status',

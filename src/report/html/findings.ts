@@ -1,4 +1,5 @@
-import { checkOf, countSeverities, type Finding } from '../../model/index.js';
+import { harmOf } from '../../checks/index.js';
+import { checkOf, type Finding, partsOf } from '../../model/index.js';
 import { listSome, plural } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { detailsOf, elementsOf } from '../shared/evidence.js';
@@ -6,6 +7,7 @@ import { webLink } from '../shared/links.js';
 import * as words from '../shared/wording.js';
 import { type Context, placesView } from './context.js';
 import { cropsView } from './crops.js';
+import { decisionView } from './decisions.js';
 import { failedStepView } from './flow-step.js';
 
 /** The others are folded, and so cost no layout and load no picture. */
@@ -47,12 +49,14 @@ function changeView({ details: { property, from, to } = {} }: Finding, context: 
 function evidenceView(finding: Finding, context: Context): object {
   const change = changeView(finding, context);
   const { output, curl, cssRule, location, effort, category } = finding.details ?? {};
-  const toldElsewhere = ['output', 'curl', 'cssRule', 'location', 'effort', 'category', 'categoryPriority'];
+  const toldElsewhere = ['accepted', 'output', 'curl', 'cssRule', 'location', 'effort', 'category', 'categoryPriority'];
   if (change) toldElsewhere.push('property', 'from', 'to');
   const details = detailsOf(finding).filter(({ name }) => !toldElsewhere.includes(name));
   const elements = elementsOf(finding);
+  const [crops, ...otherCrops] = cropsView(finding, context);
   return {
-    crops: cropsView(finding, context),
+    crops,
+    otherCrops,
     failedStep: failedStepView(finding, context),
     change,
     output: String(output ?? '').trimEnd(),
@@ -67,11 +71,17 @@ function evidenceView(finding: Finding, context: Context): object {
   };
 }
 
-/** Without the CSS rule and the file, which the card gives in full on a line of their own. */
+/** The end of a message that says how much of a page differs, and which page's share that is. */
+function shareOf({ message, details }: Finding): string | undefined {
+  const start = details?.['share'] ? message.indexOf(`; ${details['share']}`) : -1;
+  return start < 0 ? undefined : message.slice(start + 2);
+}
+
+/** Without the share, the CSS rule and the file, which the card gives in full on a line of their own. */
 function titleOf(finding: Finding): string {
   const { cssRule, location } = finding.details ?? {};
   const origin = [cssRule, String(location ?? '').replace(/^.*\//s, '')].filter(Boolean).join(', ');
-  const headline = words.headline(finding);
+  const headline = words.headline(finding).replace(`; ${shareOf(finding)}`, '');
   return origin ? headline.replace(` (${origin})`, '') : headline;
 }
 
@@ -87,9 +97,14 @@ function findingView(finding: Finding, open: boolean, context: Context): object 
     approve,
     anchor: context.anchorOf(finding),
     standing: groupOf(finding),
-    check: checkOf(rule),
+    check: [...new Set(partsOf(finding).map((part) => checkOf(part.rule)))].join(' '),
+    // The check's name says as much of a mere look.
+    harm: harmOf(finding) !== 'looks' && words.harmLabel(finding),
+    critical: finding.critical,
+    includes: finding.includes,
     placeCodes: context.placeCodes(occurrences),
     headline: titleOf(finding),
+    share: shareOf(finding),
     checkLabel: words.checkLabel(rule),
     priority: words.priorityLabel(finding),
     priorityMeaning: words.PRIORITY_LABELS[finding.priority],
@@ -98,11 +113,12 @@ function findingView(finding: Finding, open: boolean, context: Context): object 
     helpUrl: webLink(finding.helpUrl),
     places: placesView(occurrences, context),
     ...evidenceView(finding, context),
+    ...decisionView(finding, context),
   };
 }
 
 export function findingsView(context: Context): object {
-  const { findings, report } = context;
+  const { findings } = context.report;
   const open = new Set(findings.slice(0, MAX_OPEN).filter(({ severity }) => severity !== 'info'));
   const byStanding = groupBy(findings, groupOf);
   return {
@@ -110,8 +126,7 @@ export function findingsView(context: Context): object {
       const own = byStanding.get(standing as FindingGroup) ?? [];
       const views = own.map((finding) => findingView(finding, open.has(finding), context));
       const note = group.note.replace('reference', context.referenceLabel.toLowerCase());
-      return views.length > 0 ? { ...group, note, standing, findings: views } : [];
+      return views.length > 0 ? { ...group, note, standing, findings: views, selectable: own.some(({ approve }) => approve) } : [];
     }),
-    leftOut: words.describeCounts(countSeverities(report.findings.slice(findings.length))),
   };
 }

@@ -73,10 +73,11 @@ function fullView(finding: Finding): object {
 const headingOf = (finding: Finding): string =>
   `${finding.severity === 'block' ? 'Blocking' : 'Warnings'}: ${words.harmLabel(finding).toLowerCase()}`;
 
-/** The first `most` findings, which are the worst, and a count of the others. */
-export function findingsView(findings: Finding[], most: number): object {
+/** The first `most` findings, which are the worst, `inFull` of them with their evidence, and a count of the others. */
+export function findingsView(findings: Finding[], most: number, inFull: number): object {
   const shown = findings.slice(0, most);
-  const alarms = shown.filter(({ severity }) => severity !== 'info');
+  const open = shown.filter(({ severity }) => severity !== 'info');
+  const alarms = open.slice(0, inFull);
   const views = new Map(alarms.map((finding) => [finding, fullView(finding)]));
   return {
     groups: [...groupBy(alarms, headingOf)].map(([heading, own]) => ({
@@ -90,6 +91,7 @@ export function findingsView(findings: Finding[], most: number): object {
         .flatMap((one) => views.get(one) ?? []);
       return findings.length > 0 ? { priority, label, findings } : [];
     }),
+    folded: open.slice(inFull).map(briefView),
     notes: shown.filter(({ severity }) => severity === 'info').map(briefView),
     leftOut: words.describeCounts(countSeverities(findings.slice(most))),
   };

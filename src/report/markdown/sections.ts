@@ -15,8 +15,8 @@ const MAX_STEPS = 5;
 const MAX_TABLES = 10;
 export const MAX_ROWS = 20;
 
-/** A partial's data, or nothing to leave it out. `most` bounds every list, and shrinks until the comment fits. */
-type MarkdownView = (report: Report, most: number) => object | undefined;
+/** A partial's data, or nothing to leave it out. `most` bounds every list, and shrinks until the comment fits. `inFull` findings have their evidence. */
+type MarkdownView = (report: Report, most: number, inFull: number) => object | undefined;
 
 function someRows<Item>(items: Item[], most: number, rowOf: (item: Item) => object): object | undefined {
   const shown = items.slice(0, Math.min(most, MAX_ROWS));
@@ -41,7 +41,7 @@ const SECTIONS: Record<string, MarkdownView> = {
             where,
             count: plural(findings.length, 'finding'),
           })),
-  findings: ({ findings }, most) => findingsView(findings, most),
+  findings: ({ findings }, most, inFull) => findingsView(findings, most, inFull),
   flows: ({ flows }, most) =>
     someRows(worstFlowsFirst(flows), most, (flow) => {
       const { tone, label } = stateOfFlow(flow);
@@ -81,8 +81,8 @@ const SECTIONS: Record<string, MarkdownView> = {
     })),
 };
 
-export const sectionsView = (report: Report, most: number): object[] =>
+export const sectionsView = (report: Report, most: number, inFull: number): object[] =>
   Object.entries(SECTIONS).flatMap(([id, view]) => {
-    const data = view(report, most);
+    const data = view(report, most, inFull);
     return !data || (Array.isArray(data) && data.length === 0) ? [] : { id, data };
   });
