@@ -32,7 +32,10 @@ const say = (line: string): void => void process.stdout.write(`${plainText(line)
 function checkFlags({ route, finding, all, reason }: ApproveFlags): void {
   const accepting = all ? '--all' : finding && '--finding';
   if (all && finding)
-    throw new InputError('--all and --finding cannot be used together.', 'Accept every finding, or name some.');
+    throw new InputError(
+      '--all and --finding cannot be used together.',
+      'Accept every finding, or name some.',
+    );
   if (accepting && route)
     throw new InputError(
       `${accepting} and --route cannot be used together.`,
@@ -91,8 +94,13 @@ async function accept(run: StoredRun, flags: ApproveFlags, path: string, dir: st
   const accepted = ids.length > 0 ? await acceptFindings(run, ids, flags.reason?.trim() ?? '', path) : [];
   for (const { id, rule, message } of accepted) say(`Accepted ${id}, ${rule}: ${message}`);
   if (flags.all)
-    listFindings('Cannot accept', (await readOpenFindings(dir)).filter(({ approve }) => !approve));
-  say(accepted.length > 0 ? `Commit ${nearPath(path)} to share it.` : 'The last run has no finding to accept.');
+    listFindings(
+      'Cannot accept',
+      (await readOpenFindings(dir)).filter(({ approve }) => !approve),
+    );
+  say(
+    accepted.length > 0 ? `Commit ${nearPath(path)} to share it.` : 'The last run has no finding to accept.',
+  );
 }
 
 function printApproval(
@@ -140,7 +148,8 @@ export async function approveCommand(file: string | undefined, flags: ApproveFla
       `Add \`baseline: ./baselines\` to a scenario${run.terms.reference ? ', in place of `source`' : ''}. To accept a single finding, use --finding.`,
     );
   }
-  if (!(await mayGoOn(await provenanceWarnings(run, scenario.file, scenario.baseline), flags))) return CANCELLED;
+  if (!(await mayGoOn(await provenanceWarnings(run, scenario.file, scenario.baseline), flags)))
+    return CANCELLED;
   const approval = await approveRun(run, scenario, scenario.baseline);
   const takenIn = findingsTakenIn(await readOpenFindings(dir), approval);
   printApproval(approval, takenIn, nearPath(scenario.baseline), scenario.file);

@@ -28,7 +28,10 @@ function gateOf(flags: ReportFlags): Partial<Gate> {
   return { ...(failOn && { failOn }), ...(flags.allowInconclusive && { allowInconclusive: true }) };
 }
 
-export async function serveUntilStopped(serve: () => Promise<ReportServer>, stream: NodeJS.WriteStream): Promise<void> {
+export async function serveUntilStopped(
+  serve: () => Promise<ReportServer>,
+  stream: NodeJS.WriteStream,
+): Promise<void> {
   const { signal } = catchSignals();
   const server = await serve();
   stream.write(`Serving ${server.url} until Ctrl-C.\n`);
@@ -49,6 +52,10 @@ export async function reportCommand(dirs: string[], flags: ReportFlags): Promise
     html: flags.open,
   });
   printOutcome(report, { report: settings }, flags);
-  if (flags.open) await serveUntilStopped(async () => (await import('../run/serve-report.js')).serveReport(settings.dir), flags.json ? process.stderr : process.stdout);
+  if (flags.open)
+    await serveUntilStopped(
+      async () => (await import('../run/serve-report.js')).serveReport(settings.dir),
+      flags.json ? process.stderr : process.stdout,
+    );
   return EXIT_CODES[report.verdict];
 }

@@ -8,7 +8,10 @@ import { findScenario } from './approve.js';
 import { serveUntilStopped } from './report.js';
 
 export async function reviewCommand(dir = '.uiv', flags: { scenario?: string } = {}): Promise<number> {
-  await readStoredRun(dir, 'Run `uiv run` first, or name its folder. `uiv report` merges the folders of shards.');
+  await readStoredRun(
+    dir,
+    'Run `uiv run` first, or name its folder. `uiv report` merges the folders of shards.',
+  );
   const review = await openReview(resolve(dir), await findScenario(flags.scenario, { out: dir }));
   const say = (lead: string): void => {
     const report = review.report();

@@ -28,7 +28,11 @@ function unusedFinding(key: string, message: string, fix: string, severity: 'war
 }
 
 /** A known fault may come and go, so its entry gets a note, and only from a whole run. One that names no rule warns. */
-export function unusedFindings(unused: (RuleEntry | Acceptance)[], isWholeRun: boolean, found: Finding[]): Finding[] {
+export function unusedFindings(
+  unused: (RuleEntry | Acceptance)[],
+  isWholeRun: boolean,
+  found: Finding[],
+): Finding[] {
   const undone = new Set(found.map(({ details }) => details?.['accepted']));
   return unused.flatMap((entry) => {
     if ('id' in entry) {

@@ -15,7 +15,8 @@ export const approvedVersionOf = ({ evidence }: Pick<JudgedPage, 'evidence'>): s
 
 function couldShow({ checks, unchecked }: JudgedPage, rule: RuleId): boolean {
   const { recheckNeedsScreenshot, showsWholePage } = behaviourOf(rule);
-  const lacksPixels = (recheckNeedsScreenshot ?? showsWholePage) && unchecked.some(({ what }) => what === PIXELS);
+  const lacksPixels =
+    (recheckNeedsScreenshot ?? showsWholePage) && unchecked.some(({ what }) => what === PIXELS);
   return checks.includes(checkOf(rule)) && !lacksPixels;
 }
 
@@ -39,7 +40,9 @@ export function withUndone(pages: JudgedPage[], accepted: Acceptance[], unused: 
   return pages.map((page, index) => {
     const undone = followed.filter(
       ({ id, rule, baseline }) =>
-        baseline?.includes(approvedVersionOf(page) ?? '') && !idsOn[index]?.has(id) && couldShow(page, rule as RuleId),
+        baseline?.includes(approvedVersionOf(page) ?? '') &&
+        !idsOn[index]?.has(id) &&
+        couldShow(page, rule as RuleId),
     );
     return undone.length > 0 ? { ...page, facts: [...page.facts, ...undone.map(undoneFact)] } : page;
   });

@@ -49,12 +49,20 @@ function fitComment(report: Report, render: (most: number, inFull: number) => st
   const whole = render(all, all);
   if (fits(whole)) return whole;
   if (fits(render(all, MIN_IN_FULL)))
-    return render(all, highestFitting(MIN_IN_FULL, all, (inFull) => fits(render(all, inFull))));
-  return render(highestFitting(0, all, (most) => fits(render(most, MIN_IN_FULL))), MIN_IN_FULL);
+    return render(
+      all,
+      highestFitting(MIN_IN_FULL, all, (inFull) => fits(render(all, inFull))),
+    );
+  return render(
+    highestFitting(0, all, (most) => fits(render(most, MIN_IN_FULL))),
+    MIN_IN_FULL,
+  );
 }
 
 export const renderMarkdown = (report: Report, templates?: string): string =>
   withFallback(templates, (overrides, templateFault) => {
     const template = loadTemplate('markdown', overrides);
-    return fitComment(report, (most, inFull) => template({ ...markdownView(report, most, inFull), templateFault }));
+    return fitComment(report, (most, inFull) =>
+      template({ ...markdownView(report, most, inFull), templateFault }),
+    );
   });

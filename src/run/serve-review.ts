@@ -63,7 +63,11 @@ const explain = (error: unknown): string =>
   error instanceof UivError && error.fix ? `${error.message} ${error.fix}` : messageOf(error);
 
 /** `onDone` hears of each decision that was written. */
-export async function serveReview(dir: string, review: Review, onDone: (sentence: string) => void): Promise<ReportServer> {
+export async function serveReview(
+  dir: string,
+  review: Review,
+  onDone: (sentence: string) => void,
+): Promise<ReportServer> {
   const token = randomBytes(16).toString('hex');
   const oneAtATime = pLimit(1);
 
@@ -83,22 +87,30 @@ export async function serveReview(dir: string, review: Review, onDone: (sentence
     return reply;
   }
 
-  async function handle(request: IncomingMessage, response: ServerResponse, files: RequestListener): Promise<void> {
+  async function handle(
+    request: IncomingMessage,
+    response: ServerResponse,
+    files: RequestListener,
+  ): Promise<void> {
     // Another site can point a name of its own at this machine, and would then count as the same origin.
     const hosts = [LOOPBACK, 'localhost'].map((name) => `${name}:${request.socket.localPort}`);
     if (!hosts.includes(request.headers.host ?? '')) throw new Refusal(403, `Open it as http://${hosts[0]}.`);
     const { pathname, searchParams } = new URL(`http://host${request.url?.replace(/^\/*/, '/')}`);
     if (request.method === 'POST' && pathname === '/decisions')
       return send(response, 200, 'application/json', JSON.stringify(await decide(request)));
-    if (request.method !== 'GET' || !['/', '/report.html'].includes(pathname)) return files(request, response);
-    const page = isToken(searchParams.get('token')) ? await oneAtATime(() => review.page()) : renderHtml(review.report());
+    if (request.method !== 'GET' || !['/', '/report.html'].includes(pathname))
+      return files(request, response);
+    const page = isToken(searchParams.get('token'))
+      ? await oneAtATime(() => review.page())
+      : renderHtml(review.report());
     send(response, 200, 'text/html', page);
   }
 
   const server = await serveReport(dir, (files) => (request, response) => {
     handle(request, response, files).catch((error: unknown) => {
       const status = error instanceof Refusal ? error.status : 500;
-      if (request.method === 'POST') send(response, status, 'application/json', JSON.stringify({ error: explain(error) }));
+      if (request.method === 'POST')
+        send(response, status, 'application/json', JSON.stringify({ error: explain(error) }));
       else send(response, status, 'text/plain', explain(error));
     });
   });

@@ -61,7 +61,15 @@ export async function readAccepted(path: string): Promise<Acceptance[]> {
       );
     const scope = Number(own) >= 2 ? only : undefined;
     if (isText(id) && isText(rule) && isText(message) && isText(reason) && Array.isArray(covers))
-      return { id, rule, message, reason, covers: covers.filter(isText), scope, baseline: Array.isArray(baseline) ? baseline.filter(isText) : undefined };
+      return {
+        id,
+        rule,
+        message,
+        reason,
+        covers: covers.filter(isText),
+        scope,
+        baseline: Array.isArray(baseline) ? baseline.filter(isText) : undefined,
+      };
     throw damaged(path, KIND, `entry ${index + 1} needs an id, a rule, a message and a reason`);
   });
   return [...groupBy(entries, ({ id, scope }) => `${id} ${scope === undefined}`).values()].map(joinEntries);

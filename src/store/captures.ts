@@ -24,7 +24,8 @@ export const readCapture = (dir: string, side: Side, place: Place): Promise<Capt
 export async function readPair(archive: Archive, place: Place): Promise<Pair> {
   const read = (side: Side): Promise<Capture> => readCapture(archive.folder.dir, side, place);
   const target = await read('target');
-  if (archive.isApproved?.(place)) return { target, reference: { ...target, side: 'source', approved: 'itself' } };
+  if (archive.isApproved?.(place))
+    return { target, reference: { ...target, side: 'source', approved: 'itself' } };
   return {
     target,
     reference: archive.has(captureFile('source', place)) ? await read('source') : undefined,

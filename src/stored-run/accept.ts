@@ -28,7 +28,15 @@ export async function acceptFindings(
     // An entry of format 1 has no limits, and keeps covering what it covered.
     const both = earlier ? [earlier, finding] : [finding];
     const scope = both[0]?.scope && scopeOfAll(both);
-    return { id, rule: finding.rule, message: finding.message, reason, covers, scope, baseline: baselineOfAll(both) };
+    return {
+      id,
+      rule: finding.rule,
+      message: finding.message,
+      reason,
+      covers,
+      scope,
+      baseline: baselineOfAll(both),
+    };
   });
   for (const acceptance of accepted) all.set(acceptance.id, acceptance);
   await writeAccepted(file, [...all.values()]);
@@ -41,6 +49,9 @@ export async function takeBackFindings(ids: string[], file: string): Promise<Acc
   const all = await readAccepted(file);
   const removed = all.filter(({ id }) => wanted.has(id));
   if (removed.length === 0) throw new InputError(`${nearPath(file)} has no such entry.`);
-  await writeAccepted(file, all.filter(({ id }) => !wanted.has(id)));
+  await writeAccepted(
+    file,
+    all.filter(({ id }) => !wanted.has(id)),
+  );
   return removed;
 }

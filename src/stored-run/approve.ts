@@ -117,10 +117,17 @@ function requireApprovable(run: StoredRun, scenario: Scenario, pages: StoredPage
 }
 
 /** Takes the run in the scenario's run folder, or those of its pages that `routeFilter` matches, or `only` these. */
-export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir: string, only?: Place[]): Promise<Approval> {
+export async function approveRun(
+  run: StoredRun,
+  scenario: Scenario,
+  baselineDir: string,
+  only?: Place[],
+): Promise<Approval> {
   const isWanted = scenario.routeFilter.length > 0 ? globMatcher(scenario.routeFilter) : () => true;
   const chosen = only && new Set(only.map(placeKey));
-  const pages = run.pages.filter(({ place, evidence }) => evidence && isWanted(place.route) && (chosen?.has(placeKey(place)) ?? true));
+  const pages = run.pages.filter(
+    ({ place, evidence }) => evidence && isWanted(place.route) && (chosen?.has(placeKey(place)) ?? true),
+  );
   requireApprovable(run, scenario, pages);
   const versionOf = ({ browser }: Place): string =>
     `${browser} ${run.about.environment.browsers.flatMap(({ name, version }) => (name === browser ? [version] : [])).join(', ')}`;
@@ -201,7 +208,8 @@ export async function approveRun(run: StoredRun, scenario: Scenario, baselineDir
 }
 
 /** A flow's findings are reported on the route that it was on, and at its end under no page. */
-const approvalKey = (place: Where): string => placeKey(place.flow === undefined ? place : { ...place, route: '' });
+const approvalKey = (place: Where): string =>
+  placeKey(place.flow === undefined ? place : { ...place, route: '' });
 
 /** The findings that the baseline now holds, so that the next run will not tell them as new. */
 export function findingsTakenIn(findings: Finding[], { added, changed }: Approval): Finding[] {

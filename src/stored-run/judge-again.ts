@@ -51,7 +51,8 @@ export async function readWholeRun(dir: string): Promise<StoredRun> {
   const run = await readStoredRun(dir, 'Name the folder that `uiv run` wrote, such as .uiv.');
   const lost = run.files.evidence.find((name) => kindOf(dir, name) !== 'file');
   if (lost) throw new InputError(`The stored run ${dir} lacks ${lost}.`, RUN_FOLDER_FIX);
-  for (const name of run.files.evidence) if (name.endsWith('.png')) await requireWholePicture(join(dir, name));
+  for (const name of run.files.evidence)
+    if (name.endsWith('.png')) await requireWholePicture(join(dir, name));
   return run;
 }
 
@@ -106,7 +107,12 @@ function judgeJob<Kind extends keyof JobOfKind>(
 export async function judgeAll(run: StoredRun, folder: RunFolder): Promise<RunOutcome> {
   const [names, reached] = [new Set(folder.names()), new Set(run.reached)];
   const approved = new Set(run.approved);
-  const archive: Archive = { scenario: run.scenario, folder, has: (name) => names.has(name), isApproved: (place) => approved.has(placeKey(place)) };
+  const archive: Archive = {
+    scenario: run.scenario,
+    folder,
+    has: (name) => names.has(name),
+    isApproved: (place) => approved.has(placeKey(place)),
+  };
   const results = createResults(run.about);
   for (const { rule, message, fix, output } of run.infraErrors)
     results.infraError(new InfraError(rule, message, fix, output));

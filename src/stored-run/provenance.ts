@@ -6,7 +6,9 @@ import type { StoredRun } from './run-file.js';
 
 /** Nothing outside a repository, or where HEAD is detached. */
 export const checkedOutBranch = (scenarioFile: string | undefined): Promise<string | undefined> =>
-  git(scenarioFile ? dirname(scenarioFile) : '.', ['symbolic-ref', '--quiet', '--short', 'HEAD']).catch(() => undefined);
+  git(scenarioFile ? dirname(scenarioFile) : '.', ['symbolic-ref', '--quiet', '--short', 'HEAD']).catch(
+    () => undefined,
+  );
 
 /** CI systems check out a commit, and name its branch in a variable. */
 export const branchInCi = ({ env } = process): string | undefined =>

@@ -56,9 +56,15 @@ async function judgeAndSave(
 }
 
 /** Compares only the routes and flows of these places again, which keeps a large run quick. */
-async function judgePlaces({ run, outcome }: Judged, places: Place[], folder: RunFolder): Promise<RunOutcome> {
+async function judgePlaces(
+  { run, outcome }: Judged,
+  places: Place[],
+  folder: RunFolder,
+): Promise<RunOutcome> {
   const units = new Set(places.map(unitOf));
-  const plan = run.plan.filter(({ job }, index) => units.has(unitOf(job.place)) && run.reached.includes(index));
+  const plan = run.plan.filter(
+    ({ job }, index) => units.has(unitOf(job.place)) && run.reached.includes(index),
+  );
   const fresh = await judgeAll({ ...run, plan, reached: [...plan.keys()] }, folder);
   const [before, after] = [outcome, fresh].map(({ pages }) => groupBy(pages, ({ place }) => unitOf(place)));
   const pages = [...(before ?? [])].flatMap(([unit, own]) => (units.has(unit) && after?.get(unit)) || own);
@@ -76,10 +82,14 @@ function storedPlaces({ outcome, report }: Judged): (Place | undefined)[] {
 function approvableIn(judged: Judged): number[] {
   const wanted = new Set(
     judged.run.pages.flatMap(({ place, evidence, differs, unseen }) =>
-      evidence && !evidence.failure && !unseen && (differs || !evidence.hasReference) ? [placeKey(place)] : [],
+      evidence && !evidence.failure && !unseen && (differs || !evidence.hasReference)
+        ? [placeKey(place)]
+        : [],
     ),
   );
-  return storedPlaces(judged).flatMap((place, index) => (place && wanted.has(placeKey(place)) ? [index] : []));
+  return storedPlaces(judged).flatMap((place, index) =>
+    place && wanted.has(placeKey(place)) ? [index] : [],
+  );
 }
 
 /** Calls must not overlap. The run keeps its own rules and gate; the scenario gives the accepted file and the baseline. */
@@ -90,12 +100,18 @@ export async function openReview(dir: string, scenario: Scenario | undefined): P
 
   /** Follows what has happened outside too: a new run, or an edit of the accepted file. */
   async function upToDate(last?: Judged): Promise<Judged> {
-    const accepted = JSON.parse(JSON.stringify(redacted(await readAccepted(file)))) as StoredRun['terms']['accepted'];
-    const isSameRun = last && (await readStoredRun(dir, RUN_FIRST)).about.startedAt === last.run.about.startedAt;
+    const accepted = JSON.parse(
+      JSON.stringify(redacted(await readAccepted(file))),
+    ) as StoredRun['terms']['accepted'];
+    const isSameRun =
+      last && (await readStoredRun(dir, RUN_FIRST)).about.startedAt === last.run.about.startedAt;
     if (isSameRun && isDeepStrictEqual(accepted, last.run.terms.accepted)) return last;
     const stored = isSameRun ? last.run : await readWholeRun(dir);
     if (stored.terms.shard)
-      throw new InputError(`${dir} holds one shard of a run.`, 'Merge the shards with `uiv report`, and review that.');
+      throw new InputError(
+        `${dir} holds one shard of a run.`,
+        'Merge the shards with `uiv report`, and review that.',
+      );
     if (scenario && stored.scenario.name !== scenario.name)
       throw new InputError(
         `The run in ${dir} is of "${stored.scenario.name}", not of "${scenario.name}".`,
@@ -108,7 +124,8 @@ export async function openReview(dir: string, scenario: Scenario | undefined): P
   }
 
   let now = await upToDate();
-  const baseline = (): string | undefined => (now.report.reference === 'baseline' ? scenario?.baseline : undefined);
+  const baseline = (): string | undefined =>
+    now.report.reference === 'baseline' ? scenario?.baseline : undefined;
   const html = (): string =>
     renderHtml(now.report, now.run.templates, {
       accepted: now.run.terms.accepted,
@@ -120,12 +137,15 @@ export async function openReview(dir: string, scenario: Scenario | undefined): P
     if (!scenario || !into) throw new InputError('This run has no baseline to approve pages into.');
     const places = storedPlaces(now);
     const only = indexes?.flatMap((index) => places[index] ?? []);
-    if (only && (only.length === 0 || only.length !== indexes?.length)) throw new InputError('The run has no such page.');
+    if (only && (only.length === 0 || only.length !== indexes?.length))
+      throw new InputError('The run has no such page.');
     const { added, changed, unchanged, refused } = await approveRun(now.run, scenario, into, only);
     const taken = [...added, ...changed, ...unchanged];
     const run = { ...now.run, approved: [...new Set([...(now.run.approved ?? []), ...taken.map(placeKey)])] };
     now = await judgeAndSave(dir, run, (folder) => judgePlaces({ ...now, run }, taken, folder));
-    const left = refused[0] ? ` Not approved: ${plural(refused.length, 'page')}, such as ${refused[0].place.route}, since ${refused[0].reason}.` : '';
+    const left = refused[0]
+      ? ` Not approved: ${plural(refused.length, 'page')}, such as ${refused[0].place.route}, since ${refused[0].reason}.`
+      : '';
     return `Approved ${plural(taken.length, 'page')} into ${nearPath(into)}.${left}`;
   }
 
@@ -145,7 +165,11 @@ export async function openReview(dir: string, scenario: Scenario | undefined): P
 
   async function questionFor(decision: Decision): Promise<string | undefined> {
     if (decision.action === 'take-back') return undefined;
-    const warnings = await provenanceWarnings(now.run, scenario?.file, decision.action === 'approve' ? baseline() : undefined);
+    const warnings = await provenanceWarnings(
+      now.run,
+      scenario?.file,
+      decision.action === 'approve' ? baseline() : undefined,
+    );
     if (decision.confirmed) for (const warning of warnings) confirmed.add(warning);
     return warnings.every((warning) => confirmed.has(warning)) ? undefined : `${warnings.join(' ')} Go on?`;
   }
@@ -159,7 +183,11 @@ export async function openReview(dir: string, scenario: Scenario | undefined): P
     async decide(decision, shownRun) {
       now = await upToDate(now);
       if (shownRun !== now.run.about.startedAt)
-        return { error: 'A newer run has replaced the one that you saw, so nothing was changed. This is the new one.', html: html() };
+        return {
+          error:
+            'A newer run has replaced the one that you saw, so nothing was changed. This is the new one.',
+          html: html(),
+        };
       const question = await questionFor(decision);
       if (question) return { question };
       const done = await write(decision);

@@ -131,8 +131,9 @@ export async function readStoredRun(dir: string, fix: string): Promise<StoredRun
 
 /** The findings that warn or block, from the run's report.json. They are only listed, so a folder without one will do. */
 export async function readOpenFindings(dir: string): Promise<Finding[]> {
-  const report = await readVersioned<Partial<Report>>(join(dir, 'report.json'), inRunFolder('report', 1)).catch(
-    logDropped("reading the run's report"),
-  );
+  const report = await readVersioned<Partial<Report>>(
+    join(dir, 'report.json'),
+    inRunFolder('report', 1),
+  ).catch(logDropped("reading the run's report"));
   return report?.findings?.filter(({ severity }) => severity !== 'info') ?? [];
 }

@@ -89,7 +89,14 @@ function acceptable(
       const facts = factsById.get(id) ?? [];
       const against = [...new Set(facts.flatMap((fact) => fact.against ?? []))].slice(0, MAX_WATCHED_PAGES);
       const baseline = against.length > 0 ? against : undefined;
-      return { id, rule, message, covers: [...new Set(facts.flatMap(extentOf))], scope: scopeOfAll(facts), baseline };
+      return {
+        id,
+        rule,
+        message,
+        covers: [...new Set(facts.flatMap(extentOf))],
+        scope: scopeOfAll(facts),
+        baseline,
+      };
     });
 }
 

@@ -25,7 +25,10 @@ test.each([
   const cwd = project({ 'index.html': '<h1>Shop</h1>', '.gitattributes': '*.png binary' });
   const file = join(cwd, 'uiv.accepted.yaml');
   const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], { cwd, stdio: 'pipe' });
+    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], {
+      cwd,
+      stdio: 'pipe',
+    });
   async function commit(ids, reason) {
     if (ids.length > 0) await acceptFindings(run, ids, reason, file);
     git('add', '.');
@@ -34,7 +37,9 @@ test.each([
   git('init', '-b', 'main');
   await init(cwd, {});
   await init(cwd, {});
-  expect(readFileSync(join(cwd, '.gitattributes'), 'utf8')).toBe('*.png binary\n*.accepted.yaml merge=union\n');
+  expect(readFileSync(join(cwd, '.gitattributes'), 'utf8')).toBe(
+    '*.png binary\n*.accepted.yaml merge=union\n',
+  );
   await commit(earlier, 'Old');
   git('switch', '-c', 'side');
   await commit(['a2', 'a4'], 'Side');

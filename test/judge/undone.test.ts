@@ -4,7 +4,13 @@ import { withUndone } from '../../src/judge/undone.js';
 import { desktop } from '../report/reports.js';
 
 const fact = { rule: 'visual/image', change: 'new', cause: 'logo', severity: 'info', count: 1 };
-const entry = { id: findingId(fact), rule: fact.rule, message: 'Logo', reason: 'New', baseline: ['aaaaaaaa', 'bbbbbbbb'] };
+const entry = {
+  id: findingId(fact),
+  rule: fact.rule,
+  message: 'Logo',
+  reason: 'New',
+  baseline: ['aaaaaaaa', 'bbbbbbbb'],
+};
 const pageOf = (approved, fields) => ({
   place: desktop('/'),
   facts: [],
@@ -18,7 +24,10 @@ const undoneOn = (pages, one = entry, unused = [one]) =>
 
 it('tells of an accepted change on each page that has lost it', () => {
   expect(undoneOn([pageOf('aaaaaaaa11')])).toEqual([true]);
-  expect(undoneOn([pageOf('aaaaaaaa11', { facts: [fact] }), pageOf('bbbbbbbb11')], entry, [])).toEqual([false, true]);
+  expect(undoneOn([pageOf('aaaaaaaa11', { facts: [fact] }), pageOf('bbbbbbbb11')], entry, [])).toEqual([
+    false,
+    true,
+  ]);
 });
 
 it.each([

@@ -12,7 +12,15 @@ import { metricView, unmeasuredRoutes } from '../../src/report/shared/perf.js';
 import { renderSummary } from '../../src/report/terminal.js';
 import { desktop, fullReport, report } from './reports.js';
 
-const step = (text, url, fields) => ({ text, url, status: 'passed', durationMs: 1, console: [], requests: [], ...fields });
+const step = (text, url, fields) => ({
+  text,
+  url,
+  status: 'passed',
+  durationMs: 1,
+  console: [],
+  requests: [],
+  ...fields,
+});
 const order = { method: 'POST', url: '/api/orders', payload: { zip: '"BA1"' } };
 const steps = (answer, status) => [
   step('goto /lamp', '/lamp', { requests: [{ method: 'GET', url: '/api/stock', status: 500 }] }),
@@ -21,7 +29,10 @@ const steps = (answer, status) => [
   step('pause', '/checkout?step=1'),
   step('expect "Thanks"', '/checkout?step=1', { status }),
 ];
-const trace = { source: steps({ status: 201 }, 'passed'), target: steps({ status: 400, reply: '{"error":"No postcode"}' }, 'failed') };
+const trace = {
+  source: steps({ status: 201 }, 'passed'),
+  target: steps({ status: 400, reply: '{"error":"No postcode"}' }, 'failed'),
+};
 
 it('shows at a failed step the request that led to it, on both apps', () => {
   expect(sidesView({ trace }, 4, contextOf(report())).map(({ earlier }) => earlier)).toMatchObject([
@@ -33,9 +44,27 @@ it('shows at a failed step the request that led to it, on both apps', () => {
 it("places each of a flow's findings on the route where it happened", () => {
   const place = { ...desktop('/lamp'), flow: 'buy' };
   const checkpoints = [{ kind: 'failure', place, route: { path: '/checkout' } }];
-  const target = { kind: 'flow', side: 'target', place, covers: [], renames: {}, steps: trace.target, checkpoints };
-  const failed = (rule, path) => ({ rule, change: 'new', cause: path, message: path, severity: 'warn', details: { url: `http://localhost${path}` } });
-  const capture = { place, facts: [failed('network/5xx', '/api/stock'), failed('network/4xx', '/api/orders')] };
+  const target = {
+    kind: 'flow',
+    side: 'target',
+    place,
+    covers: [],
+    renames: {},
+    steps: trace.target,
+    checkpoints,
+  };
+  const failed = (rule, path) => ({
+    rule,
+    change: 'new',
+    cause: path,
+    message: path,
+    severity: 'warn',
+    details: { url: `http://localhost${path}` },
+  });
+  const capture = {
+    place,
+    facts: [failed('network/5xx', '/api/stock'), failed('network/4xx', '/api/orders')],
+  };
   const findings = groupFindings(judgeFlow({ target }, [capture], { gate: {}, routes: [], checks: {} }));
   expect(findings.map(({ rule, occurrences }) => `${rule} ${occurrences[0].route}`)).toEqual([
     'flow/step-failed /checkout',
@@ -49,8 +78,16 @@ it.each([
   ['load', [500, 600, 1500], [700, 1400, 1600], /runs vary/],
   ['js', [1000], [1100], /^undefined$/],
 ])('says why %s from %j to %j is within its budget', (name, before, after, excuse) => {
-  const result = metricResult(name, { max: 9e6, regressPercent: 30 }, statisticOf(after), statisticOf(before));
-  expect([result.status, String(metricView(name, result, {}).excuse)]).toEqual(['pass', expect.stringMatching(excuse)]);
+  const result = metricResult(
+    name,
+    { max: 9e6, regressPercent: 30 },
+    statisticOf(after),
+    statisticOf(before),
+  );
+  expect([result.status, String(metricView(name, result, {}).excuse)]).toEqual([
+    'pass',
+    expect.stringMatching(excuse),
+  ]);
 });
 
 it('lists the routes whose speed was not measured', () => {

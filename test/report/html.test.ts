@@ -265,12 +265,17 @@ describe('report.html', () => {
   it('keeps the element of a crop in sight and outlined, in every view', async () => {
     const low = { x: 900, y: 1400, width: 200, height: 40 };
     const elements = [{ name: 'button', source: low, target: low }];
-    await open(report({ findings: [finding({ occurrences: [{ ...desktop('/pricing'), count: 1, elements }] })] }));
+    await open(
+      report({ findings: [finding({ occurrences: [{ ...desktop('/pricing'), count: 1, elements }] })] }),
+    );
     await tab.click('.crop');
     for (const view of ['side', 'overlay', 'slider', 'three']) {
       await tab.keyboard.press('v');
       expect(await shown('.page[open] .viewer', 'data-view')).toEqual([view]);
-      const [stage, mark] = [await boxOf('.page[open] .stage'), await boxOf('[data-side=target] .mark.focus')];
+      const [stage, mark] = [
+        await boxOf('.page[open] .stage'),
+        await boxOf('[data-side=target] .mark.focus'),
+      ];
       expect([mark.top > stage.top, mark.bottom < Math.min(stage.bottom, 720)]).toEqual([true, true]);
     }
   });

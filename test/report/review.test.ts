@@ -12,12 +12,15 @@ import { alarms, project, rulesOf, startUiv, uiv } from '../support/cli.js';
 import { page, serveSite } from '../support/site.js';
 
 const shop = (price, colour, radius) =>
-  page(`<p>Lamp ${price}</p><p style="color:${colour}">Sale</p><button style="border:4px solid;border-radius:${radius}">Buy</button>`);
+  page(
+    `<p>Lamp ${price}</p><p style="color:${colour}">Sale</p><button style="border:4px solid;border-radius:${radius}">Buy</button>`,
+  );
 const files = { '/': shop('$49', '#00008b', '0'), '/about': page('<p>Since long ago</p>') };
 
 let site, cwd, file, review, address, browser, tab, visits;
 
-const git = (...args) => execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], { cwd });
+const git = (...args) =>
+  execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], { cwd });
 const textOf = (selector) => tab.$eval(selector, (one) => one.textContent.trim());
 const reasons = async () => (await readAccepted(file)).map(({ reason }) => reason).sort();
 const storedVerdict = () => JSON.parse(readFileSync(join(cwd, '.uiv/report.json'), 'utf8')).verdict;
@@ -64,7 +67,9 @@ afterAll(async () => {
 test('accepts one finding by keyboard, and moves on to the next', async () => {
   expect(await textOf('.standing')).toBe('Failed 2 blocking, 2 warnings');
   await decide('jaNew price\n');
-  expect(await readAccepted(file)).toMatchObject([{ reason: 'New price', message: expect.stringContaining('$94') }]);
+  expect(await readAccepted(file)).toMatchObject([
+    { reason: 'New price', message: expect.stringContaining('$94') },
+  ]);
   expect(await textOf('.standing')).toBe('Failed 1 blocking, 2 warnings');
   expect(await textOf('.current h4')).toContain('yesterday');
   expect(await textOf('[data-status=ignored].finding summary')).toContain('New price');
@@ -76,7 +81,11 @@ test('shows a failed write, and keeps the file, the selection and the reason', a
   expect(await textOf('[role=alert]')).toMatch(/^Cannot write .*uiv\.accepted\.yaml/);
   expect([await reasons(), await textOf('.selected')]).toEqual([['New price'], '2 findings selected']);
   await tab.evaluate(axe.source);
-  expect(await tab.evaluate('axe.run().then(({ violations }) => violations.map(({ id, nodes }) => [id, nodes[0].html]))')).toEqual([]);
+  expect(
+    await tab.evaluate(
+      'axe.run().then(({ violations }) => violations.map(({ id, nodes }) => [id, nodes[0].html]))',
+    ),
+  ).toEqual([]);
   rmdirSync(`${file}.tmp`);
 });
 
@@ -100,9 +109,15 @@ test('takes back the last decision by key, and any one by its button', async () 
 
 const post = (headers, body) =>
   new Promise((resolve, reject) => {
-    const own = { origin: address.origin, authorization: `Bearer ${address.searchParams.get('token')}`, ...headers };
+    const own = {
+      origin: address.origin,
+      authorization: `Bearer ${address.searchParams.get('token')}`,
+      ...headers,
+    };
     const present = Object.fromEntries(Object.entries(own).filter(([, value]) => value));
-    request(`${address.origin}/decisions`, { method: 'POST', headers: present }, (reply) => resolve(reply.resume().statusCode))
+    request(`${address.origin}/decisions`, { method: 'POST', headers: present }, (reply) =>
+      resolve(reply.resume().statusCode),
+    )
       .on('error', reject)
       .end(typeof body === 'string' ? body : JSON.stringify(body));
   });
@@ -132,7 +147,10 @@ test('approves one page into the baseline, after asking where the run is of anot
   const before = filesIn(join(cwd, 'baselines'));
   git('switch', '-q', '-c', 'other');
   const questions = [];
-  tab.on('dialog', (dialog) => void (questions.push(dialog.message()) > 1 ? dialog.accept() : dialog.dismiss()));
+  tab.on(
+    'dialog',
+    (dialog) => void (questions.push(dialog.message()) > 1 ? dialog.accept() : dialog.dismiss()),
+  );
   await tab.focus('#page-2 summary');
   await tab.$eval('#page-2', (row) => (row.open = true));
   await decide('p');
@@ -141,9 +159,14 @@ test('approves one page into the baseline, after asking where the run is of anot
     before,
   ]);
   await decide('p');
-  const changed = Object.entries(filesIn(join(cwd, 'baselines'))).filter(([name, hash]) => before[name] !== hash);
+  const changed = Object.entries(filesIn(join(cwd, 'baselines'))).filter(
+    ([name, hash]) => before[name] !== hash,
+  );
   expect(changed.map(([name]) => /about.*\.(\w+)$/.exec(name)?.[1])).toEqual(['json', 'png']);
-  expect([await textOf('.standing'), await textOf('.outcome')]).toEqual(['Passed Nothing is left to decide', 'Passed']);
+  expect([await textOf('.standing'), await textOf('.outcome')]).toEqual([
+    'Passed Nothing is left to decide',
+    'Passed',
+  ]);
   expect([storedVerdict(), site.requests.length]).toEqual(['pass', visits]);
 });
 
@@ -168,8 +191,13 @@ test('`approve --all` accepts what it can, and `approve` lists what the baseline
   expect(all.stderr).toContain('The run is from the branch other, and third is checked out.');
 
   const runFile = join(cwd, '.uiv/run.json');
-  writeFileSync(runFile, JSON.stringify({ ...JSON.parse(readFileSync(runFile, 'utf8')), system: 'plan9-mips' }));
+  writeFileSync(
+    runFile,
+    JSON.stringify({ ...JSON.parse(readFileSync(runFile, 'utf8')), system: 'plan9-mips' }),
+  );
   const { stdout, stderr } = await uiv(['approve'], { cwd });
-  expect(stdout).toMatch(/The baseline now holds 2 findings:\n {2}block content\/text: .*\$94.*\n {2}warn visual/);
+  expect(stdout).toMatch(
+    /The baseline now holds 2 findings:\n {2}block content\/text: .*\$94.*\n {2}warn visual/,
+  );
   expect(stderr).toContain('The run is from plan9-mips, and the baseline from');
 }, 120_000);

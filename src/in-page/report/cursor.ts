@@ -24,7 +24,11 @@ export function moveTo(item: HTMLElement | undefined): void {
 /** With no current row, it starts at the first that is not above the window. */
 export function moveBy(step: 1 | -1): void {
   const [items, current] = [shownItems(), currentItem()];
-  moveTo(current ? items[items.indexOf(current) + step] : items.find((item) => item.getBoundingClientRect().bottom > 0));
+  moveTo(
+    current
+      ? items[items.indexOf(current) + step]
+      : items.find((item) => item.getBoundingClientRect().bottom > 0),
+  );
 }
 
 export function enableCursor(): void {

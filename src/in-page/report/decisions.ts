@@ -57,7 +57,10 @@ export function toggleShown(root: ParentNode = document): void {
 /** The last reason stays in the field, selected: Enter takes it again, and typing replaces it. */
 export function askForReason(): void {
   if (picked().length === 0) select([pickOf(currentItem())], true);
-  if (picked().length === 0) return say(currentItem()?.matches('.finding') ? 'This finding cannot be accepted.' : 'Select a finding first.');
+  if (picked().length === 0)
+    return say(
+      currentItem()?.matches('.finding') ? 'This finding cannot be accepted.' : 'Select a finding first.',
+    );
   reason?.focus({ preventScroll: true });
   reason?.select();
 }
@@ -93,7 +96,9 @@ async function post(decision: Decision): Promise<DecisionReply> {
     });
     return (await response.json()) as DecisionReply;
   } catch {
-    return { error: '`uiv review` does not answer, so this was not saved. Start it again, and open its new address.' };
+    return {
+      error: '`uiv review` does not answer, so this was not saved. Start it again, and open its new address.',
+    };
   }
 }
 
@@ -132,7 +137,11 @@ async function acceptPicked(): Promise<void> {
 async function takeBack(ids: string[] | undefined, item?: Element | null): Promise<void> {
   if (!ids) return say('There is nothing to take back.');
   if (!(await decide({ action: 'take-back', ids }))) return;
-  undoable.splice(0, Infinity, ...undoable.map((some) => some.filter((id) => !ids.includes(id))).filter((some) => some.length > 0));
+  undoable.splice(
+    0,
+    Infinity,
+    ...undoable.map((some) => some.filter((id) => !ids.includes(id))).filter((some) => some.length > 0),
+  );
   moveTo(itemsWith([item?.id ?? '', ...ids.map((id) => `finding-${id}`)])[0]);
 }
 
@@ -170,7 +179,11 @@ export function enableDecisions(prepare: () => void): void {
     select([pickOf(button.closest('.item') ?? undefined)], true);
     askForReason();
   });
-  on('click', '[data-take-back]', (button) => void takeBack(idsIn(button.dataset.takeBack), button.closest('.item')));
+  on(
+    'click',
+    '[data-take-back]',
+    (button) => void takeBack(idsIn(button.dataset.takeBack), button.closest('.item')),
+  );
   on('click', '[data-approve]', (button) => void approve(button));
   on('submit', '#decisions', (form, event) => {
     event.preventDefault();

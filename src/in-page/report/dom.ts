@@ -1,11 +1,14 @@
 // Listeners are on the document, since `uiv review` replaces the report's content after each decision.
 
-export const all = <Found extends Element = HTMLElement>(selector: string, root: ParentNode = document): Found[] => [
-  ...root.querySelectorAll<Found>(selector),
-];
+export const all = <Found extends Element = HTMLElement>(
+  selector: string,
+  root: ParentNode = document,
+): Found[] => [...root.querySelectorAll<Found>(selector)];
 
-export const one = <Found extends Element = HTMLElement>(selector: string, root: ParentNode = document): Found | null =>
-  root.querySelector<Found>(selector);
+export const one = <Found extends Element = HTMLElement>(
+  selector: string,
+  root: ParentNode = document,
+): Found | null => root.querySelector<Found>(selector);
 
 export function on<Type extends keyof HTMLElementEventMap>(
   type: Type,

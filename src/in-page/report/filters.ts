@@ -16,24 +16,39 @@ const optionsOf = (name: Field): HTMLOptionElement[] => all(`#filters [name=${na
 /** The values of these menus are numbers, which mean nothing in an address. */
 const isNumbered = (name: Field): boolean => name === 'route' || name === 'viewport';
 
-const currentFilter = (): Filter => Object.fromEntries(FIELDS.map((name) => [name, field(name)?.value.trim()]));
+const currentFilter = (): Filter =>
+  Object.fromEntries(FIELDS.map((name) => [name, field(name)?.value.trim()]));
 
-function matcher({ search, status, check, viewport, route }: Filter): (item: HTMLElement) => Depth | undefined {
+function matcher({
+  search,
+  status,
+  check,
+  viewport,
+  route,
+}: Filter): (item: HTMLElement) => Depth | undefined {
   const routeNames = new Map(search ? optionsOf('route').map(({ value, text }) => [value, text]) : []);
-  const placesOf = (item: HTMLElement): string[][] => listOf(item.dataset.places).map((place) => place.split(':'));
-  const isThere = ([path, at]: string[]): boolean => (!route || path === route) && (!viewport || at === viewport);
+  const placesOf = (item: HTMLElement): string[][] =>
+    listOf(item.dataset.places).map((place) => place.split(':'));
+  const isThere = ([path, at]: string[]): boolean =>
+    (!route || path === route) && (!viewport || at === viewport);
   return (item) => {
     if (status && !listOf(item.dataset.status).includes(status)) return undefined;
     if (check && !listOf(item.dataset.checks).includes(check)) return undefined;
     if ((route || viewport) && !placesOf(item).some(isThere)) return undefined;
     if (!search) return 'summary';
-    return depthOfMatch(item, search, () => placesOf(item).map(([path = '']) => routeNames.get(path)).join(' '));
+    return depthOfMatch(item, search, () =>
+      placesOf(item)
+        .map(([path = '']) => routeNames.get(path))
+        .join(' '),
+    );
   };
 }
 
 const countOf = (root: ParentNode, selector: string, filtered: boolean): string => {
   const total = root.querySelectorAll(selector).length;
-  return filtered ? `${root.querySelectorAll(`${selector}:not([hidden])`).length} of ${total}` : String(total);
+  return filtered
+    ? `${root.querySelectorAll(`${selector}:not([hidden])`).length} of ${total}`
+    : String(total);
 };
 
 function showCounts(filtered: boolean): void {
@@ -54,7 +69,10 @@ export function showCrops(root: ParentNode): void {
   const viewport = field('viewport')?.value;
   for (const set of all('.crop-sets', root)) {
     const crops = all('.crops', set);
-    const wanted = crops.find(({ dataset }) => dataset.viewport === viewport) ?? (isNarrow() ? crops.find(({ dataset }) => Number(dataset.width) <= 2 * innerWidth) : undefined) ?? crops[0];
+    const wanted =
+      crops.find(({ dataset }) => dataset.viewport === viewport) ??
+      (isNarrow() ? crops.find(({ dataset }) => Number(dataset.width) <= 2 * innerWidth) : undefined) ??
+      crops[0];
     for (const pair of crops) pair.hidden = pair !== wanted;
   }
 }
@@ -81,7 +99,8 @@ function setFilter(filter: Filter): void {
     const control = field(name);
     if (!control) continue;
     const value = filter[name] ?? '';
-    control.value = name === 'search' || optionsOf(name).some((option) => option.value === value) ? value : '';
+    control.value =
+      name === 'search' || optionsOf(name).some((option) => option.value === value) ? value : '';
   }
   apply();
 }
@@ -89,7 +108,10 @@ function setFilter(filter: Filter): void {
 export function restoreFilters(): void {
   const valueOf = (name: Field): string | undefined =>
     isNumbered(name) ? optionsOf(name).find(({ text }) => text === chosen(name))?.value : chosen(name);
-  const [wanted, current] = [Object.fromEntries(FIELDS.map((name) => [name, valueOf(name)])), currentFilter()];
+  const [wanted, current] = [
+    Object.fromEntries(FIELDS.map((name) => [name, valueOf(name)])),
+    currentFilter(),
+  ];
   if (FIELDS.some((name) => (wanted[name] ?? '') !== (current[name] ?? ''))) setFilter(wanted);
 }
 

@@ -62,7 +62,10 @@ export function enableLinks(): void {
     if (viewer && viewer.getBoundingClientRect().bottom > clearSpan().bottom) scrollToTop(viewer);
   });
   // The browser has scrolled by the next frame.
-  document.addEventListener('keydown', ({ key }) => key === 'Tab' && requestAnimationFrame(keepFocusClearOfBars));
+  document.addEventListener(
+    'keydown',
+    ({ key }) => key === 'Tab' && requestAnimationFrame(keepFocusClearOfBars),
+  );
   addEventListener('hashchange', () => {
     // On the way back the browser restores the place itself, so only a target that was out of sight is scrolled to.
     if (one('.item:target:is([hidden], :not([open]))')) arrive();

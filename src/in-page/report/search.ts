@@ -40,7 +40,9 @@ function textsOf(item: Element, routes: () => string): Record<Depth, string> {
 
 export function depthOfMatch(item: Element, search: string, routes: () => string): Depth | undefined {
   const [words, own] = [search.toLowerCase().split(' '), textsOf(item, routes)];
-  return (['summary', 'body', 'folds'] as const).find((depth) => words.every((word) => own[depth].includes(word)));
+  return (['summary', 'body', 'folds'] as const).find((depth) =>
+    words.every((word) => own[depth].includes(word)),
+  );
 }
 
 /** What the last search opened is closed again. */

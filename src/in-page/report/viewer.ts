@@ -6,7 +6,8 @@ const PAGE_VIEWS = ['three', 'side', 'overlay', 'slider'];
 /** The source and the target take one place, so that switching between them makes a change flicker. */
 const CROP_VIEWS = ['both', 'source', 'target', 'overlay'];
 
-const after = (views: string[], view = views[0] ?? ''): string => views[(views.indexOf(view) + 1) % views.length] ?? '';
+const after = (views: string[], view = views[0] ?? ''): string =>
+  views[(views.indexOf(view) + 1) % views.length] ?? '';
 
 /** The last choice, which the next page to be opened starts with. A phone has room for one picture. */
 let chosenView = PAGE_VIEWS.find((view) => view === chosen('view')) ?? (isNarrow() ? 'slider' : 'three');
@@ -16,7 +17,8 @@ function showView(viewer: HTMLElement, view: string): void {
   const stage = one('.stage', viewer);
   const middle = stage?.scrollTop ? (stage.scrollTop + stage.clientHeight / 2) / stage.scrollHeight : 0;
   viewer.dataset.view = view;
-  for (const button of all('button[data-view]', viewer)) button.ariaPressed = String(button.dataset.view === view);
+  for (const button of all('button[data-view]', viewer))
+    button.ariaPressed = String(button.dataset.view === view);
   if (stage && middle) stage.scrollTop = middle * stage.scrollHeight - stage.clientHeight / 2;
   showFocus(viewer);
 }

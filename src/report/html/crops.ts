@@ -131,7 +131,14 @@ export function cropsView(finding: Finding, context: Context): object[] {
     const sides = sidesView(found.page, subject, context);
     const { route } = occurrence;
     if (sides.length > 0)
-      byViewport.set(viewport, { sides, viewport, pageWidth: found.page.screenshots.target?.width, anchor: found.anchor, route, setting: describeSetting(occurrence) });
+      byViewport.set(viewport, {
+        sides,
+        viewport,
+        pageWidth: found.page.screenshots.target?.width,
+        anchor: found.anchor,
+        route,
+        setting: describeSetting(occurrence),
+      });
   }
   return [...byViewport.values()];
 }

@@ -25,11 +25,16 @@ function entriesOf(finding: Finding, { reviewing }: Context): string[] {
   const ids = [named, ...partsOf(finding).map(({ id }) => withoutSuffix(id))];
   const own = reviewing.accepted.filter(({ id }) => ids.includes(id));
   const alike = reviewing.accepted.filter((entry) => entry.rule === rule && entry.reason === ignored);
-  const found = own.length > 0 ? own : alike.length === 1 ? alike : alike.filter((entry) => entry.message === message);
+  const found =
+    own.length > 0 ? own : alike.length === 1 ? alike : alike.filter((entry) => entry.message === message);
   return found.map(({ id }) => id);
 }
 
 export const decisionView = (finding: Finding, context: Context): object => ({
-  acceptIds: finding.approve && partsOf(finding).map(({ id }) => id).join(' '),
+  acceptIds:
+    finding.approve &&
+    partsOf(finding)
+      .map(({ id }) => id)
+      .join(' '),
   takeBackIds: entriesOf(finding, context).join(' '),
 });

@@ -49,7 +49,16 @@ function changeView({ details: { property, from, to } = {} }: Finding, context: 
 function evidenceView(finding: Finding, context: Context): object {
   const change = changeView(finding, context);
   const { output, curl, cssRule, location, effort, category } = finding.details ?? {};
-  const toldElsewhere = ['accepted', 'output', 'curl', 'cssRule', 'location', 'effort', 'category', 'categoryPriority'];
+  const toldElsewhere = [
+    'accepted',
+    'output',
+    'curl',
+    'cssRule',
+    'location',
+    'effort',
+    'category',
+    'categoryPriority',
+  ];
   if (change) toldElsewhere.push('property', 'from', 'to');
   const details = detailsOf(finding).filter(({ name }) => !toldElsewhere.includes(name));
   const elements = elementsOf(finding);
@@ -126,7 +135,9 @@ export function findingsView(context: Context): object {
       const own = byStanding.get(standing as FindingGroup) ?? [];
       const views = own.map((finding) => findingView(finding, open.has(finding), context));
       const note = group.note.replace('reference', context.referenceLabel.toLowerCase());
-      return views.length > 0 ? { ...group, note, standing, findings: views, selectable: own.some(({ approve }) => approve) } : [];
+      return views.length > 0
+        ? { ...group, note, standing, findings: views, selectable: own.some(({ approve }) => approve) }
+        : [];
     }),
   };
 }

@@ -91,10 +91,16 @@ export function pagesView(context: Context): object | undefined {
   const pages = context.report.pages.toSorted((a, b) => rankOfPage(a) - rankOfPage(b));
   // One is open, to show what a row holds.
   const open = pages.find(({ screenshots }) => screenshots.diff) ?? pages[0];
-  const approvable = new Map(context.reviewing?.approvable.map((index) => [context.report.pages[index], String(index)]));
+  const approvable = new Map(
+    context.reviewing?.approvable.map((index) => [context.report.pages[index], String(index)]),
+  );
   return (
     open && {
-      pages: pages.map((page) => ({ ...pageView(page, context), open: page === open, approve: approvable.get(page) })),
+      pages: pages.map((page) => ({
+        ...pageView(page, context),
+        open: page === open,
+        approve: approvable.get(page),
+      })),
       approveAll: approvable.size > 1,
     }
   );
