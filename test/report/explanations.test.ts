@@ -21,7 +21,7 @@ const step = (text, url, fields) => ({
   requests: [],
   ...fields,
 });
-const order = { method: 'POST', url: '/api/orders', payload: { zip: '"BA1"' } };
+const order = { method: 'POST', url: '/api/orders', fields: ['zip'] };
 const steps = (answer, status) => [
   step('goto /lamp', '/lamp', { requests: [{ method: 'GET', url: '/api/stock', status: 500 }] }),
   step('click "Check out"', '/checkout?step=1'),
@@ -36,8 +36,8 @@ const trace = {
 
 it('shows at a failed step the request that led to it, on both apps', () => {
   expect(sidesView({ trace }, 4, contextOf(report())).map(({ earlier }) => earlier)).toMatchObject([
-    { number: 3, activity: 'POST /api/orders → 201\n  sent zip: "BA1"' },
-    { number: 3, activity: 'POST /api/orders → 400\n  sent zip: "BA1"\n  reply {"error":"No postcode"}' },
+    { number: 3, activity: 'POST /api/orders → 201\n  sent zip' },
+    { number: 3, activity: 'POST /api/orders → 400\n  sent zip\n  reply {"error":"No postcode"}' },
   ]);
 });
 

@@ -147,10 +147,7 @@ test('approves one page into the baseline, after asking where the run is of anot
   const before = filesIn(join(cwd, 'baselines'));
   git('switch', '-q', '-c', 'other');
   const questions = [];
-  tab.on(
-    'dialog',
-    (dialog) => void (questions.push(dialog.message()) > 1 ? dialog.accept() : dialog.dismiss()),
-  );
+  tab.on('dialog', (dialog) => void dialog[questions.push(dialog.message()) > 1 ? 'accept' : 'dismiss']());
   await tab.focus('#page-2 summary');
   await tab.$eval('#page-2', (row) => (row.open = true));
   await decide('p');

@@ -67,7 +67,7 @@ export function createTracer(
         url: truncate(appRelative(appUrl, request.url), 300),
         status: request.status,
         failure: request.failure,
-        payload: request.method === 'GET' ? undefined : request.payload,
+        fields: request.method === 'GET' ? undefined : request.payload && Object.keys(request.payload),
         reply: visit.requests.refusalOf(request),
       })),
   });

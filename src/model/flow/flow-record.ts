@@ -27,8 +27,8 @@ export interface StepTrace {
     url: string;
     status?: number;
     failure?: string;
-    /** What a write sent. Of a value that may be secret or made up, only the type. */
-    payload?: Record<string, string>;
+    /** The names of what a write sent. No values, since a step may have typed them. */
+    fields?: string[];
     /** The start of the JSON that came with a status of 400 or more. */
     reply?: string;
   }[];

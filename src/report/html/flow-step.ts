@@ -8,11 +8,10 @@ type Request = StepTrace['requests'][number];
 
 const isRefused = ({ status = 0, failure }: Request): boolean => status >= 400 || failure !== undefined;
 
-function requestLines({ method, url, status, failure, payload = {}, reply }: Request): string[] {
-  const sent = Object.entries(payload).map(([name, value]) => `${name}: ${value}`);
+function requestLines({ method, url, status, failure, fields = [], reply }: Request): string[] {
   return [
     `${method} ${url} → ${status ?? failure ?? 'no response yet'}`,
-    ...(sent.length > 0 ? [`  sent ${sent.join(', ')}`] : []),
+    ...(fields.length > 0 ? [`  sent ${fields.join(', ')}`] : []),
     ...(reply ? [`  reply ${reply}`] : []),
   ];
 }
