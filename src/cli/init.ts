@@ -7,6 +7,7 @@ import { confirm } from './consent.js';
 export interface InitFlags {
   ci?: string;
   from?: string;
+  yes?: boolean;
   against?: string;
   shards?: string;
 }

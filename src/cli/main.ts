@@ -118,7 +118,11 @@ program
   )
   .option('--ci <system>', 'also write a pipeline: github or gitlab')
   .option('--shards <count>', 'spread the pipeline over this many machines')
-  .option('--from <file>', 'convert a .migrate-config.yaml, or a Markdown file with a `frontend:` block')
+  .option(
+    '--from <file>',
+    'convert backstop.json, .pa11yci, lighthouserc, a DevTools recording, .migrate-config.yaml or Markdown',
+  )
+  .option('--yes', 'run the file of --from, if it is JavaScript')
   .action(async (flags: InitFlags) => {
     exitCode = await (await import('./init.js')).initCommand(flags);
   });

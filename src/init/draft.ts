@@ -37,7 +37,7 @@ const SUGGESTIONS: [key: string, text: string][] = [
 ];
 
 /** Without keys that have no value, and with `${` kept from being read as a variable. */
-function tidied(value: unknown): unknown {
+export function tidied(value: unknown): unknown {
   if (typeof value === 'string') return value.replaceAll('${', () => '$${');
   if (typeof value !== 'object' || value === null) return value ?? undefined;
   const entries = Object.entries(value)

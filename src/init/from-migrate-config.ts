@@ -4,7 +4,7 @@ import { globMatcher } from '../url/url-glob.js';
 import { InputError } from '../util/error.js';
 import { isObject } from '../util/json.js';
 import type { Draft } from './draft.js';
-import { type OldConfig, oldConfig, parseYaml, routesIn } from './old-config.js';
+import { type OldConfig, oldConfig, routesIn } from './old-config.js';
 
 const V = 'verification';
 
@@ -105,14 +105,13 @@ function performance(old: OldConfig): { budgets: ConfigSection; perf?: boolean }
 }
 
 /** `rebase` turns a path of the old file into one from the new scenario's folder. */
-export function fromMigrateConfig(text: string, file: string, rebase: (path: string) => string): Draft {
-  const root = parseYaml(text, file);
+export function fromMigrateConfig(root: unknown, file: string, rebase: (path: string) => string): Draft {
   const old = oldConfig(isObject(root) ? root : {});
   const missing = ['source_dir', 'output_dir'].filter((key) => typeof old.peek(key) !== 'string');
   if (missing.length > 0) {
     throw new InputError(
       `${file} has no ${missing.map((key) => `\`${key}\``).join(' and no ')}.`,
-      '--from takes a .migrate-config.yaml, or a Markdown file with a `frontend:` block.',
+      '--from takes a .migrate-config.yaml, a Markdown file with a `frontend:` block, backstop.json, .pa11yci, lighthouserc, or a DevTools recording.',
     );
   }
   const notes: string[] = [];

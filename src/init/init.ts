@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { type Detection, detectProject } from '../apps/detect/detect.js';
 import { findPackageManager } from '../apps/detect/package-manager.js';
-import { type Project, readProject, readText } from '../apps/detect/project.js';
+import { type Project, readProject } from '../apps/detect/project.js';
 import { describeProject } from '../model/index.js';
 import { defaultScenarioIn } from '../scenario/default-file.js';
 import { loadScenario } from '../scenario/load.js';
@@ -11,6 +11,7 @@ import { InputError, messageOf } from '../util/error.js';
 import { isObject } from '../util/json.js';
 import { offerRevision, withRevision } from './against.js';
 import { ciFile, type CiOptions, type CiSystem } from './ci.js';
+import { fromOtherTool, isScript, parseSettings, readSettingsText, runSettings } from './convert/convert.js';
 import { type Draft, scenarioText } from './draft.js';
 import { fromMigrateConfig } from './from-migrate-config.js';
 import { addMergeRule } from './git-attributes.js';
@@ -19,6 +20,8 @@ import { oldConfig, parseYaml, routesIn } from './old-config.js';
 export interface InitOptions {
   ci?: CiSystem;
   from?: string;
+  /** Allows `from` to be a script, which is then run. */
+  yes?: boolean;
   /** The git revision to compare with. */
   against?: string;
   shards?: number;
@@ -28,18 +31,25 @@ export interface InitOptions {
 
 const SCENARIO = 'uiv.yaml';
 
-function converted(dir: string, file: string): Draft | undefined {
+async function converted(dir: string, file: string, mayRun: boolean): Promise<Draft | undefined> {
   const path = resolve(dir, file);
-  const text = readText(path);
-  if (text.trim() === '')
-    throw new InputError(
-      `--from: ${file} ${existsSync(path) ? 'is empty or not a file' : 'does not exist'}.`,
-    );
-  const rebase = (folder: string): string =>
-    relative(dir, resolve(dirname(path), folder)).replaceAll(sep, '/') || '.';
-  return /\.(md|markdown|mdx)$/i.test(file)
-    ? fromMarkdown(text, file)
-    : fromMigrateConfig(text, file, rebase);
+  const text = readSettingsText(path, file);
+  const rebaseFrom =
+    (base: string) =>
+    (folder: string): string =>
+      relative(dir, resolve(base, folder)).replaceAll(sep, '/') || '.';
+  if (/\.(md|markdown|mdx)$/i.test(file)) return fromMarkdown(text, file);
+  const root = isScript(file) ? await runSettings(path, file, mayRun) : parseSettings(text, file);
+  // Those tools take a path from the folder in which they run, not from their file's.
+  const draft = await fromOtherTool(root, file, dir, rebaseFrom(dir));
+  if (!draft) return fromMigrateConfig(root, file, rebaseFrom(dirname(path)));
+  if (draft.scenario['target'] !== undefined) return draft;
+  const detected = detectedDraft(dir);
+  return {
+    ...draft,
+    scenario: { ...draft.scenario, target: detected.scenario['target'] },
+    notes: [`${file} names no app. ${detected.origin}`, ...detected.notes, ...draft.notes],
+  };
 }
 
 function write(dir: string, name: string, text: string, flag = 'wx'): void {
@@ -103,7 +113,7 @@ export async function init(dir: string, options: InitOptions): Promise<string[]>
     if (against !== undefined)
       lines.push(`To compare with ${against}, it needs \`source: { git: ${against} }\` and \`gate: warn\`.`);
   } else {
-    const draft = from === undefined ? detectedDraft(dir) : converted(dir, from);
+    const draft = from === undefined ? detectedDraft(dir) : await converted(dir, from, options.yes === true);
     if (!draft) return [`${from} says that the project has no front end, so nothing was written.`];
     if (from === undefined) against ??= await offerRevision(dir, draft, options);
     lines.push(...(await writeScenario(dir, await withRevision(dir, draft, against))));

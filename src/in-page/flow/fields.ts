@@ -42,10 +42,12 @@ export function beginFill(
   secret: boolean,
 ): { entered: boolean; password: boolean } | Obstacle {
   const field = fieldOf(element, FIELDS) as HTMLInputElement | undefined;
-  if (
-    !field ||
-    field.matches('select, [type=checkbox], [type=radio], [type=file], [type=submit], [type=button]')
-  )
+  // Other tools' recordings set a select as they set any field.
+  if (field?.matches('select')) {
+    const chosen = select(field, [text]);
+    return chosen === true ? { entered: true, password: false } : (chosen as Obstacle);
+  }
+  if (!field || field.matches('[type=checkbox], [type=radio], [type=file], [type=submit], [type=button]'))
     return isNo(field ?? element, 'a field that takes text');
   if (isDisabled(field)) return { obstacle: 'is disabled' };
   scrollToElement(field, 'nearest');

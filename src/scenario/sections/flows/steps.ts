@@ -56,6 +56,8 @@ const names = (keys: readonly string[]): string =>
     keys.length,
   );
 
+export const isKey = (name: string): boolean => KEY_SPELLINGS.has(name.toLowerCase()) || /^[ -~]$/.test(name);
+
 function readKeys(text: string, field: Field): string[] {
   const keys = text.split(/(?<=[^+\s])\s*\+\s*/);
   return keys.map((name) => {
