@@ -1,7 +1,7 @@
 // A baseline does not hold the changes that were accepted against it. Undoing one makes the page equal to the
 // baseline again, so no check would tell of it.
-import { behaviourOf } from '../checks/index.js';
-import { type Acceptance, checkOf, type RuleId } from '../model/index.js';
+import { behaviourOf, ofCheck } from '../checks/index.js';
+import type { Acceptance, CheckName, RuleId } from '../model/index.js';
 import { PIXELS } from './evidence.js';
 import { findingId } from './findings.js';
 import type { JudgedPage } from './judged-page.js';
@@ -17,7 +17,7 @@ function couldShow({ checks, unchecked }: JudgedPage, rule: RuleId): boolean {
   const { recheckNeedsScreenshot, showsWholePage } = behaviourOf(rule);
   const lacksPixels =
     (recheckNeedsScreenshot ?? showsWholePage) && unchecked.some(({ what }) => what === PIXELS);
-  return checks.includes(checkOf(rule)) && !lacksPixels;
+  return checks.some((name) => ofCheck(name as CheckName, [{ rule }]).length > 0) && !lacksPixels;
 }
 
 const undoneFact = ({ id, message, reason }: Acceptance): JudgedFact => ({
