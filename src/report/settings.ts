@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Finding, Scenario } from '../model/index.js';
 
@@ -29,7 +29,12 @@ export function sourceLineOf(
   const [, path, line] = /^(.{1,500}?):(\d+)(?::\d+)?$/.exec(String(details?.['location'] ?? '')) ?? [];
   if (path === undefined) return undefined;
   const app = scenarioFile ? dirname(scenarioFile) : process.cwd();
-  const file = [resolve(app, path), ...SERVED_FOLDERS.map((folder) => join(app, folder, path))]
+  // Each of a Django site's apps has a `static` folder of its own.
+  const folders = [
+    ...SERVED_FOLDERS,
+    ...(path.startsWith('/static/') && existsSync(app) ? readdirSync(app) : []),
+  ];
+  const file = [resolve(app, path), ...folders.map((folder) => join(app, folder, path))]
     .filter((candidate) => existsSync(candidate) && statSync(candidate).isFile())
     .map((candidate) => checkoutPath(candidate, root))
     .find(Boolean);

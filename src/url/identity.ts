@@ -82,6 +82,8 @@ export function stablePath(url: string): string {
   if (url.startsWith('data:')) return url;
   const [, origin = '', path = ''] = /^(\w+:\/\/[^/]*)?(.*)/s.exec(withoutQuery(withoutSessionId(url))) ?? [];
   const stable = path
+    // Vite names a file outside its root by the whole path, which differs between two checkouts.
+    .replace(/(?<=\/@fs\/).*(?=(\/[^/]+){2}$)/, '*')
     .replace(UUID, '*')
     .replace(ISO_TIME, '*')
     // Next's build id, whose dashes would cut it into pieces that are too short to tell.

@@ -26,6 +26,7 @@ describe('files', () => {
     ['/orders/ORD-1048576?x=1', '/orders/ORD-2097152'],
     ['/api/items/01ARZ3NDEKTSV4RRFFQ69G5FAV', '/api/items/01BX5ZZKBKACTAV9WEVGEMMVRZ'],
     ['/reports/sales-2026-01-05.pdf', '/reports/sales-2026-02-11.pdf'],
+    ['/@fs/home/shop/packages/ui/data.json', '/@fs/cache/tree/packages/ui/data.json'],
   ])('%s is %s', (a, b) => expect(stablePath(a)).toBe(stablePath(b)));
 
   test.each([

@@ -55,17 +55,21 @@ export default () => <html lang="en"><head><title>Minimal</title></head><body><O
       'app/routes/about.jsx': component('About'),
     },
   ),
-  gatsby: npm(
-    { develop: 'gatsby develop', start: 'gatsby develop' },
-    { gatsby: '5', ...REACT },
-    Object.fromEntries(
-      Object.entries({ index: 'Home', about: 'About' }).map(([file, title]) => [
-        `src/pages/${file}.js`,
-        `import React from 'react';\nexport const Head = () => <title>Minimal</title>;\n${component(title)}`,
-      ]),
+  gatsby: {
+    ...npm(
+      { develop: 'gatsby develop', start: 'gatsby develop' },
+      { gatsby: '5', ...REACT },
+      Object.fromEntries(
+        Object.entries({ index: 'Home', about: 'About' }).map(([file, title]) => [
+          `src/pages/${file}.js`,
+          `import React from 'react';\nexport const Head = () => <title>Minimal</title>;\n${component(title)}`,
+        ]),
+      ),
+      {},
     ),
-    {},
-  ),
+    // Its image library would download a binary, which these pages do not need.
+    setUp: 'npm install --no-audit --no-fund --ignore-scripts',
+  },
   astro: npm(
     { dev: 'astro dev' },
     { astro: '5' },
