@@ -140,6 +140,11 @@ export interface Tab {
   resize?(viewport: Viewport): Promise<void>;
   /** Shows the open page as in print, which starts no dialog, or in dark mode. The caller sets both back. */
   emulateMedia?(media: { print: boolean; dark: boolean }): Promise<void>;
+  /**
+   * Makes each element of the array that an expression gives match its pseudo-classes, such as `hover`, in place of
+   * those of the last call. Absent in an engine that cannot.
+   */
+  forceStates?(elements: string, pseudoClasses: string[][]): Promise<void>;
   /** A PNG of the page from its top, or of the viewport where that is as high. It has one pixel for each CSS pixel. */
   screenshot(height: number): Promise<Uint8Array>;
   /** For each query and property, the declaration that wins. Absent in an engine that cannot tell. */

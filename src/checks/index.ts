@@ -20,7 +20,9 @@ import { requests } from './requests.js';
 import { ADVICE_FOR } from './shared/advice.js';
 import { smoke } from './smoke.js';
 import { state } from './state.js';
+import { keyboard } from './states/keyboard.js';
 import { media } from './states/media.js';
+import { pointer } from './states/pointer.js';
 import { visual } from './visual/visual.js';
 
 /** Causes come before their echoes: of equally severe facts about one subject, the earlier check's is kept. */
@@ -38,6 +40,8 @@ export const PAGE_CHECKS: readonly Check[] = [
   requests,
   state,
   headers,
+  pointer,
+  keyboard,
   media,
   browsers,
   mobile,

@@ -37,6 +37,7 @@ import { serverVaries } from './settle/server-sampling.js';
 import { extendSpan, hasWaitingTimers, installTimers } from './settle/timers.js';
 import { installResizeMuting } from './settle/unseen-resize.js';
 import { stateAgent } from './states/agent.js';
+import { forcedElements, inputAgent } from './states/input.js';
 import { installQueryLog } from './states/media.js';
 import { readPinned } from './states/pinned.js';
 import { holdWrites, installWriteGuard, takeHeld } from './write-guard.js';
@@ -55,6 +56,10 @@ const layoutFaults = (outline: LiveOutline): LayoutFaults => ({
 
 const agent: Agent = {
   ...stateAgent,
+  ...inputAgent(() => {
+    if (!restOutline) throw new Error('the page was left after it was read');
+    return restOutline;
+  }),
   ...flowAgent,
   start(settings) {
     appUrl = settings.appUrl;
@@ -151,6 +156,7 @@ if (!(AGENT in window)) {
         toJson(await (agent[method] as (...args: unknown[]) => unknown)(...args)),
       /** The page's element for a node of the last outline. */
       element: (index: number) => lastOutline?.sources[index],
+      forcedElements,
       /** axe gets the true timers, since the page's are frozen while it runs. */
       loadAxe(load: (setTimeout: unknown, clearTimeout: unknown) => typeof Axe) {
         axe ??= load(native.setTimeout, native.clearTimeout);

@@ -7,6 +7,8 @@ const LATER_PARTS: Partial<Record<PartName, string>> = {
   headers: 'headers',
   metadata: 'sharing tags',
   fragments: 'link fragments',
+  pointer: 'hover styles',
+  keyboard: 'keyboard use',
   media: 'other widths, dark mode, print and scrolling',
 };
 

@@ -15,6 +15,7 @@ export * from './page/comparison.js';
 export * from './page/difference.js';
 export * from './page/element-name.js';
 export * from './page/form.js';
+export * from './page/input-states.js';
 export * from './page/look.js';
 export * from './page/media.js';
 export * from './page/outline.js';

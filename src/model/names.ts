@@ -12,6 +12,8 @@ export const CHECK_NAMES = [
   'requests',
   'state',
   'headers',
+  'pointer',
+  'keyboard',
   'media',
   'flow',
   'perf',
@@ -34,6 +36,7 @@ export type RuleId =
   | `forms/${'action' | 'choices' | 'constraint' | 'field-lost' | 'field-renamed' | 'hint' | 'method' | 'not-accepted' | 'outcome' | 'payload' | 'state' | 'type'}`
   | `headers/${'caching' | 'redirect-query' | 'redirect-status' | 'robots' | 'security'}`
   | `infra/${'browser' | 'discovery' | 'flow' | 'internal' | 'interrupted' | 'no-app' | 'no-baseline' | 'no-change' | 'no-check' | 'no-reference' | 'no-routes' | 'not-reached' | 'pass-rate' | 'start' | 'time-limit' | 'undone' | 'unused-mask' | 'unused-rule'}`
+  | `keyboard/${'aria-state' | 'focus-lost' | 'focus-style' | 'hidden-stop' | 'new-stop' | 'order' | 'trap' | 'unreachable'}`
   | `layout/${'covered' | 'cut-off' | 'overlap' | 'sideways-scroll' | 'sideways-scroll-desktop'}`
   | `links/${'broken' | 'fragment' | 'redirect'}`
   | `load/${'blank' | 'dialog' | 'error-page' | 'expect' | 'limit' | 'login' | 'masked' | 'navigation-failed' | 'new-page' | 'no-reference' | 'other-route' | 'redirect' | 'same-app' | 'same-page' | 'server-error' | 'slow' | 'soft-404' | 'source-file' | 'status' | 'still-loading' | 'wall'}`
@@ -41,6 +44,7 @@ export type RuleId =
   | `mobile/${'fixed-elements' | 'overflow' | 'small-text' | 'touch-target' | 'viewport-meta'}`
   | `network/${'404' | '4xx' | '5xx' | 'failed' | 'not-replayed'}`
   | `perf/${'budget' | 'dev-server' | 'failed-run' | 'improvement' | 'lighthouse-failed' | 'lighthouse-score' | 'regression'}`
+  | `pointer/${'cursor' | 'hover' | 'pressed' | 'tooltip'}`
   | `requests/${'extra' | 'method' | 'missing' | 'payload' | 'repeated' | 'response' | 'status'}`
   | `security/${'no-login' | 'open-redirect'}`
   | `smoke/${'no-content' | 'no-title'}`

@@ -357,6 +357,8 @@ export interface ChecksInput {
   requests?: RequestsInput;
   state?: CheckInput;
   headers?: CheckInput;
+  pointer?: CheckInput;
+  keyboard?: CheckInput;
   media?: CheckInput;
   flow?: CheckInput;
   perf?: PerfInput;

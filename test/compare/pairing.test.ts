@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findDifferences } from '../../src/compare/causes/differences.js';
 import { pairOutlines } from '../../src/compare/pairing/pairing.js';
-import { alignSequences } from '../../src/compare/pairing/sequence.js';
+import { alignSequences } from '../../src/util/sequence.js';
 import { textOf } from '../../src/model/page/element-name.js';
 import { blocks, outlineOf } from './outlines.js';
 

@@ -257,7 +257,18 @@ test.each([
     });
     const target = { body: [h1('Other')], console: [thrown('TypeError: x')] };
     const report = await reportOf(['/'], () => ({ target })).finally(() => spy.mockRestore());
-    const unchecked = [...more, 'visual', 'content', 'forms', 'requests', 'state', 'headers'];
+    const unchecked = [
+      ...more,
+      'visual',
+      'content',
+      'forms',
+      'requests',
+      'state',
+      'headers',
+      'pointer',
+      'keyboard',
+      'media',
+    ];
     expect(alarms(report.findings).sort()).toEqual(
       ['console/uncaught block', ...unchecked.map((check) => `${check}/not-run warn`)].sort(),
     );

@@ -129,6 +129,8 @@ export function captureOf(side, given = {}) {
       forms: ok(forms),
       state: ok({ cookies: [], localStorage: [], sessionStorage: [], ...state }),
       links: ok(links),
+      pointer: ok({ readings: [] }),
+      keyboard: ok({ readings: [] }),
       media: ok({ readings: [] }),
       fragments: ok(fragments),
       metadata: ok({ sharing: {}, hreflang: {}, jsonLdTypes: [], icons: [], ...metadata }),

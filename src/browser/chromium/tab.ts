@@ -6,6 +6,7 @@ import type { Cookie, Tab, TabListener, TabOptions } from '../port.js';
 import { framesOf, inputOf } from '../puppeteer-input.js';
 import { listenToRequests } from '../puppeteer-requests.js';
 import { listenToConsole } from './console.js';
+import { stateForcer } from './forced-states.js';
 import { findStyleSources } from './style-sources.js';
 import { holdWrites } from './write-guard.js';
 
@@ -154,6 +155,7 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
     cookies: async () => (await context.cookies()).map(plainCookie),
     setCookies: (cookies) => context.setCookie(...cookies),
     screenshot: (height) => capturePng(session, viewport, height, legacy, device?.scale),
+    forceStates: stateForcer(page),
     findStyleSources: (queries) => findStyleSources(session, queries),
     async holdWrites(guard) {
       releaseWrites = await holdWrites(page, session, guard);

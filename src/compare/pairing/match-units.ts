@@ -2,7 +2,7 @@
 import { diffArrays } from 'diff';
 import { groupBy } from '../../util/group-by.js';
 import { findRegrouped, matchLeftovers } from './match-leftovers.js';
-import { alignSequences, type UnpairedRun, gapsOf } from './sequence.js';
+import { alignSequences, type UnpairedRun, gapsOf } from '../../util/sequence.js';
 import type { Tree } from '../../model/index.js';
 import { boxAround, closest, contains, nodeAt } from '../../model/index.js';
 import { type PairingUnit, unitsOf } from './units.js';

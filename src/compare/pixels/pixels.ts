@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Box, PixelDifference } from '../../model/index.js';
-import { alignSequences, gapsOf } from '../pairing/sequence.js';
+import { alignSequences, gapsOf } from '../../util/sequence.js';
 import { differs, type Raster, writeRaster } from './raster.js';
 import { changedRegions } from './regions.js';
 

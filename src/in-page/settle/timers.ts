@@ -1,7 +1,7 @@
 // Timers and animation frames. Each loop gets the same span of time on every visit, however slow
 // the network or the machine is: what falls inside the span runs, and what falls outside waits.
 import type { AgentSettings } from '../../model/page/agent.js';
-import { inNewTask, native } from '../natives.js';
+import { idle, inNewTask, native } from '../natives.js';
 import { expectNews, livelyChannel } from './channels.js';
 import { pageNow, toPageTime, windTo } from './clock.js';
 import { noteErrors } from './passing-errors.js';
@@ -182,6 +182,28 @@ export async function runNextTask(): Promise<boolean> {
   }
   frameWorkMs += native.now() - startedMs;
   return true;
+}
+
+export const lastTimerId = (): number => lastId;
+
+/** An animation by frames ends within these, and a loop is cut off. */
+const MAX_REACTION_TASKS = 40;
+const REACTION_STRIDE_MS = 50;
+
+/** On a frozen page: runs the timers that an event has set, and those that they set, while all others stand still. */
+export async function runTimersSetSince(id: number, withinMs: number): Promise<void> {
+  const endMs = pageNow() + withinMs;
+  for (let count = 0; count < MAX_REACTION_TASKS; count++) {
+    const due = [...tasks.values()].filter((task) => task.id > id && task.dueMs <= endMs);
+    const [next] = due.sort((a, b) => a.dueMs - b.dueMs);
+    if (!next) return;
+    windTo(next.kind === 'timeout' ? next.dueMs : Math.max(next.dueMs, pageNow() + REACTION_STRIDE_MS));
+    next.cancel?.();
+    if (next.kind === 'interval') next.dueMs = pageNow() + next.delayMs;
+    else tasks.delete(next.id);
+    await inNewTask(() => next.run(pageNow()));
+    await idle();
+  }
 }
 
 const rearm = (): void => [...tasks.values()].forEach(arm);

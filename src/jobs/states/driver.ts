@@ -20,6 +20,8 @@ export interface StateDriver<Survey = unknown, Own extends State = State> {
   leave(page: LivePage): Promise<void>;
   /** Where a state has a viewport of its own. The `layout` check then runs in it. */
   viewportIn?(state: Own, atRest: Viewport): Viewport | undefined;
+  /** Its check tells a change for the first state that has it, so one that only repeats changes needs no pictures. */
+  tellsChangesOnce?: true;
   /** Takes the state's pictures even where its outlines show no difference. */
   needsPictures?(state: Own, surveys: Record<Side, Survey>, rest: Diff): boolean;
 }

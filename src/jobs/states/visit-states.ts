@@ -8,7 +8,17 @@ import { areEqualOutlines, type Diff, type StateDiff } from '../../compare/compa
 import { learnNoise, mergeNoise } from '../../compare/noise/noise.js';
 import { patchOf } from '../../compare/states/patch.js';
 import { captureIn, compareState } from '../../compare/states/states.js';
-import type { Capture, Fact, Pair, Part, Side, State, StateReading, StateRecord } from '../../model/index.js';
+import type {
+  Capture,
+  Difference,
+  Fact,
+  Pair,
+  Part,
+  Side,
+  State,
+  StateReading,
+  StateRecord,
+} from '../../model/index.js';
 import { annotate, ok, readingsOf, stateRecordOf, valueOf } from '../../model/index.js';
 import { screenshotFile } from '../../store/file-name.js';
 import { debugLog, logDropped } from '../../util/debug.js';
@@ -18,12 +28,13 @@ import type { PageContext } from '../context.js';
 import { explainStyles } from '../pipeline/explain.js';
 import type { LivePage, OpenPage, OpenPair } from '../pipeline/open.js';
 import type { StateDriver } from './driver.js';
+import { keyboardDriver, pointerDriver } from './input.js';
 import { mediaDriver } from './media.js';
 
 const debug = debugLog('states');
 
 /** `media` comes last: a page may draw itself anew at another width, and then has other elements. */
-const DRIVERS: readonly StateDriver[] = [mediaDriver];
+const DRIVERS: readonly StateDriver[] = [pointerDriver, keyboardDriver, mediaDriver];
 
 const ONE_TAB = 'this browser holds one page open at a time, and states are compared on open pages';
 
@@ -111,6 +122,11 @@ async function bothSides<Value>(work: (side: Side) => Promise<Value>): Promise<R
   return { source, target };
 }
 
+const changeOf = (difference: Difference): string =>
+  difference.kind === 'style'
+    ? `${difference.property} ${difference.from} ${difference.to}`
+    : difference.kind;
+
 async function tourLive(tour: Tour, pages: Record<Side, LivePage>, rest: Diff): Promise<Toured> {
   const { run, driver, context } = tour;
   const captures = { target: pages.target.capture, reference: pages.source.capture };
@@ -119,16 +135,19 @@ async function tourLive(tour: Tour, pages: Record<Side, LivePage>, rest: Diff): 
   );
   const all: Record<Side, StateReading>[] = [];
   const diffs: StateDiff[] = [];
+  const known = new Set<string>();
   for (const state of driver.plan(surveys, context, rest)) {
     const taken = await bothSides((side) => readState(tour, pages[side], state));
     let readings = { source: taken.source.reading, target: taken.target.reading };
     let diff = await diffOf(tour, captures, readings, rest);
     // Only pictures tell whether some styles have an effect, such as `transform` and `overflow`.
-    const mayDiffer =
-      (rest.differences.length === 0 && diff.pairing) || driver.needsPictures?.(state, surveys, rest);
+    const changes = diff.differences.map(changeOf);
+    const isRepeat = driver.tellsChangesOnce && changes.length > 0 && changes.every((one) => known.has(one));
+    for (const change of changes) known.add(change);
+    const mayDiffer = changes.length > 0 || (rest.differences.length === 0 && diff.pairing);
     if (
-      diff.differences.length > 0 ||
-      mayDiffer ||
+      (mayDiffer && !isRepeat) ||
+      driver.needsPictures?.(state, surveys, rest) ||
       faultCount(readings.target) > faultCount(readings.source)
     ) {
       const pictured = await bothSides((side) => withPicture(tour, pages[side], taken[side]));

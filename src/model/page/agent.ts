@@ -3,6 +3,7 @@ import type { FlowAgent } from '../flow/flow-agent.js';
 import type { WebStorage } from '../flow/user.js';
 import type { AxeViolation, Link, PageFacts } from './capture.js';
 import type { MediaQuery, Pinned } from './media.js';
+import type { InputAgent } from './input-states.js';
 import type { Outline, Style } from './outline.js';
 import type { LayoutFaults, FormRecord, Metadata, StoredState } from './page-parts.js';
 
@@ -98,7 +99,7 @@ export interface StateAgent {
   scrollWindow(topPx: number): void;
 }
 
-export interface Agent extends FlowAgent, StateAgent {
+export interface Agent extends FlowAgent, StateAgent, InputAgent {
   start(settings: AgentSettings): void;
   /** Lets the page do what it has left to do. True when there was nothing; a string names the channel that it listens to. */
   advance(options: AdvanceOptions): Promise<boolean | string>;

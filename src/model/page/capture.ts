@@ -3,6 +3,7 @@ import type { Shape } from '../../util/json-shape.js';
 import type { Picture, Place, Side } from '../place.js';
 import type { Noise, StyleSource } from './difference.js';
 import type { Submission } from './form.js';
+import type { InputState, KeyboardSurvey, PointerSurvey } from './input-states.js';
 import type { MediaState, MediaSurvey } from './media.js';
 import type { Outline, Style } from './outline.js';
 import type {
@@ -147,6 +148,8 @@ export interface Parts {
   forms: FormRecord[];
   state: StoredState;
   links: LinkStatus[];
+  pointer: StateRecord<PointerSurvey, InputState>;
+  keyboard: StateRecord<KeyboardSurvey, InputState>;
   media: StateRecord<MediaSurvey, MediaState>;
   /** The links whose `#fragment` has no target. */
   fragments: string[];

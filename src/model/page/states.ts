@@ -5,7 +5,7 @@ import type { OutlineNode, Style } from './outline.js';
 import type { LayoutFaults } from './page-parts.js';
 
 /** The checks that compare states. Each has the part of a capture that bears its name. */
-export const STATE_CHECKS = ['media'] as const;
+export const STATE_CHECKS = ['pointer', 'keyboard', 'media'] as const;
 export type StateCheck = (typeof STATE_CHECKS)[number];
 
 /** Plain data, from which its check can bring a page into the state again. */
