@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import type {
   Capture,
+  Controls,
   DocumentHeaders,
   Navigation,
   Part,
@@ -13,7 +14,7 @@ import type {
   Viewport,
   VisualSettings,
 } from '../model/index.js';
-import { annotate, ok, valueOf } from '../model/index.js';
+import { annotate, isRouteGlob, ok, valueOf } from '../model/index.js';
 import { listSome } from '../text/text.js';
 import { appRelative, withoutQuery } from '../url/url.js';
 import { logAndReturn } from '../util/debug.js';
@@ -22,6 +23,7 @@ import { documentHeaders } from './document-headers.js';
 import { seedHint } from './nondeterminism.js';
 import { isThirdParty } from './third-party.js';
 import type { Visit } from './visit.js';
+import { CANNOT_HOLD_WRITES } from './write-guard.js';
 
 /** Chromium's pictures go silently wrong past about 138 megapixels, and other engines stop at this height. */
 const MAX_PIXELS = 100_000_000;
@@ -156,6 +158,7 @@ export async function readPage(
   const { page, storage, outline, layout } = reading;
   const robots = [page.meta.robots, document?.robots].filter(Boolean).join(', ') || undefined;
   const cookies = settings.parts.has('state') ? await readCookies(visit) : undefined;
+  const controls = settings.parts.has('controls') ? await readControls(visit) : undefined;
   const [pointer, hint] = [await wrongPointer(visit), await seedHint(visit)];
   const screenshot = settings.parts.has('screenshot')
     ? await takeScreenshot(visit, reading.height, settings)
@@ -167,6 +170,7 @@ export async function readPage(
       ...(cookies && { state: ok({ cookies, ...storage }) }),
       ...(settings.parts.has('metadata') && { metadata: ok(reading.metadata) }),
       ...(settings.parts.has('headers') && { headers: headersOf(visit, capture, reading.metaHeaders) }),
+      ...(controls && { controls }),
       outline: ok(outline),
       ...(layout && { layout: ok(layout) }),
       ...(screenshot && { screenshot: ok(screenshot) }),
@@ -180,6 +184,19 @@ export async function readPage(
         `The screenshot shows the first ${screenshot.height}px of the page; below that, pixels are not compared.`,
     ].flatMap((limit) => limit || []),
   });
+}
+
+async function readControls(visit: Visit): Promise<Part<Controls> | undefined> {
+  const { explore } = visit.settings;
+  if (!explore) return undefined;
+  if (!visit.tab.holdWrites) return { status: 'unsupported', reason: CANNOT_HOLD_WRITES };
+  const selectors = (entries: string[]): string[] => entries.filter((entry) => !isRouteGlob(entry));
+  return ok(
+    await visit.ask('readControls', {
+      include: selectors(explore.include),
+      exclude: selectors(explore.exclude),
+    }),
+  );
 }
 
 /** The app's own cookies, without their values. */

@@ -10,6 +10,8 @@ import type { Visit } from './visit.js';
 export interface PageSettings extends ReadSettings {
   url: string;
   waitFor?: string;
+  /** The page will be operated, so its later timers must be left alone. */
+  goesOn?: true;
 }
 
 /** A page that will not load or answer gives a capture too, with the reason in its navigation. */
@@ -27,7 +29,7 @@ export async function visitPage(visit: Visit, settings: PageSettings): Promise<C
       ...(!appeared && { missingSelector: waitFor }),
     };
     // A first visit does so once its page has been audited.
-    return visit.settings.secondVisit ? await lookAhead(visit, capture) : capture;
+    return visit.settings.secondVisit && !settings.goesOn ? await lookAhead(visit, capture) : capture;
   } catch (error) {
     visit.settings.signal.throwIfAborted();
     const document = visit.requests.lastDocument();

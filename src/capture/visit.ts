@@ -1,7 +1,15 @@
 // One stay of a tab on an app: it records what the page does, and holds every call to a deadline.
 import { createHash } from 'node:crypto';
 import type { Cookie, Frame, RequestStart, Tab, TabListener } from '../browser/port.js';
-import type { Agent, ConsoleEntry, Dialog, Timeouts, Viewport, WebStorage } from '../model/index.js';
+import type {
+  Agent,
+  ConsoleEntry,
+  Dialog,
+  ExploreSettings,
+  Timeouts,
+  Viewport,
+  WebStorage,
+} from '../model/index.js';
 import { siteOf } from '../model/index.js';
 import { formatDuration, truncate } from '../text/text.js';
 import { untilAborted, withDeadline } from '../util/deadline.js';
@@ -45,6 +53,8 @@ export interface VisitSettings {
   notReplayed?: ReadonlySet<string>;
   /** Records the visit's calls, for `--save-har`. */
   tap?: RequestTap;
+  /** Which controls count. Absent where none are explored. */
+  explore?: Pick<ExploreSettings, 'include' | 'exclude'>;
   timeouts: Timeouts;
   calls: CallMemory;
   signal: AbortSignal;
@@ -117,6 +127,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
       viewport: settings.viewport,
       preload: startScript({
         spanMs: settings.spanMs,
+        explores: settings.explore !== undefined,
         storage: settings.session?.storage,
         appUrl,
         clockMs,

@@ -16,6 +16,8 @@ export interface Held {
   /** Of a download, its file name. */
   url: string;
   body?: string;
+  /** Nothing waits for its answer. */
+  isBeacon?: boolean;
 }
 
 export interface HeldWrites {
@@ -62,7 +64,13 @@ export function isRead({ method, url, body }: Pick<RequestStart, 'method' | 'url
 const asHeld = ({ channel, url, body }: HeldMessage): Held =>
   channel === 'pop-up'
     ? { kind: 'pop-up', method: 'GET', url }
-    : { kind: 'write', method: channel === 'socket' ? 'SEND' : 'POST', url, body };
+    : {
+        kind: 'write',
+        method: channel === 'socket' ? 'SEND' : 'POST',
+        url,
+        body,
+        isBeacon: channel === 'beacon',
+      };
 
 const guards = new WeakMap<Visit, Promise<HeldWrites>>();
 

@@ -6,6 +6,7 @@ import { browsers } from './browsers/rules.js';
 import type { Behaviour, Check, Rule, RuleSet } from './check.js';
 import { consoleCheck } from './console.js';
 import { content } from './content/content.js';
+import { explore } from './explore.js';
 import { flowRules } from './flow.js';
 import { forms } from './forms/forms.js';
 import { headers } from './headers/headers.js';
@@ -39,6 +40,7 @@ export const PAGE_CHECKS: readonly Check[] = [
   content,
   requests,
   state,
+  explore,
   headers,
   pointer,
   keyboard,

@@ -7,6 +7,8 @@ import type { Check } from './check.js';
 /** What routers, development servers and analytics keep for themselves. */
 const PLUMBING =
   /^(__next|sveltekit:|react-router|remix-|nuxt[:-]|__nuxt|@@scroll|vite|__vue|astro[:-]|loglevel|_ga|_gid|_hj|_fbp)/i;
+export const isPlumbingKey = (key: string): boolean => PLUMBING.test(key);
+
 const STRICTNESS = ['None', 'Lax', 'Strict'];
 
 type StoredCookie = StoredState['cookies'][number];
@@ -21,7 +23,7 @@ function keysOf(state: StoredState): Map<string, { store: string; key: string; c
   ];
   return new Map(
     entries
-      .filter(({ key }) => !PLUMBING.test(key))
+      .filter(({ key }) => !isPlumbingKey(key))
       .map((entry) => [`${entry.store} ${withoutIds(entry.key)}`, entry]),
   );
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Finding, Place, Scenario } from '../model/index.js';
+import { type Finding, isExplored, type Place, type Scenario } from '../model/index.js';
 import { plainText } from '../report/plain-text.js';
 import { describeOccurrences, describePlaces } from '../report/shared/wording.js';
 import { defaultScenarioIn } from '../scenario/default-file.js';
@@ -109,7 +109,19 @@ function printApproval(
   dir: string,
   file?: string,
 ): void {
-  const pages = (places: Place[]): string => `${plural(places.length, 'page')}: ${describePlaces(places, 8)}`;
+  const counted = (places: Place[]): string => {
+    const actions = places.filter(isExplored).length;
+    const counts = [
+      [places.length - actions, 'page'],
+      [actions, 'explored action'],
+    ] as const;
+    return counts.flatMap(([count, noun]) => (count > 0 ? plural(count, noun) : [])).join(' and ');
+  };
+  const pages = (places: Place[]): string =>
+    `${counted(places)}: ${describePlaces(
+      places.map((place) => (isExplored(place) ? { ...place, step: undefined } : place)),
+      8,
+    )}`;
   const labels = { added: 'Added', changed: 'Updated', removed: 'Removed' };
   for (const key of ['added', 'changed', 'removed'] as const)
     if (changes[key].length > 0) say(`${labels[key]} ${pages(changes[key])}`);
@@ -121,7 +133,7 @@ function printApproval(
         8,
       )}`,
     );
-  if (unchanged.length > 0) say(`${plural(unchanged.length, 'page')} unchanged.`);
+  if (unchanged.length > 0) say(`${counted(unchanged)} unchanged.`);
   if (legacy.length > 0)
     say(
       `Still using an older uiv's capture conditions: ${plural(legacy.length, 'page')}. To update: ${renewCommands(file)}.`,

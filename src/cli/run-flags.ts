@@ -38,6 +38,7 @@ export function addRunFlags(command: Command): Command {
     .option('--visual', 'compare screenshots at desktop, tablet and mobile size')
     .option('--a11y', 'check accessibility, even if the scenario disables it')
     .option('--perf', 'measure performance against the budgets, and run Lighthouse')
+    .option('--explore', 'operate the controls of each page, even on a remote app or with nothing to compare')
     .option('--cross-browser', 'check in Chromium, Firefox and WebKit, and on an iPhone 14 Pro and a Pixel 7')
     .option('--full', 'run every check, at five viewports, in three engines and on six devices')
     .option(

@@ -4,6 +4,8 @@ import { AGENT, type Agent } from '../model/page/agent.js';
 import type { LayoutFaults } from '../model/page/page-parts.js';
 import { audit } from './audit.js';
 import { pageHeight } from './flow/pointer.js';
+import { exploreAgent } from './explore/agent.js';
+import { installListeners } from './explore/listeners.js';
 import { flowAgent } from './flow/agent.js';
 import { installInteractions } from './flow/interactions.js';
 import { seedWebStorage } from './flow/web-storage.js';
@@ -61,6 +63,10 @@ const agent: Agent = {
     return restOutline;
   }),
   ...flowAgent,
+  ...exploreAgent(
+    () => lastOutline,
+    () => appUrl,
+  ),
   start(settings) {
     appUrl = settings.appUrl;
     installClock(settings);
@@ -75,6 +81,7 @@ const agent: Agent = {
     installShadowRoots();
     installInteractions();
     installReveal();
+    if (settings.explores) installListeners();
     installRetirement();
   },
   read(options) {

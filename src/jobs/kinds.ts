@@ -1,6 +1,7 @@
 // The kinds of job that a run stores. One that is listed here is sharded, merged, judged again and repeated by `--last-failed`.
 import type { Archive } from '../store/captures.js';
 import * as api from './api/job.js';
+import * as explore from './explore/job.js';
 import * as forms from './flows/forms.js';
 import * as flows from './flows/job.js';
 import * as pages from './pages/job.js';
@@ -17,6 +18,7 @@ interface JobKind<Job> {
 
 export const JOB_KINDS: { [Kind in keyof JobOfKind]: JobKind<JobOfKind[Kind]> } = {
   page: pages,
+  explore,
   flow: flows,
   forms,
   http: api,

@@ -18,6 +18,7 @@ export interface PageJob {
 /** Plain data with a `place`. It is stored, so it holds no secret. */
 export interface JobOfKind {
   page: PageJob;
+  explore: PageJob;
   flow: { place: Place; covers: string[] };
   forms: { place: Place };
   http: { place: Where };
@@ -97,6 +98,7 @@ type About = Omit<RunOutcome, 'pages' | 'requests' | 'perf' | 'infraErrors'>;
 /** A later result for the same place replaces the earlier one, such as the "not reached" that planning leaves. */
 export interface Results {
   page(page: JudgedPage): void;
+  explored(place: Place, entries: JudgedPage[]): void;
   flow(kind: FlowKind, place: Place, entries: JudgedPage[]): void;
   requests(requests: JudgedRequest[]): void;
   perf(perf: JudgedPerf): void;
@@ -111,12 +113,14 @@ export function createResults(initial: About): Results {
   let requests: JudgedRequest[] | undefined;
   const pages = new Map<string, JudgedPage>();
   const perf = new Map<string, JudgedPerf>();
+  const explored = new Map<string, JudgedPage[]>();
   const flows = new Map<string, JudgedPage[]>();
   // Logins and form submissions are not planned one by one, so they are ordered by name.
   const unplanned = new Map<string, JudgedPage[]>();
   const infraErrors: InfraError[] = [];
   return {
     page: (page) => void pages.set(placeKey(page.place), page),
+    explored: (place, entries) => void explored.set(placeKey(place), entries),
     flow: (kind, place, entries) =>
       void (kind === 'flow' ? flows : unplanned).set(`${kind}_${fileNameOf(place)}`, entries),
     requests: (judged) => void (requests = judged),
@@ -127,6 +131,7 @@ export function createResults(initial: About): Results {
       ...about,
       pages: [
         ...pages.values(),
+        ...[...explored.values()].flat(),
         ...[...flows.values()].flat(),
         ...[...unplanned.keys()].sort().flatMap((key) => unplanned.get(key) ?? []),
       ],

@@ -55,7 +55,12 @@ function placeholderOn(capture: Capture | undefined, { route }: CheckContext): P
   const { title, text = [], visible = [], status = 0 } = route.expect ?? {};
   // A route that says what it expects is judged by that, and a flow may well lead to an error or a wall.
   const isExpected = title !== undefined || text.length + visible.length > 0 || status >= 400;
-  if (!capture || isExpected || capture.place.flow !== undefined || loadFailure(capture, route))
+  if (
+    !capture ||
+    isExpected ||
+    (capture.place.flow ?? capture.place.step) !== undefined ||
+    loadFailure(capture, route)
+  )
     return undefined;
   return placeholderOf(capture);
 }

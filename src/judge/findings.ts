@@ -71,7 +71,7 @@ function occurrencesOf(sightings: Sighting[]): Finding['occurrences'] {
   const pages = new Map(sightings.map(({ page }, at) => [page, at]));
   return [
     ...groupBy(sightings, ({ page, fact }) =>
-      fact.styleChange ? `${pages.get(page)} ${fact.state?.key}` : Symbol(),
+      fact.styleChange ? `${pages.get(page)} ${fact.state?.key} ${fact.after?.join()}` : Symbol(),
     ).values(),
   ].map(([{ place, fact }, ...others]) => {
     const all = merge([fact, ...others.map((other) => other.fact)]);
@@ -80,7 +80,15 @@ function occurrencesOf(sightings: Sighting[]): Finding['occurrences'] {
     const elements = fact.styleChange
       ? [...groupBy(all.elements ?? [], (one) => JSON.stringify(one)).values()].map(([one]) => one)
       : all.elements;
-    return { ...place, count: new Set(styled).size || all.count, elements, state: fact.state?.seen };
+    const { state, after, reproduction } = fact;
+    return {
+      ...place,
+      count: new Set(styled).size || all.count,
+      elements,
+      state: state?.seen,
+      after,
+      reproduction,
+    };
   });
 }
 

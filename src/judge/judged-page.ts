@@ -1,4 +1,4 @@
-import type { Consistency, FlowResult, PageResult, Place, Unchecked } from '../model/index.js';
+import type { Consistency, ExploreRecord, FlowResult, PageResult, Place, Unchecked } from '../model/index.js';
 import type { JudgedFact } from './policy.js';
 
 /** What one app showed for a route. */
@@ -43,6 +43,8 @@ export interface JudgedPage {
   visited?: string;
   /** On a flow's first entry. */
   flow?: Omit<FlowResult, 'worst'>;
+  /** On the first entry of a page's exploring. */
+  exploring?: ExploreRecord;
   /** On the first engine's page, of a route at a viewport. */
   consistency?: Consistency;
   /** Of a page that was captured. `failure` is the rule by which the target's capture does not show it. */

@@ -10,6 +10,7 @@ const LATER_PARTS: Partial<Record<PartName, string>> = {
   pointer: 'hover styles',
   keyboard: 'keyboard use',
   media: 'other widths, dark mode, print and scrolling',
+  controls: 'explored actions',
 };
 
 const NOT_IN_RUN = 'An older uiv made this run, and recorded less than this one checks. Run it again.';

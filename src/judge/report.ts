@@ -31,6 +31,7 @@ import {
 } from './discovery.js';
 import { withMissingEngines } from './engines.js';
 import { assessRun, gapsOfCheck, isUnseen, unexplainedGaps, unusedMasks, withUnseen } from './evidence.js';
+import { exploreResult, untriedControls, withExplored } from './explore/results.js';
 import { groupFindings, infraFinding, joinServerErrors } from './findings.js';
 import { arrangedWithFlows, flowCheckResults, flowCoverings, flowResults } from './flows/results.js';
 import { type JudgedPage, reportedPlace } from './judged-page.js';
@@ -184,11 +185,12 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
   } = outcome;
   const gathered = withMissingEngines(
     arrangedWithFlows(
-      withoutAbsent(withPerf(withSharedCauses(withStatesFolded(planned)), measured), discovery),
+      withoutAbsent(withPerf(withSharedCauses(withExplored(withStatesFolded(planned))), measured), discovery),
     ),
     about.environment.browsers,
   );
   const routes = summariseRoutes(discovery);
+  const explore = exploreResult(planned);
   const { gate, rules } = scenario;
   const seen = assessRun(gathered, scenario, terms);
   const { items, unused } = applyWaivers([...seen.pages, ...sent], { rules, gate, accepted: terms.accepted });
@@ -249,6 +251,7 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
       pages: countPages(pages),
       unseenPages: listed.filter(isUnseen).length || undefined,
       requests: countRequests(requests),
+      controls: explore && { tried: explore.tried, total: explore.controls },
       findings: countSeverities(findings),
       passRatePercent,
     },
@@ -256,6 +259,7 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
     checks,
     pages,
     consistency: consistency.length > 0 ? consistency : undefined,
+    explore,
     flows: flows.length > 0 ? flows : undefined,
     requests: requests.length > 0 ? requests : undefined,
     perf: perf.length > 0 ? perf : undefined,
@@ -264,6 +268,7 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
     recommendations: [...recommend(findings), ...savingsToMake(perf)],
     unchecked: [
       ...listUnchecked([...judged, ...asked]),
+      ...untriedControls(explore),
       ...uncheckedRoutes(routes),
       ...unchosenRoutes(perfChoice),
       ...leftOut(terms),

@@ -74,7 +74,7 @@ export function messageOfChange(lead: JudgedFact, onItsPage: JudgedFact[]): stri
   const room = MAX_MESSAGE_LENGTH - message.length + styleChange.sentence.length;
   const parts = [lead, ...onItsPage.filter((fact) => fact !== lead)]
     .flatMap((fact) => fact.merged ?? [fact])
-    .filter(({ state }) => state?.key === lead.state?.key)
+    .filter(({ state, after }) => state?.key === lead.state?.key && after?.join() === lead.after?.join())
     .flatMap(stylesOf);
   return message.replace(styleChange.sentence, () => styleSentence(parts, room));
 }

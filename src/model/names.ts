@@ -15,6 +15,7 @@ export const CHECK_NAMES = [
   'pointer',
   'keyboard',
   'media',
+  'explore',
   'flow',
   'perf',
   'browsers',
@@ -32,6 +33,7 @@ export type RuleId =
   | `browsers/${'errors' | 'layout' | 'pixels' | 'render-time' | 'status'}`
   | `console/${'deprecation' | 'error' | 'third-party' | 'uncaught' | 'unhandled-rejection'}`
   | `content/${'canonical' | 'description' | 'disabled' | 'focus' | 'gained' | 'heading' | 'hreflang' | 'icon' | 'lang' | 'link' | 'more' | 'name' | 'navigation' | 'noindex' | 'passing-error' | 'rewritten' | 'role' | 'sharing' | 'structured-data' | 'text' | 'title' | 'turns-blank' | 'value' | 'viewport'}`
+  | `explore/${'no-effect' | 'other-effect'}`
   | `flow/${'login-failed' | 'other-route' | 'step-failed' | 'unfinished'}`
   | `forms/${'action' | 'choices' | 'constraint' | 'field-lost' | 'field-renamed' | 'hint' | 'method' | 'not-accepted' | 'outcome' | 'payload' | 'state' | 'type'}`
   | `headers/${'caching' | 'redirect-query' | 'redirect-status' | 'robots' | 'security'}`

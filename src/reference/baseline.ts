@@ -2,7 +2,7 @@
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Capture, Engine, FlowKind, Place, Scenario } from '../model/index.js';
-import { annotate, isInFlow, ok, valueOf } from '../model/index.js';
+import { annotate, isExplored, isInFlow, ok, placeKey, valueOf } from '../model/index.js';
 import {
   approvedPlace,
   atHost,
@@ -75,6 +75,14 @@ export function baselineReference(baseline: Baseline, options: BaselineOptions):
     async storedFlow(place, kind) {
       const [name] = entriesOfFlow(stored(place), kind)[0] ?? [];
       return name === undefined ? undefined : (await entryNamed(name)).capture;
+    },
+    async storedActions(place) {
+      const page = placeKey(stored(place));
+      const own = [...baseline.places].filter(
+        ([, one]) => isExplored(one) && placeKey({ ...one, step: undefined }) === page,
+      );
+      const entries = await Promise.all(own.map(([name]) => entryNamed(name)));
+      return entries.flatMap(({ capture }) => capture.effect?.action ?? []);
     },
     storedRoutes: () => [
       ...new Map(

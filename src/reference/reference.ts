@@ -1,5 +1,5 @@
 // What the target is compared with: a live app, a baseline, or nothing.
-import type { Capture, FlowKind, PerfRecord, Place, Side, Route } from '../model/index.js';
+import type { ExploredAction, Capture, FlowKind, PerfRecord, Place, Side, Route } from '../model/index.js';
 
 export interface Reference {
   kind?: 'source' | 'baseline';
@@ -9,6 +9,8 @@ export interface Reference {
   storedPage(place: Place): Promise<Capture | undefined>;
   /** Any stored capture of a flow. It shows that the flow once worked, and when. */
   storedFlow(place: Place, kind: FlowKind): Promise<Capture | undefined>;
+  /** What was explored on a page when it was approved. */
+  storedActions(place: Place): Promise<ExploredAction[]>;
   /** Routes that are checked even where nothing leads to them any more. */
   storedRoutes(): Pick<Route, 'path' | 'as'>[];
   /** What is known of a route's speed before anything is measured. Absent where there is nothing to compare with. */
@@ -23,6 +25,7 @@ export const NO_REFERENCE: Reference = {
   sides: ['target'],
   storedPage: nothing,
   storedFlow: nothing,
+  storedActions: () => Promise.resolve([]),
   storedRoutes: () => [],
   perf: nothing,
   isLegacy: () => false,

@@ -15,7 +15,7 @@ const MAX_STEPS = 8;
 /** The steps of its flow, up to the one that shows it. */
 function stepsTo(finding: Finding, { flows = [] }: Report): string[] {
   const flow = flows.find((one) => findingsInFlow([finding], one).length > 0);
-  if (!flow) return [];
+  if (!flow) return finding.occurrences.find(({ after }) => after)?.after ?? [];
   const steps = flow.trace.target;
   const snapshot = steps.findIndex((step) =>
     finding.occurrences.some((at) => at.step && at.step === step.snapshot),

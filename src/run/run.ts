@@ -2,6 +2,7 @@
 import { BrowserSkipped } from '../browser/install/obtain.js';
 import * as api from '../jobs/api/job.js';
 import * as engines from '../jobs/engines/job.js';
+import * as explore from '../jobs/explore/job.js';
 import * as forms from '../jobs/flows/forms.js';
 import { hasFields } from '../jobs/flows/forms.js';
 import * as flows from '../jobs/flows/job.js';
@@ -91,6 +92,7 @@ async function runJobs(setup: RunSetup): Promise<void> {
   const noteFields: OnPage = ({ path }, capture) => fields.set(path, fields.get(path) || hasFields(capture));
   const budgets = scenario.browsers.some(({ name }) => name === 'chromium') && scenario.checks.perf;
   const [{ har, secrets }, harFile] = [context, scenario.saveHar];
+  const exploring = scenario.checks.explore;
   const stages: (Stage | false | undefined)[] = [
     hasPages && {
       title: 'Pages',
@@ -101,6 +103,8 @@ async function runJobs(setup: RunSetup): Promise<void> {
         title: 'Across browsers',
         run: () => engines.run(context, plan.jobs, results),
       },
+    hasPages &&
+      exploring && { title: 'Exploring', run: (progress) => explore.run(context, exploring, progress) },
     hasPages &&
       flowJobs.length > 0 && {
         title: 'Flows',

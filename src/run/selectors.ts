@@ -1,7 +1,7 @@
 // Only a browser knows which selectors are valid. One that is not would fail on every page.
 import type { TabPool } from '../browser/tab-pool.js';
 import { agentScript, ask } from '../capture/agent.js';
-import { locatorsOf, type Scenario } from '../model/index.js';
+import { isRouteGlob, locatorsOf, type Scenario } from '../model/index.js';
 import { InputError } from '../util/error.js';
 
 export class SelectorError extends InputError {}
@@ -12,6 +12,12 @@ function selectorsIn({ checks, routes, flows, auth }: Scenario): Map<string, str
   return new Map([
     ...under('checks.visual.mask', checks.visual.mask),
     ...under('checks.a11y.exclude', checks.a11y.exclude),
+    ...(['include', 'exclude'] as const).flatMap((key) =>
+      under(
+        `checks.explore.${key}`,
+        checks.explore?.[key].filter((entry) => !isRouteGlob(entry)),
+      ),
+    ),
     ...flows.flatMap(({ name, visual }) => under(`mask of flow ${name}`, visual.mask)),
     ...[...auth, ...flows].flatMap(({ steps }) =>
       steps.flatMap((step) =>

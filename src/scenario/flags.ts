@@ -25,6 +25,7 @@ export interface RunFlags {
   visual?: boolean;
   a11y?: boolean;
   perf?: boolean;
+  explore?: boolean;
   crossBrowser?: boolean;
   full?: boolean;
   threshold?: string | number;
@@ -159,6 +160,7 @@ function applyCheckFlags(root: MapNode, flags: RunFlags, problems: Problem[]): v
     ['--threshold', flags.threshold === undefined ? [] : ['visual']],
     ['--a11y', flags.a11y ? ['a11y'] : []],
     ['--perf', flags.perf ? ['perf'] : []],
+    ['--explore', flags.explore ? ['explore'] : []],
     ['--cross-browser', flags.crossBrowser ? ['browsers'] : []],
   ];
   for (const name of CHECK_NAMES) {
@@ -167,7 +169,9 @@ function applyCheckFlags(root: MapNode, flags: RunFlags, problems: Problem[]): v
     if (!skip.includes(name)) {
       if (neededBy) set(root, neededBy, enabled, true);
       else if (flags.only !== undefined && name !== 'load') set(root, '--only', enabled, false);
-      else if (flags.full && childOf(root, SECTION_OF[name] ?? 'target')) set(root, '--full', enabled, true);
+      // Turning it on by name would let it operate a remote app.
+      else if (flags.full && name !== 'explore' && childOf(root, SECTION_OF[name] ?? 'target'))
+        set(root, '--full', enabled, true);
     } else if (name === 'load') {
       const fix = 'Only this check verifies that a page loaded.';
       problems.push(problemAt('--skip', '--skip: the load check cannot be turned off', fix));

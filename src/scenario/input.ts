@@ -360,6 +360,7 @@ export interface ChecksInput {
   pointer?: CheckInput;
   keyboard?: CheckInput;
   media?: CheckInput;
+  explore?: ExploreInput;
   flow?: CheckInput;
   perf?: PerfInput;
   browsers?: CheckInput;
@@ -402,6 +403,14 @@ export interface RequestsInput {
   match?: 'relaxed' | 'strict';
   include?: string[];
   exclude?: string[];
+}
+export interface ExploreInput {
+  enabled?: boolean;
+  depth?: number;
+  limit?: number;
+  include?: string[];
+  exclude?: string[];
+  writes?: boolean;
 }
 export interface PerfInput {
   enabled?: boolean;

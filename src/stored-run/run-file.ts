@@ -86,7 +86,7 @@ interface Format1 extends Omit<StoredRun, 'format' | 'infraErrors'> {
 }
 
 /** Those that are on by default, and that format 1 did not have. */
-const LATER_CHECKS: CheckName[] = ['headers', 'pointer', 'keyboard', 'media'];
+const LATER_CHECKS: CheckName[] = ['headers', 'pointer', 'keyboard', 'media', 'explore'];
 
 function migrated(run: StoredRun | Format1): StoredRun {
   if (run.format !== 1) return run;

@@ -4,11 +4,13 @@ import { rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { behaviourOf, ruleOf } from '../checks/index.js';
 import { REQUESTS_FILE, REQUESTS_PLACE } from '../jobs/api/job.js';
+import { withExplored } from '../judge/explore/results.js';
 import { findingId } from '../judge/findings.js';
 import { reportedPlace } from '../judge/judged-page.js';
 import type { JudgedFact } from '../judge/policy.js';
 import { buildReport, type RunOutcome } from '../judge/report.js';
 import { withSharedCauses } from '../judge/shared-causes.js';
+import { withStatesFolded } from '../judge/states.js';
 import { approvedVersionOf } from '../judge/undone.js';
 import { extentOf, scopeOf } from '../judge/waivers.js';
 import type { Gate, Place, Report, Scenario, Where } from '../model/index.js';
@@ -72,7 +74,7 @@ function acceptable(
   { requests = [], perf = [], pages }: RunOutcome,
 ): StoredRun['acceptable'] {
   const factsById = groupBy(
-    [...withSharedCauses(pages), ...requests, ...perf].flatMap((item) =>
+    [...withSharedCauses(withExplored(withStatesFolded(pages))), ...requests, ...perf].flatMap((item) =>
       item.facts.map((fact) => ({
         ...fact,
         scope: scopeOf(fact, item.place),

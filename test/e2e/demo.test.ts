@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { alarms, ROOT, uiv } from '../support/cli.js';
 
-const demo = (name) => uiv(['run', join(ROOT, 'scenarios', `${name}.yaml`)]);
+const demo = (name) =>
+  uiv(['run', ...(name === 'smoke' ? [] : ['--explore']), join(ROOT, 'scenarios', `${name}.yaml`)]);
 
 /** The port paints later than its source, by enough for a warning only on a busy machine. */
 const isOfTime = ({ rule, details }) =>
@@ -50,6 +51,7 @@ test('the broken migration fails, and names each regression', async () => {
       'block network/5xx /products/2',
       'block content/text /products/2',
       'block console/uncaught /cart',
+      'block explore/no-effect /account',
       'block flow/step-failed /checkout',
       'warn network/4xx /checkout',
       'block layout/sideways-scroll /delivery',

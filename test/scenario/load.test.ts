@@ -161,6 +161,7 @@ it('reads every key, with paths from the folder of the file', async () => {
         'pointer',
         'keyboard',
         'media',
+        'explore',
       ],
       visual: { thresholdPercent: 2.5, tolerance: 0, fullPage: false, mask: ['.avatar'] },
       a11y: { level: 'AAA', bestPractices: false, minScore: 80, skipRules: ['region'], exclude: ['.chat'] },

@@ -7,6 +7,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { RULES } from '../../src/checks/index.js';
+import { changeBetween } from '../../src/compare/effect.js';
 import { writeRaster } from '../../src/compare/pixels/raster.js';
 import { patchOf } from '../../src/compare/states/patch.js';
 import * as engines from '../../src/jobs/engines/job.js';
@@ -26,7 +27,7 @@ import { loadScenario } from '../../src/scenario/load.js';
 import { outlineOf } from '../compare/outlines.js';
 import { KB, record, sample } from '../perf/support.js';
 
-export { CHECK_NAMES, KB, outlineOf, skippedPage };
+export { changeBetween, CHECK_NAMES, KB, outlineOf, skippedPage };
 
 export const RULE_IDS = Object.keys(RULES).filter((id) => !RULES[id].retired);
 
@@ -131,6 +132,7 @@ export function captureOf(side, given = {}) {
       links: ok(links),
       pointer: ok({ readings: [] }),
       keyboard: ok({ readings: [] }),
+      controls: ok({ scripts: '', styles: '', list: [] }),
       media: ok({ readings: [] }),
       fragments: ok(fragments),
       metadata: ok({ sharing: {}, hreflang: {}, jsonLdTypes: [], icons: [], ...metadata }),

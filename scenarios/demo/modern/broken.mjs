@@ -1,4 +1,4 @@
-// The port as a careless migration would leave it: nine regressions, each on a page of its own.
+// The port as a careless migration would leave it: ten regressions, each on a page of its own.
 import { refuse } from '../shared/replies.mjs';
 
 const FILE_EDITS = [
@@ -14,6 +14,8 @@ const FILE_EDITS = [
   },
   // Checkout: the postcode is sent under another name, so no order is taken.
   { file: '/pages/checkout.js', from: "name: 'postcode'", to: "name: 'zip'" },
+  // Account: the listener is spelled as in React, so the button does nothing.
+  { file: '/pages/account.js', from: 'onclick: toggle', to: 'onClick: toggle' },
   // About: the picture lost its alt text.
   { file: '/pages/about.js', from: "alt: 'Lamp shades on the workshop shelves',", to: '' },
   // Delivery: the table is wider than a phone.

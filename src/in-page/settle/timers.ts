@@ -20,6 +20,8 @@ const SECOND_VISIT_FRAMES = 23;
 const MAX_FORKS = 8;
 /** A message that shows for less cannot be read. */
 const NOTE_ERRORS_MS = 500;
+/** A quicker loop may be one by which the page notices input. */
+const SLOW_TIMER_MS = 500;
 
 interface Task {
   id: number;
@@ -31,6 +33,8 @@ interface Task {
   loop: string;
   /** How much of the span its loop has used once this has run. */
   ageMs: number;
+  /** It never runs. */
+  isParked?: true;
   cancel?: () => void;
 }
 
@@ -48,7 +52,8 @@ let secondVisit = false;
 let lastId = 1_000_000;
 let frameWorkMs = 0;
 
-function mayRun({ kind, ageMs, delayMs }: Task): boolean {
+function mayRun({ kind, ageMs, delayMs, isParked }: Task): boolean {
+  if (isParked) return false;
   const repeats = ageMs > delayMs;
   const graceMs = !secondVisit || !repeats ? 0 : kind === 'frame' ? SECOND_VISIT_FRAMES * FRAME_MS : delayMs;
   return !frozen && ageMs <= spanMs + graceMs;
@@ -149,7 +154,7 @@ export function installTimers(settings: AgentSettings): void {
 }
 
 const hasTimer = (test: (task: Task) => boolean): boolean =>
-  [...tasks.values()].some((task) => task.kind !== 'frame' && test(task));
+  [...tasks.values()].some((task) => task.kind !== 'frame' && !task.isParked && test(task));
 
 export const hasWaitingTimers = (withinMs: number): boolean =>
   hasTimer((task) => !mayRun(task) && task.ageMs <= spanMs + withinMs);
@@ -237,4 +242,9 @@ export function extendSpan(byMs = SPAN_MS): void {
 export function freezeTimers(freeze: boolean): void {
   frozen = freeze;
   if (!freeze) rearm();
+}
+
+/** Stops the timers that move a clock or a carousel on, or take a toast away. */
+export function parkSlowTimers(): void {
+  for (const task of tasks.values()) if (task.delayMs >= SLOW_TIMER_MS) task.isParked = true;
 }

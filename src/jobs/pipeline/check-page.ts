@@ -3,12 +3,13 @@
 import type { CheckContext } from '../../checks/check.js';
 import { enabledChecks, isNotRun } from '../../checks/index.js';
 import { compare, type CompareOptions, countPixels, type Diff, withoutNoise } from '../../compare/compare.js';
+import { ofAction } from '../../compare/effect.js';
 import { compareStates, statePairs } from '../../compare/states/states.js';
 import { isComparable } from '../../judge/evidence.js';
 import type { JudgedPage } from '../../judge/judged-page.js';
 import { judgePage } from '../../judge/page.js';
 import type { JudgedFact } from '../../judge/policy.js';
-import type { Pair } from '../../model/index.js';
+import { areComparable, type Pair } from '../../model/index.js';
 import { type Archive, savePair } from '../../store/captures.js';
 import { screenshotFile } from '../../store/file-name.js';
 import { InputError, messageOf } from '../../util/error.js';
@@ -71,17 +72,20 @@ const compareOptions = ({ folder }: JudgeContext, { settings }: CheckContext): C
   dir: folder.dir,
 });
 
-/** Nothing where either app does not show the page. */
+/** Nothing where either app does not show the page. After an explored action, only what that action changed counts. */
 export async function comparePair(
   run: JudgeContext,
   pair: Pair,
   context: CheckContext,
 ): Promise<Diff | undefined> {
   try {
-    if (!pair.reference || !isComparable(pair, context)) return undefined;
+    const { target, reference } = pair;
+    const effects = target.effect && reference?.effect && { source: reference.effect, target: target.effect };
+    if (!reference || !isComparable(pair, context) || (effects && !areComparable(effects))) return undefined;
     const options = compareOptions(run, context);
-    const diff = await compare(pair.target, pair.reference, options);
-    return { ...diff, states: await compareStates(pair, diff, options) };
+    const diff = await compare(target, reference, options);
+    if (!effects) return { ...diff, states: await compareStates(pair, diff, options) };
+    return { ...diff, differences: diff.pairing ? ofAction(diff.differences, diff.pairing, effects) : [] };
   } catch (error) {
     // A damaged screenshot is the user's to fix, and no fault of one page.
     if (error instanceof InputError) throw error;
@@ -120,7 +124,9 @@ export function unconfirmedFindings(
     { ...context, settings: { ...context.settings, enabled } },
     run.scenario.gate,
   );
-  return facts.filter((fact) => mayBeNoise(fact) && !(diff?.error && isNotRun(fact)));
+  // Whatever exploring finds is repeated first, from a page that no other action has touched.
+  const doubted = pair.target.effect ? facts.map((fact) => ({ ...fact, certain: undefined })) : facts;
+  return doubted.filter((fact) => mayBeNoise(fact) && !(diff?.error && isNotRun(fact)));
 }
 
 async function judgePair(
@@ -131,12 +137,14 @@ async function judgePair(
 ): Promise<JudgedPage> {
   const pair = withComparison(captures, diff, context);
   const path = screenshotFile('diff', pair.target.place);
+  // The share of changed pixels would count the whole page again after each action.
   const pixels =
-    diff &&
-    (await countPixels(diff, pair, compareOptions(run, context), () => ({
-      path,
-      file: run.folder.claim(path),
-    })));
+    diff && !pair.target.effect
+      ? await countPixels(diff, pair, compareOptions(run, context), () => ({
+          path,
+          file: run.folder.claim(path),
+        }))
+      : undefined;
   const comparison = pair.comparison && { ...pair.comparison, pixels };
   return judgePage({ ...pair, comparison }, context, run.scenario.gate);
 }

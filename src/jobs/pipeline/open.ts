@@ -100,6 +100,7 @@ export async function startVisit(
     appUrl: info.url,
     notReplayed,
     tap: isRecorded ? run.har?.tapFor(place) : undefined,
+    explore: place.flow === undefined ? scenario.checks.explore : undefined,
     timeouts: scenario.timeouts,
     calls: run.calls[side],
     signal,

@@ -163,7 +163,7 @@ function undecided(
   standing: JudgedFact[],
   unconfirmed: (pair: Pair) => JudgedFact[],
 ): JudgedFact[] {
-  if (!reference?.noise || target.place.flow !== undefined) return [];
+  if (!reference?.noise || target.place.step !== undefined) return [];
   return unconfirmed({ target: withProjectedNoise(target), reference: withProjectedNoise(reference) }).filter(
     ({ oneSided, rule, cause }) =>
       oneSided && !standing.some((one) => one.rule === rule && one.cause === cause),

@@ -1,4 +1,5 @@
 // What uiv can ask of its agent in a page. Arguments and results cross as JSON.
+import type { ExploreAgent } from '../explore/explore.js';
 import type { FlowAgent } from '../flow/flow-agent.js';
 import type { WebStorage } from '../flow/user.js';
 import type { AxeViolation, Link, PageFacts } from './capture.js';
@@ -51,6 +52,8 @@ export interface AgentSettings {
   secondVisit: boolean;
   /** How much of its own time a new document gets, where that is not a page's usual span. */
   spanMs?: number;
+  /** Notes which elements scripts listen to. */
+  explores?: boolean;
   /** What a login left. */
   storage?: WebStorage;
 }
@@ -99,7 +102,7 @@ export interface StateAgent {
   scrollWindow(topPx: number): void;
 }
 
-export interface Agent extends FlowAgent, StateAgent, InputAgent {
+export interface Agent extends ExploreAgent, FlowAgent, StateAgent, InputAgent {
   start(settings: AgentSettings): void;
   /** Lets the page do what it has left to do. True when there was nothing; a string names the channel that it listens to. */
   advance(options: AdvanceOptions): Promise<boolean | string>;

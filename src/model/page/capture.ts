@@ -1,5 +1,6 @@
 // The record of one visit: plain data, from which every check judges.
 import type { Shape } from '../../util/json-shape.js';
+import type { Controls, Effect } from '../explore/explore.js';
 import type { Picture, Place, Side } from '../place.js';
 import type { Noise, StyleSource } from './difference.js';
 import type { Submission } from './form.js';
@@ -151,6 +152,7 @@ export interface Parts {
   pointer: StateRecord<PointerSurvey, InputState>;
   keyboard: StateRecord<KeyboardSurvey, InputState>;
   media: StateRecord<MediaSurvey, MediaState>;
+  controls: Controls;
   /** The links whose `#fragment` has no target. */
   fragments: string[];
   metadata: Metadata;
@@ -183,6 +185,8 @@ interface PageReading {
   missingSelector?: string;
   /** What on the page still said that it was loading when the wait for it ended, such as `a progress bar "Loading"`. */
   stillLoading?: string;
+  /** Of an explored action, which led to the page as it is here. */
+  effect?: Effect;
   /** Only those that the enabled checks need. */
   parts: { readonly [Name in PartName]?: Part<Parts[Name]> };
 }

@@ -1,9 +1,23 @@
 // What a capture says of a page outside its outline, by name. One that varies on both apps is noise.
 import { withoutIds } from '../../url/identity.js';
 import { apiCallsOf } from '../api/api-calls.js';
+import type { Effect } from '../explore/explore.js';
 import type { Side } from '../place.js';
 import { type Capture, valueOf } from './capture.js';
 import type { Noise } from './difference.js';
+
+/** What an effect shows is in the outline, whose noise is learned node by node. */
+function kindOfEffect(effect: Effect): string {
+  const { failure, shows, restyles, redraws, scrolls, address, write, prompts, stores, rows } = effect;
+  return JSON.stringify([
+    [failure, shows, restyles ?? redraws, scrolls].map(Boolean),
+    address,
+    write,
+    prompts,
+    stores,
+    rows,
+  ]);
+}
 
 export function traitsOf(capture: Capture): Map<string, string | undefined> {
   const traits = new Map<string, string | undefined>();
@@ -24,6 +38,8 @@ export function traitsOf(capture: Capture): Map<string, string | undefined> {
   for (const type of jsonLdTypes) traits.set(`JSON-LD ${type}`, '');
 
   if (page?.focus !== undefined && capture.place.step !== undefined) traits.set('focus', String(page.focus));
+
+  if (capture.effect) traits.set('effect', kindOfEffect(capture.effect));
 
   for (const [key, call] of apiCallsOf(capture)) {
     traits

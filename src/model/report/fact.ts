@@ -1,6 +1,7 @@
 // What checks find, before the policy makes findings of it.
 import { unionOf } from '../../util/group-by.js';
 import type { SeenInState } from '../page/states.js';
+import type { Reproduction } from '../explore/explore.js';
 import type { Scope } from '../scenario/rules.js';
 import type { ElementRef, Finding } from './report.js';
 import type { Severity } from './severity.js';
@@ -69,6 +70,9 @@ export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' 
   thrower?: { file: string; site: string };
   /** Of a fact that the page at rest does not show. */
   state?: FactState;
+  /** Of an explored action: the steps that lead to it, and how to see it again. */
+  after?: string[];
+  reproduction?: Reproduction;
   /** What the noise calls it, if it comes and goes. */
   trait?: string;
   /** It varies on one app alone, which more visits may yet disprove. */

@@ -1,4 +1,5 @@
 // The one model behind every report format. It is report.json, field for field.
+import type { ExploreResult, Reproduction } from '../explore/explore.js';
 import type { FlowResult } from '../flow/flow-record.js';
 import type { RuleId } from '../names.js';
 import type { SeenInState } from '../page/states.js';
@@ -38,6 +39,9 @@ export interface Occurrence extends Where {
   elements?: ElementRef[];
   /** Absent where it was seen at rest. */
   state?: SeenInState;
+  /** Where exploring found it: the shortest steps that lead there. */
+  after?: string[];
+  reproduction?: Reproduction;
 }
 
 export interface Finding {
@@ -190,6 +194,8 @@ export interface Summary {
   /** Of the checked pages, those that gave no evidence, such as a spinner or a wall. */
   unseenPages?: number;
   requests?: Record<RequestResult['status'], number>;
+  /** Absent where nothing was explored. */
+  controls?: { tried: number; total: number };
   findings: Record<Severity, number>;
   /** The share of pages, flows and requests that were seen and have no blocking finding. Absent when none gave evidence. */
   passRatePercent?: number;
@@ -215,6 +221,8 @@ export interface Report {
   pages: PageResult[];
   /** The target across engines, for each route and viewport. Absent where only one engine ran. */
   consistency?: Consistency[];
+  /** How far exploring got. Absent where nothing was explored. */
+  explore?: ExploreResult;
   /** Logins, flows and form submissions. Their snapshots are among `pages`. Absent where there are none. */
   flows?: FlowResult[];
   /** In the order of sending. Absent where there are none. */

@@ -1,4 +1,5 @@
 // A scenario after validation: shorthands expanded, flags and defaults applied, paths absolute.
+import type { ExploreSettings } from '../explore/explore.js';
 import type { ApiSettings } from '../api/api.js';
 import type { Flow, User } from '../flow/flow.js';
 import type { CheckName } from '../names.js';
@@ -194,6 +195,8 @@ export interface CheckSettings {
   content: { text: 'exact' | 'loose' };
   requests: { match: 'relaxed' | 'strict'; include: string[]; exclude: string[] };
   media: MediaSettings;
+  /** Absent where the check is off. */
+  explore?: ExploreSettings;
   /** Absent where the check is off. */
   perf?: PerfSettings;
 }

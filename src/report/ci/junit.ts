@@ -1,6 +1,13 @@
 // JUnit XML, within the subset that GitLab reads.
 import { join } from 'node:path';
-import { type Finding, isInFlow, placeKey, type Report, type Where } from '../../model/index.js';
+import {
+  describeTried,
+  type Finding,
+  isInFlow,
+  placeKey,
+  type Report,
+  type Where,
+} from '../../model/index.js';
 import { truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { plainLines, plainText } from '../plain-text.js';
@@ -10,6 +17,7 @@ import { failedIndexOf, nameOfFlow } from '../shared/flows.js';
 import { describeRoute, describeSetting, isInfra, SEVERITY_LABELS } from '../shared/wording.js';
 
 /** GitLab refuses a file of 30 MB, and a finding is repeated for each of its pages. */
+const MAX_LEFT_OUT = 50;
 const MAX_TEXT_CHARACTERS = 4_000_000;
 const MAX_BODY_LENGTH = 20_000;
 
@@ -132,6 +140,22 @@ function requestCases({ requests = [], findings }: Report): TestCase[] {
 }
 
 /** What a snapshot shows belongs to its page's case. */
+/** Their findings are those of their pages. The name is the same in every run, since CI systems follow a case by it. */
+function controlCases({ explore }: Report): TestCase[] {
+  if (!explore || explore.leftOut.length === 0) return [];
+  const leftOut = explore.leftOut
+    .slice(0, MAX_LEFT_OUT)
+    .map(({ name, route, reason }) => `${name} on ${route}: ${reason}`);
+  return [
+    {
+      suite: 'explore',
+      name: 'Controls that were left out',
+      findings: [],
+      skipped: `${describeTried(explore)}. ${leftOut.join(' ')}`,
+    },
+  ];
+}
+
 function flowCases({ flows = [], findings, pages }: Report): TestCase[] {
   const snapshots = new Set(pages.map(placeKey));
   return flows.map((flow) => ({
@@ -174,5 +198,6 @@ function testCases(report: Report): TestCase[] {
       skipped: report.verdict === 'skipped' ? 'There was nothing to check.' : undefined,
     },
     ...planned,
+    ...controlCases(report),
   ]);
 }

@@ -94,7 +94,7 @@ export function renderSarif(report: Report, { file }: ReportSettings): string {
           },
         ],
         results: found.map((finding) => resultOf(finding, ruleIds.indexOf(finding.rule), file)),
-        properties: { verdict: report.verdict },
+        properties: { verdict: report.verdict, controls: report.summary.controls },
       },
     ],
   });

@@ -32,7 +32,7 @@ export const areaOf = ({ width, height }: Picture): Box => ({ x: 0, y: 0, width,
 const share = (part: number, whole: number): string => `${+((100 * part) / whole).toFixed(3)}%`;
 
 /** CSS that puts a box where it stands within an area, at whatever size the area is drawn. */
-const positionIn = (area: Box, { x, y, width, height }: Box): string =>
+export const positionIn = (area: Box, { x, y, width, height }: Box): string =>
   `left:${share(x - area.x, area.width)};top:${share(y - area.y, area.height)};` +
   `width:${share(width, area.width)};height:${share(height, area.height)}`;
 
@@ -124,7 +124,8 @@ export function cropsView(finding: Finding, context: Context): object[] {
   for (const occurrence of finding.occurrences) {
     const viewport = context.viewportCode(occurrence);
     const found = !byViewport.has(viewport) && context.pageAt(occurrence);
-    if (!found) continue;
+    // An explored action has pictures of its own.
+    if (!found || occurrence.reproduction) continue;
     const subject = subjectOf(finding, occurrence, found.page);
     if (subject.source.length + subject.target.length === 0 && !behaviourOf(finding.rule).showsWholePage)
       continue;

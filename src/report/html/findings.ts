@@ -8,6 +8,7 @@ import * as words from '../shared/wording.js';
 import { type Context, placesView } from './context.js';
 import { cropsView } from './crops.js';
 import { decisionView } from './decisions.js';
+import { reproductionView } from './explore.js';
 import { failedStepView } from './flow-step.js';
 
 /** The others are folded, and so cost no layout and load no picture. */
@@ -66,6 +67,7 @@ function evidenceView(finding: Finding, context: Context): object {
   return {
     crops,
     otherCrops,
+    reproduction: reproductionView(finding, context),
     failedStep: failedStepView(finding, context),
     change,
     output: String(output ?? '').trimEnd(),

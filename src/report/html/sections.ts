@@ -4,6 +4,7 @@ import { topErrorsOf } from '../shared/top-errors.js';
 import { describeGap } from '../shared/wording.js';
 import { accessibilityView } from './accessibility.js';
 import { type Context, placesView } from './context.js';
+import { controlsView } from './explore.js';
 import { findingsView } from './findings.js';
 import { flowsView } from './flows.js';
 import { browsersView, devicesView } from './matrices.js';
@@ -26,6 +27,7 @@ const SECTIONS: Section[] = [
   { id: 'flows', title: 'Flows', view: flowsView, filtered: true },
   { id: 'pages', title: 'Pages', view: pagesView, filtered: true },
   { id: 'requests', title: 'API requests', view: requestsView, filtered: true },
+  { id: 'controls', title: 'Controls', view: controlsView },
   { id: 'browsers', title: 'Browsers', view: browsersView },
   { id: 'devices', title: 'Devices', view: devicesView },
   { id: 'requirements', title: 'Requirements', view: ({ report }) => requirementsView(report) },

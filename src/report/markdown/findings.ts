@@ -49,6 +49,7 @@ const briefView = (finding: Finding): object => ({
 function fullView(finding: Finding): object {
   const helpUrl = webLink(finding.helpUrl);
   const curl = String(finding.details?.['curl'] ?? '');
+  const flow = finding.occurrences.find(({ reproduction }) => reproduction)?.reproduction?.flow;
   const names = [...new Set(elementsOf(finding).map(({ name }) => name))];
   const details = detailsOf(finding)
     .filter(({ name }) => !HIDDEN_DETAILS.includes(name) && name !== 'curl')
@@ -66,7 +67,11 @@ function fullView(finding: Finding): object {
     curl: curl && curl.length <= 1000 && markdownCode(curl),
     helpUrl: helpUrl && helpUrl.length <= 500 ? helpUrl : undefined,
     facts: elements ? [{ label: 'Elements', value: elements }, ...facts] : facts,
-    blocks: details.filter(({ multiline }) => multiline).map(shorten),
+    blocks: [
+      ...details.filter(({ multiline }) => multiline).map(shorten),
+      // A flow that is cut short is of no use.
+      ...(flow && flow.length <= 1000 ? [{ label: 'As a flow', value: flow.trimEnd() }] : []),
+    ],
   };
 }
 

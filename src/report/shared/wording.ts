@@ -10,7 +10,7 @@ import type {
   Verdict,
   Where,
 } from '../../model/index.js';
-import { describeRevision } from '../../model/index.js';
+import { describeRevision, describeTried } from '../../model/index.js';
 import { CHECK_NAMES, checkOf } from '../../model/index.js';
 import { formatDuration, listSome, plural, truncate } from '../../text/text.js';
 import { withoutQuery } from '../../url/url.js';
@@ -66,7 +66,7 @@ export const describeCounts = ({ block, warn, info }: Record<Severity, number>):
     .join(', ');
 
 /** `12 pages checked, 2 not reached (8 s).` */
-export function describePages({ summary, flows = [], durationMs }: Report): string {
+export function describePages({ summary, explore, flows = [], durationMs }: Report): string {
   const { checked, failed, skipped } = summary.pages;
   const { requests } = summary;
   const pages = [
@@ -74,6 +74,7 @@ export function describePages({ summary, flows = [], durationMs }: Report): stri
     summary.unseenPages && `${summary.unseenPages} of them not seen`,
     failed && `${failed} failed to load`,
     skipped && `${skipped} not reached`,
+    explore && explore.controls > 0 && describeTried(explore),
     flows.length > 0 &&
       `${flows.filter(({ status }) => status === 'passed').length} of ${plural(flows.length, 'flow')} finished`,
     requests && `${plural(requests.checked, 'request')} checked`,
@@ -193,6 +194,7 @@ const CHECK_LABELS: Record<string, string> = {
   visual: 'Appearance',
   requests: 'API calls by pages',
   state: 'Cookies and storage',
+  explore: 'Exploring',
   flow: 'Flows',
   perf: 'Performance',
   api: 'API',

@@ -4,9 +4,10 @@ import {
   type CheckName,
   type CheckSettings,
   type MediaSettings,
+  type ExploreSettings,
 } from '../../model/index.js';
 import type { Field } from '../field.js';
-import type { A11YInput, ChecksInput } from '../input.js';
+import type { A11YInput, ChecksInput, ExploreInput } from '../input.js';
 import { readVisual } from './visual.js';
 
 interface Surroundings {
@@ -49,6 +50,15 @@ export async function readChecks(
     },
   };
 }
+
+export const readExplore = ({
+  enabled = false,
+  depth = 2,
+  limit = 30,
+  include = [],
+  exclude = [],
+  writes = false,
+}: ExploreInput = {}): ExploreSettings => ({ depth, limit, include, exclude, writes, isAsked: enabled });
 
 async function readA11y(input: A11YInput, field: Field): Promise<A11ySettings> {
   const { level = 'AA', bestPractices = true, minScore, exclude = [] } = input;

@@ -3,6 +3,7 @@ import { type CheckName, HTTP_CHECKS, isVisited, type Scenario } from '../../mod
 import { globMatcher } from '../../url/url-glob.js';
 import type { RunFlags } from '../flags.js';
 import type { ScenarioInput } from '../input.js';
+import { readExplore } from './checks.js';
 
 type Read = Pick<
   Scenario,
@@ -47,11 +48,20 @@ export function settleSubjects(
     browsers: read.browsers.length > 1,
     mobile: read.devices.length > 0,
     smoke: false,
+    explore: input.source !== undefined || input.baseline !== undefined,
     flow: read.flows.length > 0,
   };
   const pages = pagesOf(input, read, flags);
   const enabled = checks.enabled
     .filter((name) => input.checks?.[name] !== undefined || (byDefault[name] ?? true))
     .filter((name) => pages !== 'none' || HTTP_CHECKS.includes(name));
-  return { pages, checks: { ...checks, enabled }, discover: pages === 'none' ? undefined : discover };
+  return {
+    pages,
+    checks: {
+      ...checks,
+      enabled,
+      explore: enabled.includes('explore') ? readExplore(input.checks?.explore) : undefined,
+    },
+    discover: pages === 'none' ? undefined : discover,
+  };
 }

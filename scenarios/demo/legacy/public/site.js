@@ -1,4 +1,4 @@
-// Brings the server's pages to life: stock, the cart's buttons and the checkout form.
+// Brings the server's pages to life: stock, the cart's buttons, the checkout form and the rewards.
 
 async function api(method, path, body) {
   const request = body ? { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) } : {};
@@ -45,5 +45,13 @@ onSubmit('checkout', async (fields) => {
 for (const button of document.querySelectorAll('[data-remove]')) {
   button.addEventListener('click', () => {
     void api('DELETE', `/api/cart/${button.dataset.remove}`).then(() => location.reload());
+  });
+}
+
+for (const button of document.querySelectorAll('[data-toggle]')) {
+  button.addEventListener('click', () => {
+    const list = document.querySelector(button.dataset.toggle);
+    list.hidden = !list.hidden;
+    button.setAttribute('aria-expanded', String(!list.hidden));
   });
 }

@@ -28,4 +28,12 @@ export const account = ({ account: { email, memberSince, points } }) =>
       <p class="lead">Signed in as ${email}, a member since ${memberSince}.</p>
       <a class="btn" href="/logout">Sign out</a>
     </div>
+    <p>
+      <button class="btn" type="button" aria-expanded="false" data-toggle="#rewards">Spend points</button>
+    </p>
+    <ul id="rewards" hidden>
+      <li><a class="more" href="/products">10% off any lamp</a></li>
+      <li><a class="more" href="/delivery">Free express delivery</a></li>
+      <li><a class="more" href="/products/1">A spare shade</a></li>
+    </ul>
   </div>`;

@@ -1,0 +1,243 @@
+// Explores one page, breadth first: each control, how what it opens is left, and then the controls that it has opened.
+import { pairOutlines, targetOf } from '../../compare/pairing/pairing.js';
+import type {
+  ExploredAction,
+  Capture,
+  Control,
+  ControlOutcome,
+  ExploreSettings,
+  Locator,
+  Pair,
+} from '../../model/index.js';
+import { actionStep, areComparable, valueOf } from '../../model/index.js';
+import { debugLog, logAndReturn } from '../../util/debug.js';
+import type { PageContext } from '../context.js';
+import { actionOn, dismissalsOf, inTurns, labelOf, REASONS, reasonToLeave, toRow } from './actions.js';
+import { createExaminer, type Examined, type Examining, placeOf } from './examine.js';
+import type { ExploredPage, Operator } from './operator.js';
+import { createPosition } from './position.js';
+
+const debug = debugLog('explore');
+
+/** A control, and what becomes of it. */
+export interface Candidate {
+  control: Control;
+  outcome: ControlOutcome;
+}
+
+export const controlsOf = (capture: Capture | undefined): Control[] =>
+  valueOf(capture?.parts.controls)?.list ?? [];
+
+/** The controls to operate, in their order, and the outcomes of the rest. `others` are the other app's. */
+export function sortOut(
+  controls: Control[],
+  others: Control[],
+  keyOf: (control: Control, twin?: Control) => string,
+  after?: string[],
+): { candidates: Candidate[]; leftOut: ControlOutcome[] } {
+  const twins = new Map(others.map((one) => [one.name, one]));
+  const all = controls.map((control): Candidate => {
+    const [{ name }, twin] = [control, twins.get(control.name)];
+    return {
+      control,
+      outcome: { key: keyOf(control, twin), name, count: 1, after, reason: reasonToLeave(control, twin) },
+    };
+  });
+  const unlisted = all.flatMap(({ control: { more }, outcome: { key, name, reason = REASONS.alike } }) =>
+    more ? { key: `${key} more`, name: `${more} more like ${name}`, count: more, after, reason } : [],
+  );
+  return {
+    candidates: inTurns(all.filter(({ outcome }) => !outcome.reason)),
+    leftOut: [...all.flatMap(({ outcome }) => (outcome.reason ? outcome : [])), ...unlisted],
+  };
+}
+
+/** Each of the reference's controls, as a node of the target's outline. */
+function counterparts(controls: Control[], source: Capture, target: Capture): (number | undefined)[] {
+  const [before, after] = [valueOf(source.parts.outline), valueOf(target.parts.outline)];
+  const pairing = before && after && pairOutlines(before, after);
+  const others = controlsOf(target);
+  return controls.map(({ node, name }) => {
+    const paired = pairing && targetOf(pairing, node);
+    const isControl = others.some((one) => one.node === paired);
+    return isControl ? paired : (others.find((one) => one.name === name)?.node ?? paired);
+  });
+}
+
+/** With one app, its locators serve for both. */
+async function locatorsOf(
+  controls: Control[],
+  operators: Operator[],
+): Promise<(Locator | null | undefined)[][]> {
+  const [leader, follower] = operators as [Operator, Operator?];
+  const locate = ({ visit }: Operator, nodes: (number | undefined)[]): Promise<(Locator | null)[]> =>
+    visit
+      .ask(
+        'locate',
+        nodes.map((node) => node ?? -1),
+      )
+      .catch(logAndReturn('locating controls', []));
+  const [own, others = own] = await Promise.all([
+    locate(
+      leader,
+      controls.map(({ node }) => node),
+    ),
+    follower && locate(follower, counterparts(controls, leader.capture(), follower.capture())),
+  ]);
+  return controls.map((_, index) => [own[index], others[index]]);
+}
+
+/** Why an action shows nothing of the target. A control that the target has lost is a finding of its page. */
+function reasonToDiscard({ target, reference }: Pair): string | undefined {
+  const failure = reference ? reference.effect?.failure : target.effect?.failure;
+  if (failure !== undefined) return REASONS.unusable(failure);
+  return /^(nothing matches|there is no number)|is there, but hidden$/.test(target.effect?.failure ?? '')
+    ? REASONS.unpaired
+    : undefined;
+}
+
+export interface Explored {
+  outcomes: ControlOutcome[];
+  actionCount: number;
+  examined: Examined[];
+}
+
+export interface Work extends Omit<Examining, 'isUnjudged'> {
+  /** As the page's visit found them, less those that another page has. */
+  candidates: Candidate[];
+  /** The labels of the controls that must not be operated. */
+  forbidden: string[];
+  /** The actions of a baseline. */
+  approved: ExploredAction[];
+}
+
+export async function explorePage(
+  run: PageContext,
+  page: ExploredPage,
+  work: Work,
+  { depth, limit }: ExploreSettings,
+): Promise<Explored> {
+  const position = createPosition(run, page);
+  const isBaseline = run.reference.kind === 'baseline';
+  const examine = createExaminer(run, page, {
+    ...work,
+    isUnjudged: isBaseline && work.approved.length === 0,
+  });
+  const approved = new Map(work.approved.map((action) => [actionStep(action.labels), action]));
+  const explored: Explored = { outcomes: [], actionCount: 0, examined: [] };
+  const queue: { action: ExploredAction; outcome: ControlOutcome }[] = [];
+  /** The actions that were done, and whether the apps could be explored further from there. */
+  const done = new Map<string, boolean>();
+
+  async function enqueue(
+    candidates: Candidate[],
+    operators: Operator[],
+    parent?: ExploredAction,
+  ): Promise<void> {
+    explored.outcomes.push(...candidates.map(({ outcome }) => outcome));
+    const chosen = candidates.slice(0, Math.max(0, limit - queue.length));
+    for (const { outcome } of candidates.slice(chosen.length)) outcome.reason = REASONS.limit(limit);
+    const outline = valueOf(operators[0]?.capture().parts.outline);
+    if (chosen.length === 0 || !outline) return;
+    const locators = await locatorsOf(
+      chosen.map(({ control }) => control),
+      operators,
+    );
+    for (const [index, { control, outcome }] of chosen.entries()) {
+      const [source, target] = locators[index] ?? [];
+      if (source && target)
+        queue.push({ action: actionOn(control, { source, target }, outline, parent), outcome });
+      else outcome.reason = source ? REASONS.unpaired : REASONS.unusable('no locator finds it');
+    }
+  }
+
+  async function enqueueOpened(
+    action: ExploredAction,
+    before: Capture,
+    operators: Operator[],
+    parentKey: string,
+  ): Promise<void> {
+    const known = new Set(controlsOf(before).flatMap(({ name, like }) => [name, like]));
+    const [own = [], others = []] = operators.map((one) => controlsOf(one.capture()));
+    // The control itself is often renamed by its effect.
+    const operated = operators[0]?.capture().effect?.control;
+    const opened = own.filter(
+      ({ name, like, node }) => !known.has(name) && !known.has(like) && node !== operated,
+    );
+    const { candidates, leftOut } = sortOut(
+      opened,
+      others,
+      ({ name }) => `${parentKey} ${name}`,
+      action.labels,
+    );
+    explored.outcomes.push(...leftOut);
+    await enqueue(candidates, operators, action);
+  }
+
+  /** `outcome` is that of its control. A dismissal has none. */
+  async function perform(planned: ExploredAction, outcome?: ControlOutcome): Promise<void> {
+    const id = actionStep(planned.labels);
+    // A baseline's effect is that of its own steps.
+    let action = approved.get(id) ?? planned;
+    const place = placeOf(page, action.labels);
+    const operators = await position.reach(action);
+    const before = (operators[0] as Operator).capture();
+    const { pane } = action;
+    const rows = pane && (await Promise.all(operators.map((one) => one.readRows(pane[one.side]))));
+    if (rows && !approved.has(id)) action = toRow(action, rows);
+    const [target, source] = (await position.act(action, place, rows)).toReversed() as [Capture, Capture?];
+    const reference = source ?? (await run.reference.storedPage(place));
+    const reason = reasonToDiscard({ target, reference });
+    debug(`${place.route}: ${id}: ${reason ?? (source ?? target).effect?.shows ?? 'the same content'}`);
+    done.set(id, false);
+    if (outcome) outcome.reason = reason ?? (isBaseline && !reference ? REASONS.unapproved : undefined);
+    if (reason !== undefined || !target.effect) return;
+
+    explored.actionCount++;
+    const examined = await examine(action, { target, reference }, operators);
+    if (examined) explored.examined.push(examined);
+
+    const effects = { source: reference?.effect ?? target.effect, target: target.effect };
+    const goesOn = areComparable(effects) && !pane;
+    done.set(id, goesOn);
+    if (!outcome || !(goesOn || (effects.source.leaves && effects.target.leaves))) return;
+    if (goesOn && action.labels.length < depth) await enqueueOpened(action, before, operators, outcome.key);
+    for (const dismissal of dismissalsOf(action, effects.source)) await perform(dismissal);
+  }
+
+  async function performQueued(from: number): Promise<void> {
+    for (let next = queue[from]; next; next = queue[++from]) await perform(next.action, next.outcome);
+  }
+
+  /** A control that has lost its script is not found on the target, and only the baseline knows of it. */
+  async function performApproved(): Promise<void> {
+    for (const action of work.approved.toSorted((a, b) => a.labels.length - b.labels.length)) {
+      const { labels, subject: name, dismisses } = action;
+      const after = labels.length > 1 ? labels.slice(0, -1) : undefined;
+      const isBarred =
+        labels.length > depth || queue.length >= limit || work.forbidden.includes(labels[0] ?? '');
+      if (dismisses || isBarred || done.has(actionStep(labels)) || (after && !done.get(actionStep(after))))
+        continue;
+      const outcome = { key: `${page.place.route} ${actionStep(labels)}`, name, count: 1, after };
+      explored.outcomes.push(outcome);
+      await performQueued(queue.push({ action, outcome }) - 1);
+    }
+  }
+
+  try {
+    const operators = await position.reach();
+    const onPage = new Map(controlsOf(operators[0]?.capture()).map((control) => [labelOf(control), control]));
+    const found = work.candidates.flatMap(({ control, outcome }) => {
+      const again = onPage.get(labelOf(control));
+      if (!again)
+        explored.outcomes.push({ ...outcome, reason: REASONS.unusable('it is not there on every visit') });
+      return again ? { control: again, outcome } : [];
+    });
+    await enqueue(found, operators);
+    await performQueued(0);
+    await performApproved();
+    return explored;
+  } finally {
+    await position.close();
+  }
+}
