@@ -6,7 +6,7 @@ import { baseUrl } from '../url/url.js';
 import { InfraError, messageOf, UivError } from '../util/error.js';
 import { FRAMEWORKS } from './detect/frameworks.js';
 import { installSteps } from './detect/package-manager.js';
-import type { Project } from './detect/project.js';
+import { type Project, readProject } from './detect/project.js';
 import { appFailure, exitFailure, portTaken } from './failure.js';
 import type { StartOptions, Step } from './options.js';
 import {
@@ -213,7 +213,8 @@ async function prepare(
   options: StartOptions,
 ): Promise<void> {
   const env = toolEnvironment(project, settings, port);
-  const steps = settings.install ? installSteps(project, env) : [];
+  const projects = settings.packageDir ? [readProject(settings.packageDir), project] : [project];
+  const steps = settings.install ? projects.flatMap((one) => installSteps(one, env)) : [];
   if (settings.install && steps.length === 0 && !settings.git)
     options.onProgress(side, 'Nothing to install: found no package.json or other list of dependencies');
   if (settings.build) {

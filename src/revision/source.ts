@@ -4,8 +4,13 @@ import { existsSync } from 'node:fs';
 import { symlink } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { mavenRoot, pythonRoot, VIRTUAL_ENVIRONMENTS } from '../apps/detect/package-manager.js';
-import { readProject, readText } from '../apps/detect/project.js';
+import {
+  hasNodePackages,
+  mavenRoot,
+  pythonRoot,
+  VIRTUAL_ENVIRONMENTS,
+} from '../apps/detect/package-manager.js';
+import { foldersUpFrom, readProject, readText } from '../apps/detect/project.js';
 import { appFailure } from '../apps/failure.js';
 import type { StepCache } from '../apps/options.js';
 import type { AppSettings, RevisionInfo, Scenario } from '../model/index.js';
@@ -81,6 +86,16 @@ function canSharePython({ root, changed }: Revision, dir: string): boolean {
     !changed.some((file) => listsPythonPackages(relative(root, file).replaceAll(sep, '/'))) &&
     !project.has('setup.py') &&
     !INSTALLS_OWN_CODE.test(project.read('requirements.txt', 'pyproject.toml', 'Pipfile'))
+  );
+}
+
+/** For an app with no package.json of its own: the nearest folder above it whose packages the target can load. */
+function packageDirAbove(root: string, dir: string): string | undefined {
+  if (hasNodePackages(readProject(dir))) return undefined;
+  return foldersUpFrom(dir).find(
+    (folder) =>
+      folder.startsWith(root) &&
+      ['package.json', 'node_modules'].every((name) => existsSync(join(folder, name))),
   );
 }
 
@@ -185,12 +200,14 @@ async function prepareCheckout(
   if (mavenRoot(workingDir) !== undefined)
     env['MAVEN_OPTS'] =
       `${env['MAVEN_OPTS'] ?? process.env['MAVEN_OPTS'] ?? ''} -Dmaven.repo.local=${join(tree, '.git', 'm2')}`;
+  const packageDir = source.dir && packageDirAbove(root, workingDir);
   const settings: AppSettings = {
     ...source,
     dir: source.dir && inTree(source.dir),
     static: source.static && inTree(source.static),
     // A folder that is served as it was committed needs nothing.
-    install: source.install || source.static === undefined || source.build !== undefined,
+    install: !source.git?.skipsInstall && (source.static === undefined || source.build !== undefined),
+    packageDir: packageDir && inTree(packageDir),
     env,
   };
   requireFolders(settings, revision, tree);

@@ -182,6 +182,15 @@ describe('the checkout', () => {
     expect(readdirSync(join(dir, '.venv'))).toEqual(['pyvenv.cfg']);
   });
 
+  test('installs the packages above an app that has none of its own, unless told not to', async () => {
+    const dir = repository({ '.gitignore': 'node_modules', 'package.json': {}, 'site/index.html': '' });
+    write(dir, { 'node_modules/vite/index.js': '' });
+    const { settings } = await checkOut(dir, { target: { dir: 'site' } });
+    expect(settings).toMatchObject({ install: true, packageDir: join(settings.dir, '..') });
+    const source = { git: 'main', install: false };
+    expect((await checkOut(dir, { source, target: { dir: 'site' } })).settings.install).toBe(false);
+  });
+
   test('says how to get a folder that no commit has', async () => {
     const dir = repository({ '.gitignore': 'dist' });
     write(dir, { 'dist/index.html': '' });

@@ -88,7 +88,9 @@ export interface AppSettings {
   remote: boolean;
   insecure: boolean;
   /** The app is that of a git revision. `setting` is the flag or key that names it. */
-  git?: { name: string; setting: string };
+  git?: { name: string; setting: string; skipsInstall: boolean };
+  /** The folder above `dir` whose package.json has the app's dependencies. */
+  packageDir?: string;
   /** The base of every route, for a revision's app, which has no `url`. */
   basePath?: string;
 }

@@ -40,7 +40,11 @@ function readRevision(own: AppInput, field: Field, target: AppSettings): AppSett
   const { PORT: _port, ...env } = target.env;
   const readyPath = target.ready?.replace(/^\w+:\/\/[^/]*/, 'http://localhost:{port}');
   return {
-    git: { name: own.git ?? '', setting: field.at('git').flag ?? '`source.git`' },
+    git: {
+      name: own.git ?? '',
+      setting: field.at('git').flag ?? '`source.git`',
+      skipsInstall: own.install === false,
+    },
     url: url?.href,
     basePath: target.url && new URL(target.url).pathname,
     dir,
