@@ -51,7 +51,7 @@ export function infraFinding(
 /** The share of changed pixels is that of one page, so a finding on several says which. */
 function messageAmong(sightings: Sighting[], { page, place, fact: lead }: Sighting): string {
   const onItsPage = sightings.flatMap((sighting) => (sighting.page === page ? [sighting.fact] : []));
-  const message = messageOfChange(lead, onItsPage);
+  const message = messageOfChange(lead, onItsPage, sightings.map(({ fact }) => fact));
   const share = lead.details?.['share'];
   const isShared = sightings.every(({ fact }) => fact.details?.['share'] === share);
   return typeof share === 'string' && !isShared && message.endsWith(share)
@@ -63,32 +63,24 @@ function messageAmong(sightings: Sighting[], { page, place, fact: lead }: Sighti
 function detailsAmong(sightings: Sighting[], { details }: JudgedFact): Finding['details'] {
   const facts = sightings.map(({ fact }) => fact);
   const members = facts.flatMap((fact) => (fact.family?.isListed && fact.members) || []);
-  const lines = [...linesOfChange(facts), ...new Set(members.map(({ message }) => message))];
+  const others = [...members.map(({ message }) => message), ...facts.flatMap((fact) => fact.lines ?? [])];
+  const lines = [...linesOfChange(facts), ...new Set(others)];
   return lines.length > 1 ? { ...details, list: lines.join('\n') } : details;
 }
 
+/** The parts of a change of style are one occurrence on each page, and in each state of it. */
 function occurrencesOf(sightings: Sighting[]): Finding['occurrences'] {
-  const pages = new Map(sightings.map(({ page }, at) => [page, at]));
-  return [
-    ...groupBy(sightings, ({ page, fact }) =>
-      fact.styleChange ? `${pages.get(page)} ${fact.state?.key} ${fact.after?.join()}` : Symbol(),
-    ).values(),
-  ].map(([{ place, fact }, ...others]) => {
-    const all = merge([fact, ...others.map((other) => other.fact)]);
-    const styled = all.merged?.flatMap(({ styleChange }) => styleChange?.elements.map(([key]) => key) ?? []);
-    // An element may show one change in several properties.
-    const elements = fact.styleChange
-      ? [...groupBy(all.elements ?? [], (one) => JSON.stringify(one)).values()].map(([one]) => one)
-      : all.elements;
+  const byPage = groupBy(sightings, (sighting) => (sighting.fact.styleChange ? sighting.page : sighting));
+  const byState = [...byPage.values()].flatMap((same) => [...groupBy(same, ({ fact }) => `${fact.state?.key} ${fact.after?.join()}`).values()]);
+  return byState.map(([{ place, fact }, ...others]) => {
+    const { count, elements, merged = [] } = merge([fact, ...others.map((other) => other.fact)]);
     const { state, after, reproduction } = fact;
-    return {
-      ...place,
-      count: new Set(styled).size || all.count,
-      elements,
-      state: state?.seen,
-      after,
-      reproduction,
-    };
+    const occurrence = { ...place, count, elements, state: state?.seen, after, reproduction };
+    const styled = new Set(merged.flatMap(({ styleChange }) => styleChange?.elements ?? []));
+    if (styled.size === 0) return occurrence;
+    // An element may show the change in several properties.
+    const distinct = new Map(elements?.map((element) => [JSON.stringify(element), element]));
+    return { ...occurrence, count: styled.size, elements: [...distinct.values()] };
   });
 }
 

@@ -1,6 +1,6 @@
 // Matches the entries of an accepted file of format 1, which know a difference by the sentence that told it.
 import { ruleOf } from '../checks/index.js';
-import type { Acceptance } from '../model/index.js';
+import { type Acceptance, MAX_MESSAGE_LENGTH } from '../model/index.js';
 import { isGeneratedClass } from '../text/generated-names.js';
 import { REDACTED } from '../text/secret-names.js';
 import { findingId, sentence } from './findings.js';
@@ -43,8 +43,12 @@ export function format1Matcher(
 
   return (fact, member) => {
     if (entries.length === 0) return undefined;
-    const told = member.format1?.ids?.map((id) => byId.get(id));
-    if (told?.every(Boolean)) return told[0];
+    const told = (member.format1?.findings ?? []).map(({ id, says = [] }) => {
+      const entry = byId.get(id);
+      const saysAll = (seen: string): boolean => seen.length === MAX_MESSAGE_LENGTH || says.every((piece) => seen.includes(piece));
+      return entry?.covers.some(saysAll) ? entry : undefined;
+    });
+    if (told.length > 0 && told.every(Boolean)) return told[0];
     const extent = format1Extent(member);
     const lists = ({ covers }: Acceptance, plain: (text: string) => string): boolean =>
       extent.every((seen) =>
@@ -71,4 +75,4 @@ export function format1Matcher(
 
 /** The entries that together cover a fact which is grouped otherwise now. */
 export const format1Parts = ({ format1 }: JudgedFact, entries: Acceptance[]): Acceptance[] =>
-  entries.filter(({ id }) => format1?.ids?.includes(id));
+  entries.filter(({ id }) => format1?.findings?.some((told) => told.id === id));

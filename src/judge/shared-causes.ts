@@ -31,10 +31,10 @@ function inFirstWords(fact: JudgedFact, byEngine: JudgedFact[][]): JudgedFact {
 /** An accepted file of format 1 has a style under its CSS rule, for the engines that tell no rule too. */
 function withFormat1OfRule(fact: JudgedFact, ofOtherEngines: JudgedFact[]): JudgedFact {
   if (!fact.styleChange || fact.styleChange.origin) return fact;
-  const ids = ofOtherEngines
+  const findings = ofOtherEngines
     .filter(({ cause, styleChange }) => cause === fact.cause && styleChange?.origin)
-    .flatMap((other) => (other.merged ?? [other]).flatMap(({ format1 }) => format1?.ids ?? []));
-  return ids.length > 0 ? { ...fact, format1: { ids } } : fact;
+    .flatMap((other) => (other.merged ?? [other]).flatMap(({ format1 }) => format1?.findings ?? []));
+  return findings.length > 0 ? { ...fact, format1: { findings } } : fact;
 }
 
 /** Only the CSS rules tell which styles went with a style sheet. */

@@ -1,29 +1,40 @@
 // Makes one finding of a change of style, whichever properties, rules, pages and states show it.
 import { ofCheck } from '../checks/index.js';
 import { styleSentence } from '../checks/visual/style-facts.js';
-import { MAX_MESSAGE_LENGTH, type StyleChange } from '../model/index.js';
+import { MAX_MESSAGE_LENGTH, type StyleChange, type Where } from '../model/index.js';
 import { listSome } from '../text/text.js';
 import { groupBy } from '../util/group-by.js';
+import { shortHash } from '../util/short-hash.js';
 import type { JudgedFact } from './policy.js';
 
 const MAX_NAMES_IN_LINE = 12;
+/** A message may yet be given the page that its share of changed pixels is of. */
+const ROOM_FOR_PLACE = 40;
+
+interface Page {
+  place: Where;
+  facts: JudgedFact[];
+}
+
+const setOf = (items: string[]): string => [...new Set(items)].sort().join();
 
 const stylesOf = (fact: JudgedFact): StyleChange[] =>
   (fact.merged ?? [fact]).flatMap(({ styleChange }) => styleChange ?? []);
 
 /** For each cause, the keys that it shares with the other causes of its change. */
-function keysByCause(facts: JudgedFact[]): Map<string, string[]> {
+function keysByCause(pages: Page[]): Map<string, string[]> {
+  const sightings = pages.flatMap(({ place: { route }, facts }, page) =>
+    facts.flatMap((fact) => stylesOf(fact).map((style) => ({ cause: fact.cause, style, route, page }))),
+  );
   return new Map(
-    [...groupBy(facts, ({ cause }) => cause)].map(([cause, same]) => {
-      const styles = same.flatMap(stylesOf);
-      const elements = [...new Set(styles.flatMap((style) => style.elements.map(([, name]) => name)))]
-        .sort()
-        .join();
-      const together = (styles[0]?.measures ?? []).map((measure) => `${measure} of ${elements}`);
-      return [
-        cause,
-        [...new Set([...styles.flatMap(({ names, links }) => [...names, ...links]), ...together])],
-      ];
+    [...groupBy(sightings, ({ cause }) => cause)].map(([cause, same]) => {
+      // Two measures go together if they show on the same elements throughout, and on some page at once.
+      const throughout = shortHash(setOf(same.flatMap(({ style, route }) => style.elementNames.map((name) => `${route} ${name}`))));
+      const together = [...groupBy(same, ({ page }) => page)].flatMap(([page, parts]) => {
+        const elements = shortHash(setOf(parts.flatMap(({ style }) => style.elements.map(String))));
+        return parts[0].style.measures.map((measure) => `${measure} ${throughout} ${page} ${elements}`);
+      });
+      return [cause, [...new Set([...same.flatMap(({ style }) => [...style.names, ...style.links]), ...together])]];
     }),
   );
 }
@@ -50,9 +61,9 @@ function leadCauses(keys: Map<string, string[]>): Map<string, string> {
 }
 
 /** Gives the facts of one change one cause and one rule, which is a rule of the page at rest where it shows there. */
-export function withStyleChanges<Page extends { facts: JudgedFact[] }>(pages: Page[]): Page[] {
+export function withStyleChanges<Own extends Page>(pages: Own[]): Own[] {
   const facts = pages.flatMap((page) => page.facts.filter(({ styleChange }) => styleChange));
-  const leads = leadCauses(keysByCause(facts));
+  const leads = leadCauses(keysByCause(pages));
   const rules = new Map(
     [...groupBy(facts, ({ cause }) => leads.get(cause))].map(([lead, same]) => {
       const atRest = ofCheck('visual', same);
@@ -67,8 +78,8 @@ export function withStyleChanges<Page extends { facts: JudgedFact[] }>(pages: Pa
   return pages.map((page) => ({ ...page, facts: page.facts.map(joined) }));
 }
 
-/** The message of `lead`, with the rest of its change on that page and in that state. */
-export function messageOfChange(lead: JudgedFact, onItsPage: JudgedFact[]): string {
+/** The message of `lead`, with the rest of its change on that page and in that state, and the elements that show its values elsewhere. */
+export function messageOfChange(lead: JudgedFact, onItsPage: JudgedFact[], all: JudgedFact[]): string {
   const { message, styleChange } = lead;
   if (!styleChange) return message;
   const room = MAX_MESSAGE_LENGTH - message.length + styleChange.sentence.length;
@@ -76,7 +87,17 @@ export function messageOfChange(lead: JudgedFact, onItsPage: JudgedFact[]): stri
     .flatMap((fact) => fact.merged ?? [fact])
     .filter(({ state, after }) => state?.key === lead.state?.key && after?.join() === lead.after?.join())
     .flatMap(stylesOf);
-  return message.replace(styleChange.sentence, () => styleSentence(parts, room));
+  const sentence = styleSentence(parts, room);
+  const told = new Set(parts.flatMap(({ elementNames }) => elementNames));
+  const others = new Set(
+    all
+      .flatMap(stylesOf)
+      .flatMap(({ names, elementNames }) => (names[0] === styleChange.names[0] ? elementNames : []))
+      .filter((name) => !told.has(name)),
+  );
+  const tails = others.size === 0 ? [] : [2, 1].map((most) => `; elsewhere also ${listSome([...others], most)}`);
+  const tail = tails.find(({ length }) => sentence.length + length <= room - ROOM_FOR_PLACE) ?? '';
+  return message.replace(styleChange.sentence, () => `${sentence}${tail}`);
 }
 
 /** A line for each property and rule, with its elements on all pages. */
@@ -88,9 +109,9 @@ export function linesOfChange(facts: JudgedFact[]): string[] {
     );
   const lines = groupBy(parts, ({ style, lead }) => JSON.stringify([lead, style.values, style.origin]));
   return [...lines.values()].map((same) => {
-    const names = new Set(same.flatMap(({ style }) => style.elements.map(([, name]) => name)));
-    const elements: StyleChange['elements'] = [['', listSome([...names], MAX_NAMES_IN_LINE)]];
+    const names = new Set(same.flatMap(({ style }) => style.elementNames));
+    const elementNames = [`${[...names].slice(0, MAX_NAMES_IN_LINE).join(', ')}${names.size > MAX_NAMES_IN_LINE ? ' and others' : ''}`];
     const [{ style, lead }] = same;
-    return `${lead}${styleSentence([{ ...style, elements, movedBelowPx: undefined }], Infinity)}`;
+    return `${lead}${styleSentence([{ ...style, elements: [], elementNames, movedBelowPx: undefined }], Infinity)}`;
   });
 }

@@ -122,7 +122,7 @@ export function applyWaivers<Item extends Judged>(
       causes
         .map((cause) => acceptances.get(findingId({ ...fact, cause })))
         .find((one) => one && isCovered(part, place, one)) ??
-      ofFormat1(fact, fact.members || part.format1?.ids ? part : fact)
+      ofFormat1(fact, fact.members || part.format1?.findings ? part : fact)
     );
   }
 

@@ -8,20 +8,13 @@ import { elementFacts } from '../visual/element-facts.js';
 import {
   enclosing,
   isInNavigation,
-  listing,
   ofKind,
+  refOf,
   weightOf,
   withLikeElements,
   withVariation,
 } from '../shared/differences.js';
-import {
-  format1Comparison,
-  type Format1Findings,
-  format1Findings,
-  format1Key,
-  withFormat1Count,
-  withFormat1Ids,
-} from '../shared/format-1.js';
+import { format1Comparison, type Format1Lookup, format1Lookup, toldBy, withFormat1Count } from '../shared/format-1.js';
 import { leadsAlike } from '../shared/link-target.js';
 import { isLoss, isPlainText, lossFact, wordsIn } from '../shared/loss.js';
 import { sharedIfRewritten } from '../shared/rewritten.js';
@@ -262,12 +255,9 @@ function wordFacts(pair: Pair, comparison: Comparison, { enabled }: CheckSetting
 
 const FORMAT_1_CAUSES = 5;
 
-function format1Content(facts: Fact[]): Format1Findings {
+function format1Content(facts: Fact[]): Format1Lookup {
   const having = (severity: string): Fact[] => facts.filter(({ rule }) => RULES[rule]?.severity === severity);
-  return new Map([
-    ...format1Findings(having('block'), FORMAT_1_CAUSES, 'content/text'),
-    ...format1Findings(having('warn'), FORMAT_1_CAUSES, 'content/more'),
-  ]);
+  return format1Lookup([having('block'), FORMAT_1_CAUSES, 'content/text'], [having('warn'), FORMAT_1_CAUSES, 'content/more']);
 }
 
 /** It lists what `visual` would tell of the page's elements too. */
@@ -276,7 +266,7 @@ function rewrittenFact(
   words: Fact[],
   pair: Pair,
   comparison: Comparison,
-  told: Format1Findings,
+  told: Format1Lookup,
 ): Fact {
   const losses = ofKind(comparison, 'missing').map((loss) =>
     lossFact('content/text', loss, pair, comparison),
@@ -293,12 +283,11 @@ function rewrittenFact(
     cause: pair.target.place.route,
     message: `The page is a different one: ${sharedPercent}% of its content is shared${headings}`,
     weight: weightOf(parts),
-    ...listing(parts),
-    scope: undefined,
+    elements: [refOf(comparison, { source: 0, target: 0 })],
+    lines: parts.map(({ message }) => message),
     extent: [`words ${shortHash(textOf(comparison.target, 0).replace(/\d+/g, '#'))}`],
   };
-  const ids = words.flatMap((one) => told.get(format1Key(one))?.id ?? []);
-  return withFormat1Ids(fact, ids.length > 0 ? ids : undefined);
+  return toldBy(fact, words.map(told));
 }
 
 export const content: Check = {

@@ -1,18 +1,29 @@
 // The visual findings that an accepted file of format 1 holds: one for each CSS rule, and a count of a page's smaller ones.
-import type { Comparison, Difference, Fact, Pair } from '../../model/index.js';
+import type { Comparison, Difference, DifferenceOf, Fact, Format1Finding, Pair } from '../../model/index.js';
 import { format1Urls } from '../../url/format-1-identity.js';
 import { groupBy } from '../../util/group-by.js';
 import { refOf, weightOf, withVariation } from '../shared/differences.js';
-import { format1Comparison, type Format1Findings, format1Findings, format1Key } from '../shared/format-1.js';
+import { format1Comparison, type Format1Lookup, format1Lookup } from '../shared/format-1.js';
 import { foldIntoLostSheet } from './lost-sheet.js';
 import { tracedStyles } from './style-facts.js';
 import { ruleOfStyles } from './style-identity.js';
 import { joinEdits, originOf } from './style-origin.js';
+import { readable } from './style-value.js';
 
 const MAX_CAUSES = 6;
 const MAX_LOSSES = 3;
+const MAX_PROPERTIES = 3;
 
-/** As much of each fact as decides its id and its rank. */
+/** The values that its sentence began with. Invisible text is covered only on the elements that it counted. */
+function saidOf(changes: DifferenceOf<'style'>[], comparison: Comparison): string[] {
+  const [own = [], ...others] = groupBy(changes, ({ source, target }) => `${source} ${target}`).values();
+  const said = own.slice(0, MAX_PROPERTIES).map(({ from, to }) => ` ${readable(from)} → ${readable(to)}`);
+  if (!own[0] || !changes.some(({ hides }) => hides)) return said;
+  const words = /".*"$/.exec(refOf(comparison, own[0]).name)?.[0] ?? '';
+  return [...said, `${words}${others.length > 0 ? ` and ${others.length} more` : ''}: `];
+}
+
+/** As much of each fact as decides its id and its rank. Its `lines` are pieces of its sentence. */
 function factsByRule(pair: Pair, comparison: Comparison): Map<Difference, Fact> {
   const styles = tracedStyles(pair, comparison);
   const origins = joinEdits(styles.map(({ before, after }) => originOf(before, after)));
@@ -29,6 +40,7 @@ function factsByRule(pair: Pair, comparison: Comparison): Map<Difference, Fact> 
         rule: ruleOfStyles(changes),
         cause: format1Urls(cause),
         message: '',
+        lines: saidOf(changes, comparison),
         severity: changes.every(({ faint }) => faint) ? 'info' : undefined,
         weight: weightOf(changes),
         lostStyle: origin?.isLost && { message: '', location: before?.location },
@@ -45,12 +57,12 @@ function factsByRule(pair: Pair, comparison: Comparison): Map<Difference, Fact> 
   );
 }
 
-/** `factsOf` words what is no style. `idsOf` gives nothing for a difference that no finding told. */
+/** `factsOf` words what is no style. `findingsOf` gives none where one of the differences was not told. */
 export function format1Visuals(
   pair: Pair,
   now: Comparison,
   factsOf: (differences: Difference[]) => Fact[],
-): { findings: Format1Findings; idsOf: (differences: Difference[]) => string[] | undefined } {
+): { lookUp: Format1Lookup; findingsOf: (differences: Difference[]) => Format1Finding[] } {
   const comparison = format1Comparison(now);
   const styles = factsByRule(pair, comparison);
   const all = [...new Set(styles.values()), ...factsOf(comparison.differences)];
@@ -62,21 +74,19 @@ export function format1Visuals(
   const alarms = others.filter(
     ({ rule, severity }) => severity !== 'info' && rule !== 'visual/font-rendering',
   );
-  const findings = new Map([
-    ...format1Findings(all.filter(isLoss), MAX_LOSSES, 'visual/missing'),
-    ...format1Findings(alarms, MAX_CAUSES, 'visual/more'),
-  ]);
+  const lookUp = format1Lookup([all.filter(isLoss), MAX_LOSSES, 'visual/missing'], [alarms, MAX_CAUSES, 'visual/more']);
   const sheet = others.find(({ rule }) => rule === 'visual/style-sheet');
 
-  function idsOf(differences: Difference[]): string[] | undefined {
-    if (differences.some(({ replaces }) => replaces?.length === 0)) return undefined;
+  function findingsOf(differences: Difference[]): Format1Finding[] {
+    if (differences.some(({ replaces }) => replaces?.length === 0)) return [];
     const facts = differences
       .flatMap((difference) => difference.replaces ?? [difference])
       .flatMap((one) => styles.get(one) ?? factsOf([one]));
-    const ids = [...new Set(facts)].flatMap(
-      (fact) => (findings.get(format1Key(fact)) ?? (sheet && findings.get(format1Key(sheet))))?.id ?? [],
-    );
-    return ids.length > 0 ? [...new Set(ids)] : undefined;
+    return [...new Set(facts)].flatMap((fact) => {
+      const own = lookUp(fact);
+      if (own && !own.isCount) return { id: own.id, says: fact.lines };
+      return own ?? (sheet && lookUp(sheet)) ?? [];
+    });
   }
-  return { findings, idsOf };
+  return { lookUp, findingsOf };
 }

@@ -1,5 +1,5 @@
 // Words changed styles: one fact for each change and CSS rule. The facts of one change become one finding.
-import type { Comparison, DifferenceOf, Fact, Pair, StyleChange } from '../../model/index.js';
+import type { Comparison, DifferenceOf, Fact, Format1Finding, Pair, StyleChange } from '../../model/index.js';
 import { MAX_MESSAGE_LENGTH, nameOf, paints, styleAt } from '../../model/index.js';
 import { listSome, plural, truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
@@ -19,10 +19,11 @@ import { readable, readableChange } from './style-value.js';
 type Changed = DifferenceOf<'style'>;
 type Style = TracedStyle & Identity & { origin?: StyleOrigin };
 
-/** The ids under which an accepted file of format 1 holds these differences. */
-export type Format1Ids = (differences: Changed[]) => string[] | undefined;
+/** The findings under which an accepted file of format 1 holds these differences. */
+type FindingsOf = (differences: Changed[]) => Format1Finding[];
 
 const MAX_ELEMENTS = 5;
+const MAX_NAMES = 30;
 const MAX_IN_SENTENCE = 3;
 
 /** Sides that changed alike are said as their shorthand, and properties with the same values together. */
@@ -38,18 +39,19 @@ function describe(values: StyleChange['values']): string {
   return `${said.slice(0, MAX_IN_SENTENCE).join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
 }
 
-const andOthers = ([first, ...others]: string[]): string =>
-  `${first}${others.length > 0 ? ` and ${others.length} more` : ''}`;
+const andOthers = (first: string | undefined, count: number): string =>
+  `${first}${count > 1 ? ` and ${count - 1} more` : ''}`;
 
 /** Tells the parts of one change on one page, the biggest first. Each element stands under its own values. */
 export function styleSentence(parts: Omit<StyleChange, 'sentence'>[], room = MAX_MESSAGE_LENGTH): string {
   const changes = [...groupBy(parts, ({ names: [name] }) => name).values()].map((same) => ({
-    elements: new Map(same.flatMap(({ elements }) => elements)),
+    name: same[0].elementNames[0],
+    elements: new Set(same.flatMap(({ elements }) => elements)),
     values: same.flatMap(({ values }) => values),
   }));
-  const clauses = [...groupBy(changes, ({ elements }) => [...elements.keys()].sort().join()).values()].map(
+  const clauses = [...groupBy(changes, ({ elements }) => [...elements].sort((a, b) => a - b).join()).values()].map(
     (same) =>
-      `${andOthers([...same[0].elements.values()])}: ${describe(same.flatMap(({ values }) => values))}`,
+      `${andOthers(same[0].name, same[0].elements.size)}: ${describe(same.flatMap(({ values }) => values))}`,
   );
   const [origin, ...others] = new Set(parts.flatMap((part) => part.origin ?? []));
   const where = origin
@@ -91,12 +93,13 @@ function fixAt({ rule, location, isLost }: StyleOrigin): string {
   return `${what} ${OR_ACCEPT}`;
 }
 
-const elementKey = ({ changed: { source, target } }: Style): string => `${source} ${target}`;
+/** Below 0 for an element that only the reference has. */
+const elementKey = ({ changed: { source = 0, target } }: Style): number => target ?? -1 - source;
 
 function factOf(
   styles: [Style, ...Style[]],
   comparison: Comparison,
-  format1Ids?: Format1Ids,
+  findingsOf: FindingsOf,
 ): Fact & { styleChange: StyleChange } {
   const changes = styles.map(({ changed }) => changed);
   const elements = [...groupBy(styles, elementKey)];
@@ -111,7 +114,8 @@ function factOf(
     names: [...new Set(styles.flatMap((style) => style.names))],
     links: [...new Set(styles.flatMap((style) => style.links))],
     measures: measureOf(first),
-    elements: elements.map(([key, [{ changed }]]): [string, string] => [key, nameIn(changed)]),
+    elements: elements.map(([key]) => key),
+    elementNames: elements.slice(0, MAX_NAMES).map(([, [{ changed }]]) => nameIn(changed)),
     values: [...groupBy(values, String).values()].map(([value]) => value),
     movedBelowPx: changes.find((changed) => changed.movedBelowPx)?.movedBelowPx,
     origin: origin?.text,
@@ -125,7 +129,7 @@ function factOf(
     fix: origin && fixAt(origin),
     styleChange: { ...part, sentence },
     extent: part.names,
-    format1: { ids: format1Ids?.(changes) },
+    format1: { findings: findingsOf(changes) },
     count: elements.length,
     elements: elements.slice(0, MAX_ELEMENTS).map(([, [{ changed }]]) => refOf(comparison, changed)),
     weight: weightOf(changes) * visibilityOf(first),
@@ -152,14 +156,14 @@ function asInvisibleText(
 ): Fact {
   const elements = texts.map((target) => refOf(comparison, { source: comparison.toSource[target], target }));
   const names = [...new Set(elements.map(({ name }) => name))];
-  const holder = styleChange.elements[0]?.[1];
+  const holder = styleChange.elementNames[0];
   const why = `${describe(styleChange.values)}${holder === names[0] ? '' : ` on ${holder}`}`;
   return {
     ...fact,
     rule: 'visual/invisible-text',
     severity: undefined,
     fix: undefined,
-    message: `${andOthers(names)}: the text is now invisible against its background: ${why}${styleChange.origin ? ` (${styleChange.origin})` : ''}`,
+    message: `${andOthers(names[0], names.length)}: the text is now invisible against its background: ${why}${styleChange.origin ? ` (${styleChange.origin})` : ''}`,
     extent: names,
     count: texts.length,
     elements: elements.slice(0, MAX_ELEMENTS),
@@ -173,7 +177,7 @@ export const tracedStyles = ({ target, reference }: Pair, comparison: Comparison
     after: styleSourceOf(target, comparison.target, changed.target, changed.property),
   }));
 
-export function styleFacts(pair: Pair, comparison: Comparison, format1Ids?: Format1Ids): Fact[] {
+export function styleFacts(pair: Pair, comparison: Comparison, findingsOf: FindingsOf): Fact[] {
   const identify = identifier(comparison);
   const styles = tracedStyles(pair, comparison).map((traced): Style => ({
     ...traced,
@@ -186,7 +190,7 @@ export function styleFacts(pair: Pair, comparison: Comparison, format1Ids?: Form
   );
   return [...groups.values()]
     .map((same) => {
-      const fact = factOf(same, comparison, format1Ids);
+      const fact = factOf(same, comparison, findingsOf);
       const [{ changed: first }] = same;
       const hidden = same.flatMap(({ changed }) => changed.hides ?? []);
       const told = hidden.length > 0 ? asInvisibleText(fact, hidden, comparison) : fact;

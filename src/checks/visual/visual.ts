@@ -5,7 +5,7 @@ import type { Check, Rule, Rules } from '../check.js';
 import { changesWords, textFact } from '../content/text-fact.js';
 import { OR_ACCEPT } from '../shared/advice.js';
 import { bySize, ofKind, refOf, withLikeElements } from '../shared/differences.js';
-import { format1Key, withFormat1Count, withFormat1Ids } from '../shared/format-1.js';
+import { toldBy, withFormat1Count } from '../shared/format-1.js';
 import { isPlainText, lossFact } from '../shared/loss.js';
 import { sharedIfRewritten } from '../shared/rewritten.js';
 import { elementFacts } from './element-facts.js';
@@ -141,25 +141,22 @@ function causesOf(pair: Pair, whole: Comparison, settings: CheckSettings): Fact[
   const comparison = isRewritten ? ofSharedContent(whole) : whole;
   const causesIn = (differences: Difference[]): Fact[] =>
     elementCauses(pair, { ...whole, differences }, settings);
-  const { findings, idsOf } = format1Visuals(pair, whole, causesIn);
+  const { lookUp, findingsOf } = format1Visuals(pair, whole, causesIn);
   const elements = [
     ...causesIn(comparison.differences.filter(({ replaces }) => !replaces)).map((fact) =>
-      withFormat1Count(fact, findings),
+      withFormat1Count(fact, lookUp),
     ),
     ...comparison.differences
       .filter(({ replaces }) => replaces)
       .flatMap((difference) =>
-        causesIn([difference]).map((fact) => withFormat1Ids(fact, idsOf([difference]))),
+        causesIn([difference]).map((fact) => toldBy(fact, findingsOf([difference]))),
       ),
   ].map((fact) => withLikeElements(fact, LEADS[fact.rule]));
   const isLoss = ({ rule }: Fact): boolean => rule === 'visual/missing';
-  const others = [...styleFacts(pair, comparison, idsOf), ...elements.filter((fact) => !isLoss(fact))];
+  const others = [...styleFacts(pair, comparison, findingsOf), ...elements.filter((fact) => !isLoss(fact))];
   return [
     ...elements.filter(isLoss),
-    ...foldIntoLostSheet(others, pair).map((fact) => {
-      const told = fact.rule === 'visual/style-sheet' ? findings.get(format1Key(fact)) : undefined;
-      return withFormat1Ids(fact, told && [told.id]);
-    }),
+    ...foldIntoLostSheet(others, pair).map((fact) => (fact.rule === 'visual/style-sheet' ? toldBy(fact, [lookUp(fact)]) : fact)),
   ];
 }
 

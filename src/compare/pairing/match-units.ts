@@ -3,7 +3,7 @@ import { diffArrays } from 'diff';
 import { groupBy } from '../../util/group-by.js';
 import { findRegrouped, matchLeftovers } from './match-leftovers.js';
 import { alignSequences, type UnpairedRun, gapsOf } from '../../util/sequence.js';
-import type { Tree } from '../../model/index.js';
+import type { OutlineNode, Tree } from '../../model/index.js';
 import { boxAround, closest, contains, nodeAt } from '../../model/index.js';
 import { type PairingUnit, unitsOf } from './units.js';
 
@@ -94,13 +94,9 @@ function preferLikeHolders(
   units: [PairingUnit[], PairingUnit[]],
   partners: Int32Array,
 ): void {
-  const holderOf = (side: 0 | 1, index: number): string => {
-    const { tag, classes } = nodeAt(
-      trees[side],
-      nodeAt(trees[side], units[side][index]?.nodes[0] ?? 0).parent,
-    );
-    return `${tag} ${classes}`;
-  };
+  const holderOf = (side: 0 | 1, index: number): OutlineNode =>
+    nodeAt(trees[side], nodeAt(trees[side], units[side][index]?.nodes[0] ?? 0).parent);
+  const likeness = (a: OutlineNode, b: OutlineNode): number => (a.tag === b.tag ? 1 + Number(a.classes === b.classes) : 0);
   const pairs = [...partners.entries()]
     .filter(([, from]) => from >= 0)
     .map(([to, from]) => [from, to] as [number, number]);
@@ -110,9 +106,9 @@ function preferLikeHolders(
     const unit = units[0][pair[0]] as PairingUnit;
     for (const [side, other] of unit.kind === 'text' ? SIDE_ORDERS : []) {
       for (let at = pair[side] + 1; at < next[side]; at++) {
+        if (units[side][at]?.key !== unit.key) continue;
         const wanted = holderOf(other, pair[other]);
-        if (holderOf(side, pair[side]) === wanted) break;
-        if (units[side][at]?.key === unit.key && holderOf(side, at) === wanted) pair[side] = at;
+        if (likeness(holderOf(side, at), wanted) > likeness(holderOf(side, pair[side]), wanted)) pair[side] = at;
       }
     }
     next = pair;

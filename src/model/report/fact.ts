@@ -29,14 +29,22 @@ export interface StyleChange {
   links: string[];
   /** Changes with a measure in common, such as `box`, are one where they always show on the same elements. */
   measures: string[];
-  /** The key is the same for one element throughout its page. */
-  elements: [key: string, name: string][];
+  /** A number for each element, which is its own throughout the page. */
+  elements: number[];
+  /** Of the first few. */
+  elementNames: string[];
   values: [property: string, change: string][];
   movedBelowPx?: number;
   /** Such as `.card, app.css:12`. */
   origin?: string;
   /** The part of the fact's message that tells all this. */
   sentence: string;
+}
+
+export interface Format1Finding {
+  id: string;
+  /** What its sentence held that its id does not. */
+  says?: string[];
 }
 
 export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' | 'helpUrl' | 'details'> {
@@ -60,10 +68,12 @@ export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' 
     message?: string;
     extent?: string[];
     /** Of a fact that is grouped otherwise now: the findings that told it, all of which must be accepted. */
-    ids?: string[];
+    findings?: Format1Finding[];
   };
   /** Its `cause` is then the first of the names. */
   styleChange?: StyleChange;
+  /** Lines for `details.list`, which no `match` reads: one of them must not excuse all. */
+  lines?: string[];
   /** Where its message lists several changes: what stands before them, and each. A `match` takes them one by one. */
   list?: { lead: string; changes: string[] };
   /** Of an error: its file with no hash, which is empty for an inline script, and the place in it. */
