@@ -28,15 +28,18 @@ export async function traceStyles(
   if (!outline || !visit.tab.findStyleSources || questions.length === 0) return undefined;
   const keyOf = ({ node, name }: StyleQuestion): string => styleSourceKey(outline, node, name);
   const distinct = [...groupBy(questions, keyOf).values()].map(([first]) => first);
-  const byNode = [...groupBy(distinct, ({ node }) => node)].slice(0, MAX_ELEMENTS);
-  const queries = byNode.map(([node, properties]): StyleQuery => {
-    const tag = outline.nodes[node]?.tag ?? '';
-    return {
-      element: `${AGENT}.element(${node})`,
-      pseudo: tag.startsWith('::') ? tag.slice(2) : undefined,
-      properties,
-    };
-  });
+  // A name such as `::backdrop background-color` asks about a pseudo-element that has no node.
+  const pseudoOf = ({ node, name }: StyleQuestion): string | undefined =>
+    /^::(\w+)/.exec(name.startsWith('::') ? name : (outline.nodes[node]?.tag ?? ''))?.[1];
+  const byElement = [...groupBy(distinct, (one) => `${one.node} ${pseudoOf(one)}`).values()].slice(
+    0,
+    MAX_ELEMENTS,
+  );
+  const queries = byElement.map((asked): StyleQuery => ({
+    element: `${AGENT}.element(${asked[0].node})`,
+    pseudo: pseudoOf(asked[0]),
+    properties: asked.map(({ name, inherits }) => ({ name: name.replace(/^::\w+ /, ''), inherits })),
+  }));
   const answers = await visit
     .guard(visit.tab.findStyleSources(queries))
     .catch(logAndReturn('finding style sources', []));
@@ -63,10 +66,12 @@ export async function traceStyles(
     };
   }
 
-  const traced = byNode.flatMap(([node, asked], index) =>
+  const traced = byElement.flatMap((asked, index) =>
     asked.flatMap((question, at) => {
       const found = answers[index]?.[at];
-      return found ? [located(found, node).then((source) => [keyOf(question), source] as const)] : [];
+      return found
+        ? [located(found, question.node).then((source) => [keyOf(question), source] as const)]
+        : [];
     }),
   );
   return Object.fromEntries(await Promise.all(traced));

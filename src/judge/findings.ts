@@ -51,7 +51,11 @@ export function infraFinding(
 /** The share of changed pixels is that of one page, so a finding on several says which. */
 function messageAmong(sightings: Sighting[], { page, place, fact: lead }: Sighting): string {
   const onItsPage = sightings.flatMap((sighting) => (sighting.page === page ? [sighting.fact] : []));
-  const message = messageOfChange(lead, onItsPage, sightings.map(({ fact }) => fact));
+  const message = messageOfChange(
+    lead,
+    onItsPage,
+    sightings.map(({ fact }) => fact),
+  );
   const share = lead.details?.['share'];
   const isShared = sightings.every(({ fact }) => fact.details?.['share'] === share);
   return typeof share === 'string' && !isShared && message.endsWith(share)
@@ -71,7 +75,9 @@ function detailsAmong(sightings: Sighting[], { details }: JudgedFact): Finding['
 /** The parts of a change of style are one occurrence on each page, and in each state of it. */
 function occurrencesOf(sightings: Sighting[]): Finding['occurrences'] {
   const byPage = groupBy(sightings, (sighting) => (sighting.fact.styleChange ? sighting.page : sighting));
-  const byState = [...byPage.values()].flatMap((same) => [...groupBy(same, ({ fact }) => `${fact.state?.key} ${fact.after?.join()}`).values()]);
+  const byState = [...byPage.values()].flatMap((same) => [
+    ...groupBy(same, ({ fact }) => `${fact.state?.key} ${fact.after?.join()}`).values(),
+  ]);
   return byState.map(([{ place, fact }, ...others]) => {
     const { count, elements, merged = [] } = merge([fact, ...others.map((other) => other.fact)]);
     const { state, after, reproduction } = fact;

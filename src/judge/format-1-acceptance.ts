@@ -45,7 +45,8 @@ export function format1Matcher(
     if (entries.length === 0) return undefined;
     const told = (member.format1?.findings ?? []).map(({ id, says = [] }) => {
       const entry = byId.get(id);
-      const saysAll = (seen: string): boolean => seen.length === MAX_MESSAGE_LENGTH || says.every((piece) => seen.includes(piece));
+      const saysAll = (seen: string): boolean =>
+        seen.length === MAX_MESSAGE_LENGTH || says.every((piece) => seen.includes(piece));
       return entry?.covers.some(saysAll) ? entry : undefined;
     });
     if (told.length > 0 && told.every(Boolean)) return told[0];

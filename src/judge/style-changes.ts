@@ -29,12 +29,17 @@ function keysByCause(pages: Page[]): Map<string, string[]> {
   return new Map(
     [...groupBy(sightings, ({ cause }) => cause)].map(([cause, same]) => {
       // Two measures go together if they show on the same elements throughout, and on some page at once.
-      const throughout = shortHash(setOf(same.flatMap(({ style, route }) => style.elementNames.map((name) => `${route} ${name}`))));
+      const throughout = shortHash(
+        setOf(same.flatMap(({ style, route }) => style.elementNames.map((name) => `${route} ${name}`))),
+      );
       const together = [...groupBy(same, ({ page }) => page)].flatMap(([page, parts]) => {
         const elements = shortHash(setOf(parts.flatMap(({ style }) => style.elements.map(String))));
         return parts[0].style.measures.map((measure) => `${measure} ${throughout} ${page} ${elements}`);
       });
-      return [cause, [...new Set([...same.flatMap(({ style }) => [...style.names, ...style.links]), ...together])]];
+      return [
+        cause,
+        [...new Set([...same.flatMap(({ style }) => [...style.names, ...style.links]), ...together])],
+      ];
     }),
   );
 }
@@ -95,7 +100,8 @@ export function messageOfChange(lead: JudgedFact, onItsPage: JudgedFact[], all: 
       .flatMap(({ names, elementNames }) => (names[0] === styleChange.names[0] ? elementNames : []))
       .filter((name) => !told.has(name)),
   );
-  const tails = others.size === 0 ? [] : [2, 1].map((most) => `; elsewhere also ${listSome([...others], most)}`);
+  const tails =
+    others.size === 0 ? [] : [2, 1].map((most) => `; elsewhere also ${listSome([...others], most)}`);
   const tail = tails.find(({ length }) => sentence.length + length <= room - ROOM_FOR_PLACE) ?? '';
   return message.replace(styleChange.sentence, () => `${sentence}${tail}`);
 }
@@ -110,7 +116,9 @@ export function linesOfChange(facts: JudgedFact[]): string[] {
   const lines = groupBy(parts, ({ style, lead }) => JSON.stringify([lead, style.values, style.origin]));
   return [...lines.values()].map((same) => {
     const names = new Set(same.flatMap(({ style }) => style.elementNames));
-    const elementNames = [`${[...names].slice(0, MAX_NAMES_IN_LINE).join(', ')}${names.size > MAX_NAMES_IN_LINE ? ' and others' : ''}`];
+    const elementNames = [
+      `${[...names].slice(0, MAX_NAMES_IN_LINE).join(', ')}${names.size > MAX_NAMES_IN_LINE ? ' and others' : ''}`,
+    ];
     const [{ style, lead }] = same;
     return `${lead}${styleSentence([{ ...style, elements: [], elementNames, movedBelowPx: undefined }], Infinity)}`;
   });

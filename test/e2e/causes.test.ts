@@ -104,9 +104,13 @@ describe('one edit is one finding, without what the browser made of it', () => {
 
 describe('beside a real change', () => {
   const icon = (colour) =>
-    reply(200, `<svg xmlns="http://www.w3.org/2000/svg" width="13" height="13"><path fill="${colour}" d="M0 0h13v13H0z"/></svg>`, {
-      'content-type': 'image/svg+xml',
-    });
+    reply(
+      200,
+      `<svg xmlns="http://www.w3.org/2000/svg" width="13" height="13"><path fill="${colour}" d="M0 0h13v13H0z"/></svg>`,
+      {
+        'content-type': 'image/svg+xml',
+      },
+    );
   /** On the target, each page is also narrower and has another text colour. */
   const REAL = ['max-width 600px → 560px', 'color #000000 → #aa0000'];
   const styled = (css, body) => (real) =>
@@ -117,34 +121,102 @@ describe('beside a real change', () => {
   const CHART = `<div><canvas width="10" height="10"></canvas></div><p>Sales</p><script>
     const chart = document.querySelector('canvas'); chart.width = chart.parentNode.clientWidth;
     chart.style.cssText = 'height: 10px; width: ' + chart.width + 'px'</script>`;
-  const centred = (label) => `<button style="display: flex; justify-content: center; width: 100%">${label}</button><p>Or not</p>`;
+  const centred = (label) =>
+    `<button style="display: flex; justify-content: center; width: 100%">${label}</button><p>Or not</p>`;
   const drawing = (x) => `<svg class="figure" width="60" height="60"><path d="M30 0 ${x} 60H5z"/></svg>`;
   const menu = (attribute) => `<nav ${attribute}><a href="."><div>Orders</div></a></nav><h2>Orders</h2>`;
   const CASES = {
     '/neighbour': [
-      restyled('<nav><a href=".">Tea</a><a href=".">Cups</a></nav><p>Sale</p>', 'a + a { margin-left: 16px }', 'a:first-child { margin-right: 16px }'),
+      restyled(
+        '<nav><a href=".">Tea</a><a href=".">Cups</a></nav><p>Sale</p>',
+        'a + a { margin-left: 16px }',
+        'a:first-child { margin-right: 16px }',
+      ),
     ],
-    '/divider': [restyled('<div class="row">Tea</div><div class="row">Cups</div>', '.row + .row { border-top: 1px solid #888 }', '.row:first-child { border-bottom: 1px solid #888 }')],
-    '/pill': [restyled('<p>New</p>', 'p { background: #eee; border-radius: 9999px }', 'p { background: #eee; border-radius: calc(infinity * 1px) }')],
-    '/wrapper': [[styled('', centred('<span style="width: 100%; display: flex; justify-content: center">Go</span>')), styled('', centred('Go'))]],
-    '/sizing': [restyled('<p>Tea</p>', 'p { padding: 8px; background: #eee }', 'p { padding: 8px; background: #eee; box-sizing: border-box }')],
+    '/divider': [
+      restyled(
+        '<div class="row">Tea</div><div class="row">Cups</div>',
+        '.row + .row { border-top: 1px solid #888 }',
+        '.row:first-child { border-bottom: 1px solid #888 }',
+      ),
+    ],
+    '/pill': [
+      restyled(
+        '<p>New</p>',
+        'p { background: #eee; border-radius: 9999px }',
+        'p { background: #eee; border-radius: calc(infinity * 1px) }',
+      ),
+    ],
+    '/wrapper': [
+      [
+        styled('', centred('<span style="width: 100%; display: flex; justify-content: center">Go</span>')),
+        styled('', centred('Go')),
+      ],
+    ],
+    '/sizing': [
+      restyled(
+        '<p>Tea</p>',
+        'p { padding: 8px; background: #eee }',
+        'p { padding: 8px; background: #eee; box-sizing: border-box }',
+      ),
+    ],
     '/auto': [restyled('<p>Tea</p>', 'p { margin-left: 0 }', 'p { margin-left: auto }')],
     '/chart': [restyled(CHART, '', '')],
     '/font-list': [restyled('<p>Tea</p>', 'p { font-family: Nowhere, serif }', 'p { font-family: serif }')],
-    '/fixed-wrapper': [[styled('', '<div style="height: 90px"><p>Tea</p></div><p>Cups</p>'), styled('', '<p>Tea</p><p>Cups</p>')], 'height 90px → auto'],
+    '/fixed-wrapper': [
+      [
+        styled('', '<div style="height: 90px"><p>Tea</p></div><p>Cups</p>'),
+        styled('', '<p>Tea</p><p>Cups</p>'),
+      ],
+      'height 90px → auto',
+    ],
     '/divider-colour': [
-      restyled('<div class="row">Tea</div><div class="row">Cups</div>', '.row + .row { border-top: 1px solid #888 }', '.row:first-child { border-bottom: 1px solid #00f }'),
+      restyled(
+        '<div class="row">Tea</div><div class="row">Cups</div>',
+        '.row + .row { border-top: 1px solid #888 }',
+        '.row:first-child { border-bottom: 1px solid #00f }',
+      ),
       'border-bottom 1px solid #888888 → 1px solid #0000ff',
     ],
-    '/placeholder': [restyled('<input placeholder="Name"><p>Tea</p>', '::placeholder { color: #666 }', '::placeholder { color: #080 }'), '::placeholder color #666666 → #008800'],
+    '/placeholder': [
+      restyled(
+        '<input placeholder="Name"><p>Tea</p>',
+        '::placeholder { color: #666 }',
+        '::placeholder { color: #080 }',
+      ),
+      '::placeholder color #666666 → #008800 (::placeholder, ',
+    ],
     '/backdrop': [
-      restyled('<p>Tea</p><dialog>Sure?</dialog><script>document.querySelector("dialog").showModal()</script>', '::backdrop { background: #0002 }', '::backdrop { background: #0008 }'),
+      restyled(
+        '<p>Tea</p><dialog>Sure?</dialog><script>document.querySelector("dialog").showModal()</script>',
+        '::backdrop { background: #0002 }',
+        '::backdrop { background: #0008 }',
+      ),
       '::backdrop background-color',
     ],
-    '/icon': [restyled('<p>Add</p>', ...Array(2).fill('p { padding-left: 16px; background: url(/add.svg) no-repeat }')), 'add.svg shows another picture'],
-    '/icon-lost': [restyled('<p>Tea</p><div class="i"></div>', '.i { height: 13px; width: 13px; background: url(/add.svg) }', '.i { height: 13px; width: 13px }'), 'it lost its background-image'],
-    '/number': [[' Tea', 'Tea'].map((words) => styled('h2::before { content: "1.2" }', `<h2>${words}</h2>`)), '"1.2 Tea" → "1.2Tea"'],
-    '/drawing': [[styled('', `${drawing(55)}<p>Tea</p><p>Cups</p>`), styled('', `<p>Tea</p><p>Cups</p>${drawing(54)}`)], 'svg.figure moved'],
+    '/icon': [
+      restyled(
+        '<p>Add</p>',
+        ...Array(2).fill('p { padding-left: 16px; background: url(/add.svg) no-repeat }'),
+      ),
+      'add.svg shows another picture',
+    ],
+    '/icon-lost': [
+      restyled(
+        '<p>Tea</p><div class="i"></div>',
+        '.i { height: 13px; width: 13px; background: url(/add.svg) }',
+        '.i { height: 13px; width: 13px }',
+      ),
+      'it lost its background-image',
+    ],
+    '/number': [
+      [' Tea', 'Tea'].map((words) => styled('h2::before { content: "1.2" }', `<h2>${words}</h2>`)),
+      '"1.2 Tea" → "1.2Tea"',
+    ],
+    '/drawing': [
+      [styled('', `${drawing(55)}<p>Tea</p><p>Cups</p>`), styled('', `<p>Tea</p><p>Cups</p>${drawing(54)}`)],
+      'svg.figure moved',
+    ],
     '/menu': [[styled('', menu('hidden')), styled('', menu(''))], 'nav "Orders" is new'],
   };
   const site = (side, real, colour) => ({
@@ -161,10 +233,15 @@ describe('beside a real change', () => {
     }));
   });
 
-  test.each(Object.entries(CASES).map(([route, [, ...wanted]]) => [route, wanted]))('%s tells %j', (route, wanted) => {
-    const messages = alarms(report, route).map(({ message }) => message);
-    const isReal = (message) => REAL.some((change) => message.includes(change));
-    expect(messages.filter(isReal)).toHaveLength(REAL.length);
-    expect(messages.filter((message) => !isReal(message))).toEqual(wanted.map((words) => expect.stringContaining(words)));
-  });
+  test.each(Object.entries(CASES).map(([route, [, ...wanted]]) => [route, wanted]))(
+    '%s tells %j',
+    (route, wanted) => {
+      const messages = alarms(report, route).map(({ message }) => message);
+      const isReal = (message) => REAL.some((change) => message.includes(change));
+      expect(messages.filter(isReal)).toHaveLength(REAL.length);
+      expect(messages.filter((message) => !isReal(message))).toEqual(
+        wanted.map((words) => expect.stringContaining(words)),
+      );
+    },
+  );
 });

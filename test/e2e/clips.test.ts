@@ -60,7 +60,9 @@ const messagesOn = (route) => alarms(report, route).map(({ message }) => message
 
 test.each(Object.keys(CUT))('a new clip is named for what it did to the %s', (id) => {
   // It is the same change on each page, so one finding lists all their rules.
-  expect(alarms(report, `/${id}`).map(({ details }) => details.list)).toEqual([expect.stringMatching(`overflow visible → hidden \\(\\.${id}, `)]);
+  expect(alarms(report, `/${id}`).map(({ details }) => details.list)).toEqual([
+    expect.stringMatching(`overflow visible → hidden \\(\\.${id}, `),
+  ]);
 });
 
 test('a clip that is gone, or that a new wrapper brought, is named', () => {

@@ -20,5 +20,7 @@ test('a released file covers all that it covered, its counts too, and no other v
   const sheet = join(cwd, 'target/app.css');
   writeFileSync(sheet, readFileSync(sheet, 'utf8').replace('#7e22ce', '#005500'));
   const changed = await uiv(['run', '--route', '/'], { cwd });
-  expect(alarms(changed.report).map(({ message }) => message)).toEqual([expect.stringContaining('#4f46e5 → #005500')]);
+  expect(alarms(changed.report).map(({ message }) => message)).toEqual([
+    expect.stringContaining('#4f46e5 → #005500'),
+  ]);
 });

@@ -6,7 +6,9 @@ import { extentOf } from '../../src/judge/waivers.js';
 import { styleSourceKey } from '../../src/model/index.js';
 import { judgedPage, outlineOf, reportOf } from '../support/captures.js';
 
-const [INDIGO, PURPLE, RED, WHITE] = ['79, 70, 229', '126, 34, 206', '200, 0, 0', '255, 255, 255'].map((rgb) => `rgb(${rgb})`);
+const [INDIGO, PURPLE, RED, WHITE] = ['79, 70, 229', '126, 34, 206', '200, 0, 0', '255, 255, 255'].map(
+  (rgb) => `rgb(${rgb})`,
+);
 const scenario = { checks: { visual: '100%' } };
 
 /** A block is `[words, style, { property: [rule, declaration, location] }]`. An empty rule is the browser's own. */
@@ -45,14 +47,28 @@ const both = (blocksOf, from, to) => [blocksOf(from), blocksOf(to)];
 
 describe('a finding is a change', () => {
   const palette = {
-    '/': both((colour) => [['Offers', { color: colour }], ['Banner', { 'background-color': colour }]], INDIGO, PURPLE),
-    '/shop': both((colour) => [['Cart', { color: colour }, { color: ['.cart', `color: ${colour}`, '/app.css:3'] }]], INDIGO, PURPLE),
+    '/': both(
+      (colour) => [
+        ['Offers', { color: colour }],
+        ['Banner', { 'background-color': colour }],
+      ],
+      INDIGO,
+      PURPLE,
+    ),
+    '/shop': both(
+      (colour) => [['Cart', { color: colour }, { color: ['.cart', `color: ${colour}`, '/app.css:3'] }]],
+      INDIGO,
+      PURPLE,
+    ),
   };
 
   test('one colour, in several properties and on several pages, which it lists', async () => {
     const [finding, ...others] = await alarmsOf(palette);
     expect(others).toEqual([]);
-    expect(finding.occurrences.map(({ route, count }) => [route, count])).toEqual([['/', 2], ['/shop', 1]]);
+    expect(finding.occurrences.map(({ route, count }) => [route, count])).toEqual([
+      ['/', 2],
+      ['/shop', 1],
+    ]);
     expect(finding.details.list.split('\n')).toEqual([
       'p.offers "Offers", p.banner "Banner": color and background-color #4f46e5 → #7e22ce',
       'p.cart "Cart": color #4f46e5 → #7e22ce (.cart, app.css:3)',
@@ -61,7 +77,9 @@ describe('a finding is a change', () => {
   });
 
   test('a `match` silences the rule that it names, and not the same change elsewhere', async () => {
-    const [finding] = await alarmsOf(palette, { rules: [{ rule: 'visual', match: '.cart', ignore: 'Known' }] });
+    const [finding] = await alarmsOf(palette, {
+      rules: [{ rule: 'visual', match: '.cart', ignore: 'Known' }],
+    });
     expect(finding.occurrences.map(({ route }) => route)).toEqual(['/']);
   });
 
@@ -69,8 +87,14 @@ describe('a finding is a change', () => {
     const rule = (declaration) => ({ color: ['p', declaration], 'margin-top': ['p', declaration] });
     const site = {
       '/': [
-        [['Save', { color: INDIGO }, rule('a')], ['Archive', { color: RED }, rule('a')]],
-        [['Save', { color: PURPLE, 'margin-top': '9px' }, rule('b')], ['Archive', { color: PURPLE }, rule('b')]],
+        [
+          ['Save', { color: INDIGO }, rule('a')],
+          ['Archive', { color: RED }, rule('a')],
+        ],
+        [
+          ['Save', { color: PURPLE, 'margin-top': '9px' }, rule('b')],
+          ['Archive', { color: PURPLE }, rule('b')],
+        ],
       ],
     };
     expect((await messagesOf(site)).sort()).toEqual([
@@ -85,9 +109,16 @@ describe('a finding is a change', () => {
     ['two lengths in pixels', (_, px) => [`margin-top: ${px}px`, px], 2],
   ])('%s', async (_, declare, count) => {
     const blocks = (em) =>
-      [['Small', 10], ['Large', 20]].map(([words, fontPx]) => {
+      [
+        ['Small', 10],
+        ['Large', 20],
+      ].map(([words, fontPx]) => {
         const [declaration, px] = declare(em, em * fontPx);
-        return [words, { 'font-size': `${fontPx}px`, 'margin-top': `${px}px` }, { 'margin-top': [`.${words}`, declaration] }];
+        return [
+          words,
+          { 'font-size': `${fontPx}px`, 'margin-top': `${px}px` },
+          { 'margin-top': [`.${words}`, declaration] },
+        ];
       });
     const messages = await messagesOf({ '/': both(blocks, 1, 3) });
     expect(messages).toHaveLength(count);
@@ -97,7 +128,10 @@ describe('a finding is a change', () => {
 
   test("a reset that takes each element's own default", async () => {
     const blocks = (isReset) =>
-      [['Title', 21], ['Intro', 16]].map(([words, px]) => [
+      [
+        ['Title', 21],
+        ['Intro', 16],
+      ].map(([words, px]) => [
         words,
         isReset ? {} : { 'margin-top': `${px}px` },
         { 'margin-top': isReset ? ['*', 'margin: 0'] : ['', ''] },
@@ -124,8 +158,16 @@ describe('an accepted change of style', () => {
   const PALE = 'rgb(250, 250, 250)';
 
   async function alarmsAfterAccepting(site) {
-    const [{ facts }] = withSharedCauses(await pagesOf({ '/': [[button('Pay', INDIGO)], [button('Pay', PALE)]] }));
-    const accepted = facts.map((fact) => ({ ...fact, id: findingId(fact), reason: 'Meant', covers: extentOf(fact), scope: {} }));
+    const [{ facts }] = withSharedCauses(
+      await pagesOf({ '/': [[button('Pay', INDIGO)], [button('Pay', PALE)]] }),
+    );
+    const accepted = facts.map((fact) => ({
+      ...fact,
+      id: findingId(fact),
+      reason: 'Meant',
+      covers: extentOf(fact),
+      scope: {},
+    }));
     expect(accepted).toHaveLength(1);
     return alarmsOf(site, { accepted });
   }
@@ -134,22 +176,30 @@ describe('an accepted change of style', () => {
     const rebuilt = (words) => button(words, PALE, '.css-9zk2x1a', '/app-77d0b3aa.css:41');
     expect(
       await alarmsAfterAccepting({
-        '/': [[button('Pay', INDIGO), button('Save', INDIGO)], [rebuilt('Pay'), rebuilt('Save')]],
+        '/': [
+          [button('Pay', INDIGO), button('Save', INDIGO)],
+          [rebuilt('Pay'), rebuilt('Save')],
+        ],
         '/new': both((color) => [['Offers', { color, 'background-color': RED }]], INDIGO, PALE),
       }),
     ).toEqual([]);
   });
 
   test('does not cover another value', async () => {
-    expect(await alarmsAfterAccepting({ '/': [[button('Pay', INDIGO)], [button('Pay', PURPLE)]] })).toMatchObject([
-      { message: expect.stringContaining('#4f46e5 → #7e22ce') },
-    ]);
+    expect(
+      await alarmsAfterAccepting({ '/': [[button('Pay', INDIGO)], [button('Pay', PURPLE)]] }),
+    ).toMatchObject([{ message: expect.stringContaining('#4f46e5 → #7e22ce') }]);
   });
 
   test('does not cover text that it makes invisible', async () => {
     const blocks = (colour) => [button('Pay', colour), button('Buy', colour, undefined, undefined, WHITE)];
     expect(await alarmsAfterAccepting({ '/': both(blocks, INDIGO, PALE) })).toMatchObject([
-      { rule: 'visual/invisible-text', severity: 'block', harm: 'access', message: expect.stringContaining('"Buy"') },
+      {
+        rule: 'visual/invisible-text',
+        severity: 'block',
+        harm: 'access',
+        message: expect.stringContaining('"Buy"'),
+      },
     ]);
   });
 });
@@ -158,7 +208,11 @@ test('a rewritten page lists its changes, and a `match` for one of them does not
   const story = (...lines) => ({ body: lines.map((line) => ['p', line]) });
   const { findings } = await reportOf({
     scenario: { rules: [{ rule: 'content', match: 'weekends', ignore: 'Known' }] },
-    source: story('Our tea grows on steep hills above the river', 'We pick it by hand in early spring', 'Every leaf dries under open sky'),
+    source: story(
+      'Our tea grows on steep hills above the river',
+      'We pick it by hand in early spring',
+      'Every leaf dries under open sky',
+    ),
     target: story('Three positions are vacant at head office', 'Nobody here works weekends'),
   });
   expect(findings.filter(({ severity }) => severity !== 'info')).toMatchObject([

@@ -14,7 +14,13 @@ import {
   withLikeElements,
   withVariation,
 } from '../shared/differences.js';
-import { format1Comparison, type Format1Lookup, format1Lookup, toldBy, withFormat1Count } from '../shared/format-1.js';
+import {
+  format1Comparison,
+  type Format1Lookup,
+  format1Lookup,
+  toldBy,
+  withFormat1Count,
+} from '../shared/format-1.js';
 import { leadsAlike } from '../shared/link-target.js';
 import { isLoss, isPlainText, lossFact, wordsIn } from '../shared/loss.js';
 import { sharedIfRewritten } from '../shared/rewritten.js';
@@ -257,7 +263,10 @@ const FORMAT_1_CAUSES = 5;
 
 function format1Content(facts: Fact[]): Format1Lookup {
   const having = (severity: string): Fact[] => facts.filter(({ rule }) => RULES[rule]?.severity === severity);
-  return format1Lookup([having('block'), FORMAT_1_CAUSES, 'content/text'], [having('warn'), FORMAT_1_CAUSES, 'content/more']);
+  return format1Lookup(
+    [having('block'), FORMAT_1_CAUSES, 'content/text'],
+    [having('warn'), FORMAT_1_CAUSES, 'content/more'],
+  );
 }
 
 /** It lists what `visual` would tell of the page's elements too. */

@@ -20,11 +20,16 @@ function idsOf(facts: Fact[], most: number, countRule: RuleId): [string, ReturnT
     facts.map(({ format1, family, ...fact }) => ({
       ...fact,
       cause: format1?.cause ?? fact.cause,
-      family: family && !family.notInFormat1 ? { ...family, cause: family.format1Cause ?? family.cause } : undefined,
+      family:
+        family && !family.notInFormat1
+          ? { ...family, cause: family.format1Cause ?? family.cause }
+          : undefined,
     })),
   );
   const counted = new Set(causes.length > most + 1 ? causes.slice(most).map(([key]) => key) : []);
-  const countCause = createHash('sha1').update([...counted].sort().join()).digest('hex');
+  const countCause = createHash('sha1')
+    .update([...counted].sort().join())
+    .digest('hex');
   return causes.flatMap(([key, same]) => {
     const [{ rule }] = same;
     const isCount = counted.has(key);

@@ -74,7 +74,10 @@ export function format1Visuals(
   const alarms = others.filter(
     ({ rule, severity }) => severity !== 'info' && rule !== 'visual/font-rendering',
   );
-  const lookUp = format1Lookup([all.filter(isLoss), MAX_LOSSES, 'visual/missing'], [alarms, MAX_CAUSES, 'visual/more']);
+  const lookUp = format1Lookup(
+    [all.filter(isLoss), MAX_LOSSES, 'visual/missing'],
+    [alarms, MAX_CAUSES, 'visual/more'],
+  );
   const sheet = others.find(({ rule }) => rule === 'visual/style-sheet');
 
   function findingsOf(differences: Difference[]): Format1Finding[] {

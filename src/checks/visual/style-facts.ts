@@ -49,7 +49,9 @@ export function styleSentence(parts: Omit<StyleChange, 'sentence'>[], room = MAX
     elements: new Set(same.flatMap(({ elements }) => elements)),
     values: same.flatMap(({ values }) => values),
   }));
-  const clauses = [...groupBy(changes, ({ elements }) => [...elements].sort((a, b) => a - b).join()).values()].map(
+  const clauses = [
+    ...groupBy(changes, ({ elements }) => [...elements].sort((a, b) => a - b).join()).values(),
+  ].map(
     (same) =>
       `${andOthers(same[0].name, same[0].elements.size)}: ${describe(same.flatMap(({ values }) => values))}`,
   );
@@ -182,8 +184,7 @@ export function styleFacts(pair: Pair, comparison: Comparison, findingsOf: Findi
   const styles = tracedStyles(pair, comparison).map((traced): Style => ({
     ...traced,
     ...identify(traced),
-    // The browser is asked about an element, and not about its placeholder or backdrop.
-    origin: traced.changed.property.startsWith('::') ? undefined : originOf(traced.before, traced.after),
+    origin: originOf(traced.before, traced.after),
   }));
   const groups = groupBy(styles, ({ names: [name], origin, changed: { hides, variesOn } }) =>
     JSON.stringify([name, origin?.key, hides !== undefined, variesOn]),

@@ -169,6 +169,14 @@ function declarationLink({ changed, before, after }: TracedStyle): string[] {
     : [`${changed.property.replace(SIDE, '$1')} ${written}`];
 }
 
+/** A ::before and an ::after that went together, or came together, drew one thing. */
+function pseudoLink({ source, target, property }: Changed, comparison: Comparison): string[] {
+  if (property !== 'content' || (source !== undefined && target !== undefined)) return [];
+  const { nodes } = target === undefined ? comparison.source : comparison.target;
+  const { tag, classes } = nodes[nodes[target ?? source ?? -1]?.parent ?? -1] ?? {};
+  return classes ? [`${target === undefined ? 'lost' : 'new'} pseudo-elements of ${tag} ${classes}`] : [];
+}
+
 /** A link that became a button has all of a button's default styles. */
 function tagLink({ changed, before, after }: TracedStyle, { source, target }: Comparison): string[] {
   const [was, is] = [source.nodes[changed.source ?? -1]?.tag, target.nodes[changed.target ?? -1]?.tag];
@@ -226,6 +234,7 @@ export function identifier(comparison: Comparison): (traced: TracedStyle) => Ide
       links: [
         ...declarationLink(traced),
         ...tagLink(traced, comparison),
+        ...pseudoLink(changed, comparison),
         ...companions(changed, byNode, tree).map((one) => nameFor(...valuesOf(one, ...stylesOf(one)))),
       ],
     };
@@ -260,7 +269,7 @@ export function measureOf(changed: Changed): string[] {
 }
 
 /** From this distance in a channel on, a colour is plainly another. */
-const PLAIN_DISTANCE = 96;
+const PLAIN_DISTANCE = 40;
 
 /** From 0 to 1. A shade that can hardly be told from the old one counts for little, however large its area. */
 export function visibilityOf(changed: Changed): number {

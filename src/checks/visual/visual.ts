@@ -148,15 +148,15 @@ function causesOf(pair: Pair, whole: Comparison, settings: CheckSettings): Fact[
     ),
     ...comparison.differences
       .filter(({ replaces }) => replaces)
-      .flatMap((difference) =>
-        causesIn([difference]).map((fact) => toldBy(fact, findingsOf([difference]))),
-      ),
+      .flatMap((difference) => causesIn([difference]).map((fact) => toldBy(fact, findingsOf([difference])))),
   ].map((fact) => withLikeElements(fact, LEADS[fact.rule]));
   const isLoss = ({ rule }: Fact): boolean => rule === 'visual/missing';
   const others = [...styleFacts(pair, comparison, findingsOf), ...elements.filter((fact) => !isLoss(fact))];
   return [
     ...elements.filter(isLoss),
-    ...foldIntoLostSheet(others, pair).map((fact) => (fact.rule === 'visual/style-sheet' ? toldBy(fact, [lookUp(fact)]) : fact)),
+    ...foldIntoLostSheet(others, pair).map((fact) =>
+      fact.rule === 'visual/style-sheet' ? toldBy(fact, [lookUp(fact)]) : fact,
+    ),
   ];
 }
 

@@ -34,7 +34,9 @@ function markUnseen(difference: Difference, pairing: Pairing, evidence: Evidence
   const own = inflate(nodeAt(pairing[side], index).box, 1);
   const travelPx = near ? (near.target.box.y - near.source.box.y) * (side === 'source' ? 1 : -1) : 0;
   const there = { ...own, y: own.y + travelPx };
+  // Above the picture there is nothing to compare it with.
   const isUnseen =
+    there.y >= Math.min(own.y, -1) &&
     evidence.shows(side, index) &&
     (side === 'source' ? evidence.same(own, there) : evidence.same(there, own));
   return isUnseen ? { ...difference, unseen: true } : difference;

@@ -96,7 +96,8 @@ function preferLikeHolders(
 ): void {
   const holderOf = (side: 0 | 1, index: number): OutlineNode =>
     nodeAt(trees[side], nodeAt(trees[side], units[side][index]?.nodes[0] ?? 0).parent);
-  const likeness = (a: OutlineNode, b: OutlineNode): number => (a.tag === b.tag ? 1 + Number(a.classes === b.classes) : 0);
+  const likeness = (a: OutlineNode, b: OutlineNode): number =>
+    a.tag === b.tag ? 1 + Number(a.classes === b.classes) : 0;
   const pairs = [...partners.entries()]
     .filter(([, from]) => from >= 0)
     .map(([to, from]) => [from, to] as [number, number]);
@@ -108,7 +109,8 @@ function preferLikeHolders(
       for (let at = pair[side] + 1; at < next[side]; at++) {
         if (units[side][at]?.key !== unit.key) continue;
         const wanted = holderOf(other, pair[other]);
-        if (likeness(holderOf(side, at), wanted) > likeness(holderOf(side, pair[side]), wanted)) pair[side] = at;
+        if (likeness(holderOf(side, at), wanted) > likeness(holderOf(side, pair[side]), wanted))
+          pair[side] = at;
       }
     }
     next = pair;
