@@ -5,6 +5,7 @@ import type { RequestRecord } from '../model/index.js';
 import { jsonWithoutSecrets } from '../text/secret-names.js';
 import { truncate } from '../text/text.js';
 import { POLL_ROUNDS, pollKey } from '../url/polling.js';
+import { storyIdIn } from '../url/story.js';
 import { appRelative, withoutQuery } from '../url/url.js';
 import { logDropped } from '../util/debug.js';
 import { shapeOf } from '../util/json-shape.js';
@@ -164,7 +165,9 @@ export function createRequestLog(
           if (type === 'document' && headers['x-robots-tag']) record.robots = headers['x-robots-tag'];
           if (/^(script|stylesheet)$/.test(type) && (status < 300 || status === 304))
             files.push({ record, bytes, text: () => Promise.resolve(response.body?.()) });
-          if (type === 'api' && /json/.test(contentType)) json = response;
+          // Storybook's index changes with each story that is added, which is no change to the others.
+          const isIndex = url.endsWith('/index.json') && storyIdIn(records[0]?.url ?? '') !== undefined;
+          if (type === 'api' && /json/.test(contentType) && !isIndex) json = response;
           // A warm cache is uiv's doing, and no difference between two apps.
           record.status = status === 304 ? 200 : status;
           if (!contentType.includes('event-stream')) return;

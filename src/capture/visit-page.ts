@@ -5,6 +5,7 @@ import { lookAhead } from './look-ahead.js';
 import { navigate } from './navigate.js';
 import { readPage, type ReadSettings, recordOf } from './read-page.js';
 import { settle, waitForSelector } from './settle.js';
+import { playStory } from './story.js';
 import type { Visit } from './visit.js';
 
 export interface PageSettings extends ReadSettings {
@@ -19,13 +20,15 @@ export async function visitPage(visit: Visit, settings: PageSettings): Promise<C
   const { url, waitFor } = settings;
   try {
     const loadMs = Math.round(await navigate(visit, url));
+    const story = await playStory(visit, url);
     let stillLoading = await settle(visit);
     const wasThere = !waitFor || (await visit.ask('isVisible', waitFor));
     const appeared = wasThere || (await waitForSelector(visit, waitFor));
     if (appeared && !wasThere) stillLoading = await settle(visit);
     const capture = {
       ...(await readPage(visit, { url, loadMs }, settings)),
-      ...(stillLoading && { stillLoading }),
+      // A story that has finished may well be of a spinner.
+      ...(story ? { story } : stillLoading && { stillLoading }),
       ...(!appeared && { missingSelector: waitFor }),
     };
     // A first visit does so once its page has been audited.

@@ -1,5 +1,6 @@
 // One stay of a tab on an app: it records what the page does, and holds every call to a deadline.
 import { createHash } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import type { Cookie, Frame, RequestStart, Tab, TabListener } from '../browser/port.js';
 import type {
   Agent,
@@ -94,6 +95,8 @@ export const requestKey = ({ method, url, body = '' }: RequestStart): string =>
 export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Visit> {
   const { appUrl, clockMs, secondVisit, timeouts } = settings;
   const crash = new AbortController();
+  // Each call that is under way listens, and a development server's page has many files to read at once.
+  setMaxListeners(0, crash.signal);
   const limits = new Set(tab.limits);
   const requests = createRequestLog(
     appUrl,

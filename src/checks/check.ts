@@ -48,6 +48,8 @@ export interface Behaviour {
   endsFlow?: boolean;
   /** The page's screenshot is its evidence, though it names no element. */
   showsWholePage?: boolean;
+  /** It only fits a whole page, and so is not given for a Storybook story. */
+  needsWholePage?: boolean;
   /** The report shows what each app showed at the step that its details name. */
   showsFailedStep?: boolean;
   /** How its findings in several engines are merged: by where the error was thrown, or by the CSS rule. */

@@ -50,6 +50,7 @@ export const layout: Check = {
   needs: ['layout', 'outline'],
   rules: {
     'layout/sideways-scroll': {
+      needsWholePage: true,
       listedIn: 'layout',
       severity: 'block',
       priority: 'P2',
@@ -57,6 +58,7 @@ export const layout: Check = {
       fix: SHRINK,
     },
     'layout/sideways-scroll-desktop': {
+      needsWholePage: true,
       listedIn: 'layout',
       severity: 'info',
       priority: 'P3',

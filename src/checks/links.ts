@@ -65,7 +65,7 @@ function fragmentFacts(capture: Capture, { renamed }: CheckContext): Fact[] {
 
 export const links: Check = {
   name: 'links',
-  defaults: { harm: 'broken', recheck: 'never', advice: 'Repair the broken links' },
+  defaults: { needsWholePage: true, harm: 'broken', recheck: 'never', advice: 'Repair the broken links' },
   needs: ['links', 'page'],
   wants: ['fragments'],
   rules: {

@@ -116,12 +116,14 @@ export const mobile: Check = {
   appliesTo: ({ device }) => device !== undefined,
   rules: {
     'mobile/viewport-meta': {
+      needsWholePage: true,
       severity: 'warn',
       priority: 'P2',
       summary: "The page has no viewport meta tag, or one that does not follow the device's width.",
       fix: 'Add <meta name="viewport" content="width=device-width, initial-scale=1"> to the head.',
     },
     'mobile/overflow': {
+      needsWholePage: true,
       listedIn: 'layout',
       severity: 'block',
       priority: 'P2',

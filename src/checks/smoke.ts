@@ -19,7 +19,7 @@ function showsContent(outline: Outline, start: number): boolean {
 
 export const smoke: Check = {
   name: 'smoke',
-  defaults: { harm: 'content', recheck: 'never', advice: 'Review the other findings' },
+  defaults: { needsWholePage: true, harm: 'content', recheck: 'never', advice: 'Review the other findings' },
   needs: ['page', 'outline'],
   rules: {
     'smoke/no-content': {

@@ -38,6 +38,7 @@ import { installReveal, reveal } from './settle/reveal.js';
 import { serverVaries } from './settle/server-sampling.js';
 import { extendSpan, hasWaitingTimers, installTimers } from './settle/timers.js';
 import { installResizeMuting } from './settle/unseen-resize.js';
+import { storyState } from './story.js';
 import { stateAgent } from './states/agent.js';
 import { forcedElements, inputAgent } from './states/input.js';
 import { installQueryLog } from './states/media.js';
@@ -140,6 +141,7 @@ const agent: Agent = {
   holdWrites,
   takeHeld,
   retire,
+  storyState,
 };
 
 /** Far above what the largest outline takes, unless its texts are huge. */

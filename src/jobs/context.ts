@@ -8,6 +8,7 @@ import type { Session } from '../capture/visit.js';
 import type { Engine, Icon, Route, Scenario, Side } from '../model/index.js';
 import type { Reference } from '../reference/reference.js';
 import type { HeadAnswer } from '../routes/answers.js';
+import type { Stories } from '../routes/sources/storybook.js';
 import type { Sources } from '../sources/sources.js';
 import type { RunFolder } from '../store/run-folder.js';
 import type { Secrets } from '../store/secrets.js';
@@ -47,6 +48,8 @@ export interface PageContext extends AppsContext {
   ask: Ask;
   /** Finds the written files behind an app's built ones. */
   sources(side: Side): Sources;
+  /** Present where an app is a Storybook. */
+  stories?: Stories;
   /** Absent without `--save-har`. */
   har?: HarRecorder;
   /** What is known so far of the pages and icons that pages point to. */

@@ -57,6 +57,7 @@ function placeholderOn(capture: Capture | undefined, { route }: CheckContext): P
   const isExpected = title !== undefined || text.length + visible.length > 0 || status >= 400;
   if (
     !capture ||
+    capture.story ||
     isExpected ||
     (capture.place.flow ?? capture.place.step) !== undefined ||
     loadFailure(capture, route)
@@ -218,7 +219,10 @@ export function summarisePage({ target, reference }: Pair, context: CheckContext
         .digest('hex'),
       title,
       flaw: loadFailure(capture, route)?.message ?? (placeholder && `It shows ${placeholder.description}`),
-      login: capture.place.flow === undefined && !route.expect ? loginFormOf(capture)?.words : undefined,
+      login:
+        capture.place.flow === undefined && !capture.story && !route.expect
+          ? loginFormOf(capture)?.words
+          : undefined,
     };
   };
   const heading = reference && headingOf(reference);
@@ -229,7 +233,9 @@ export function summarisePage({ target, reference }: Pair, context: CheckContext
     target: own,
     source,
     isNeutral:
-      (route.expect?.status ?? 0) >= 400 || isLoginRoute(appRelative(target.appUrl, target.navigation.url)),
+      target.story !== undefined ||
+      (route.expect?.status ?? 0) >= 400 ||
+      isLoginRoute(appRelative(target.appUrl, target.navigation.url)),
     isAlike: own.view === source?.view || (heading !== undefined && showsWords(target, heading)),
     masks: [target, reference].flatMap((capture) => valueOf(capture?.parts.page)?.masks ?? []),
   };

@@ -78,7 +78,8 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
   function runCheck(check: Check, seen: Pair): void {
     const isLoad = check.name === 'load';
     if (isLoad) facts.push(...evidence.facts.map((fact): ChangedFact => ({ ...fact, change: 'new' })));
-    const found = isLoad && failure ? [] : factsOf(check, isLoad ? pair : seen, context, gate);
+    const all = isLoad && failure ? [] : factsOf(check, isLoad ? pair : seen, context, gate);
+    const found = all.filter(({ rule }) => !target.story || !ruleOf(rule).needsWholePage);
     Object.assign(measures, check.measure?.(usable, context));
     // A page that never ran has fixed nothing.
     facts.push(...found.filter((fact) => !failure || fact.change !== 'fixed'));

@@ -41,7 +41,7 @@ export type RuleId =
   | `keyboard/${'aria-state' | 'focus-lost' | 'focus-style' | 'hidden-stop' | 'new-stop' | 'order' | 'trap' | 'unreachable'}`
   | `layout/${'covered' | 'cut-off' | 'overlap' | 'sideways-scroll' | 'sideways-scroll-desktop'}`
   | `links/${'broken' | 'fragment' | 'redirect'}`
-  | `load/${'blank' | 'dialog' | 'error-page' | 'expect' | 'limit' | 'login' | 'masked' | 'navigation-failed' | 'new-page' | 'no-reference' | 'other-route' | 'redirect' | 'same-app' | 'same-page' | 'server-error' | 'slow' | 'soft-404' | 'source-file' | 'status' | 'still-loading' | 'wall'}`
+  | `load/${'blank' | 'dialog' | 'error-page' | 'expect' | 'limit' | 'login' | 'masked' | 'navigation-failed' | 'new-page' | 'no-reference' | 'other-route' | 'redirect' | 'same-app' | 'same-page' | 'server-error' | 'slow' | 'soft-404' | 'source-file' | 'status' | 'still-loading' | 'story-error' | 'story-lost' | 'wall'}`
   | `media/${'dark' | 'print' | 'sticky' | 'width'}`
   | `mobile/${'fixed-elements' | 'overflow' | 'small-text' | 'touch-target' | 'viewport-meta'}`
   | `network/${'404' | '4xx' | '5xx' | 'failed' | 'not-replayed'}`

@@ -151,7 +151,12 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
   // An app may do without a home page only where something else is known of it.
   const isAlone =
     listed.length === 0 && [...seeds, ...loginPages].every(({ path, pattern }) => !pattern && isHome(path));
-  await offer(declared.map((candidate) => ({ ...candidate, isCertain: isAlone })));
+  await offer(
+    declared.map((candidate) => ({
+      ...candidate,
+      isCertain: isAlone || candidate.route.origin === 'storybook',
+    })),
+  );
   await exhaust();
   if (isNeeded() && !followsLinks)
     await offer([{ route: withUser({ path: '/', origin: 'crawl', priority: 'medium' }), depth: 0 }]);

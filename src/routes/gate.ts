@@ -74,10 +74,12 @@ export function createGate(input: RouteGateInput, coverage: Coverage): RouteGate
     if (link && isActionFor(as, path, link.text)) actions.add(addressKey(path));
     if (link && actions.has(addressKey(path))) return 'action';
     if (isListed) return undefined;
+    // A story called "Delete" only draws a button.
+    const isStory = route.origin === 'storybook';
     // What a sitemap offers to search engines is safe to ask for, such as a manual's page on DELETE.
-    if (route.origin === 'sitemap' ? logsOut(path) : isActionFor(as, path)) return 'action';
+    if (!isStory && (route.origin === 'sitemap' ? logsOut(path) : isActionFor(as, path))) return 'action';
     if (isExcluded(route)) return 'excluded';
-    if (isAsset(path)) return 'not-a-page';
+    if (!isStory && isAsset(path)) return 'not-a-page';
     if (link && coverage.isSpareVariant(path, link.from)) return 'variant';
     if (depth > settings.depth) return 'depth';
     return counts[tallyOf(route)] >= settings.limit ? 'limit' : undefined;

@@ -9,6 +9,7 @@ import { endVisit } from '../capture/visit.js';
 import type { HttpResponse } from '../http/request.js';
 import { createAsk, getFrom, sourcesOf } from '../jobs/ask-app.js';
 import { appOf, type Apps, type AppsContext, type PageContext, type UserContext } from '../jobs/context.js';
+import { findStories } from '../jobs/discovery/stories.js';
 import { createSessions } from '../jobs/flows/sessions.js';
 import { createAudit } from '../jobs/pipeline/audits.js';
 import type { Planning } from '../jobs/plan.js';
@@ -198,6 +199,7 @@ export async function start(given: RunSetup): Promise<Started> {
     audit: createAudit(),
     ask: createAsk(running),
     sources: sourcesOf(running),
+    stories: hasPages ? await findStories(running) : undefined,
     har: scenario.saveHar === undefined ? undefined : createHarRecorder(),
     linked: { anchors: new Map(), icons: new Map() },
   };

@@ -122,7 +122,7 @@ export interface RouteVisualInput {
 }
 export interface DiscoverInput {
   enabled?: boolean;
-  from?: ('artifacts' | 'files' | 'router' | 'sitemap' | 'crawl')[];
+  from?: ('storybook' | 'artifacts' | 'files' | 'router' | 'sitemap' | 'crawl')[];
   artifacts?: string[];
   depth?: number;
   limit?: number;

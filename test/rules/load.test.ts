@@ -33,6 +33,20 @@ rule('load/status', {
   nearMiss: { route: expecting({ status: 410 }), both: { navigation: { status: 410 } } },
 });
 
+rule('load/story-lost', {
+  given: { route: { path: '/story/Button/Large' }, target: { story: { isMissing: true } } },
+  severity: 'block',
+  says: '/story/Button/Large is missing',
+  nearMiss: { both: { story: {}, body: [['div', { id: 'root' }]] } },
+});
+
+rule('load/story-error', {
+  given: { target: { story: { failure: 'it threw: no theme given' } } },
+  severity: 'block',
+  says: 'The story failed: it threw: no theme given',
+  nearMiss: { both: { story: {}, ...heading('Page not found') } },
+});
+
 rule('load/blank', {
   given: { target: { body: [['div', { id: 'root' }]] } },
   severity: 'block',

@@ -61,8 +61,14 @@ function a11yScore(violations: AxeViolation[]): number {
   return Math.max(0, Math.round(violations.reduce((score, violation) => score - penalty(violation), 100)));
 }
 
+/** A story is one component in Storybook's own document. */
+const WHOLE_PAGE_RULE =
+  /^(region|bypass|skip-link|landmark-one-main|page-has-heading-one|document-title|html-(has-lang|lang-valid)|meta-viewport(-large)?)$/;
+
 const violationsOf = (capture: Capture | undefined): AxeViolation[] | undefined =>
-  capture && isAppMarkup(capture) ? valueOf(capture.parts.axe) : undefined;
+  capture && isAppMarkup(capture)
+    ? valueOf(capture.parts.axe)?.filter(({ id }) => !capture.story || !WHOLE_PAGE_RULE.test(id))
+    : undefined;
 
 function scoreOf(capture: Capture | undefined): number | undefined {
   const violations = violationsOf(capture);

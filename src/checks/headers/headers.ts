@@ -298,7 +298,12 @@ const STAND_INS = { static: "uiv's own static server", development: 'a developme
 
 export const headers: Check = {
   name: 'headers',
-  defaults: { harm: 'content', recheck: 'never', advice: 'Restore the lost headers and redirects' },
+  defaults: {
+    needsWholePage: true,
+    harm: 'content',
+    recheck: 'never',
+    advice: 'Restore the lost headers and redirects',
+  },
   needs: ['headers'],
   needsReference: true,
   appliesTo: ({ flow }) => flow === undefined,

@@ -1,7 +1,8 @@
 // Whether a capture shows the page that was asked for. If not, nothing else about it is evidence.
-import type { Capture, DropReason, Fact, Outline, Pair, Route } from '../../model/index.js';
+import type { Capture, DropReason, Fact, Outline, Pair, Route, StoryState } from '../../model/index.js';
 import { endOf, isContent, isLoginRoute, leadsToLogin, TEXT, textOf, valueOf } from '../../model/index.js';
 import { quote } from '../../text/text.js';
+import { withoutIds } from '../../url/identity.js';
 import { appRelative, pageIdentity, readableUrl, withoutApp, withoutQuery } from '../../url/url.js';
 import { asksForNewPassword, FRAME_ROLE, loginFormOf, MAX_NOTICE_LENGTH } from './placeholder.js';
 
@@ -54,6 +55,19 @@ function isLoginPage(capture: Capture): boolean {
     : loginFormOf(capture) !== undefined;
 }
 
+function storyFailure({ isMissing, failure }: StoryState, { path }: Route): Fact | undefined {
+  if (isMissing)
+    return {
+      rule: 'load/story-lost',
+      cause: path,
+      message: `${readableUrl(path)} is missing: Storybook has no such story`,
+    };
+  // One broken component is one cause, in all of its stories.
+  return failure
+    ? { rule: 'load/story-error', cause: withoutIds(failure), message: `The story failed: ${failure}` }
+    : undefined;
+}
+
 export function loadFailure(capture: Capture, route: Route): Fact | undefined {
   const { failure, status } = capture.navigation;
   const page = readableUrl(route.path);
@@ -82,6 +96,8 @@ export function loadFailure(capture: Capture, route: Route): Fact | undefined {
           details: { status },
         };
   }
+  // A story may be empty, or be the one that says "not found".
+  if (capture.story) return storyFailure(capture.story, route);
   if (wasRedirected(capture) && isLoginPage(capture)) {
     const login = shownLanding(capture);
     return {
@@ -112,7 +128,12 @@ export function loadFailure(capture: Capture, route: Route): Fact | undefined {
 /** Whether the app has no page for the route, as opposed to a page that is broken. */
 export function lacksPage(capture: Capture, route: Route): boolean {
   const { rule, details } = loadFailure(capture, route) ?? {};
-  return rule === 'load/soft-404' || details?.['status'] === 404 || details?.['status'] === 410;
+  return (
+    rule === 'load/soft-404' ||
+    rule === 'load/story-lost' ||
+    details?.['status'] === 404 ||
+    details?.['status'] === 410
+  );
 }
 
 /** A single-page app answers 200 for a record that it lacks. Its API, or its words, tell. */

@@ -153,6 +153,20 @@ export const load: Check = {
       summary: 'The page answers 200 but says that it was not found.',
       fix: 'Restore the route. If it was renamed, list its new path with the old one as `source`.',
     },
+    'load/story-lost': {
+      listedIn: 'navigationFailures',
+      severity: 'block',
+      priority: 'P2',
+      summary: 'Storybook no longer has the story.',
+      fix: 'Restore the story. If it was moved, list its new route with the old one as `source`; if it is meant to be gone, add it to `discover.exclude`.',
+    },
+    'load/story-error': {
+      listedIn: 'navigationFailures',
+      severity: 'block',
+      priority: 'P1',
+      summary: 'A story throws, its play function fails, or it never finishes.',
+      fix: 'Open the story in Storybook, which shows the stack and the failed step.',
+    },
     'load/login': {
       listedIn: 'navigationFailures',
       severity: 'block',

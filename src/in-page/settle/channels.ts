@@ -47,7 +47,7 @@ export const livelyChannel = (silenceMs?: number): string | undefined =>
   [...open].find((state) => native.now() - state.lastMs < (silenceMs ?? state.silenceMs))?.name;
 
 const DEV_SERVER_URL =
-  /\/(_next\/[\w-]*hmr|_nuxt\/($|\?|[\w-]*hmr)|sockjs-node|ng-cli-ws|__webpack_hmr|rsbuild-hmr|_bun\/hmr|browser-sync\/|livereload|live_reload\/|__reload__\/|esbuild$)|^wss?:\/\/[^/]+\/(_next\/|_nuxt\/|\?token=[\w-]{12}$)/;
+  /\/(_next\/[\w-]*hmr|_nuxt\/($|\?|[\w-]*hmr)|sockjs-node|storybook-server-channel|ng-cli-ws|__webpack_hmr|rsbuild-hmr|_bun\/hmr|browser-sync\/|livereload|live_reload\/|__reload__\/|esbuild$)|^wss?:\/\/[^/]+\/(_next\/|_nuxt\/|\?token=[\w-]{12}$)/;
 
 /** Parcel listens at the root of the page's own host, and only its development runtime has `hotData`. */
 const isParcelSocket = (url: string): boolean =>

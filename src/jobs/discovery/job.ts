@@ -78,6 +78,14 @@ export interface Seeds {
 export async function plan(context: UserContext, discovery: Discovery): Promise<Seeds> {
   const { scenario, reference, signal } = context;
   const { discover = DEFAULT_DISCOVERY } = scenario;
+  if (context.stories && scenario.discover?.from.includes('storybook')) {
+    const routes = context.stories.routes.map((path): Route => ({
+      path,
+      origin: 'storybook',
+      priority: 'medium',
+    }));
+    return { routes: routes.filter(routeFilterOf(scenario)), loginPages: [], followsLinks: false };
+  }
   const sessions = await context.sessions.of(discover.as);
   const live = reference.sides.map((side) => {
     const [appUrl, session] = [appOf(context, side).info.url, sessions?.[side]];

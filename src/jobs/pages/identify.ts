@@ -121,6 +121,7 @@ export function createIdentifier(run: UserContext): Identify {
   }
 
   return async (job, pair, homes) => {
+    if (pair.target.story) return pair;
     const { route } = job;
     const { path, sourcePath = path, origin, expect } = route;
     // A route that says what it expects is judged by that.

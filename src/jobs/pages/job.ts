@@ -7,19 +7,17 @@ import { viewOf } from '../../checks/load/made-up-path.js';
 import { checkContext } from '../../judge/context.js';
 import { type Discovery, summariseRoutes, withoutAbsent } from '../../judge/discovery.js';
 import { skippedPage } from '../../judge/judged-page.js';
-import { type Capture, type Link, type Pair, pathOn, type Route, type Side } from '../../model/index.js';
+import { type Capture, type Link, type Pair, type Route, type Side } from '../../model/index.js';
 import { NO_REFERENCE } from '../../reference/reference.js';
 import { isHome } from '../../routes/address.js';
 import type { CrawlNeeds, PageLinks } from '../../routes/crawl.js';
 import { type Archive, readPair } from '../../store/captures.js';
 import { screenshotFile } from '../../store/file-name.js';
 import { plural } from '../../text/text.js';
-import { routeUrl } from '../../url/url.js';
 import { untilAborted } from '../../util/deadline.js';
 import { groupBy } from '../../util/group-by.js';
 import { createPool, type Pool } from '../../util/pool.js';
 import {
-  appOf,
   firstEngine,
   type PageContext,
   type Progress,
@@ -28,6 +26,7 @@ import {
 } from '../context.js';
 import * as discover from '../discovery/job.js';
 import { emptyDiscovery, linksOf, needsDiscovery, noRoutes, routeFilterOf, warn } from '../discovery/job.js';
+import { urlOn } from '../discovery/stories.js';
 import { flowJobsOf } from '../flows/plan.js';
 import { checkPage, judgeCaptures, type Subject } from '../pipeline/check-page.js';
 import { explainAlone } from '../pipeline/explain.js';
@@ -221,7 +220,7 @@ async function routeSubject(
     const settings: PageSettings = {
       side,
       place,
-      url: routeUrl(appOf(run, side).info.url, pathOn(side, route)),
+      url: urlOn(run, side, route),
       waitFor: route.waitFor,
       visible: route.expect?.visible ?? [],
       visual: context.settings.visual,

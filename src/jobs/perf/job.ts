@@ -8,15 +8,15 @@ import { withoutAbsent } from '../../judge/discovery.js';
 import type { JudgedPage } from '../../judge/judged-page.js';
 import { budgetsFor, judgePerf, type PerfJob, unmeasured } from '../../judge/perf/perf.js';
 import type { PerfPair, PerfRecord, PerfSettings, Route, Scenario, Side } from '../../model/index.js';
-import { chooseRoutes, loginFailed, pathOn, placeKey } from '../../model/index.js';
+import { chooseRoutes, loginFailed, placeKey } from '../../model/index.js';
 import { type Archive, perfFile, readPerfPair } from '../../store/captures.js';
 import { fileNameOf } from '../../store/file-name.js';
 import { systemName } from '../../store/system.js';
 import { listSome, plural } from '../../text/text.js';
-import { routeUrl } from '../../url/url.js';
 import { InfraError } from '../../util/error.js';
 import type { Lifetime } from '../../util/lifetime.js';
 import { appOf, type Progress, type UserContext } from '../context.js';
+import { urlOn } from '../discovery/stories.js';
 import { pageJobsOf, type Planning, type Results } from '../plan.js';
 import { createMeter, type Meter } from './meter.js';
 import { type AppSampler, medianAudit, playRounds } from './rounds.js';
@@ -121,7 +121,7 @@ function samplerFor(
   const { route, viewport } = job;
   const app = appOf(run, record.side);
   const order = {
-    url: routeUrl(app.info.url, pathOn(record.side, route)),
+    url: urlOn(run, record.side, route),
     appUrl: app.info.url,
     insecure: app.insecure,
     viewport,

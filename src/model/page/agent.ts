@@ -2,7 +2,7 @@
 import type { ExploreAgent } from '../explore/explore.js';
 import type { FlowAgent } from '../flow/flow-agent.js';
 import type { WebStorage } from '../flow/user.js';
-import type { AxeViolation, Link, PageFacts } from './capture.js';
+import type { AxeViolation, Link, PageFacts, StoryState } from './capture.js';
 import type { MediaQuery, Pinned } from './media.js';
 import type { InputAgent } from './input-states.js';
 import type { Outline, Style } from './outline.js';
@@ -146,4 +146,6 @@ export interface Agent extends ExploreAgent, FlowAgent, StateAgent, InputAgent {
   takeHeld(): HeldMessage[];
   /** Ends the page's life without its parting handlers, which could store something. */
   retire(): void;
+  /** Null while a Storybook story is still loading or playing. */
+  storyState(): StoryState | null;
 }

@@ -77,6 +77,12 @@ export interface RequestRecord {
   robots?: string;
 }
 
+export interface StoryState {
+  isMissing?: true;
+  /** As a clause: `it threw: no theme given`. */
+  failure?: string;
+}
+
 export interface Link {
   /** Under the app's URL it is a route, else whole. */
   url: string;
@@ -187,6 +193,8 @@ interface PageReading {
   stillLoading?: string;
   /** Of an explored action, which led to the page as it is here. */
   effect?: Effect;
+  /** Present where the page is one of Storybook's stories. */
+  story?: StoryState;
   /** Only those that the enabled checks need. */
   parts: { readonly [Name in PartName]?: Part<Parts[Name]> };
 }

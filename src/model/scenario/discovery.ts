@@ -2,7 +2,7 @@
 import { pageIdentity } from '../../url/url.js';
 
 /** In order of authority. */
-export const DISCOVERY_SOURCES = ['artifacts', 'files', 'router', 'sitemap', 'crawl'] as const;
+export const DISCOVERY_SOURCES = ['storybook', 'artifacts', 'files', 'router', 'sitemap', 'crawl'] as const;
 export type DiscoverySource = (typeof DISCOVERY_SOURCES)[number];
 export type RouteOrigin = 'scenario' | DiscoverySource | 'baseline';
 

@@ -19,3 +19,6 @@ export const joinPath = (...parts: string[]): string =>
     .flatMap((part) => part.split('/'))
     .filter(Boolean)
     .join('/')}`;
+
+/** Keeps a name's own letters from being read as a query or a parameter. */
+export const escapeName = (name: string): string => name.replace(/[%?#\\[\]:$]/g, encodeURIComponent);

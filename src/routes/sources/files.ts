@@ -4,14 +4,12 @@ import type { AppSettings, FrameworkName } from '../../model/index.js';
 import { logDropped } from '../../util/debug.js';
 import { configuredTexts, inRouterMode } from '../router/config.js';
 import { parseModules } from '../router/modules.js';
-import { type DeclaredRoute, joinPath } from './declared.js';
+import { type DeclaredRoute, escapeName, joinPath } from './declared.js';
 import { dependenciesOf, listFiles } from './project-files.js';
 
 const NO_PAGES = ['**/*.{test,spec,stories,d}.*', '**/__tests__/**'];
 /** Error pages, and pieces that other pages take in. */
 const NO_STATIC_PAGES = ['**/{404,50[0-9x],200}.htm{,l}', '**/{partials,includes,_includes,_layouts}/**'];
-
-const escapeName = (name: string): string => name.replace(/[%?#\\[\]:$]/g, encodeURIComponent);
 
 async function staticPages(folder: string): Promise<DeclaredRoute[]> {
   const names = await listFiles(folder, ['**/*.{html,htm}'], NO_STATIC_PAGES);

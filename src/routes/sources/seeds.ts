@@ -58,6 +58,8 @@ export async function readSeeds(scenario: Scenario, live: LiveApp[], warn: Warn)
           await Promise.all([...new Set([...(file ? [dirname(file)] : []), ...dirs])].map(findArtifacts))
         ).flat();
   const readers: Record<DiscoverySource, () => Promise<DeclaredRoute[]>> = {
+    // The run has asked for stories already, and an app that has any has no other routes.
+    storybook: () => Promise.resolve([]),
     artifacts: async () => inTurn(await plans(), (plan) => readArtifactRoutes(plan, warn)),
     files: () => inTurn(apps, readFileRoutes),
     router: () => inTurn(dirs, (dir) => readRouterRoutes(dir, warn)),

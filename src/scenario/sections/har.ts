@@ -49,7 +49,9 @@ const isCall = ({ request, response: { status, content } }: Entry): boolean =>
   request.method !== 'OPTIONS' &&
   status >= 200 &&
   status < 600 &&
-  !PART_OF_THE_APP.test(content?.mimeType ?? '');
+  !PART_OF_THE_APP.test(content?.mimeType ?? '') &&
+  // Each Storybook must read its own list of stories.
+  !(request.url.endsWith('/index.json') && String(content?.text).includes('"importPath"'));
 
 function callOf(entry: Entry, bytesOf: (content?: Content) => Buffer | undefined): RecordedCall[] {
   const { request, response, pageref: visit, _user: user } = entry;
