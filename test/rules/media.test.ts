@@ -64,6 +64,17 @@ rule(
       },
       says: 'and 1 more change; a breakpoint moved: @media (max-width: 959.95px) → @media (width < 37.5em)',
     },
+    'a breakpoint that moved to where another is': {
+      given: {
+        source: app(['(min-width: 600px)', '(max-width: 899px)'], { 600: red }),
+        target: app(['(min-width: 600px)', '(max-width: 599px)'], { 600: shop() }),
+      },
+      says: 'a breakpoint moved: @media (max-width: 899px) → @media (max-width: 599px)',
+    },
+    'an element that the source hides there': {
+      given: atTablet(shop({ offer: [] }), shop()),
+      says: 'p.offer "Two for one" is shown, which it is not on the source',
+    },
     'ranges that touch': {
       given: {
         source: app([...TABLET, '(min-width: 700px)'], { 600: shop(), 700: shop() }),

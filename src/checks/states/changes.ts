@@ -1,12 +1,18 @@
 // The differences of a state, found and worded by the checks that do so at rest.
 import type { Capture, Fact, RuleId, SeenInState, StatePair } from '../../model/index.js';
-import { pictureOf, restKeyOf } from '../../model/index.js';
+import { pictureOf, referenceOf, restKeyOf } from '../../model/index.js';
 import type { CheckContext } from '../check.js';
 import { content } from '../content/content.js';
 import { layout } from '../layout.js';
 import { visual } from '../visual/visual.js';
 
 const RULES = { ...visual.rules, ...content.rules };
+
+/** An element that a state alone shows is mostly not new: the reference hides it there. */
+function asShown(fact: Fact, pair: StatePair): Fact {
+  if (fact.rule !== 'visual/extra') return fact;
+  return { ...fact, message: `${fact.elements?.[0]?.name} is shown, which it is not ${referenceOf(pair).on}` };
+}
 
 /** Each fact is about an element, and has its rule and message as at rest. `inState` makes it the state's. */
 export function changesIn(pair: StatePair, context: CheckContext): Fact[] {
@@ -19,7 +25,7 @@ export function changesIn(pair: StatePair, context: CheckContext): Fact[] {
     );
   // Both checks tell of a lost element.
   const firstAbout = (subject: string): Fact | undefined => facts.find((fact) => fact.subject === subject);
-  return facts.filter(({ rule, subject }) => subject === undefined || firstAbout(subject)?.rule === rule);
+  return facts.filter(({ rule, subject }) => subject === undefined || firstAbout(subject)?.rule === rule).map((fact) => asShown(fact, pair));
 }
 
 /** The layout faults that the target has in this state, and the reference has not. */

@@ -80,32 +80,49 @@ const nameOfRange = ({ from, to }: WidthRange): string =>
 
 const nameOfRanges = (ranges: WidthRange[]): string => listSome(ranges.map(nameOfRange));
 
-/** The breakpoint at this width, where one app alone has one. */
-function unsharedAt(width: number, breakpoints: Breakpoints): (Breakpoint & { side: Side }) | undefined {
-  const [source, target] = [breakpoints.source, breakpoints.target].map((own) =>
-    own.find((point) => point.width === width),
-  );
-  if (source && target) return undefined;
-  return source ? { ...source, side: 'source' } : target && { ...target, side: 'target' };
+const pointsAt = (width: number, own: Breakpoint[]): Breakpoint[] => own.filter((point) => point.width === width);
+
+const withoutLengths = ({ condition }: Breakpoint): string => condition.replace(/[\d.]+[a-z]*/g, '');
+
+/** A breakpoint at one of a range's ends that one app alone has, and the other app's if it has moved to the other end. */
+function endsOf({ from, to }: WidthRange, breakpoints: Breakpoints): Partial<Record<Side, Breakpoint>> {
+  for (const [own, other] of [
+    ['source', 'target'],
+    ['target', 'source'],
+  ] as const) {
+    for (const [width, otherEnd] of [
+      [from, to + 1],
+      [to + 1, from],
+    ] as const) {
+      const unshared = pointsAt(width, breakpoints[other]).length === 0 ? pointsAt(width, breakpoints[own]) : [];
+      if (unshared.length === 0) continue;
+      // It may have moved to a width at which both apps have another breakpoint.
+      const known = pointsAt(otherEnd, breakpoints[own]).map(withoutLengths);
+      const added = pointsAt(otherEnd, breakpoints[other]).filter((point) => !known.includes(withoutLengths(point)));
+      for (const point of unshared) {
+        const twin = added.find((one) => withoutLengths(one) === withoutLengths(point));
+        if (twin) return { [own]: point, [other]: twin };
+      }
+      return { [own]: unshared[0], [other]: known.length === 0 ? added[0] : undefined };
+    }
+  }
+  return {};
 }
 
-const endsOf = ({ from, to }: WidthRange, breakpoints: Breakpoints): (Breakpoint & { side: Side })[] =>
-  [from, to + 1].flatMap((width) => unsharedAt(width, breakpoints) ?? []);
-
 function isMove(range: WidthRange, breakpoints: Breakpoints): boolean {
-  return new Set(endsOf(range, breakpoints).map(({ side }) => side)).size === 2;
+  const { source, target } = endsOf(range, breakpoints);
+  return source !== undefined && target !== undefined;
 }
 
 /** All that differs over a range which only one app's breakpoint begins or ends is that breakpoint's doing. */
 function wholeOf(range: WidthRange, breakpoints: Breakpoints, pair: Pair): StateWording['whole'] {
-  const ends = endsOf(range, breakpoints);
-  const [old, now] = (['source', 'target'] as const).map((side) => ends.find((end) => end.side === side));
-  const only = old ?? now;
+  const { source, target } = endsOf(range, breakpoints);
+  const only = source ?? target;
   if (!only) return undefined;
   const after =
-    old && now
-      ? `a breakpoint moved: ${old.condition} → ${now.condition}`
-      : `only ${old ? referenceOf(pair).name : 'the target'} has ${only.condition}`;
+    source && target
+      ? `a breakpoint moved: ${source.condition} → ${target.condition}`
+      : `only ${source ? referenceOf(pair).name : 'the target'} has ${only.condition}`;
   return { cause: `breakpoint ${range.from} ${range.to}`, before: `${nameOfRange(range)},`, after };
 }
 
