@@ -1,4 +1,4 @@
-// The port as a careless migration would leave it: ten regressions, each on a page of its own.
+// The port as a careless migration would leave it: eleven regressions.
 import { refuse } from '../shared/replies.mjs';
 
 const FILE_EDITS = [
@@ -20,6 +20,8 @@ const FILE_EDITS = [
   { file: '/pages/about.js', from: "alt: 'Lamp shades on the workshop shelves',", to: '' },
   // Delivery: the table is wider than a phone.
   { file: '/styles/article.css', from: '.DataTable {', to: '.DataTable { min-width: 560px;' },
+  // Home and the product list: the catalogue's phone layout ends at 599px, which neither viewport shows.
+  { file: '/styles/catalogue.css', from: '@media (max-width: 767px)', to: '@media (max-width: 599px)' },
 ];
 
 function editFiles(files) {

@@ -12,14 +12,16 @@ import {
   breakpointsOf,
   hasWidths,
   holdsWidth,
+  joinRanges,
   nameOf,
+  nameOfRanges,
   pinnedOtherwise,
   rangesBetweenViewports,
   referenceOf,
   restKeyOf,
   valueOf,
 } from '../../model/index.js';
-import { listSome, plural } from '../../text/text.js';
+import { plural } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import type { Check, CheckContext } from '../check.js';
 import { refOf } from '../shared/differences.js';
@@ -64,22 +66,6 @@ function rangesIn({ source, target }: Breakpoints, { viewport, settings }: Check
     : [];
 }
 
-/** Joins ranges that touch. They come in order. */
-function joined(ranges: WidthRange[]): WidthRange[] {
-  const spans: WidthRange[] = [];
-  for (const { from, to } of ranges) {
-    const last = spans.at(-1);
-    if (last && last.to + 1 >= from) last.to = to;
-    else spans.push({ from, to });
-  }
-  return spans;
-}
-
-const nameOfRange = ({ from, to }: WidthRange): string =>
-  from === to ? `at ${from}px` : `from ${from} to ${to}px`;
-
-const nameOfRanges = (ranges: WidthRange[]): string => listSome(ranges.map(nameOfRange));
-
 const pointsAt = (width: number, own: Breakpoint[]): Breakpoint[] => own.filter((point) => point.width === width);
 
 const withoutLengths = ({ condition }: Breakpoint): string => condition.replace(/[\d.]+[a-z]*/g, '');
@@ -123,7 +109,7 @@ function wholeOf(range: WidthRange, breakpoints: Breakpoints, pair: Pair): State
     source && target
       ? `a breakpoint moved: ${source.condition} → ${target.condition}`
       : `only ${source ? referenceOf(pair).name : 'the target'} has ${only.condition}`;
-  return { cause: `breakpoint ${range.from} ${range.to}`, before: `${nameOfRange(range)},`, after };
+  return { cause: `breakpoint ${range.from} ${range.to}`, before: `${nameOfRanges([range])},`, after };
 }
 
 function widthFacts(pair: Pair, surveys: Surveys, context: CheckContext): Fact[] {
@@ -137,9 +123,11 @@ function widthFacts(pair: Pair, surveys: Surveys, context: CheckContext): Fact[]
       ...layoutFaultsIn(state, atWidth).map((fact) => ({ range, state, fact, isFault: true })),
     ];
   });
-  const changes = [...groupBy(sightings, ({ fact }) => restKeyOf(fact)).values()].map((same) => ({
+  // Each element is told under its own ranges.
+  const keyOf = ({ fact }: { fact: Fact }): string => `${restKeyOf(fact)} ${fact.elements?.[0]?.name}`;
+  const changes = [...groupBy(sightings, keyOf).values()].map((same) => ({
     same,
-    spans: joined(same.map(({ range }) => range)),
+    spans: joinRanges(same.map(({ range }) => range)),
   }));
   const moves = changes.flatMap(({ spans }) => spans).filter((span) => isMove(span, breakpoints));
 
@@ -291,7 +279,7 @@ export const media: Check = {
     const read = statesOf(pair, 'width').map(widthOf);
     const unread = ranges.filter((range) => !read.some((width) => holdsWidth(range, width)));
     const why = pair.reference?.approved ? 'the baseline holds no width in them' : 'the page has too many';
-    const widths = `${unread.length} of ${plural(ranges.length, 'range')} of widths were not compared, since ${why}: ${nameOfRanges(joined(unread))}.`;
+    const widths = `${unread.length} of ${plural(ranges.length, 'range')} of widths were not compared, since ${why}: ${nameOfRanges(joinRanges(unread))}.`;
     return [
       ...new Set([...surveys.source.leftOut, ...surveys.target.leftOut]),
       ...(unread.length > 0 ? [widths] : []),

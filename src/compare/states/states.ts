@@ -10,6 +10,7 @@ import type {
   StateReading,
 } from '../../model/index.js';
 import { ok, readingsOf, STATE_CHECKS, textOf, valueOf } from '../../model/index.js';
+import { allStyleChanges, WEAK_PROPERTIES } from '../causes/box-styles.js';
 import { compare, type CompareOptions, type Diff, type StateDiff, withoutNoise } from '../compare.js';
 import { inheritNoise, mergeNoise } from '../noise/noise.js';
 import { applyPatch, reachOf } from './patch.js';
@@ -36,6 +37,9 @@ export function captureIn(capture: Capture, reading: StateReading): Capture {
 /** Effects with no cause of their own. Where the pages differ at rest, that is where they come from. */
 const isEffect = ({ kind }: Difference): boolean => /^(shift|size|font|pixels)$/.test(kind);
 
+const isWeak = (difference: Difference): boolean =>
+  difference.kind === 'style' && WEAK_PROPERTIES.includes(difference.property);
+
 /** Node indexes change from state to state, so an element is known by its markup and its words. */
 function signatureOf({ pairing }: Diff, difference: Difference): string {
   const side = difference.target === undefined ? 'source' : 'target';
@@ -51,9 +55,13 @@ function signatureOf({ pairing }: Diff, difference: Difference): string {
 
 function notAtRest(diff: Diff, rest: Diff): Difference[] {
   const known = new Set(rest.differences.map((difference) => signatureOf(rest, difference)));
-  return diff.differences.filter(
+  const fresh = diff.differences.filter(
     (difference) => !known.has(signatureOf(diff, difference)) && !(known.size > 0 && isEffect(difference)),
   );
+  if (!rest.pairing || !fresh.some(isWeak) || fresh.every(isWeak)) return fresh;
+  // One that has no effect at rest is blamed for pixels that the state's own changes have moved.
+  const idle = new Set(allStyleChanges(rest.pairing).filter(isWeak).map((change) => signatureOf(rest, change)));
+  return fresh.filter((difference) => !idle.has(signatureOf(diff, difference)));
 }
 
 /** `rest` is the comparison of the two captures at rest. Nothing where the outlines are equal in this state. */

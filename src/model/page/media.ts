@@ -1,4 +1,5 @@
 // What the `media` check reads of a page, and the ranges of widths that its queries mark out.
+import { listSome } from '../../text/text.js';
 import type { Side } from '../place.js';
 import type { State, WidthRange } from './states.js';
 
@@ -142,6 +143,20 @@ export function rangesOf(breakpoints: Pick<Breakpoint, 'width'>[], { from, to }:
 }
 
 export const holdsWidth = ({ from, to }: WidthRange, width: number): boolean => width >= from && width <= to;
+
+/** In order, with those that touch or overlap as one. */
+export function joinRanges(ranges: WidthRange[]): WidthRange[] {
+  const joined: WidthRange[] = [];
+  for (const { from, to } of ranges.toSorted((a, b) => a.from - b.from)) {
+    const last = joined.at(-1);
+    if (last && last.to + 1 >= from) last.to = Math.max(last.to, to);
+    else joined.push({ from, to });
+  }
+  return joined;
+}
+
+export const nameOfRanges = (ranges: WidthRange[]): string =>
+  listSome(ranges.map(({ from, to }) => (from === to ? `at ${from}px` : `from ${from} to ${to}px`)));
 
 /** Those that no viewport of the scenario shows at rest. */
 export const rangesBetweenViewports = (breakpoints: Breakpoint[], settings: MediaSettings): WidthRange[] =>

@@ -1,6 +1,6 @@
 // Which part of each screenshot shows a finding. The browser does the cutting, so no picture is written.
 import { behaviourOf } from '../../checks/index.js';
-import type { Box, Finding, Occurrence, PageResult, Picture } from '../../model/index.js';
+import type { Box, Finding, Occurrence, PageResult, Picture, SeenInState } from '../../model/index.js';
 import { union } from '../../model/index.js';
 import { fileLink } from '../shared/links.js';
 import { describeSetting } from '../shared/wording.js';
@@ -76,9 +76,10 @@ export function cropAreas(source: Box, target: Box, pictures: [Picture, Picture]
   return [around(first, near ? tallest : a.height), around(second, near ? tallest : b.height)];
 }
 
-function subjectOf({ rule }: Finding, { elements = [] }: Occurrence, page: PageResult): CropSubject {
+function subjectOf({ rule }: Finding, { elements = [], state }: Occurrence, page: PageResult): CropSubject {
   const boxesOn = (side: keyof CropSubject): Box[] => {
-    const picture = page.screenshots[side];
+    // A baseline has no pictures of its states, and what it alone has is then marked on the target's.
+    const picture = page.screenshots[side] ?? (state && page.screenshots.target);
     const boxes = elements.map((element) => element[side]);
     return picture ? partsIn(areaOf(picture), boxes) : [];
   };
@@ -118,6 +119,12 @@ function sidesView(page: PageResult, subject: CropSubject, context: Context): ob
   });
 }
 
+/** A range of widths is pictured at one of them. */
+function settingIn({ name, widths, screenshots }: SeenInState, place: Occurrence): string {
+  if (!widths) return `${describeSetting(place)}, ${name}`;
+  return describeSetting({ ...place, viewport: `${screenshots?.target?.width}px` });
+}
+
 /** For each of a finding's viewports, the first page that has something to show. */
 export function cropsView(finding: Finding, context: Context): object[] {
   const byViewport = new Map<number | undefined, object>();
@@ -126,19 +133,22 @@ export function cropsView(finding: Finding, context: Context): object[] {
     const found = !byViewport.has(viewport) && context.pageAt(occurrence);
     // An explored action has pictures of its own.
     if (!found || occurrence.reproduction) continue;
-    const subject = subjectOf(finding, occurrence, found.page);
+    const { state } = occurrence;
+    const page = state ? { ...found.page, screenshots: state.screenshots ?? {} } : found.page;
+    const subject = subjectOf(finding, occurrence, page);
     if (subject.source.length + subject.target.length === 0 && !behaviourOf(finding.rule).showsWholePage)
       continue;
-    const sides = sidesView(found.page, subject, context);
+    const sides = sidesView(page, subject, context);
     const { route } = occurrence;
     if (sides.length > 0)
       byViewport.set(viewport, {
         sides,
         viewport,
-        pageWidth: found.page.screenshots.target?.width,
+        pageWidth: page.screenshots.target?.width,
         anchor: found.anchor,
         route,
-        setting: describeSetting(occurrence),
+        inState: state !== undefined,
+        setting: state ? settingIn(state, occurrence) : describeSetting(occurrence),
       });
   }
   return [...byViewport.values()];

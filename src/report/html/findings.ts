@@ -10,6 +10,7 @@ import { cropsView } from './crops.js';
 import { decisionView } from './decisions.js';
 import { reproductionView } from './explore.js';
 import { failedStepView } from './flow-step.js';
+import { widthsView } from './widths.js';
 
 /** The others are folded, and so cost no layout and load no picture. */
 const MAX_OPEN = 25;
@@ -65,6 +66,7 @@ function evidenceView(finding: Finding, context: Context): object {
   const elements = elementsOf(finding);
   const [crops, ...otherCrops] = cropsView(finding, context);
   return {
+    widths: widthsView(finding),
     crops,
     otherCrops,
     reproduction: reproductionView(finding, context),
