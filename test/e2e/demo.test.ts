@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { alarms, ROOT, uiv } from '../support/cli.js';
 
-const demo = (name) =>
-  uiv(['run', ...(name === 'smoke' ? [] : ['--explore']), join(ROOT, 'scenarios', `${name}.yaml`)]);
+const demo = (name, env?) =>
+  uiv(['run', ...(name === 'smoke' ? [] : ['--explore']), join(ROOT, 'scenarios', `${name}.yaml`)], { env });
 
 /** The port paints later than its source, by enough for a warning only on a busy machine. */
 const isOfTime = ({ rule, details }) =>
@@ -41,11 +41,12 @@ test('the sound migration logs in, checks out, and warns of its planted differen
 }, 300_000);
 
 test('the broken migration fails, and names each regression', async () => {
-  const { code, report } = await demo('migration-broken');
+  const { code, report } = await demo('migration-broken', { UIV_SKIP: 'pointer,keyboard' });
   expect(code).toBe(1);
   expect(listed(report)).toEqual(
     [
       'block visual/colour /',
+      'warn media/width /',
       'block visual/missing /products',
       'block content/text /products/1',
       'block network/5xx /products/2',
@@ -63,6 +64,7 @@ test('the broken migration fails, and names each regression', async () => {
     ].sort(),
   );
   expect(messageOf(report, 'content/text', '/products/1')).toContain('"$89.00" → "$98.00"');
+  expect(messageOf(report, 'media/width')).toMatch(/^from 600 to 767px, .*a breakpoint moved/);
   expect(messageOf(report, 'flow/step-failed')).toMatch(/step 12 .*the page says "Fill in: postcode"/);
 }, 300_000);
 
