@@ -45,7 +45,9 @@ async function measure(name, kind, file) {
   const most = 1 + MOST_ADDED[kind];
   if (ratio > most) process.exitCode = 1;
   const all = turns.map((turn) => turn.ratio.toFixed(2)).join(', ');
-  console.log(`  ${name.padEnd(36)}${own.toFixed(1).padStart(6)} s  ${ratio.toFixed(2)}×, at most ${most}× (${all})`);
+  console.log(
+    `  ${name.padEnd(36)}${own.toFixed(1).padStart(6)} s  ${ratio.toFixed(2)}×, at most ${most}× (${all})`,
+  );
 }
 
 async function measureEqual(pages) {

@@ -15,11 +15,12 @@ const keysAtRest = (pages: Judged[]): Set<string> =>
       .map(restKeyOf),
   );
 
-/** The change that best shows the cause leads: the worst, and of those the biggest that has a rule. */
+const isConditional = ({ details }: JudgedFact): number =>
+  Number(String(details?.['cssRule']).startsWith('@'));
+
+/** The change that best shows the cause leads: the worst, and of those the biggest that a query's rule makes. */
 const leadingFirst = (a: JudgedFact, b: JudgedFact): number =>
-  bySeverity(a, b) ||
-  Number(b.certain ?? false) - Number(a.certain ?? false) ||
-  (b.weight ?? 0) - (a.weight ?? 0);
+  bySeverity(a, b) || isConditional(b) - isConditional(a) || (b.weight ?? 0) - (a.weight ?? 0);
 
 function asWhole(parts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
   const [lead] = parts.sort(leadingFirst);

@@ -6,12 +6,17 @@ import { content } from '../content/content.js';
 import { layout } from '../layout.js';
 import { visual } from '../visual/visual.js';
 
+const INLINE = 'style attribute';
+
 const RULES = { ...visual.rules, ...content.rules };
 
 /** An element that a state alone shows is mostly not new: the reference hides it there. */
 function asShown(fact: Fact, pair: StatePair): Fact {
   if (fact.rule !== 'visual/extra') return fact;
-  return { ...fact, message: `${fact.elements?.[0]?.name} is shown, which it is not ${referenceOf(pair).on}` };
+  return {
+    ...fact,
+    message: `${fact.elements?.[0]?.name} is shown, which it is not ${referenceOf(pair).on}`,
+  };
 }
 
 /** Each fact is about an element, and has its rule and message as at rest. `inState` makes it the state's. */
@@ -25,7 +30,9 @@ export function changesIn(pair: StatePair, context: CheckContext): Fact[] {
     );
   // Both checks tell of a lost element.
   const firstAbout = (subject: string): Fact | undefined => facts.find((fact) => fact.subject === subject);
-  return facts.filter(({ rule, subject }) => subject === undefined || firstAbout(subject)?.rule === rule).map((fact) => asShown(fact, pair));
+  return facts
+    .filter(({ rule, subject }) => subject === undefined || firstAbout(subject)?.rule === rule)
+    .map((fact) => asShown(fact, pair));
 }
 
 /** The layout faults that the target has in this state, and the reference has not. */
@@ -83,8 +90,8 @@ export function inState(
     count,
     scope,
     extent,
-    // What a rule of the state sets does not vary from visit to visit.
-    certain: fact.certain || /@media|@container|:(hover|active|focus)/.test(String(details?.['cssRule'])),
+    // A state shows nothing that varies at rest, and what a style sheet's rule sets in it does not vary either.
+    certain: fact.certain || (details?.['cssRule'] ?? INLINE) !== INLINE,
     state: {
       seen: { kind, name, widths, screenshots },
       key,

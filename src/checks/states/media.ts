@@ -66,7 +66,8 @@ function rangesIn({ source, target }: Breakpoints, { viewport, settings }: Check
     : [];
 }
 
-const pointsAt = (width: number, own: Breakpoint[]): Breakpoint[] => own.filter((point) => point.width === width);
+const pointsAt = (width: number, own: Breakpoint[]): Breakpoint[] =>
+  own.filter((point) => point.width === width);
 
 const withoutLengths = ({ condition }: Breakpoint): string => condition.replace(/[\d.]+[a-z]*/g, '');
 
@@ -80,11 +81,14 @@ function endsOf({ from, to }: WidthRange, breakpoints: Breakpoints): Partial<Rec
       [from, to + 1],
       [to + 1, from],
     ] as const) {
-      const unshared = pointsAt(width, breakpoints[other]).length === 0 ? pointsAt(width, breakpoints[own]) : [];
+      const unshared =
+        pointsAt(width, breakpoints[other]).length === 0 ? pointsAt(width, breakpoints[own]) : [];
       if (unshared.length === 0) continue;
       // It may have moved to a width at which both apps have another breakpoint.
       const known = pointsAt(otherEnd, breakpoints[own]).map(withoutLengths);
-      const added = pointsAt(otherEnd, breakpoints[other]).filter((point) => !known.includes(withoutLengths(point)));
+      const added = pointsAt(otherEnd, breakpoints[other]).filter(
+        (point) => !known.includes(withoutLengths(point)),
+      );
       for (const point of unshared) {
         const twin = added.find((one) => withoutLengths(one) === withoutLengths(point));
         if (twin) return { [own]: point, [other]: twin };

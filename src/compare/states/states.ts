@@ -60,7 +60,11 @@ function notAtRest(diff: Diff, rest: Diff): Difference[] {
   );
   if (!rest.pairing || !fresh.some(isWeak) || fresh.every(isWeak)) return fresh;
   // One that has no effect at rest is blamed for pixels that the state's own changes have moved.
-  const idle = new Set(allStyleChanges(rest.pairing).filter(isWeak).map((change) => signatureOf(rest, change)));
+  const idle = new Set(
+    allStyleChanges(rest.pairing)
+      .filter(isWeak)
+      .map((change) => signatureOf(rest, change)),
+  );
   return fresh.filter((difference) => !idle.has(signatureOf(diff, difference)));
 }
 
