@@ -30,6 +30,20 @@ export async function shop(pages, { changed = false } = {}) {
   return { ...(await serve(Object.fromEntries(cases))), routes: names.map((name) => `/${name}/`) };
 }
 
+const WIDGETS = `<p><button type="button" onclick="sizes.showModal()">Sizes</button>
+<button type="button" onclick="gifts.hidden = !gifts.hidden">Gifts</button>
+<label><input type="checkbox" onchange="noon.hidden = this.checked"> In stock</label></p>
+<ul id="gifts" hidden><li>A tin</li><li>A mug</li></ul>
+<dialog id="sizes"><button type="button" onclick="this.after('From $19')">Show prices</button></dialog>
+<details><summary>Roasting</summary>Every Monday</details>`;
+
+/** Equal shop pages with a dialog, a menu, a filter and a disclosure. Each has files of its own, so all are explored. */
+export async function widgets(pages = 6) {
+  const names = Array.from({ length: pages }, (_, page) => `widgets-${page}`);
+  const cases = names.map((name) => [name, { both: [inHtml('<h2>Blends', `${WIDGETS}<h2>Blends`)] }]);
+  return { ...(await serve(Object.fromEntries(cases))), routes: names.map((name) => `/${name}/`) };
+}
+
 /** Pages at even steps through the PostgreSQL manual, or all of them. */
 export async function docs(pages) {
   if (!existsSync(DOCS))

@@ -14,9 +14,9 @@ const VIEWPORTS = [
   { width: 1280, height: 720 },
   { width: 375, height: 667 },
 ];
-const ARGS = ['--disable-background-networking', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+export const ARGS = ['--disable-background-networking', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
 
-async function inFolder(parent, files, work) {
+export async function inFolder(parent, files, work) {
   const cwd = mkdtempSync(join(parent, 'uiv-bench-run-'));
   for (const [name, content] of Object.entries(files))
     writeFileSync(join(cwd, name), typeof content === 'string' ? content : JSON.stringify(content));
