@@ -55,13 +55,18 @@ for (let index = 0; index < Number(process.env.TESTS); index++)
 /** For one test on each app. Playwright's own start is taken out, as uiv's is. */
 async function playwrightSeconds({ source, target, routes }) {
   const { dir, bin } = await installPeers('playwright', VERSIONS.playwright);
-  const config = { workers: WORKERS, fullyParallel: true, use: { launchOptions: { executablePath, args: ARGS } } };
+  const config = {
+    workers: WORKERS,
+    fullyParallel: true,
+    use: { launchOptions: { executablePath, args: ARGS } },
+  };
   const files = {
     'playwright.config.mjs': `export default ${JSON.stringify(config)};`,
     'click.spec.mjs': playwrightSpec([source, target], routes),
   };
   return inFolder(dir, files, async (cwd) => {
-    const time = async (tests) => (await timed(bin('playwright'), ['test'], { cwd, env: { TESTS: String(tests) } })).seconds;
+    const time = async (tests) =>
+      (await timed(bin('playwright'), ['test'], { cwd, env: { TESTS: String(tests) } })).seconds;
     return ((await time(PLAYWRIGHT_TESTS + 1)) - (await time(1))) / PLAYWRIGHT_TESTS;
   });
 }
@@ -75,17 +80,23 @@ async function timeActions(scenario) {
   const { added, explore } = await costOfExploring({ viewports: ['1280x720'], ...scenario });
   if (!explore?.actions) throw new Error('uiv found no control to operate.');
   const own = added / explore.actions;
-  console.log(`An action on both apps: ${own.toFixed(2)} s (${explore.actions} actions, repeats included in the time)`);
+  console.log(
+    `An action on both apps: ${own.toFixed(2)} s (${explore.actions} actions, repeats included in the time)`,
+  );
   if (values['no-peers']) return;
   const peer = await playwrightSeconds(scenario);
-  console.log(`Playwright's load, click and screenshot on both: ${peer.toFixed(2)} s; uiv takes ${(own / peer).toFixed(2)} of that`);
+  console.log(
+    `Playwright's load, click and screenshot on both: ${peer.toFixed(2)} s; uiv takes ${(own / peer).toFixed(2)} of that`,
+  );
 }
 
 console.log(machine);
 await withSite(shop(Number(values.pages)), async (scenario) => {
   const { without, added, explore } = await costOfExploring(scenario);
   const share = Math.round((100 * added) / without);
-  console.log(`${values.pages} equal shop pages: ${without.toFixed(1)} s, and exploring adds ${share}% (${explore.tried} of ${explore.controls} controls tried)`);
+  console.log(
+    `${values.pages} equal shop pages: ${without.toFixed(1)} s, and exploring adds ${share}% (${explore.tried} of ${explore.controls} controls tried)`,
+  );
 });
 const [file] = positionals;
 await (file ? timeActions(load(readFileSync(file, 'utf8'))) : withSite(widgets(), timeActions));

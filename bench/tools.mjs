@@ -14,7 +14,10 @@ const VIEWPORTS = [
   { width: 1280, height: 720 },
   { width: 375, height: 667 },
 ];
-export const ARGS = ['--disable-background-networking', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+export const ARGS = [
+  '--disable-background-networking',
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+];
 
 export async function inFolder(parent, files, work) {
   const cwd = mkdtempSync(join(parent, 'uiv-bench-run-'));

@@ -31,7 +31,7 @@ import {
 } from './discovery.js';
 import { withMissingEngines } from './engines.js';
 import { assessRun, gapsOfCheck, isUnseen, unexplainedGaps, unusedMasks, withUnseen } from './evidence.js';
-import { exploreResult, untriedControls, withExplored } from './explore/results.js';
+import { exploreResult, untriedControls, whyUnexplored, withExplored } from './explore/results.js';
 import { groupFindings, infraFinding, joinServerErrors } from './findings.js';
 import { arrangedWithFlows, flowCheckResults, flowCoverings, flowResults } from './flows/results.js';
 import { type JudgedPage, reportedPlace } from './judged-page.js';
@@ -106,7 +106,7 @@ function checkResults(
     const reason =
       needsReference && !reference
         ? 'It needs a source or a baseline to compare with.'
-        : 'It judged no page.';
+        : (name === 'explore' && whyUnexplored(pages)) || 'It judged no page.';
     return {
       name,
       status,

@@ -115,7 +115,8 @@ function withEffect(before: Capture, after: Capture, held: Held[], observed: Obs
   const logged = (valueOf(parts.console) ?? []).filter(
     ({ text }) => !write && !(held.length > 0 && OF_A_HELD_CALL.test(text)),
   );
-  const requests = [...(valueOf(parts.requests) ?? []), ...calls];
+  // What another page asks for is checked on that page, and one app may not even have loaded it.
+  const requests = [...((!effect.leaves && valueOf(parts.requests)) || []), ...calls];
   return {
     ...annotate(after, { parts: { console: ok(logged), requests: ok(requests) } }),
     dialogs: [],

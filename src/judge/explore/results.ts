@@ -15,7 +15,7 @@ import type {
   Viewport,
 } from '../../model/index.js';
 import { isExplored, MAX_MESSAGE_LENGTH, placeKey, restKeyOf } from '../../model/index.js';
-import { listSome, plural } from '../../text/text.js';
+import { listSome } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { checkContext } from '../context.js';
 import { findingId } from '../findings.js';
@@ -171,13 +171,16 @@ export function exploreResult(entries: JudgedPage[]): ExploreResult | undefined 
 
 export const untriedControls = (result: ExploreResult | undefined): Unchecked[] =>
   [...groupBy(result?.leftOut ?? [], ({ reason }) => reason)].map(([reason, same]) => {
-    const count = same.reduce((total, control) => total + control.count, 0);
+    const names = listSome([...new Set(same.map(({ name }) => name))], MAX_NAMED);
     const places = same.map(
       ({ name: _name, count: _count, after: _after, reason: _reason, ...place }) => place,
     );
     return {
-      what: `${plural(count, 'control')} (${listSome([...new Set(same.map(({ name }) => name))], MAX_NAMED)})`,
-      reason,
+      what: 'some controls',
+      reason: `${reason} Left out: ${names}.`,
       places: [...groupBy(places, placeKey).values()].map(([place]) => place),
     };
   });
+
+export const whyUnexplored = (pages: JudgedPage[]): string | undefined =>
+  pages.flatMap(({ unchecked }) => unchecked).find(({ what }) => what === 'explore')?.reason;
