@@ -96,12 +96,8 @@ export const explore: Check = {
       const message = target.failure
         ? `${told(before, 'cannot be used')}: ${target.failure}`
         : told(before, NOTHING);
-      // One dead script is one finding. Handlers that stand in the markup count as one script of their page.
-      const cause = target.failure
-        ? `cannot use ${subject}`
-        : script
-          ? stablePath(script)
-          : `inline ${context.route.path}`;
+      // One dead script is one finding.
+      const cause = target.failure ? `cannot use ${subject}` : script ? stablePath(script) : subject;
       return [
         {
           rule: 'explore/no-effect',
@@ -109,7 +105,6 @@ export const explore: Check = {
           message,
           elements,
           extent: [subject],
-          details: script ? { listener: script } : undefined,
         },
       ];
     }

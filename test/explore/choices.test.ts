@@ -98,5 +98,5 @@ test.each([
   ['--skip', {}, { skip: 'explore' }, undefined],
 ])('exploring with %s', async (_name, keys, flags, expected) => {
   const { explore } = (await scenarioOf(keys, flags)).checks;
-  expect(explore).toEqual(expected && expect.objectContaining(expected));
+  expect({ explore }).toMatchObject({ explore: expected });
 });

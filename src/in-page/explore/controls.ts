@@ -12,7 +12,7 @@ import { ancestorsOf, isDrawn, isFaded } from '../flow/visible-text.js';
 import { hash } from '../read/hash.js';
 import type { LiveOutline } from '../read/outline.js';
 import { queryAll } from '../roots.js';
-import { type Gesture, listenerOf, ownListener } from './listeners.js';
+import { type Gesture, isListenedTo, listenerOf } from './listeners.js';
 
 const MAX_LISTED = 400;
 const MAX_OPTIONS = 5;
@@ -37,7 +37,7 @@ function isScriptedLink(link: Element): boolean {
   if (/^(#!?$|javascript:)/i.test(href) || link.matches(OPENS) || hasToggleAttribute(link)) return true;
   return (
     /^#[^/!]/.test(href) &&
-    (ownListener(link, 'click') !== undefined || link.matches('[role=button], [role=tab]'))
+    (isListenedTo(link, 'click') || link.matches('[role=button], [role=tab]'))
   );
 }
 
@@ -55,7 +55,7 @@ function kindOfField(field: HTMLInputElement): string | undefined {
 /** An element with no role that takes clicks, as opposed to one that only hears those of the controls inside it. */
 function isPlainControl(element: Element, hasPointer: () => boolean): boolean {
   if (element.matches('html, body, main') || element.closest(INTERACTIVE)) return false;
-  if (ownListener(element, 'click') === undefined && !hasToggleAttribute(element) && !hasPointer())
+  if (!isListenedTo(element, 'click') && !hasToggleAttribute(element) && !hasPointer())
     return false;
   const { width, height } = element.getBoundingClientRect();
   const fillsWindow = width >= innerWidth * 0.9 && height >= innerHeight * 0.9;
@@ -74,7 +74,7 @@ function kindOf(element: Element): string | undefined {
   if (CLICKED_ROLES.test(role)) return element.localName === 'option' ? undefined : role;
   if (element instanceof HTMLInputElement) return kindOfField(element);
   if (role === 'combobox') return element.querySelector('input') ? undefined : role;
-  if (ownListener(element, 'scroll') !== undefined && isPane(element)) return 'pane';
+  if (isListenedTo(element, 'scroll') && isPane(element)) return 'pane';
   return isPlainControl(element, () => startsPointer(element)) ? 'plain' : undefined;
 }
 
@@ -200,7 +200,7 @@ export function readControls(
               .slice(0, MAX_OPTIONS)
               .map(({ label }) => label)
           : undefined,
-      script: file && withoutQuery(appRelative(appUrl, file)),
+      script: file?.startsWith('http') ? withoutQuery(appRelative(appUrl, file)) : file,
       isNative: isNative || undefined,
     };
   }

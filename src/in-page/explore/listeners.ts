@@ -14,6 +14,7 @@ const GESTURES = new Map(
 );
 /** A stack is slow to take. Past this many, a listener is taken to be from the same file as the last. */
 const MAX_STACKS = 300;
+const MAX_CODE_LENGTH = 100;
 
 const files = new WeakMap<object, Partial<Record<Gesture, string>>>();
 let [stacks, lastFile] = [0, ''];
@@ -34,22 +35,30 @@ export function installListeners(): void {
   });
 }
 
-/** The file that listens to this very node, or an empty name for a handler that is a property of it. */
-export function ownListener(target: EventTarget, gesture: Gesture): string | undefined {
-  // Reading such a property would compile its attribute, which may throw.
-  const hasHandler = (type: string): boolean =>
-    (target instanceof Element && target.hasAttribute(`on${type}`)) ||
-    Boolean(Reflect.get(target, `on${type}`));
-  return files.get(target)?.[gesture] ?? (EVENTS[gesture].some(hasHandler) ? '' : undefined);
+/** The code of a handler in the markup, without what differs from row to row. */
+function inlineHandler(target: EventTarget, gesture: Gesture): string | undefined {
+  const codes = EVENTS[gesture].map((type) => (target instanceof Element ? target.getAttribute(`on${type}`) : null));
+  return codes.find((code) => code !== null)?.replace(/\d+/g, '').slice(0, MAX_CODE_LENGTH);
 }
 
-/** The nearest listener that its events bubble up to. */
+const namedListener = (target: EventTarget, gesture: Gesture): string | undefined =>
+  inlineHandler(target, gesture) ?? files.get(target)?.[gesture];
+
+const hasProperty = (target: EventTarget, gesture: Gesture): boolean =>
+  EVENTS[gesture].some((type) => Reflect.get(target, `on${type}`));
+
+/** Reading a handler's property would compile its attribute, which may throw, so that comes last. */
+export const isListenedTo = (target: EventTarget, gesture: Gesture): boolean =>
+  namedListener(target, gesture) !== undefined || hasProperty(target, gesture);
+
+/**
+ * The nearest script that its events bubble up to: a file's address, or a handler's code. A handler that was set as a
+ * property does not say where it is from, and is taken for one of the page's last script.
+ */
 export function listenerOf(element: Element, gestures: Gesture[]): string | undefined {
   const path = [...ancestorsOf(element).flatMap((at) => [at, at.shadowRoot ?? []].flat()), document, window];
-  for (const target of path)
-    for (const gesture of gestures) {
-      const file = ownListener(target, gesture);
-      if (file !== undefined) return file;
-    }
-  return undefined;
+  const heard = path.flatMap((target) => gestures.map((gesture) => [target, gesture] as const));
+  const named = heard.map((one) => namedListener(...one)).find((script) => script !== undefined);
+  if (named !== undefined || !heard.some((one) => hasProperty(...one))) return named;
+  return [...document.scripts].at(-1)?.src || location.href;
 }

@@ -96,6 +96,14 @@ function reasonToDiscard({ target, reference }: Pair): string | undefined {
     : undefined;
 }
 
+interface Queued {
+  action: ExploredAction;
+  /** That of its control. A dismissal has none. */
+  outcome?: ControlOutcome;
+  /** What the first of its kind has opened stands for what this one opens. */
+  isSecond?: true;
+}
+
 export interface Explored {
   outcomes: ControlOutcome[];
   actionCount: number;
@@ -125,7 +133,7 @@ export async function explorePage(
   });
   const approved = new Map(work.approved.map((action) => [actionStep(action.labels), action]));
   const explored: Explored = { outcomes: [], actionCount: 0, examined: [] };
-  const queue: { action: ExploredAction; outcome: ControlOutcome }[] = [];
+  const queue: Queued[] = [];
   /** The actions that were done, and whether the apps could be explored further from there. */
   const done = new Map<string, boolean>();
 
@@ -146,7 +154,7 @@ export async function explorePage(
     for (const [index, { control, outcome }] of chosen.entries()) {
       const [source, target] = locators[index] ?? [];
       if (source && target)
-        queue.push({ action: actionOn(control, { source, target }, outline, parent), outcome });
+        queue.push({ action: actionOn(control, { source, target }, outline, parent), outcome, isSecond: control.isSecond });
       else outcome.reason = source ? REASONS.unpaired : REASONS.unusable('no locator finds it');
     }
   }
@@ -174,8 +182,7 @@ export async function explorePage(
     await enqueue(candidates, operators, action);
   }
 
-  /** `outcome` is that of its control. A dismissal has none. */
-  async function perform(planned: ExploredAction, outcome?: ControlOutcome): Promise<void> {
+  async function perform({ action: planned, outcome, isSecond }: Queued): Promise<void> {
     const id = actionStep(planned.labels);
     // A baseline's effect is that of its own steps.
     let action = approved.get(id) ?? planned;
@@ -201,12 +208,12 @@ export async function explorePage(
     const goesOn = areComparable(effects) && !pane;
     done.set(id, goesOn);
     if (!outcome || !(goesOn || (effects.source.leaves && effects.target.leaves))) return;
-    if (goesOn && action.labels.length < depth) await enqueueOpened(action, before, operators, outcome.key);
-    for (const dismissal of dismissalsOf(action, effects.source)) await perform(dismissal);
+    if (goesOn && !isSecond && action.labels.length < depth) await enqueueOpened(action, before, operators, outcome.key);
+    for (const dismissal of dismissalsOf(action, effects.source)) await perform({ action: dismissal });
   }
 
   async function performQueued(from: number): Promise<void> {
-    for (let next = queue[from]; next; next = queue[++from]) await perform(next.action, next.outcome);
+    for (let next = queue[from]; next; next = queue[++from]) await perform(next);
   }
 
   /** A control that has lost its script is not found on the target, and only the baseline knows of it. */

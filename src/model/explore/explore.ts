@@ -37,7 +37,7 @@ export interface Control {
   href?: string;
   /** Of a select: the choices other than the present one. */
   options?: string[];
-  /** The file that listens to it. Empty for a handler in the markup, and absent where no script listens. */
+  /** The file that listens to it, or the code of a handler in the markup. Absent where no script listens. */
   script?: string;
   /** It does something with no script, as a checkbox does. */
   isNative?: true;
