@@ -1,4 +1,4 @@
-// ::before, ::after and ::backdrop: icons, badges, ornaments and veils, which have no box that a script can read.
+// ::before and ::after: icons, badges and ornaments, which have no box that a script can read.
 import type { DifferenceOf, Tree } from '../../model/index.js';
 import { areaOf, inflate, nodeAt, styleAt, valueIn } from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
@@ -7,7 +7,6 @@ import { PAINT_PROPERTIES } from './box-styles.js';
 import type { Evidence } from './evidence.js';
 
 const OWN_PROPERTIES = [...PAINT_PROPERTIES, 'width', 'height'];
-const BACKDROP_PROPERTIES = ['background-color', 'background-image', 'opacity'];
 const INHERITED_PROPERTIES = ['color', 'font-size', 'font-weight', 'font-family'];
 /** A pseudo-element may stand this far outside its owner. */
 export const PSEUDO_REACH_PX = 24;
@@ -23,26 +22,7 @@ function pseudosOf(tree: Tree): Map<string, number> {
 const isOwnValue = (tree: Tree, index: number, property: string): boolean =>
   styleAt(tree, index)[property] !== styleAt(tree, nodeAt(tree, index).parent)[property];
 
-/** An older capture has no backdrop, so one that only one side has is no difference. */
-function backdropChanges(pairing: Pairing): DifferenceOf<'style'>[] {
-  const [source, target] = [pairing.source, pairing.target].map(({ nodes }) =>
-    nodes.findLastIndex(({ tag, masked }) => tag === '::backdrop' && !masked),
-  ) as [number, number];
-  if (source < 0 || target < 0) return [];
-  return BACKDROP_PROPERTIES.flatMap((property) => {
-    const from = valueIn(styleAt(pairing.source, source), property);
-    const to = valueIn(styleAt(pairing.target, target), property);
-    const weight = areaOf(nodeAt(pairing.target, target).box);
-    return from === to ? [] : [{ kind: 'style' as const, property, source, target, from, to, weight }];
-  });
-}
-
-export const pseudoChanges = (pairing: Pairing, evidence: Evidence): DifferenceOf<'style'>[] => [
-  ...ornamentChanges(pairing, evidence),
-  ...backdropChanges(pairing),
-];
-
-function ornamentChanges(pairing: Pairing, evidence: Evidence): DifferenceOf<'style'>[] {
+export function pseudoChanges(pairing: Pairing, evidence: Evidence): DifferenceOf<'style'>[] {
   const pseudos = { source: pseudosOf(pairing.source), target: pseudosOf(pairing.target) };
   if (pseudos.source.size + pseudos.target.size === 0) return [];
   return pairing.nests.flatMap((nest) =>

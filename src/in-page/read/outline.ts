@@ -132,13 +132,6 @@ export function readOutline(appUrl: string, mask: string[]): LiveOutline {
     add({ parent: context.parent, tag, box: owner.box, style, value }, element, context.masked);
   }
 
-  /** What a modal dialog lays over the page. */
-  function addBackdrop(dialog: Element, { parent, masked }: WalkContext): void {
-    const style = intern(readStyle(dialog, getComputedStyle(dialog, '::backdrop'), 'block', appUrl, true));
-    const box = { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight };
-    add({ parent, tag: '::backdrop', box, style, value: '""' }, dialog, masked);
-  }
-
   function addElement(element: Element, context: WalkContext): void {
     const tag = element.localName;
     if (tag === 'br') return addSpace();
@@ -183,7 +176,6 @@ export function readOutline(appUrl: string, mask: string[]): LiveOutline {
       addPseudo(element, '::before', inner);
       for (const child of drawnChildren(element)) addNode(child, inner);
       addPseudo(element, '::after', inner);
-      if (tag === 'dialog' && element.matches(':modal')) addBackdrop(element, inner);
     }
     if (standsAlone || frameRoot) line++;
   }
