@@ -35,10 +35,7 @@ const hasToggleAttribute = (element: Element): boolean =>
 function isScriptedLink(link: Element): boolean {
   const href = link.getAttribute('href')?.trim() ?? '';
   if (/^(#!?$|javascript:)/i.test(href) || link.matches(OPENS) || hasToggleAttribute(link)) return true;
-  return (
-    /^#[^/!]/.test(href) &&
-    (isListenedTo(link, 'click') || link.matches('[role=button], [role=tab]'))
-  );
+  return /^#[^/!]/.test(href) && (isListenedTo(link, 'click') || link.matches('[role=button], [role=tab]'));
 }
 
 function kindOfField(field: HTMLInputElement): string | undefined {
@@ -55,8 +52,7 @@ function kindOfField(field: HTMLInputElement): string | undefined {
 /** An element with no role that takes clicks, as opposed to one that only hears those of the controls inside it. */
 function isPlainControl(element: Element, hasPointer: () => boolean): boolean {
   if (element.matches('html, body, main') || element.closest(INTERACTIVE)) return false;
-  if (!isListenedTo(element, 'click') && !hasToggleAttribute(element) && !hasPointer())
-    return false;
+  if (!isListenedTo(element, 'click') && !hasToggleAttribute(element) && !hasPointer()) return false;
   const { width, height } = element.getBoundingClientRect();
   const fillsWindow = width >= innerWidth * 0.9 && height >= innerHeight * 0.9;
   return !fillsWindow && (!element.querySelector(INTERACTIVE) || (element.matches(ROWS) && hasPointer()));
@@ -173,7 +169,11 @@ export function readControls(
   );
   const markupOf = (elements: Element[]): string =>
     hash(elements.map(({ outerHTML }) => outerHTML.replace(/<input [^<>]*type="hidden"[^<>]*>/g, '')).join());
-  const allHidden = markupOf([...hidden, ...queryAll('template')]);
+  // A transparent input, or a label for screen readers, is nothing that a control could open.
+  const closed = [...hidden].filter(
+    (one) => one.textContent.trim() !== '' && !one.matches('span, label, legend, select'),
+  );
+  const allHidden = markupOf([...closed, ...queryAll('template')]);
 
   function describe({ element, ...candidate }: Candidate): Control {
     const behind = markupBehind(element, hidden);

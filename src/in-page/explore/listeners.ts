@@ -37,8 +37,13 @@ export function installListeners(): void {
 
 /** The code of a handler in the markup, without what differs from row to row. */
 function inlineHandler(target: EventTarget, gesture: Gesture): string | undefined {
-  const codes = EVENTS[gesture].map((type) => (target instanceof Element ? target.getAttribute(`on${type}`) : null));
-  return codes.find((code) => code !== null)?.replace(/\d+/g, '').slice(0, MAX_CODE_LENGTH);
+  const codes = EVENTS[gesture].map((type) =>
+    target instanceof Element ? target.getAttribute(`on${type}`) : null,
+  );
+  return codes
+    .find((code) => code !== null)
+    ?.replace(/\d+/g, '')
+    .slice(0, MAX_CODE_LENGTH);
 }
 
 const namedListener = (target: EventTarget, gesture: Gesture): string | undefined =>

@@ -154,7 +154,11 @@ export async function explorePage(
     for (const [index, { control, outcome }] of chosen.entries()) {
       const [source, target] = locators[index] ?? [];
       if (source && target)
-        queue.push({ action: actionOn(control, { source, target }, outline, parent), outcome, isSecond: control.isSecond });
+        queue.push({
+          action: actionOn(control, { source, target }, outline, parent),
+          outcome,
+          isSecond: control.isSecond,
+        });
       else outcome.reason = source ? REASONS.unpaired : REASONS.unusable('no locator finds it');
     }
   }
@@ -208,7 +212,8 @@ export async function explorePage(
     const goesOn = areComparable(effects) && !pane;
     done.set(id, goesOn);
     if (!outcome || !(goesOn || (effects.source.leaves && effects.target.leaves))) return;
-    if (goesOn && !isSecond && action.labels.length < depth) await enqueueOpened(action, before, operators, outcome.key);
+    if (goesOn && !isSecond && action.labels.length < depth)
+      await enqueueOpened(action, before, operators, outcome.key);
     for (const dismissal of dismissalsOf(action, effects.source)) await perform({ action: dismissal });
   }
 
