@@ -8,6 +8,7 @@ import { elementFacts } from '../visual/element-facts.js';
 import {
   enclosing,
   isInNavigation,
+  isLoss,
   ofKind,
   refOf,
   weightOf,
@@ -22,7 +23,7 @@ import {
   withFormat1Count,
 } from '../shared/format-1.js';
 import { leadsAlike } from '../shared/link-target.js';
-import { isLoss, isPlainText, lossFact, wordsIn } from '../shared/loss.js';
+import { isPlainText, lossFact, wordsIn } from '../shared/loss.js';
 import { sharedIfRewritten } from '../shared/rewritten.js';
 import { followsDevice, VIEWPORT_SUBJECT } from '../shared/viewport-tag.js';
 import { focusFacts } from './focus.js';
@@ -319,9 +320,7 @@ export const content: Check = {
     const sharedPercent = loose ? undefined : sharedIfRewritten(comparison);
     return [
       ...(sharedPercent === undefined
-        ? facts.map((fact) =>
-            withLikeElements(withFormat1Count(fact, told), isLoss(fact) ? 'Missing:' : undefined),
-          )
+        ? withLikeElements(facts.map((fact) => withFormat1Count(fact, told)))
         : [rewrittenFact(sharedPercent, facts, pair, comparison, told)]),
       ...focusFacts(pair, comparison),
       ...factsInTime(pair),

@@ -49,6 +49,8 @@ export const isInNavigation = (outline: Outline, index: number | undefined): boo
 /** Names a lost element for every check that has something to say of it. */
 export const lossSubject = (sourceNode: number): string => `lost ${sourceNode}`;
 
+export const isLoss = ({ subject = '' }: Fact): boolean => subject.startsWith('lost ');
+
 /** Says so where a difference varies on one app alone. What it drew there is chance, so the element is its cause. */
 export function withVariation(fact: Fact, variesOn: Side | undefined, subject?: string): Fact {
   if (!variesOn) return fact;
@@ -92,9 +94,28 @@ export function bySize(facts: Fact[]): [string, [Fact, ...Fact[]]][] {
   return [...groupBy(facts, keyOf)].sort(([, a], [, b]) => weightOf(b) - weightOf(a));
 }
 
-/** Many elements of one kind that are lost or new, such as a table's rows, are one change. */
-export function withLikeElements(fact: Fact, lead: string | undefined): Fact {
+/** Like elements that are lost or new, such as a table's rows, are one change. Two new ones with one class are enough. */
+export function withLikeElements(facts: Fact[]): Fact[] {
   // An element with a class is known by it, wherever it stands.
-  const kind = fact.elements?.[0]?.selector?.replace(/^.* (?=\S+\.\S+$)/, '');
-  return kind && lead && !fact.oneSided ? { ...fact, family: { cause: kind, lead, isListed: true } } : fact;
+  const kindOf = ({ elements }: Fact): string =>
+    elements?.[0]?.selector?.replace(/^.* (?=\S+\.\S+$)/, '') ?? '';
+  const added = groupBy(
+    facts.filter(({ rule }) => rule === 'visual/extra'),
+    kindOf,
+  );
+  return facts.map((fact): Fact => {
+    const [cause, isNew] = [kindOf(fact), fact.rule === 'visual/extra'];
+    if (!cause || fact.oneSided || !(isNew || isLoss(fact))) return fact;
+    const isOneChange =
+      isNew && /^\S+\.\S+$/.test(cause) && new Set(added.get(cause)?.map((one) => one.cause)).size > 1;
+    return {
+      ...fact,
+      family: {
+        cause,
+        lead: isNew ? 'New:' : 'Missing:',
+        isListed: true,
+        ...(isOneChange && { isOneChange }),
+      },
+    };
+  });
 }

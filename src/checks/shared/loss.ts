@@ -38,8 +38,6 @@ export function nameWithWords(outline: Outline, index: number, name: string): st
   return `${name.replace(/ ".*"$/, '')} ${quote(words, 100)}`;
 }
 
-export const isLoss = ({ subject = '' }: Fact): boolean => /^lost \d+$/.test(subject);
-
 /** An empty box that is still there is not seen once it paints nothing. */
 function lostPaint({ source, target, toSource }: Comparison, index: number): string | undefined {
   const { tag, classes, parent, style, box } = source.nodes[index] as OutlineNode;

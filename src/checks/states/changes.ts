@@ -48,8 +48,6 @@ export function layoutFaultsIn(pair: StatePair, context: CheckContext): Fact[] {
   );
 }
 
-export const isLoss = ({ subject }: Fact): boolean => subject?.startsWith('lost ') === true;
-
 /** Text that can no longer be read. */
 export const isUnreadable = ({ rule, harm }: Fact): boolean => (harm ?? RULES[rule]?.harm) === 'access';
 

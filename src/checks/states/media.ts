@@ -24,11 +24,10 @@ import {
 import { plural } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import type { Check, CheckContext } from '../check.js';
-import { refOf } from '../shared/differences.js';
+import { isLoss, refOf } from '../shared/differences.js';
 import {
   changesIn,
   inState,
-  isLoss,
   isUnreadable,
   layoutFaultsIn,
   sideWithout,

@@ -183,16 +183,23 @@ function tagLink({ changed, before, after }: TracedStyle, { source, target }: Co
   return was && is && was !== is && (before?.rule === '' || after?.rule === '') ? [`<${was}> → <${is}>`] : [];
 }
 
+/** A new way of laying out, and a sprite at another size, take these along. */
+const GOES_WITH: Record<string, string> = {
+  float: 'display',
+  gap: 'display',
+  'background-position': 'background-size',
+};
+
 const growthOf = ({ from, to }: Changed): number => parseFloat(to) - parseFloat(from);
 
 /** The changes that go with this one: space that its parent or neighbour gave up or took over, and a square's other side. */
 function companions(changed: Changed, byNode: Map<number | undefined, Changed[]>, tree: Tree): Changed[] {
   const { property, target, from, to } = changed;
   if (target === undefined) return [];
+  const own = byNode.get(target) ?? [];
   if (property === 'width')
-    return (byNode.get(target) ?? []).filter(
-      (one) => one.property === 'height' && one.from === from && one.to === to,
-    );
+    return own.filter((one) => one.property === 'height' && one.from === from && one.to === to);
+  if (property in GOES_WITH) return own.filter((one) => one.property === GOES_WITH[property]);
   const [, side] = /^(?:margin|padding)-(\w+)$/.exec(property) ?? [];
   if (!side) return [];
   const offsets = (node: number | undefined, edge = side): Changed[] =>

@@ -4,7 +4,7 @@ import { listSome, truncate } from '../../text/text.js';
 import type { Check, Rule, Rules } from '../check.js';
 import { changesWords, textFact } from '../content/text-fact.js';
 import { OR_ACCEPT } from '../shared/advice.js';
-import { bySize, ofKind, refOf, withLikeElements } from '../shared/differences.js';
+import { bySize, isLoss, ofKind, refOf, withLikeElements } from '../shared/differences.js';
 import { toldBy, withFormat1Count } from '../shared/format-1.js';
 import { isPlainText, lossFact } from '../shared/loss.js';
 import { sharedIfRewritten } from '../shared/rewritten.js';
@@ -133,8 +133,6 @@ function ofSharedContent(comparison: Comparison): Comparison {
   return { ...comparison, differences: comparison.differences.filter(isShared) };
 }
 
-const LEADS: Partial<Record<Fact['rule'], string>> = { 'visual/missing': 'Missing:', 'visual/extra': 'New:' };
-
 function causesOf(pair: Pair, whole: Comparison, settings: CheckSettings): Fact[] {
   if (whole.differences.length === 0) return [];
   const isRewritten = contentTellsWords(settings) && sharedIfRewritten(whole) !== undefined;
@@ -142,15 +140,14 @@ function causesOf(pair: Pair, whole: Comparison, settings: CheckSettings): Fact[
   const causesIn = (differences: Difference[]): Fact[] =>
     elementCauses(pair, { ...whole, differences }, settings);
   const { lookUp, findingsOf } = format1Visuals(pair, whole, causesIn);
-  const elements = [
+  const elements = withLikeElements([
     ...causesIn(comparison.differences.filter(({ replaces }) => !replaces)).map((fact) =>
       withFormat1Count(fact, lookUp),
     ),
     ...comparison.differences
       .filter(({ replaces }) => replaces)
       .flatMap((difference) => causesIn([difference]).map((fact) => toldBy(fact, findingsOf([difference])))),
-  ].map((fact) => withLikeElements(fact, LEADS[fact.rule]));
-  const isLoss = ({ rule }: Fact): boolean => rule === 'visual/missing';
+  ]);
   const others = [...styleFacts(pair, comparison, findingsOf), ...elements.filter((fact) => !isLoss(fact))];
   return [
     ...elements.filter(isLoss),

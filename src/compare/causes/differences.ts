@@ -7,7 +7,7 @@ import { allStyleChanges, boxStyleChanges, WEAK_PROPERTIES } from './box-styles.
 import { causeMapOf } from './cause-map.js';
 import { type Evidence, evidenceOf, type Pictures } from './evidence.js';
 import { invisibleTexts } from './invisible-text.js';
-import { hasEffect } from './layout-effect.js';
+import { hasEffect, LAYOUT_PROPERTIES } from './layout-effect.js';
 import { meaningChanges } from './meaning-changes.js';
 import { type Movement, movementOf } from './movement.js';
 import { withoutEffect } from './no-effect.js';
@@ -100,6 +100,18 @@ function firstCauses(
   return causes.map((cause) => withLooks(cause, pairing, pictures, evidence));
 }
 
+/** A change of layout moves a baseline by this much some way off. */
+const SLIGHT_PX = 2;
+
+function leavesMovement(causes: Difference[], pairing: Pairing, movement: Movement): boolean {
+  const isLaidOutAnew = causes.some(
+    (cause) => cause.kind === 'style' && LAYOUT_PROPERTIES.includes(cause.property),
+  );
+  return unexplainedMovement(pairing, movement, causes).some(
+    (moved) => !isLaidOutAnew || moved.kind !== 'shift' || Math.abs(moved.downPx) > SLIGHT_PX,
+  );
+}
+
 /** With a flag on those that a second look dropped, since released acceptances are known by all the first causes. */
 export function findDifferences(pairing: Pairing, pictures: Pictures, tolerance: number): Difference[] {
   const evidence = evidenceOf(pairing, pictures, tolerance);
@@ -112,10 +124,9 @@ export function findDifferences(pairing: Pairing, pictures: Pictures, tolerance:
     by ? [{ ...withLooks(by, pairing, pictures, evidence), replaces: replaced }] : [],
   );
   // What moved must keep a cause. If none is left, one of those styles had an effect after all.
-  const movesWithout = (): boolean =>
-    unexplainedMovement(pairing, movement, [...first.filter((cause) => !dropped.has(cause)), ...added])
-      .length > 0;
-  if (idle.length > 0 && movesWithout()) for (const change of idle) dropped.delete(change);
+  const rest = [...first.filter((cause) => !dropped.has(cause)), ...added];
+  if (idle.length > 0 && leavesMovement(rest, pairing, movement))
+    for (const change of idle) dropped.delete(change);
 
   for (const cause of dropped) cause.dropped = true;
   const all = [...first, ...added];

@@ -3,6 +3,7 @@ import type { Box, Difference, DifferenceOf, Side, Style, Tree } from '../../mod
 import {
   closest,
   contains,
+  fontRatio,
   isChange,
   isContent,
   isPseudo,
@@ -170,19 +171,24 @@ function textsIn(tree: Tree, index: number): number[] {
   return texts;
 }
 
-/** Two lists of fonts may lead to the same one. The texts whose letters changed in nothing else tell. */
+/** Two lists of fonts may lead to the same one. The texts whose letters changed in nothing else but their size tell. */
 function drawsSameFont({ from, to }: StyleChange, pairing: Pairing, evidence: Evidence): boolean {
   let lead = 0;
   for (const piece of pairing.pieces) {
     const [before, after] = [styleAt(pairing.source, piece.source), styleAt(pairing.target, piece.target)];
     if (!piece.same || before['font-family'] !== from || after['font-family'] !== to) continue;
-    if (OF_LETTERS.some((property) => property !== 'font-family' && before[property] !== after[property]))
+    if (OF_LETTERS.some((name) => !/^font-(family|size)$/.test(name) && before[name] !== after[name]))
       continue;
     const [was, is] = boxesOf(pairing, piece);
+    const ratio = fontRatio(before, after);
     // Fonts of one width, such as most for code, differ only in their pixels.
     const canSee =
-      isAligned(was, is) && before['color'] === after['color'] && evidence.shows('target', piece.target);
-    lead += Math.abs(was.width - is.width) > 0.2 || (canSee && evidence.roughChange(was, is) > 0.05) ? -1 : 1;
+      ratio === 1 &&
+      isAligned(was, is) &&
+      before['color'] === after['color'] &&
+      evidence.shows('target', piece.target);
+    const isOtherWidth = Math.abs(was.width * ratio - is.width) > (ratio === 1 ? 0.2 : is.width / 200);
+    lead += isOtherWidth || (canSee && evidence.roughChange(was, is) > 0.05) ? -1 : 1;
   }
   return lead > 0;
 }

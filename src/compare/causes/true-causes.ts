@@ -123,6 +123,18 @@ function filledBoxes(differences: Difference[], pairing: Pairing): Correction[] 
   });
 }
 
+/** The full stop after a lost link went with it. */
+function trailingMarks(differences: Difference[], { source: tree }: Pairing): Correction[] {
+  const losses = differences.filter(({ kind }) => kind === 'missing');
+  const lost = new Set(losses.map(({ source }) => source));
+  return losses.flatMap((loss) => {
+    const { text } = nodeAt(tree, loss.source as number);
+    const follows =
+      text && /^\s*[.,;:!?]\s*$/.test(text) && lost.has(siblingOf(tree, loss.source as number, -1));
+    return follows ? [{ replaced: [loss] }] : [];
+  });
+}
+
 const pairedElements = (pairing: Pairing): Record<Side, number>[] =>
   pairing.target.nodes.flatMap(({ tag, masked }, target) => {
     const source = sourceOf(pairing, target);
@@ -232,6 +244,7 @@ export const corrections = (
   ),
   ...movedElements(differences, pairing),
   ...filledBoxes(differences, pairing),
+  ...trailingMarks(differences, pairing),
   ...pseudoColours(
     differences.filter((one) => one.kind === 'pixels'),
     pairing,
