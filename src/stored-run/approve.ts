@@ -6,7 +6,7 @@ import { loginFormOf, placeholderOf } from '../checks/load/placeholder.js';
 import { hasRegressed, metricResults } from '../checks/perf/metrics.js';
 import { budgetsFor } from '../judge/perf/perf.js';
 import type { Capture, Finding, PerfRecord, Place, Route, Scenario, Where } from '../model/index.js';
-import { METRIC_NAMES, placeKey, valueOf } from '../model/index.js';
+import { METRIC_NAMES, placeKey, readingsOf, STATE_CHECKS, valueOf } from '../model/index.js';
 import { type BaselineEdit, editBaseline } from '../store/baseline-write.js';
 import {
   type BaselineEntry,
@@ -74,12 +74,19 @@ export function unapprovableReason({ evidence, unseen }: StoredPage, capture: Ca
   return name && `its capture lacks the ${name} part`;
 }
 
+const hasEveryState = (old: Capture, next: Capture): boolean =>
+  STATE_CHECKS.every((check) => {
+    const stored = new Set(readingsOf(old, check).map(({ state }) => state.key));
+    return readingsOf(next, check).every(({ state }) => stored.has(state.key));
+  });
+
 /** A page with a clock or a random number never gives the same capture twice, so the run's own comparison counts too. */
 const isUnchanged = (old: BaselineEntry, next: BaselineEntry, { evidence, differs }: StoredPage): boolean =>
   differInClockAlone(old, next) ||
   (evidence?.approved === old.checksum &&
     !differs &&
     old.format === next.format &&
+    hasEveryState(old.capture, next.capture) &&
     sameRenderer(old.renderer, next.renderer) &&
     Object.keys(next.capture.parts).every(
       (part) => part in old.capture.parts || !next.capture.parts[part as keyof Capture['parts']],

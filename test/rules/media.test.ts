@@ -166,7 +166,7 @@ test('a layout fault that only the target has in a range is told with the range'
 test('a range that was not visited is listed as unchecked', async () => {
   const report = await reportOf({ both: app(TABLET) });
   expect(report.unchecked.map(({ reason }) => reason)).toContain(
-    '1 of 1 range of widths were not compared, since the page has too many: from 600 to 899px.',
+    'Left out 1 of 1 range of widths (from 600 to 899px), since at most 16 are compared on a page.',
   );
   expect(report.checks.find(({ name }) => name === 'media').gaps).toBe('states left out on 1 page');
 });
@@ -177,4 +177,14 @@ test('listed viewports bound the widths', async () => {
     scenario: { viewports: ['1280x720', '375x667'] },
   });
   expect(finding.occurrences[0].state.widths.all).toEqual({ from: 375, to: 1280 });
+});
+
+test('against a baseline, a new range is unchecked until it is approved, and an unchanged page leaves out nothing', async () => {
+  const reasons = async (given) => (await reportOf(given)).unchecked.map(({ reason }) => reason);
+  const approved = { ...app([]), approved: 'checksum', codeHash: 'old' };
+  expect(await reasons({ source: approved, target: app(TABLET) })).toEqual([
+    'The baseline has no width in 1 of 1 range of widths (from 600 to 899px). `uiv approve` adds them.',
+  ]);
+  const same = { ...app(TABLET), codeHash: 'old' };
+  expect(await reasons({ source: { ...same, approved: 'checksum' }, target: same })).toEqual([]);
 });

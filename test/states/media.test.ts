@@ -145,7 +145,7 @@ describe('two apps', () => {
   test('of 200 media queries it visits the one that changed, and says what it left out', () => {
     expect(messages(run.report, '/many')).toEqual([expect.stringMatching(/^from 631 to 633px, h1/)]);
     expect(run.report.unchecked.map(({ reason }) => reason)).toEqual([
-      expect.stringMatching(/^183 of 199 ranges of widths were not compared/),
+      expect.stringMatching(/^Left out 183 of 199 ranges of widths/),
     ]);
   });
 

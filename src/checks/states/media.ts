@@ -13,6 +13,7 @@ import {
   hasWidths,
   holdsWidth,
   joinRanges,
+  MAX_RANGES,
   nameOf,
   nameOfRanges,
   pinnedOtherwise,
@@ -36,7 +37,9 @@ import {
 
 type Surveys = Record<Side, MediaSurvey>;
 
+/** Nothing where both apps load the same. */
 function surveysOf({ target, reference }: Pair): Surveys | undefined {
+  if (target.codeHash !== undefined && target.codeHash === reference?.codeHash) return undefined;
   const [source, own] = [valueOf(reference?.parts.media)?.survey, valueOf(target.parts.media)?.survey];
   return source && own && { source, target: own };
 }
@@ -281,8 +284,11 @@ export const media: Check = {
     const ranges = rangesIn(breakpointsIn(surveys, context), context);
     const read = statesOf(pair, 'width').map(widthOf);
     const unread = ranges.filter((range) => !read.some((width) => holdsWidth(range, width)));
-    const why = pair.reference?.approved ? 'the baseline holds no width in them' : 'the page has too many';
-    const widths = `${unread.length} of ${plural(ranges.length, 'range')} of widths were not compared, since ${why}: ${nameOfRanges(joinRanges(unread))}.`;
+    const which = `${unread.length} of ${plural(ranges.length, 'range')} of widths (${nameOfRanges(joinRanges(unread))})`;
+    const widths =
+      pair.reference?.approved && ranges.length <= MAX_RANGES
+        ? `The baseline has no width in ${which}. \`uiv approve\` adds them.`
+        : `Left out ${which}, since at most ${MAX_RANGES} are compared on a page.`;
     return [
       ...new Set([...surveys.source.leftOut, ...surveys.target.leftOut]),
       ...(unread.length > 0 ? [widths] : []),

@@ -9,6 +9,7 @@ import type { Breakpoint, MediaQuery, MediaState, MediaSurvey, WidthRange } from
 import {
   breakpointsOf,
   hasWidths,
+  MAX_RANGES,
   pinnedOtherwise,
   rangesBetweenViewports,
   rangesOf,
@@ -17,8 +18,6 @@ import { listSome } from '../../text/text.js';
 import { withoutQuery } from '../../url/url.js';
 import type { StateDriver } from './driver.js';
 
-/** A page may have hundreds of media queries. The check lists the ranges that were left out. */
-const MAX_RANGES = 16;
 const MAX_CONTAINER_BREAKPOINTS = 8;
 
 const DARK = /prefers-color-scheme/;

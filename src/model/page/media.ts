@@ -3,6 +3,9 @@ import { listSome } from '../../text/text.js';
 import type { Side } from '../place.js';
 import type { State, WidthRange } from './states.js';
 
+/** A page may have hundreds of media queries. The check lists the ranges that were left out. */
+export const MAX_RANGES = 16;
+
 export interface MediaSettings {
   widths: WidthRange;
   /** Those of the scenario's viewports, at which pages are compared at rest. */
