@@ -12,8 +12,10 @@ const STACK_FRAMES = 3;
 const OUTPUT_LINES = 4;
 const MAX_STEPS = 8;
 
-/** The steps of its flow, up to the one that shows it. */
+/** The steps by which exploring found it, or those of its flow up to the one that shows it. */
 function stepsTo(finding: Finding, { flows = [] }: Report): string[] {
+  const explored = finding.occurrences.find(({ after }) => after)?.after;
+  if (explored) return explored;
   const flow = flows.find((one) => findingsInFlow([finding], one).length > 0);
   if (!flow) return finding.occurrences.find(({ after }) => after)?.after ?? [];
   const steps = flow.trace.target;

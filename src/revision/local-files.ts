@@ -5,6 +5,7 @@ import { dirname, join, posix } from 'node:path';
 import picomatch from 'picomatch';
 import { readText } from '../apps/detect/project.js';
 import { gitList } from '../util/git.js';
+import { removeTree } from './cache.js';
 
 const ENV_FILES = ['**/.env', '**/.env.*', '**/{.flaskenv,.dev.vars}'];
 const SETTINGS_FILES = [
@@ -25,18 +26,22 @@ export async function findLocalFiles(root: string, tree: string): Promise<string
     root,
     'ls-files --others --ignored --exclude-standard --directory -z'.split(' '),
   );
-  return ignored
+  const wanted = ignored
     .flatMap((path) => {
       // A virtual environment may be named `.env`.
       if (path.endsWith('/')) return posix.basename(path) === 'instance' ? [path.slice(0, -1)] : [];
       return isSettingsFile(path) || isDataFile(path) ? [path] : [];
     })
-    .filter((path) => existsSync(join(root, path)) && existsSync(dirname(join(tree, path))))
-    .filter((path) => !existsSync(join(tree, path)));
+    .filter((path) => existsSync(join(root, path)) && existsSync(dirname(join(tree, path))));
+  if (wanted.length === 0) return [];
+  const committed = await gitList(tree, ['--literal-pathspecs', 'ls-files', '-z', '--', ...wanted]);
+  return wanted.filter((path) => !committed.some((file) => `${file}/`.startsWith(`${path}/`)));
 }
 
 export async function copyLocalFiles(root: string, tree: string, files: string[]): Promise<void> {
   const options = { recursive: true, dereference: true, mode: constants.COPYFILE_FICLONE };
+  // What an earlier run of the source wrote goes first: SQLite would replay its log into the copy.
+  for (const file of files.flatMap((one) => [one, `${one}-wal`])) await removeTree(join(tree, file));
   for (const file of files) await cp(join(root, file), join(tree, file), options);
 }
 

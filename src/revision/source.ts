@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { symlink } from 'node:fs/promises';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
 import {
   hasNodePackages,
@@ -106,16 +106,102 @@ const OWN_PYTHON = { VIRTUAL_ENV: '', CONDA_PREFIX: '', UV_PROJECT_ENVIRONMENT: 
 /** Bundlers build these into the app. */
 const BUILT_IN_VARIABLE = /^(NODE_ENV$|(VITE|NEXT_PUBLIC|NUXT|REACT_APP|GATSBY|PUBLIC|NG_APP|VUE_APP)_)/;
 
-function isolatedEnvironment({ env }: AppSettings, root: string, tree: string): Record<string, string> {
-  const moved = SEARCH_PATHS.flatMap((name) => {
-    const value = env[name] ?? process.env[name];
-    return value?.includes(root) ? [[name, value.replaceAll(root, () => tree)] as const] : [];
-  });
-  return { ...env, ...Object.fromEntries(moved) };
+/** A cache entry that holds a revision's files, and what has been done there. */
+interface Checkout {
+  entry: CacheEntry;
+  state: EntryState;
+  /** The app's folder in the working tree. */
+  workingDir: string;
+  sharesPython: boolean;
+}
+
+async function openCheckout(
+  source: AppSettings,
+  revision: Revision,
+  lifetime: Lifetime,
+  say: (status: string) => void,
+): Promise<Checkout> {
+  const { commit, root } = revision;
+  const workingDir = realPath(source.dir ?? source.static ?? root);
+  // Express 5 answers 404 for `sendFile` with a path that has a hidden folder in it.
+  const project = readProject(workingDir);
+  const usesExpress = ['express', '@nestjs/platform-express'].some((one) => project.dependsOn(one));
+  const cache = realPath(usesExpress ? await unhiddenCacheDir() : cacheDir());
+  const entry = await claimEntry(cache, commit, lifetime);
+  const { tree } = entry;
+
+  const sharesPython = !source.install && canSharePython(revision, workingDir);
+  const venvs = VIRTUAL_ENVIRONMENTS.map((folder) => join(pythonRoot(workingDir), folder));
+  const sharedVenvs = sharesPython ? venvs.filter(existsSync) : [];
+  const key = hashOf(commit, root, tree, process.arch, process.versions.modules, sharesPython, sharedVenvs);
+  const cached = await entry.read();
+  if (cached?.key === key && existsSync(join(tree, '.git'))) {
+    say(`Using the cached checkout in ${tree}`);
+    return { entry, state: cached, workingDir, sharesPython };
+  }
+  say(`Checking out to ${tree}`);
+  await entry.write(undefined);
+  await removeTree(tree);
+  await checkOut(root, commit, tree, lifetime.signal);
+  for (const venv of sharedVenvs) {
+    const link = join(tree, relative(root, venv));
+    if (existsSync(dirname(link)) && !existsSync(link)) await symlink(venv, link, 'junction');
+  }
+  return { entry, state: { key, installed: [], copied: [] }, workingDir, sharesPython };
+}
+
+/** The copies last for one run, since they hold secrets and a CI system uploads the cache. */
+async function lendLocalFiles({ entry, state }: Checkout, root: string, lifetime: Lifetime): Promise<void> {
+  const removeCopies = async (): Promise<void> => {
+    for (const file of state.copied) await removeTree(join(entry.tree, file));
+  };
+  // A run that was killed has left its own.
+  await removeCopies();
+  state.copied = await findLocalFiles(root, entry.tree);
+  await entry.write(state);
+  lifetime.defer(removeCopies);
+  await copyLocalFiles(root, entry.tree, state.copied);
+}
+
+/** The source's `env`, and what keeps its tools away from the target's code and packages. */
+function isolatedEnvironment({ env }: AppSettings, root: string, checkout: Checkout): Record<string, string> {
+  const { tree } = checkout.entry;
+  const valueOf = (name: string): string => env[name] ?? process.env[name] ?? '';
+  const isolated: Record<string, string> = { ...(!checkout.sharesPython && OWN_PYTHON), ...env };
+  for (const name of SEARCH_PATHS.filter((one) => valueOf(one).includes(root)))
+    isolated[name] = valueOf(name).replaceAll(root, () => tree);
+  // Both apps would install their modules to ~/.m2, under the same names.
+  if (mavenRoot(checkout.workingDir) !== undefined)
+    isolated['MAVEN_OPTS'] = `${valueOf('MAVEN_OPTS')} -Dmaven.repo.local=${join(tree, '.git', 'm2')}`;
+  return isolated;
+}
+
+function settingsIn(checkout: Checkout, source: AppSettings, root: string): AppSettings {
+  const inTree = (path?: string): string | undefined =>
+    path && join(checkout.entry.tree, pathIn(root, path) ?? '');
+  const isServedAsCommitted =
+    source.static !== undefined &&
+    source.build === undefined &&
+    !existsSync(join(source.static, 'node_modules'));
+  return {
+    ...source,
+    dir: inTree(source.dir),
+    static: inTree(source.static),
+    install: !source.git?.skipsInstall && !isServedAsCommitted,
+    packageDir: inTree(packageDirAbove(root, checkout.workingDir)),
+    env: isolatedEnvironment(source, root, checkout),
+  };
 }
 
 /** Runs each install once for an entry, and a build whenever what goes into it has changed. */
-function stepCache(entry: CacheEntry, state: EntryState, sharesPython: boolean, inputs: unknown): StepCache {
+function stepCache({ entry, state, sharesPython }: Checkout): StepCache {
+  const inputs = [
+    state.copied.filter((file) => isSettingsFile(file)).map((file) => readText(join(entry.tree, file))),
+    Object.entries(process.env)
+      .filter(([name]) => BUILT_IN_VARIABLE.test(name))
+      .map(String)
+      .sort(),
+  ];
   return async (step, run) => {
     if (step.isBuild) {
       const built = hashOf(step, inputs);
@@ -136,96 +222,6 @@ function stepCache(entry: CacheEntry, state: EntryState, sharesPython: boolean, 
   };
 }
 
-export interface CheckedOutSource {
-  /** The source's settings, with its folders in the checkout. */
-  settings: AppSettings;
-  steps: StepCache;
-  info: RevisionInfo;
-}
-
-async function prepareCheckout(
-  source: AppSettings,
-  target: AppSettings,
-  revision: Revision,
-  lifetime: Lifetime,
-  say: (status: string) => void,
-): Promise<CheckedOutSource> {
-  const { name, commit, root } = revision;
-  const workingDir = realPath(source.dir ?? source.static ?? root);
-  const project = readProject(workingDir);
-  // Express 5 answers 404 for `sendFile` with a path that has a hidden folder in it.
-  const usesExpress = ['express', '@nestjs/platform-express'].some((one) => project.dependsOn(one));
-  const entry = await claimEntry(
-    realPath(usesExpress ? await unhiddenCacheDir() : cacheDir()),
-    commit,
-    lifetime,
-  );
-  const { tree } = entry;
-  const inTree = (path: string): string => join(tree, pathIn(root, path) ?? '');
-
-  const sharesPython = !source.install && canSharePython(revision, workingDir);
-  const venvs = VIRTUAL_ENVIRONMENTS.map((folder) => join(pythonRoot(workingDir), folder));
-  const sharedVenvs = sharesPython ? venvs.filter(existsSync) : [];
-  const { arch, versions } = process;
-  const key = hashOf(commit, root, tree, arch, versions.modules, sharesPython, sharedVenvs);
-  const cached = await entry.read();
-  const isCached = cached?.key === key && existsSync(join(tree, '.git'));
-  const state: EntryState = isCached ? cached : { key, installed: [], copied: [] };
-  say(`${isCached ? 'Using the cached checkout in' : 'Checking out to'} ${tree}`);
-  if (!isCached) {
-    await entry.write(undefined);
-    await removeTree(tree);
-    await checkOut(root, commit, tree, lifetime.signal);
-    for (const venv of sharedVenvs) {
-      const link = join(tree, relative(root, venv));
-      if (existsSync(join(link, '..')) && !existsSync(link)) await symlink(venv, link, 'junction');
-    }
-  }
-
-  // They hold secrets, and a CI system uploads the cache. A run that was killed has left its copies.
-  const removeCopies = async (): Promise<void> => {
-    for (const file of state.copied) await removeTree(join(tree, file));
-  };
-  await removeCopies();
-  state.copied = await findLocalFiles(root, tree);
-  await entry.write(state);
-  lifetime.defer(removeCopies);
-  await copyLocalFiles(root, tree, state.copied);
-
-  const env = {
-    ...(!sharesPython && OWN_PYTHON),
-    ...isolatedEnvironment(source, root, tree),
-  } as AppSettings['env'];
-  // Both apps would install their modules to ~/.m2, under the same names.
-  if (mavenRoot(workingDir) !== undefined)
-    env['MAVEN_OPTS'] =
-      `${env['MAVEN_OPTS'] ?? process.env['MAVEN_OPTS'] ?? ''} -Dmaven.repo.local=${join(tree, '.git', 'm2')}`;
-  const packageDir = source.dir && packageDirAbove(root, workingDir);
-  const settings: AppSettings = {
-    ...source,
-    dir: source.dir && inTree(source.dir),
-    static: source.static && inTree(source.static),
-    // A folder that is served as it was committed needs nothing.
-    install: !source.git?.skipsInstall && (source.static === undefined || source.build !== undefined),
-    packageDir: packageDir && inTree(packageDir),
-    env,
-  };
-  requireFolders(settings, revision, tree);
-
-  const fromFiles = variablesIn(root, state.copied, pathIn(root, workingDir) ?? '');
-  const database = sharedDatabase({ ...fromFiles, ...source.env }, { ...fromFiles, ...target.env });
-  if (database) say(`Both apps share the database that ${database} names`);
-  const buildInputs = [
-    state.copied.filter((file) => isSettingsFile(file)).map((file) => readText(join(root, file))),
-    Object.entries(process.env).filter(([variable]) => BUILT_IN_VARIABLE.test(variable)),
-  ];
-  return {
-    settings,
-    steps: stepCache(entry, state, sharesPython, buildInputs),
-    info: { name, commit, sharedDatabase: database },
-  };
-}
-
 function requireFolders({ dir, static: served, build }: AppSettings, { name }: Revision, tree: string): void {
   const missing = [dir, build === undefined ? served : undefined].find((one) => one && !existsSync(one));
   if (missing === undefined) return;
@@ -237,6 +233,13 @@ function requireFolders({ dir, static: served, build }: AppSettings, { name }: R
   );
 }
 
+export interface CheckedOutSource {
+  /** The source's settings, with its folders in the checkout. */
+  settings: AppSettings;
+  steps: StepCache;
+  info: RevisionInfo;
+}
+
 /** Gives the source's checkout, which the run holds until it ends. Rejects with an `infra/start` error. */
 export async function checkOutSource(
   { source, target, revision }: Scenario,
@@ -244,12 +247,20 @@ export async function checkOutSource(
   say: (status: string) => void,
 ): Promise<CheckedOutSource | undefined> {
   if (!source || !revision) return undefined;
+  const { name, commit, root } = revision;
   try {
-    return await prepareCheckout(source, target, revision, lifetime, say);
+    const checkout = await openCheckout(source, revision, lifetime, say);
+    await lendLocalFiles(checkout, root, lifetime);
+    const settings = settingsIn(checkout, source, root);
+    requireFolders(settings, revision, checkout.entry.tree);
+    const fromFiles = variablesIn(root, checkout.state.copied, pathIn(root, checkout.workingDir) ?? '');
+    const database = sharedDatabase({ ...fromFiles, ...source.env }, { ...fromFiles, ...target.env });
+    if (database) say(`Both apps share the database that ${database} names`);
+    return { settings, steps: stepCache(checkout), info: { name, commit, sharedDatabase: database } };
   } catch (error) {
     lifetime.signal.throwIfAborted();
     if (error instanceof UivError) throw appFailure('source', `cannot start: ${messageOf(error)}`, error.fix);
     const fix = `Check that ${cacheDir()} is writable and has room, or set UIV_CACHE_DIR to another folder.`;
-    throw appFailure('source', `cannot be checked out from ${revision.name}`, fix, gitComplaint(error));
+    throw appFailure('source', `cannot be checked out from ${name}`, fix, gitComplaint(error));
   }
 }

@@ -36,6 +36,11 @@ it("gives a flow's steps up to the one that failed", () => {
   expect(renderBrief(report({ findings, flows }))).toContain('  steps: step 1; step 2\n');
 });
 
+it('gives the steps by which exploring found it', () => {
+  const occurrences = [{ route: '/', count: 1, after: ['click button "More"', 'press Escape'] }];
+  expect(blocksOf(finding({ occurrences }))[1]).toContain('  steps: click button "More"; press Escape');
+});
+
 it('keeps a finding under 1 KB, and page text as text', () => {
   const long = '漢'.repeat(5000);
   const [, block] = blocksOf(

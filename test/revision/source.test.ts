@@ -159,6 +159,15 @@ describe('the checkout', () => {
     expect([present(), read(dir, 'web/db.sqlite3')]).toEqual([[], 'rows']);
   });
 
+  test('keeps a file that the commit has, though git ignores it now', async () => {
+    const dir = repository({ '.env': 'A=old' });
+    git(dir, 'rm', '--cached', '.env');
+    write(dir, { '.gitignore': '.env', '.env': 'A=new' });
+    const { settings, lifetime } = await checkOut(dir);
+    await lifetime.end();
+    expect(read(settings.dir, '.env')).toBe('A=old');
+  });
+
   test.each([
     [{ DB_HOST: 'localhost' }, {}, 'DB_HOST'],
     [{ STORE: 'mongodb+srv://cluster/shop' }, {}, 'STORE'],
