@@ -8,6 +8,7 @@ import {
   FIELD_TAGS,
   inflate,
   intersects,
+  isContent as isContentNode,
   isPseudo,
   nameOf,
   nodeAt,
@@ -17,7 +18,7 @@ import {
 } from '../model/index.js';
 import { plural, quote } from '../text/text.js';
 import { presenceChanges } from './causes/presence.js';
-import { type Pairing, pairOutlines, sourceOf } from './pairing/pairing.js';
+import { holdsPaired, type Pairing, pairOutlines, sourceOf } from './pairing/pairing.js';
 import type { PairingUnit } from './pairing/units.js';
 
 /** A focus ring or a ripple reaches this far around its control. */
@@ -49,9 +50,22 @@ function describe(outline: Outline, index: number): string {
     : nameOf(outline, index);
 }
 
-const isLayer = (outline: Outline, index: number): boolean =>
-  nodesIn(outline, index).some((at) => LAYER_ROLES.test(nodeAt(outline, at).role ?? '')) ||
-  /fixed|absolute/.test(styleAt(outline, index)['position'] ?? '');
+/** The outermost element that came or went with it, if that lies over the page. */
+function layerAround(pairing: Pairing, side: Side, index: number): number | undefined {
+  const outline = pairing[side];
+  const around = [index];
+  for (
+    let at = nodeAt(outline, index).parent;
+    at >= 0 && !holdsPaired(pairing.spans[side], at);
+    at = nodeAt(outline, at).parent
+  )
+    around.push(at);
+  const outermost = around.at(-1) ?? index;
+  const isLayer =
+    around.some((at) => /fixed|absolute/.test(styleAt(outline, at)['position'] ?? '')) ||
+    nodesIn(outline, outermost).some((at) => LAYER_ROLES.test(nodeAt(outline, at).role ?? ''));
+  return isLayer ? outermost : undefined;
+}
 
 function contentChange(
   pairing: Pairing,
@@ -67,16 +81,18 @@ function contentChange(
   );
   const [came, went] = ['extra', 'missing'].map((kind) => roots.find((root) => root.kind === kind));
   if (came?.target !== undefined) {
-    const opensLayer = isLayer(after, came.target);
-    const what = describe(after, came.target);
+    const layer = layerAround(pairing, 'target', came.target);
+    const [opensLayer, what] = [layer !== undefined, describe(after, layer ?? came.target)];
     return {
       shows: `${opensLayer || what.startsWith('a list') ? 'opens' : 'shows'} ${what}`,
       opensLayer: opensLayer || undefined,
       shown: came.target,
     };
   }
-  if (went?.source !== undefined)
-    return { shows: `${isLayer(before, went.source) ? 'closes' : 'hides'} ${describe(before, went.source)}` };
+  if (went?.source !== undefined) {
+    const layer = layerAround(pairing, 'source', went.source);
+    return { shows: `${layer === undefined ? 'hides' : 'closes'} ${describe(before, layer ?? went.source)}` };
+  }
   const [edit] = edited;
   if (edit?.target.kind === 'text' && edit.source.key !== edit.target.key)
     return { shows: `changes ${quote(edit.source.text, 30)} to ${quote(edit.target.text, 30)}` };
@@ -124,6 +140,12 @@ export function changeBetween(
     );
   const isContent = (unit: PairingUnit): boolean => unit.kind !== 'mask' && !isTick(unit) && !isRipple(unit);
 
+  // What a button draws in itself to show that it has the focus is the `keyboard` check's to compare.
+  const isFocusMark = (index: number): boolean =>
+    after.nodes[focused.after ?? -1]?.role === 'button' &&
+    closest(after, nodeAt(after, index).parent, (_, at) => at === focused.after) !== undefined &&
+    !nodesIn(after, index).some((at) => isContentNode(nodeAt(after, at)));
+
   const changed: PageChange['changed'] = {};
   const note = (index: number, ...aspects: string[]): void => {
     if (aspects.length > 0) changed[index] = [...(changed[index] ?? []), ...aspects];
@@ -133,7 +155,7 @@ export function changeBetween(
     if (node.hiddenBy || node.masked) continue;
     const twin = sourceOf(pairing, index);
     if (isPseudo(node)) note(index, ...(changed[node.parent] ? [APPEARED] : []));
-    else if (twin === undefined) note(index, APPEARED);
+    else if (twin === undefined) note(index, ...(isFocusMark(index) ? [] : [APPEARED]));
     else if (node.tag !== TEXT) {
       const aspects = aspectsChanged(pairing, twin, index);
       note(index, ...aspects);

@@ -6,6 +6,7 @@ import { oneLine } from '../../text/text.js';
 import { find, matchAt } from '../flow/locate.js';
 import { fullRoleOf, namesOf } from '../flow/names.js';
 import { readRows } from '../flow/panes.js';
+import { scrollToElement } from '../flow/pointer.js';
 import { ancestorsOf } from '../flow/visible-text.js';
 import { readWebStorage } from '../flow/web-storage.js';
 import { native, nextFrame } from '../natives.js';
@@ -170,6 +171,13 @@ export const exploreAgent = (
     const isAround = control.getBoundingClientRect().height > innerHeight / 2;
     const known = ancestorsOf(isAround ? hit : control).find((at) => nodeIndexes(outline).has(at));
     return (hit.isConnected && nodeIndexes(outline).get(known)) || null;
+  },
+  bringIntoView(match) {
+    const element = matchAt(match);
+    const { top = 0, bottom = 0 } = element?.getBoundingClientRect() ?? {};
+    if (!element || (bottom > 0 && top < innerHeight)) return false;
+    scrollToElement(element);
+    return true;
   },
   readRows(match) {
     const pane = matchAt(match);

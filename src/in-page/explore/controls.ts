@@ -45,8 +45,10 @@ function kindOfField(field: HTMLInputElement): string | undefined {
     field.type === 'search' ||
     field.closest('search, [role=search]') !== null ||
     [field.name, field.id, ...namesOf(field)].some((words) => SEARCH_WORDS.test(words));
-  // A form's other fields do nothing until it is submitted.
-  return isSearch || !field.form ? 'field' : undefined;
+  // The fields of a bigger form do nothing until it is submitted.
+  const { form } = field;
+  const actsAlone = !form || (form.elements.length === 1 && isListenedTo(form, 'submit'));
+  return isSearch || (actsAlone && field.value === '') ? 'field' : undefined;
 }
 
 /** An element with no role that takes clicks, as opposed to one that only hears those of the controls inside it. */
@@ -90,6 +92,10 @@ function likeOf(element: Element, kind: string, name: string): string {
   const row = element.parentElement?.closest(ROWS);
   const hasRows = row && (row.nextElementSibling ?? row.previousElementSibling)?.localName === row.localName;
   if (kind === 'option' || (kind === 'plain' && element.matches(ROWS))) return `${kind} ${path}`;
+  // A link to nowhere that says nothing of itself is mostly a placeholder.
+  const isBare = element.getAttributeNames().every((one) => /^(href|class|title|aria-label)$/.test(one));
+  if (isBare && element.matches('[href="#"], [href="#!"]') && !isListenedTo(element, 'click'))
+    return `${kind} ${element.className} ${path}`;
   // An item of a menu holds nothing but its control, and a submenu that is hidden.
   const isInItem =
     hasRows && oneLine((row as HTMLElement).innerText) !== oneLine((element as HTMLElement).innerText ?? '');

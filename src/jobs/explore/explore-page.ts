@@ -214,7 +214,13 @@ export async function explorePage(
     if (!outcome || !(goesOn || (effects.source.leaves && effects.target.leaves))) return;
     if (goesOn && !isSecond && action.labels.length < depth)
       await enqueueOpened(action, before, operators, outcome.key);
-    for (const dismissal of dismissalsOf(action, effects.source)) await perform({ action: dismissal });
+    // Where a click outside already closes a dialog on one app alone, it would do so again over each menu in that dialog.
+    const hasDiffered = ({ labels }: ExploredAction): boolean =>
+      action.labels.some(
+        (_, length) => done.get(actionStep([...labels.slice(0, length), ...labels.slice(-1)])) === false,
+      );
+    for (const dismissal of dismissalsOf(action, effects.source))
+      if (!hasDiffered(dismissal)) await perform({ action: dismissal });
   }
 
   async function performQueued(from: number): Promise<void> {

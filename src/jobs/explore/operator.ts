@@ -1,9 +1,9 @@
 // One app's side of exploring: a guarded page that is operated, and read after each action.
 import { ask } from '../../capture/agent.js';
-import { withElement } from '../../capture/flow/element.js';
+import { findNow, withElement } from '../../capture/flow/element.js';
 import { createLogCursor } from '../../capture/flow/log-cursor.js';
 import { performStep } from '../../capture/flow/perform.js';
-import { AFTER_ACTION_MS, passTime, StepFailure } from '../../capture/flow/player.js';
+import { AFTER_ACTION_MS, NotYet, passTime, StepFailure } from '../../capture/flow/player.js';
 import { readPage, type ReadSettings, takeScreenshot } from '../../capture/read-page.js';
 import { describeCall } from '../../capture/request-log.js';
 import { isThirdParty } from '../../capture/third-party.js';
@@ -20,6 +20,7 @@ import type {
   Place,
   RequestRecord,
   Side,
+  Step,
 } from '../../model/index.js';
 import { annotate, apiCallsOf, ok, pathOn, valueOf } from '../../model/index.js';
 import { quote, truncate } from '../../text/text.js';
@@ -68,9 +69,11 @@ function asCall({ method, body, ...held }: Held, appUrl: string): RequestRecord 
 }
 
 /** A jump to a part of the page is scrolling, and no other address. */
+export const withoutFragment = (url: string): string => url.replace(/#(?![!/].).*/s, '');
+
 function moveOf(before: Capture, after: Capture, held: Held[]): Pick<Effect, 'address' | 'leaves'> {
   const navigation = held.find(({ kind }) => kind === 'navigation');
-  const addressOf = (url: string): string => appRelative(after.appUrl, url).replace(/#(?![!/].).*/s, '');
+  const addressOf = (url: string): string => withoutFragment(appRelative(after.appUrl, url));
   const pageOf = (address: string): string => pageIdentity(address.replace(/\?[^#]*/, ''));
   const [from, to] = [
     addressOf(before.navigation.finalUrl),
@@ -186,6 +189,17 @@ export async function openOperator(
     await visit.inEveryFrame((frame) => ask(frame, 'thaw'));
   }
 
+  /** What scrolling to a control does, such as shrinking a header, is no effect of that control. */
+  async function scrollTo([step]: Step[]): Promise<void> {
+    if (!step || !('locator' in step) || step.action === 'scroll') return;
+    const found = await findNow(visit, step.locator[side], 'usable');
+    if (found instanceof NotYet || !(await visit.guard(ask(found.frame, 'bringIntoView', found.match))))
+      return;
+    await passTime(visit, AFTER_ACTION_MS, timeouts.navigationMs);
+    capture = run.secrets.inData(log.narrow(await readPage(visit, { url: visit.tab.url() }, settings)));
+    await begin();
+  }
+
   async function read(action: ExploredAction, place: Place, rows?: string[]): Promise<Capture> {
     // Off the page, where it lights up nothing.
     await visit.guard(visit.tab.input.move({ x: -1, y: -1 }));
@@ -225,8 +239,10 @@ export async function openOperator(
     },
     async act(action, index, place, rows) {
       const failed = await attempt(async () => {
+        const steps = action.steps[index] ?? [];
         await begin();
-        for (const step of action.steps[index] ?? [])
+        await scrollTo(steps);
+        for (const step of steps)
           await performStep({ visit, side, secrets: run.secrets, expectedStatus: () => undefined }, step);
       });
       const unread = await attempt(async () => void (capture = await read(action, place, rows)));

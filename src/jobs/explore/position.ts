@@ -5,7 +5,7 @@ import { textOf, valueOf } from '../../model/index.js';
 import { debugLog } from '../../util/debug.js';
 import { mapInPool } from '../../util/pool.js';
 import type { PageContext } from '../context.js';
-import { type ExploredPage, openOperator, type Operator } from './operator.js';
+import { type ExploredPage, openOperator, type Operator, withoutFragment } from './operator.js';
 
 const debug = debugLog('explore');
 
@@ -28,7 +28,7 @@ export interface Position {
 
 function looksAlike(before: Capture, after: Capture): boolean {
   const [was, is] = [valueOf(before.parts.outline), valueOf(after.parts.outline)];
-  const [from, to] = [before, after].map(({ navigation }) => navigation.finalUrl.replace(/#$/, ''));
+  const [from, to] = [before, after].map(({ navigation }) => withoutFragment(navigation.finalUrl));
   if (!was || !is || from !== to || textOf(was, 0) !== textOf(is, 0)) return false;
   const focused = { before: valueOf(before.parts.page)?.focus, after: valueOf(after.parts.page)?.focus };
   const { shows, restyles } = changeBetween(was, is, focused);
@@ -40,6 +40,13 @@ const effectsAt = ({ captures }: Stop): Effect[] => captures.flatMap(({ effect }
 /** It changed something that a look at the page cannot show to be undone. */
 const leavesTraces = (stop: Stop): boolean =>
   effectsAt(stop).some(({ redraws, rows, stores }) => Boolean(rows ?? stores[0] ?? redraws));
+
+/** Its own effects say so, even where the page has changed by being scrolled. */
+const isIdle = (stop: Stop): boolean =>
+  !leavesTraces(stop) &&
+  effectsAt(stop).every(
+    ({ shows, restyles, toggles, address, failure }) => !(shows ?? restyles ?? toggles ?? address ?? failure),
+  );
 
 /** A box that was ticked, or a section that was unfolded, mostly goes back at a second click. */
 function mayUndo(stop: Stop): boolean {
@@ -93,7 +100,12 @@ export function createPosition(run: PageContext, page: ExploredPage): Position {
   async function goBackWithin(length: number): Promise<boolean> {
     const last = stops.at(-1);
     if (!last || operators.some((one) => one.isSpent())) return false;
-    if (stops.length - 1 <= length || isBackWithin(length)) return true;
+    if (stops.length - 1 <= length) return true;
+    if (stops.length - 2 <= length && isIdle(last)) {
+      stops.pop();
+      return true;
+    }
+    if (isBackWithin(length)) return true;
     if (!last.by || stops.length - 2 > length || leavesTraces(last) || page.writes || !mayUndo(last))
       return false;
     await step(last.by.action, last.by.index, page.place);

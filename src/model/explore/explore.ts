@@ -130,6 +130,8 @@ export interface ExploreAgent {
   aftermath(): Promise<Aftermath>;
   /** The element that the action was aimed at. */
   operatedNode(): number | null;
+  /** False where a match is in view already. */
+  bringIntoView(match: number): boolean;
   /** The lines that a match has drawn. It is then scrolled on by one screen. */
   readRows(match: number): { rows: string[]; hasMore: boolean };
 }
