@@ -90,13 +90,21 @@ function occurrencesOf(sightings: Sighting[]): Finding['occurrences'] {
   });
 }
 
-/** Only one engine tells a style's rule. */
-const isTraced = ({ fact }: Sighting): number => Number(fact.styleChange?.origin !== undefined);
+/** The worst. Of a change of style, then one that names its rule, on the page that shows most of it. */
+function leadOf(sightings: [Sighting, ...Sighting[]]): Sighting {
+  const byPage = groupBy(sightings, ({ page }) => page);
+  const valuesOn = new Map(
+    [...byPage].map(([page, own]) => [page, new Set(own.map(({ fact }) => fact.styleChange?.names[0])).size]),
+  );
+  const detailOf = ({ page, fact }: Sighting): number =>
+    fact.styleChange?.origin ? (valuesOn.get(page) ?? 0) : 0;
+  return (
+    sightings.toSorted((a, b) => bySeverity(a.fact, b.fact) || detailOf(b) - detailOf(a))[0] ?? sightings[0]
+  );
+}
 
 function findingOf(id: string, sightings: [Sighting, ...Sighting[]]): Finding {
-  const [worst = sightings[0]] = sightings.toSorted(
-    (a, b) => bySeverity(a.fact, b.fact) || isTraced(b) - isTraced(a),
-  );
+  const worst = leadOf(sightings);
   const { fact } = worst;
   const weight = sightings.reduce((sum, sighting) => sum + (sighting.fact.weight ?? 0), 0);
   const rule = ruleOf(fact.rule);

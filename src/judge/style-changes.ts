@@ -100,8 +100,12 @@ export function messageOfChange(lead: JudgedFact, onItsPage: JudgedFact[], all: 
       .flatMap(({ names, elementNames }) => (names[0] === styleChange.names[0] ? elementNames : []))
       .filter((name) => !told.has(name)),
   );
+  // After several changes, it would not be clear whose values they show.
+  const isSingle = parts.every(({ names }) => names[0] === styleChange.names[0]);
   const tails =
-    others.size === 0 ? [] : [2, 1].map((most) => `; elsewhere also ${listSome([...others], most)}`);
+    others.size === 0 || !isSingle
+      ? []
+      : [2, 1].map((most) => `; elsewhere also ${listSome([...others], most)}`);
   const tail = tails.find(({ length }) => sentence.length + length <= room - ROOM_FOR_PLACE) ?? '';
   return message.replace(styleChange.sentence, () => `${sentence}${tail}`);
 }

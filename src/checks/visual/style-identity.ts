@@ -177,6 +177,14 @@ function pseudoLink({ source, target, property }: Changed, comparison: Compariso
   return classes ? [`${target === undefined ? 'lost' : 'new'} pseudo-elements of ${tag} ${classes}`] : [];
 }
 
+/** Like elements are moved to other places in each of their states, as a field's label is when it is empty and when filled. */
+function transformLink({ property, target }: Changed, { target: { nodes } }: Comparison): string[] {
+  const { tag, classes } = nodes[target ?? -1] ?? {};
+  return property === 'transform' && classes
+    ? [`transform of ${tag} ${classes.split(' ', 2).join(' ')}`]
+    : [];
+}
+
 /** A link that became a button has all of a button's default styles. */
 function tagLink({ changed, before, after }: TracedStyle, { source, target }: Comparison): string[] {
   const [was, is] = [source.nodes[changed.source ?? -1]?.tag, target.nodes[changed.target ?? -1]?.tag];
@@ -192,13 +200,18 @@ const GOES_WITH: Record<string, string> = {
 
 const growthOf = ({ from, to }: Changed): number => parseFloat(to) - parseFloat(from);
 
-/** The changes that go with this one: space that its parent or neighbour gave up or took over, and a square's other side. */
+/** The changes that go with this one: space that its parent or neighbour gave up or took over, a square's other side, and a line's box. */
 function companions(changed: Changed, byNode: Map<number | undefined, Changed[]>, tree: Tree): Changed[] {
   const { property, target, from, to } = changed;
   if (target === undefined) return [];
   const own = byNode.get(target) ?? [];
-  if (property === 'width')
-    return own.filter((one) => one.property === 'height' && one.from === from && one.to === to);
+  const equalIn = (node: number | undefined, other: string): Changed[] =>
+    (byNode.get(node ?? -1) ?? []).filter(
+      (one) => one.property === other && one.from === from && one.to === to,
+    );
+  if (property === 'width') return equalIn(target, 'height');
+  if (property === 'height')
+    return [target, tree.nodes[target]?.parent].flatMap((node) => equalIn(node, 'line-height'));
   if (property in GOES_WITH) return own.filter((one) => one.property === GOES_WITH[property]);
   const [, side] = /^(?:margin|padding)-(\w+)$/.exec(property) ?? [];
   if (!side) return [];
@@ -241,6 +254,7 @@ export function identifier(comparison: Comparison): (traced: TracedStyle) => Ide
       links: [
         ...declarationLink(traced),
         ...tagLink(traced, comparison),
+        ...transformLink(changed, comparison),
         ...pseudoLink(changed, comparison),
         ...companions(changed, byNode, tree).map((one) => nameFor(...valuesOf(one, ...stylesOf(one)))),
       ],

@@ -24,6 +24,7 @@ import { groupBy } from '../../util/group-by.js';
 import { type Pairing, sourceOf } from '../pairing/pairing.js';
 import type { Evidence } from './evidence.js';
 import { textDifference } from './text-changes.js';
+import { isAligned } from './text-styles.js';
 
 type StyleChange = DifferenceOf<'style'>;
 
@@ -193,7 +194,9 @@ function backgroundIcons(differences: Difference[], pairing: Pairing, evidence: 
       width > 4 &&
       valueIn(before, 'padding-left') === valueIn(after, 'padding-left') &&
       !isChange(from.height - to.height) &&
-      (!isResized(from, to) || (after['background-position'] ?? '0').startsWith('0')) &&
+      /^(0%|[\d.]+px) /.test(after['background-position'] ?? '0% 0%') &&
+      // A round corner is smoothed anew wherever it moves.
+      !(after['border-radius'] && !isAligned(from, to)) &&
       evidence.shows('source', source) &&
       evidence.shows('target', target) &&
       closest(pairing.target, target, (_, at) => repainted.has(at)) === undefined;
