@@ -48,17 +48,27 @@ const isIdle = (stop: Stop): boolean =>
     ({ shows, restyles, toggles, address, failure }) => !(shows ?? restyles ?? toggles ?? address ?? failure),
   );
 
-/** A box that was ticked, or a section that was unfolded, mostly goes back at a second click. */
-function mayUndo(stop: Stop): boolean {
+/** A box that was ticked, or a section that was unfolded, mostly goes back at a second click, and a filter once it is cleared. */
+function undoOf(stop: Stop): Stop['by'] {
   const { action, index = 0 } = stop.by ?? {};
-  return (
-    action?.steps[index]?.[0]?.action === 'click' &&
+  const [step] = action?.steps[index] ?? [];
+  const effects = effectsAt(stop);
+  if (
+    !action ||
+    leavesTraces(stop) ||
+    effects.some(({ address, write, failure }) => address ?? write ?? failure)
+  )
+    return undefined;
+  if (step?.action === 'fill')
+    return { index, action: { ...action, steps: action.steps.with(index, [{ ...step, text: '' }]) } };
+  const isToggle =
+    step?.action === 'click' &&
     !/^click (tab|radio|option) /.test(action.labels[index] ?? '') &&
-    effectsAt(stop).every(
-      ({ opensLayer, address, write, failure, toggles, shows = 'shows' }) =>
-        !(opensLayer ?? address ?? write ?? failure) && (toggles ?? /^(shows|opens)/.test(shows)),
-    )
-  );
+    effects.every(
+      ({ opensLayer, toggles, shows = 'shows' }) =>
+        !opensLayer && (toggles ?? /^(shows|opens|hides)/.test(shows)),
+    );
+  return isToggle ? stop.by : undefined;
 }
 
 export function createPosition(run: PageContext, page: ExploredPage): Position {
@@ -106,9 +116,9 @@ export function createPosition(run: PageContext, page: ExploredPage): Position {
       return true;
     }
     if (isBackWithin(length)) return true;
-    if (!last.by || stops.length - 2 > length || leavesTraces(last) || page.writes || !mayUndo(last))
-      return false;
-    await step(last.by.action, last.by.index, page.place);
+    const undo = stops.length - 2 <= length && !page.writes && undoOf(last);
+    if (!undo) return false;
+    await step(undo.action, undo.index, page.place);
     return isBackWithin(length);
   }
 
