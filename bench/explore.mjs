@@ -99,4 +99,6 @@ await withSite(shop(Number(values.pages)), async (scenario) => {
   );
 });
 const [file] = positionals;
-await (file ? timeActions(load(readFileSync(file, 'utf8'))) : withSite(widgets(Math.ceil(Number(values.pages) / 4)), timeActions));
+await (file
+  ? timeActions(load(readFileSync(file, 'utf8')))
+  : withSite(widgets(Math.ceil(Number(values.pages) / 4)), timeActions));

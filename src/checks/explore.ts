@@ -33,6 +33,7 @@ function otherwise(
   context: CheckContext,
 ): [string, string] | undefined {
   const [before = NOTHING, after = NOTHING] = [describeEffect(source), describeEffect(target)];
+  if (target.failure) return before === NOTHING ? undefined : [before, `fails (${target.failure})`];
   if (isOneSided(source, target) || (isOneSided(target, source) && describeEffect(target, false)))
     return [before, after];
   // Whether a call is the same is the `requests` check's to tell.
@@ -92,7 +93,7 @@ export const explore: Check = {
     const told = (does: string, other: string): string =>
       `${subject} ${does} ${referenceOf(pair).on}, and ${other} on the target`;
     const scrollsAlike = source.scrolls && target.scrolls;
-    if (before && (target.failure ?? (isOneSided(source, target) && !dismisses && !scrollsAlike))) {
+    if (before && !dismisses && (target.failure ?? (isOneSided(source, target) && !scrollsAlike))) {
       const message = target.failure
         ? `${told(before, 'cannot be used')}: ${target.failure}`
         : told(before, NOTHING);
@@ -108,7 +109,7 @@ export const explore: Check = {
         },
       ];
     }
-    const does = target.failure ? undefined : otherwise(effects, pair, context);
+    const does = otherwise(effects, pair, context);
     if (!does) return [];
     const cause = withoutIds([dismisses ? labels.slice(-2).join() : subject, ...does].join(' '));
     return [{ rule: 'explore/other-effect', cause, message: told(...does), elements, extent: [] }];

@@ -56,6 +56,13 @@ rule(
       given: on(acted(open, closed, ESCAPE), acted(open, open, ESCAPE)),
       says: 'Escape hides a list of 1 link on the source, and does nothing on the target',
     },
+    'no way back': {
+      given: on(
+        acted(open, closed, ESCAPE),
+        nothing({ ...ESCAPE, failure: 'there is no page to go back to' }),
+      ),
+      says: 'and fails (there is no page to go back to) on the target',
+    },
     'a new effect': { given: on(nothing(), opens('Account')), says: 'does nothing on the source, and opens' },
     'a download': {
       given: on(nothing({ prompts: ['downloads a.csv'] }), nothing({ prompts: ['downloads b.txt'] })),

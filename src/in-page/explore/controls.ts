@@ -91,7 +91,8 @@ function likeOf(element: Element, kind: string, name: string): string {
   const path = ancestors.map((at) => `${at.localName}.${at.classList[0] ?? ''}`).join();
   const row = element.parentElement?.closest(ROWS);
   const hasRows = row && (row.nextElementSibling ?? row.previousElementSibling)?.localName === row.localName;
-  if (kind === 'option' || (kind === 'plain' && element.matches(ROWS))) return `${kind} ${path}`;
+  const isNumber = /^\s*\d+\s*$/.test(element.textContent);
+  if (kind === 'option' || isNumber || (kind === 'plain' && element.matches(ROWS))) return `${kind} ${path}`;
   // A link to nowhere that says nothing of itself is mostly a placeholder.
   const isBare = element.getAttributeNames().every((one) => /^(href|class|title|aria-label)$/.test(one));
   if (isBare && element.matches('[href="#"], [href="#!"]') && !isListenedTo(element, 'click'))

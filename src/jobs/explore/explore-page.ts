@@ -9,7 +9,7 @@ import type {
   Locator,
   Pair,
 } from '../../model/index.js';
-import { actionStep, areComparable, valueOf } from '../../model/index.js';
+import { actionStep, areComparable, describeEffect, valueOf } from '../../model/index.js';
 import { debugLog, logAndReturn } from '../../util/debug.js';
 import type { PageContext } from '../context.js';
 import { actionOn, dismissalsOf, inTurns, labelOf, REASONS, reasonToLeave, toRow } from './actions.js';
@@ -89,11 +89,13 @@ async function locatorsOf(
 
 /** Why an action shows nothing of the target. A control that the target has lost is a finding of its page. */
 function reasonToDiscard({ target, reference }: Pair): string | undefined {
-  const failure = reference ? reference.effect?.failure : target.effect?.failure;
-  if (failure !== undefined) return REASONS.unusable(failure);
-  return /^(nothing matches|there is no number)|is there, but hidden$/.test(target.effect?.failure ?? '')
-    ? REASONS.unpaired
-    : undefined;
+  const [before, failure] = [reference?.effect, target.effect?.failure];
+  if (before?.failure !== undefined) return REASONS.unusable(before.failure);
+  if (failure === undefined) return undefined;
+  if (before && /^(nothing matches|there is no number)|is there, but hidden$/.test(failure))
+    return REASONS.unpaired;
+  // Where the reference does something, that is a finding.
+  return before && describeEffect(before) ? undefined : REASONS.unusable(failure);
 }
 
 interface Queued {
