@@ -12,8 +12,9 @@ import { extentOf } from './waivers.js';
 function mistakeOf({ rule, change, identity, details = {} }: JudgedFact): string | undefined {
   const name = /^(Type|Reference|Range|Syntax)Error/.exec(String(details['text']))?.[0];
   if (ruleOf(rule).mergeEnginesBy !== 'error') return undefined;
-  return name && details['location']
-    ? `${rule} ${change} ${details['location']} ${name}`
+  const place = details['built'] ?? details['location'];
+  return name && place
+    ? `${rule} ${change} ${place} ${name}`
     : identity && `${rule} ${change} ${identity}`;
 }
 

@@ -82,7 +82,7 @@ export function lossFact(
     ...(paint && { format1: { message: `${name} is missing` } }),
     elements: [ref],
     weight: 2 * loss.weight,
-    details: origin && { cssRule: origin.rule, ...(origin.location && { location: origin.location }) },
+    details: origin?.details,
   };
   return withVariation(fact, loss.variesOn);
 }

@@ -87,7 +87,7 @@ function valueChange({ property, from, to, source, target }: Changed, comparison
     : change;
 }
 
-function fixAt({ rule, location, isLost }: StyleOrigin): string {
+function fixAt({ details: { cssRule: rule, location }, isLost }: StyleOrigin): string {
   const place = `${truncate(rule, 80)}${location ? ` (${location})` : ''}`;
   const what = isLost
     ? `Find out why ${place} no longer sets this: the declaration, the rule or the element's class is gone.`
@@ -144,8 +144,7 @@ function factOf(
       property: first.property,
       from: readable(first.from),
       to: readable(first.to),
-      ...(origin && { cssRule: origin.rule }),
-      ...(origin?.location && { location: origin.location }),
+      ...origin?.details,
     },
   };
 }

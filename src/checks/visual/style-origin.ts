@@ -1,17 +1,19 @@
 // Tells which CSS rule's change is behind a changed style.
-import { type Capture, fileOf, type Outline, type StyleSource, styleSourceKey } from '../../model/index.js';
+import { asAuthored, type Capture, fileOf, type Outline, type StyleSource, styleSourceKey } from '../../model/index.js';
 import { truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 
-type Declared = Pick<StyleSource, 'rule' | 'declaration' | 'location' | 'bodyHash'>;
+type Declared = Pick<StyleSource, 'rule' | 'declaration' | 'location' | 'authored' | 'bodyHash'>;
 
 export interface StyleOrigin {
   /** The same for every element and page that one edit reaches. */
   key: string;
   /** Such as `.card, app.css:12`. */
   text: string;
+  /** As the browser has it. */
   rule: string;
-  location?: string;
+  /** The rule and its place as they were written and, where that differs, as they were built. */
+  details: { cssRule: string; location?: string; built?: string };
   /** The same rule stands in both apps' style sheet files, with other declarations. No visit can change that. */
   isEdit: boolean;
   /** The rule set the property in the reference alone. */
@@ -29,13 +31,16 @@ export const styleSourceOf = (
   node === undefined ? undefined : capture?.styleSources?.[styleSourceKey(outline, node, property)];
 
 function origin(declared: Declared, key: string, lead = '', isEdit = false): StyleOrigin {
-  const { rule, location } = declared;
+  const { rule, location } = asAuthored(declared);
+  const isAsBuilt = rule === declared.rule && location === declared.location;
+  const built = [declared.rule, declared.location].filter(Boolean).join(', ');
+  const details = { cssRule: rule, ...(location && { location }), ...(!isAsBuilt && { built }) };
   const line = /:\d+$/.exec(location ?? '')?.[0] ?? '';
   const file =
     location === undefined
       ? ''
       : `, ${truncate(fileOf(location.slice(0, location.length - line.length)), 40)}${line}`;
-  return { key, text: `${lead}${truncate(rule, 60)}${file}`, rule, location, isEdit };
+  return { key, text: `${lead}${truncate(rule, 60)}${file}`, rule: declared.rule, details, isEdit };
 }
 
 const inFiles = (...declared: Declared[]): boolean =>
