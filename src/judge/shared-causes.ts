@@ -13,9 +13,7 @@ function mistakeOf({ rule, change, identity, details = {} }: JudgedFact): string
   const name = /^(Type|Reference|Range|Syntax)Error/.exec(String(details['text']))?.[0];
   if (ruleOf(rule).mergeEnginesBy !== 'error') return undefined;
   const place = details['built'] ?? details['location'];
-  return name && place
-    ? `${rule} ${change} ${place} ${name}`
-    : identity && `${rule} ${change} ${identity}`;
+  return name && place ? `${rule} ${change} ${place} ${name}` : identity && `${rule} ${change} ${identity}`;
 }
 
 const areOneCause = (facts: JudgedFact[]): boolean => facts.every(({ cause }) => cause === facts[0]?.cause);

@@ -40,7 +40,7 @@ export async function requireValidSelectors(scenario: Scenario, tabs: TabPool): 
   if (selectors.size === 0) return;
   const lease = await tabs.lease('selectors', { emulate: {}, insecure: false, preload: '' });
   const [frame] = lease.tab.frames();
-  await frame.evaluate(agentScript());
+  await frame.evaluate(`(() => {${agentScript()}\n})()`);
   const bad = await ask(frame, 'badSelectors', [...selectors.keys()]);
   await lease.discard();
   if (bad.length === 0) return;

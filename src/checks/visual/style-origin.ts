@@ -1,5 +1,12 @@
 // Tells which CSS rule's change is behind a changed style.
-import { asAuthored, type Capture, fileOf, type Outline, type StyleSource, styleSourceKey } from '../../model/index.js';
+import {
+  asAuthored,
+  type Capture,
+  fileOf,
+  type Outline,
+  type StyleSource,
+  styleSourceKey,
+} from '../../model/index.js';
 import { truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 
