@@ -219,3 +219,17 @@ test('a rewritten page lists its changes, and a `match` for one of them does not
     { rule: 'content/rewritten', details: { list: expect.stringContaining('weekends') } },
   ]);
 });
+
+test('a released acceptance of an element that has another name now still covers it', async () => {
+  const banner = ['div', { classes: '_banner_1x2y3_7' }, ['h2', 'Sale'], ['p', 'Half price']];
+  const message = 'div "Sale Half price" is new';
+  const id = findingId({ rule: 'visual/extra', change: 'new', cause: message });
+  const { findings } = await reportOf({
+    source: { body: [['p', 'Tea']] },
+    target: { body: [['p', 'Tea'], banner] },
+    terms: { accepted: [{ id, rule: 'visual/extra', message, reason: 'Meant', covers: [message] }] },
+  });
+  expect(findings).toMatchObject([
+    { message: expect.stringContaining('div.banner "Sale'), ignored: 'Meant' },
+  ]);
+});

@@ -15,13 +15,7 @@ import {
   withLikeElements,
   withVariation,
 } from '../shared/differences.js';
-import {
-  format1Comparison,
-  type Format1Lookup,
-  format1Lookup,
-  toldBy,
-  withFormat1Count,
-} from '../shared/format-1.js';
+import { format1Comparison, type Format1Lookup, format1Lookup, toldBy } from '../shared/format-1.js';
 import { leadsAlike } from '../shared/link-target.js';
 import { isPlainText, lossFact, wordsIn } from '../shared/loss.js';
 import { sharedIfRewritten } from '../shared/rewritten.js';
@@ -320,7 +314,7 @@ export const content: Check = {
     const sharedPercent = loose ? undefined : sharedIfRewritten(comparison);
     return [
       ...(sharedPercent === undefined
-        ? withLikeElements(facts.map((fact) => withFormat1Count(fact, told)))
+        ? withLikeElements(facts.map((fact) => toldBy(fact, [told(fact)])))
         : [rewrittenFact(sharedPercent, facts, pair, comparison, told)]),
       ...focusFacts(pair, comparison),
       ...factsInTime(pair),

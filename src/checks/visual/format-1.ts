@@ -61,11 +61,15 @@ function factsByRule(pair: Pair, comparison: Comparison): Map<Difference, Fact> 
 export function format1Visuals(
   pair: Pair,
   now: Comparison,
-  factsOf: (differences: Difference[]) => Fact[],
-): { lookUp: Format1Lookup; findingsOf: (differences: Difference[]) => Format1Finding[] } {
+  factsOf: (comparison: Comparison) => Fact[],
+): {
+  lookUp: Format1Lookup;
+  sheet?: Format1Finding;
+  findingsOf: (differences: Difference[]) => Format1Finding[];
+} {
   const comparison = format1Comparison(now);
   const styles = factsByRule(pair, comparison);
-  const all = [...new Set(styles.values()), ...factsOf(comparison.differences)];
+  const all = [...new Set(styles.values()), ...factsOf(comparison)];
   const isLoss = ({ rule }: Fact): boolean => rule === 'visual/missing';
   const others = foldIntoLostSheet(
     all.filter((fact) => !isLoss(fact)),
@@ -78,18 +82,17 @@ export function format1Visuals(
     [all.filter(isLoss), MAX_LOSSES, 'visual/missing'],
     [alarms, MAX_CAUSES, 'visual/more'],
   );
-  const sheet = others.find(({ rule }) => rule === 'visual/style-sheet');
+  const lostSheet = others.find(({ rule }) => rule === 'visual/style-sheet');
+  // Its sentence counted the styles, which are grouped otherwise now.
+  const told = lostSheet && lookUp(lostSheet);
+  const sheet = told && { id: told.id };
 
   function findingsOf(differences: Difference[]): Format1Finding[] {
     if (differences.some(({ replaces }) => replaces?.length === 0)) return [];
     const facts = differences
       .flatMap((difference) => difference.replaces ?? [difference])
-      .flatMap((one) => styles.get(one) ?? factsOf([one]));
-    return [...new Set(facts)].flatMap((fact) => {
-      const own = lookUp(fact);
-      if (own && !own.isCount) return { id: own.id, says: fact.lines };
-      return own ?? (sheet && lookUp(sheet)) ?? [];
-    });
+      .flatMap((one) => styles.get(one) ?? factsOf({ ...comparison, differences: [one] }));
+    return [...new Set(facts)].flatMap((fact) => lookUp(fact) ?? sheet ?? []);
   }
-  return { lookUp, findingsOf };
+  return { lookUp, findingsOf, sheet };
 }

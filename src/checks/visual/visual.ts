@@ -5,7 +5,7 @@ import type { Check, Rule, Rules } from '../check.js';
 import { changesWords, textFact } from '../content/text-fact.js';
 import { OR_ACCEPT } from '../shared/advice.js';
 import { bySize, isLoss, ofKind, refOf, withLikeElements } from '../shared/differences.js';
-import { toldBy, withFormat1Count } from '../shared/format-1.js';
+import { toldBy } from '../shared/format-1.js';
 import { isPlainText, lossFact } from '../shared/loss.js';
 import { sharedIfRewritten } from '../shared/rewritten.js';
 import { elementFacts } from './element-facts.js';
@@ -139,10 +139,12 @@ function causesOf(pair: Pair, whole: Comparison, settings: CheckSettings): Fact[
   const comparison = isRewritten ? ofSharedContent(whole) : whole;
   const causesIn = (differences: Difference[]): Fact[] =>
     elementCauses(pair, { ...whole, differences }, settings);
-  const { lookUp, findingsOf } = format1Visuals(pair, whole, causesIn);
+  const { lookUp, findingsOf, sheet } = format1Visuals(pair, whole, (old) =>
+    elementCauses(pair, old, settings),
+  );
   const elements = withLikeElements([
     ...causesIn(comparison.differences.filter(({ replaces }) => !replaces)).map((fact) =>
-      withFormat1Count(fact, lookUp),
+      toldBy(fact, [lookUp(fact)]),
     ),
     ...comparison.differences
       .filter(({ replaces }) => replaces)
@@ -152,7 +154,7 @@ function causesOf(pair: Pair, whole: Comparison, settings: CheckSettings): Fact[
   return [
     ...elements.filter(isLoss),
     ...foldIntoLostSheet(others, pair).map((fact) =>
-      fact.rule === 'visual/style-sheet' ? toldBy(fact, [lookUp(fact)]) : fact,
+      fact.rule === 'visual/style-sheet' ? toldBy(fact, [sheet]) : fact,
     ),
   ];
 }

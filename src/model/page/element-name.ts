@@ -56,8 +56,19 @@ function ownSelector({ tag, id, classes }: OutlineNode, forQuery = false): strin
 
 /** Such as `div.card`, or `<Card> div` where it has no class to go by. */
 function headOf(node: OutlineNode): string {
+  if (node.head) return node.head;
   const own = ownSelector(node);
   return own === node.tag && node.component ? `<${node.component}> ${own}` : own;
+}
+
+/** The outline with its elements named as in an accepted file of format 1: by the first readable class, generated or not. */
+export function withFormat1Names(outline: Outline): Outline {
+  const nodes = outline.nodes.map((node) => {
+    const name = node.classes?.split(' ').find(isReadable);
+    const id = node.id && isReadable(node.id) ? `#${node.id}` : '';
+    return { ...node, head: `${node.tag}${name ? `.${name}` : id}` };
+  });
+  return { ...outline, nodes };
 }
 
 export function nameOf(outline: Outline, index: number): string {

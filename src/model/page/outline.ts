@@ -40,6 +40,8 @@ export interface OutlineNode {
   // For naming only: a migration changes these freely.
   id?: string;
   classes?: string;
+  /** What its name starts with, where that is not to follow from the above. No capture has it. */
+  head?: string;
   /** The component that rendered it, where its classes are all generated and a development build tells. */
   component?: string;
 }
