@@ -16,6 +16,7 @@ import type {
 } from '../model/index.js';
 import { annotate, isRouteGlob, ok, valueOf } from '../model/index.js';
 import { listSome } from '../text/text.js';
+import { storyIdIn } from '../url/story.js';
 import { appRelative, withoutQuery } from '../url/url.js';
 import { logAndReturn } from '../util/debug.js';
 import { ask } from './agent.js';
@@ -64,6 +65,8 @@ export function recordOf(
     clockMs,
     conditions: legacy ? undefined : 2,
     navigation,
+    // It stays a story after a step or an action, when nobody waits for it to play.
+    story: !legacy && storyIdIn(navigation.finalUrl) !== undefined ? {} : undefined,
     dialogs: [...visit.dialogs],
     limits: [
       ...visit.limits,

@@ -52,6 +52,8 @@ export interface VisitSettings {
   spanMs?: number;
   /** The calls that `network.replay` could not answer, as `METHOD URL`. */
   notReplayed?: ReadonlySet<string>;
+  /** Where the app shows a route, if it is a Storybook. */
+  storyPathOf?: (route: string) => string | undefined;
   /** Records the visit's calls, for `--save-har`. */
   tap?: RequestTap;
   /** Which controls count. Absent where none are explored. */

@@ -1,6 +1,7 @@
 // Files that a scenario names and that hold data, such as a HAR or a saved login.
 import { readFileSync, statSync } from 'node:fs';
 import { messageOf } from '../util/error.js';
+import { lineOfJsonError } from '../util/json.js';
 import type { Field } from './field.js';
 import { decodeText } from './source-file.js';
 
@@ -30,12 +31,16 @@ export function readDataFile(name: string, field: Field, part?: string): Buffer 
 /** `fix` says how such a file is made. Undefined where the key was refused. */
 export function readJsonFile(name: string, field: Field, fix: string): unknown {
   const bytes = readDataFile(name, field);
+  if (!bytes) return undefined;
+  const text = decodeText(bytes);
   try {
-    return bytes && JSON.parse(decodeText(bytes));
+    return JSON.parse(text);
   } catch (error) {
-    // The parser's own message quotes the file, which may hold secrets.
-    const position = /at position \d+/.exec(messageOf(error))?.[0];
-    field.refuse(`is not valid JSON${position ? ` (${position})` : ''}`, fix);
+    const line = lineOfJsonError(text, error);
+    field.refuse(
+      text.trim() === '' ? 'is empty' : `is not valid JSON${line ? `, at its line ${line}` : ''}`,
+      fix,
+    );
     return undefined;
   }
 }

@@ -10,4 +10,4 @@ export const NO_STORY = 'uiv-no-such-story';
 export const storyPath = (id: string): string => `/iframe.html?id=${encodeURIComponent(id)}&viewMode=story`;
 
 export const storyIdIn = (url: string): string | undefined =>
-  /\/iframe\.html\?id=([^&#]+)&viewMode=story$/.exec(url)?.[1];
+  /\/iframe\.html\?id=([^&#]+)&viewMode=story($|[&#])/.exec(url)?.[1];

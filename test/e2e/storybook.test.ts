@@ -29,7 +29,7 @@ const played = (word) =>
   `root.innerHTML = '<p>Wait</p>'; await new Promise((done) => setTimeout(done, 16000)); root.innerHTML = '<p>${word}</p>';`;
 
 test('a Storybook needs only its URL, and its stories are seen after their play functions', async () => {
-  const Delete = "root.innerHTML = '<button>Delete</button>'";
+  const Delete = "root.innerHTML = '<h1>Page not found</h1><button>Delete</button>'";
   const { report } = await runSites(
     {
       source: storybook({ Delete, Played: played('Saved'), Lost: Delete, Fragile: Delete }),
@@ -39,16 +39,16 @@ test('a Storybook needs only its URL, and its stories are seen after their play 
         Fragile: "throw new Error('no theme')",
         Added: Delete,
       }),
+      flows: {
+        save: [{ goto: '/story/Ui/Button/Delete' }, { click: { button: 'Delete' } }, { snapshot: 'clicked' }],
+      },
     },
-    { flags: ['--only', 'content,a11y,requests'] },
+    { flags: ['--only', 'content,a11y,requests,flow'] },
   );
-  expect(report.pages.map(({ route }) => route.replace('/story/Ui/Button/', ''))).toEqual([
-    'Delete',
-    'Played',
-    'Lost',
-    'Fragile',
-    'Added',
-  ]);
+  expect(
+    report.pages.filter(({ flow }) => !flow).map(({ route }) => route.replace('/story/Ui/Button/', '')),
+  ).toEqual(['Delete', 'Played', 'Lost', 'Fragile', 'Added']);
+  expect(report.flows.map(({ status }) => status)).toEqual(['passed']);
   expect(
     alarms(report)
       .map(({ message }) => message)

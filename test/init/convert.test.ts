@@ -19,7 +19,7 @@ const LOCAL = 'http://localhost:3000';
 
 test('backstop.json gives two apps, routes with masks, and flows', async () => {
   const scenario = await convert('backstop.json', {
-    viewports: [{ label: 'phone', width: 320, height: 480 }],
+    viewports: [{ label: 'phone', width: 320, height: 480 }, { width: 'wide' }],
     scenarioDefaults: { hideSelectors: ['.ad'] },
     scenarios: [
       { url: `${LOCAL}/`, referenceUrl: 'https://example.org/index.php', readySelector: 'main', delay: 500 },
@@ -53,7 +53,12 @@ test('backstop.json gives two apps, routes with masks, and flows', async () => {
     { waitFor: '.hit' },
     { snapshot: 'end' },
   ]);
-  for (const left of ['scenarios[].delay', 'onReadyScript', 'elsewhere.example/" is on another site'])
+  for (const left of [
+    'viewports[1]',
+    'scenarios[].delay',
+    'onReadyScript',
+    'elsewhere.example/" is on another site',
+  ])
     expect(scenario.said).toContain(left);
 });
 

@@ -3,6 +3,7 @@ import type { RequestRecord, Step, Submission } from '../../model/index.js';
 import { appRelative, readableUrl, routeUrl, withoutQuery } from '../../url/url.js';
 import { navigate } from '../navigate.js';
 import { acrossNavigation, settle, untilQuiet } from '../settle.js';
+import { playStory } from '../story.js';
 import type { Visit } from '../visit.js';
 import * as actions from './actions.js';
 import { findNow, findSeen } from './element.js';
@@ -31,7 +32,11 @@ function requireSoundDocument({ visit, expectedStatus }: Player, before: Request
 async function goto(visit: Visit, path: string): Promise<void> {
   const documents = visit.documents();
   visit.requests.forgetAnswers();
-  await navigate(visit, routeUrl(visit.settings.appUrl, path));
+  const url = routeUrl(visit.settings.appUrl, visit.settings.storyPathOf?.(path) ?? path);
+  await navigate(visit, url);
+  const story = await playStory(visit, url);
+  if (story?.isMissing) throw new StepFailure('Storybook has no such story');
+  if (story?.failure) throw new StepFailure(`the story failed: ${story.failure}`);
   // A change of the hash alone keeps the document, whose time is used up.
   if (visit.documents() === documents) await act(visit, () => Promise.resolve());
   else await untilQuiet(visit, performance.now() + visit.settings.timeouts.navigationMs);

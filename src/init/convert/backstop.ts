@@ -45,6 +45,13 @@ interface BackstopPage {
   steps: Settings[];
 }
 
+const viewportsOf = (settings: Reader): string[] =>
+  settings.list('viewports').flatMap((viewport, index) => {
+    const size = sizeOf(viewport);
+    if (!size) settings.giveUp(`viewports[${index}]`, 'its width or height is not a number');
+    return size ?? [];
+  });
+
 /** In the order of BackstopJS's own helper script. */
 function stepsOf(scenario: Reader): Settings[] {
   const typed = scenario.list('keyPressSelectors', 'keyPressSelector').map(settingsOf);
@@ -87,7 +94,7 @@ function readPage(
     fullPage:
       selectors.length > 0 && selectors.every((selector) => selector === 'viewport') ? false : undefined,
     waitFor: scenario.text('readySelector'),
-    viewports: scenario.list('viewports').flatMap((viewport) => sizeOf(viewport) ?? []),
+    viewports: viewportsOf(scenario),
     steps: stepsOf(scenario),
   };
   scenario.finish(REASONS);
@@ -131,7 +138,7 @@ export function fromBackstop(root: Settings, conversion: Conversion): Settings {
   const sites = { target: siteAt('url'), source: siteAt('referenceUrl') };
   const threshold = config.number('misMatchThreshold') ?? USUAL_THRESHOLD_PERCENT;
   const pages = inputs.flatMap((input) => readPage(input, sites, threshold, conversion));
-  const viewports = config.list('viewports').flatMap((viewport) => sizeOf(viewport) ?? []);
+  const viewports = viewportsOf(config);
   const sharedPercent = pages[0]?.thresholdPercent ?? threshold;
   // Only a flow can have viewports of its own.
   const isFlow = (page: BackstopPage): boolean => page.steps.length + page.viewports.length > 0;

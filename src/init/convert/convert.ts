@@ -4,7 +4,7 @@ import { basename, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { decodeText } from '../../scenario/source-file.js';
 import { InputError, messageOf } from '../../util/error.js';
-import { isObject } from '../../util/json.js';
+import { isObject, lineOfJsonError } from '../../util/json.js';
 import type { Draft } from '../draft.js';
 import { parseYaml } from '../old-config.js';
 import { fromBackstop } from './backstop.js';
@@ -30,14 +30,14 @@ export function readSettingsText(path: string, name: string): string {
 
 /** What opens with a bracket is JSON. As YAML, a comment in it would be read as a key. */
 export function parseSettings(text: string, name: string): unknown {
-  if (!/^\s*[[{]/.test(text) || /\.ya?ml$/i.test(name)) return parseYaml(text, name);
+  const isJson = /\.json$/i.test(name) || (/^\s*[[{]/.test(text) && !/\.ya?ml$/i.test(name));
+  if (!isJson) return parseYaml(text, name);
   try {
     return JSON.parse(text);
   } catch (error) {
-    const offset = /at position (\d+)/.exec(messageOf(error))?.[1];
-    const line = offset ? `:${text.slice(0, Number(offset)).split('\n').length}` : '';
+    const line = lineOfJsonError(text, error);
     throw new InputError(
-      `${name}${line} is not valid JSON.`,
+      `${name}${line ? `:${line}` : ''} is not valid JSON.`,
       'Look for a comment, a last comma or a missing quote.',
     );
   }

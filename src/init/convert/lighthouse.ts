@@ -71,9 +71,10 @@ function readBudgetFile(entries: unknown[], limits: Limits, conversion: Conversi
               ? name
               : `resource-summary:${name}:${key === 'resourceSizes' ? 'size' : 'count'}`
           ];
-        if (typeof metric !== 'string' || typeof budget !== 'number')
+        if (typeof metric !== 'string' || !(Number(budget ?? NaN) >= 0))
           entry.giveUp(`${key}.${name}`, NO_BUDGET);
-        else budgets[metric] = limitOf(metric, key === 'resourceSizes' ? budget * 1024 : budget);
+        else
+          budgets[metric] = limitOf(metric, key === 'resourceSizes' ? Number(budget) * 1024 : Number(budget));
       }
     }
     // As in robots.txt: a prefix, with `*` for anything and `$` for the end.
@@ -102,8 +103,8 @@ function readAssertions(assert: Reader, isShared: boolean, limits: Limits, axeRu
     const [metric, category] = [AUDITS[id], /^categories:(performance|accessibility)$/.exec(id)?.[1]];
     if (level === 'off') {
       if (isShared && axeRules.has(id)) limits.skipRules.push(id);
-    } else if (typeof metric === 'string' && typeof maxNumericValue === 'number') {
-      budgets[metric] = limitOf(metric, maxNumericValue);
+    } else if (typeof metric === 'string' && Number(maxNumericValue ?? NaN) >= 0) {
+      budgets[metric] = limitOf(metric, Number(maxNumericValue));
       if (level === 'warn') warnOnly('perf/budget', METRICS[metric].label);
     } else if (category && isShared) {
       // Lighthouse CI asks for 0.9 where no score is given.

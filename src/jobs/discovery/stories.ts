@@ -25,9 +25,14 @@ async function storiesOf(run: AppsContext, side: Side): Promise<Story[] | undefi
 
 /** Undefined where neither app is a Storybook, or the scenario has no use for stories. */
 export async function findStories(run: AppsContext): Promise<Stories | undefined> {
-  const { discover, routes } = run.scenario;
-  if (!discover?.from.includes('storybook') && !routes.some(({ path }) => path.startsWith(STORY_ROUTES)))
-    return undefined;
+  const { discover, routes, flows } = run.scenario;
+  const opened = flows
+    .flatMap(({ steps }) => steps)
+    .flatMap((step) => (step.action === 'goto' ? step.path.target : []));
+  const namesStory = [...routes.map(({ path }) => path), ...opened].some((path) =>
+    path.startsWith(STORY_ROUTES),
+  );
+  if (!discover?.from.includes('storybook') && !namesStory) return undefined;
   const [source, target] = await Promise.all([storiesOf(run, 'source'), storiesOf(run, 'target')]);
   return (source ?? target) && pairStories({ source, target });
 }
@@ -35,6 +40,5 @@ export async function findStories(run: AppsContext): Promise<Stories | undefined
 /** The address at which an app shows a route. */
 export function urlOn(run: PageContext, side: Side, route: Route): string {
   const path = pathOn(side, route);
-  const story = path.startsWith(STORY_ROUTES) ? run.stories?.pathOn(side, path) : undefined;
-  return routeUrl(appOf(run, side).info.url, story ?? path);
+  return routeUrl(appOf(run, side).info.url, run.stories?.pathOn(side, path) ?? path);
 }

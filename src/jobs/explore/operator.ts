@@ -22,11 +22,12 @@ import type {
   Side,
   Step,
 } from '../../model/index.js';
-import { annotate, apiCallsOf, ok, pathOn, valueOf } from '../../model/index.js';
+import { annotate, apiCallsOf, ok, valueOf } from '../../model/index.js';
 import { quote, truncate } from '../../text/text.js';
-import { appRelative, pageIdentity, routeUrl, withoutApp, withoutQuery } from '../../url/url.js';
+import { appRelative, pageIdentity, withoutApp, withoutQuery } from '../../url/url.js';
 import { messageOf } from '../../util/error.js';
 import { appOf, type PageContext, type UserSessions } from '../context.js';
+import { urlOn } from '../discovery/stories.js';
 import { openPage } from '../pipeline/open.js';
 import type { PageJob } from '../plan.js';
 
@@ -145,7 +146,7 @@ export async function openOperator(
     saveScreenshot: () => Promise.resolve(''),
   };
   const spentAtMs = performance.now() + timeouts.jobMs / 2;
-  const url = routeUrl(appOf(run, side).info.url, pathOn(side, route));
+  const url = urlOn(run, side, route);
   const opened = await openPage(
     run,
     { ...settings, url, waitFor: route.waitFor, goesOn: true },

@@ -99,6 +99,7 @@ export async function startVisit(
     ...visitOptions,
     appUrl: info.url,
     notReplayed,
+    storyPathOf: (route) => run.stories?.pathOn(side, route),
     tap: isRecorded ? run.har?.tapFor(place) : undefined,
     explore: place.flow === undefined ? scenario.checks.explore : undefined,
     timeouts: scenario.timeouts,

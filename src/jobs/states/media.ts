@@ -2,6 +2,7 @@
 import { ask } from '../../capture/agent.js';
 import { navigate } from '../../capture/navigate.js';
 import { settle } from '../../capture/settle.js';
+import { playStory } from '../../capture/story.js';
 import { revealSheets, withReaction } from '../../capture/states.js';
 import type { Visit } from '../../capture/visit.js';
 import type { CheckContext } from '../../checks/check.js';
@@ -185,6 +186,7 @@ export const mediaDriver: StateDriver<MediaSurvey, MediaState> = {
     if (url.includes('#')) await visit.guard(visit.tab.goto('about:blank'));
     visit.requests.forgetAnswers();
     await navigate(visit, url);
+    await playStory(visit, url);
     await settle(visit);
     await visit.inEveryFrame((frame) => ask(frame, 'freeze'));
   },

@@ -35,7 +35,7 @@ export function storiesIn(index: unknown): Story[] | undefined {
 export interface Stories {
   /** Of both apps. A story that kept its id under another name is one route, under the source's name. */
   routes: string[];
-  /** Where an app shows a story's route. */
+  /** Where an app shows a route. One that is no story's stays as it is. */
   pathOn(side: Side, route: string): string;
 }
 
@@ -48,6 +48,7 @@ export function pairStories(bySide: Partial<Record<Side, Story[]>>): Stories {
   return {
     routes: [...new Set(all.map(({ route }) => route))],
     pathOn(side, route) {
+      if (!route.startsWith(STORY_ROUTES)) return route;
       const [stories = [], name] = [bySide[side], readableUrl(route)];
       const story =
         stories.find(({ id }) => id === ids.get(name)) ??

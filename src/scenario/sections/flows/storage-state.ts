@@ -40,7 +40,7 @@ const cookieOf = ({
 }: Cookie): Cookie => ({
   name,
   value,
-  domain,
+  domain: domain.trim().toLowerCase(),
   path: path || '/',
   httpOnly: Boolean(httpOnly),
   secure: Boolean(secure),
