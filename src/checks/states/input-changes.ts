@@ -1,8 +1,9 @@
 // What `pointer` and `keyboard` share: which of a state's differences are that state's own, and are known.
-import type { Comparison, Difference, Outline, Side, StatePair, Style } from '../../model/index.js';
+import type { Comparison, Difference, Fact, Outline, Side, StatePair, Style } from '../../model/index.js';
 import { closest, styleAt, textOf, valueIn } from '../../model/index.js';
 import { alignSequences } from '../../util/sequence.js';
 import { ofKind } from '../shared/differences.js';
+import { inState, isUnreadable, type StateWording } from './changes.js';
 
 export const BOTH_SIDES = ['source', 'target'] as const;
 
@@ -126,6 +127,12 @@ export function ownDifferences(
       property === 'outline' && [from, to].every((outline) => drawnValue({ outline }, property) === 'none');
     return !isDerived && !drawsNothing && !differsBefore(difference, sides);
   });
+}
+
+/** Words and elements may come and go by themselves, and get a second visit. A style does not. */
+export function toldIn(state: StatePair, fact: Fact, wording: StateWording): Fact {
+  const told = inState(fact, state, { ...wording, blocks: isUnreadable(fact) });
+  return { ...told, certain: fact.details?.['property'] !== undefined };
 }
 
 export const withDifferences = (state: StatePair, differences: Difference[]): StatePair => ({

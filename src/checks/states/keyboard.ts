@@ -15,7 +15,7 @@ import { groupBy } from '../../util/group-by.js';
 import { alignSequences } from '../../util/sequence.js';
 import type { Check, CheckContext } from '../check.js';
 import { refOf } from '../shared/differences.js';
-import { changesIn, inState, isUnreadable, type StateWording } from './changes.js';
+import { changesIn, type StateWording } from './changes.js';
 import {
   andMore,
   drawnValue,
@@ -27,6 +27,7 @@ import {
   type SideInState,
   sidesIn,
   targetsOf,
+  toldIn,
   withDifferences,
 } from './input-changes.js';
 
@@ -105,7 +106,7 @@ function reachFacts(atRest: Comparison, { target }: Surveys, lost: Twins[]): Fac
   const missed = lost.filter(
     (stop) =>
       !isToldAtRest(atRest, stop.source) &&
-      target.excluded[stop.target] !== 'disabled' &&
+      !/^(disabled|replaced)$/.test(target.excluded[stop.target] ?? '') &&
       !isReachedByArrows(atRest, stop.target, target),
   );
   const reasonFor = ({ target: node }: Twins): string => {
@@ -271,9 +272,7 @@ function indicatorFacts(
 
   const name = 'on keyboard focus';
   const tell = (some: Difference[] = [], wording: StateWording): Fact[] =>
-    changesIn(withDifferences(state, some), context).map((fact) =>
-      inState(fact, state, { ...wording, blocks: isUnreadable(fact) }),
-    );
+    changesIn(withDifferences(state, some), context).map((fact) => toldIn(state, fact, wording));
   const whole = { cause: 'indicator lost', before: `${name}, no indicator shows any more on` };
   return [
     ...tell(byLoss.get(true), { rule: 'keyboard/focus-lost', name, whole }),
@@ -366,6 +365,7 @@ export const keyboard: Check = {
       fix: 'Give it a `:focus-visible` style, and see that no rule sets `outline-style: none` over it.',
     },
     'keyboard/focus-style': {
+      recheck: 'difference',
       severity: 'warn',
       priority: 'P2',
       harm: 'looks',

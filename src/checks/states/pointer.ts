@@ -27,7 +27,7 @@ import { withoutIds } from '../../url/identity.js';
 import { groupBy } from '../../util/group-by.js';
 import type { Check, CheckContext } from '../check.js';
 import { refOf } from '../shared/differences.js';
-import { changesIn, inState, isUnreadable, sideWithout, type StateWording } from './changes.js';
+import { changesIn, sideWithout, type StateWording } from './changes.js';
 import {
   andMore,
   BOTH_SIDES,
@@ -38,6 +38,7 @@ import {
   type SideInState,
   sidesIn,
   targetsOf,
+  toldIn,
   withDifferences,
 } from './input-changes.js';
 
@@ -91,7 +92,7 @@ function styleFacts(pair: Pair, atRest: Comparison, surveys: Surveys, context: C
     const keys = new Set(facts.map(restKeyOf));
     for (const key of keys) told.add(key);
     const whole = keys.size >= MIN_CHANGES_OF_A_WHOLE ? wording.whole : undefined;
-    return facts.map((fact) => inState(fact, state, { ...wording, whole, blocks: isUnreadable(fact) }));
+    return facts.map((fact) => toldIn(state, fact, { ...wording, whole }));
   }
 
   return STATES.flatMap(({ kind, rule, name }) => {
@@ -232,7 +233,8 @@ function cursorFacts(atRest: Comparison, surveys: Surveys): Fact[] {
     const twin = node.tag === TEXT ? textIn(source, toSource[nearest], node.text) : toSource[index];
     if (twin === undefined || twin < 0) continue;
     const [before, after] = [cursorBefore(twin), cursorAfter(index)];
-    if (plainCursor(before?.value) === plainCursor(after?.value)) continue;
+    const isUnknown = before?.value === '' || after?.value === '';
+    if (isUnknown || plainCursor(before?.value) === plainCursor(after?.value)) continue;
     const owner = paired.find((at) => at === after?.node || toSource[at] === before?.node) ?? nearest;
     const from = toSource[owner] ?? -1;
     if (!isToldAtRest(atRest, from)) changes.set(owner, { source: from, target: owner, before, after });
@@ -269,6 +271,7 @@ export const pointer: Check = {
     flow === undefined && device === undefined && !isMobile({ width: Number.parseInt(viewport), height: 0 }),
   rules: {
     'pointer/hover': {
+      recheck: 'difference',
       severity: 'warn',
       priority: 'P2',
       summary:

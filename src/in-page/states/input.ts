@@ -29,6 +29,7 @@ export const inputAgent = (outlineAtRest: () => LiveOutline): InputAgent => ({
   beginTabWalk: async () => void (walk = await beginTabWalk(outlineAtRest())),
   noteTabStop: () => begun().noteStop(),
   endTabWalk: () => begun().end(),
+  hasInputState: (kind) => stagedStates.has(kind),
   enterInputState(kind) {
     leaveInputState();
     const staged = stagedStates.get(kind);

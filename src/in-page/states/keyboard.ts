@@ -6,7 +6,7 @@ import { native } from '../natives.js';
 import { type LiveOutline, nodeIndexes } from '../read/outline.js';
 import { spokenText } from '../read/semantics.js';
 import { type Effect, isEmpty, isInside, kindOf, openEffectLog, withReaction } from './effects.js';
-import { elementsOf, MAX_FORCED, nodesOf, sample, stagedStates } from './pointer.js';
+import { elementsOf, MAX_FORCED, nodesOf, replacedIn, sample, stagedStates } from './pointer.js';
 import { findSubjects } from './subjects.js';
 
 const MAX_PRESSES = 300;
@@ -199,6 +199,7 @@ export async function beginTabWalk(outline: LiveOutline): Promise<TabWalk> {
     });
     if (focusedAtRest) await withReaction(() => focusedAtRest.focus({ preventScroll: true }));
 
+    const replaced = replacedIn(outline).map((node) => [node, 'replaced'] as const);
     const nearestNode = (element: Element): number =>
       ancestorsOf(element).flatMap((at) => nodeIndexes(outline).get(at) ?? [])[0] ?? 0;
     return {
@@ -209,7 +210,7 @@ export async function beginTabWalk(outline: LiveOutline): Promise<TabWalk> {
         node: nearestNode(stop),
         words: truncate(oneLine(spokenText(stop)), 40),
       })),
-      excluded: Object.fromEntries(excluded),
+      excluded: Object.fromEntries([...excluded, ...replaced]),
       aria: Object.fromEntries(aria),
       leftOut: nodesOf(outline, [...leftOut, ...unreached]),
       untried: jumped.size + (trap ? 0 : unreached.length),

@@ -53,6 +53,10 @@ export function sample(elements: Element[], most: number): Element[] {
 export const nodesOf = (outline: LiveOutline, elements: Iterable<Element>): number[] =>
   [...elements].flatMap((element) => nodeIndexes(outline).get(element) ?? []);
 
+/** The nodes whose elements the page has taken out since it was read. */
+export const replacedIn = (outline: LiveOutline): number[] =>
+  elementsOf(outline).flatMap(([element, node]) => (element.isConnected ? [] : node));
+
 // Scripts
 
 function send(element: Element, types: string[], relatedTarget: Element | null): void {
@@ -218,7 +222,7 @@ export async function surveyPointer(outline: LiveOutline): ReturnType<InputAgent
       ...(drawn.some((element) => pressable.has(element)) ? (['pressed'] as const) : []),
     ],
     tooltips: titled,
-    leftOut: nodesOf(outline, leftOut),
+    leftOut: [...nodesOf(outline, leftOut), ...replacedIn(outline)],
     untried: leftOut.size,
     pictureOnlyStyles: {
       hover: subjects.pictureOnlyHash('hover'),

@@ -2,7 +2,7 @@
 import { revealSheets } from '../../capture/states.js';
 import type { Visit } from '../../capture/visit.js';
 import { CANNOT_HOLD_WRITES, holdWrites } from '../../capture/write-guard.js';
-import { AGENT, type InputState, type KeyboardSurvey, type PointerSurvey } from '../../model/index.js';
+import { AGENT, type InputState, type KeyboardSurvey, type PointerSurvey, type Side } from '../../model/index.js';
 import { withoutApp } from '../../url/url.js';
 import type { LivePage } from '../pipeline/open.js';
 import type { StateDriver } from './driver.js';
@@ -17,22 +17,47 @@ async function prepare(visit: Visit): Promise<void> {
   await revealSheets(visit);
 }
 
+async function leave({ visit }: LivePage): Promise<void> {
+  await force(visit, []);
+  await visit.ask('leaveInputState');
+}
+
+async function surveyPointer(page: LivePage): Promise<PointerSurvey> {
+  const { visit, capture } = page;
+  await prepare(visit);
+  const { hoverSetsCursor, ...survey } = await visit.ask('surveyPointer');
+  // A cursor shows only on a hovered element.
+  if (hoverSetsCursor) await enter(page, stateOf('hover'));
+  const cursors = await visit.ask('readCursors');
+  if (hoverSetsCursor) await leave(page);
+  const relative = (file?: string): string | undefined => file && withoutApp(capture.appUrl, file);
+  return { ...survey, cursors: cursors.map((cursor) => ({ ...cursor, file: relative(cursor.file) })) };
+}
+
+async function surveyKeyboard({ visit }: LivePage): Promise<KeyboardSurvey> {
+  await prepare(visit);
+  await visit.ask('beginTabWalk');
+  do await visit.guard(visit.tab.input.press(['Tab']));
+  while (await visit.ask('noteTabStop'));
+  return visit.ask('endTabWalk');
+}
+
+/** A survey leaves in the page what its states are made of. A second visit has had none. */
+async function enter(page: LivePage, { kind }: InputState): Promise<void> {
+  const { visit } = page;
+  if (!(await visit.ask('hasInputState', kind))) await (kind === 'focus' ? surveyKeyboard : surveyPointer)(page);
+  await force(visit, await visit.ask('enterInputState', kind));
+}
+
 const shared = {
+  enter,
+  leave,
   unsupportedReason({ visit: { tab } }: LivePage): string | undefined {
     if (!tab.holdWrites) return `${CANNOT_HOLD_WRITES}, so uiv neither hovers nor tabs in it`;
     return tab.forceStates ? undefined : 'this browser cannot force an element into a state';
   },
-  async enter({ visit }: LivePage, { kind }: InputState): Promise<void> {
-    await force(visit, await visit.ask('enterInputState', kind));
-  },
-  async leave({ visit }: LivePage): Promise<void> {
-    await force(visit, []);
-    await visit.ask('leaveInputState');
-  },
-  needsPictures: (
-    { kind }: InputState,
-    { source, target }: Record<'source' | 'target', PointerSurvey | KeyboardSurvey>,
-  ) => source.pictureOnlyStyles[kind] !== target.pictureOnlyStyles[kind],
+  needsPictures: ({ kind }: InputState, { source, target }: Record<Side, PointerSurvey | KeyboardSurvey>) =>
+    source.pictureOnlyStyles[kind] !== target.pictureOnlyStyles[kind],
 };
 
 const POINTER_STATES = ['hover', 'hover-around', 'pressed'] as const;
@@ -41,22 +66,7 @@ export const pointerDriver: StateDriver<PointerSurvey, InputState> = {
   ...shared,
   check: 'pointer',
   tellsChangesOnce: true,
-  async survey(page) {
-    const { visit, capture } = page;
-    await prepare(visit);
-    const { hoverSetsCursor, ...survey } = await visit.ask('surveyPointer');
-    // A cursor shows only on a hovered element.
-    if (hoverSetsCursor) await shared.enter(page, stateOf('hover'));
-    const cursors = await visit.ask('readCursors');
-    if (hoverSetsCursor) await shared.leave(page);
-    return {
-      ...survey,
-      cursors: cursors.map(({ file, ...cursor }) => ({
-        ...cursor,
-        file: file && withoutApp(capture.appUrl, file),
-      })),
-    };
-  },
+  survey: surveyPointer,
   plan: ({ source, target }) =>
     POINTER_STATES.filter((kind) => [...source.states, ...target.states].includes(kind)).map(stateOf),
   // A later version of the page may have a state that this one lacks.
@@ -67,13 +77,7 @@ export const pointerDriver: StateDriver<PointerSurvey, InputState> = {
 export const keyboardDriver: StateDriver<KeyboardSurvey, InputState> = {
   ...shared,
   check: 'keyboard',
-  async survey({ visit }) {
-    await prepare(visit);
-    await visit.ask('beginTabWalk');
-    do await visit.guard(visit.tab.input.press(['Tab']));
-    while (await visit.ask('noteTabStop'));
-    return visit.ask('endTabWalk');
-  },
+  survey: surveyKeyboard,
   plan: ({ source, target }) =>
     source.stops.length > 0 && target.stops.length > 0 ? [stateOf('focus')] : [],
   planAlone: ({ stops }) => (stops.length > 0 ? [stateOf('focus')] : []),

@@ -20,6 +20,7 @@ interface InputSurvey {
 
 export interface Cursor {
   node: number;
+  /** Empty where the page has drawn the element anew since it was read. */
   value: string;
   /** The selector that sets it, and that rule's file. */
   rule?: string;
@@ -44,7 +45,7 @@ export interface KeyboardSurvey extends InputSurvey {
   trap?: number[];
   /** Stops that cannot be seen even while they have the focus. They may be in no outline, so their words name them. */
   unseen: { node: number; words: string }[];
-  /** By node, what takes a control out of the Tab order, such as `tabindex="-1"`. */
+  /** By node, what takes a control out of the Tab order, such as `tabindex="-1"`. `replaced`: the page drew it anew. */
   excluded: Record<number, string>;
   /** By node, its ARIA states, such as `expanded`. */
   aria: Record<number, Record<string, string>>;
@@ -58,6 +59,7 @@ export interface InputAgent {
   /** After each press of Tab. False when the walk is over. */
   noteTabStop(): Promise<boolean>;
   endTabWalk(): Promise<KeyboardSurvey>;
+  hasInputState(kind: InputState['kind']): boolean;
   /** Repeats what scripts did in that state. Returns the pseudo-classes to force on each of the agent's `forcedElements`. */
   enterInputState(kind: InputState['kind']): string[][];
   leaveInputState(): void;
