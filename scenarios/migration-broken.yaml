@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../schemas/scenario.schema.json
-# The same migration with eleven regressions: exits 1. demo/modern/broken.mjs plants them.
+# The same migration with twelve regressions: exits 1. demo/modern/broken.mjs plants them.
 name: Afterglow shop, a broken migration
 
 source:

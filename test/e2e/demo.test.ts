@@ -41,7 +41,7 @@ test('the sound migration logs in, checks out, and warns of its planted differen
 }, 300_000);
 
 test('the broken migration fails, and names each regression', async () => {
-  const { code, report } = await demo('migration-broken', { UIV_SKIP: 'pointer,keyboard' });
+  const { code, report } = await demo('migration-broken', { UIV_SKIP: 'pointer' });
   expect(code).toBe(1);
   expect(listed(report)).toEqual(
     [
@@ -53,6 +53,8 @@ test('the broken migration fails, and names each regression', async () => {
       'block content/text /products/2',
       'block console/uncaught /cart',
       'block explore/no-effect /account',
+      'warn keyboard/focus-lost /login',
+      'warn keyboard/order /products',
       'block flow/step-failed /checkout',
       'warn network/4xx /checkout',
       'block layout/sideways-scroll /delivery',
@@ -65,6 +67,7 @@ test('the broken migration fails, and names each regression', async () => {
   );
   expect(messageOf(report, 'content/text', '/products/1')).toContain('"$89.00" → "$98.00"');
   expect(messageOf(report, 'media/width')).toMatch(/^from 600 to 767px, .*a breakpoint moved/);
+  expect(messageOf(report, 'keyboard/focus-lost')).toMatch(/button "Sign in": outline .* → none/);
   expect(messageOf(report, 'flow/step-failed')).toMatch(/step 12 .*the page says "Fill in: postcode"/);
 }, 300_000);
 

@@ -1,4 +1,4 @@
-// The port as a careless migration would leave it: eleven regressions.
+// The port as a careless migration would leave it: twelve regressions.
 import { refuse } from '../shared/replies.mjs';
 
 const FILE_EDITS = [
@@ -22,6 +22,8 @@ const FILE_EDITS = [
   { file: '/styles/article.css', from: '.DataTable {', to: '.DataTable { min-width: 560px;' },
   // Home and the product list: the catalogue's phone layout ends at 599px, which neither viewport shows.
   { file: '/styles/catalogue.css', from: '@media (max-width: 767px)', to: '@media (max-width: 599px)' },
+  // Login: the button no longer shows that it has the keyboard's focus.
+  { file: '/styles/controls.css', from: '.Button--signIn {', to: '.Button--signIn { outline: none;' },
 ];
 
 function editFiles(files) {
