@@ -39,7 +39,10 @@ async function serve(sheets) {
     else files(request, response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    close: () => server.close().closeAllConnections(),
+  };
 }
 
 function declarationsIn(root) {
@@ -56,12 +59,17 @@ function edited(index, removes) {
   const declaration = declarationsIn(root)[index];
   const { prop, value, parent } = declaration;
   const coloured = value.replace(/#[\da-f]{3,8}\b|rgba?\([^()]*\)|^var\([^()]*(color|bg)\)$/i, '#d6249f');
-  const next = coloured === value ? value.replace(/\d*\.?\d+/, (number) => Number(number) / 2 || 3) : coloured;
+  const next =
+    coloured === value ? value.replace(/\d*\.?\d+/, (number) => Number(number) / 2 || 3) : coloured;
   const isRemoved = removes || next === value;
   if (isRemoved) declaration.remove();
   else declaration.value = next;
   const name = `${parent.selectors[0]} { ${prop}: ${value} → ${isRemoved ? 'removed' : next} }`;
-  return { name, selectors: parent.selectors.filter((selector) => STATE.test(selector)), css: root.toString() };
+  return {
+    name,
+    selectors: parent.selectors.filter((selector) => STATE.test(selector)),
+    css: root.toString(),
+  };
 }
 
 const subjectOf = (selector) => selector.slice(0, selector.search(STATE));
@@ -89,11 +97,19 @@ async function isShown(page, { selectors, css: other }) {
 
 async function plannedEdits(executablePath, url) {
   const args = ['--disable-background-networking', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
-  const browser = await puppeteer.launch({ executablePath, headless: 'shell', args, defaultViewport: VIEWPORT });
+  const browser = await puppeteer.launch({
+    executablePath,
+    headless: 'shell',
+    args,
+    defaultViewport: VIEWPORT,
+  });
   try {
     const page = await browser.newPage();
     await page.setRequestInterception(true);
-    page.on('request', (request) => void (request.url().startsWith(url) ? request.continue() : request.abort()));
+    page.on(
+      'request',
+      (request) => void (request.url().startsWith(url) ? request.continue() : request.abort()),
+    );
     await page.goto(`${url}/plain/`);
     await page.evaluate(
       (rules, file) => {
@@ -167,11 +183,16 @@ try {
   for (const [index, one] of cases.entries()) {
     const alarms = findings.filter(
       ({ rule, severity, occurrences }) =>
-        severity !== 'info' && !rule.startsWith('load/') && occurrences.some(({ route }) => route === `/${index}/`),
+        severity !== 'info' &&
+        !rule.startsWith('load/') &&
+        occurrences.some(({ route }) => route === `/${index}/`),
     );
-    const outcome = alarms.length > 0 ? (one.isShown ? 'named' : 'false alarm') : one.isShown ? 'missed' : 'quiet';
+    const outcome =
+      alarms.length > 0 ? (one.isShown ? 'named' : 'false alarm') : one.isShown ? 'missed' : 'quiet';
     counts[outcome]++;
-    console.log(`${outcome.padEnd(12)}${one.name}${alarms.map(({ message }) => `\n              ${message}`).join('')}`);
+    console.log(
+      `${outcome.padEnd(12)}${one.name}${alarms.map(({ message }) => `\n              ${message}`).join('')}`,
+    );
   }
   console.log(counts);
   if (counts.missed + counts['false alarm'] > 0) process.exitCode = 1;

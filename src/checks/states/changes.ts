@@ -1,6 +1,16 @@
 // The differences of a state, found and worded by the checks that do so at rest.
-import type { Capture, Fact, RuleId, SeenInState, StatePair } from '../../model/index.js';
-import { pictureOf, referenceOf, restKeyOf } from '../../model/index.js';
+import type {
+  Capture,
+  Fact,
+  Pair,
+  Parts,
+  RuleId,
+  SeenInState,
+  Side,
+  StateCheck,
+  StatePair,
+} from '../../model/index.js';
+import { pictureOf, referenceOf, restKeyOf, stateRecordOf } from '../../model/index.js';
 import type { CheckContext } from '../check.js';
 import { content } from '../content/content.js';
 import { layout } from '../layout.js';
@@ -17,6 +27,20 @@ function asShown(fact: Fact, pair: StatePair): Fact {
     ...fact,
     message: `${fact.elements?.[0]?.name} is shown, which it is not ${referenceOf(pair).on}`,
   };
+}
+
+type SurveyOf<Name extends StateCheck> = NonNullable<Parts[Name]['survey']>;
+
+/** Nothing where both apps load the same code, and so cannot differ in a state. */
+export function surveysOf<Name extends StateCheck>(
+  { target, reference }: Pair,
+  check: Name,
+): Record<Side, SurveyOf<Name>> | undefined {
+  if (target.codeHash !== undefined && target.codeHash === reference?.codeHash) return undefined;
+  const [source, own] = [reference, target].map(
+    (capture) => stateRecordOf(capture, check)?.survey as SurveyOf<Name> | undefined,
+  );
+  return source && own && { source, target: own };
 }
 
 /** Each fact is about an element, and has its rule and message as at rest. `inState` makes it the state's. */

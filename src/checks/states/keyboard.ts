@@ -9,13 +9,13 @@ import type {
   Side,
   StatePair,
 } from '../../model/index.js';
-import { endOf, nameOf, referenceOf, styleAt, textOf, valueOf } from '../../model/index.js';
+import { endOf, nameOf, referenceOf, styleAt, textOf } from '../../model/index.js';
 import { listSome, plural, quote } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { alignSequences } from '../../util/sequence.js';
 import type { Check, CheckContext } from '../check.js';
 import { refOf } from '../shared/differences.js';
-import { changesIn, type StateWording } from './changes.js';
+import { changesIn, surveysOf, type StateWording } from './changes.js';
 import {
   andMore,
   drawnValue,
@@ -35,11 +35,6 @@ type Surveys = Record<Side, KeyboardSurvey>;
 type Twins = Record<Side, number>;
 
 const MAX_ELEMENTS = 5;
-
-function surveysOf({ target, reference }: Pair): Surveys | undefined {
-  const [source, own] = [valueOf(reference?.parts.keyboard)?.survey, valueOf(target.parts.keyboard)?.survey];
-  return source && own && { source, target: own };
-}
 
 /** Pairing goes by what is drawn, so a hidden skip link or a transparent box is found by its name. */
 function counterparts(atRest: Comparison): (source: number) => number | undefined {
@@ -243,7 +238,7 @@ function indicatorFacts(
 ): Fact[] {
   if (state.comparison.differences.length === 0) return [];
   const sides = sidesIn(state, atRest);
-  // A stop that only one app has is told as that, and so is one whose twin is no stop.
+  // A stop that only one app has is told as that.
   const leftOutOn = (side: Side): number[] => {
     const shared = new Set(kept.map((stop) => stop[side]));
     const { stops, leftOut } = surveys[side];
@@ -262,7 +257,9 @@ function indicatorFacts(
     const [start, end] = areaOf(side, stop);
     return redrawn[side].some((node) => node >= start && node < end);
   };
+  const unknown = new Set(surveys.source.leftOut);
   const lostAreas = kept
+    .filter((stop) => !unknown.has(stop.source))
     .filter((stop) => !hasIndicator('target', stop) && hasIndicator('source', stop))
     .map((stop) => areaOf('source', stop));
   const byLoss = groupBy(differences, ({ source }) => {
@@ -381,7 +378,7 @@ export const keyboard: Check = {
     },
   },
   judge(pair, context) {
-    const surveys = surveysOf(pair);
+    const surveys = surveysOf(pair, 'keyboard');
     const { comparison, states = [] } = pair;
     if (!surveys || !comparison) return [];
     const { kept, lost } = pairStops(comparison, surveys);
@@ -397,7 +394,7 @@ export const keyboard: Check = {
     ];
   },
   leftOut(pair) {
-    const { source, target } = surveysOf(pair) ?? {};
+    const { source, target } = surveysOf(pair, 'keyboard') ?? {};
     const count = Math.max(source?.untried ?? 0, target?.untried ?? 0);
     return [
       ...(count > 0

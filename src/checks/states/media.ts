@@ -20,7 +20,6 @@ import {
   rangesBetweenViewports,
   referenceOf,
   restKeyOf,
-  valueOf,
 } from '../../model/index.js';
 import { plural } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
@@ -28,6 +27,7 @@ import type { Check, CheckContext } from '../check.js';
 import { isLoss, refOf } from '../shared/differences.js';
 import {
   changesIn,
+  surveysOf,
   inState,
   isUnreadable,
   layoutFaultsIn,
@@ -38,12 +38,6 @@ import {
 type Surveys = Record<Side, MediaSurvey>;
 
 /** Nothing where both apps load the same. */
-function surveysOf({ target, reference }: Pair): Surveys | undefined {
-  if (target.codeHash !== undefined && target.codeHash === reference?.codeHash) return undefined;
-  const [source, own] = [valueOf(reference?.parts.media)?.survey, valueOf(target.parts.media)?.survey];
-  return source && own && { source, target: own };
-}
-
 const statesOf = ({ states = [] }: Pair, kind: MediaState['kind']): StatePair[] =>
   states.filter(({ check, state }) => check === 'media' && state.kind === kind);
 
@@ -269,7 +263,7 @@ export const media: Check = {
     },
   },
   judge(pair, context) {
-    const surveys = surveysOf(pair);
+    const surveys = surveysOf(pair, 'media');
     if (!surveys) return [];
     return [
       ...widthFacts(pair, surveys, context),
@@ -279,7 +273,7 @@ export const media: Check = {
     ];
   },
   leftOut(pair, context) {
-    const surveys = surveysOf(pair);
+    const surveys = surveysOf(pair, 'media');
     if (!surveys) return [];
     const ranges = rangesIn(breakpointsIn(surveys, context), context);
     const read = statesOf(pair, 'width').map(widthOf);

@@ -19,7 +19,6 @@ import {
   restKeyOf,
   TEXT,
   textOf,
-  valueOf,
 } from '../../model/index.js';
 import { stableSelector } from '../../text/generated-names.js';
 import { plural, quote, truncate } from '../../text/text.js';
@@ -27,7 +26,7 @@ import { withoutIds } from '../../url/identity.js';
 import { groupBy } from '../../util/group-by.js';
 import type { Check, CheckContext } from '../check.js';
 import { refOf } from '../shared/differences.js';
-import { changesIn, sideWithout, type StateWording } from './changes.js';
+import { changesIn, surveysOf, sideWithout, type StateWording } from './changes.js';
 import {
   andMore,
   BOTH_SIDES,
@@ -47,11 +46,6 @@ type Surveys = Record<Side, PointerSurvey>;
 const MAX_ELEMENTS = 5;
 /** So many changes, on a page where one app has next to no hover styles, have one cause. */
 const MIN_CHANGES_OF_A_WHOLE = 3;
-
-function surveysOf({ target, reference }: Pair): Surveys | undefined {
-  const [source, own] = [valueOf(reference?.parts.pointer)?.survey, valueOf(target.parts.pointer)?.survey];
-  return source && own && { source, target: own };
-}
 
 const stateOf = ({ states = [] }: Pair, kind: string): StatePair | undefined =>
   states.find(({ check, state }) => check === 'pointer' && state.kind === kind);
@@ -298,7 +292,7 @@ export const pointer: Check = {
     },
   },
   judge(pair, context) {
-    const surveys = surveysOf(pair);
+    const surveys = surveysOf(pair, 'pointer');
     const { comparison } = pair;
     if (!surveys || !comparison) return [];
     return [
@@ -308,7 +302,7 @@ export const pointer: Check = {
     ];
   },
   leftOut(pair) {
-    const { source, target } = surveysOf(pair) ?? {};
+    const { source, target } = surveysOf(pair, 'pointer') ?? {};
     const count = Math.max(source?.untried ?? 0, target?.untried ?? 0);
     return count > 0 ? [`Like elements were sampled, which left ${plural(count, 'element')} unhovered.`] : [];
   },

@@ -124,10 +124,9 @@ export async function beginTabWalk(outline: LiveOutline): Promise<TabWalk> {
     const cycle = stops.slice(stops.indexOf(element));
     const hasLeft = leftAfter !== undefined && leftAfter > stops.indexOf(element);
     const isModal = cycle.every((stop) => ancestorsOf(stop).some((at) => at.matches(MODAL)));
-    const missesSome = likely.some(
-      (one) => one.isConnected && !cycle.includes(one) && !one.matches('[type=radio]'),
-    );
-    if (!hasLeft && !isModal && missesSome) trap = cycle;
+    const isMissed = (one: HTMLElement): boolean =>
+      one.isConnected && !cycle.includes(one) && !one.matches('[type=radio]');
+    if (!hasLeft && !isModal && likely.some(isMissed)) trap = cycle;
     isComplete = !trap;
   }
 
@@ -175,7 +174,8 @@ export async function beginTabWalk(outline: LiveOutline): Promise<TabWalk> {
       ...stops.slice(leftAfter),
       ...(leftAfter === undefined ? [] : stops.slice(0, leftAfter)),
     ].filter((stop) => stop.matches(FOCUSABLE));
-    const unreached = isComplete ? [] : likely.filter((element) => !stops.includes(element));
+    const reached = new Set(stops);
+    const unreached = isComplete ? [] : likely.filter((element) => !reached.has(element));
     const forced = new Set(sample([...ordered, ...unreached], MAX_FORCED));
     const scripted = new Set(
       indicators.filter(([, effect]) => !isEmpty(effect)).map(([stop]) => kindOf(stop)),

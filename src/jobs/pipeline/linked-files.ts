@@ -4,7 +4,7 @@ import { sessionHeaders } from '../../capture/session.js';
 import type { HttpResponse } from '../../http/request.js';
 import type { Annotations, Capture, CheckName, Icon, Link } from '../../model/index.js';
 import { ok, valueOf, variantLabel } from '../../model/index.js';
-import { isAction, isAsset, addressKey } from '../../routes/address.js';
+import { addressKey, isActionFor, isAsset } from '../../routes/address.js';
 import { isPage } from '../../routes/answers.js';
 import { percentDecoded } from '../../text/secret-names.js';
 import { plural } from '../../text/text.js';
@@ -125,7 +125,10 @@ async function deadFragments(run: PageContext, page: LivePage): Promise<Annotati
   const byPage = [...groupBy(links, ({ url }) => url.replace(/#.*/s, ''))];
   const own = byPage.flatMap(([path, same]) => (addressKey(path) === here ? same : []));
   const others = byPage.filter(
-    ([path, [{ text }]]) => addressKey(path) !== here && !isAction(path, text) && !isAsset(path),
+    ([path, same]) =>
+      addressKey(path) !== here &&
+      !isAsset(path) &&
+      !same.some(({ text }) => isActionFor(capture.place.as, path, text)),
   );
   const ownNames = new Set(own.length > 0 ? await visit.ask('anchors') : []);
   const dead = own.filter((link) => !isAmong(ownNames, link));

@@ -2,7 +2,13 @@
 import { revealSheets } from '../../capture/states.js';
 import type { Visit } from '../../capture/visit.js';
 import { CANNOT_HOLD_WRITES, holdWrites } from '../../capture/write-guard.js';
-import { AGENT, type InputState, type KeyboardSurvey, type PointerSurvey, type Side } from '../../model/index.js';
+import {
+  AGENT,
+  type InputState,
+  type KeyboardSurvey,
+  type PointerSurvey,
+  type Side,
+} from '../../model/index.js';
 import { withoutApp } from '../../url/url.js';
 import type { LivePage } from '../pipeline/open.js';
 import type { StateDriver } from './driver.js';
@@ -45,7 +51,8 @@ async function surveyKeyboard({ visit }: LivePage): Promise<KeyboardSurvey> {
 /** A survey leaves in the page what its states are made of. A second visit has had none. */
 async function enter(page: LivePage, { kind }: InputState): Promise<void> {
   const { visit } = page;
-  if (!(await visit.ask('hasInputState', kind))) await (kind === 'focus' ? surveyKeyboard : surveyPointer)(page);
+  if (!(await visit.ask('hasInputState', kind)))
+    await (kind === 'focus' ? surveyKeyboard : surveyPointer)(page);
   await force(visit, await visit.ask('enterInputState', kind));
 }
 
