@@ -204,7 +204,7 @@ export const moreRegressions = {
     target: [inCss('* { box-sizing: border-box; }', '')],
   },
   'class-dropped': {
-    finding: 'visual/colour warn',
+    finding: 'visual/invisible-text block',
     names: ['background'],
     target: [inHtml('class="send" ', '')],
   },
@@ -324,7 +324,7 @@ export const moreRegressions = {
     target: [inHtml('We roast', 'We &lt;b&gt;roast&lt;/b&gt;')],
   },
   'space-lost': {
-    finding: 'content/text block',
+    finding: 'content/text warn',
     names: ['onMonday'],
     target: [inHtml('on Monday', 'on<span>Monday</span>')],
   },
