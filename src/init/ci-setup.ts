@@ -150,7 +150,9 @@ export interface CiSetup {
 export function ciSetup(project: Project, app: Project): CiSetup {
   const needsPackage = !hasNodePackages(project);
   const installUiv = needsPackage
-    ? ['npm install --global --install-links "${UIV_PACKAGE:?Set it to the git URL or the tarball of uiv}"']
+    ? [
+        'npm install --global --install-links --allow-git=root "${UIV_PACKAGE:?Set it to the git URL or the tarball of uiv}"',
+      ]
     : nodeInstall(project, project.dir);
   const installApp = [...nodeInstall(app, project.dir), ...backendInstall(app, project.dir)];
   return {
