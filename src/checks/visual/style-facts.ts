@@ -91,7 +91,7 @@ function fixAt({ details: { cssRule: rule, location }, isLost }: StyleOrigin): s
   const place = `${truncate(rule, 80)}${location ? ` (${location})` : ''}`;
   const what = isLost
     ? `Find out why ${place} no longer sets this: the declaration, the rule or the element's class is gone.`
-    : `Restore the old value in ${place}.`;
+    : `Start at ${place}, which gives the new value.`;
   return `${what} ${OR_ACCEPT}`;
 }
 
