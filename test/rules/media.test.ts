@@ -26,7 +26,7 @@ function app(queries, states = {}, { body = shop(), ...survey } = {}) {
     ...(Array.isArray(shown) ? { body: shown } : shown),
   }));
   const whole = {
-    queries: queries.map((text) => ({ text })),
+    queries: queries.map((query) => (typeof query === 'string' ? { text: query } : query)),
     containers: [],
     pinned: [],
     leftOut: [],
@@ -36,6 +36,7 @@ function app(queries, states = {}, { body = shop(), ...survey } = {}) {
 }
 
 const TABLET = ['(min-width: 600px)', '(min-width: 900px)'];
+const withRules = (...hashes) => TABLET.map((text, index) => ({ text, rulesHash: hashes[index] }));
 const atTablet = (source, target) => ({
   source: app(TABLET, { 600: source }),
   target: app(TABLET, { 600: target }),
@@ -70,6 +71,21 @@ rule(
         target: app(['(min-width: 600px)', '(max-width: 599px)'], { 600: shop() }),
       },
       says: 'a breakpoint moved: @media (max-width: 899px) → @media (max-width: 599px)',
+    },
+    'rules that moved between two breakpoints of both apps': {
+      given: {
+        source: app(withRules(30, 5), { 600: shop({ heading: { color: RED }, text: { color: BLUE } }) }),
+        target: app(withRules(10, 25), { 600: shop() }),
+      },
+      says: 'and 1 more change; a breakpoint moved: @media (min-width: 600px) → @media (min-width: 900px)',
+    },
+    'two edits under one query': {
+      given: {
+        source: app(withRules(30, 5), { 600: shop({ heading: { color: RED }, text: { color: BLUE } }) }),
+        target: app(withRules(10, 5), { 600: shop() }),
+      },
+      says: 'from 600 to 899px',
+      also: ['media/width warn new'],
     },
     'an element that the source hides there': {
       given: atTablet(shop({ offer: [] }), shop()),

@@ -67,32 +67,48 @@ const pointsAt = (width: number, own: Breakpoint[]): Breakpoint[] =>
 
 const withoutLengths = ({ condition }: Breakpoint): string => condition.replace(/[\d.]+[a-z]*/g, '');
 
-/** A breakpoint at one of a range's ends that one app alone has, and the other app's if it has moved to the other end. */
-function endsOf({ from, to }: WidthRange, breakpoints: Breakpoints): Partial<Record<Side, Breakpoint>> {
-  for (const [own, other] of [
-    ['source', 'target'],
-    ['target', 'source'],
-  ] as const) {
-    for (const [width, otherEnd] of [
-      [from, to + 1],
-      [to + 1, from],
-    ] as const) {
-      const unshared =
-        pointsAt(width, breakpoints[other]).length === 0 ? pointsAt(width, breakpoints[own]) : [];
-      if (unshared.length === 0) continue;
-      // It may have moved to a width at which both apps have another breakpoint.
-      const known = pointsAt(otherEnd, breakpoints[own]).map(withoutLengths);
-      const added = pointsAt(otherEnd, breakpoints[other]).filter(
-        (point) => !known.includes(withoutLengths(point)),
-      );
-      for (const point of unshared) {
-        const twin = added.find((one) => withoutLengths(one) === withoutLengths(point));
-        if (twin) return { [own]: point, [other]: twin };
-      }
-      return { [own]: unshared[0], [other]: known.length === 0 ? added[0] : undefined };
-    }
+type Ends = Partial<Record<Side, Breakpoint>>;
+
+/** The rules that one end's query has lost are those that the other end's has gained. Both apps may have both. */
+function movedRules(left: number, reached: number, { source, target }: Breakpoints): Ends | undefined {
+  const rulesAt = (width: number, own: Breakpoint[]): number =>
+    pointsAt(width, own).reduce((sum, { query }) => sum + (query?.rulesHash ?? 0), 0);
+  const lost = rulesAt(left, source) - rulesAt(left, target);
+  if (lost <= 0 || lost !== rulesAt(reached, target) - rulesAt(reached, source)) return undefined;
+  const changed = (width: number, own: Breakpoint[], other: Breakpoint[]): Breakpoint | undefined =>
+    pointsAt(width, own).find(({ query }) =>
+      pointsAt(width, other).every((point) => point.query?.rulesHash !== query?.rulesHash),
+    );
+  return { source: changed(left, source, target), target: changed(reached, target, source) };
+}
+
+/** A breakpoint that `own` alone has at `width`, and the other app's at the range's other end, where it may have moved. */
+function unsharedEnd(own: Side, width: number, otherEnd: number, breakpoints: Breakpoints): Ends | undefined {
+  const other = own === 'source' ? 'target' : 'source';
+  const unshared = pointsAt(width, breakpoints[own]);
+  if (unshared.length === 0 || pointsAt(width, breakpoints[other]).length > 0) return undefined;
+  const keyOf = (point: Breakpoint): string => `${withoutLengths(point)} ${point.query?.rulesHash}`;
+  const known = pointsAt(otherEnd, breakpoints[own]).map(keyOf);
+  const added = pointsAt(otherEnd, breakpoints[other]).filter((point) => !known.includes(keyOf(point)));
+  for (const point of unshared) {
+    const twin = added.find((one) => withoutLengths(one) === withoutLengths(point));
+    if (twin) return { [own]: point, [other]: twin };
   }
-  return {};
+  return { [own]: unshared[0], [other]: known.length === 0 ? added[0] : undefined };
+}
+
+/** The breakpoints at a range's ends in which the apps differ. With one of each app, it has moved. */
+function endsOf({ from, to }: WidthRange, breakpoints: Breakpoints): Ends {
+  const end = to + 1;
+  return (
+    movedRules(from, end, breakpoints) ??
+    movedRules(end, from, breakpoints) ??
+    unsharedEnd('source', from, end, breakpoints) ??
+    unsharedEnd('source', end, from, breakpoints) ??
+    unsharedEnd('target', from, end, breakpoints) ??
+    unsharedEnd('target', end, from, breakpoints) ??
+    {}
+  );
 }
 
 function isMove(range: WidthRange, breakpoints: Breakpoints): boolean {

@@ -66,14 +66,15 @@ const MAX_STYLED_BY_RULE = 20;
 let containerQueries = new Map<string, Set<Element>>();
 
 export function readMediaQueries(): MediaQuery[] {
-  const rules = new Map<string, string>();
+  const rules = new Map<string, number>();
   containerQueries = new Map();
   forEachRule(({ media, container, root, style, selector }) => {
     if (media.length + container.length === 0 || style.length === 0) return;
     const styled = elementsStyledBy(root, selector());
     if (styled.length === 0) return;
     // Not the selector, which a minifier may split or join with no effect.
-    for (const text of media) rules.set(text, `${rules.get(text) ?? ''}${style.cssText}`);
+    const own = parseInt(hash(style.cssText).slice(-6), 36);
+    for (const text of media) rules.set(text, (rules.get(text) ?? 0) + own);
     for (const text of container) {
       const name = /^(?!not\b)[\w-]+(?=\s)/.exec(text)?.[0];
       const containers = styled.slice(0, MAX_STYLED_BY_RULE).flatMap((one) => containerOf(one, name) ?? []);
@@ -82,7 +83,7 @@ export function readMediaQueries(): MediaQuery[] {
   });
   const ofAttributes = queryAll<HTMLSourceElement>('picture > source[media]').map(({ media }) => media);
   return [
-    ...[...rules].map(([text, declarations]) => ({ text, rulesHash: hash(declarations) })),
+    ...[...rules].map(([text, rulesHash]) => ({ text, rulesHash })),
     ...[...new Set([...ofAttributes, ...(followsScheme() ? ['(prefers-color-scheme: dark)'] : [])])].map(
       (text) => ({ text }),
     ),

@@ -202,8 +202,9 @@ export const mediaDriver: StateDriver<MediaSurvey, MediaState> = {
         .filter(
           ({ text }) => kind === (DARK.test(text) ? 'dark' : /\bprint\b/.test(text) ? 'print' : 'width'),
         )
-        .map(({ rulesHash }) => rulesHash ?? '')
-        .join('');
+        .flatMap(({ rulesHash }) => rulesHash ?? [])
+        .sort((a, b) => a - b)
+        .join();
     return kind === 'scrolled' || (rest.differences.length === 0 && rulesOf(source) !== rulesOf(target));
   },
 };

@@ -17,8 +17,11 @@ export interface MediaSettings {
 export interface MediaQuery {
   /** Such as `(max-width: 600px)`. */
   text: string;
-  /** Of the rules under it that apply to an element. Absent where only a script or an attribute has the query. */
-  rulesHash?: string;
+  /**
+   * The sum of the hashes of its rules that apply to an element, so what one query loses another may be seen to gain.
+   * Absent where only a script or an attribute has the query.
+   */
+  rulesHash?: number;
   /** A script gave it to `matchMedia`. `once`: and does not listen for a change, so only a new load shows its effect. */
   script?: 'listens' | 'once';
 }
