@@ -6,7 +6,7 @@ const MIN_HEIGHT_PX = 100;
 const STRIDE = 0.9;
 
 export const isPane = (element: Element): boolean =>
-  element.clientHeight >= MIN_HEIGHT_PX &&
+  element.clientHeight > MIN_HEIGHT_PX &&
   element.scrollHeight > element.clientHeight + 1 &&
   /auto|scroll/.test(getComputedStyle(element).overflowY);
 

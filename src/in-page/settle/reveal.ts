@@ -1,4 +1,5 @@
 // Brings on the content that a page shows only once it is scrolled to.
+import { isPane } from '../flow/panes.js';
 import { inNewTask, native, nextFrame } from '../natives.js';
 import { queryAll } from '../roots.js';
 import { renewSpan, runNextTask } from './timers.js';
@@ -42,10 +43,7 @@ export function installReveal(): void {
 }
 
 export const scrollsInside = (element: Element): boolean =>
-  element !== document.scrollingElement &&
-  element.clientHeight > 100 &&
-  element.scrollHeight > element.clientHeight + 1 &&
-  /auto|scroll/.test(getComputedStyle(element).overflowY);
+  element !== document.scrollingElement && isPane(element);
 
 async function scrollThrough(scroller: Element): Promise<void> {
   const start = scroller.scrollTop;
