@@ -1,4 +1,4 @@
-// Times the HTML report of a stored run, as it is and grown to 1,000 pages: node scripts/time-report.mjs [RUN_FOLDER]
+// Times the HTML report of a stored run, as it is and grown to 1,000 pages and findings: node scripts/time-report.mjs [RUN_FOLDER]
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,7 +11,10 @@ const RUNS = 3;
 
 /** Each copy of the pages has findings of its own, which is the heaviest case. */
 function grown(report) {
-  const copies = Array.from({ length: Math.ceil(PAGES / report.pages.length) }, (_, index) => index);
+  const copies = Array.from(
+    { length: Math.ceil(PAGES / Math.min(report.pages.length, report.findings.length || PAGES)) },
+    (_, index) => index,
+  );
   const moved = (place, copy) => ({ ...place, route: `/copy-${copy}${place.route}` });
   return {
     ...report,

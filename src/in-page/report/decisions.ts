@@ -13,7 +13,6 @@ const isServed = bar?.dataset.run !== undefined;
 
 /** The ids of each acceptance made on this page, the latest last. */
 const undoable: string[][] = [];
-let isBusy = false;
 let onReplaced = (): void => {};
 
 const idsIn = (list = ''): string[] => list.split(' ').filter(Boolean);
@@ -102,18 +101,22 @@ async function post(decision: Decision): Promise<DecisionReply> {
   }
 }
 
+/** A key that is pressed ahead for the next finding must not land in the reason. */
+function setBusy(isBusy: boolean): void {
+  bar?.setAttribute('aria-busy', String(isBusy));
+  reason?.toggleAttribute('readonly', isBusy);
+}
+
 /** After a failure the selection and the reason stay, for another try. */
 async function decide(decision: Decision): Promise<boolean> {
-  if (isBusy || !bar) return false;
-  isBusy = true;
-  bar.ariaBusy = 'true';
+  if (bar?.ariaBusy === 'true') return false;
+  setBusy(true);
   say('Saving…');
   let reply = await post(decision);
   if (reply.question && confirm(reply.question)) reply = await post({ ...decision, confirmed: true });
   if (reply.html) replaceContent(reply.html);
   say(reply.error ?? reply.done ?? 'Nothing was changed.', reply.error !== undefined);
-  isBusy = false;
-  bar.ariaBusy = 'false';
+  setBusy(false);
   return reply.done !== undefined;
 }
 

@@ -35,8 +35,12 @@ function barView({ pages, flows = [], requests = [] }: Report): object {
 
 function stepsView({ report, anchorOf }: Context): object {
   const byId = new Map(report.findings.map((finding) => [finding.id, finding]));
-  const steps = words.stepsOf(report).map(({ action, severity, priority, where, findings }) => {
+  const work = words.stepsOf(report);
+  // An upgrade has few kinds of work and many findings of each, which leaves room to name some.
+  const named = Math.max(1, Math.floor(MAX_VISIBLE_STEPS / work.length));
+  const steps = work.map(({ action, severity, priority, where, findings }) => {
     const worst = byId.get(findings[0] ?? '');
+    const further = findings.slice(1, named).flatMap((id) => byId.get(id) ?? []);
     return {
       action,
       severity,
@@ -44,7 +48,8 @@ function stepsView({ report, anchorOf }: Context): object {
       where,
       example: worst && words.headline(worst),
       anchor: worst && anchorOf(worst),
-      others: findings.length - 1,
+      further: further.map(words.headline),
+      others: findings.length - 1 - further.length,
     };
   });
   const inSight = MAX_VISIBLE_STEPS + (report.checks.length >= MANY_CHECKS ? 2 : 0);
