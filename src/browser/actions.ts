@@ -55,6 +55,7 @@ export function actionInput(perform: (source: ActionSource) => Promise<void>): I
   return {
     move: (point) => mouse([moveTo(point)]),
     click: (point, count) => mouse([moveTo(point), ...CLICK, ...(count === 2 ? CLICK : [])]),
+    button: (state) => mouse([{ type: state === 'down' ? 'pointerDown' : 'pointerUp', button: 0 }]),
     type: (text) => keyboard(Array.from(text).flatMap((key) => [down(key), up(key)])),
     press: (keys) => keyboard([...keys.map(down), ...keys.toReversed().map(up)]),
   };

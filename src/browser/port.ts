@@ -3,6 +3,7 @@ import type {
   ConsoleEntry,
   Cookie,
   Dialog,
+  DialogAnswer,
   Emulation,
   Engine,
   NetworkMock,
@@ -40,8 +41,9 @@ export interface RequestListener {
 export interface TabListener {
   requested(request: RequestStart): RequestListener;
   logged(entry: Omit<ConsoleEntry, 'thirdParty' | 'count'>): void;
-  /** The tab answers by itself: it accepts every dialog. */
+  /** The tab answers by itself: it accepts every dialog, unless `answerNextDialog` says otherwise. */
   dialogOpened(dialog: Dialog): void;
+  downloaded?(fileName: string): void;
   /** The top frame has a new document. The old one's requests will not be heard of again. */
   documentChanged(): void;
   crashed(reason: string): void;
@@ -94,6 +96,8 @@ export interface Frame {
 export interface Input {
   move(point: Point): Promise<void>;
   click(point: Point, count: 1 | 2): Promise<void>;
+  /** Presses or lets go the left button, where the pointer is. */
+  button(state: 'down' | 'up'): Promise<void>;
   /** Types into whatever has the focus, key by key. */
   type(text: string): Promise<void>;
   /** Holds the keys down in order, then lets them go. They are named as in `KeyboardEvent.key`. */
@@ -118,6 +122,12 @@ export interface WriteGuard {
   downloaded(fileName: string): void;
   /** Runs in each new frame, after the tab's own preload. */
   preload: string;
+}
+
+export interface Popup {
+  /** It shares its opener's cookies, and ends with it. */
+  tab: Tab;
+  closed: Promise<void>;
 }
 
 export interface Tab {
@@ -151,6 +161,13 @@ export interface Tab {
   findStyleSources?(queries: StyleQuery[]): Promise<(FoundStyle | undefined)[][]>;
   /** Lasts until the tab is cleared, and dismisses `confirm` dialogs too. Absent in an engine that cannot. */
   holdWrites?(guard: WriteGuard): Promise<void>;
+  answerNextDialog(answer: DialogAnswer): Promise<void>;
+  /** Whether its listener hears of downloads. */
+  tellsDownloads?: true;
+  /** Hands over each pop-up from now on, instead of closing it. Absent in an engine that cannot. */
+  onPopup?(adopt: (popup: Popup) => void): void;
+  /** For the user's own script. Absent in an engine that Puppeteer does not drive. */
+  puppeteerPage?(): Promise<object>;
   /** Forgets all that the visit stored. False when the tab cannot vouch for that, and must be closed. */
   clear(): Promise<boolean>;
   /** Also ends every call that a hung page holds up. */

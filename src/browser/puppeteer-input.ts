@@ -5,6 +5,7 @@ import type { Frame, Input } from './port.js';
 export const inputOf = ({ mouse, keyboard }: Page): Input => ({
   move: ({ x, y }) => mouse.move(x, y),
   click: ({ x, y }, count) => mouse.click(x, y, { count }),
+  button: (state) => mouse[state](),
   type: (text) => keyboard.type(text),
   async press(keys) {
     for (const key of keys) await keyboard.down(key as KeyInput);

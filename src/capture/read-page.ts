@@ -1,6 +1,7 @@
 // Turns a settled page into a capture.
 import { createHash } from 'node:crypto';
 import type {
+  Box,
   Capture,
   Controls,
   DocumentHeaders,
@@ -104,6 +105,40 @@ export async function takeScreenshot(
   };
 }
 
+/** A picture of one element, as far as it lies in the page. */
+async function takeClip(
+  visit: Visit,
+  clip: Box,
+  pageHeight: number,
+  settings: ReadSettings,
+): Promise<Screenshot> {
+  let whole: Uint8Array = new Uint8Array();
+  const page = await takeScreenshot(
+    visit,
+    Math.max(visit.settings.viewport.height, Math.min(pageHeight, clip.y + clip.height)),
+    {
+      visual: { ...settings.visual, fullPage: true },
+      saveScreenshot: (png) => Promise.resolve(((whole = png), '')),
+    },
+  );
+  const [width, height] = [
+    Math.min(clip.width, page.width - clip.x),
+    Math.min(clip.height, page.height - clip.y),
+  ];
+  if (width < 1 || height < 1) throw new Error('the element has no area inside the page');
+  const { default: sharp } = await import('sharp');
+  const png = await sharp(whole, { limitInputPixels: false })
+    .extract({ left: clip.x, top: clip.y, width, height })
+    .png()
+    .toBuffer();
+  return {
+    path: await settings.saveScreenshot(png),
+    width,
+    height,
+    hash: createHash('sha1').update(png).digest('hex'),
+  };
+}
+
 function stillOpen(capture: Capture, sockets: string[]): string[] {
   const requests = capture.parts.requests?.status === 'ok' ? capture.parts.requests.value : [];
   const urls = [...requests.filter(({ outcome }) => outcome === 'pending').map(({ url }) => url), ...sockets];
@@ -164,7 +199,9 @@ export async function readPage(
   const controls = settings.parts.has('controls') ? await readControls(visit) : undefined;
   const [pointer, hint] = [await wrongPointer(visit), await seedHint(visit)];
   const screenshot = settings.parts.has('screenshot')
-    ? await takeScreenshot(visit, reading.height, settings)
+    ? await (reading.clip
+        ? takeClip(visit, reading.clip, reading.height, settings)
+        : takeScreenshot(visit, reading.height, settings))
     : undefined;
   return annotate(capture, {
     parts: {

@@ -16,11 +16,13 @@ import { formatDuration, truncate } from '../text/text.js';
 import { untilAborted, withDeadline } from '../util/deadline.js';
 import { allOrLog, logAndReturn } from '../util/debug.js';
 import { ask, startScript } from './agent.js';
+import type { Windows } from './flow/popups.js';
 import type { RequestTap } from './har/record.js';
 import { type CallMemory, createRequestLog, type RequestLog } from './request-log.js';
 import { isThirdParty } from './third-party.js';
 
 const MAX_DIALOGS = 20;
+const MAX_DOWNLOADS = 100;
 const INNER_FRAME_MS = 5000;
 
 /** Of one user on one app. It is never stored. */
@@ -58,6 +60,8 @@ export interface VisitSettings {
   tap?: RequestTap;
   /** Which controls count. Absent where none are explored. */
   explore?: Pick<ExploreSettings, 'include' | 'exclude'>;
+  /** Of a flow that follows its pop-ups. Their `tab` is the visit's. */
+  windows?: Windows;
   timeouts: Timeouts;
   calls: CallMemory;
   signal: AbortSignal;
@@ -71,6 +75,8 @@ export interface Visit {
   requests: RequestLog;
   console: ConsoleLog;
   dialogs: Dialog[];
+  /** The names of the files that it downloaded. */
+  downloads: string[];
   /** They hear of each request with its body, which is never recorded. */
   watchers: Set<(request: RequestStart) => void>;
   /** What the page has sent that is no plain read, by `requestKey`. */
@@ -111,6 +117,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
   );
   const console = createConsoleLog(appUrl, (limit) => limits.add(limit));
   const dialogs: Dialog[] = [];
+  const downloads: string[] = [];
   const watchers: Visit['watchers'] = new Set();
   const sent = new Set<string>();
   let documents = 0;
@@ -140,6 +147,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
         legacy: settings.legacy,
         unseeded: settings.unseeded,
         rawTimes: settings.rawTimes,
+        followsPopups: settings.windows !== undefined,
       }),
       useCache: !secondVisit,
       legacy: settings.legacy,
@@ -153,6 +161,9 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
         logged: console.add,
         dialogOpened({ type, message }) {
           if (dialogs.length < MAX_DIALOGS) dialogs.push({ type, message: truncate(message, 300) });
+        },
+        downloaded(fileName) {
+          if (downloads.length < MAX_DOWNLOADS) downloads.push(truncate(fileName, 200));
         },
         documentChanged() {
           documents++;
@@ -171,6 +182,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
     requests,
     console,
     dialogs,
+    downloads,
     watchers,
     sent,
     limits,

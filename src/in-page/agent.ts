@@ -6,8 +6,9 @@ import { audit } from './audit.js';
 import { pageHeight } from './flow/pointer.js';
 import { exploreAgent } from './explore/agent.js';
 import { installListeners } from './explore/listeners.js';
-import { flowAgent } from './flow/agent.js';
+import { flowAgent, takeNarrowed } from './flow/agent.js';
 import { installInteractions } from './flow/interactions.js';
+import { followPopups } from './flow/one-tab.js';
 import { seedWebStorage } from './flow/web-storage.js';
 import { findCovered } from './layout/covered.js';
 import { findCutOff } from './layout/cut-off.js';
@@ -19,7 +20,7 @@ import { nameOfClass } from './read/component.js';
 import { readForms } from './read/forms.js';
 import { applyMasks } from './read/masks.js';
 import { readAnchors, readMetadata, readMetaHeaders } from './read/metadata.js';
-import { type LiveOutline, readOutline } from './read/outline.js';
+import { clipOf, type LiveOutline, readOutline } from './read/outline.js';
 import { isBlank, isVisible, readLinks, readPageFacts } from './read/page-facts.js';
 import { readRareStyles } from './read/rare-styles.js';
 import { readStorageKeys } from './read/storage-keys.js';
@@ -81,12 +82,14 @@ const agent: Agent = {
     installWriteGuard();
     installShadowRoots();
     installInteractions();
+    if (settings.followsPopups) followPopups();
     installReveal();
     if (settings.explores) installListeners();
     installRetirement();
   },
   read(options) {
-    const outline = (lastOutline = restOutline = readOutline(appUrl, options.mask));
+    const root = takeNarrowed();
+    const outline = (lastOutline = restOutline = readOutline(appUrl, options.mask, root));
     const { sources: _, ...stored } = outline;
     return {
       page: {
@@ -100,6 +103,7 @@ const agent: Agent = {
       metaHeaders: readMetaHeaders(),
       storage: readStorageKeys(),
       height: pageHeight(),
+      clip: root && clipOf(root),
       openSockets: openSockets(),
     };
   },

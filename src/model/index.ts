@@ -43,6 +43,7 @@ export * from './report/stored-run.js';
 export * from './scenario/scenario.js';
 export * from './scenario/devices.js';
 export * from './scenario/discovery.js';
+export * from './scenario/mock.js';
 export * from './scenario/project.js';
 export * from './scenario/rules.js';
 export * from './scenario/visual.js';

@@ -32,7 +32,7 @@ export type RuleId =
   | `api/${'5xx' | 'accepts-invalid' | 'expect' | 'field-added' | 'no-answer' | 'shape' | 'shape-changed' | 'slow' | 'status' | 'status-changed' | 'timeout' | 'value-changed'}`
   | `browsers/${'errors' | 'layout' | 'pixels' | 'render-time' | 'status'}`
   | `console/${'deprecation' | 'error' | 'third-party' | 'uncaught' | 'unhandled-rejection'}`
-  | `content/${'canonical' | 'description' | 'disabled' | 'focus' | 'gained' | 'heading' | 'hreflang' | 'icon' | 'lang' | 'link' | 'more' | 'name' | 'navigation' | 'noindex' | 'passing-error' | 'rewritten' | 'role' | 'sharing' | 'structured-data' | 'text' | 'title' | 'turns-blank' | 'value' | 'viewport'}`
+  | `content/${'canonical' | 'description' | 'disabled' | 'download' | 'focus' | 'gained' | 'heading' | 'hreflang' | 'icon' | 'lang' | 'link' | 'more' | 'name' | 'navigation' | 'noindex' | 'passing-error' | 'rewritten' | 'role' | 'scroll' | 'sharing' | 'structured-data' | 'text' | 'title' | 'turns-blank' | 'value' | 'viewport'}`
   | `explore/${'no-effect' | 'other-effect'}`
   | `flow/${'login-failed' | 'other-route' | 'step-failed' | 'unfinished'}`
   | `forms/${'action' | 'choices' | 'constraint' | 'field-lost' | 'field-renamed' | 'hint' | 'method' | 'not-accepted' | 'outcome' | 'payload' | 'state' | 'type'}`

@@ -186,7 +186,7 @@ export interface UserInput {
 }
 export interface StepInput {
   goto?: SidedPathInput;
-  go?: 'back';
+  go?: 'back' | 'forward' | 'reload';
   click?: LocatorInput;
   dblclick?: LocatorInput;
   hover?: LocatorInput;
@@ -199,7 +199,13 @@ export interface StepInput {
   fill?: LocatorInput;
   select?: LocatorInput;
   upload?: LocatorInput;
-  at?: 'outside';
+  focus?: LocatorInput;
+  drag?: LocatorInput;
+  to?: LocatorInput;
+  of?: LocatorInput;
+  dialog?: DialogInput;
+  script?: string;
+  at?: ClickAtInput;
   with?: string[];
   expect?: StepExpectInput;
   snapshot?: string;
@@ -246,11 +252,155 @@ export interface LocatorInput {
   navigation?: string;
   region?: string;
   form?: string;
+  alertdialog?: string;
+  application?: string;
+  article?: string;
+  banner?: string;
+  blockquote?: string;
+  caption?: string;
+  code?: string;
+  comment?: string;
+  complementary?: string;
+  contentinfo?: string;
+  definition?: string;
+  deletion?: string;
+  directory?: string;
+  document?: string;
+  emphasis?: string;
+  feed?: string;
+  figure?: string;
+  generic?: string;
+  grid?: string;
+  gridcell?: string;
+  group?: string;
+  image?: string;
+  insertion?: string;
+  log?: string;
+  main?: string;
+  mark?: string;
+  marquee?: string;
+  math?: string;
+  menubar?: string;
+  menuitemcheckbox?: string;
+  menuitemradio?: string;
+  meter?: string;
+  note?: string;
+  paragraph?: string;
+  progressbar?: string;
+  radiogroup?: string;
+  rowgroup?: string;
+  rowheader?: string;
+  scrollbar?: string;
+  search?: string;
+  separator?: string;
+  strong?: string;
+  subscript?: string;
+  suggestion?: string;
+  superscript?: string;
+  tablist?: string;
+  term?: string;
+  time?: string;
+  timer?: string;
+  toolbar?: string;
+  tooltip?: string;
+  tree?: string;
+  treegrid?: string;
+  role?:
+    | 'alert'
+    | 'alertdialog'
+    | 'application'
+    | 'article'
+    | 'banner'
+    | 'blockquote'
+    | 'button'
+    | 'caption'
+    | 'cell'
+    | 'checkbox'
+    | 'code'
+    | 'columnheader'
+    | 'combobox'
+    | 'comment'
+    | 'complementary'
+    | 'contentinfo'
+    | 'definition'
+    | 'deletion'
+    | 'dialog'
+    | 'directory'
+    | 'document'
+    | 'emphasis'
+    | 'feed'
+    | 'figure'
+    | 'form'
+    | 'generic'
+    | 'grid'
+    | 'gridcell'
+    | 'group'
+    | 'heading'
+    | 'image'
+    | 'img'
+    | 'insertion'
+    | 'link'
+    | 'list'
+    | 'listbox'
+    | 'listitem'
+    | 'log'
+    | 'main'
+    | 'mark'
+    | 'marquee'
+    | 'math'
+    | 'menu'
+    | 'menubar'
+    | 'menuitem'
+    | 'menuitemcheckbox'
+    | 'menuitemradio'
+    | 'meter'
+    | 'navigation'
+    | 'note'
+    | 'option'
+    | 'paragraph'
+    | 'progressbar'
+    | 'radio'
+    | 'radiogroup'
+    | 'region'
+    | 'row'
+    | 'rowgroup'
+    | 'rowheader'
+    | 'scrollbar'
+    | 'search'
+    | 'searchbox'
+    | 'separator'
+    | 'slider'
+    | 'spinbutton'
+    | 'status'
+    | 'strong'
+    | 'subscript'
+    | 'suggestion'
+    | 'superscript'
+    | 'switch'
+    | 'tab'
+    | 'table'
+    | 'tablist'
+    | 'tabpanel'
+    | 'term'
+    | 'textbox'
+    | 'time'
+    | 'timer'
+    | 'toolbar'
+    | 'tooltip'
+    | 'tree'
+    | 'treegrid'
+    | 'treeitem';
   nth?: number;
   near?: string;
-  at?: 'outside';
+  at?: ClickAtInput;
   source?: OneLocatorInput;
   target?: OneLocatorInput;
+}
+export interface ClickAtInput {
+  x?: number;
+  y?: number;
+  position?: number[];
+  side?: 'outside';
 }
 export interface OneLocatorInput {
   css?: string;
@@ -289,14 +439,162 @@ export interface OneLocatorInput {
   navigation?: string;
   region?: string;
   form?: string;
+  alertdialog?: string;
+  application?: string;
+  article?: string;
+  banner?: string;
+  blockquote?: string;
+  caption?: string;
+  code?: string;
+  comment?: string;
+  complementary?: string;
+  contentinfo?: string;
+  definition?: string;
+  deletion?: string;
+  directory?: string;
+  document?: string;
+  emphasis?: string;
+  feed?: string;
+  figure?: string;
+  generic?: string;
+  grid?: string;
+  gridcell?: string;
+  group?: string;
+  image?: string;
+  insertion?: string;
+  log?: string;
+  main?: string;
+  mark?: string;
+  marquee?: string;
+  math?: string;
+  menubar?: string;
+  menuitemcheckbox?: string;
+  menuitemradio?: string;
+  meter?: string;
+  note?: string;
+  paragraph?: string;
+  progressbar?: string;
+  radiogroup?: string;
+  rowgroup?: string;
+  rowheader?: string;
+  scrollbar?: string;
+  search?: string;
+  separator?: string;
+  strong?: string;
+  subscript?: string;
+  suggestion?: string;
+  superscript?: string;
+  tablist?: string;
+  term?: string;
+  time?: string;
+  timer?: string;
+  toolbar?: string;
+  tooltip?: string;
+  tree?: string;
+  treegrid?: string;
+  role?:
+    | 'alert'
+    | 'alertdialog'
+    | 'application'
+    | 'article'
+    | 'banner'
+    | 'blockquote'
+    | 'button'
+    | 'caption'
+    | 'cell'
+    | 'checkbox'
+    | 'code'
+    | 'columnheader'
+    | 'combobox'
+    | 'comment'
+    | 'complementary'
+    | 'contentinfo'
+    | 'definition'
+    | 'deletion'
+    | 'dialog'
+    | 'directory'
+    | 'document'
+    | 'emphasis'
+    | 'feed'
+    | 'figure'
+    | 'form'
+    | 'generic'
+    | 'grid'
+    | 'gridcell'
+    | 'group'
+    | 'heading'
+    | 'image'
+    | 'img'
+    | 'insertion'
+    | 'link'
+    | 'list'
+    | 'listbox'
+    | 'listitem'
+    | 'log'
+    | 'main'
+    | 'mark'
+    | 'marquee'
+    | 'math'
+    | 'menu'
+    | 'menubar'
+    | 'menuitem'
+    | 'menuitemcheckbox'
+    | 'menuitemradio'
+    | 'meter'
+    | 'navigation'
+    | 'note'
+    | 'option'
+    | 'paragraph'
+    | 'progressbar'
+    | 'radio'
+    | 'radiogroup'
+    | 'region'
+    | 'row'
+    | 'rowgroup'
+    | 'rowheader'
+    | 'scrollbar'
+    | 'search'
+    | 'searchbox'
+    | 'separator'
+    | 'slider'
+    | 'spinbutton'
+    | 'status'
+    | 'strong'
+    | 'subscript'
+    | 'suggestion'
+    | 'superscript'
+    | 'switch'
+    | 'tab'
+    | 'table'
+    | 'tablist'
+    | 'tabpanel'
+    | 'term'
+    | 'textbox'
+    | 'time'
+    | 'timer'
+    | 'toolbar'
+    | 'tooltip'
+    | 'tree'
+    | 'treegrid'
+    | 'treeitem';
   nth?: number;
   near?: string;
+}
+export interface DialogInput {
+  answer?: 'accept' | 'dismiss';
+  text?: string;
 }
 export interface StepExpectInput {
   url?: SidedPathInput;
   title?: string;
   text?: string[];
   visible?: LocatorInput[];
+  value?: string;
+  count?: number;
+  checked?: LocatorInput[];
+  focused?: LocatorInput[];
+  of?: LocatorInput;
+  download?: string;
   hidden?: LocatorInput[];
 }
 export interface BasicInput {
@@ -316,6 +614,7 @@ export interface FlowInput {
   viewports?: ViewportInput[];
   repeatable?: boolean;
   mask?: string[];
+  mock?: MockInput[];
   visual?: RouteVisualInput;
 }
 export interface ApiInput {

@@ -75,8 +75,8 @@ test("a snapshot names the change, and inherits its page's noise", () => {
   expect(found[0].message).toMatch(/\$89.*\$98/);
 });
 
-test('API calls and stored state are compared with no snapshot', () => {
-  expect(rulesIn(merged, 'wish')).toEqual(['requests/missing', 'state/key-lost']);
+test('API calls, stored state and the last page are compared with no snapshot', () => {
+  expect(rulesIn(merged, 'wish')).toEqual(['requests/missing', 'state/key-lost', 'visual/extra']);
 });
 
 test('only a repeatable flow is played again to learn its noise', () => {
@@ -89,7 +89,7 @@ test('only a repeatable flow is played again to learn its noise', () => {
 });
 
 test('a step that fails on the source alone says that the flow is wrong', () => {
-  expect([rulesIn(merged, 'share'), rulesIn(merged, 'sided')]).toEqual([['infra/flow'], []]);
+  expect([rulesIn(merged, 'share'), rulesIn(merged, 'sided')]).toEqual([['infra/flow'], ['visual/extra']]);
 });
 
 test('--last-failed repeats the flows that failed', async () => {
@@ -108,5 +108,10 @@ test("a baseline holds a flow's snapshots and its end, and keeps them while the 
   expect((await uiv(['approve'], { cwd: own })).code).toBe(0);
   Object.assign(port, { isPort: true, label: undefined });
   const { report } = await uiv(['run'], { cwd: own });
-  expect(rulesOf(alarms(report))).toEqual(['content/text', 'requests/missing', 'state/key-lost']);
+  expect(rulesOf(alarms(report))).toEqual([
+    'content/text',
+    'requests/missing',
+    'state/key-lost',
+    'visual/extra',
+  ]);
 }, 240_000);

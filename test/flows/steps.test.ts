@@ -186,7 +186,9 @@ test('only text that is like the wanted text is offered in its place', () => {
 
 test('beforeunload after typing is answered and recorded, and the flow goes on', () => {
   expect(flow('leaving').status).toBe('passed');
-  expect(run.report.pages).toMatchObject([{ flow: 'leaving', step: 'home again', status: 'checked' }]);
+  expect(run.report.pages.filter(({ flow: name }) => name === 'leaving')).toMatchObject([
+    { step: 'home again', status: 'checked' },
+  ]);
   const dialog = run.report.findings.find(({ rule }) => rule === 'load/dialog');
   expect(dialog.message).toContain('beforeunload');
 });

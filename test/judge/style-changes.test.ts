@@ -19,9 +19,9 @@ function sideOf(blocks) {
   );
   const styleSources = Object.fromEntries(
     blocks.flatMap(([words, , sources = {}]) =>
-      Object.entries(sources).map(([property, [rule, declaration, location]]) => [
+      Object.entries(sources).map(([property, [rule, declaration, location, authored]]) => [
         styleSourceKey(outline, outline.nodes.findIndex(({ text }) => text === words) - 1, property),
-        { rule, declaration, location, bodyHash: declaration, beaten: [] },
+        { rule, declaration, location, authored, bodyHash: declaration, beaten: [] },
       ]),
     ),
   );
@@ -44,6 +44,17 @@ async function alarmsOf(site, { accepted = [], rules } = {}) {
 
 const messagesOf = async (...given) => (await alarmsOf(...given)).map(({ message }) => message);
 const both = (blocksOf, from, to) => [blocksOf(from), blocksOf(to)];
+
+test('a rule is named as it was written, and a `match` still finds it as it was built', async () => {
+  const authored = { rule: '.MuiChip-root', location: 'src/Chip.scss:7' };
+  const chip = (colour) => [
+    ['Chip', { color: colour }, { color: ['.css-1i23nwm', `color: ${colour}`, '/index.css:1', authored] }],
+  ];
+  const site = { '/': both(chip, INDIGO, RED) };
+  expect(await messagesOf(site)).toEqual([expect.stringMatching(/\(\.MuiChip-root, Chip\.scss:7\)$/)]);
+  const rules = [{ rule: 'visual', match: 'css-1i23nwm', ignore: 'Meant' }];
+  expect(await messagesOf(site, { rules })).toEqual([]);
+});
 
 describe('a finding is a change', () => {
   const palette = {

@@ -199,6 +199,29 @@ rule(
   { lost: { given: focusOn(FIELD, -1), says: 'nothing has it' } },
 );
 
+const scrolled = (from, to, more = {}) => ({
+  source: { scroll: { y: from, ...more } },
+  target: { scroll: { y: to, ...more } },
+});
+rule('content/scroll', {
+  given: scrolled(0, 900),
+  severity: 'warn',
+  says: 'The page is scrolled down by 900px, but at the top on the source',
+  nearMiss: scrolled(0, 900, { byStep: true }),
+});
+
+const downloaded = (from, to) => ({ source: { downloads: from }, target: { downloads: to } });
+rule(
+  'content/download',
+  {
+    given: downloaded(['orders.csv'], []),
+    severity: 'block',
+    says: '"orders.csv" is no longer downloaded',
+    nearMiss: downloaded(['orders-2026-01-05.csv'], ['orders-2026-01-06.csv']),
+  },
+  { renamed: { given: downloaded(['orders.csv'], ['export']), severity: 'warn', says: 'is now "export"' } },
+);
+
 rule('content/disabled', {
   given: change(button(), button({ disabled: true })),
   severity: 'warn',

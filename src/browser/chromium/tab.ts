@@ -1,8 +1,8 @@
 import type { Browser, BrowserContext, CDPSession, Page, Cookie as PuppeteerCookie } from 'puppeteer-core';
-import type { Emulation, Viewport } from '../../model/index.js';
+import type { DialogAnswer, Emulation, Viewport } from '../../model/index.js';
 import { logDropped } from '../../util/debug.js';
 import { isSafeToCache } from '../cache.js';
-import type { Cookie, Tab, TabListener, TabOptions } from '../port.js';
+import type { Cookie, Popup, Tab, TabListener, TabOptions } from '../port.js';
 import { framesOf, inputOf } from '../puppeteer-input.js';
 import { listenToRequests } from '../puppeteer-requests.js';
 import { listenToConsole } from './console.js';
@@ -66,9 +66,8 @@ function plainCookie(cookie: PuppeteerCookie): Cookie {
   };
 }
 
-async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab> {
+async function adapt(context: BrowserContext, options: TabOptions, page: Page): Promise<Tab> {
   const { device } = options;
-  const page = await context.newPage();
   const session = await page.createCDPSession();
   let listener: TabListener | undefined;
   let viewport: Viewport = { width: 0, height: 0 };
@@ -76,14 +75,17 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
   let legacy = false;
   let isCacheSafe = true;
   let releaseWrites: (() => Promise<boolean>) | undefined;
+  let nextAnswer: DialogAnswer | undefined;
+  let adoptPopup: ((popup: Popup) => void) | undefined;
   const origins = new Set<string>();
   const topOrigins = new Set<string>();
 
   page.on('dialog', (dialog) => {
     listener?.dialogOpened({ type: dialog.type(), message: dialog.message() });
-    if (releaseWrites && dialog.type() !== 'beforeunload')
-      return void dialog.dismiss().catch(logDropped('dismissing a dialog'));
-    dialog.accept(dialog.defaultValue()).catch(logDropped('accepting a dialog'));
+    const { accept = !releaseWrites || dialog.type() === 'beforeunload', text } = nextAnswer ?? {};
+    nextAnswer = undefined;
+    if (!accept) return void dialog.dismiss().catch(logDropped('dismissing a dialog'));
+    dialog.accept(text ?? dialog.defaultValue()).catch(logDropped('accepting a dialog'));
   });
   page.on('response', (reply) => {
     isCacheSafe &&= isSafeToCache(
@@ -94,7 +96,15 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
   page.on('error', () => listener?.crashed('the tab crashed'));
   const disconnected = (): void => listener?.crashed('the browser ended');
   page.browser().on('disconnected', disconnected);
-  page.on('popup', (popup) => void popup?.close().catch(logDropped('closing a popup')));
+  async function handOver(popup: Page): Promise<void> {
+    // One with no opener, such as a link's new tab, can tell the page nothing.
+    if (!adoptPopup || !(await popup.evaluate('opener !== null'))) return popup.close();
+    const closed = new Promise<void>((resolve) => popup.once('close', () => resolve()));
+    adoptPopup({ tab: await adapt(context, options, popup), closed });
+  }
+  page.on('popup', (popup) => void (popup && handOver(popup).catch(logDropped('handling a popup'))));
+  page.once('close', () => page.browser().off('disconnected', disconnected));
+  session.on('Page.downloadWillBegin', ({ suggestedFilename }) => listener?.downloaded?.(suggestedFilename));
   session.on('Page.frameNavigated', ({ frame }) => {
     if (!frame.parentId) listener?.documentChanged();
     if (!frame.securityOrigin.startsWith('http')) return;
@@ -160,6 +170,10 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
     async holdWrites(guard) {
       releaseWrites = await holdWrites(page, session, guard);
     },
+    answerNextDialog: (answer) => Promise.resolve(void (nextAnswer = answer)),
+    tellsDownloads: true,
+    onPopup: (adopt) => void (adoptPopup = adopt),
+    puppeteerPage: () => Promise.resolve(page),
     async clear() {
       listener = undefined;
       // The session storage of an origin that the tab has left is out of reach.
@@ -192,7 +206,7 @@ async function adapt(context: BrowserContext, options: TabOptions): Promise<Tab>
 export async function openChromiumTab(browser: Browser, options: TabOptions): Promise<Tab> {
   const context = await browser.createBrowserContext({ downloadBehavior: { policy: 'deny' } });
   try {
-    return await adapt(context, options);
+    return await adapt(context, options, await context.newPage());
   } catch (error) {
     await context.close().catch(logDropped('closing a tab that did not open'));
     throw error;

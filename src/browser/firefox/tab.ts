@@ -3,22 +3,29 @@ import type { Emulation, PageEvent, Viewport } from '../../model/index.js';
 import { logAndReturn, logDropped } from '../../util/debug.js';
 import { actionInput } from '../actions.js';
 import { isSafeToCache } from '../cache.js';
-import type { Cookie, Tab, TabListener, TabOptions } from '../port.js';
+import { answerInPage } from '../dialog-script.js';
+import type { Cookie, Popup, Tab, TabListener, TabOptions } from '../port.js';
 import { createRecorderLink, recorderScript, tell, wipeStorage } from '../recorder.js';
 import { type Bidi, type BidiConnection, shareOf } from './bidi.js';
 import { trackFrames } from './frames.js';
+import { puppeteerPageOf } from './puppeteer-page.js';
 import { listenToRequests, plain } from './requests.js';
 
 const PATIENCE_MS = 1000;
 
-async function adapt(
-  bidi: Bidi,
-  userContext: string,
-  options: TabOptions,
-  ended: AbortSignal,
-): Promise<Omit<Tab, 'close'>> {
-  // A window of its own, since a tab in the background gets no animation frames.
-  const { context } = await bidi.send('browsingContext.create', { type: 'window' as never, userContext });
+/** What a tab shares with its pop-ups. */
+interface UserContext {
+  connection: BidiConnection;
+  bidi: Bidi;
+  userContext: string;
+  options: TabOptions;
+  ended: AbortSignal;
+}
+
+async function adapt(shared: UserContext, context: string): Promise<Omit<Tab, 'close'>> {
+  const { bidi, userContext, options, ended } = shared;
+  let adoptPopup: ((popup: Popup) => void) | undefined;
+  let puppeteerPage: Promise<object> | undefined;
   let listener: TabListener | undefined;
   let viewport: Viewport = { width: 0, height: 0 };
   let [url, visitPreload] = ['about:blank', ''];
@@ -40,10 +47,24 @@ async function adapt(
     'browsingContext.contextDestroyed',
     (gone) => gone.context === context && listener?.crashed('the tab crashed'),
   );
+  async function handOver(popup: string): Promise<void> {
+    const close = async (): Promise<void> => {
+      await bidi.send('browsingContext.close', { context: popup });
+    };
+    if (!adoptPopup) return close();
+    const closed = new Promise<void>((resolve) =>
+      bidi.on('browsingContext.contextDestroyed', (gone) => gone.context === popup && resolve()),
+    );
+    adoptPopup({ tab: { ...(await adapt(shared, popup)), close }, closed });
+  }
   bidi.on('browsingContext.contextCreated', (opened) => {
     const isPopup = opened.userContext === userContext && !opened.parent && opened.context !== context;
-    if (isPopup)
-      bidi.send('browsingContext.close', { context: opened.context }).catch(logDropped('closing a popup'));
+    // Where pop-ups are followed, each is its own opener's to hand over.
+    if (isPopup && (!adoptPopup || frames.owns(opened.originalOpener)))
+      handOver(opened.context).catch(logDropped('handling a popup'));
+  });
+  bidi.on('browsingContext.downloadWillBegin', ({ context: from, suggestedFilename }) => {
+    if (frames.owns(from)) listener?.downloaded?.(suggestedFilename);
   });
   bidi.on('browsingContext.navigationCommitted', (navigation) => {
     if (navigation.context !== context) return;
@@ -145,6 +166,10 @@ async function adapt(
       });
       return Buffer.from(data, 'base64');
     },
+    answerNextDialog: (answer) => answerInPage(frames.list(), answer),
+    tellsDownloads: true,
+    onPopup: (adopt) => void (adoptPopup = adopt),
+    puppeteerPage: () => (puppeteerPage ??= puppeteerPageOf(shared.connection, userContext, context)),
     async clear() {
       listener = undefined;
       if (!(await wipeStorage(frames.list(), frames.takeOrigins()))) return false;
@@ -175,7 +200,10 @@ export async function openFirefoxTab(
   }
   try {
     const limits = await emulate(bidi, userContext, options.emulate, launchedWith);
-    return { ...(await adapt(bidi, userContext, options, ended.signal)), limits, close };
+    // A window of its own, since a tab in the background gets no animation frames.
+    const { context } = await bidi.send('browsingContext.create', { type: 'window' as never, userContext });
+    const tab = await adapt({ connection, bidi, userContext, options, ended: ended.signal }, context);
+    return { ...tab, limits, close };
   } catch (error) {
     await close().catch(logDropped('closing a tab that did not open'));
     throw error;

@@ -4,6 +4,7 @@ import { type Point, type RecordedEvents, RECORDER, type Viewport } from '../../
 import { logDropped } from '../../util/debug.js';
 import { InfraError } from '../../util/error.js';
 import { actionInput } from '../actions.js';
+import { answerInPage } from '../dialog-script.js';
 import type { Cookie, Frame, Tab, TabListener, TabOptions } from '../port.js';
 import { startProxy } from '../proxy/server.js';
 import { createRecorderLink, type RecorderLink, recorderScript, tell, wipeStorage } from '../recorder.js';
@@ -111,6 +112,7 @@ export async function openWebDriverTab(
     cookies: () => jar.read(window, news.url),
     setCookies: (cookies) => jar.write(window, cookies),
     screenshot: (height) => stitchScreenshot(window, viewport, height),
+    answerNextDialog: (answer) => answerInPage(frames(), answer),
     async clear() {
       listener = undefined;
       const hasPopup = (await window.send<string[]>('GET', '/window/handles')).length > 1;

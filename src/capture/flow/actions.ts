@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lookup } from 'mrmime';
+import type { Frame } from '../../browser/port.js';
 import type { Locator, Obstacle, Point, UploadedFile } from '../../model/index.js';
 import { ask } from '../agent.js';
 import { acrossNavigation } from '../settle.js';
@@ -21,21 +22,29 @@ import {
 
 /** An element may move, or be covered, because the pointer came. */
 const MAX_APPROACHES = 3;
-const BACK_MS = 1000;
+const HISTORY_MS = 1000;
+/** Shares of the way. The last is repeated, since a list makes room only at the move after the one that reached it. */
+const DRAG_STOPS = [0.1, 0.25, 0.5, 0.75, 0.9, 1, 1];
+/** Longer than the animation during which a sortable list ignores the pointer. */
+const DRAG_STOP_MS = 200;
 /** How far `scroll` looks for a row that is not drawn yet. */
 const MAX_SCREENS = 200;
 
-async function pointOf(
-  { frame, match }: Found,
-  action: 'click' | 'hover' | 'outside',
-): Promise<Point | Obstacle> {
-  const point = await (action === 'outside'
-    ? ask(frame, 'aimOutside', match)
-    : ask(frame, 'aim', match, action));
+/** A frame's point, in the tab's viewport. */
+async function inTab(frame: Frame, point: Point | Obstacle): Promise<Point | Obstacle> {
   if (isInfraError(point)) return point;
   const offset = (await frame.offset()) ?? { x: 0, y: 0 };
   return { x: point.x + offset.x, y: point.y + offset.y };
 }
+
+const pointOf = async (
+  { frame, match }: Found,
+  action: 'click' | 'hover' | 'outside',
+): Promise<Point | Obstacle> =>
+  inTab(
+    frame,
+    await (action === 'outside' ? ask(frame, 'aimOutside', match) : ask(frame, 'aim', match, action)),
+  );
 
 /** Moves the pointer onto the element. */
 async function approach(visit: Visit, locator: Locator, action: 'click' | 'hover'): Promise<Point> {
@@ -71,15 +80,62 @@ export async function clickOutside(visit: Visit, locator?: Locator): Promise<voi
   await act(visit, () => visit.tab.input.click(point, 1));
 }
 
-export async function goBack(visit: Visit): Promise<void> {
+/** `at` is from the element's top left corner or, with no element, from the viewport's. */
+export async function clickAt(visit: Visit, at: Point, locator?: Locator): Promise<void> {
+  const { width, height } = visit.settings.viewport;
+  if (!locator && (at.x >= width || at.y >= height))
+    throw new StepFailure(`the position is outside the viewport of ${width}x${height}`);
+  const aimed =
+    locator &&
+    (await withElement(visit, locator, 'usable', async ({ frame, match }) =>
+      inTab(frame, await ask(frame, 'aimAt', match, at)),
+    ));
+  await act(visit, () => visit.tab.input.click(aimed?.prepared ?? at, 1));
+}
+
+export async function go(visit: Visit, way: 'back' | 'forward' | 'reload'): Promise<void> {
   const [documents, url] = [visit.documents(), visit.tab.url()];
+  const { navigationMs } = visit.settings.timeouts;
   await act(visit, async () => {
-    if ((await acrossNavigation(visit, () => visit.ask('goBack'))) === false)
-      throw new StepFailure('there is no page to go back to');
+    if ((await acrossNavigation(visit, () => visit.ask('go', way))) === false)
+      throw new StepFailure(`there is no page to go ${way} to`);
     // The browser moves through its history in its own time, and an entry may have the same address.
-    const untilMs = performance.now() + BACK_MS;
+    const untilMs = performance.now() + (way === 'reload' ? navigationMs / 2 : HISTORY_MS);
     while (visit.documents() === documents && visit.tab.url() === url && performance.now() < untilMs)
       await sleep(10);
+  });
+}
+
+export async function focus(visit: Visit, locator: Locator): Promise<void> {
+  await withElement(visit, locator, 'usable', ({ frame, match }) => ask(frame, 'focus', match));
+  await afterwards(visit);
+}
+
+/** In several moves with time between them, since libraries wait for a distance, a timer or a frame before they follow. */
+export async function drag(visit: Visit, locator: Locator, to: Locator): Promise<void> {
+  await withElement(visit, to, 'usable', () => Promise.resolve(true));
+  const start = await approach(visit, locator, 'hover');
+  const { input } = visit.tab;
+  const wait = (spanMs: number): Promise<void> =>
+    passTime(visit, spanMs, visit.settings.timeouts.navigationMs);
+  await visit.guard(input.button('down'));
+  await wait(AFTER_ACTION_MS);
+  const { prepared: end } = await withElement(visit, to, 'usable', async ({ frame, match }) =>
+    inTab(frame, await ask(frame, 'dropPoint', match, start)),
+  );
+  const isNative = await visit.ask('startDrag', start);
+  for (const share of DRAG_STOPS) {
+    await wait(DRAG_STOP_MS);
+    const point = {
+      x: Math.round(start.x + share * (end.x - start.x)),
+      y: Math.round(start.y + share * (end.y - start.y)),
+    };
+    await (isNative ? visit.ask('dragOver', point) : visit.guard(input.move(point)));
+  }
+  await wait(DRAG_STOP_MS);
+  await act(visit, async () => {
+    if (isNative) await visit.ask('drop', end);
+    await input.button('up');
   });
 }
 

@@ -6,6 +6,7 @@ import { plural, quote } from '../../text/text.js';
 import { ask } from '../agent.js';
 import { acrossNavigation } from '../settle.js';
 import type { Visit } from '../visit.js';
+import { inOtherWindows } from './follow-popups.js';
 import { keepTrying, NotYet, notYet, StepFailure } from './player.js';
 
 const MAX_CANDIDATES = 3;
@@ -44,7 +45,7 @@ async function candidatesFor(visit: Visit, locator: Locator): Promise<string[]> 
 }
 
 /** The closest matches win over the others, and the first of them is taken unless `nth` names another. */
-export async function findNow(visit: Visit, locator: Locator, presence: Presence): Promise<Found | NotYet> {
+async function findInWindow(visit: Visit, locator: Locator, presence: Presence): Promise<Found | NotYet> {
   const answers = await visit.inEveryFrame(async (frame) => ({
     frame,
     ...(await ask(frame, 'find', locator, presence)),
@@ -73,6 +74,17 @@ export async function findNow(visit: Visit, locator: Locator, presence: Presence
     }
     return new StepFailure(`nothing matches ${name}`, await candidatesFor(visit, locator));
   });
+}
+
+/** In the window that is in use, and else in its opener or a pop-up, which the flow then goes on in. */
+export async function findNow(visit: Visit, locator: Locator, presence: Presence): Promise<Found | NotYet> {
+  const found = await findInWindow(visit, locator, presence);
+  if (!(found instanceof NotYet)) return found;
+  const elsewhere = await inOtherWindows(visit, async () => {
+    const other = await findInWindow(visit, locator, presence);
+    return other instanceof NotYet ? undefined : other;
+  });
+  return elsewhere ?? found;
 }
 
 /** As `findNow`, for what the eye must see. Much fades in only once it is scrolled to. */

@@ -11,7 +11,7 @@ export interface LogCursor {
 
 export function createLogCursor(): LogCursor {
   const [open, counts] = [new Set<number>(), new Map<string, number>()];
-  let [requestsSeen, dialogsSeen] = [0, 0];
+  let [requestsSeen, dialogsSeen, downloadsSeen] = [0, 0, 0];
   const cursor: LogCursor = {
     requests(all) {
       const fresh = all.filter(({ outcome }, index) => {
@@ -34,9 +34,12 @@ export function createLogCursor(): LogCursor {
       const [requests, messages] = [valueOf(parts.requests), valueOf(parts.console)];
       const fresh = dialogs.slice(dialogsSeen);
       dialogsSeen = dialogs.length;
+      const downloads = capture.downloads?.slice(downloadsSeen);
+      downloadsSeen = capture.downloads?.length ?? downloadsSeen;
       return {
         ...capture,
         dialogs: fresh,
+        downloads,
         parts: {
           ...parts,
           ...(requests && { requests: ok(cursor.requests(requests)) }),

@@ -1,5 +1,5 @@
 // Plays one step on one app.
-import type { RequestRecord, Step, Submission } from '../../model/index.js';
+import type { Locator, RequestRecord, Step, Submission } from '../../model/index.js';
 import { appRelative, readableUrl, routeUrl, withoutQuery } from '../../url/url.js';
 import { navigate } from '../navigate.js';
 import { acrossNavigation, settle, untilQuiet } from '../settle.js';
@@ -8,11 +8,15 @@ import type { Visit } from '../visit.js';
 import * as actions from './actions.js';
 import { findNow, findSeen } from './element.js';
 import { expectOfPage } from './expect.js';
-import { act, grantTime, keepTrying, pause, type Player, StepFailure } from './player.js';
+import { followingPopups, leavePopups } from './follow-popups.js';
+import { act, keepTrying, passTime, pause, type Player, StepFailure } from './player.js';
+import { runScript } from './script.js';
 import { submitForm } from './submit-form.js';
 
 /** As much as a visit to a page gives it. */
-const BEFORE_SNAPSHOT_MS = 3000;
+const AFTER_LOAD_MS = 3000;
+/** With the step's own time, less than the shortest toast stays. */
+const AFTER_STEP_MS = 1000;
 
 /** A server may answer a form that it refuses with 400, 401, 403 or 422, and the form again. */
 export const isRefusedForm = ({ method, status = 0 }: RequestRecord): boolean =>
@@ -30,6 +34,7 @@ function requireSoundDocument({ visit, expectedStatus }: Player, before: Request
 }
 
 async function goto(visit: Visit, path: string): Promise<void> {
+  await leavePopups(visit);
   const documents = visit.documents();
   visit.requests.forgetAnswers();
   const url = routeUrl(visit.settings.appUrl, visit.settings.storyPathOf?.(path) ?? path);
@@ -42,17 +47,42 @@ async function goto(visit: Visit, path: string): Promise<void> {
   else await untilQuiet(visit, performance.now() + visit.settings.timeouts.navigationMs);
 }
 
+/** A snapshot shows what a visitor sees just after the step. A page that the step loaded gets the time that any page gets. */
+export async function settleForSnapshot(player: Player): Promise<void> {
+  const { visit } = player;
+  const { legacy, timeouts } = visit.settings;
+  await passTime(visit, legacy || player.isJustOpened ? AFTER_LOAD_MS : AFTER_STEP_MS, timeouts.navigationMs);
+  // Settling scrolls through the page, and ends at its top.
+  const scroll = legacy ? undefined : await acrossNavigation(visit, () => visit.ask('scrollPosition'));
+  player.stillLoading = await settle(visit);
+  if (scroll?.y) await acrossNavigation(visit, () => visit.ask('restoreScroll', scroll.y));
+  player.scroll = scroll;
+}
+
 async function dispatch(player: Player, step: Step): Promise<Submission | void> {
   const { visit, side } = player;
   switch (step.action) {
     case 'goto':
       return goto(visit, step.path[side]);
     case 'click':
+      if (step.at) return actions.clickAt(visit, step.at, step.locator[side]);
       return (step.mustChangePage ? actions.clickAway : actions.click)(visit, step.locator[side]);
     case 'clickOutside':
       return actions.clickOutside(visit, step.of?.[side]);
+    case 'clickAt':
+      return actions.clickAt(visit, step.at);
     case 'back':
-      return actions.goBack(visit);
+    case 'forward':
+    case 'reload':
+      return actions.go(visit, step.action);
+    case 'focus':
+      return actions.focus(visit, step.locator[side]);
+    case 'drag':
+      return actions.drag(visit, step.locator[side], step.to[side]);
+    case 'dialog':
+      return visit.guard(visit.tab.answerNextDialog(step.answer));
+    case 'script':
+      return runScript(player, step.file);
     case 'dblclick':
       return actions.click(visit, step.locator[side], 2);
     case 'hover':
@@ -82,16 +112,16 @@ async function dispatch(player: Player, step: Step): Promise<Submission | void> 
     case 'submit':
       return submitForm(player, step);
     case 'snapshot':
-      await grantTime(visit, BEFORE_SNAPSHOT_MS);
-      player.stillLoading = await settle(visit);
+      if (step.of) await keepTrying(visit, () => findSeen(visit, step.of?.[side] as Locator));
+      return settleForSnapshot(player);
   }
 }
 
 /** Whether a step may send a server something that it keeps. */
 export const mayWrite = ({ action }: Step): boolean =>
-  ['click', 'clickOutside', 'dblclick', 'check', 'uncheck', 'select', 'upload', 'press', 'submit'].includes(
-    action,
-  );
+  /^(click(At|Outside)?|dblclick|(un)?check|select|upload|press|submit|drag|reload|script)$/.test(action);
+
+export const onlyLooks = ({ action }: Step): boolean => /^(expect|waitFor|pause|snapshot)$/.test(action);
 
 /** Waits for the step's element, so that two apps which take turns to act still do their waiting side by side. */
 export async function awaitElement({ visit, side }: Player, step: Step): Promise<void> {
@@ -104,7 +134,8 @@ export async function awaitElement({ visit, side }: Player, step: Step): Promise
 /** Of a `snapshot` it does the settling alone. It throws why the step failed. */
 export async function performStep(player: Player, step: Step): Promise<Submission | undefined> {
   const before = player.visit.requests.lastDocument();
-  const submission = await dispatch(player, step);
+  const submission = await followingPopups(player.visit, () => dispatch(player, step));
+  if (!onlyLooks(step)) player.isJustOpened = step.action === 'goto' || step.action === 'reload';
   // The status of a form's answer is a part of its outcome.
   if (!submission) requireSoundDocument(player, before);
   return submission ?? undefined;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Side } from '../../model/index.js';
+import type { ScrollPosition, Side } from '../../model/index.js';
 import type { Secrets } from '../../store/secrets.js';
 import { formatDuration, quote } from '../../text/text.js';
 import { ask } from '../agent.js';
@@ -16,6 +16,12 @@ export interface Player {
   expectedStatus: (route: string) => number | undefined;
   /** What still said that the page was loading at the latest snapshot. */
   stillLoading?: string;
+  /** No step has used the page since it was opened. */
+  isJustOpened?: boolean;
+  /** Where the page stood at the latest snapshot. */
+  scroll?: ScrollPosition;
+  /** The indexes of the visit's downloads that an `expect` has met. */
+  expectedDownloads?: Set<number>;
 }
 
 /** The page is not as the step needs it. The message is a clause, such as "nothing matches". */

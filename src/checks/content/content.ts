@@ -20,6 +20,7 @@ import { leadsAlike } from '../shared/link-target.js';
 import { isPlainText, lossFact, wordsIn } from '../shared/loss.js';
 import { sharedIfRewritten } from '../shared/rewritten.js';
 import { followsDevice, VIEWPORT_SUBJECT } from '../shared/viewport-tag.js';
+import { AFTER_STEP_RULES, afterStepFacts } from './after-step.js';
 import { focusFacts } from './focus.js';
 import { looseFacts } from './loose.js';
 import { meaningFacts } from './meaning.js';
@@ -197,6 +198,7 @@ const RULES: Rules = {
     ),
     harm: 'access',
   },
+  ...AFTER_STEP_RULES,
   'content/focus': {
     ...warns(
       'After a step, the focus is on another element, or on none.',
@@ -317,6 +319,7 @@ export const content: Check = {
         ? withLikeElements(facts.map((fact) => toldBy(fact, [told(fact)])))
         : [rewrittenFact(sharedPercent, facts, pair, comparison, told)]),
       ...focusFacts(pair, comparison),
+      ...afterStepFacts(pair, comparison),
       ...factsInTime(pair),
       ...(loose ? [] : metadataFacts(pair, context)),
       ...metaFacts(pair, context).filter(({ rule }) => !loose || rule === 'content/noindex'),

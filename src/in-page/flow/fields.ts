@@ -1,6 +1,6 @@
 // Puts values into fields, where keys and clicks cannot.
 import type { Obstacle, UploadedFile, Widget } from '../../model/flow/flow-agent.js';
-import { quote } from '../../text/text.js';
+import { oneLine, quote } from '../../text/text.js';
 import { describeElement, FIELDS, wordRanker } from './names.js';
 import { isDisabled, scrollToElement } from './pointer.js';
 import { allElements } from './visible-text.js';
@@ -34,6 +34,33 @@ export function isChecked(element: Element): boolean | Obstacle {
   const box = fieldOf(element, CHECKABLE);
   if (!box) return isNo(element, 'a checkbox or a radio button');
   return box instanceof HTMLInputElement ? box.checked : box.getAttribute('aria-checked') === 'true';
+}
+
+/** A wrapper or a label stands for its field. */
+export function hasFocus(element: Element): boolean {
+  const { activeElement } = element.getRootNode() as Document;
+  return activeElement !== null && (activeElement === element || activeElement === fieldOf(element, FIELDS));
+}
+
+export function focus(element: Element): true | Obstacle {
+  scrollToElement(element, 'nearest');
+  for (const one of [element, fieldOf(element, FIELDS)]) {
+    (one as HTMLElement | undefined)?.focus();
+    if (hasFocus(element)) return true;
+  }
+  return { obstacle: isDisabled(element) ? 'is disabled' : 'does not take the focus' };
+}
+
+export function valuesOf(element: Element): { values: string[]; isPassword: boolean } | Obstacle {
+  const field = fieldOf(element, `${FIELDS}, output, progress, meter, [aria-valuenow], ${WIDGETS}`);
+  if (!field) return isNo(element, 'a field');
+  const options = field instanceof HTMLSelectElement ? [...field.selectedOptions] : undefined;
+  const values = options
+    ? [options.map(({ label }) => label).join(', '), options.map(({ value }) => value).join(', ')]
+    : 'value' in field && field.localName !== 'button'
+      ? [String(field.value)]
+      : [field.getAttribute('aria-valuenow') ?? oneLine(field.textContent)];
+  return { values, isPassword: field.matches('[type=password]') };
 }
 
 export function beginFill(

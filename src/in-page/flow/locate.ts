@@ -49,6 +49,8 @@ function rankerOf({ by, value }: Locator): Ranker {
       return exactly((element) => element.matches(value));
     case 'testid':
       return exactly((element) => testIdsOf(element).includes(value));
+    case 'role':
+      return exactly((element) => hasRole(element, value));
     case 'purpose':
       return exactly((element) => servesPurpose(element, value as Purpose));
     case 'value':
@@ -145,6 +147,8 @@ function locatorsFor(element: Element, { by }: Locator): Locator[] {
         element.matches('[name]') ? `[name=${element.getAttribute('name')}]` : undefined,
         ...[...element.classList].map((name) => `.${name}`),
       ]);
+    case 'role':
+      return each('role', [fullRoleOf(element)]);
     case 'testid':
       return each('testid', testIdsOf(element));
     case 'label':
@@ -153,7 +157,7 @@ function locatorsFor(element: Element, { by }: Locator): Locator[] {
         ? [...each('label', labelsOf(element)), ...each('placeholder', [element.getAttribute('placeholder')])]
         : [];
     default: {
-      const role = fullRoleOf(element) ?? '';
+      const role = fullRoleOf(element) ?? (hasRole(element, by) ? by : '');
       // A migration often turns a link into a button, or the other way round.
       const isKin =
         role === by ||

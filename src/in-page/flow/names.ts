@@ -13,18 +13,52 @@ const KIN: Record<string, string[]> = {
   menuitem: ['menuitemcheckbox', 'menuitemradio'],
   dialog: ['alertdialog'],
   cell: ['gridcell'],
-  table: ['grid'],
+  table: ['grid', 'treegrid'],
+  img: ['image'],
+  image: ['img'],
 };
-const MORE_ROLES: Record<string, string> = { option: 'option', section: 'region', output: 'status' };
+/** Implicit roles that an outline leaves out, each with the elements that have it. */
+const MORE_ROLES: Record<string, string> = {
+  article: 'article',
+  blockquote: 'blockquote',
+  caption: 'caption, figcaption',
+  code: 'code',
+  definition: 'dd',
+  deletion: 'del, s',
+  document: 'html',
+  emphasis: 'em',
+  figure: 'figure',
+  generic: 'div, span',
+  group: 'fieldset, details, optgroup, address, hgroup',
+  insertion: 'ins',
+  list: 'menu',
+  listbox: 'select[multiple], select[size]:not([size="1"])',
+  mark: 'mark',
+  math: 'math',
+  option: 'option',
+  paragraph: 'p',
+  region: 'section',
+  rowgroup: 'thead, tbody, tfoot',
+  rowheader: 'th[scope=row], tbody th:has(~ td)',
+  separator: 'hr',
+  status: 'output',
+  strong: 'strong',
+  subscript: 'sub',
+  superscript: 'sup',
+  term: 'dt, dfn',
+  time: 'time',
+};
 
 export function fullRoleOf(element: Element): string | undefined {
   if (element.matches('[contenteditable]:not([contenteditable=false], [role])')) return 'textbox';
-  return roleOf(element) ?? MORE_ROLES[element.localName];
+  return roleOf(element);
 }
 
 export function hasRole(element: Element, wanted: string): boolean {
   const role = fullRoleOf(element) ?? '';
-  return role === wanted || (KIN[wanted]?.includes(role) ?? false);
+  const implicit = MORE_ROLES[wanted];
+  const hasImplicit = implicit !== undefined && !element.hasAttribute('role') && element.matches(implicit);
+  return role === wanted || hasImplicit || (KIN[wanted]?.includes(role) ?? false);
 }
 
 /** Its accessible name first, then whatever else a person might call it. */
@@ -32,6 +66,7 @@ export function namesOf(element: Element): string[] {
   const isButton = element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type);
   return [
     givenName(element),
+    element.querySelector(':scope > :is(legend, caption, figcaption)')?.textContent,
     isButton ? element.value || element.type : undefined,
     element.matches(FIELDS) ? undefined : drawnName(element),
     element.getAttribute('title'),

@@ -1,6 +1,8 @@
 // Finds where the pointer reaches an element, as a person would: by scrolling to it.
 import type { Obstacle } from '../../model/flow/flow-agent.js';
+import type { ScrollPosition } from '../../model/page/page-parts.js';
 import type { Point } from '../../model/place.js';
+import { native, nextFrame } from '../natives.js';
 import { elementAt, queryAll } from '../roots.js';
 import { finishAnimations } from '../settle/animations.js';
 import { drawnLabelOf } from './locate.js';
@@ -45,8 +47,46 @@ function reaches(hit: Element | undefined, element: Element): boolean {
   );
 }
 
+/** Where the last step left the page, before the app could answer. */
+let stepScrollY: number | undefined;
+const MAX_SCROLL_FRAMES = 120;
+
+export async function scrollPosition(): Promise<ScrollPosition> {
+  for (let [frames, still, last] = [0, 0, scrollY]; still < 3 && frames < MAX_SCROLL_FRAMES; frames++) {
+    await nextFrame();
+    [still, last] = [scrollY === last ? still + 1 : 0, scrollY];
+  }
+  const y = Math.round(scrollY);
+  return { y, isAtEnd: y > 0 && y + innerHeight >= pageHeight() - 1, byStep: scrollY === stepScrollY };
+}
+
+export const restoreScroll = (top: number): void => native.scrollTo({ top, behavior: 'instant' });
+
 export function scrollToElement(element: Element, block: ScrollLogicalPosition = 'center'): void {
   element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+  stepScrollY = scrollY;
+}
+
+export function aimAt(element: Element, offset: Point): Point | Obstacle {
+  if (isDisabled(element)) return { obstacle: 'is disabled' };
+  finishAnimations();
+  const { width, height } = element.getBoundingClientRect();
+  if (offset.x > width || offset.y > height)
+    return {
+      obstacle: `is ${Math.round(width)}×${Math.round(height)}px, so the position is outside it`,
+      lasting: true,
+    };
+  let hit: Element | undefined;
+  for (const block of [undefined, 'center', 'start', 'end'] as const) {
+    if (block) scrollToElement(element, block);
+    const { left, top } = element.getBoundingClientRect();
+    const point = { x: Math.ceil(left + offset.x), y: Math.ceil(top + offset.y) };
+    hit = elementAt(point);
+    if (reaches(hit, element)) return point;
+  }
+  return {
+    obstacle: hit ? `is covered there by ${describeElement(hit)}` : 'has that position outside the viewport',
+  };
 }
 
 export function aim(element: Element, action: 'click' | 'hover'): Point | Obstacle {
@@ -62,6 +102,7 @@ export function aim(element: Element, action: 'click' | 'hover'): Point | Obstac
       const point = points.find((spot) => reaches(elementAt(spot), element));
       if (point) {
         if (action === 'click') keepInTab(element);
+        stepScrollY = scrollY;
         return point;
       }
       cover = (points[0] && elementAt(points[0])) ?? cover;
@@ -112,6 +153,7 @@ export function scrollPage(to: 'top' | 'bottom'): void {
         .filter((element) => canScroll(element) && /auto|scroll/.test(getComputedStyle(element).overflowY))
         .sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight);
   pane?.scrollTo({ top: to === 'top' ? 0 : pane.scrollHeight, behavior: 'instant' });
+  stepScrollY = scrollY;
 }
 
 export const pageHeight = (): number =>

@@ -67,7 +67,15 @@ function drawnChildren(element: Element): Iterable<Node> {
   return element.childNodes;
 }
 
-export function readOutline(appUrl: string, mask: string[]): LiveOutline {
+/** An element's box in the page, in whole pixels. */
+export function clipOf(element: Element): Box {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const [x, y] = [Math.max(0, Math.round(left + scrollX)), Math.max(0, Math.round(top + scrollY))];
+  return { x, y, width: Math.ceil(width), height: Math.ceil(height) };
+}
+
+/** With `only`, it is of that element alone, as if its corner were the page's. */
+export function readOutline(appUrl: string, mask: string[], only?: Element): LiveOutline {
   const outline: LiveOutline = { nodes: [], styles: [], sources: [] };
   const styleIndexes = new Map<string, number>();
   const range = document.createRange();
@@ -186,8 +194,15 @@ export function readOutline(appUrl: string, mask: string[]): LiveOutline {
     else if (node.nodeType === 3) addText(node, context);
   }
 
-  const offset = { x: scrollX, y: scrollY };
-  addNode(document.documentElement, { parent: -1, display: 'block', visible: true, masked: false, offset });
+  const corner = only ? clipOf(only) : { x: 0, y: 0 };
+  const offset = { x: scrollX - corner.x, y: scrollY - corner.y };
+  addNode(only ?? document.documentElement, {
+    parent: -1,
+    display: 'block',
+    visible: true,
+    masked: false,
+    offset,
+  });
   return outline;
 }
 

@@ -71,7 +71,7 @@ function elementStep(step: Settings, { notes }: Conversion): Settings | string {
   if (type === 'waitForElement') return waitingStep(step, locator);
   if (type === 'hover') return { hover: locator };
   if (type !== 'change') {
-    if (button === 'back') return { go: 'back' };
+    if (button === 'back' || button === 'forward') return { go: button };
     return button === 'primary'
       ? { [type === 'click' ? 'click' : 'dblclick']: locator }
       : `it presses the ${String(button)} button`;

@@ -1,17 +1,19 @@
 // The captures of a flow: at each snapshot, and where it ends.
 import { ask } from '../../capture/agent.js';
-import { isRefusedForm, parkPointer } from '../../capture/flow/perform.js';
+import { withElement } from '../../capture/flow/element.js';
+import { isRefusedForm, onlyLooks, parkPointer, settleForSnapshot } from '../../capture/flow/perform.js';
 import { isNondeterministic } from '../../capture/nondeterminism.js';
 import { readPage, recordOf } from '../../capture/read-page.js';
 import { readSession } from '../../capture/session.js';
-import type { Session } from '../../capture/visit.js';
+import type { Session, Visit } from '../../capture/visit.js';
 import type { CheckContext } from '../../checks/check.js';
 import { enabledChecks, partsNeeded } from '../../checks/index.js';
 import { landingOf } from '../../checks/load/load-failure.js';
 import { checkpointContext } from '../../judge/flows/flow.js';
 import type { JudgedPage } from '../../judge/judged-page.js';
-import type { Capture, Checkpoint, FlowRecord, Route, Step } from '../../model/index.js';
+import type { Capture, Checkpoint, FlowRecord, Locator, Route, Step } from '../../model/index.js';
 import { annotate, valueOf } from '../../model/index.js';
+import { renewCommands } from '../../store/commands.js';
 import { screenshotFile } from '../../store/file-name.js';
 import { appRelative, routeUrl } from '../../url/url.js';
 import type { PageContext } from '../context.js';
@@ -23,8 +25,7 @@ import type { FlowJob } from './plan.js';
 import { type FlowRunner, listedRoute } from './runner.js';
 
 /** Steps after which the page is still the one that a `goto` asked for. */
-const onlyLooks = (step: Step): boolean =>
-  step.action === 'expect' ? !step.url : /^(waitFor|pause|snapshot)$/.test(step.action);
+const keepsAddress = (step: Step): boolean => onlyLooks(step) && !(step.action === 'expect' && step.url);
 
 /** One app's page at a checkpoint. The flow keeps its tab, so closing it does nothing. */
 export interface Snapshot extends OpenPage {
@@ -82,14 +83,42 @@ function routeAt({ scenario }: PageContext, { flow }: FlowJob, { visit }: FlowRu
   };
 }
 
+async function narrowTo(visit: Visit, locator: Locator): Promise<void> {
+  await withElement(visit, locator, 'seen', async ({ frame, match }) => {
+    if (await frame.evaluate('window !== top'))
+      return { obstacle: 'is inside a frame: name the frame', lasting: true };
+    return ask(frame, 'narrowReading', match);
+  });
+}
+
+/** A flow's end is a snapshot, unless nothing has happened since its last one. */
+function shownAt(
+  run: PageContext,
+  job: FlowJob,
+  kind: Checkpoint['kind'],
+  played: Step[],
+): Pick<Checkpoint, 'shows' | 'unchecked'> {
+  const last = played.findLast((step) => step.action === 'snapshot' || !onlyLooks(step));
+  const isOfElement = last?.action === 'snapshot' && last.of !== undefined;
+  if (kind === 'snapshot') return isOfElement ? { shows: 'element' } : {};
+  if (kind !== 'end' || job.kind !== 'flow' || last?.action === 'snapshot') return {};
+  if (!run.reference.isLegacy(job.place)) return { shows: 'page' };
+  return {
+    unchecked: `The baseline does not have the page on which a flow ends. To add it: ${renewCommands(run.scenario.file)}.`,
+  };
+}
+
 async function take(
   run: PageContext,
-  { visit, side, log, stillLoading }: FlowRunner,
+  runner: FlowRunner,
   played: Step[],
-  { kind, place }: Checkpoint,
+  { kind, place, shows }: Checkpoint,
   { settings }: CheckContext,
 ): Promise<Snapshot> {
-  const last = played.findLast((step) => !onlyLooks(step));
+  const { visit, side, log } = runner;
+  const isSnapshot = kind === 'snapshot' || shows === 'page';
+  const step = played.at(-1);
+  const last = played.findLast((step) => !keepsAddress(step));
   // Where a click led, or an `expect` says that the page should be, is no redirect.
   const url =
     last?.action === 'goto' && kind !== 'failure'
@@ -98,7 +127,8 @@ async function take(
   const path = screenshotFile(side, place);
   const isReplay = visit.settings.secondVisit;
   let png: Uint8Array | undefined;
-  if (kind === 'snapshot' && last?.action !== 'hover') await parkPointer(visit);
+  if (isSnapshot && last?.action !== 'hover') await parkPointer(visit);
+  if (kind === 'snapshot' && step?.action === 'snapshot' && step.of) await narrowTo(visit, step.of[side]);
   const whole =
     kind === 'failure'
       ? recordOf(visit, { side, place }, { url, finalUrl: url })
@@ -118,8 +148,14 @@ async function take(
             },
           },
         );
-  const capture = { ...log.narrow(whole), ...(kind === 'snapshot' && stillLoading && { stillLoading }) };
-  const canBeOpened = kind !== 'failure' && visit.requests.lastDocument()?.method === 'GET';
+  const { stillLoading, scroll } = runner;
+  const downloads = visit.tab.tellsDownloads && !visit.settings.legacy ? [...visit.downloads] : undefined;
+  const capture = {
+    ...log.narrow({ ...whole, downloads }),
+    ...(isSnapshot && shows !== 'element' && { stillLoading, scroll }),
+  };
+  const canBeOpened =
+    kind !== 'failure' && shows !== 'element' && visit.requests.lastDocument()?.method === 'GET';
   const session = canBeOpened ? await readSession(visit) : undefined;
   return {
     ...closedPage(
@@ -163,7 +199,16 @@ export async function captureAt(
     route: run.secrets.routeName(start?.path.target ?? job.place.route),
     step: name,
   };
-  const checkpoint: Checkpoint = { kind, place, route: routeAt(run, job, target), viewport: job.viewport };
+  const shown = shownAt(run, job, kind, played);
+  if (shown.shows === 'page')
+    await Promise.all(runners.map((runner) => runner.attempt(index, () => settleForSnapshot(runner))));
+  const checkpoint: Checkpoint = {
+    kind,
+    ...shown,
+    place,
+    route: routeAt(run, job, target),
+    viewport: job.viewport,
+  };
   const context = checkpointContext(run.scenario, checkpoint, job.kind);
 
   const taken = await Promise.all(

@@ -6,7 +6,7 @@ import { inheritNoise } from '../../compare/noise/noise.js';
 import { routesOf } from '../../judge/discovery.js';
 import { unreachedFlow } from '../../judge/flows/flow.js';
 import type { JudgedPage } from '../../judge/judged-page.js';
-import type { Capture, Pair, PartName, Route, Side } from '../../model/index.js';
+import type { Capture, NetworkMock, Pair, PartName, Route, Side } from '../../model/index.js';
 import { annotate, loginFailed, placeKey } from '../../model/index.js';
 import type { Archive } from '../../store/captures.js';
 import { screenshotFile } from '../../store/file-name.js';
@@ -108,7 +108,7 @@ function replayer(run: PageContext, job: FlowJob, options: PlayOptions): (first:
 }
 
 /** Visits the page that a capture shows, as the flow's visitor could, and takes what varies there for noise. */
-function inheritFromPage(run: PageContext, captured: Captured): Recheck {
+function inheritFromPage(run: PageContext, captured: Captured, mock?: NetworkMock[]): Recheck {
   const { checkpoint, context, pages } = captured;
   const { place, viewport } = checkpoint;
 
@@ -126,7 +126,7 @@ function inheritFromPage(run: PageContext, captured: Captured): Recheck {
       ...changes,
     };
     const clockMs = capture.clockMs + laterMs;
-    return openBeside(run, settings, { viewport, session, clockMs, secondVisit: laterMs > 0 });
+    return openBeside(run, settings, { viewport, session, mock, clockMs, secondVisit: laterMs > 0 });
   }
 
   const inherit = (own: Capture, page?: Capture): Capture =>
@@ -163,5 +163,6 @@ function recheckerOf(
   // What a failed flow has left behind is unknown, so it is not played again.
   const repeats = job.flow.repeatable && captured.every(({ checkpoint }) => checkpoint.kind !== 'failure');
   const replayOf = replayer(run, job, options);
-  return (one) => (repeats ? recheckBy(run, one.context, replayOf(one)) : inheritFromPage(run, one));
+  return (one) =>
+    repeats ? recheckBy(run, one.context, replayOf(one)) : inheritFromPage(run, one, job.flow.mock);
 }

@@ -39,6 +39,16 @@ const pathsOf = ({ steps, template }: Flow): string[] => [
   ...steps.flatMap((step) => (step.action === 'goto' ? [step.path.target] : [])),
 ];
 
+function unsupportedReason({ steps }: Flow, browser: Engine): string | undefined {
+  if (browser !== 'webkit') return undefined;
+  if (steps.some(({ action }) => action === 'script'))
+    return 'WebKit cannot run a `script` step: Puppeteer does not drive it.';
+  const expectsDownload = steps.some((step) => step.action === 'expect' && step.download !== undefined);
+  return expectsDownload
+    ? 'WebKit does not report downloads, so it cannot check `expect.download`.'
+    : undefined;
+}
+
 export function jobFor(kind: FlowKind, flow: Flow, browser: Engine, viewport: Viewport): FlowJob {
   const place = {
     route: pathsOf(flow)[0] ?? '/',
@@ -47,7 +57,7 @@ export function jobFor(kind: FlowKind, flow: Flow, browser: Engine, viewport: Vi
     as: flow.as,
     flow: flow.name,
   };
-  return { kind, flow, viewport, place };
+  return { kind, flow, viewport, place, skip: unsupportedReason(flow, browser) };
 }
 
 export const gotoStep = ({ path, sourcePath = path }: Route): Step => ({

@@ -1,5 +1,6 @@
 // Plays a flow's steps on both apps, in step with each other.
 import { isThere } from '../../capture/flow/actions.js';
+import { leavePopups } from '../../capture/flow/follow-popups.js';
 import { awaitElement, mayWrite, performStep } from '../../capture/flow/perform.js';
 import type { Session } from '../../capture/visit.js';
 import type { FlowPair } from '../../checks/flow.js';
@@ -77,6 +78,7 @@ async function playSteps(
     if (wasWhole && anyFailed()) captured.push(await captureAt(run, job, runners, 'failure', index));
   }
 
+  await Promise.all(runners.map((runner) => runner.attempt(last, () => leavePopups(runner.visit))));
   if (atEnd) await Promise.all(runners.map((runner) => runner.attempt(last, () => atEnd(runner))));
   if (!anyFailed() && steps[last]?.action !== 'snapshot')
     captured.push(await captureAt(run, job, runners, 'end', last));

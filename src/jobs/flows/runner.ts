@@ -46,6 +46,8 @@ export async function startFlowRunner(
   const { visit, lease } = await startVisit(run, side, job.place, {
     ...visitOptions,
     spanMs: AFTER_ACTION_MS,
+    mock: job.flow.mock,
+    followsPopups: job.kind !== 'form',
   });
   const tracer = createTracer(visit, async (png, stepNumber) => {
     const path = `traces/${side}/${fileNameOf(job.place)}_${stepNumber}.png`;

@@ -3,12 +3,22 @@ import type { RunningApp } from '../../apps/running.js';
 import type { TabOptions } from '../../browser/port.js';
 import type { Lease } from '../../browser/tab-pool.js';
 import { agentScript } from '../../capture/agent.js';
+import { windowsOf } from '../../capture/flow/popups.js';
 import { interceptorFor } from '../../capture/interception.js';
 import { isNondeterministic, refusedSeededWrites } from '../../capture/nondeterminism.js';
 import { withSessionHeaders } from '../../capture/session.js';
 import { type PageSettings, visitPage } from '../../capture/visit-page.js';
 import { beginVisit, type Visit, type VisitSettings } from '../../capture/visit.js';
-import type { Capture, DeviceName, Link, Pair, Place, Scenario, Side } from '../../model/index.js';
+import type {
+  Capture,
+  DeviceName,
+  Link,
+  NetworkMock,
+  Pair,
+  Place,
+  Scenario,
+  Side,
+} from '../../model/index.js';
 import { DEVICES, emulationAt, isMobile, valueOf, variantLabel } from '../../model/index.js';
 import { appOf, type PageContext } from '../context.js';
 
@@ -57,7 +67,11 @@ export const clockStart = ({ emulate }: Scenario, approved?: Capture): number =>
 export type VisitOptions = Pick<
   VisitSettings,
   'viewport' | 'clockMs' | 'secondVisit' | 'legacy' | 'unseeded' | 'session' | 'spanMs'
->;
+> & {
+  /** They come before the scenario's own. */
+  mock?: NetworkMock[];
+  followsPopups?: boolean;
+};
 
 /** A clean tab on an app, with a visit begun in it. */
 export async function startVisit(
@@ -84,7 +98,11 @@ export async function startVisit(
     insecure,
     preload: agentScript(),
     intercept: withSessionHeaders(
-      interceptorFor(scenario.network, info.url, { place, notReplayed }),
+      interceptorFor(
+        { ...scenario.network, mock: [...(visitOptions.mock ?? []), ...scenario.network.mock] },
+        info.url,
+        { place, notReplayed },
+      ),
       info.url,
       visitOptions.session,
     ),
@@ -109,12 +127,13 @@ export async function startVisit(
   for (let attempt = 0; ; attempt++) {
     // A tab's headers and cache are one user's.
     const lease = await tabs.lease(
-      `${side} ${visitOptions.session?.user ?? ''} ${JSON.stringify(device)} ${variantLabel(place)}`,
+      `${side} ${visitOptions.session?.user ?? ''} ${JSON.stringify(device)} ${variantLabel(place)} ${Boolean(options.intercept)}`,
       options,
       settings.legacy ? 'legacy' : settings.mouse ? 'mouse' : 'none',
     );
     try {
-      return { lease, visit: await beginVisit(lease.tab, settings) };
+      const windows = visitOptions.followsPopups && !legacy ? windowsOf(lease.tab) : undefined;
+      return { lease, visit: await beginVisit(windows?.tab ?? lease.tab, { ...settings, windows }) };
     } catch (error) {
       // A tab may have died on the shelf.
       await lease.discard();

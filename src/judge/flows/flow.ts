@@ -1,6 +1,7 @@
 // From a flow's records and its judged captures to its part of the report.
 import type { CheckContext } from '../../checks/check.js';
 import { failedStepOf, flowFacts, type FlowPair } from '../../checks/flow.js';
+import { ofCheck, ruleOf } from '../../checks/index.js';
 import type {
   CheckName,
   Checkpoint,
@@ -24,15 +25,50 @@ const CHECKS_AT: Record<Checkpoint['kind'], CheckName[] | undefined> = {
   failure: ['console', 'network'],
 };
 
+const ELEMENT_CHECKS: CheckName[] = ['load', 'console', 'network', 'requests', 'state', 'visual', 'content'];
+
+/** Nobody asked for a snapshot at a flow's end, and it may show an order number. So what only its looks show warns. */
+function asEnd(page: JudgedPage): JudgedPage {
+  const asAlways = new Set(CHECKS_AT.end?.flatMap((name) => ofCheck(name, page.facts)));
+  const warning = (fact: JudgedFact): JudgedFact => ({
+    ...fact,
+    severity: fact.severity === 'block' ? 'warn' : fact.severity,
+    members: fact.members?.map(warning),
+    merged: fact.merged?.map(warning),
+  });
+  const facts = page.facts.map((fact) =>
+    asAlways.has(fact) && !ruleOf(fact.rule).hidesPage ? fact : warning(fact),
+  );
+  return { ...page, facts };
+}
+
+/** The note for an end that a baseline of format 1 lacks. */
+function withoutEnd(page: JudgedPage, reason: string): JudgedPage {
+  const note: JudgedFact = {
+    rule: 'load/limit',
+    change: 'new',
+    severity: 'info',
+    count: 1,
+    cause: 'flow end',
+    message: reason,
+  };
+  return {
+    ...page,
+    facts: [...page.facts, note],
+    unchecked: [...page.unchecked, { what: "the flow's end", reason }],
+  };
+}
+
 export function checkpointContext(
   scenario: JudgingSettings,
-  { kind, route, viewport }: Checkpoint,
+  { kind, shows, route, viewport }: Checkpoint,
   flowKind: FlowKind,
 ): CheckContext {
   const context = checkContext(scenario, route, viewport);
+  const names = shows === 'element' ? ELEMENT_CHECKS : shows === 'page' ? undefined : CHECKS_AT[kind];
   // A submission's payload is compared already.
   const enabled = context.settings.enabled.filter(
-    (name) => (CHECKS_AT[kind]?.includes(name) ?? true) && !(flowKind === 'form' && name === 'requests'),
+    (name) => (names?.includes(name) ?? true) && !(flowKind === 'form' && name === 'requests'),
   );
   return { ...context, settings: { ...context.settings, enabled } };
 }
@@ -82,13 +118,18 @@ function routeOfFault({ details: { url, text } = {} }: JudgedFact, steps: StepTr
 }
 
 /** A flow's places are named after its last `goto`, which is the same in every run. A reader wants the page that it was on. */
-function withVisited(page: JudgedPage, url: string | undefined, { kind, steps }: FlowRecord): JudgedPage {
+function withVisited(
+  page: JudgedPage,
+  url: string | undefined,
+  { kind, steps }: FlowRecord,
+  isEnd = false,
+): JudgedPage {
   // Its route tells a form from others of its name.
   if (kind === 'form') return page;
   const visited = routeOf(url);
   const facts = page.facts.map((fact) => ({
     ...fact,
-    visited: (page.unlisted && routeOfFault(fact, steps)) || visited,
+    visited: ((page.unlisted || isEnd) && routeOfFault(fact, steps)) || visited,
   }));
   return { ...page, visited, facts };
 }
@@ -128,12 +169,17 @@ export function judgeFlow(pair: FlowPair, captures: JudgedPage[], scenario: Judg
     entryAt(place, { flow, unchecked: uncheckedOf(pair) }),
     ...found,
     ...pages.map((page, index): JudgedPage => {
-      const at = checkpoints[index]?.kind;
+      const { kind: at, shows, unchecked } = checkpoints[index] ?? {};
       const url = checkpoints[index]?.route.path;
       if (at === 'snapshot') return withVisited(page, url, target);
+      if (shows === 'page') return withVisited(asEnd(page), url, target, true);
       // Where a flow ends is kept in a baseline, for its calls and its stored state.
       const evidence = at === 'end' ? page.evidence : undefined;
-      return withVisited({ ...page, unlisted: true, checks: [], evidence }, url, target);
+      return withVisited(
+        { ...(unchecked ? withoutEnd(page, unchecked) : page), unlisted: true, checks: [], evidence },
+        url,
+        target,
+      );
     }),
   ];
 }

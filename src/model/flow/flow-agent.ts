@@ -1,4 +1,5 @@
 // What uiv asks of its agent in a page that is being used.
+import type { ScrollPosition } from '../page/page-parts.js';
 import type { FillableForm, FormSignals } from '../page/form.js';
 import type { Interaction } from '../perf/perf-record.js';
 import type { Point } from '../place.js';
@@ -46,8 +47,29 @@ export interface FlowAgent {
   aim(match: number, action: 'click' | 'hover'): Point | Obstacle;
   /** A point beside the match, or else beside whatever is open, at which a click operates nothing. */
   aimOutside(match: number | null): Point | Obstacle;
-  /** False where there is no earlier page of this visit. */
-  goBack(): boolean;
+  /** Scrolls to it, and gives the point that lies this far from its top left corner. */
+  aimAt(match: number, offset: Point): Point | Obstacle;
+  /** False where this visit has no page in that direction. */
+  go(way: 'back' | 'forward' | 'reload'): boolean;
+  focus(match: number): true | Obstacle;
+  hasFocus(match: number): boolean | Obstacle;
+  /** What a field holds. A select element has both its labels and its values. */
+  valuesOf(match: number): { values: string[]; isPassword: boolean } | Obstacle;
+  /** Where a drag from this point ends on the match. */
+  dropPoint(match: number, from: Point): Point | Obstacle;
+  /** Begins HTML's own drag and drop, if what is at the point takes part in it. */
+  startDrag(at: Point): boolean;
+  dragOver(at: Point): void;
+  drop(at: Point): void;
+  /** Whether a script has opened a pop-up that `loadPopups` has yet to send to its page. */
+  hasNewPopup(): boolean;
+  /** False where none was given an address. */
+  loadPopups(): boolean;
+  /** Waits for a smooth scroll to end. */
+  scrollPosition(): Promise<ScrollPosition>;
+  restoreScroll(y: number): void;
+  /** Makes the match all that the next `read` reads. */
+  narrowReading(match: number): true | Obstacle;
   /** Moves the page and each of its panes. False where none could move. */
   scrollPanes(to: 'top' | 'further'): boolean;
   scrollToMatch(match: number): void;

@@ -70,6 +70,10 @@ export interface FlowRecord {
 /** `end` holds what followed the last snapshot, and `failure` what led up to a failed step. */
 export interface Checkpoint {
   kind: 'snapshot' | 'end' | 'failure';
+  /** An end that shows the whole page, as a snapshot does, or a snapshot of one element. */
+  shows?: 'page' | 'element';
+  /** Why an end does not show the page, where it should. */
+  unchecked?: string;
   /** Its `route` is the last `goto`, which is the same in every run. */
   place: Place;
   /** The page that the target was on, with the settings that apply to it. */

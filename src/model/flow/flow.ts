@@ -1,7 +1,8 @@
 // Flows, their steps and the users they run as, after validation.
 import { formatDuration, quote } from '../../text/text.js';
 import type { FormQuery } from '../page/form.js';
-import type { Side, Viewport } from '../place.js';
+import type { Point, Side, Viewport } from '../place.js';
+import type { NetworkMock } from '../scenario/mock.js';
 import type { VisualSettings } from '../scenario/visual.js';
 import type { SavedState, WebStorage } from './user.js';
 
@@ -10,41 +11,31 @@ export type Sided<T> = Record<Side, T>;
 
 export const onBothSides = <T>(value: T): Sided<T> => ({ source: value, target: value });
 
+/** Those of ARIA 1.3, but for `none` and `presentation`, which take a role away. */
+// prettier-ignore
 const LOCATOR_ROLES = [
-  'button',
-  'link',
-  'heading',
-  'textbox',
-  'searchbox',
-  'checkbox',
-  'radio',
-  'switch',
-  'combobox',
-  'listbox',
-  'option',
-  'slider',
-  'spinbutton',
-  'tab',
-  'tabpanel',
-  'menu',
-  'menuitem',
-  'treeitem',
-  'dialog',
-  'alert',
-  'status',
-  'img',
-  'list',
-  'listitem',
-  'table',
-  'row',
-  'cell',
-  'columnheader',
-  'navigation',
-  'region',
-  'form',
+  'alert', 'alertdialog', 'application', 'article', 'banner', 'blockquote', 'button', 'caption',
+  'cell', 'checkbox', 'code', 'columnheader', 'combobox', 'comment', 'complementary', 'contentinfo',
+  'definition', 'deletion', 'dialog', 'directory', 'document', 'emphasis', 'feed', 'figure',
+  'form', 'generic', 'grid', 'gridcell', 'group', 'heading', 'image', 'img',
+  'insertion', 'link', 'list', 'listbox', 'listitem', 'log', 'main', 'mark',
+  'marquee', 'math', 'menu', 'menubar', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'meter',
+  'navigation', 'note', 'option', 'paragraph', 'progressbar', 'radio', 'radiogroup', 'region',
+  'row', 'rowgroup', 'rowheader', 'scrollbar', 'search', 'searchbox', 'separator', 'slider',
+  'spinbutton', 'status', 'strong', 'subscript', 'suggestion', 'superscript', 'switch', 'tab',
+  'table', 'tablist', 'tabpanel', 'term', 'textbox', 'time', 'timer', 'toolbar',
+  'tooltip', 'tree', 'treegrid', 'treeitem',
 ] as const;
 
-export const LOCATOR_KINDS = ['css', 'text', 'label', 'placeholder', 'testid', ...LOCATOR_ROLES] as const;
+export const LOCATOR_KINDS = [
+  'css',
+  'text',
+  'label',
+  'placeholder',
+  'testid',
+  'role',
+  ...LOCATOR_ROLES,
+] as const;
 
 /** What a control is for, where a template cannot know what it is called. */
 export type Purpose = 'edit' | 'delete' | 'confirm' | 'next' | 'previous';
@@ -65,14 +56,41 @@ export interface Expectation {
   text: string[];
   visible: Sided<Locator>[];
   hidden: Sided<Locator>[];
+  states?: ElementState[];
+  /** A part of a file's name, or a glob. */
+  download?: string;
+}
+
+export type ElementState = { locator: Sided<Locator> } & (
+  | { has: 'value'; wanted: string }
+  | { has: 'count'; wanted: number }
+  | { has: 'checked' | 'focused'; wanted: boolean }
+);
+
+export interface DialogAnswer {
+  accept: boolean;
+  /** What a prompt is given. */
+  text?: string;
 }
 
 export type Action =
   | { action: 'goto'; path: Sided<string> }
-  | { action: 'click'; locator: Sided<Locator>; mustChangePage?: true }
-  | { action: 'dblclick' | 'hover' | 'check' | 'uncheck' | 'scroll' | 'waitFor'; locator: Sided<Locator> }
+  | {
+      action: 'click';
+      locator: Sided<Locator>;
+      mustChangePage?: true;
+      /** From its top left corner. */ at?: Point;
+    }
+  | { action: 'clickAt'; /** In the viewport. */ at: Point }
+  | { action: 'drag'; locator: Sided<Locator>; to: Sided<Locator> }
+  | { action: 'dialog'; answer: DialogAnswer }
+  | { action: 'script'; file: string }
+  | {
+      action: 'dblclick' | 'hover' | 'focus' | 'check' | 'uncheck' | 'scroll' | 'waitFor';
+      locator: Sided<Locator>;
+    }
   | { action: 'clickOutside'; /** Left out, it is whatever is open. */ of?: Sided<Locator> }
-  | { action: 'back' }
+  | { action: 'back' | 'forward' | 'reload' }
   | { action: 'scrollPage'; to: 'top' | 'bottom' }
   | { action: 'fill'; locator: Sided<Locator>; text: string }
   | { action: 'select'; locator: Sided<Locator>; options: string[] }
@@ -80,7 +98,7 @@ export type Action =
   | { action: 'press'; keys: string[] }
   | { action: 'pause'; durationMs: number }
   | ({ action: 'expect' } & Expectation)
-  | { action: 'snapshot'; name: string }
+  | { action: 'snapshot'; name: string; of?: Sided<Locator> }
   | { action: 'submit'; form: FormQuery; values: Record<string, string>; mustSucceed?: true };
 
 export type Step = Action & {
@@ -111,6 +129,8 @@ export interface Flow {
   viewports: Viewport[];
   repeatable: boolean;
   visual: Partial<VisualSettings>;
+  /** They come before the scenario's own. */
+  mock?: NetworkMock[];
   /** Empty with a template. */
   steps: Step[];
   template?: Template;
@@ -138,13 +158,25 @@ export function describeLocator({ by, value, nth, near }: Locator): string {
   return `${what}${near === undefined ? '' : ` near ${quote(near)}`}${nth ? ` (number ${nth})` : ''}`;
 }
 
-function describeExpectation({ url, title, text, visible, hidden }: Expectation, side: Side): string {
+/** A value is not told, since it may be a secret. */
+function describeState({ has, wanted, locator }: ElementState, side: Side): string {
+  const what =
+    has === 'value' ? 'value of' : has === 'count' ? `count ${wanted} of` : wanted ? has : `un${has}`;
+  return `${what} ${describeLocator(locator[side])}`;
+}
+
+function describeExpectation(
+  { url, title, text, visible, hidden, states = [], download }: Expectation,
+  side: Side,
+): string {
   return [
     ...(url ? [`url ${url[side]}`] : []),
     ...(title === undefined ? [] : [`title ${quote(title)}`]),
     ...text.map((words) => `text ${quote(words)}`),
     ...visible.map((locator) => `visible ${describeLocator(locator[side])}`),
     ...hidden.map((locator) => `hidden ${describeLocator(locator[side])}`),
+    ...states.map((state) => describeState(state, side)),
+    ...(download === undefined ? [] : [`download ${quote(download)}`]),
   ].join(', ');
 }
 
@@ -154,7 +186,19 @@ export function describeStep(step: Step, side: Side): string {
     case 'goto':
       return `goto ${step.path[side]}`;
     case 'back':
-      return 'back';
+    case 'forward':
+    case 'reload':
+      return step.action;
+    case 'click':
+      return `click ${describeLocator(step.locator[side])}${step.at ? ` at ${step.at.x}, ${step.at.y}` : ''}`;
+    case 'clickAt':
+      return `click at ${step.at.x}, ${step.at.y}`;
+    case 'drag':
+      return `drag ${describeLocator(step.locator[side])} to ${describeLocator(step.to[side])}`;
+    case 'dialog':
+      return `dialog ${step.answer.accept ? 'accept' : 'dismiss'}`;
+    case 'script':
+      return `script ${step.file.replace(/.*[\\/]/, '')}`;
     case 'clickOutside':
       return `click outside${step.of ? ` ${describeLocator(step.of[side])}` : ''}`;
     case 'scrollPage':
@@ -175,8 +219,13 @@ export function describeStep(step: Step, side: Side): string {
 }
 
 export function locatorsOf(step: Step): Locator[] {
-  if (step.action === 'clickOutside') return step.of ? [step.of.source, step.of.target] : [];
-  const sided =
-    step.action === 'expect' ? [...step.visible, ...step.hidden] : 'locator' in step ? [step.locator] : [];
+  const sided = [
+    ...('locator' in step ? [step.locator] : []),
+    ...('of' in step && step.of ? [step.of] : []),
+    ...(step.action === 'drag' ? [step.to] : []),
+    ...(step.action === 'expect'
+      ? [...step.visible, ...step.hidden, ...(step.states ?? []).map(({ locator }) => locator)]
+      : []),
+  ];
   return sided.flatMap(({ source, target }) => [source, target]);
 }

@@ -3,6 +3,7 @@ import type { ExploreAgent } from '../explore/explore.js';
 import type { FlowAgent } from '../flow/flow-agent.js';
 import type { WebStorage } from '../flow/user.js';
 import type { AxeViolation, Link, PageFacts, StoryState } from './capture.js';
+import type { Box } from '../place.js';
 import type { MediaQuery, Pinned } from './media.js';
 import type { InputAgent } from './input-states.js';
 import type { Outline, Style } from './outline.js';
@@ -54,6 +55,8 @@ export interface AgentSettings {
   spanMs?: number;
   /** Notes which elements scripts listen to. */
   explores?: boolean;
+  /** Holds a pop-up's first page back until uiv listens to it. */
+  followsPopups?: boolean;
   /** What a login left. */
   storage?: WebStorage;
 }
@@ -76,6 +79,8 @@ export interface Reading {
   metaHeaders: Record<string, string>;
   storage: Omit<StoredState, 'cookies'>;
   height: number;
+  /** Where `narrowReading` named an element: its box in the page. The outline's boxes start at its corner. */
+  clip?: Box;
   openSockets: string[];
 }
 

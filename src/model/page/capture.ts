@@ -14,6 +14,7 @@ import type {
   LinkStatus,
   Metadata,
   PageMeta,
+  ScrollPosition,
   StoredState,
 } from './page-parts.js';
 import type { StateCheck, StateReading, StateRecord } from './states.js';
@@ -195,6 +196,10 @@ interface PageReading {
   effect?: Effect;
   /** Present where the page is one of Storybook's stories. */
   story?: StoryState;
+  /** Of a flow's snapshot. */
+  scroll?: ScrollPosition;
+  /** The names of the files since the flow's last capture. Absent in an engine that cannot tell. */
+  downloads?: string[];
   /** Only those that the enabled checks need. */
   parts: { readonly [Name in PartName]?: Part<Parts[Name]> };
 }

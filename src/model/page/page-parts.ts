@@ -93,3 +93,10 @@ export interface LayoutFaults {
   covered: { node: number; by: number }[];
   overlapping: { node: number; by: number }[];
 }
+
+export interface ScrollPosition {
+  y: number;
+  isAtEnd: boolean;
+  /** uiv put it there, for a step, and the app has left it so. */
+  byStep: boolean;
+}

@@ -1,5 +1,6 @@
 // A scenario after validation: shorthands expanded, flags and defaults applied, paths absolute.
 import type { ExploreSettings } from '../explore/explore.js';
+import type { NetworkMock } from './mock.js';
 import type { ApiSettings } from '../api/api.js';
 import type { Flow, User } from '../flow/flow.js';
 import type { CheckName } from '../names.js';
@@ -159,17 +160,6 @@ export interface Emulation extends Variant {
   clockMs?: number;
   /** False leaves `Math.random` unseeded. */
   seed?: boolean;
-}
-
-export interface NetworkMock {
-  /** A glob over the whole URL, or over its path when it starts with a slash. */
-  url: string;
-  method?: string;
-  status: number;
-  headers: Record<string, string>;
-  body: string;
-  /** Absent where the body is text. */
-  encoding?: 'base64';
 }
 
 /** A call from a HAR file, with its reply. Its `url` is no glob. */

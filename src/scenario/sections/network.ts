@@ -40,7 +40,7 @@ function readGlob(glob: string, field: Field): string {
   return glob;
 }
 
-function readMock(
+export function readMock(
   { url, method, status = 200, headers = {}, json, body, file }: MockInput,
   field: Field,
 ): NetworkMock {

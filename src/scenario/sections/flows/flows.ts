@@ -1,6 +1,7 @@
 import type { Flow, Route, Scenario, Template, TemplateName } from '../../../model/index.js';
 import type { Field } from '../../field.js';
 import type { FlowInput, ScenarioInput } from '../../input.js';
+import { readMock } from '../network.js';
 import { readViewports } from '../viewports.js';
 import { readVisual } from '../visual.js';
 import { readAuth, requireUsers } from './auth.js';
@@ -27,6 +28,7 @@ function readFlow(name: string, input: FlowInput, field: Field, routes: Route[])
     viewports: input.viewports ? readViewports(input.viewports, field.at('viewports')) : [],
     repeatable: input.repeatable ?? false,
     visual: { ...visual, mask: [...(visual.mask ?? []), ...(input.mask ?? [])] },
+    mock: input.mock?.map((mock, index) => readMock(mock, field.at('mock', index))),
     steps: readSteps(input.steps, field.at('steps'), routes),
     template: readTemplate(input, field),
   };

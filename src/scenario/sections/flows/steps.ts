@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
-import type { Action, Locator, Route, Sided, Step } from '../../../model/index.js';
+import type { Action, ElementState, Locator, Point, Route, Sided, Step } from '../../../model/index.js';
 import { LOCATOR_KINDS, onBothSides } from '../../../model/index.js';
 import { listSome } from '../../../text/text.js';
 import { pageIdentity } from '../../../url/url.js';
 import type { Field } from '../../field.js';
-import type { LocatorInput, SidedPathInput, StepInput } from '../../input.js';
+import type { ClickAtInput, LocatorInput, SidedPathInput, StepExpectInput, StepInput } from '../../input.js';
 import { didYouMean, shown } from '../../problems.js';
 import { readDuration } from '../limits.js';
 
@@ -14,6 +14,8 @@ const ACTIONS = [
   'click',
   'dblclick',
   'hover',
+  'focus',
+  'drag',
   'check',
   'uncheck',
   'scroll',
@@ -25,6 +27,8 @@ const ACTIONS = [
   'upload',
   'expect',
   'snapshot',
+  'dialog',
+  'script',
 ] as const;
 const ACTIONS_WITH_VALUE = new Set(['fill', 'select', 'upload']);
 const MAX_UPLOAD_BYTES = 50 * 1024 * 1024;
@@ -136,6 +140,50 @@ function readFile(path: string, field: Field): string {
   return file;
 }
 
+function readPoint(
+  { x, y, position = [x, y] }: Omit<ClickAtInput, 'position'> & { position?: (number | undefined)[] },
+  field: Field,
+): Point {
+  const [left, top] = position;
+  const isRefused = ['x', 'y', 'position', 'side'].some((key) => field.at(key).refused);
+  if (!isRefused && (left === undefined || top === undefined || position.length > 2))
+    field.refuse('is not a position', 'Write it like `{ x: 10, y: 20 }` or `[10, 20]`, or as `outside`.');
+  return { x: left ?? 0, y: top ?? 0 };
+}
+
+/** `value` and `count` are of the element under `of`. `checked` and `focused` name their own, or say true or false of that one. */
+function readStates({ of, value, count, ...flags }: StepExpectInput, field: Field): ElementState[] {
+  const subject = of && readLocator(of, field.at('of'));
+  function subjectOf(key: string): Sided<Locator> {
+    if (!subject && !field.at('of').refused)
+      field
+        .at(key)
+        .refuse(
+          'needs `of`',
+          `Write it like \`{ ${key}: ${{ value: 'Ada', count: 3 }[key] ?? true}, of: { label: Name } }\`.`,
+        );
+    return subject ?? onBothSides({ by: 'css', value: '' });
+  }
+  const states: ElementState[] = [
+    ...(value === undefined ? [] : [{ has: 'value' as const, wanted: value, locator: subjectOf('value') }]),
+    ...(count === undefined ? [] : [{ has: 'count' as const, wanted: count, locator: subjectOf('count') }]),
+    ...(['checked', 'focused'] as const).flatMap((has) =>
+      (flags[has] ?? []).map((one, index) =>
+        /^(true|false)$/i.test(one.css ?? '')
+          ? { has, wanted: one.css?.toLowerCase() === 'true', locator: subjectOf(has) }
+          : { has, wanted: true, locator: readLocator(one, field.at(has, index)) },
+      ),
+    ),
+  ];
+  if (
+    subject &&
+    !states.some(({ locator }) => locator === subject) &&
+    !['value', 'count'].some((key) => field.at(key).refused)
+  )
+    field.at('of').refuse('has nothing to assert', 'Add `value`, `count`, `checked` or `focused`.');
+  return states;
+}
+
 function readAction(
   action: (typeof ACTIONS)[number],
   input: StepInput,
@@ -152,25 +200,54 @@ function readAction(
     case 'click': {
       const { at = input.at, ...element } = input.click ?? {};
       if (!at) return { action, locator: readLocator(element, field) };
-      return {
-        action: 'clickOutside',
-        of: Object.keys(element).length > 0 ? readLocator(element, field) : undefined,
-      };
+      const locator = Object.keys(element).length > 0 ? readLocator(element, field) : undefined;
+      if (at.side) return { action: 'clickOutside', of: locator };
+      const point = readPoint(at, input.click?.at ? field.at('at') : step.at('at'));
+      return locator ? { action, locator, at: point } : { action: 'clickAt', at: point };
     }
+    case 'drag':
+      if (!input.to)
+        step.at('to').refuse('has no `to`', 'Write it like `{ drag: { text: Milk }, to: { text: Bread } }`.');
+      return {
+        action,
+        locator: readLocator(input.drag ?? {}, field),
+        to: readLocator(input.to ?? { css: '' }, step.at('to')),
+      };
+    case 'dialog': {
+      const { answer = 'accept', text } = input.dialog ?? {};
+      if (answer === 'dismiss' && text !== undefined)
+        field.at('text').refuse('cannot be used with `dismiss`', 'Remove one of them.');
+      return { action, answer: { accept: answer === 'accept', text } };
+    }
+    case 'script':
+      return { action, file: readFile(input.script ?? '', field) };
     case 'press':
       return { action, keys: readKeys(input.press ?? '', field) };
     case 'pause':
       return { action, durationMs: readDuration(input.pause ?? '', field) };
     case 'snapshot':
-      return { action, name: input.snapshot ?? '' };
+      return { action, name: input.snapshot ?? '', of: input.of && readLocator(input.of, step.at('of')) };
     case 'expect': {
-      const { url, title, text = [], visible = [], hidden = [] } = input.expect ?? {};
-      const keys = ['url', 'title', 'text', 'visible', 'hidden'];
+      const { url, title, text = [], visible = [], hidden = [], download } = input.expect ?? {};
+      const states = readStates(input.expect ?? {}, field);
+      const keys = [
+        'url',
+        'title',
+        'text',
+        'visible',
+        'hidden',
+        'value',
+        'count',
+        'checked',
+        'focused',
+        'download',
+      ];
       if (
         !url &&
         title === undefined &&
-        text.length + visible.length + hidden.length === 0 &&
-        !keys.some((key) => field.at(key).refused)
+        download === undefined &&
+        text.length + visible.length + hidden.length + states.length === 0 &&
+        ![...keys, 'of'].some((key) => field.at(key).refused)
       )
         field.refuse('has no assertion', `Give it one of ${names(keys)}.`);
       const locators = (inputs: LocatorInput[], key: string): Sided<Locator>[] =>
@@ -184,6 +261,8 @@ function readAction(
         url: url && readSided(url, field.at('url'), routes, readUrl),
         visible: locators(visible, 'visible'),
         hidden: locators(hidden, 'hidden'),
+        ...(states.length > 0 && { states }),
+        download,
       };
     }
     default:
@@ -219,8 +298,15 @@ function readStep(input: StepInput, field: Field, routes: Route[]): Step[] {
     field
       .at('with')
       .refuse(`cannot be used with \`${action}\``, 'Only `fill`, `select` and `upload` take it.');
-  if (input.at && action !== 'click')
-    field.at('at').refuse(`cannot be used with \`${action}\``, 'Only `click` takes it.');
+  for (const [key, owner] of [
+    ['at', 'click'],
+    ['to', 'drag'],
+    ['of', 'snapshot'],
+  ] as const) {
+    const fix =
+      key === 'of' && action === 'expect' ? 'Put it inside `expect`.' : `Only \`${owner}\` takes it.`;
+    if (input[key] && action !== owner) field.at(key).refuse(`cannot be used with \`${action}\``, fix);
+  }
   return [{ ...readAction(action, input, field, routes), line: field.position()?.line }];
 }
 
