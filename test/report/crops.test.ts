@@ -49,3 +49,12 @@ it('shows no picture where it would tell nothing, and the top of a page that did
   expect(sidesOf({ name: 'link', target: { ...button, x: -9999 } })).toBeUndefined();
   expect(sidesOf({ name: 'page' }, 'load/status')[1].position).toContain('left:0%;top:0%');
 });
+
+it('shows the page of the element that the title names', () => {
+  const on = (route, name) => ({ ...desktop(route), count: 1, elements: [{ name, target: button }] });
+  const one = finding({
+    message: 'header: red → blue',
+    occurrences: [on('/', 'button'), on('/pricing', 'header')],
+  });
+  expect(cropsView(one, contextOf(report({ findings: [one] })))).toMatchObject([{ route: '/pricing' }]);
+});

@@ -125,10 +125,12 @@ function settingIn({ name, widths, screenshots }: SeenInState, place: Occurrence
   return describeSetting({ ...place, viewport: `${screenshots?.target?.width}px` });
 }
 
-/** For each of a finding's viewports, the first page that has something to show. */
+/** For each of a finding's viewports, the first page that has something to show: by preference, what its title names. */
 export function cropsView(finding: Finding, context: Context): object[] {
   const byViewport = new Map<number | undefined, object>();
-  for (const occurrence of finding.occurrences) {
+  const isNamed = ({ elements = [] }: Occurrence): number =>
+    Number(elements.some(({ name }) => finding.message.startsWith(name)));
+  for (const occurrence of finding.occurrences.toSorted((a, b) => isNamed(b) - isNamed(a))) {
     const viewport = context.viewportCode(occurrence);
     const found = !byViewport.has(viewport) && context.pageAt(occurrence);
     // An explored action has pictures of its own.

@@ -111,8 +111,8 @@ function findingView(finding: Finding, open: boolean, context: Context): object 
     anchor: context.anchorOf(finding),
     standing: groupOf(finding),
     check: [...new Set(partsOf(finding).map((part) => checkOf(part.rule)))].join(' '),
-    // The check's name says as much of a mere look.
-    harm: harmOf(finding) !== 'looks' && words.harmLabel(finding),
+    // A note harms nobody, and the check's name says enough of a mere look.
+    harm: severity !== 'info' && harmOf(finding) !== 'looks' && words.harmLabel(finding),
     critical: finding.critical,
     includes: finding.includes,
     placeCodes: context.placeCodes(occurrences),
