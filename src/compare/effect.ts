@@ -205,6 +205,8 @@ function followsControl(pairing: Pairing, { source, target }: Difference, effect
 
 /** Leaves out the differences that were there before the action: those in what it changed on neither app. */
 export function ofAction(differences: Difference[], pairing: Pairing, effects: Sided<Effect>): Difference[] {
+  // Which links a page lights up as it scrolls by depends on the frames that the machine had time to draw.
+  if ([effects.source, effects.target].every(({ scrolls, shows }) => scrolls && !shows)) return [];
   const aspectsOf = (side: Side, index = -1): string[] => effects[side].changed[index] ?? [];
   const isTouched = (difference: Difference, aspect?: string): boolean =>
     (['source', 'target'] as const).some((side) =>

@@ -95,6 +95,14 @@ describe('an effect is compared, and not the page', () => {
     expect(findings.map(({ message }) => message).join()).toContain('Black coffee');
   });
 
+  test('what lights up as both pages scroll by is left out', async () => {
+    const link = (color) => [BUTTON, ['p', { style: { color } }, 'About']];
+    const lit = (color, more) => acted(link('rgb(0, 0, 0)'), link(color), more);
+    const sides = (more) => on(lit('rgb(200, 0, 0)', more), lit('rgb(0, 0, 200)', more));
+    expect((await judge(sides({}))).map(brief)).toEqual(['visual/colour warn new']);
+    expect(await judge(sides({ scrolls: true }))).toEqual([]);
+  });
+
   test('the action ends at a write that was held back', async () => {
     const writing = (text) => acted([BUTTON], [BUTTON, price(text)], { write: 'POST /cart' });
     expect(await judge(on(writing('Failed'), writing('Try again')))).toEqual([]);
