@@ -105,7 +105,7 @@ function openedBy(element: Element, { added, attributes }: Effect, outline: Live
 interface Reactions {
   effects: Map<Element, Effect>;
   tooltips: Map<Element, string>;
-  untried: Element[];
+  untried: Set<Element>;
 }
 
 async function passOver(outline: LiveOutline): Promise<Reactions> {
@@ -115,7 +115,7 @@ async function passOver(outline: LiveOutline): Promise<Reactions> {
       return !hiddenBy && !masked && tag !== 'html' && tag !== 'body' && isShown(element);
     })
     .map(([element]) => element);
-  const reactions: Reactions = { effects: new Map(), tooltips: new Map(), untried: [] };
+  const reactions: Reactions = { effects: new Map(), tooltips: new Map(), untried: new Set() };
   const kinds = new Map<string, { tried: number; reacts: boolean; opened: number }>();
   const log = openEffectLog();
   let tried = 0;
@@ -124,14 +124,15 @@ async function passOver(outline: LiveOutline): Promise<Reactions> {
       const kind = kinds.get(kindOf(element)) ?? { tried: 0, reacts: false, opened: 0 };
       kinds.set(kindOf(element), kind);
       const isLikely = kind.reacts || (element.matches(MAY_REACT) && kind.tried < 10 * SILENT_OF_A_KIND);
-      const isInTrigger = ancestorsOf(element).some((at) => reactions.tooltips.has(at));
+      // Its events would reach that element too.
+      const isInTrigger = ancestorsOf(element).some((at) => reactions.tooltips.has(at) || reactions.untried.has(at));
       if (isInTrigger || !element.isConnected || (!isLikely && kind.tried >= SILENT_OF_A_KIND)) continue;
       if (
         tried >= MAX_TRIED ||
         reactions.tooltips.size >= MAX_TOOLTIPS ||
         kind.opened >= TOOLTIPS_OF_A_KIND
       ) {
-        if (isLikely) reactions.untried.push(element);
+        if (isLikely) reactions.untried.add(element);
         continue;
       }
       tried++;

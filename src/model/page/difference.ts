@@ -120,6 +120,7 @@ export const asAuthored = ({
   location,
   authored,
 }: Pick<StyleSource, 'rule' | 'location' | 'authored'>): Pick<StyleSource, 'rule' | 'location'> => ({
-  rule: authored?.rule ?? stableSelector(rule),
+  // Chromium names a nested rule twice for the declarations in an `@media` inside it.
+  rule: authored?.rule ?? stableSelector(rule).replace(/( &\S+)\1$/, '$1'),
   location: authored?.location ?? location,
 });
