@@ -98,8 +98,13 @@ function leadOf(sightings: [Sighting, ...Sighting[]]): Sighting {
   );
   const detailOf = ({ page, fact }: Sighting): number =>
     fact.styleChange?.origin ? (valuesOn.get(page) ?? 0) : 0;
+  // Its sentence names its state, which must be that of the finding's rule.
+  const ofOtherState = ({ fact: { state, rule, ownRule = rule } }: Sighting): number =>
+    Number(state !== undefined && ownRule !== rule);
   return (
-    sightings.toSorted((a, b) => bySeverity(a.fact, b.fact) || detailOf(b) - detailOf(a))[0] ?? sightings[0]
+    sightings.toSorted(
+      (a, b) => bySeverity(a.fact, b.fact) || ofOtherState(a) - ofOtherState(b) || detailOf(b) - detailOf(a),
+    )[0] ?? sightings[0]
   );
 }
 

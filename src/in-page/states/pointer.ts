@@ -125,7 +125,9 @@ async function passOver(outline: LiveOutline): Promise<Reactions> {
       kinds.set(kindOf(element), kind);
       const isLikely = kind.reacts || (element.matches(MAY_REACT) && kind.tried < 10 * SILENT_OF_A_KIND);
       // Its events would reach that element too.
-      const isInTrigger = ancestorsOf(element).some((at) => reactions.tooltips.has(at) || reactions.untried.has(at));
+      const isInTrigger = ancestorsOf(element).some(
+        (at) => reactions.tooltips.has(at) || reactions.untried.has(at),
+      );
       if (isInTrigger || !element.isConnected || (!isLikely && kind.tried >= SILENT_OF_A_KIND)) continue;
       if (
         tried >= MAX_TRIED ||
