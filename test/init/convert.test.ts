@@ -185,6 +185,9 @@ test('a recording gives a flow, and lists the steps that it leaves out', async (
       { ...key('keyDown', 'Enter'), assertedEvents: [{ type: 'navigation', url: `${LOCAL}/orders/17?new` }] },
       { type: 'waitForElement', selectors: ['.spinner'], visible: false },
       { type: 'click', button: 'secondary', selectors: ['p'] },
+      { type: 'click', selectors: ['main > canvas'], offsetX: 40.2, offsetY: 20 },
+      { type: 'waitForElement', selectors: ['li'], operator: '==', count: 3 },
+      { type: 'waitForElement', selectors: ['#ok'], properties: { checked: true } },
     ],
   });
   expect(flows.Buy).toEqual([
@@ -196,6 +199,9 @@ test('a recording gives a flow, and lists the steps that it leaves out', async (
     { press: 'Enter' },
     { expect: { url: '/orders/*' } },
     { expect: { hidden: '.spinner' } },
+    { click: 'main > canvas', at: { x: 40, y: 20 } },
+    { expect: { count: 3, of: 'li' } },
+    { expect: { checked: true, of: '#ok' } },
     { snapshot: 'end' },
   ]);
   expect(said).toContain('steps[12] (click): it presses the secondary button');

@@ -52,8 +52,12 @@ function waitingStep(
   { visible, count = 1, operator = '>=', properties, attributes }: Settings,
   locator: Locator,
 ): Settings | string {
-  if (properties ?? attributes) return 'it waits for properties or attributes';
+  const { value, checked, ...others } = settingsOf(properties);
+  if (Object.keys({ ...others, ...settingsOf(attributes) }).length > 0)
+    return 'it waits for an attribute, or a property other than `value` and `checked`';
+  if ((value ?? checked) !== undefined) return { expect: { value, checked, of: locator } };
   if (visible === false || (count === 0 && operator !== '>=')) return { expect: { hidden: locator } };
+  if (operator === '==') return { expect: { count, of: locator } };
   if (operator === '<=') return 'it waits for at most a number of elements';
   return {
     waitFor:
@@ -62,6 +66,9 @@ function waitingStep(
         : { ...(typeof locator === 'string' ? { css: locator } : locator), nth: count },
   };
 }
+
+const isCanvas = ({ selectors }: Settings): boolean =>
+  /["/ >]canvas[^ >/"]*"/.test(JSON.stringify(selectors));
 
 /** A step of the flow, or why there is none. */
 function elementStep(step: Settings, { notes }: Conversion): Settings | string {
@@ -72,6 +79,10 @@ function elementStep(step: Settings, { notes }: Conversion): Settings | string {
   if (type === 'hover') return { hover: locator };
   if (type !== 'change') {
     if (button === 'back' || button === 'forward') return { go: button };
+    // Elsewhere the place of a click is chance, and may miss an element whose size has changed.
+    const at = { x: Math.round(Number(step['offsetX'])), y: Math.round(Number(step['offsetY'])) };
+    if (type === 'click' && button === 'primary' && isCanvas(step) && at.x >= 0 && at.y >= 0)
+      return { click: locator, at };
     return button === 'primary'
       ? { [type === 'click' ? 'click' : 'dblclick']: locator }
       : `it presses the ${String(button)} button`;

@@ -122,7 +122,7 @@ async function take(
   // Where a click led, or an `expect` says that the page should be, is no redirect.
   const url =
     last?.action === 'goto' && kind !== 'failure'
-      ? routeUrl(visit.settings.appUrl, last.path[side])
+      ? routeUrl(visit.settings.appUrl, visit.settings.storyPathOf?.(last.path[side]) ?? last.path[side])
       : visit.tab.url();
   const path = screenshotFile(side, place);
   const isReplay = visit.settings.secondVisit;
