@@ -184,7 +184,7 @@ describe('beside a real change', () => {
         '::placeholder { color: #666 }',
         '::placeholder { color: #080 }',
       ),
-      '::placeholder color #666666 → #008800 (::placeholder, ',
+      '::placeholder color #666666 → #008800',
     ],
     '/backdrop': [
       restyled(
