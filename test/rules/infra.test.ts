@@ -226,3 +226,29 @@ rule('infra/unused-mask', {
   says: 'The mask ".clock" matches nothing',
   nearMiss: { page: { source: masks(true), target: masks(false) } },
 });
+
+const acceptedAgainst = (version) => ({
+  page: {
+    source: { approved: 'aaaaaaaa11' },
+    terms: {
+      reference: 'baseline',
+      narrowedBy: '--route',
+      accepted: [
+        {
+          id: '0123456789',
+          rule: 'content/text',
+          message: '"Buy" → "Order"',
+          reason: 'Agreed',
+          covers: [],
+          baseline: [version],
+        },
+      ],
+    },
+  },
+});
+rule('infra/undone', {
+  given: acceptedAgainst('aaaaaaaa'),
+  severity: 'warn',
+  says: 'An accepted change is undone: "Buy" → "Order"',
+  nearMiss: acceptedAgainst('bbbbbbbb'),
+});

@@ -82,8 +82,14 @@ describe('flags beat the file', () => {
   it.each([
     ['--only a11y,Console', 'load console a11y'],
     ['--only layout --only network', 'load network layout'],
-    ['--skip console,layout', 'load network content links forms requests state'],
-    ['--a11y', 'load console network layout a11y content links forms requests state'],
+    [
+      '--skip console,layout',
+      'load network content links forms requests state headers pointer keyboard media',
+    ],
+    [
+      '--a11y',
+      'load console network layout a11y content links forms requests state headers pointer keyboard media',
+    ],
     ['--only load --visual', 'load visual'],
     ['--only load --threshold 3', 'load visual'],
   ])('%s runs: %s', async (line, names) => {
