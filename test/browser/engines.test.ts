@@ -112,7 +112,7 @@ describe('one app in three engines', () => {
       ]);
       const { deductions, likelyCause } = consistencyOf(`/${engine}`);
       expect(deductions[0]).toMatchObject({ kind: 'errors', points: 15 });
-      expect(likelyCause.toLowerCase()).toContain(`a script fails in ${engine}, and not in chromium and`);
+      expect(likelyCause.toLowerCase()).toContain(`a script fails in ${engine}, but not in chromium and`);
     },
   );
 

@@ -155,5 +155,6 @@ test('two skeletons that nothing fills are no evidence', () => {
 });
 
 test("a flow's snapshot of a page that is still loading says so", () => {
-  expect(rulesOf(alarms(report, '/stuck?flow'))).toEqual(['load/still-loading']);
+  const inFlow = alarms(report).filter(({ occurrences }) => occurrences.some(({ flow }) => flow === 'stuck'));
+  expect(rulesOf(inFlow)).toEqual(['load/still-loading']);
 });

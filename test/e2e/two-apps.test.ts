@@ -37,7 +37,7 @@ const pairs = {
   '/faint': [page(block('#808080', 300)), page(block('#888888', 300))],
   '/pushed-down': [page(lines), page(`<div style="height: 40px"></div>${lines}`)],
   '/masked': [page(block('#c00', 300, 'ad')), page(block('#06c', 300, 'ad'))],
-  '/relaxed': [page(block('#fff', 42)), page(block('#06c', 42))],
+  '/relaxed': [page(block('#fff', 42)), page(block('#093', 42))],
   ...Object.fromEntries(
     SIMILAR_ROUTES.map((route) => [route, [page('', { title: route }), page('', { title: route })]]),
   ),
