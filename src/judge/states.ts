@@ -48,11 +48,12 @@ export function withStatesFolded<Page extends Judged>(pages: Page[]): Page[] {
   );
   return pages.map((page) => {
     if (!page.facts.some(({ state }) => state)) return page;
-    // A moved breakpoint, or content that is lost, is not explained by a like change on another route.
-    const isKnown = ({ state, severity }: JudgedFact): boolean =>
-      state !== undefined &&
-      (state.whole || severity === 'block' ? onRoute.get(page.place.route) : inRun)?.has(state.restKey) ===
-        true;
+    // A moved breakpoint, content that is lost, or a style with its own cause is not explained by a like change on another route.
+    const isKnown = ({ state, severity, styleChange, cause }: JudgedFact): boolean => {
+      if (!state) return false;
+      const isOwn = state.whole || severity === 'block' || (styleChange && cause !== state.restKey);
+      return (isOwn ? onRoute.get(page.place.route) : inRun)?.has(state.restKey) === true;
+    };
     const wholes = groupBy(
       page.facts.filter((fact) => !isKnown(fact)),
       (fact) => (fact.state?.whole ? `${fact.rule} ${fact.state.whole.cause}` : fact),

@@ -6,8 +6,9 @@ import { serve } from './serve.mjs';
 
 const cases = { ...CORE_CASES, ...MORE_CASES };
 const isForPhones = (name) => /phone|mobile|overflow/.test(name);
-/** axe is a third of the time, and most of the added cases are of kinds that it has nothing to say about. */
-const needsAxe = (name) => name in CORE_CASES || /^(old-|zoom-|alt-)/.test(name);
+/** axe is a third of the time. It runs where its finding is expected, and on the harmless cases that might set it off. */
+const needsAxe = (name) =>
+  /^(old-|zoom-|alt-)/.test(name) || (cases[name].finding?.startsWith('a11y/') ?? name in CORE_CASES);
 const onDesktop = Object.keys(cases).filter((name) => !isForPhones(name));
 
 let servers;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { brief, judge, outlineOf, statesOf } from '../support/captures.js';
+import { brief, judge, judgeRoutes, outlineOf, statesOf } from '../support/captures.js';
 import { tableOf } from './table.js';
 
 const rule = tableOf(judge);
@@ -62,6 +62,26 @@ test('a change is told once, for the first state that has it', async () => {
   const always = (color) => hovering(color, { body: shop({ color }) });
   const atRest = await judge({ source: always(RED), target: always(BLUE) });
   expect(atRest.map(brief)).toEqual(['visual/colour warn new']);
+});
+
+/** At rest, only a style that changes pixels counts. */
+const { box } = outlineOf(...shop()).nodes[BUY];
+const UNDERLINE = { box: { ...box, y: box.y + box.height - 2, height: 1 }, color: 'rgb(0, 0, 0)' };
+
+test.each([
+  ['color', RED, BLUE, [], ['visual/colour warn new']],
+  ['text-decoration', 'none', 'underline', [UNDERLINE], ['visual/style warn new', 'pointer/hover warn new']],
+])('%s changes alike on hover, and at rest on another route', async (property, from, to, marks, expected) => {
+  const [before, after] = [from, to].map((value) => shop({ [property]: value }));
+  const findings = await judgeRoutes([
+    {
+      source: app({}, { body: before }),
+      target: { ...app({}, { body: after }), marks },
+      both: { place: { route: '/other' } },
+    },
+    { source: app({ hover: before }), target: app({ hover: after }) },
+  ]);
+  expect(findings.map(brief)).toEqual(expected);
 });
 
 const tipped = (text, states) => app(states, { tooltips: text ? [{ node: BUY, text }] : [] });

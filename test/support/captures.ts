@@ -241,8 +241,11 @@ export async function judgedPage(given = {}) {
 }
 
 /** The findings of one page, as the report lists them. */
-export const judge = async (given = {}) =>
-  groupFindings(withSharedCauses(withStatesFolded([await judgedPage(given)])));
+export const judge = (given = {}) => judgeRoutes([given]);
+
+/** The findings of several pages of one run. */
+export const judgeRoutes = async (pages) =>
+  groupFindings(withSharedCauses(withStatesFolded(await Promise.all(pages.map((one) => judgedPage(one))))));
 
 /** Each side is `{ chromium, firefox }`, with what is given of that engine's capture. */
 export async function judgeEngines({ source = {}, target = {}, scenario: keys }) {

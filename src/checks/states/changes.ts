@@ -9,6 +9,7 @@ import type {
   Side,
   StateCheck,
   StatePair,
+  StyleChange,
 } from '../../model/index.js';
 import { pictureOf, referenceOf, restKeyOf, stateRecordOf } from '../../model/index.js';
 import type { CheckContext } from '../check.js';
@@ -89,6 +90,16 @@ export interface StateWording extends Pick<SeenInState, 'name' | 'widths'> {
   whole?: NonNullable<Fact['state']>['whole'];
 }
 
+/** A colour or a length that changes alike at rest and in a state is one edit. `underline → none` in both is chance. */
+function styleIdentity(cause: string, style: StyleChange): Pick<Fact, 'cause' | 'styleChange'> {
+  if (style.values.some(([, change]) => /[\d#]/.test(change))) return { cause, styleChange: style };
+  const apart = (key: string): string => `in a state: ${key}`;
+  return {
+    cause: apart(cause),
+    styleChange: { ...style, names: style.names.map(apart), links: style.links.map(apart) },
+  };
+}
+
 /** Names the state on a fact, and gives it the state's pictures. One that the run has at rest is dropped later. */
 export function inState(
   fact: Fact,
@@ -102,8 +113,7 @@ export function inState(
   const styleChange = whole || widths || blocks ? undefined : fact.styleChange;
   return {
     rule,
-    cause: styleChange ? fact.cause : `${name} ${restKeyOf(fact)}`,
-    styleChange,
+    ...(styleChange ? styleIdentity(fact.cause, styleChange) : { cause: `${name} ${restKeyOf(fact)}` }),
     message: `${name}, ${fact.message}`,
     ...(blocks && { severity: 'block', harm: 'access' }),
     elements,

@@ -37,7 +37,7 @@ export interface Examined {
 }
 
 export interface Examining {
-  /** The ids of what the pages show at rest. */
+  /** The ids of what is known at rest. */
   atRest: ReadonlySet<string>;
   /** Of the page at rest. */
   pictures: SidedPictures;

@@ -175,7 +175,7 @@ export async function run(
     if (work && sessions) {
       const checking = actionContext(scenario, secrets.inData(route), viewport);
       const page = { ...job, context: checking, sessions, clockMs: work.clockMs, writes };
-      explored = await explorePage(context, page, { ...work, atRest }, settings);
+      explored = await explorePage(context, page, { ...work, atRest: atRest(place.route) }, settings);
       count();
     }
     // What a page shows while everything is being stopped is no evidence.

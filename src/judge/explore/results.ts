@@ -39,15 +39,20 @@ export function actionContext(scenario: JudgingSettings, route: Route, viewport:
 
 export const idsOf = (fact: JudgedFact): string[] => (fact.members ?? [fact]).map(restKeyOf);
 
-/** What pages show at rest is not told again after each action. */
-export const idsAtRest = (entries: JudgedPage[]): Set<string> =>
-  new Set(
-    entries.flatMap(({ place, facts }) =>
-      place.step === undefined
-        ? facts.filter(({ state, change }) => !state && change !== 'fixed').flatMap(idsOf)
-        : [],
-    ),
+/**
+ * For a route, what is not told again after each action: what it shows at rest, and each change of style that any page
+ * shows at rest. Another route's text or error says nothing of this one's.
+ */
+export function idsAtRest(entries: JudgedPage[]): (route: string) => Set<string> {
+  const seen = entries.flatMap(({ place, facts }) =>
+    place.step === undefined
+      ? facts.filter(({ state, change }) => !state && change !== 'fixed').map((fact) => ({ place, fact }))
+      : [],
   );
+  const styles = new Set(seen.flatMap(({ fact }) => (fact.styleChange ? idsOf(fact) : [])));
+  const byRoute = groupBy(seen, ({ place }) => place.route);
+  return (route) => new Set([...styles, ...(byRoute.get(route) ?? []).flatMap(({ fact }) => idsOf(fact))]);
+}
 
 /** Each dead control is listed, though all may be one finding. */
 export const isNews = (fact: JudgedFact, known: ReadonlySet<string>): boolean =>
@@ -126,7 +131,7 @@ export function withExplored(entries: JudgedPage[]): JudgedPage[] {
     .filter(({ place }) => !isExplored(place))
     .map((page) => {
       const own = byPage.get(placeKey(page.place)) ?? [];
-      const told = new Set(own.length > 0 ? atRest : []);
+      const told = own.length > 0 ? atRest(page.place.route) : new Set<string>();
       const found = own.flatMap(({ facts }) => {
         const news = facts.filter((fact) => isNews(fact, told));
         for (const id of news.flatMap(idsOf)) told.add(id);
