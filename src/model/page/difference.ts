@@ -114,13 +114,19 @@ export interface BuiltDeclaration {
   value: string;
 }
 
+/** `.buy &:hover` reads as `.buy:hover`, unless its parent may be a list. */
+function unnested(rule: string): string {
+  // Chromium names a nested rule twice for the declarations in an `@media` inside it.
+  const once = rule.replace(/( &\S+)\1$/, '$1');
+  return once.includes(',') ? once : once.replace(/ &(?=[:.[])/g, '');
+}
+
 /** A rule and its place as a person knows them: with no generated class, and in the file that was written. */
 export const asAuthored = ({
   rule,
   location,
   authored,
 }: Pick<StyleSource, 'rule' | 'location' | 'authored'>): Pick<StyleSource, 'rule' | 'location'> => ({
-  // Chromium names a nested rule twice for the declarations in an `@media` inside it.
-  rule: authored?.rule ?? stableSelector(rule).replace(/( &\S+)\1$/, '$1'),
+  rule: authored?.rule ?? unnested(stableSelector(rule)),
   location: authored?.location ?? location,
 });

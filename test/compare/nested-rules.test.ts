@@ -1,0 +1,11 @@
+import { expect, test } from 'vitest';
+import { asAuthored } from '../../src/model/index.js';
+
+test.each([
+  ['.buy &:hover', '.buy:hover'],
+  ['@media (hover: hover) .buy &:hover &:hover', '@media (hover: hover) .buy:hover'],
+  ['.card & h3', '.card & h3'],
+  ['a, button &:focus', 'a, button &:focus'],
+])('the nested rule %s is named %s', (rule, name) => {
+  expect(asAuthored({ rule }).rule).toBe(name);
+});
