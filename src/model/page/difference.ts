@@ -115,9 +115,9 @@ export interface BuiltDeclaration {
 }
 
 /** `.buy &:hover` reads as `.buy:hover`, unless its parent may be a list. */
-function unnested(rule: string): string {
+function unnested(selector: string): string {
   // Chromium names a nested rule twice for the declarations in an `@media` inside it.
-  const once = rule.replace(/( &\S+)\1$/, '$1');
+  const once = selector.replace(/( &\S+)\1$/, '$1');
   return once.includes(',') ? once : once.replace(/ &(?=[:.[])/g, '');
 }
 
