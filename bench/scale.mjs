@@ -8,11 +8,14 @@ const { executablePath, machine } = await sharedBrowser();
 const nodeArgs = ['--import', import.meta.resolve('./watch-memory.mjs')];
 
 async function measure(site, discover) {
-  const { seconds, output, alarms } = await timeUiv(site, executablePath, {
-    viewports: ['1280x720'],
-    nodeArgs,
-    discover,
-  }).finally(site.close);
+  const { seconds, output, alarms } = await timeUiv(
+    { ...site, viewports: [{ width: 1280, height: 720 }] },
+    executablePath,
+    {
+      nodeArgs,
+      discover,
+    },
+  ).finally(site.close);
   const [, nodeKb, browserKb] = /peak kB: (\d+) (\d+)/.exec(output);
   return {
     routes: site.routes.length,

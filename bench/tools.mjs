@@ -26,61 +26,75 @@ export async function inFolder(parent, files, work) {
   return work(cwd).finally(() => rmSync(cwd, { recursive: true, force: true }));
 }
 
-function requireAll(tool, done, { routes }, viewports = VIEWPORTS) {
+function requireAll(tool, done, { routes, viewports = VIEWPORTS }) {
   const all = routes.length * viewports.length;
   if (done !== all) throw new Error(`${tool} checked ${done} of ${all} pages.`);
 }
 
-/** `nodeArgs` lets a caller watch the process. With `discover`, uiv must find the site's routes by itself. */
-export function timeUiv(site, executablePath, { viewports, nodeArgs = [], discover } = {}) {
-  const { source, target, routes } = site;
-  const scenario = { source, target, viewports, ...(discover ? { discover } : { routes }) };
-  return inFolder(tmpdir(), { 'uiv.yaml': scenario }, async (cwd) => {
-    const { seconds, output } = await timed(process.execPath, [...nodeArgs, uiv, 'run'], {
+export const NOT_AT_REST = ['pointer', 'keyboard', 'media', 'headers', 'explore'];
+
+/** With `discover`, uiv must find the site's routes by itself. */
+export const scenarioOf = ({ source, target, routes, viewports, localStorage }, discover) => ({
+  source,
+  target,
+  viewports: viewports?.map(({ width, height }) => `${width}x${height}`),
+  ...(localStorage && { auth: { user: { localStorage } }, as: 'user' }),
+  ...(discover ? { discover } : { routes }),
+});
+
+/** `nodeArgs` lets a caller watch the process. */
+export function timeUiv(site, executablePath, { skip = [], nodeArgs = [], discover } = {}) {
+  const args = [...nodeArgs, uiv, 'run', ...(skip.length > 0 ? ['--skip', skip.join()] : [])];
+  return inFolder(tmpdir(), { 'uiv.yaml': scenarioOf(site, discover) }, async (cwd) => {
+    const { seconds, output } = await timed(process.execPath, args, {
       cwd,
       env: { UIV_CHROMIUM: executablePath },
       codes: [0, 1],
     });
     const { pages, findings } = JSON.parse(readFileSync(join(cwd, '.uiv/report.json'), 'utf8'));
-    requireAll('uiv', pages.filter(({ status }) => status === 'checked').length, site, viewports);
-    return { seconds, output, alarms: findings.filter(({ severity }) => severity !== 'info').length };
+    const atRest = pages.filter(({ status, step }) => status === 'checked' && step === undefined);
+    requireAll('uiv', atRest.length, site);
+    const alarms = findings.filter(({ severity }) => severity !== 'info').length;
+    if (site.differs && alarms === 0) throw new Error('uiv found no difference.');
+    return { seconds, output, alarms };
   });
 }
 
-const playwrightSpec = (routes) => `
+/** It waits for the network only where the app fetches its content. `toHaveScreenshot` then waits for two equal pictures. */
+const playwrightSpec = ({ routes, localStorage = {}, fetches }) => `
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
 for (const route of ${JSON.stringify(routes)})
   test(route, async ({ page }, info) => {
-    await page.goto(process.env.APP + route);
-    await expect(page).toHaveScreenshot({ fullPage: true, timeout: 30000 });
+    await page.addInitScript((values) => Object.assign(localStorage, values), ${JSON.stringify(localStorage)});
+    await page.goto(process.env.APP + route, { waitUntil: '${fetches ? 'networkidle' : 'load'}' });
+    await expect.soft(page).toHaveScreenshot({ fullPage: true, timeout: 60000 });
     if (process.env.AUDIT) info.annotations.push({ type: 'violations', description: String((await new AxeBuilder({ page }).analyze()).violations.length) });
   });`;
 
 /** Records the source, then compares the target and audits it. */
 export async function timePlaywright(site, executablePath, workers) {
   const { dir, bin } = await installPeers('playwright', VERSIONS.playwright);
+  const { viewports = VIEWPORTS } = site;
   const config = {
     workers,
     fullyParallel: true,
-    timeout: 120_000,
+    timeout: 240_000,
     reporter: [['json', { outputFile: 'results.json' }]],
     use: { launchOptions: { executablePath, args: ARGS } },
-    projects: VIEWPORTS.map((viewport) => ({ name: `w${viewport.width}`, use: { viewport } })),
+    projects: viewports.map((viewport) => ({ name: `w${viewport.width}`, use: { viewport } })),
   };
   const files = {
     'playwright.config.mjs': `export default ${JSON.stringify(config)};`,
-    'pages.spec.mjs': playwrightSpec(site.routes),
+    'pages.spec.mjs': playwrightSpec(site),
   };
   return inFolder(dir, files, async (cwd) => {
-    const test = (args, env) => timed(bin('playwright'), ['test', ...args], { cwd, env });
-    const record = await test(['--update-snapshots'], { APP: site.source });
-    const compare = await test([], { APP: site.target, AUDIT: '1' });
-    requireAll(
-      'Playwright',
-      JSON.parse(readFileSync(join(cwd, 'results.json'), 'utf8')).stats.expected,
-      site,
-    );
+    const test = (args, env, codes) => timed(bin('playwright'), ['test', ...args], { cwd, env, codes });
+    const record = await test(['--update-snapshots'], { APP: site.source }, [0]);
+    const compare = await test([], { APP: site.target, AUDIT: '1' }, [site.differs ? 1 : 0]);
+    const [{ specs }] = JSON.parse(readFileSync(join(cwd, 'results.json'), 'utf8')).suites;
+    const audited = specs.flatMap(({ tests }) => tests).filter(({ annotations }) => annotations.length > 0);
+    requireAll('Playwright', audited.length, site);
     return { seconds: record.seconds + compare.seconds };
   });
 }

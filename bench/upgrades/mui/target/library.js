@@ -1,0 +1,2 @@
+export * from '@mui/material';
+export { makeStyles } from '@mui/styles';
