@@ -13,6 +13,7 @@ import {
 import { oneLine, truncate } from '../text/text.js';
 import { messageOf } from '../util/error.js';
 import { shapeOf } from '../util/json-shape.js';
+import { parseJson } from '../util/json.js';
 import type { RequestJob } from './job.js';
 
 export const MAX_BODY_BYTES = 20 * 1024 * 1024;
@@ -26,14 +27,6 @@ export function textOf({ body, headers }: HttpResponse): string {
     return new TextDecoder().decode(unpack ? unpack(body, { maxOutputLength: MAX_BODY_BYTES }) : body);
   } catch {
     return '';
-  }
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 

@@ -6,11 +6,12 @@ import { isRead, PROBE_HOST, redirectingParameter, SLOW_MS } from '../model/inde
 import { REDACTED } from '../text/secret-names.js';
 import { truncate } from '../text/text.js';
 import { appRelative, routeUrl, withoutQuery } from '../url/url.js';
+import { parseJson } from '../util/json.js';
 import { curlFor } from './curl.js';
 import { escape } from './encode.js';
 import type { RequestJob } from './job.js';
 import { narrowedTo, schemeless } from './probes.js';
-import { MAX_BODY_BYTES, parseJson, replyOf, sightOf, textOf } from './reply.js';
+import { MAX_BODY_BYTES, replyOf, sightOf, textOf } from './reply.js';
 import { isSecretName } from './secrets.js';
 
 export interface Sender {

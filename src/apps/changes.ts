@@ -1,6 +1,6 @@
 // Which of the files that a change touches the app can serve.
-import { relative, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { pathFrom } from '../util/path.js';
 import { readProject } from './detect/project.js';
 
 /** What is on neither list counts as served: to run in vain costs minutes, to skip wrongly costs the truth. */
@@ -24,9 +24,7 @@ export function servedAmong(files: string[], dir: string): string[] {
   const manifests = readProject(dir).read('package.json', 'requirements.txt', 'pyproject.toml', 'go.mod');
   const rendersProse = RENDERS_PROSE.test(manifests);
   return files.filter((file) => {
-    const near = relative(dir, file)
-      .replaceAll(sep, '/')
-      .replace(/^(\.\.\/)+/, '');
+    const near = pathFrom(dir, file).replace(/^(\.\.\/)+/, '');
     return !isNeverServed(near) && (rendersProse || !isProse(near));
   });
 }

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PageEvent, RecordedEvents, RecorderReply, RecorderSettings } from '../model/index.js';
 import { RECORDER } from '../model/index.js';
+import { withoutFragment } from '../url/url.js';
 import { logDropped } from '../util/debug.js';
 import { packageFile } from '../util/package-file.js';
 import type { Frame, RequestListener, RequestStart, TabListener } from './port.js';
@@ -72,7 +73,7 @@ export function createRecorderLink(options: LinkOptions): RecorderLink {
 
   return {
     requested(request, origin = request.url) {
-      const entry = { urls: [request.url, origin].map((url) => url.replace(/#.*/, '')) };
+      const entry = { urls: [request.url, origin].map(withoutFragment) };
       const listener = options.listener()?.requested(request);
       underway.add(entry);
       return {

@@ -1,6 +1,6 @@
 // Runs axe on a page that was read and is still frozen.
 import { type A11ySettings, type AuditSettings, ok, type Part, type Parts } from '../model/index.js';
-import { messageOf } from '../util/error.js';
+import { firstLineOf } from '../util/error.js';
 import { ask, loadAxe } from './agent.js';
 import type { Visit } from './visit.js';
 
@@ -31,6 +31,6 @@ export async function auditPage(
   } catch (error) {
     visit.settings.signal.throwIfAborted();
     visit.isReusable = false;
-    return { status: 'failed', reason: messageOf(error).split('\n')[0] ?? '' };
+    return { status: 'failed', reason: firstLineOf(error) };
   }
 }

@@ -1,5 +1,4 @@
 // Turns a settled page into a capture.
-import { createHash } from 'node:crypto';
 import type {
   Box,
   Capture,
@@ -20,6 +19,7 @@ import { listSome } from '../text/text.js';
 import { storyIdIn } from '../url/story.js';
 import { appRelative, withoutQuery } from '../url/url.js';
 import { logAndReturn } from '../util/debug.js';
+import { sha1 } from '../util/hash.js';
 import { ask } from './agent.js';
 import { documentHeaders } from './document-headers.js';
 import { seedHint } from './nondeterminism.js';
@@ -95,7 +95,7 @@ export async function takeScreenshot(
     reason: 'its picture took too long; a script may be looping',
   });
   if (masks) await visit.ask('applyMasks', false);
-  const hash = createHash('sha1').update(png).digest('hex');
+  const hash = sha1(png);
   return {
     path: await settings.saveScreenshot(png),
     width,
@@ -135,7 +135,7 @@ async function takeClip(
     path: await settings.saveScreenshot(png),
     width,
     height,
-    hash: createHash('sha1').update(png).digest('hex'),
+    hash: sha1(png),
   };
 }
 

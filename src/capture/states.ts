@@ -1,7 +1,7 @@
 // Brings an open, frozen page into a state, and reads it there.
-import { createHash } from 'node:crypto';
 import { withoutQuery } from '../url/url.js';
 import { logDropped } from '../util/debug.js';
+import { sha1 } from '../util/hash.js';
 import { ask } from './agent.js';
 import type { CodeFile } from './request-log.js';
 import { listening, untilQuiet } from './settle.js';
@@ -40,8 +40,6 @@ export async function revealSheets(visit: Visit): Promise<string[]> {
 
 /** By address, the hashes of the files that a run has read. Most pages of an app share theirs. */
 export type FileHashes = Map<string, Promise<string | undefined>>;
-
-const sha1 = (text: string): string => createHash('sha1').update(text).digest('hex');
 
 /** Equal where two pages load the same styles, scripts and markup. Undefined where a file cannot be read. */
 export async function codeHashOf(visit: Visit, known: FileHashes): Promise<string | undefined> {

@@ -9,7 +9,7 @@ import { groupBy } from '../util/group-by.js';
 import { sourcePageOf } from './trace-errors.js';
 import type { Visit } from './visit.js';
 
-const MAX_ELEMENTS = 60;
+const MAX_TRACED_ELEMENTS = 60;
 
 export interface StyleQuestion {
   node: number;
@@ -33,7 +33,7 @@ export async function traceStyles(
     /^::(\w+)/.exec(name.startsWith('::') ? name : (outline.nodes[node]?.tag ?? ''))?.[1];
   const byElement = [...groupBy(distinct, (one) => `${one.node} ${pseudoOf(one)}`).values()].slice(
     0,
-    MAX_ELEMENTS,
+    MAX_TRACED_ELEMENTS,
   );
   const queries = byElement.map((asked): StyleQuery => ({
     element: `${AGENT}.element(${asked[0].node})`,

@@ -1,6 +1,6 @@
 // The visit to one route: load, settle, read.
 import type { Capture, Navigation } from '../model/index.js';
-import { messageOf } from '../util/error.js';
+import { firstLineOf } from '../util/error.js';
 import { lookAhead } from './look-ahead.js';
 import { navigate } from './navigate.js';
 import { readPage, type ReadSettings, recordOf } from './read-page.js';
@@ -40,7 +40,7 @@ export async function visitPage(visit: Visit, settings: PageSettings): Promise<C
       url,
       finalUrl: document?.url ?? url,
       status: document?.status,
-      failure: messageOf(error).split('\n')[0],
+      failure: firstLineOf(error),
     };
     return recordOf(visit, settings, navigation);
   }

@@ -1,5 +1,4 @@
 // One stay of a tab on an app: it records what the page does, and holds every call to a deadline.
-import { createHash } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { Cookie, Frame, RequestStart, Tab, TabListener } from '../browser/port.js';
 import type {
@@ -15,6 +14,7 @@ import { siteOf } from '../model/index.js';
 import { formatDuration, truncate } from '../text/text.js';
 import { untilAborted, withDeadline } from '../util/deadline.js';
 import { allOrLog, logAndReturn } from '../util/debug.js';
+import { sha1 } from '../util/hash.js';
 import { ask, startScript } from './agent.js';
 import type { Windows } from './flow/popups.js';
 import type { RequestTap } from './har/record.js';
@@ -98,7 +98,7 @@ export interface Visit {
 }
 
 export const requestKey = ({ method, url, body = '' }: RequestStart): string =>
-  createHash('sha1').update(`${method} ${url} ${body}`).digest('base64');
+  sha1(`${method} ${url} ${body}`);
 
 export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Visit> {
   const { appUrl, clockMs, secondVisit, timeouts } = settings;

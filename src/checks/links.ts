@@ -1,18 +1,16 @@
 import { type Capture, type ElementRef, elementRef, type Fact, valueOf } from '../model/index.js';
 import { quote, truncate } from '../text/text.js';
 import { withoutIds } from '../url/identity.js';
-import { pageIdentity, readableUrl } from '../url/url.js';
+import { pageIdentity, readableUrl, withoutFragment } from '../url/url.js';
 import type { Check, CheckContext } from './check.js';
 import { landingOf } from './load/load-failure.js';
 
 const MAX_EXTERNAL = 50;
 
-const withoutAnchor = (url: string): string => url.replace(/#.*/s, '');
-
 /** Its name in a message, and its element if that is drawn. */
 function describeLink({ parts }: Capture, url: string): { name: string; elements?: ElementRef[] } {
   const outline = valueOf(parts.outline);
-  const link = valueOf(parts.page)?.links.find((one) => one.url === url || withoutAnchor(one.url) === url);
+  const link = valueOf(parts.page)?.links.find((one) => one.url === url || withoutFragment(one.url) === url);
   const node = outline?.nodes.findIndex((one) => one.role === 'link' && one.url === link?.url) ?? -1;
   return {
     name: `Link ${link?.text ? `${quote(link.text, 50)} ` : ''}to ${truncate(readableUrl(url), 120)}`,
@@ -48,7 +46,7 @@ function statusFacts(capture: Capture, { renamed }: CheckContext): Fact[] {
 function fragmentFacts(capture: Capture, { renamed }: CheckContext): Fact[] {
   return (valueOf(capture.parts.fragments) ?? []).map((url) => {
     const { name, elements } = describeLink(capture, url);
-    const fragment = readableUrl(url.slice(withoutAnchor(url).length + 1));
+    const fragment = readableUrl(url.slice(withoutFragment(url).length + 1));
     // A link that every page has, such as one that skips to the content, is one cause.
     const isOwn = pageIdentity(url) === pageIdentity(landingOf(capture));
     return {

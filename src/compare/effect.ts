@@ -2,6 +2,7 @@
 import type { Box, Difference, Effect, Outline, PageChange, Side, Sided } from '../model/index.js';
 import {
   APPEARED,
+  BOTH_SIDES,
   closest,
   encloses,
   endOf,
@@ -209,7 +210,7 @@ export function ofAction(differences: Difference[], pairing: Pairing, effects: S
   if ([effects.source, effects.target].every(({ scrolls, shows }) => scrolls && !shows)) return [];
   const aspectsOf = (side: Side, index = -1): string[] => effects[side].changed[index] ?? [];
   const isTouched = (difference: Difference, aspect?: string): boolean =>
-    (['source', 'target'] as const).some((side) =>
+    BOTH_SIDES.some((side) =>
       aspectsOf(side, difference[side]).some(
         (one) =>
           one === APPEARED || (aspect !== undefined && (one.startsWith(aspect) || aspect.startsWith(one))),

@@ -1,5 +1,5 @@
 // What a fresh machine needs before uiv can run: toolchains, uiv itself, and the app's dependencies.
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { JAVA_BUILD_FILES } from '../apps/detect/frameworks.js';
 import {
   backendInstallSteps,
@@ -11,6 +11,7 @@ import {
 import { foldersUpFrom, type Project, readProject, readText } from '../apps/detect/project.js';
 import { findFiles } from '../apps/detect/sources.js';
 import { shellWord } from '../store/commands.js';
+import { pathFrom } from '../util/path.js';
 
 const DEFAULT_NODE = 22;
 const OLDEST_NODE = 20;
@@ -65,8 +66,6 @@ export function toolchainsOf(app: Project, root: string): Toolchain[] {
   ];
   return toolchains.filter((toolchain) => toolchain !== false);
 }
-
-export const pathFrom = (dir: string, path: string): string => relative(dir, path).replaceAll(sep, '/');
 
 /** Each command of a pipeline starts in the scenario's folder. */
 const runIn = (dir: string, from: string, command: string): string =>

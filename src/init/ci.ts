@@ -12,7 +12,8 @@ import { readBaseline, readEntry } from '../store/baseline.js';
 import { shellWord } from '../store/commands.js';
 import { logDropped } from '../util/debug.js';
 import { packageFile } from '../util/package-file.js';
-import { ciSetup, nodeVersion, pathFrom, toolchainsOf } from './ci-setup.js';
+import { pathFrom } from '../util/path.js';
+import { ciSetup, nodeVersion, toolchainsOf } from './ci-setup.js';
 
 export const CI_SYSTEMS = ['github', 'gitlab'] as const;
 export type CiSystem = (typeof CI_SYSTEMS)[number];

@@ -1,6 +1,6 @@
 // `uiv init`. It adds files and one script, and never replaces either.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { type Detection, detectProject } from '../apps/detect/detect.js';
 import { findPackageManager } from '../apps/detect/package-manager.js';
 import { type Project, readProject } from '../apps/detect/project.js';
@@ -9,6 +9,7 @@ import { defaultScenarioIn } from '../scenario/default-file.js';
 import { loadScenario } from '../scenario/load.js';
 import { InputError, messageOf } from '../util/error.js';
 import { isObject } from '../util/json.js';
+import { pathFrom } from '../util/path.js';
 import { offerRevision, withRevision } from './against.js';
 import { ciFile, type CiOptions, type CiSystem } from './ci.js';
 import { fromOtherTool, isScript, parseSettings, readSettingsText, runSettings } from './convert/convert.js';
@@ -37,7 +38,7 @@ async function converted(dir: string, file: string, mayRun: boolean): Promise<Dr
   const rebaseFrom =
     (base: string) =>
     (folder: string): string =>
-      relative(dir, resolve(base, folder)).replaceAll(sep, '/') || '.';
+      pathFrom(dir, resolve(base, folder)) || '.';
   if (/\.(md|markdown|mdx)$/i.test(file)) return fromMarkdown(text, file);
   const root = isScript(file) ? await runSettings(path, file, mayRun) : parseSettings(text, file);
   // Those tools take a path from the folder in which they run, not from their file's.
@@ -89,7 +90,7 @@ async function writeScenario(dir: string, draft: Draft): Promise<string[]> {
 
 async function writeCi(project: Project, options: CiOptions): Promise<string[]> {
   const { path, text, notes } = await ciFile(project, options);
-  const name = relative(project.dir, path).replaceAll(sep, '/');
+  const name = pathFrom(project.dir, path);
   if (existsSync(path)) return [`${name} already exists and was left unchanged.`];
   write(project.dir, name, text);
   return [`Wrote ${name}.`, ...notes];

@@ -2,14 +2,14 @@
 import { CORE_SCHEMA, load, mergeTag } from 'js-yaml';
 import { quote } from '../text/text.js';
 import { fillRoutePattern, parseRoutePattern } from '../url/route-pattern.js';
-import { InputError, messageOf } from '../util/error.js';
+import { firstLineOf, InputError } from '../util/error.js';
 import { isObject } from '../util/json.js';
 
 export function parseYaml(text: string, file: string): unknown {
   try {
     return load(text, { schema: CORE_SCHEMA.withTags(mergeTag) });
   } catch (error) {
-    throw new InputError(`${file} is not valid YAML: ${messageOf(error).split('\n')[0]}`);
+    throw new InputError(`${file} is not valid YAML: ${firstLineOf(error)}`);
   }
 }
 

@@ -1,7 +1,6 @@
 // Decides whether a page, a check and a run saw anything. Two apps that are equal are not yet sound:
 // they may show the same spinner, or be one app. All of it is a function of the captures, so a stored
 // run and merged shards are judged as the live run was.
-import { createHash } from 'node:crypto';
 import type { Check, CheckContext } from '../checks/check.js';
 import { ofCheck, PAGE_CHECKS, ruleOf } from '../checks/index.js';
 import { lacksPage, loadFailure } from '../checks/load/load-failure.js';
@@ -27,11 +26,12 @@ import type {
   ReportTerms,
   RuleId,
 } from '../model/index.js';
-import { isLoginRoute, referenceOf, referenceWords, valueOf } from '../model/index.js';
+import { isLoginRoute, referenceOf, referenceWords, type Side, valueOf } from '../model/index.js';
 import { capitalise, listSome, plural, quote } from '../text/text.js';
 import { appRelative, baseUrl, pageIdentity, readableUrl, withoutQuery } from '../url/url.js';
 import { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
+import { sha1 } from '../util/hash.js';
 import type { JudgedPage, PageSummary, Shown } from './judged-page.js';
 import type { JudgedFact } from './policy.js';
 
@@ -209,14 +209,12 @@ export function summarisePage({ target, reference }: Pair, context: CheckContext
     return {
       // A view leaves out the page's own address, which may be all that tells two routes apart.
       view: view && `${view.hash} ${title} ${headingOf(capture)}`,
-      styles: createHash('sha1')
-        .update(
-          styles
-            .map((one) => JSON.stringify(one))
-            .sort()
-            .join(),
-        )
-        .digest('hex'),
+      styles: sha1(
+        styles
+          .map((one) => JSON.stringify(one))
+          .sort()
+          .join(),
+      ),
       title,
       flaw: loadFailure(capture, route)?.message ?? (placeholder && `It shows ${placeholder.description}`),
       login:
@@ -357,7 +355,7 @@ const settingOf = ({ place: { viewport, browser, device, as, colorScheme, locale
   [viewport, browser, device, as, colorScheme, locale].join();
 
 /** Whether an app shows one page, whatever it says and in whatever language, for all of several routes. */
-function showsOnePage(pages: Summarised[], side: 'source' | 'target', minRoutes: number): boolean {
+function showsOnePage(pages: Summarised[], side: Side, minRoutes: number): boolean {
   const settings = [...groupBy(pages, settingOf).values()];
   return (
     settings.some((same) => routesOf(same).size >= minRoutes) &&

@@ -5,7 +5,7 @@ import { oneLine, truncate } from '../text/text.js';
 import { withoutQuery } from '../url/url.js';
 import type { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
-import { shortHash } from '../util/short-hash.js';
+import { shortHash } from '../util/hash.js';
 import { worstHarm } from './order.js';
 import { type JudgedFact, merge } from './policy.js';
 import { linesOfChange, messageOfChange } from './style-changes.js';

@@ -3,6 +3,7 @@ import { ruleOf } from '../checks/index.js';
 import {
   bySeverity,
   type Gate,
+  MAX_FACT_ELEMENTS,
   MAX_PER_FAMILY,
   type RuleId,
   scopeOfAll,
@@ -11,8 +12,6 @@ import {
 import { listSome } from '../text/text.js';
 import { groupBy } from '../util/group-by.js';
 import { type ChangedFact, isDemoted } from './changes.js';
-
-const MAX_ELEMENTS = 5;
 
 export interface JudgedFact extends ChangedFact {
   severity: Severity;
@@ -44,7 +43,7 @@ const findingKey = ({ rule, change, severity, cause }: JudgedFact): string =>
   `${rule} ${change} ${severity} ${cause}`;
 
 export function merge(facts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
-  const elements = facts.flatMap((fact) => fact.elements ?? []).slice(0, MAX_ELEMENTS);
+  const elements = facts.flatMap((fact) => fact.elements ?? []).slice(0, MAX_FACT_ELEMENTS);
   const count = facts.reduce((sum, fact) => sum + fact.count, 0);
   const members = facts[0].members && facts.flatMap((fact) => fact.members ?? []);
   const weight = facts[0].weight && facts.reduce((sum, fact) => sum + (fact.weight ?? 0), 0);

@@ -1,5 +1,5 @@
 // A state reports only what is no finding at rest, and tells what it lost as a whole as one change.
-import { bySeverity, MAX_MESSAGE_LENGTH, restKeyOf } from '../model/index.js';
+import { bySeverity, MAX_FACT_ELEMENTS, MAX_MESSAGE_LENGTH, restKeyOf } from '../model/index.js';
 import { plural, truncate } from '../text/text.js';
 import { groupBy } from '../util/group-by.js';
 import type { Judged } from './findings.js';
@@ -35,7 +35,7 @@ function asWhole(parts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
     ...merge(parts),
     cause,
     message: `${truncate(`${before} ${changes[0]}`, MAX_MESSAGE_LENGTH - end.length)}${end}`,
-    elements: pictured.flatMap(({ elements = [] }) => elements.slice(0, 1)).slice(0, 5),
+    elements: pictured.flatMap(({ elements = [] }) => elements.slice(0, 1)).slice(0, MAX_FACT_ELEMENTS),
     details: { ...lead.details, ...(parts.length > 1 && { list: changes.slice(0, MAX_LISTED).join('\n') }) },
     extent: undefined,
   };

@@ -4,7 +4,7 @@ import { styleSentence } from '../checks/visual/style-facts.js';
 import { MAX_MESSAGE_LENGTH, type StyleChange, type Where } from '../model/index.js';
 import { listSome } from '../text/text.js';
 import { groupBy } from '../util/group-by.js';
-import { shortHash } from '../util/short-hash.js';
+import { shortHash } from '../util/hash.js';
 import type { JudgedFact } from './policy.js';
 
 const MAX_NAMES_IN_LINE = 12;

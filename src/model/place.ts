@@ -1,4 +1,5 @@
-export type Side = 'source' | 'target';
+export const BOTH_SIDES = ['source', 'target'] as const;
+export type Side = (typeof BOTH_SIDES)[number];
 export type Engine = 'chromium' | 'firefox' | 'webkit';
 
 export interface Viewport {

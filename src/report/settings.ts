@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Finding, Scenario } from '../model/index.js';
+import { pathInside } from '../util/path.js';
 
 /** What the formats take from a scenario. */
 export interface ReportSettings extends Pick<Scenario, 'file' | 'report'> {
@@ -12,9 +13,7 @@ const checkoutRoot = (): string =>
 
 /** A path as CI systems want it: from the checkout's root, with forward slashes. Nothing for one outside it. */
 export function checkoutPath(path: string | undefined, root = checkoutRoot()): string | undefined {
-  if (path === undefined) return undefined;
-  const near = relative(root, path);
-  return near.split(sep)[0] === '..' || isAbsolute(near) ? undefined : near.replaceAll(sep, '/');
+  return path === undefined ? undefined : pathInside(root, path);
 }
 
 /** Where apps keep the files that they serve as they are. */

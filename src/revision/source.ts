@@ -1,8 +1,7 @@
 // Turns a git revision into an app that uiv starts like any other.
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { symlink } from 'node:fs/promises';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import picomatch from 'picomatch';
 import {
   hasNodePackages,
@@ -16,7 +15,9 @@ import type { StepCache } from '../apps/options.js';
 import type { AppSettings, RevisionInfo, Scenario } from '../model/index.js';
 import { InputError, messageOf, UivError } from '../util/error.js';
 import { gitComplaint } from '../util/git.js';
+import { sha256 } from '../util/hash.js';
 import type { Lifetime } from '../util/lifetime.js';
+import { pathFrom, pathInside } from '../util/path.js';
 import {
   type CacheEntry,
   cacheDir,
@@ -39,10 +40,7 @@ import { changedFiles, mergeBase, realPath, repositoryRoot } from './repository.
 type Revision = NonNullable<Scenario['revision']>;
 
 /** From the root, with forward slashes. Undefined for a path outside it. */
-function pathIn(root: string, path: string): string | undefined {
-  const near = relative(root, realPath(path));
-  return near.split(sep)[0] === '..' || isAbsolute(near) ? undefined : near.replaceAll(sep, '/');
-}
+const pathIn = (root: string, path: string): string | undefined => pathInside(root, realPath(path));
 
 /** Asks git which commit the source is, and what differs from it. It throws an InputError, and starts nothing. */
 export async function withRevision(scenario: Scenario): Promise<Scenario> {
@@ -69,8 +67,7 @@ export async function withRevision(scenario: Scenario): Promise<Scenario> {
   return { ...scenario, revision: { name, commit, root, changed: await changedFiles(root, commit) } };
 }
 
-const hashOf = (...parts: unknown[]): string =>
-  createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
+const hashOf = (...parts: unknown[]): string => sha256(JSON.stringify(parts)).slice(0, 16);
 
 const listsPythonPackages = picomatch(
   ['**/{requirements*.txt,requirements/*,constraints*.txt,pyproject.toml,uv.lock,poetry.lock,Pipfile*}'],
@@ -83,7 +80,7 @@ const INSTALLS_OWN_CODE =
 function canSharePython({ root, changed }: Revision, dir: string): boolean {
   const project = readProject(pythonRoot(dir));
   return (
-    !changed.some((file) => listsPythonPackages(relative(root, file).replaceAll(sep, '/'))) &&
+    !changed.some((file) => listsPythonPackages(pathFrom(root, file))) &&
     !project.has('setup.py') &&
     !INSTALLS_OWN_CODE.test(project.read('requirements.txt', 'pyproject.toml', 'Pipfile'))
   );

@@ -2,7 +2,7 @@
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { dump, FAILSAFE_SCHEMA, load } from 'js-yaml';
 import { type Acceptance, baselineOfAll, type Scope, scopeOfAll } from '../model/index.js';
-import { InputError, messageOf } from '../util/error.js';
+import { firstLineOf, InputError, messageOf } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
 import { codeOf } from './folder-entries.js';
 import { damaged } from './json-file.js';
@@ -25,7 +25,7 @@ function parse(path: string, text: string): Record<string, unknown> {
       ? (Object(load(text, { schema: FAILSAFE_SCHEMA })) as Record<string, unknown>)
       : {};
   } catch (error) {
-    throw damaged(path, KIND, messageOf(error).split('\n')[0] ?? '');
+    throw damaged(path, KIND, firstLineOf(error));
   }
 }
 

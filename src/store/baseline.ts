@@ -1,6 +1,5 @@
 // A baseline folder: `approved/` holds a capture and a screenshot for each page, and nothing lists them,
 // so two branches that approve different pages merge without a conflict.
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -14,6 +13,7 @@ import {
   valueOf,
 } from '../model/index.js';
 import { InputError, messageOf } from '../util/error.js';
+import { sha256 } from '../util/hash.js';
 import { fileNameOf } from './file-name.js';
 import { codeOf } from './folder-entries.js';
 import { damaged, diffableJson, type FileKind, readVersioned } from './json-file.js';
@@ -103,11 +103,7 @@ export interface BaselineEntry {
   capture: Capture;
 }
 
-const checksumOf = (capture: unknown): string =>
-  createHash('sha256')
-    .update(JSON.stringify(capture ?? null))
-    .digest('hex')
-    .slice(0, 16);
+const checksumOf = (capture: unknown): string => sha256(JSON.stringify(capture ?? null)).slice(0, 16);
 
 /** The capture as if the app had answered at another host. */
 export function atHost(capture: Capture, host: string): Capture {

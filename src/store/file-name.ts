@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { type Place, placeKey, type Side, variantLabel } from '../model/index.js';
+import { sha256 } from '../util/hash.js';
 
 const slug = (text: string, length: number): string =>
   text
@@ -11,8 +11,7 @@ const slug = (text: string, length: number): string =>
     .slice(0, length)
     .replace(/-$/, '');
 
-const hashOf = (text: string, length: number): string =>
-  createHash('sha256').update(text).digest('hex').slice(0, length);
+const hashOf = (text: string, length: number): string => sha256(text).slice(0, length);
 
 /**
  * A file name with no extension, such as `products-42_1280x720_chromium_5c1f0e7a93bd`. The words are for

@@ -1,12 +1,12 @@
 // The lock is a local socket that listens, since the system lets go of one however its process ends.
 // A file with a process id would outlive a kill, travel in CI artifacts, and match a reused id.
-import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { realpath, rm } from 'node:fs/promises';
 import { connect, createServer, type Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../util/error.js';
+import { sha256 } from '../util/hash.js';
 import { codeOf } from './folder-entries.js';
 
 /** Some versions of Node pad an abstract socket's name to this length and some do not. */
@@ -49,7 +49,7 @@ type Release = () => Promise<void>;
 
 /** Locks a path, which need not exist, against other runs on this machine. Undefined where one of them holds it. */
 export async function tryLock(path: string, platform = process.platform): Promise<Release | undefined> {
-  const lock = await acquire(`uiv-${createHash('sha256').update(path).digest('hex').slice(0, 24)}`, platform);
+  const lock = await acquire(`uiv-${sha256(path).slice(0, 24)}`, platform);
   if (lock === 'taken') return undefined;
   // A sandbox that forbids local sockets costs the lock, not the run.
   if (lock === 'unsupported') return () => Promise.resolve();

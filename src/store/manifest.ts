@@ -3,6 +3,7 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../util/error.js';
+import { parseJson } from '../util/json.js';
 import { isInside, kindOf } from './folder-entries.js';
 
 export const MANIFEST = '.uiv-manifest';
@@ -18,14 +19,9 @@ export interface Manifest {
 /** `released` takes back a `file` that was claimed and never written. */
 export type ManifestEntry = { file: string } | { folder: string } | { released: string };
 
-function parseLine(line: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(line)) as Record<string, unknown>;
-  } catch {
-    // A kill can tear the last line. Its file was not yet written.
-    return {};
-  }
-}
+/** A kill can tear the last line. Its file was not yet written. */
+const parseLine = (line: string): Record<string, unknown> =>
+  Object(parseJson(line)) as Record<string, unknown>;
 
 const isName = (value: unknown): value is string => typeof value === 'string' && isInside(value);
 

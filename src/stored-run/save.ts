@@ -1,5 +1,4 @@
 // The end of every run, live or stored: its reports, and the record by which it can be judged again.
-import { createHash } from 'node:crypto';
 import { rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { behaviourOf, ruleOf } from '../checks/index.js';
@@ -23,6 +22,7 @@ import { systemName } from '../store/system.js';
 import { allOrLog, logDropped } from '../util/debug.js';
 import { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
+import { sha256 } from '../util/hash.js';
 import { branchInCi, checkedOutBranch } from './provenance.js';
 import { judgingOf, RUN_FILE, type RunRecord, type StoredRun } from './run-file.js';
 
@@ -42,10 +42,7 @@ export async function recordOf(scenario: Scenario, plan: RunRecord['plan']): Pro
       shard: scenario.shard,
       narrowedBy: scenario.routeFilter.length > 0 ? '--route' : undefined,
     },
-    conditions: createHash('sha256')
-      .update(JSON.stringify([emulate, network]))
-      .digest('hex')
-      .slice(0, 8),
+    conditions: sha256(JSON.stringify([emulate, network])).slice(0, 8),
     system: systemName(),
     branch: (await checkedOutBranch(file)) ?? branchInCi(),
     commit: process.env['GITHUB_SHA'] ?? process.env['CI_COMMIT_SHA'],

@@ -20,6 +20,10 @@ export function listSome(items: string[], most = 3): string {
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
 
+/** `first` is one of `count`: `a and 2 more`. */
+export const andMore = (first: string | undefined, count: number): string =>
+  `${first}${count > 1 ? ` and ${count - 1} more` : ''}`;
+
 export const formatDuration = (ms: number): string =>
   ms < 1000
     ? `${Math.round(ms)} ms`

@@ -56,6 +56,8 @@ export function withoutApp(appUrl: string, text: string): string {
 
 export const withoutQuery = (url: string): string => url.replace(/[?#].*/s, '');
 
+export const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
+
 /** A Java server writes it into every link until the visitor has its cookie. */
 export const withoutSessionId = (url: string): string => url.replace(/;jsessionid=[^/?#]*/i, '');
 

@@ -51,3 +51,5 @@ export class InfraError extends UivError {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const firstLineOf = (error: unknown): string => messageOf(error).split('\n', 1)[0] ?? '';

@@ -10,3 +10,12 @@ export function lineOfJsonError(text: string, error: unknown): number | undefine
   const offset = /at position (\d+)/.exec(String(error))?.[1];
   return offset === undefined ? undefined : text.slice(0, Number(offset)).split('\n').length;
 }
+
+/** Undefined for a text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { load } from 'js-yaml';
 import picomatch from 'picomatch';
+import { pathFrom } from '../../util/path.js';
 import type { Step } from '../options.js';
 import { PYTHON, wrapperOr } from './frameworks.js';
 import {
@@ -38,7 +39,7 @@ function isWorkspaceOf(root: string, dir: string): boolean {
     const pnpmFile = readText(join(root, 'pnpm-workspace.yaml'));
     const declared = pnpmFile ? (load(pnpmFile) as { packages?: string[] }) : readManifest(root).workspaces;
     const globs = (Array.isArray(declared) ? declared : declared?.packages) ?? [];
-    const path = relative(root, dir).replaceAll(sep, '/');
+    const path = pathFrom(root, dir);
     const matches = (glob: string): boolean => picomatch.isMatch(path, glob.replace(/^!|\/$/g, ''));
     const matching = globs.filter(matches);
     return matching.length > 0 && !matching.some((glob) => glob.startsWith('!'));
@@ -136,7 +137,7 @@ export function backendInstallSteps(project: Project, env: NodeJS.ProcessEnv): S
   if (project.has('go.mod')) steps.push({ command: 'go mod download', dir });
   if (maven !== undefined) {
     // `spring-boot:run` in one module takes the others from the local repository.
-    const module = relative(maven, dir).replaceAll(sep, '/');
+    const module = pathFrom(maven, dir);
     const mvn = wrapperOr('mvn', readProject(maven));
     steps.push({
       command: `${mvn} --batch-mode -DskipTests --projects "${module}" --also-make install`,

@@ -1,4 +1,5 @@
 // What the proxy sees of a tab's requests, as the port tells it.
+import { withoutFragment } from '../../url/url.js';
 import type { ResponseStart } from '../port.js';
 import { type Forwarding, isDownload } from '../proxy/forward.js';
 import type { RecorderLink } from '../recorder.js';
@@ -66,7 +67,7 @@ export function watchTraffic(
       return failed;
     },
     arrivedAt(address) {
-      const url = address.replace(/#.*/, '');
+      const url = withoutFragment(address);
       const response = frames.get(url);
       frames.delete(url);
       if (!response) return;

@@ -1,9 +1,9 @@
 // Notes what each step of a flow left behind.
-import { createHash } from 'node:crypto';
 import type { Picture, StepTrace } from '../../model/index.js';
 import { truncate } from '../../text/text.js';
 import { appRelative, withoutApp } from '../../url/url.js';
 import { logAndReturn, logDropped } from '../../util/debug.js';
+import { sha1 } from '../../util/hash.js';
 import type { Visit } from '../visit.js';
 import { createLogCursor } from './log-cursor.js';
 
@@ -42,7 +42,7 @@ export function createTracer(
       .catch(logDropped("taking a step's screenshot"));
     if (!shot) return undefined;
     const { png, height } = shot;
-    const hash = createHash('sha1').update(png).digest('hex');
+    const hash = sha1(png);
     if (!pictures.has(hash))
       pictures.set(hash, { path: await save(png, stepNumber), width: viewport.width, height });
     return pictures.get(hash);

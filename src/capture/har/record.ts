@@ -5,6 +5,7 @@ import type { Secrets } from '../../store/secrets.js';
 import { isSecretParameter, REDACTED } from '../../text/secret-names.js';
 import { logDropped } from '../../util/debug.js';
 import { groupBy } from '../../util/group-by.js';
+import { parseJson } from '../../util/json.js';
 import { VERSION } from '../../util/package-file.js';
 import { visitName } from './replay.js';
 
@@ -50,12 +51,8 @@ function withoutSecrets(body: string, secrets: Secrets): string {
     .replace(FORM_DATA_FIELD, (all, head: string, name: string, value: string) =>
       isSecret(name, value) ? `${head}${REDACTED}` : all,
     );
-  try {
-    JSON.parse(named);
-  } catch {
-    // As a query, so that a form's first field is redacted by its name too.
-    return secrets.inText(`?${named}`).slice(1);
-  }
+  // As a query, so that a form's first field is redacted by its name too.
+  if (parseJson(named) === undefined) return secrets.inText(`?${named}`).slice(1);
   return secrets.inJson(named);
 }
 

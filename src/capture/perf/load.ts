@@ -7,7 +7,7 @@ import { formatDuration } from '../../text/text.js';
 import { withoutApp } from '../../url/url.js';
 import { DeadlineError, withDeadline } from '../../util/deadline.js';
 import { debugLog, logDropped } from '../../util/debug.js';
-import { messageOf } from '../../util/error.js';
+import { firstLineOf, messageOf } from '../../util/error.js';
 import { packageFile } from '../../util/package-file.js';
 import { interceptorFor } from '../interception.js';
 import { inPlainWords } from '../navigate.js';
@@ -73,7 +73,7 @@ export async function loadCold(browser: ColdBrowser, order: LoadOrder): Promise<
   try {
     return await Promise.race([(order.byLighthouse ? lighthouseLoad : plainLoad)(page, order), page.crashed]);
   } catch (error) {
-    return { failure: withoutApp(order.appUrl, messageOf(error).split('\n')[0] ?? '') };
+    return { failure: withoutApp(order.appUrl, firstLineOf(error)) };
   } finally {
     await page.close();
   }

@@ -1,7 +1,7 @@
 import type { CheckSettings, Comparison, Fact, Outline, Pair, RuleId } from '../../model/index.js';
 import { endOf, referenceOf, textOf, valueOf, varies, variesOnlyOn } from '../../model/index.js';
 import { hasWords, quote } from '../../text/text.js';
-import { shortHash } from '../../util/short-hash.js';
+import { shortHash } from '../../util/hash.js';
 import type { Check, CheckContext, Rule, Rules } from '../check.js';
 import { OR_ACCEPT } from '../shared/advice.js';
 import { elementFacts } from '../visual/element-facts.js';

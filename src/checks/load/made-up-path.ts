@@ -1,7 +1,7 @@
 // Tells a missing page that answers 200, in any language, by what the app shows for a path that cannot exist.
-import { createHash } from 'node:crypto';
 import { type Capture, endOf, TEXT, textOf, valueOf } from '../../model/index.js';
 import { appRelative, readableUrl, withoutQuery } from '../../url/url.js';
+import { sha1 } from '../../util/hash.js';
 import { FRAME_ROLE, MAX_NOTICE_LENGTH } from './placeholder.js';
 
 /** What a page shows inside its frame of navigation, less its own address, which a missing page often repeats. */
@@ -43,7 +43,7 @@ function viewWithout({ parts, appUrl }: Capture, urls: string[]): View | undefin
     if (url && !paths.includes(withoutQuery(url))) addresses += withoutQuery(url);
   }
   return {
-    hash: createHash('sha1').update(plain(text)).update(addresses).digest('hex'),
+    hash: sha1(plain(text) + addresses),
     headings: plain(headings),
     isShort: text.length <= MAX_NOTICE_LENGTH,
   };

@@ -13,7 +13,7 @@ import { elementRef, MAX_MESSAGE_LENGTH, MAX_PER_FAMILY, scopeOfAll } from '../.
 import { truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 
-const MAX_ELEMENTS = 40;
+const MAX_FAMILY_ELEMENTS = 40;
 
 export const ofKind = <Kind extends Difference['kind']>(
   { differences }: Comparison,
@@ -25,7 +25,7 @@ export const ofKind = <Kind extends Difference['kind']>(
 export function refOf(
   comparison: Comparison,
   { source, target }: Pick<Difference, 'source' | 'target'>,
-  namedBy: 'source' | 'target' = 'target',
+  namedBy: Side = 'target',
 ): ElementRef {
   const before = source === undefined ? undefined : elementRef(comparison.source, source, 'source');
   const after = target === undefined ? undefined : elementRef(comparison.target, target, 'target');
@@ -78,7 +78,7 @@ export const weightOf = (items: { weight?: number }[]): number =>
 /** What a fact that stands for several keeps of them: an element of each, and their messages. */
 export const listing = (facts: Fact[]): Pick<Fact, 'elements' | 'details' | 'scope'> => ({
   scope: scopeOfAll(facts),
-  elements: facts.flatMap(({ elements = [] }) => elements.slice(0, 1)).slice(0, MAX_ELEMENTS),
+  elements: facts.flatMap(({ elements = [] }) => elements.slice(0, 1)).slice(0, MAX_FAMILY_ELEMENTS),
   details: {
     list: facts.map(({ message }) => message).join('\n'),
   },

@@ -1,8 +1,7 @@
 // An accepted file of format 1 knows differences by the findings of its time, which told a page's smaller causes as one count.
-import { createHash } from 'node:crypto';
 import type { Comparison, Fact, Format1Finding, RuleId } from '../../model/index.js';
 import { withFormat1Names } from '../../model/index.js';
-import { shortHash } from '../../util/short-hash.js';
+import { sha1, shortHash } from '../../util/hash.js';
 import { bySize } from './differences.js';
 
 /** The finding that told a fact. */
@@ -33,9 +32,7 @@ function idsOf(facts: Fact[], most: number, countRule: RuleId): [string, Format1
     })),
   );
   const counted = new Set(causes.length > most + 1 ? causes.slice(most).map(([key]) => key) : []);
-  const countCause = createHash('sha1')
-    .update([...counted].sort().join())
-    .digest('hex');
+  const countCause = sha1([...counted].sort().join());
   return causes.flatMap(([key, same]) => {
     const [{ rule, message }] = same;
     const isCount = counted.has(key);

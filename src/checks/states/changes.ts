@@ -77,7 +77,7 @@ export function layoutFaultsIn(pair: StatePair, context: CheckContext): Fact[] {
 export const isUnreadable = ({ rule, harm }: Fact): boolean => (harm ?? RULES[rule]?.harm) === 'access';
 
 /** Whether one app has the state and the other has, as good as, not. Its changes are then one. */
-export function sideWithout({ reach }: StatePair): 'source' | 'target' | undefined {
+export function sideWithout({ reach }: StatePair): Side | undefined {
   if (reach.target * 5 < reach.source) return 'target';
   return reach.source * 5 < reach.target ? 'source' : undefined;
 }

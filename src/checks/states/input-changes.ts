@@ -1,11 +1,9 @@
 // What `pointer` and `keyboard` share: which of a state's differences are that state's own, and are known.
 import type { Comparison, Difference, Fact, Outline, Side, StatePair, Style } from '../../model/index.js';
-import { closest, styleAt, textOf, valueIn } from '../../model/index.js';
+import { BOTH_SIDES, closest, styleAt, textOf, valueIn } from '../../model/index.js';
 import { alignSequences } from '../../util/sequence.js';
 import { ofKind } from '../shared/differences.js';
 import { inState, isUnreadable, type StateWording } from './changes.js';
-
-export const BOTH_SIDES = ['source', 'target'] as const;
 
 /** The node itself comes first. */
 export function lineageOf({ nodes }: Outline, index: number): number[] {
@@ -146,6 +144,3 @@ export const isToldAtRest = ({ differences }: Comparison, source: number): boole
     (one) =>
       one.source === source && (one.kind === 'role' || (one.kind === 'trait' && one.trait === 'disabled')),
   );
-
-export const andMore = (name: string | undefined, count: number): string =>
-  `${name}${count > 1 ? ` and ${count - 1} more` : ''}`;

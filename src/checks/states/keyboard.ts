@@ -9,15 +9,14 @@ import type {
   Side,
   StatePair,
 } from '../../model/index.js';
-import { endOf, nameOf, referenceOf, styleAt, textOf } from '../../model/index.js';
-import { listSome, plural, quote } from '../../text/text.js';
+import { endOf, MAX_FACT_ELEMENTS, nameOf, referenceOf, styleAt, textOf } from '../../model/index.js';
+import { andMore, listSome, plural, quote } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { alignSequences } from '../../util/sequence.js';
 import type { Check, CheckContext } from '../check.js';
 import { refOf } from '../shared/differences.js';
 import { changesIn, surveysOf, type StateWording } from './changes.js';
 import {
-  andMore,
   drawnValue,
   holdersAtRest,
   isToldAtRest,
@@ -33,8 +32,6 @@ import {
 
 type Surveys = Record<Side, KeyboardSurvey>;
 type Twins = Record<Side, number>;
-
-const MAX_ELEMENTS = 5;
 
 /** Pairing goes by what is drawn, so a hidden skip link or a transparent box is found by its name. */
 function counterparts(atRest: Comparison): (source: number) => number | undefined {
@@ -90,7 +87,7 @@ function aboutElements(
   return {
     who: andMore(names[0], refs.length),
     count: refs.length,
-    elements: refs.slice(0, MAX_ELEMENTS),
+    elements: refs.slice(0, MAX_FACT_ELEMENTS),
     extent: names,
     details: refs.length > 1 ? { list: names.join('\n') } : undefined,
   };

@@ -11,9 +11,11 @@ import type {
   StatePair,
 } from '../../model/index.js';
 import {
+  BOTH_SIDES,
   fileOf,
   isContent,
   isMobile,
+  MAX_FACT_ELEMENTS,
   nameOf,
   referenceOf,
   restKeyOf,
@@ -21,15 +23,13 @@ import {
   textOf,
 } from '../../model/index.js';
 import { stableSelector } from '../../text/generated-names.js';
-import { plural, quote, truncate } from '../../text/text.js';
+import { andMore, plural, quote, truncate } from '../../text/text.js';
 import { withoutIds } from '../../url/identity.js';
 import { groupBy } from '../../util/group-by.js';
 import type { Check, CheckContext } from '../check.js';
 import { refOf } from '../shared/differences.js';
 import { changesIn, surveysOf, sideWithout, type StateWording } from './changes.js';
 import {
-  andMore,
-  BOTH_SIDES,
   differsBefore,
   isToldAtRest,
   lineageOf,
@@ -43,7 +43,6 @@ import {
 
 type Surveys = Record<Side, PointerSurvey>;
 
-const MAX_ELEMENTS = 5;
 /** So many changes, on a page where one app has next to no hover styles, have one cause. */
 const MIN_CHANGES_OF_A_WHOLE = 3;
 
@@ -168,7 +167,7 @@ function tooltipFacts(pair: Pair, atRest: Comparison, { source, target }: Survey
         cause,
         message: `on hover, ${how}`,
         count: same.length,
-        elements: same.slice(0, MAX_ELEMENTS).map((change) => change.ref),
+        elements: same.slice(0, MAX_FACT_ELEMENTS).map((change) => change.ref),
         extent: same.map((change) => change.from),
         details: {
           from,
@@ -244,7 +243,7 @@ function cursorFacts(atRest: Comparison, surveys: Surveys): Fact[] {
       cause: values,
       message: `on hover, ${andMore(nameOf(target, first), same.length)}: cursor ${values}${origin?.text ?? ''}`,
       count: same.length,
-      elements: same.slice(0, MAX_ELEMENTS).map((change) => refOf(atRest, change)),
+      elements: same.slice(0, MAX_FACT_ELEMENTS).map((change) => refOf(atRest, change)),
       extent: [],
       details: {
         property: 'cursor',

@@ -1,7 +1,7 @@
 // Words changed styles: one fact for each change and CSS rule. The facts of one change become one finding.
 import type { Comparison, DifferenceOf, Fact, Format1Finding, Pair, StyleChange } from '../../model/index.js';
-import { MAX_MESSAGE_LENGTH, nameOf, paints, styleAt } from '../../model/index.js';
-import { listSome, plural, truncate } from '../../text/text.js';
+import { MAX_FACT_ELEMENTS, MAX_MESSAGE_LENGTH, nameOf, paints, styleAt } from '../../model/index.js';
+import { andMore, listSome, plural, truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { OR_ACCEPT } from '../shared/advice.js';
 import { ofKind, refOf, weightOf, withVariation } from '../shared/differences.js';
@@ -22,7 +22,6 @@ type Style = TracedStyle & Identity & { origin?: StyleOrigin };
 /** The findings under which an accepted file of format 1 holds these differences. */
 type FindingsOf = (differences: Changed[]) => Format1Finding[];
 
-const MAX_ELEMENTS = 5;
 const MAX_NAMES = 30;
 const MAX_IN_SENTENCE = 3;
 
@@ -39,9 +38,6 @@ function describe(values: StyleChange['values']): string {
   return `${said.slice(0, MAX_IN_SENTENCE).join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
 }
 
-const andOthers = (first: string | undefined, count: number): string =>
-  `${first}${count > 1 ? ` and ${count - 1} more` : ''}`;
-
 /** Tells the parts of one change on one page, the biggest first. Each element stands under its own values. */
 export function styleSentence(parts: Omit<StyleChange, 'sentence'>[], room = MAX_MESSAGE_LENGTH): string {
   const changes = [...groupBy(parts, ({ names: [name] }) => name).values()].map((same) => ({
@@ -53,7 +49,7 @@ export function styleSentence(parts: Omit<StyleChange, 'sentence'>[], room = MAX
     ...groupBy(changes, ({ elements }) => [...elements].sort((a, b) => a - b).join()).values(),
   ].map(
     (same) =>
-      `${andOthers(same[0].name, same[0].elements.size)}: ${describe(same.flatMap(({ values }) => values))}`,
+      `${andMore(same[0].name, same[0].elements.size)}: ${describe(same.flatMap(({ values }) => values))}`,
   );
   const [origin, ...others] = new Set(parts.flatMap((part) => part.origin ?? []));
   const where = origin
@@ -133,7 +129,7 @@ function factOf(
     extent: part.names,
     format1: { findings: findingsOf(changes) },
     count: elements.length,
-    elements: elements.slice(0, MAX_ELEMENTS).map(([, [{ changed }]]) => refOf(comparison, changed)),
+    elements: elements.slice(0, MAX_FACT_ELEMENTS).map(([, [{ changed }]]) => refOf(comparison, changed)),
     weight: weightOf(changes) * visibilityOf(first),
     certain: origin?.isEdit,
     lostStyle: origin?.isLost && {
@@ -164,10 +160,10 @@ function asInvisibleText(
     rule: 'visual/invisible-text',
     severity: undefined,
     fix: undefined,
-    message: `${andOthers(names[0], names.length)}: the text is now invisible against its background: ${why}${styleChange.origin ? ` (${styleChange.origin})` : ''}`,
+    message: `${andMore(names[0], names.length)}: the text is now invisible against its background: ${why}${styleChange.origin ? ` (${styleChange.origin})` : ''}`,
     extent: names,
     count: texts.length,
-    elements: elements.slice(0, MAX_ELEMENTS),
+    elements: elements.slice(0, MAX_FACT_ELEMENTS),
   };
 }
 

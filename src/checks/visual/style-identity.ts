@@ -8,6 +8,7 @@ import {
   paintedOver,
   scalesBy,
   siblingOf,
+  type Side,
   SIDES,
   styleAt,
   treeOf,
@@ -15,7 +16,7 @@ import {
   WHITE,
 } from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
-import { shortHash } from '../../util/short-hash.js';
+import { shortHash } from '../../util/hash.js';
 import { ofKind } from '../shared/differences.js';
 import { inHex } from './style-value.js';
 
@@ -119,7 +120,7 @@ function relativeName(
   const { property } = changed;
   const [was, is] = [isRelative(property, before), isRelative(property, after)];
   const guess = was ?? is ?? /^(line-height|letter-spacing)$/.test(property);
-  const inEm = (side: 'source' | 'target', value = '', isInEm = guess): string => {
+  const inEm = (side: Side, value = '', isInEm = guess): string => {
     const index = changed[side];
     const base = property === 'font-size' ? comparison[side].nodes[index ?? -1]?.parent : index;
     const fontPx = parseFloat(styleAt(comparison[side], base)['font-size'] ?? '');

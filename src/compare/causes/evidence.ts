@@ -1,6 +1,6 @@
 // What the two screenshots say of an element. A style that changes no pixel is no cause.
 import type { Box, Tree } from '../../model/index.js';
-import { nodeAt, styleAt } from '../../model/index.js';
+import { nodeAt, type Side, styleAt } from '../../model/index.js';
 import { contrastWithin, differs, type Raster } from '../pixels/raster.js';
 
 const BLOCK_PX = 4;
@@ -10,13 +10,13 @@ const SMOOTHING = 36;
 export interface Evidence {
   tolerance: number;
   /** Whether the screenshots show all of a node: a scroll container or the height cap may hide it. */
-  shows(side: 'source' | 'target', index: number): boolean;
+  shows(side: Side, index: number): boolean;
   /** Whether two areas hold the same pixels. */
   same(source: Box, target: Box): boolean;
   /** The share of two areas, of the smaller's size, that differs by more than smoothing or compression would. */
   roughChange(source: Box, target: Box, tolerance?: number): number;
   /** Between the lightest and the darkest pixel of an area, where the pictures differ. */
-  contrast(side: 'source' | 'target', area: Box): number | undefined;
+  contrast(side: Side, area: Box): number | undefined;
 }
 
 /** For each node, the part of the picture in which it can be seen. */
@@ -115,7 +115,7 @@ export function evidenceOf(
       roughChange: () => 0,
       contrast: () => undefined,
     };
-  const sizeOf = (side: 'source' | 'target'): { width: number; height: number } => {
+  const sizeOf = (side: Side): { width: number; height: number } => {
     const { width, height } = 'equal' in pictures ? pictures.equal : pictures[side];
     return { width, height };
   };

@@ -1,6 +1,15 @@
 // Text that a changed style left in the colour of its ground.
 import type { Difference, DifferenceOf, Tree } from '../../model/index.js';
-import { closest, contrastOf, inflate, nodeAt, paintedOver, styleAt, WHITE } from '../../model/index.js';
+import {
+  closest,
+  contrastOf,
+  inflate,
+  nodeAt,
+  paintedOver,
+  type Side,
+  styleAt,
+  WHITE,
+} from '../../model/index.js';
 import { hasWords } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import type { Pairing } from '../pairing/pairing.js';
@@ -27,12 +36,7 @@ function contrastByStyles(tree: Tree, text: number): number | undefined {
 }
 
 /** The picture knows best, since any element may lie behind a text. */
-function contrastIn(
-  side: 'source' | 'target',
-  text: number,
-  pairing: Pairing,
-  evidence: Evidence,
-): number | undefined {
+function contrastIn(side: Side, text: number, pairing: Pairing, evidence: Evidence): number | undefined {
   const { box } = nodeAt(pairing[side], text);
   const pictured = evidence.shows(side, text) ? evidence.contrast(side, inflate(box, -1, -2)) : undefined;
   return pictured ?? contrastByStyles(pairing[side], text);

@@ -1,6 +1,6 @@
 // Changes in what an element is, is called, leads to or holds, which no picture shows.
 import type { Difference, OutlineNode, Side, Trait } from '../../model/index.js';
-import { areaOf, closest, nodeAt, textOf } from '../../model/index.js';
+import { areaOf, BOTH_SIDES, closest, nodeAt, textOf } from '../../model/index.js';
 import { holdsPaired, type Pairing, sourceOf, STRIDE, targetOf } from '../pairing/pairing.js';
 
 /** These come and go with the list or table around them, which stands for them all. */
@@ -52,7 +52,7 @@ export function meaningChanges(pairing: Pairing): Difference[] {
     ),
   );
   const changes: Difference[] = [];
-  for (const side of ['source', 'target'] as const) {
+  for (const side of BOTH_SIDES) {
     const counterparts = roleCounterparts(pairing, side);
     const isAlone = (index: number): boolean =>
       counterparts.has(index) && counterparts.get(index) === undefined;

@@ -1,6 +1,7 @@
 // Styles that differ and change nothing. Beside a real change things move anyway, so each is held against its own effect.
 import type { Box, Difference, DifferenceOf, Side, Style, Tree } from '../../model/index.js';
 import {
+  BOTH_SIDES,
   closest,
   contains,
   fontRatio,
@@ -23,7 +24,6 @@ type StyleChange = DifferenceOf<'style'>;
 /** An element on both sides. */
 type Both = Record<Side, number>;
 
-const SIDES = ['source', 'target'] as const;
 const ARRANGES = /^(flex-direction|flex-wrap|gap|justify-content|align-items|grid-template-.*)$/;
 
 const boxesOf = (pairing: Pairing, { source, target }: Both): [Box, Box] => [
@@ -100,9 +100,9 @@ function isIdleMargin(edge: string, both: Both, pairing: Pairing): boolean {
   const isInline = (side: Side): boolean =>
     styleAt(pairing[side], both[side])['display'] === 'inline' &&
     !isContent(nodeAt(pairing[side], both[side]));
-  if (/top|bottom/.test(edge) && SIDES.every(isInline)) return true;
+  if (/top|bottom/.test(edge) && BOTH_SIDES.every(isInline)) return true;
   const step = /left|top/.test(edge) ? -1 : 1;
-  const [was, is] = SIDES.map((side) => spaceBeside(pairing[side], both[side], edge));
+  const [was, is] = BOTH_SIDES.map((side) => spaceBeside(pairing[side], both[side], edge));
   const hasSameNeighbour =
     siblingOf(pairing.source, both.source, step) ===
       sourceOf(pairing, siblingOf(pairing.target, both.target, step) ?? -1) &&
@@ -195,7 +195,7 @@ function drawsSameFont({ from, to }: StyleChange, pairing: Pairing, evidence: Ev
 
 function isIdleOnText(change: StyleChange, both: Both, pairing: Pairing): boolean {
   const allTexts = (test: (box: Box, style: Style) => boolean): boolean =>
-    SIDES.every((side) => {
+    BOTH_SIDES.every((side) => {
       const texts = textsIn(pairing[side], both[side]);
       return (
         texts.length > 0 &&
@@ -218,12 +218,15 @@ function isIdleOnBoth(change: StyleChange, both: Both, pairing: Pairing): boolea
   if (INHERITED.has(property)) return isIdleOnText(change, both, pairing);
   if (property.startsWith('margin-')) return isIdleMargin(property.slice('margin-'.length), both, pairing);
   if (property === 'border-radius') return isFullyRound(from, before) && isFullyRound(to, after);
-  if (property === 'box-sizing') return !SIDES.some((side) => hasSetSize(styleAt(pairing[side], both[side])));
+  if (property === 'box-sizing')
+    return !BOTH_SIDES.some((side) => hasSetSize(styleAt(pairing[side], both[side])));
   // A canvas or an image gets this from its own `width` and `height`.
   if (property === 'aspect-ratio')
     return (
       [from, to].every((value) => value.startsWith('auto ')) &&
-      SIDES.every((side) => ['width', 'height'].every((size) => size in styleAt(pairing[side], both[side])))
+      BOTH_SIDES.every((side) =>
+        ['width', 'height'].every((size) => size in styleAt(pairing[side], both[side])),
+      )
     );
   if (property === 'width')
     return from.endsWith('px') && to.endsWith('px') && copiesAnotherWidth(both, pairing);

@@ -1,6 +1,6 @@
 // ::before and ::after: icons, badges and ornaments, which have no box that a script can read.
 import type { DifferenceOf, Tree } from '../../model/index.js';
-import { areaOf, inflate, nodeAt, styleAt, valueIn } from '../../model/index.js';
+import { areaOf, BOTH_SIDES, inflate, nodeAt, styleAt, valueIn } from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
 import { isDrawnPseudo } from '../pairing/units.js';
 import { PAINT_PROPERTIES } from './box-styles.js';
@@ -27,7 +27,7 @@ export function pseudoChanges(pairing: Pairing, evidence: Evidence): DifferenceO
   if (pseudos.source.size + pseudos.target.size === 0) return [];
   return pairing.nests.flatMap((nest) =>
     ['::before', '::after'].flatMap((tag) => {
-      const [source, target] = (['source', 'target'] as const).map((side) =>
+      const [source, target] = BOTH_SIDES.map((side) =>
         nest[side].map((owner) => pseudos[side].get(`${owner}${tag}`)).find((index) => index !== undefined),
       );
       const [before, after] = [pairing.source.nodes[source ?? -1], pairing.target.nodes[target ?? -1]];

@@ -8,6 +8,7 @@ import {
   isFaint,
   nodeAt,
   scalesBy,
+  type Side,
   styleAt,
   valueIn,
 } from '../../model/index.js';
@@ -35,7 +36,7 @@ type TextStyleChange = DifferenceOf<'style'>;
 /** The outermost pair of elements from which the text inherits this very change. */
 function originOf(pairing: Pairing, piece: PiecePair, property: string): TextStyleChange {
   const { source, target } = pairing;
-  const holder = (side: 'source' | 'target'): number =>
+  const holder = (side: Side): number =>
     nodeAt(pairing[side], piece[side]).text === undefined
       ? piece[side]
       : nodeAt(pairing[side], piece[side]).parent;

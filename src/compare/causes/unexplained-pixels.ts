@@ -2,6 +2,7 @@
 import type { Box, Difference, DifferenceOf, Tree } from '../../model/index.js';
 import {
   areaOf,
+  BOTH_SIDES,
   contains,
   encloses,
   inflate,
@@ -46,7 +47,7 @@ function restOfLine(tree: Tree, index: number): number[] {
 /** The areas of a cause, or of noise, in both pictures. */
 export function areasOf(pairing: Pairing, difference: Difference): Box[] {
   if (difference.kind === 'pixels') return [difference.box];
-  return (['source', 'target'] as const).flatMap((side) => {
+  return BOTH_SIDES.flatMap((side) => {
     const [tree, index] = [pairing[side], difference[side]];
     if (index === undefined) return [];
     const node = nodeAt(tree, index);
@@ -81,7 +82,7 @@ function movedAreas(pairing: Pairing): Box[] {
       : [],
   );
   const anyMoved = areas.length > 0 || pairing.lost.length + pairing.gained.length > 0;
-  for (const side of ['source', 'target'] as const) {
+  for (const side of BOTH_SIDES) {
     const [tree, other] =
       side === 'source' ? [pairing.source, pairing.target] : [pairing.target, pairing.source];
     for (const [index, node] of tree.nodes.entries()) {

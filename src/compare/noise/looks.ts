@@ -1,7 +1,7 @@
 // Records what a changed picture shows on each side, so that it can be known again.
-import { createHash } from 'node:crypto';
 import { type Box, type Difference, LOOK_GRID, lookFrom, type Side } from '../../model/index.js';
 import { stablePath } from '../../url/identity.js';
+import { shortHash } from '../../util/hash.js';
 import type { Evidence, Pictures } from '../causes/evidence.js';
 import type { Pairing } from '../pairing/pairing.js';
 import type { Raster } from '../pixels/raster.js';
@@ -46,7 +46,7 @@ export function withLooks(
     if (!node || node.broken) return 'broken';
     if (rasters && evidence.shows(side, index)) return lookAt(rasters[side], node.box);
     const file = `${node.drawing} ${stablePath(node.url ?? '')}`;
-    return `file ${createHash('sha256').update(file).digest('hex').slice(0, 10)}`;
+    return `file ${shortHash(file)}`;
   };
   return { ...difference, looks: { source: lookOn('source'), target: lookOn('target') } };
 }

@@ -11,6 +11,7 @@ import type {
   WordChange,
 } from '../../model/index.js';
 import {
+  BOTH_SIDES,
   closest,
   endOf,
   inflate,
@@ -36,7 +37,6 @@ const NO_NOISE: Noise = { words: {}, aspects: [], regions: [] };
 const NOTHING = '';
 
 const OTHER = { source: 'target', target: 'source' } as const;
-const SIDES = ['source', 'target'] as const;
 
 const twinOf = (pairing: Pairing, side: Side, index = -1): number | undefined =>
   side === 'source' ? targetOf(pairing, index) : sourceOf(pairing, index);
@@ -120,7 +120,7 @@ function outlineNoise(pairing: Pairing, pictures: Pictures): Noise {
       } else {
         const aspect = `${source} ${aspectOf(difference)}`;
         noise.aspects.push(aspect);
-        (seen[aspect] ??= []).push(...SIDES.flatMap((side) => valueOn(side, difference, pairing) ?? []));
+        (seen[aspect] ??= []).push(...BOTH_SIDES.flatMap((side) => valueOn(side, difference, pairing) ?? []));
       }
     } else if (target !== undefined) {
       noise.aspects.push(
@@ -288,7 +288,7 @@ export function splitNoise(
   );
 
   // A baseline is not visited again, so nothing says that it stands still.
-  const bothRevisited = SIDES.every((side) => noises[side]?.seen);
+  const bothRevisited = BOTH_SIDES.every((side) => noises[side]?.seen);
 
   /** `other` is the side whose noise of the same list counts too. */
   function isInVaryingItem(side: Side, index: number, other?: Side): boolean {
@@ -312,7 +312,7 @@ export function splitNoise(
   function variesOnEither(difference: Difference): boolean {
     const aspect = aspectOf(difference);
     if (difference.kind === 'pixels' && regions.some((box) => intersects(box, difference.box))) return true;
-    return SIDES.some((side) => {
+    return BOTH_SIDES.some((side) => {
       const index = difference[side];
       if (index === undefined) return false;
       const has = (name: string): boolean => aspects[side].has(`${index} ${name}`);
@@ -398,13 +398,13 @@ export function splitNoise(
     const changes = steadyChanges(difference, shared);
     if (changes.length === 0) return undefined;
     const isSteady = steadyChanges(difference, varying).length > 0;
-    const variesOn = isSteady ? undefined : SIDES.find((side) => shared[side].size < varying[side].size);
+    const variesOn = isSteady ? undefined : BOTH_SIDES.find((side) => shared[side].size < varying[side].size);
     return { ...difference, changes, ...(variesOn && { variesOn }) };
   }
 
   function realPartOf(difference: Difference): Difference | undefined {
     if (!variesOnEither(difference)) return difference.kind === 'text' ? realWords(difference) : difference;
-    const variesOn = SIDES.find((side) => variesOnlyOn(side, difference));
+    const variesOn = BOTH_SIDES.find((side) => variesOnlyOn(side, difference));
     return variesOn && { ...difference, variesOn };
   }
 

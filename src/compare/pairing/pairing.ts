@@ -1,6 +1,15 @@
 // Pairs the elements of two outlines by the content that they hold.
 import type { Outline, Tree } from '../../model/index.js';
-import { closest, isResized, nodeAt, paintsAt, styleAt, TEXT, treeOf } from '../../model/index.js';
+import {
+  BOTH_SIDES,
+  closest,
+  isResized,
+  nodeAt,
+  paintsAt,
+  styleAt,
+  TEXT,
+  treeOf,
+} from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
 import { type Match, type Matching, matchUnits } from './match-units.js';
 import { squeeze } from './units.js';
@@ -224,7 +233,7 @@ function spansOf(
     const from = match.source.nodes.map((index) => squeeze(nodeAt(source, index).text ?? ''));
     const to = match.target.nodes.map((index) => squeeze(nodeAt(target, index).text ?? ''));
     const cuts = { source: sourceCuts(from, to), target: cutsOf(to) };
-    for (const side of ['source', 'target'] as const) {
+    for (const side of BOTH_SIDES) {
       for (const [piece, index] of match[side].nodes.entries()) {
         const [start, end] = [cuts[side][piece - 1] ?? 0, cuts[side][piece] as number];
         spans[side].starts[index] = place * STRIDE + start;

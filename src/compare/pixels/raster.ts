@@ -1,5 +1,5 @@
 import type Sharp from 'sharp';
-import { InputError, messageOf } from '../../util/error.js';
+import { firstLineOf, InputError } from '../../util/error.js';
 import { type Box, contrastRatio, luminance } from '../../model/index.js';
 
 /** A decoded picture: one number for each pixel, its bytes red, green, blue and alpha. */
@@ -24,7 +24,7 @@ export async function readRaster(png: string | Uint8Array): Promise<Raster> {
     .toBuffer({ resolveWithObject: true })
     .catch((error: unknown) => {
       if (typeof png !== 'string') throw error;
-      const why = messageOf(error).split('\n')[0];
+      const why = firstLineOf(error);
       throw new InputError(
         `The screenshot ${png} is damaged: it cannot be decoded (${why}).`,
         'Copy the whole run folder again, or repeat the run.',

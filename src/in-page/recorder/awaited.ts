@@ -1,5 +1,6 @@
 // What the page has asked the network for and not yet got. uiv hears of a request a little after the page makes
 // it, and of its answer a little before the page does. In both gaps the page would seem to be at rest.
+import { withoutFragment } from '../../url/url.js';
 import { native } from '../natives.js';
 
 const calls = new Set<{ url: string }>();
@@ -83,5 +84,5 @@ export function awaitedUrls(): string[] {
     ...images.map((image) => image.currentSrc || image.src),
   ]
     .filter((url) => url.startsWith('http'))
-    .map((url) => url.replace(/#.*/, ''));
+    .map(withoutFragment);
 }

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { decodeText } from '../../scenario/source-file.js';
-import { InputError, messageOf } from '../../util/error.js';
+import { firstLineOf, InputError } from '../../util/error.js';
 import { isObject, lineOfJsonError } from '../../util/json.js';
 import type { Draft } from '../draft.js';
 import { parseYaml } from '../old-config.js';
@@ -54,7 +54,7 @@ export async function runSettings(path: string, name: string, mayRun: boolean): 
     // As plain data, without its functions.
     return JSON.parse(JSON.stringify((await module['default']) ?? { ...module }) ?? 'null');
   } catch (error) {
-    throw new InputError(`--from: ${name} failed as it ran: ${messageOf(error).split('\n')[0]}`);
+    throw new InputError(`--from: ${name} failed as it ran: ${firstLineOf(error)}`);
   }
 }
 

@@ -1,5 +1,5 @@
 // What to ask an API for which the scenario has neither an OpenAPI file nor requests.
-import { parseJson, textOf } from '../../api/reply.js';
+import { textOf } from '../../api/reply.js';
 import { guessGetRoutes } from '../../apps/detect/code-routes.js';
 import { request } from '../../http/request.js';
 import type { ApiSettings, Operation, Route } from '../../model/index.js';
@@ -9,7 +9,7 @@ import { schemaConverter } from '../../scenario/openapi/schemas.js';
 import { isDestructiveEndpoint } from '../../text/destructive.js';
 import { routeUrl } from '../../url/url.js';
 import { logDropped } from '../../util/debug.js';
-import { isObject } from '../../util/json.js';
+import { isObject, parseJson } from '../../util/json.js';
 import type { AppsContext } from '../context.js';
 
 function operationFor(route: string): Operation {

@@ -2,7 +2,7 @@
 import { valueChanges } from '../../api/compare-values.js';
 import type { RequestJob } from '../../api/job.js';
 import { planRequests, remoteBar } from '../../api/plan.js';
-import { MAX_SIGHT_LENGTH, parseJson } from '../../api/reply.js';
+import { MAX_SIGHT_LENGTH } from '../../api/reply.js';
 import { send, type Sender } from '../../api/send.js';
 import { sessionHeaders } from '../../capture/session.js';
 import type { Session } from '../../capture/visit.js';
@@ -13,6 +13,7 @@ import { checkFor, isRead, isVisited, textOf, valueOf, viewportLabel } from '../
 import { quote } from '../../text/text.js';
 import { pageIdentity } from '../../url/url.js';
 import type { InfraError } from '../../util/error.js';
+import { parseJson } from '../../util/json.js';
 import { appOf, isRemote, type UserContext, type UserSessions } from '../context.js';
 import { lookAt } from '../look-at.js';
 import { withOperations } from './find-operations.js';

@@ -1,11 +1,12 @@
 // Asks the apps whether they are Storybooks, and where they show a route.
-import { parseJson, textOf } from '../../api/reply.js';
+import { textOf } from '../../api/reply.js';
 import { givenSession, sessionHeaders } from '../../capture/session.js';
 import { pathOn, type Route, type Side } from '../../model/index.js';
 import { pairStories, type Stories, storiesIn, type Story } from '../../routes/sources/storybook.js';
 import { STORY_ROUTES } from '../../url/story.js';
 import { routeUrl } from '../../url/url.js';
 import { logDropped } from '../../util/debug.js';
+import { parseJson } from '../../util/json.js';
 import { getFrom } from '../ask-app.js';
 import { appOf, type AppsContext, type PageContext } from '../context.js';
 

@@ -1,5 +1,4 @@
 // Exploring: operates each page's controls on both apps, and compares what happens. It comes after the pages, whose visits list the controls.
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { CANNOT_HOLD_WRITES } from '../../capture/write-guard.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
@@ -21,6 +20,7 @@ import { inRunFolder, readVersioned } from '../../store/json-file.js';
 import { capitalise } from '../../text/text.js';
 import { globMatcher } from '../../url/url-glob.js';
 import { untilAborted } from '../../util/deadline.js';
+import { sha1 } from '../../util/hash.js';
 import { mapInPool } from '../../util/pool.js';
 import { hasRemoteApp, type Progress, type UserContext } from '../context.js';
 import { judgeCaptures } from '../pipeline/check-page.js';
@@ -120,7 +120,7 @@ function createDealer(run: UserContext, settings: ExploreSettings): (job: PageJo
       const isScripted = (control.script ?? twin?.script) !== undefined;
       const code = codes.map((one) => [one?.styles, isScripted && one?.scripts]);
       const identity = JSON.stringify([setting, code, control.name, control.markup, twin?.markup]);
-      return createHash('sha1').update(identity).digest('hex').slice(0, 12);
+      return sha1(identity).slice(0, 12);
     });
     const candidates = sorted.candidates.filter(({ outcome }) => !dealt.has(outcome.key));
     for (const { outcome } of candidates.slice(0, settings.limit)) dealt.add(outcome.key);

@@ -25,7 +25,7 @@ import type {
 import { annotate, apiCallsOf, ok, valueOf } from '../../model/index.js';
 import { quote, truncate } from '../../text/text.js';
 import { appRelative, pageIdentity, withoutApp, withoutQuery } from '../../url/url.js';
-import { messageOf } from '../../util/error.js';
+import { firstLineOf } from '../../util/error.js';
 import { appOf, type PageContext, type UserSessions } from '../context.js';
 import { urlOn } from '../discovery/stories.js';
 import { openPage } from '../pipeline/open.js';
@@ -70,11 +70,11 @@ function asCall({ method, body, ...held }: Held, appUrl: string): RequestRecord 
 }
 
 /** A jump to a part of the page is scrolling, and no other address. */
-export const withoutFragment = (url: string): string => url.replace(/#(?![!/].).*/s, '');
+export const withoutJump = (url: string): string => url.replace(/#(?![!/].).*/s, '');
 
 function moveOf(before: Capture, after: Capture, held: Held[]): Pick<Effect, 'address' | 'leaves'> {
   const navigation = held.find(({ kind }) => kind === 'navigation');
-  const addressOf = (url: string): string => withoutFragment(appRelative(after.appUrl, url));
+  const addressOf = (url: string): string => withoutJump(appRelative(after.appUrl, url));
   const pageOf = (address: string): string => pageIdentity(address.replace(/\?[^#]*/, ''));
   const [from, to] = [
     addressOf(before.navigation.finalUrl),
@@ -169,7 +169,7 @@ export async function openOperator(
       return undefined;
     } catch (error) {
       run.signal.throwIfAborted();
-      const reason = withoutApp(capture.appUrl, messageOf(error).split('\n')[0] ?? '');
+      const reason = withoutApp(capture.appUrl, firstLineOf(error));
       if (error instanceof StepFailure)
         return reason.replace(/^after \S+ ?\w*, /, '').replace(/; the page says .*/, '');
       const death = await appOf(run, side).diagnose();

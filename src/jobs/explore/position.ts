@@ -5,7 +5,7 @@ import { textOf, valueOf } from '../../model/index.js';
 import { debugLog } from '../../util/debug.js';
 import { mapInPool } from '../../util/pool.js';
 import type { PageContext } from '../context.js';
-import { type ExploredPage, openOperator, type Operator, withoutFragment } from './operator.js';
+import { type ExploredPage, openOperator, type Operator, withoutJump } from './operator.js';
 
 const debug = debugLog('explore');
 
@@ -28,7 +28,7 @@ export interface Position {
 
 function looksAlike(before: Capture, after: Capture): boolean {
   const [was, is] = [valueOf(before.parts.outline), valueOf(after.parts.outline)];
-  const [from, to] = [before, after].map(({ navigation }) => withoutFragment(navigation.finalUrl));
+  const [from, to] = [before, after].map(({ navigation }) => withoutJump(navigation.finalUrl));
   if (!was || !is || from !== to || textOf(was, 0) !== textOf(is, 0)) return false;
   const focused = { before: valueOf(before.parts.page)?.focus, after: valueOf(after.parts.page)?.focus };
   const { shows, restyles } = changeBetween(was, is, focused);

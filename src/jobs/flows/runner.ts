@@ -9,7 +9,7 @@ import { fileNameOf } from '../../store/file-name.js';
 import { formatDuration } from '../../text/text.js';
 import { pageIdentity, withoutApp } from '../../url/url.js';
 import { debugLog, logAndReturn } from '../../util/debug.js';
-import { messageOf } from '../../util/error.js';
+import { firstLineOf } from '../../util/error.js';
 import { appOf, type PageContext } from '../context.js';
 import { startVisit, type VisitOptions } from '../pipeline/open.js';
 import { emptyRecord, type FlowJob } from './plan.js';
@@ -77,7 +77,7 @@ export async function startFlowRunner(
     const death = await appOf(run, side).diagnose();
     if (death) throw death;
     step.status = 'failed';
-    step.reason = withoutApp(visit.settings.appUrl, messageOf(error).split('\n')[0] ?? '');
+    step.reason = withoutApp(visit.settings.appUrl, firstLineOf(error));
     const hint = await seedHint(visit);
     if (hint) step.reason += ` (${hint})`;
     step.candidates = error instanceof StepFailure ? error.candidates : undefined;

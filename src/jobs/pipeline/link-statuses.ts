@@ -2,6 +2,7 @@
 import { readSession } from '../../capture/session.js';
 import { isLoginPath, type Link, type LinkStatus, ok, type Part } from '../../model/index.js';
 import { isActionFor } from '../../routes/address.js';
+import { withoutFragment } from '../../url/url.js';
 import { logAndReturn } from '../../util/debug.js';
 import { mapInPool } from '../../util/pool.js';
 import type { Ask, PageContext } from '../context.js';
@@ -12,7 +13,7 @@ const CONCURRENCY = 4;
 /** The address to ask for. `..` climbs out of the app's path. */
 function pathOf({ url, besideApp }: Link, appUrl: string): string {
   const depth = besideApp ? new URL(appUrl).pathname.split('/').filter(Boolean).length : 0;
-  return `${'/..'.repeat(depth)}${url.replace(/#.*/s, '')}`;
+  return `${'/..'.repeat(depth)}${withoutFragment(url)}`;
 }
 
 /**
@@ -41,7 +42,7 @@ export async function linkStatuses(run: PageContext, page: LivePage): Promise<Pa
   const internal = (page.links ?? []).filter(
     ({ url, text }) => url.startsWith('/') && !isActionFor(page.capture.place.as, url, text),
   );
-  const paths = new Map(internal.map((link) => [link.url.replace(/#.*/s, ''), pathOf(link, appUrl)]));
+  const paths = new Map(internal.map((link) => [withoutFragment(link.url), pathOf(link, appUrl)]));
   const statuses = await mapInPool([...paths], CONCURRENCY, async ([url, path]): Promise<LinkStatus[]> => {
     const { status, landing, redirectStatus } = await ask(side, path);
     if (status === undefined)

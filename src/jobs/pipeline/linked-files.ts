@@ -1,5 +1,4 @@
 // Asks an app about what one of its pages points to: the targets of its `#fragment` links, and its icon.
-import { createHash } from 'node:crypto';
 import { sessionHeaders } from '../../capture/session.js';
 import type { HttpResponse } from '../../http/request.js';
 import type { Annotations, Capture, CheckName, Icon, Link } from '../../model/index.js';
@@ -8,10 +7,11 @@ import { addressKey, isActionFor, isAsset } from '../../routes/address.js';
 import { isPage } from '../../routes/answers.js';
 import { percentDecoded } from '../../text/secret-names.js';
 import { plural } from '../../text/text.js';
-import { appRelative, routeUrl } from '../../url/url.js';
+import { appRelative, routeUrl, withoutFragment } from '../../url/url.js';
 import { logAndReturn } from '../../util/debug.js';
 import { messageOf, UivError } from '../../util/error.js';
 import { groupBy } from '../../util/group-by.js';
+import { sha1 } from '../../util/hash.js';
 import { mapInPool } from '../../util/pool.js';
 import { getFrom } from '../ask-app.js';
 import { type Anchors, appOf, type PageContext } from '../context.js';
@@ -118,11 +118,11 @@ function anchorsInBrowser(
 
 async function deadFragments(run: PageContext, page: LivePage): Promise<Annotations> {
   const { capture, visit } = page;
-  const here = addressKey(appRelative(capture.appUrl, capture.navigation.finalUrl).replace(/#.*/s, ''));
+  const here = addressKey(withoutFragment(appRelative(capture.appUrl, capture.navigation.finalUrl)));
   const links = (page.links ?? []).filter(
     (link) => link.url.startsWith('/') && !link.besideApp && !NAMES_NO_ELEMENT.test(fragmentOf(link)),
   );
-  const byPage = [...groupBy(links, ({ url }) => url.replace(/#.*/s, ''))];
+  const byPage = [...groupBy(links, ({ url }) => withoutFragment(url))];
   const own = byPage.flatMap(([path, same]) => (addressKey(path) === here ? same : []));
   const others = byPage.filter(
     ([path, same]) =>
@@ -168,7 +168,7 @@ async function withContent(run: PageContext, page: LivePage, icon: Icon): Promis
       if (!reply || (reply.status >= 300 && reply.status < 400)) return {};
       // A single-page app answers with its page for any address.
       if (reply.status < 300 && !/html/i.test(reply.headers['content-type'] ?? ''))
-        return { hash: createHash('sha1').update(reply.body).digest('hex').slice(0, 12) };
+        return { hash: sha1(reply.body).slice(0, 12) };
       failure ??= reply.status >= 400 ? `it answers ${reply.status}` : 'it answers with a page';
     }
     return { failure };

@@ -22,7 +22,7 @@ import type {
 import { annotate, ok, readingsOf, stateRecordOf, valueOf } from '../../model/index.js';
 import { screenshotFile } from '../../store/file-name.js';
 import { debugLog, logDropped } from '../../util/debug.js';
-import { messageOf } from '../../util/error.js';
+import { firstLineOf } from '../../util/error.js';
 import { WriteError } from '../../store/run-folder.js';
 import type { PageContext } from '../context.js';
 import { explainStyles } from '../pipeline/explain.js';
@@ -239,7 +239,7 @@ async function tourOf(
     if (error instanceof WriteError) throw error;
     // The tab may have been left in the state.
     for (const page of [target, source]) if (page) page.visit.isReusable = false;
-    return { target: { status: 'failed', reason: messageOf(error).split('\n')[0] ?? '' }, diffs: [] };
+    return { target: { status: 'failed', reason: firstLineOf(error) }, diffs: [] };
   }
 }
 

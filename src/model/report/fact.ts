@@ -9,6 +9,9 @@ import type { Severity } from './severity.js';
 /** More causes of a family than this on one page are told as one. */
 export const MAX_PER_FAMILY = 3;
 
+/** A fact shows so many of its elements, and counts them all. */
+export const MAX_FACT_ELEMENTS = 5;
+
 export interface FactState {
   seen: SeenInState;
   /** Of the state, which a recheck enters again. */

@@ -1,6 +1,6 @@
 // What exploring adds to the HTML report: each finding's pictures and flow, and the controls that were left out.
 import type { Box, Finding, Picture, SidedPictures } from '../../model/index.js';
-import { describeTried } from '../../model/index.js';
+import { BOTH_SIDES, describeTried } from '../../model/index.js';
 import { plural } from '../../text/text.js';
 import { fileLink } from '../shared/links.js';
 import { describeRoute } from '../shared/wording.js';
@@ -29,7 +29,7 @@ export function reproductionView({ occurrences }: Finding, { referenceLabel }: C
   if (!reproduction) return undefined;
   const { before, after, control, flow } = reproduction;
   const row = (when: string, pictures: SidedPictures, boxes: { source?: Box; target?: Box }[]): object[] =>
-    (['source', 'target'] as const).flatMap((side) => {
+    BOTH_SIDES.flatMap((side) => {
       const picture = pictures[side];
       if (!picture) return [];
       const shown = boxes.at(-1);

@@ -14,7 +14,7 @@ import { widthsView } from './widths.js';
 
 /** The others are folded, and so cost no layout and load no picture. */
 const MAX_OPEN = 25;
-const MAX_ELEMENTS = 10;
+const MAX_ELEMENTS_ON_CARD = 10;
 
 const GROUPS = {
   block: { title: 'Blocking', note: 'Fix or accept these before the change ships.' },
@@ -79,8 +79,10 @@ function evidenceView(finding: Finding, context: Context): object {
     category: category && `${category}${effort ? `, ${effort} effort` : ''}`,
     facts: details.filter(({ multiline }) => !multiline),
     blocks: details.filter(({ multiline }) => multiline),
-    elements: elements.slice(0, MAX_ELEMENTS).map(({ name, selector, html }) => ({ name, selector, html })),
-    elementsLeftOut: Math.max(0, elements.length - MAX_ELEMENTS),
+    elements: elements
+      .slice(0, MAX_ELEMENTS_ON_CARD)
+      .map(({ name, selector, html }) => ({ name, selector, html })),
+    elementsLeftOut: Math.max(0, elements.length - MAX_ELEMENTS_ON_CARD),
   };
 }
 

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { RoutePriority } from '../../model/index.js';
-import { messageOf } from '../../util/error.js';
+import { firstLineOf } from '../../util/error.js';
 import type { DeclaredRoute, Warn } from './declared.js';
 import { listFiles } from './project-files.js';
 
@@ -106,7 +106,7 @@ export async function readArtifactRoutes(file: string, warn: Warn): Promise<Decl
     if (/\.ya?ml$/i.test(file)) return fromData((await import('js-yaml')).load(text));
     return fromMarkdown(text);
   } catch (error) {
-    warn(`${file} could not be read (${messageOf(error).split('\n')[0]}), so its routes are not known.`);
+    warn(`${file} could not be read (${firstLineOf(error)}), so its routes are not known.`);
     return [];
   }
 }

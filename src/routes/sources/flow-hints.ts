@@ -1,7 +1,8 @@
 // The templates that a migration plan, or a project's own end-to-end specs, point to.
 import { readFile } from 'node:fs/promises';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join } from 'node:path';
 import { type Scenario, TEMPLATE_NAMES, type TemplateName } from '../../model/index.js';
+import { pathFrom } from '../../util/path.js';
 import { findArtifacts } from './artifacts.js';
 import { listFiles } from './project-files.js';
 
@@ -51,7 +52,7 @@ async function hintsIn(path: string, origin: FlowHint['origin']): Promise<FlowHi
   // Discovery is what warns of a plan that cannot be read.
   const text = await readFile(path, 'utf8').catch(() => '');
   const mentions = origin === 'specs' ? specMentions(text) : planMentions(text);
-  const file = relative('.', path).replaceAll('\\', '/');
+  const file = pathFrom('.', path);
   return TEMPLATE_NAMES.flatMap((template) => {
     const own = mentions.filter(({ words }) => WORDS[template].test(words));
     return own.length > 0 ? [{ template, path: own.find((one) => one.path)?.path, origin, file }] : [];

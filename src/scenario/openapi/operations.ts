@@ -1,6 +1,7 @@
 // Reads the operations of a valid OpenAPI 2.0 to 3.2 document whose `$ref`s are resolved.
 import type { DeclaredResponse, JsonSchema, Operation, Parameter, RequestBody } from '../../model/index.js';
 import { isJsonType, mediaTypeOf } from '../../model/index.js';
+import { withoutFragment } from '../../url/url.js';
 import { groupBy } from '../../util/group-by.js';
 import { isObject } from '../../util/json.js';
 import { OTHER_METHODS } from './normalise.js';
@@ -161,7 +162,7 @@ export function readOperations(document: OpenApiDocument, convert: Convert): Ope
         {
           method: method.toUpperCase(),
           // Documents tell two operations on one path apart by a fragment.
-          path: path.replace(/#.*/s, ''),
+          path: withoutFragment(path),
           basePath: basePathOf(isSwagger ? [{ url: document.basePath ?? '' }] : servers),
           parameters: parameters
             .filter((each) => each.in !== 'body' && each.in !== 'formData')
