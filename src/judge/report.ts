@@ -31,7 +31,7 @@ import {
 } from './discovery.js';
 import { withMissingEngines } from './engines.js';
 import { assessRun, gapsOfCheck, isUnseen, unexplainedGaps, unusedMasks, withUnseen } from './evidence.js';
-import { exploreResult, untriedControls, whyUnexplored, withExplored } from './explore/results.js';
+import { exploreResult, untriedControls, withExplored } from './explore/results.js';
 import { groupFindings, infraFinding, joinServerErrors } from './findings.js';
 import { arrangedWithFlows, flowCheckResults, flowCoverings, flowResults } from './flows/results.js';
 import { type JudgedPage, reportedPlace } from './judged-page.js';
@@ -92,6 +92,14 @@ function topErrors(findings: Finding[]): CheckResult['top'] {
     .slice(0, TOP_ERRORS);
 }
 
+/** The one reason why a check left out pages that loaded and were seen. */
+function whySkipped(name: string, pages: JudgedPage[]): string | undefined {
+  const reasons = pages
+    .filter((page) => !page.evidence?.failure && !isUnseen(page))
+    .flatMap(({ unchecked }) => unchecked.filter(({ what }) => what === name).map(({ reason }) => reason));
+  return new Set(reasons).size === 1 ? reasons[0] : undefined;
+}
+
 function checkResults(
   scenario: JudgingSettings,
   { reference }: ReportTerms,
@@ -103,15 +111,16 @@ function checkResults(
     const counts = countSeverities(own);
     const judged = pages.filter((page) => page.checks.includes(name)).length;
     const status = checkStatus(counts, judged);
+    const ownReason = status === 'skipped' ? whySkipped(name, pages) : undefined;
     const reason =
       needsReference && !reference
         ? 'It needs a source or a baseline to compare with.'
-        : (name === 'explore' && whyUnexplored(pages)) || 'It judged no page.';
+        : (ownReason ?? 'It had no page to check.');
     return {
       name,
       status,
       reason: status === 'skipped' ? reason : undefined,
-      gaps: gapsOfCheck(name, pages),
+      gaps: ownReason ? undefined : gapsOfCheck(name, pages),
       pages: judged,
       findings: counts,
       top: name === 'console' ? topErrors(own) : undefined,

@@ -44,7 +44,7 @@ export function baselineReference(baseline: Baseline, options: BaselineOptions):
     const entry = await entryNamed(name);
     // It may hold in clear what the target's capture has lost.
     const redacted = secrets.inData(atHost(entry.capture, new URL(options.targetUrl).host));
-    const note = `An older uiv approved this page, so it is captured as it was then, with shorter waits and in Chromium no mouse. To move on: ${renewCommands(scenario.file)}.`;
+    const note = `An older uiv approved this page, so it is captured as it was then: with shorter waits, and in Chromium with no mouse. To upgrade it, run ${renewCommands(scenario.file)}.`;
     const capture = annotate(
       { ...redacted, place },
       { approved: entry.checksum, limits: entry.format === 1 && !scenario.renew ? [note] : [] },

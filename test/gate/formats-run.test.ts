@@ -12,6 +12,6 @@ test('a format-1 baseline is the reference of a run', async () => {
   expect(report?.reference, FORMAT_BROKEN).toBe('baseline');
   expect(rulesOf(alarms(report))).toContain('console/error');
   expect(rulesOf(alarms(report)).filter((rule) => /^(load|infra|media)\//.test(rule))).toEqual([]);
-  const states = report.unchecked.find(({ what }) => what.includes('other widths'));
+  const states = report.unchecked.find(({ what }) => what.includes('media'));
   expect(states.reason).toContain('`uiv run --renew`, then `uiv approve`');
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { brief, judge, judgedPage } from '../support/captures.js';
+import { brief, judge, judgedPage, reportOf } from '../support/captures.js';
 import { tableOf } from './table.js';
 
 const rule = tableOf(judge);
@@ -151,8 +151,19 @@ test('what a baseline never recorded is unchecked, in one note', async () => {
     target: { fragments: ['/#gone'] },
   });
   expect(page.facts.map(brief)).toEqual(['load/limit info new']);
-  expect(page.facts[0].message).toContain('`uiv approve` adds');
+  expect(page.facts[0].message).toContain('`uiv approve`');
   expect(page.unchecked.map(({ what }) => what)).toEqual(['link fragments', 'sharing tags', 'headers']);
   expect(page.checks).toContain('content');
   expect(page.checks).not.toContain('headers');
+});
+
+test('a check that a baseline has nothing for does not pass, and says how to add it', async () => {
+  const report = await reportOf({
+    source: { approved: 'abc', parts: { headers: undefined, controls: undefined } },
+  });
+  const lacking = report.checks.filter(({ name }) => name === 'headers' || name === 'explore');
+  expect(lacking).toMatchObject(
+    Array(2).fill({ status: 'skipped', reason: expect.stringContaining('`uiv approve`'), gaps: undefined }),
+  );
+  expect(report.verdict).toBe('pass');
 });

@@ -41,7 +41,7 @@ export function requestCheckResults(
     const requests = judged.filter(({ checks }) => checks.includes(name)).length;
     const status = checkStatus(counts, requests);
     const why = judged.flatMap(({ unchecked }) => unchecked).find(({ what }) => what === name)?.reason;
-    const reason = status === 'skipped' ? (why ?? 'It judged no request.') : undefined;
+    const reason = status === 'skipped' ? (why ?? 'It had no request to check.') : undefined;
     return { name, status, reason, pages: 0, requests, findings: counts };
   });
 }

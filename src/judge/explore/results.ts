@@ -186,6 +186,3 @@ export const untriedControls = (result: ExploreResult | undefined): Unchecked[] 
       places: [...groupBy(places, placeKey).values()].map(([place]) => place),
     };
   });
-
-export const whyUnexplored = (pages: JudgedPage[]): string | undefined =>
-  pages.flatMap(({ unchecked }) => unchecked).find(({ what }) => what === 'explore')?.reason;

@@ -12,7 +12,7 @@ import type {
 } from '../../model/index.js';
 import { describeRevision, describeTried } from '../../model/index.js';
 import { CHECK_NAMES, checkOf } from '../../model/index.js';
-import { formatDuration, listSome, plural, truncate } from '../../text/text.js';
+import { capitalise, formatDuration, listSome, plural, truncate } from '../../text/text.js';
 import { withoutQuery } from '../../url/url.js';
 import { groupBy } from '../../util/group-by.js';
 
@@ -160,21 +160,29 @@ export function describePlaces(places: Where[], mostRoutes = 3): string {
   return `${listSome(routes, mostRoutes)} (${settings.slice(0, 3).join('; ')}${more})`;
 }
 
-const isLongList = (what: string): boolean => /^\w+(, \w+){3,}$/.test(what);
+const isCheckName = (what: string): boolean => (CHECK_NAMES as readonly string[]).includes(what);
+
+const MAX_NAMED_CHECKS = 3;
 
 /** `Not checked: pixels (3 routes) and a11y (/cart)`, for the first screen. */
 export function describeUnchecked({ unchecked }: Report): string | undefined {
-  // With no place beside it, a check that missed one page would read as one that never ran.
-  const whats = [...groupBy(unchecked, ({ what }) => (isLongList(what) ? '' : what))].map(([what, gaps]) => {
-    const routes = [...new Set(gaps.flatMap(({ places }) => places.map(describeRoute)))];
+  const gaps = unchecked.flatMap((gap) => gap.what.split(', ').map((what) => ({ ...gap, what })));
+  const subjects = [...groupBy(gaps, ({ what }) => what)].map(([what, same]) => ({
+    what,
+    routes: [...new Set(same.flatMap(({ places }) => places.map(describeRoute)))].sort(),
+  }));
+  const phrases = [...groupBy(subjects, ({ routes }) => routes.join('\n')).values()].map((same) => {
+    const [{ routes }, whats] = [same[0], same.map(({ what }) => what)];
+    const checks = whats.filter(isCheckName);
+    const named =
+      checks.length > MAX_NAMED_CHECKS
+        ? [plural(checks.length, 'check'), ...whats.filter((what) => !isCheckName(what))]
+        : whats;
+    // With no place beside it, a check that missed one page would read as one that never ran.
     const where = routes.length > 1 ? plural(routes.length, 'route') : routes[0];
-    const checks = new Set(gaps.flatMap((gap) => gap.what.split(', ')));
-    return (
-      (what === '' ? plural(checks.size, 'check') : truncate(what, 80)) +
-      (where ? ` (${truncate(where, 40)})` : '')
-    );
+    return truncate(named.join(', '), 120) + (where ? ` (${truncate(where, 40)})` : '');
   });
-  return whats.length > 0 ? `Not checked: ${listSome(whats)}` : undefined;
+  return phrases.length > 0 ? `Not checked: ${listSome(phrases)}` : undefined;
 }
 
 /** A finding on one request begins with that request. */
@@ -194,6 +202,8 @@ const CHECK_LABELS: Record<string, string> = {
   visual: 'Appearance',
   requests: 'API calls by pages',
   state: 'Cookies and storage',
+  pointer: 'Hover and cursor',
+  media: 'Widths, dark mode and print',
   explore: 'Exploring',
   flow: 'Flows',
   perf: 'Performance',
@@ -204,14 +214,14 @@ const CHECK_LABELS: Record<string, string> = {
 /** The check of a rule, or a check's name, in words for somebody who has never run uiv. */
 export function checkLabel(rule: string): string {
   const name = checkOf(rule);
-  return CHECK_LABELS[name] ?? name.replace(/^./, (first) => first.toUpperCase());
+  return CHECK_LABELS[name] ?? capitalise(name);
 }
 
 /** Checks by their names become checks in words. Anything else stays as it is. */
 export const describeGap = (what: string): string =>
   what
     .split(', ')
-    .map((part) => ((CHECK_NAMES as readonly string[]).includes(part) ? checkLabel(part) : part))
+    .map((part) => (isCheckName(part) ? checkLabel(part) : part))
     .join(', ');
 
 /** A message, less the rule's name at its end, for formats that show the rule beside it. */
