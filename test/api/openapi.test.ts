@@ -42,11 +42,12 @@ const answers = (schema = {}) => ({ responses: { 200: { description: '', ...cont
 
 /** A step of a tutorial, with no response yet. */
 const INVALID = join('3.0/json/openapi-workshop/post.json');
+/** Each YAML file repeats a JSON file, so a few of them are enough. */
 const files = readdirSync(EXAMPLES, { recursive: true, encoding: 'utf8' }).filter(
-  (file) => /^\d\.\d.*\.(json|yaml)$/.test(file) && file !== INVALID,
+  (file) => /^\d\.\d.*(\.json|(petstore|circular).*\.yaml)$/.test(file) && file !== INVALID,
 );
 
-test('the examples are there', () => expect(files.length).toBeGreaterThan(100));
+test('the examples are there', () => expect(files.length).toBeGreaterThan(60));
 
 test.each(files)('%s loads as plain data, and its requests stay with the app', async (file) => {
   const { api, jobs, validate } = await plan(join(EXAMPLES, file));

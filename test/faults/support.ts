@@ -6,6 +6,7 @@ import { afterAll, expect, vi } from 'vitest';
 import { listProcesses } from '../../src/apps/process/process-table.js';
 import { watchLeftovers } from '../browser/leftovers.js';
 import { project, startUiv } from '../support/cli.js';
+import { forEachFile } from '../support/per-file.js';
 import { serveSite } from '../support/site.js';
 
 /** Asks for no browser. */
@@ -14,7 +15,7 @@ export const never = () => undefined;
 export const until = (condition) => vi.waitUntil(condition, { timeout: 100_000, interval: 20 });
 
 const sites = [];
-afterAll(() => sites.splice(0).forEach((site) => site.close()));
+forEachFile(() => afterAll(() => sites.splice(0).forEach((site) => site.close())));
 export async function serve(files) {
   const site = await serveSite(files);
   sites.push(site);

@@ -5,11 +5,15 @@ import { Ajv } from 'ajv';
 import { afterAll } from 'vitest';
 import { InputError } from '../../src/util/error.js';
 import { loadScenario, type LoadOptions } from '../../src/scenario/load.js';
+import { forEachFile } from '../support/per-file.js';
 
 /** A temporary project with the folders app, dist and scenarios. */
-export const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'uiv-scenario-')));
+export let cwd = '';
+forEachFile(() => {
+  cwd = realpathSync(mkdtempSync(join(tmpdir(), 'uiv-scenario-')));
 for (const folder of ['app', 'dist', 'scenarios']) mkdirSync(join(cwd, folder));
 afterAll(() => rmSync(cwd, { recursive: true, force: true }));
+});
 
 export const TARGET = 'target: http://localhost:3000\n';
 
@@ -29,5 +33,7 @@ export const publishedSchema = JSON.parse(
   readFileSync(new URL('../../schemas/scenario.schema.json', import.meta.url), 'utf8'),
 );
 
+const editor = new Ajv({ strict: true, strictRequired: false, code: { optimize: false } });
+
 /** What an editor does with the schema. */
-export const editorAccepts = new Ajv({ strict: true, strictRequired: false }).compile(publishedSchema);
+export const editorAccepts = (data: unknown) => editor.validate(publishedSchema, data);

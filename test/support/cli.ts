@@ -7,6 +7,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Ajv } from 'ajv';
 import { afterAll, expect } from 'vitest';
+import { forEachFile } from './per-file.js';
 import { serveSite } from './site.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -19,7 +20,7 @@ const validateReport = new Ajv({ strict: false, validateFormats: false, code: { 
 const UIV_SKIP = 'pointer,keyboard,media,explore';
 
 const folders = [];
-afterAll(() => folders.splice(0).forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+forEachFile(() => afterAll(() => folders.splice(0).forEach((folder) => rmSync(folder, { recursive: true, force: true }))));
 
 /** A temporary folder with these files, removed after the test file. */
 export function project(files = {}) {

@@ -1,0 +1,4 @@
+// Runs before each file that needs no browser.
+import { setUpNextFile } from './per-file.js';
+
+setUpNextFile();
