@@ -17,7 +17,7 @@ function stepsTo(finding: Finding, { flows = [] }: Report): string[] {
   const explored = finding.occurrences.find(({ after }) => after)?.after;
   if (explored) return explored;
   const flow = flows.find((one) => findingsInFlow([finding], one).length > 0);
-  if (!flow) return finding.occurrences.find(({ after }) => after)?.after ?? [];
+  if (!flow) return [];
   const steps = flow.trace.target;
   const snapshot = steps.findIndex((step) =>
     finding.occurrences.some((at) => at.step && at.step === step.snapshot),
@@ -36,7 +36,7 @@ function factsOf(
     plainLines(String(text))
       .map((line) => line.trim())
       .filter(Boolean);
-  const source = sourceLineOf(finding, scenarioFile, process.cwd());
+  const source = sourceLineOf(finding, report, scenarioFile, process.cwd());
   const frames = linesOf(stack).filter((line) => /:\d+/.test(line));
   const steps = stepsTo(finding, report);
   return {

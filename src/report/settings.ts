@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Finding, Scenario } from '../model/index.js';
+import type { Finding, Report, Scenario } from '../model/index.js';
 import { pathInside } from '../util/path.js';
 
 /** What the formats take from a scenario. */
@@ -19,21 +19,26 @@ export function checkoutPath(path: string | undefined, root = checkoutRoot()): s
 /** Where apps keep the files that they serve as they are. */
 const SERVED_FOLDERS = ['', 'public', 'static', 'src'];
 
+function candidatesIn(dir: string, path: string): string[] {
+  // Each of a Django site's apps has a `static` folder of its own.
+  const djangoApps = path.startsWith('/static/') && existsSync(dir) ? readdirSync(dir) : [];
+  return [resolve(dir, path), ...[...SERVED_FOLDERS, ...djangoApps].map((folder) => join(dir, folder, path))];
+}
+
 /** The file and line of a finding's cause, where that file is in the checkout. */
 export function sourceLineOf(
   { details }: Finding,
+  { apps }: Report,
   scenarioFile: string | undefined,
   root = checkoutRoot(),
 ): { file: string; line: number } | undefined {
   const [, path, line] = /^(.{1,500}?):(\d+)(?::\d+)?$/.exec(String(details?.['location'] ?? '')) ?? [];
   if (path === undefined) return undefined;
-  const app = scenarioFile ? dirname(scenarioFile) : process.cwd();
-  // Each of a Django site's apps has a `static` folder of its own.
-  const folders = [
-    ...SERVED_FOLDERS,
-    ...(path.startsWith('/static/') && existsSync(app) ? readdirSync(app) : []),
-  ];
-  const file = [resolve(app, path), ...folders.map((folder) => join(app, folder, path))]
+  const home = scenarioFile ? dirname(scenarioFile) : process.cwd();
+  const app = resolve(home, apps.find(({ side }) => side === 'target')?.dir ?? '');
+  // A static folder is often a build, whose source maps name the files of the project around it.
+  const file = [...new Set([app, dirname(app), home])]
+    .flatMap((dir) => candidatesIn(dir, path))
     .filter((candidate) => existsSync(candidate) && statSync(candidate).isFile())
     .map((candidate) => checkoutPath(candidate, root))
     .find(Boolean);

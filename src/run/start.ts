@@ -1,4 +1,5 @@
 // Starts a run's apps and browsers, and then builds the context that its jobs share.
+import { dirname } from 'node:path';
 import type { StartOptions } from '../apps/options.js';
 import { startApps } from '../apps/start.js';
 import { findBrowser } from '../browser/find.js';
@@ -25,6 +26,7 @@ import { secretsInEnvironment } from '../text/secret-names.js';
 import { untilAborted } from '../util/deadline.js';
 import { InfraError } from '../util/error.js';
 import type { Lifetime } from '../util/lifetime.js';
+import { pathFrom } from '../util/path.js';
 import type { RunOptions } from './options.js';
 import { runStages, type Stage } from './progress.js';
 import { requireValidSelectors } from './selectors.js';
@@ -70,7 +72,9 @@ async function appsStage(
       unsaid.forEach(say);
       const apps = await starting;
       const source = apps.source && { ...apps.source.info, revision: checkout?.info };
-      const infos = [source, apps.target.info].filter((info) => info !== undefined);
+      const home = scenario.target.dir ?? scenario.target.static;
+      const dir = home && (pathFrom(dirname(scenario.file ?? '.'), home) || '.');
+      const infos = [source, { ...apps.target.info, dir }].filter((info) => info !== undefined);
       results.about({ apps: infos });
       return infos
         .map(({ side, url, command }) => `${side} at ${url}${command ? ` (${command})` : ''}`)

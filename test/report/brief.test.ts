@@ -63,3 +63,14 @@ it("an annotation and a SARIF result stand at the cause's line, where the checko
   });
   expect(tool.driver.rules[0].help.text).toContain('console');
 });
+
+it.each([
+  ['frontend', 'src/App.vue:3', 'frontend/src/App.vue'],
+  ['frontend/dist', 'src/App.vue:3', 'frontend/src/App.vue'],
+  ['new', '/site.css:3', 'new/site.css'],
+])('with the target in %s, the line %s is found in %s', (dir, location, file) => {
+  const root = project({ [file]: '', 'site.css': '' });
+  vi.stubEnv('GITHUB_WORKSPACE', root);
+  const found = report({ apps: [{ side: 'target', dir }], findings: [finding({ details: { location } })] });
+  expect(renderAnnotations(found, join(root, 'uiv.yaml'))).toContain(`file=${file},line=3,`);
+});

@@ -34,6 +34,8 @@ export interface AppInfo {
   /** Who runs it: a command that uiv started, uiv's static server, or somebody else. */
   kind: 'started' | 'static' | 'external';
   command?: string;
+  /** Of the target: the folder that it runs in or is served from, relative to the scenario's. */
+  dir?: string;
   framework?: FrameworkName;
   /** A development server compiles on the first request, and may reload the page while it does. */
   devServer: boolean;

@@ -13,21 +13,21 @@ const percentEncode = (character: string): string =>
 
 const propertyOf = (text: string): string => plainText(text).replace(/[%:,]/g, percentEncode);
 
-function annotation(level: string, finding: Finding, scenarioFile?: string): string {
+function annotation(level: string, finding: Finding, report: Report, scenarioFile?: string): string {
   const { rule, message, occurrences, fix } = finding;
   const where = describePlaces(occurrences);
   const lines = [message, where && `On ${where}`, fix && `Fix: ${truncate(fix, 500)}`];
   const text = lines.flatMap((line) => (line ? [plainText(line)] : [])).join('\n');
-  const source = sourceLineOf(finding, scenarioFile);
+  const source = sourceLineOf(finding, report, scenarioFile);
   const at = source ? `file=${propertyOf(source.file)},line=${source.line},` : '';
   return `::${level} ${at}title=${propertyOf(`uiv ${rule}`)}::${text.replace(/[%\n]/g, percentEncode)}\n`;
 }
 
-export function renderAnnotations({ findings }: Report, scenarioFile?: string): string {
+export function renderAnnotations(report: Report, scenarioFile?: string): string {
   const ofLevel = (level: string, severity: Severity): string[] =>
-    findings
+    report.findings
       .filter((finding) => finding.severity === severity)
       .slice(0, MAX_PER_LEVEL)
-      .map((finding) => annotation(level, finding, scenarioFile));
+      .map((finding) => annotation(level, finding, report, scenarioFile));
   return [...ofLevel('error', 'block'), ...ofLevel('warning', 'warn')].join('');
 }

@@ -34,11 +34,11 @@ function descriptorOf({ rule, helpUrl }: Finding): object {
   };
 }
 
-function resultOf(finding: Finding, ruleIndex: number, scenarioFile: string | undefined): object {
+function resultOf(finding: Finding, ruleIndex: number, report: Report, scenarioFile: string | undefined): object {
   const { id, rule, severity, priority, change, message, fix, occurrences, details } = finding;
   const routes = [...new Set(occurrences.map(({ route }) => route))];
   const where = describePlaces(occurrences);
-  const source = sourceLineOf(finding, scenarioFile);
+  const source = sourceLineOf(finding, report, scenarioFile);
   const file = source?.file ?? checkoutPath(scenarioFile) ?? plainText(routes[0] ?? '');
   return {
     ruleId: rule,
@@ -93,7 +93,7 @@ export function renderSarif(report: Report, { file }: ReportSettings): string {
             })),
           },
         ],
-        results: found.map((finding) => resultOf(finding, ruleIds.indexOf(finding.rule), file)),
+        results: found.map((finding) => resultOf(finding, ruleIds.indexOf(finding.rule), report, file)),
         properties: { verdict: report.verdict, controls: report.summary.controls },
       },
     ],
