@@ -9,6 +9,7 @@ import { storyIdIn } from '../url/story.js';
 import { appRelative, withoutQuery } from '../url/url.js';
 import { logDropped } from '../util/debug.js';
 import { shapeOf } from '../util/json-shape.js';
+import { describeCall } from './payload.js';
 import { isThirdParty } from './third-party.js';
 
 /** A page cannot do without its code, which a development server may first have to compile. */
@@ -231,64 +232,4 @@ export function createRequestLog(
     codeFiles: () => files.filter(({ record }) => record.outcome === 'finished'),
     snapshot: () => ({ records: structuredClone(records), dropped }),
   };
-}
-
-// What an API call sends, as names and values that are safe to store and steady enough to compare.
-
-const MAX_ENTRIES = 100;
-export const CACHE_BUSTER = /^(_+|_?t|ts|timestamp|cb|cachebust(er)?|nocache|rand(om)?|\d+)$/i;
-/** Secrets, and what a server or a clock makes up: only their type is kept. */
-const UNSTEADY_NAME =
-  /pass|pwd|token|secret|key|auth|session|csrf|card|cv[cv]|nonce|sig|hash|code|time|date|at$|id$/i;
-const UNSTEADY_VALUE = /\d{5}|\d\.\d{3}|\d:\d\d|[\da-f]{8}-|(?=\w{0,39}\d)\w{8}|.{41}/is;
-
-function shown(name: string, value: unknown): string {
-  if (value === null) return 'null';
-  const text = JSON.stringify(value);
-  return UNSTEADY_NAME.test(name) || UNSTEADY_VALUE.test(text) ? `a ${typeof value}` : text;
-}
-
-function flatten(value: unknown, path: string, entries: Map<string, string>): void {
-  if (typeof value !== 'object' || value === null) entries.set(path || 'body', shown(path, value));
-  else
-    for (const [key, item] of Object.entries(value))
-      if (entries.size < MAX_ENTRIES) flatten(item, path ? `${path}.${key}` : key, entries);
-}
-
-export function parseBody(body: string): unknown {
-  try {
-    return JSON.parse(body);
-  } catch {
-    const parts = [
-      ...body.matchAll(/^Content-Disposition: form-data; name="([^"]*)".*\r\n(?:.+\r\n)*\r\n(.*)/gim),
-    ];
-    if (parts.length > 0) return Object.fromEntries(parts.map(([, name, value]) => [name, value]));
-    return /^[^=&\s]+=/.test(body) ? Object.fromEntries(new URLSearchParams(body)) : body;
-  }
-}
-
-function operationOf({ operationName, query }: Record<string, unknown>): string | undefined {
-  if (typeof operationName === 'string' && operationName !== '') return operationName;
-  const document =
-    typeof query === 'string'
-      ? /^\s*(?:(?:query|mutation|subscription)\s*(?!\s)(?:(\w+)\b|(?!\w))[^{]*)?\{\s*(\w+)/.exec(query)
-      : null;
-  return document ? (document[1] ?? document[2]) : undefined;
-}
-
-export function describeCall({ url, body }: RequestStart): Pick<RequestRecord, 'payload' | 'operation'> {
-  const query = Object.fromEntries(
-    [...new URL(url).searchParams].filter(([name]) => !CACHE_BUSTER.test(name)),
-  );
-  const sent = body ? parseBody(body) : {};
-  const fields = { ...query, ...(typeof sent === 'object' ? sent : { body: sent }) };
-  const operation = operationOf(fields);
-  const entries = new Map<string, string>();
-  // A GraphQL document is worded by the client library; its variables are the payload.
-  flatten(
-    operation ? { variables: (fields as { variables?: unknown }).variables ?? {} } : fields,
-    '',
-    entries,
-  );
-  return { operation, payload: entries.size > 0 ? Object.fromEntries(entries) : undefined };
 }

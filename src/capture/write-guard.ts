@@ -1,7 +1,7 @@
 // Keeps an open page from writing, and from being left, while uiv operates it by itself.
 import type { RequestStart } from '../browser/port.js';
 import { AGENT, type HeldMessage } from '../model/index.js';
-import { endsSession, isDeletingAddress } from '../text/destructive.js';
+import { isDestructiveAddress, isSafeRequest } from '../url/safe-request.js';
 import { ask } from './agent.js';
 import { acrossNavigation } from './settle.js';
 import { requestKey, type Visit } from './visit.js';
@@ -25,42 +25,6 @@ export interface HeldWrites {
   take(): Promise<Held[]>;
 }
 
-const STATIC_FILE = /\.(m?js|css|map|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf)$/i;
-
-const withoutLiterals = (document: string): string =>
-  document.replace(/"""[^]*?"""|"(\\.|[^"\\])*"|#.*/g, '');
-const isMutation = (document: string): boolean => /(^|\})[\s,]*mutation\b/.test(withoutLiterals(document));
-
-/** A persisted operation has no document, and so may be a mutation. */
-function isGraphqlQuery(body = ''): boolean {
-  const isQuery = (document: unknown): boolean =>
-    typeof document === 'string' &&
-    /^\s*((query|fragment)\b[^{]*)?\{\s*[\w.]/.test(withoutLiterals(document)) &&
-    !isMutation(document);
-  try {
-    const operations = [JSON.parse(body)].flat() as ({ query?: unknown } | null)[];
-    return operations.length > 0 && operations.every((operation) => isQuery(operation?.query));
-  } catch {
-    return /^\s*query\b/.test(body) && isQuery(body);
-  }
-}
-
-/** Whether even a GET of it may sign out or delete. */
-export function isDestructiveAddress(url: string): boolean {
-  const { pathname, search, searchParams } = new URL(url);
-  if (STATIC_FILE.test(pathname)) return false;
-  const action = ['action', 'do'].map((name) => searchParams.get(name) ?? '').join(' ');
-  return (
-    endsSession(`${pathname} ${action}`) || searchParams.has('logout') || isDeletingAddress(pathname + search)
-  );
-}
-
-export function isRead({ method, url, body }: Pick<RequestStart, 'method' | 'url' | 'body'>): boolean {
-  if (isDestructiveAddress(url)) return false;
-  if (/^(GET|HEAD|OPTIONS)$/.test(method)) return !isMutation(new URL(url).searchParams.get('query') ?? '');
-  return method === 'POST' && isGraphqlQuery(body);
-}
-
 const asHeld = ({ channel, url, body }: HeldMessage): Held =>
   channel === 'pop-up'
     ? { kind: 'pop-up', method: 'GET', url }
@@ -79,7 +43,7 @@ async function startGuard(visit: Visit, writes: boolean): Promise<HeldWrites> {
   const held: Held[] = [];
   function allows(request: RequestStart): boolean {
     const { method, url, body, type } = request;
-    const reads = isRead(request);
+    const reads = isSafeRequest(request);
     const isLetThrough = writes && !isDestructiveAddress(url);
     if (reads ? type !== 'document' : isLetThrough || sentOnLoading.has(requestKey(request))) return true;
     held.push({ kind: reads ? 'navigation' : 'write', method, url, body });

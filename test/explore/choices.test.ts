@@ -1,9 +1,9 @@
 // What exploring decides with no browser: what may leave it, which controls it leaves alone, and when it is on.
 import { load } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
-import { isRead } from '../../src/capture/write-guard.js';
 import { inTurns, REASONS, reasonToLeave, toRow } from '../../src/jobs/explore/actions.js';
 import { flowText } from '../../src/jobs/explore/flow-text.js';
+import { isSafeRequest } from '../../src/url/safe-request.js';
 import { PLACE, scenarioOf } from '../support/captures.js';
 
 describe('a request is a read', () => {
@@ -26,7 +26,7 @@ describe('a request is a read', () => {
     ['GET', '/items/7/delete', undefined, false],
     ['GET', '/wp-login.php?action=logout', undefined, false],
   ])('%s %s %s: %s', (method, path, body, expected) => {
-    expect(isRead({ method, url: `http://localhost${path}`, body })).toBe(expected);
+    expect(isSafeRequest({ method, url: `http://localhost${path}`, body })).toBe(expected);
   });
 });
 

@@ -1,6 +1,8 @@
 // Reads how a submission went from what the page showed and sent.
 import type { FormSignals, RequestRecord, Submission } from '../../model/index.js';
 import { listSome, quote } from '../../text/text.js';
+import { parseJson } from '../../util/json.js';
+import { leavesOf } from '../payload.js';
 
 const COMPLAINT =
   /error|fail|wrong|invalid|incorrect|unable|denied|(can|could|do|does|did|is)( ?no|n.)t|try again|required|must |too (short|long)|already|fill (in|out)|please (enter|fill|choose|select|provide|accept)/i;
@@ -68,11 +70,6 @@ export function outcomeOf({
   };
 }
 
-function flatten(value: unknown, path = ''): [string, string][] {
-  if (typeof value !== 'object' || value === null) return [[path, String(value)]];
-  return Object.entries(value).flatMap(([key, inner]) => flatten(inner, path ? `${path}.${key}` : key));
-}
-
 /** The keys and values of a body, however it is encoded. `user[name]` and `{ user: { name } }` give the same key. */
 export function entriesSent({ url, body }: { url: string; body?: string }): [string, string][] {
   const dotted = (entries: Iterable<[string, string]>): [string, string][] =>
@@ -82,9 +79,7 @@ export function entriesSent({ url, body }: { url: string; body?: string }): [str
     const parts = body.matchAll(/; name="([^"]*)"(?:; filename="([^"]*)")?[^]*?\r\n\r\n([^]*?)\r\n--/g);
     return dotted([...parts].map(([, name = '', file, value = '']) => [name, file ?? value]));
   }
-  try {
-    return flatten(JSON.parse(body));
-  } catch {
-    return dotted(new URLSearchParams(body));
-  }
+  const json = parseJson(body);
+  if (json === undefined) return dotted(new URLSearchParams(body));
+  return Array.from(leavesOf(json), ([path, value]) => [path, String(value)]);
 }

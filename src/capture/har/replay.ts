@@ -1,10 +1,11 @@
 // Answers a visit's API calls from a recording.
 import type { RequestStart } from '../../browser/port.js';
-import { isRead, type Place, type RecordedCall } from '../../model/index.js';
+import type { Place, RecordedCall } from '../../model/index.js';
 import { isRedacted, isSecretParameter, percentDecoded } from '../../text/secret-names.js';
 import { isTimestamp, isUuid } from '../../url/identity.js';
+import { isSafeRequest } from '../../url/safe-request.js';
 import { appRelative, withoutQuery } from '../../url/url.js';
-import { CACHE_BUSTER, parseBody } from '../request-log.js';
+import { CACHE_BUSTER, leavesOf, parseBody } from '../payload.js';
 
 const MADE_UP_NAME = /^(nonce|_?csrf\w*|_?xsrf\w*|(request|trace|correlation|idempotency)[_-]?(id|key))$/i;
 const RANDOM_NUMBER = /^0\.\d{8,}$/;
@@ -18,21 +19,16 @@ export const visitName = ({ route, flow, as }: Place): string =>
 /** The query's values under `?name`, and the body's under `.name`. */
 function fieldsOf(url: string, body: string | undefined): Fields {
   const fields: Fields = new Map();
-  function add(value: unknown, path: string): void {
-    if (typeof value !== 'object' || value === null) fields.set(path, String(value));
-    // Each client library lays a GraphQL document out in its own way.
-    else
-      for (const [key, item] of Object.entries(value))
-        add(key === 'query' ? squeezed(item) : item, `${path}.${key}`);
-  }
   const { searchParams } = new URL(url);
-  for (const name of searchParams.keys()) add(searchParams.getAll(name).join(), `?${name}`);
-  if (body) add(parseBody(body), '');
+  for (const name of searchParams.keys()) fields.set(`?${name}`, searchParams.getAll(name).join());
+  for (const [path, value] of body ? leavesOf(parseBody(body)) : [])
+    fields.set(path && `.${path}`, /(^|\.)query$/.test(path) ? withoutLayout(String(value)) : String(value));
   return fields;
 }
 
-const squeezed = (query: unknown): unknown =>
-  typeof query === 'string' && query.includes('{') ? query.replace(/__typename|[\s,]/g, '') : query;
+/** Each client library lays a GraphQL document out in its own way. */
+const withoutLayout = (query: string): string =>
+  query.includes('{') ? query.replace(/__typename|[\s,]/g, '') : query;
 
 function isVolatile(path: string, values: (string | undefined)[]): boolean {
   const name = path.split(/[?.]/).at(-1) ?? '';
@@ -115,8 +111,7 @@ export function createReplay(calls: RecordedCall[], appUrl: string, place?: Plac
       const call = due.find((one) => !given.has(one)) ?? due.at(-1);
       if (!call) return undefined;
       given.add(call);
-      // A GraphQL query is a read, though it is posted.
-      if (!isRead(call.method) && !/"query"\s*:\s*"\s*(query\b|\{)/.test(call.sent ?? ''))
+      if (!isSafeRequest({ ...call, body: call.sent }))
         lastWrite = Math.max(lastWrite, calls.indexOf(call));
       return call;
     },

@@ -1,9 +1,9 @@
 // Which controls are operated, in what order, and by which steps.
-import { isDestructiveAddress } from '../../capture/write-guard.js';
 import type { ExploredAction, Control, Effect, Locator, Outline, Sided, Step } from '../../model/index.js';
 import { closest, onBothSides, TEXT } from '../../model/index.js';
 import { isDestructiveControl } from '../../text/destructive.js';
 import { quote } from '../../text/text.js';
+import { isDestructiveAddress } from '../../url/safe-request.js';
 import { groupBy } from '../../util/group-by.js';
 
 /** Why a control is left out. */
