@@ -31,7 +31,15 @@ export function isDestructiveAddress(url: string): boolean {
   );
 }
 
-export function isSafeRequest({ method, url, body }: { method: string; url: string; body?: string }): boolean {
+export function isSafeRequest({
+  method,
+  url,
+  body,
+}: {
+  method: string;
+  url: string;
+  body?: string;
+}): boolean {
   if (isDestructiveAddress(url)) return false;
   if (/^(GET|HEAD|OPTIONS)$/.test(method)) return !isMutation(new URL(url).searchParams.get('query') ?? '');
   return method === 'POST' && isGraphqlQuery(body);

@@ -11,8 +11,8 @@ import { forEachFile } from '../support/per-file.js';
 export let cwd = '';
 forEachFile(() => {
   cwd = realpathSync(mkdtempSync(join(tmpdir(), 'uiv-scenario-')));
-for (const folder of ['app', 'dist', 'scenarios']) mkdirSync(join(cwd, folder));
-afterAll(() => rmSync(cwd, { recursive: true, force: true }));
+  for (const folder of ['app', 'dist', 'scenarios']) mkdirSync(join(cwd, folder));
+  afterAll(() => rmSync(cwd, { recursive: true, force: true }));
 });
 
 export const TARGET = 'target: http://localhost:3000\n';

@@ -20,7 +20,9 @@ const validateReport = new Ajv({ strict: false, validateFormats: false, code: { 
 const UIV_SKIP = 'pointer,keyboard,media,explore';
 
 const folders = [];
-forEachFile(() => afterAll(() => folders.splice(0).forEach((folder) => rmSync(folder, { recursive: true, force: true }))));
+forEachFile(() =>
+  afterAll(() => folders.splice(0).forEach((folder) => rmSync(folder, { recursive: true, force: true }))),
+);
 
 /** A temporary folder with these files, removed after the test file. */
 export function project(files = {}) {

@@ -111,8 +111,7 @@ export function createReplay(calls: RecordedCall[], appUrl: string, place?: Plac
       const call = due.find((one) => !given.has(one)) ?? due.at(-1);
       if (!call) return undefined;
       given.add(call);
-      if (!isSafeRequest({ ...call, body: call.sent }))
-        lastWrite = Math.max(lastWrite, calls.indexOf(call));
+      if (!isSafeRequest({ ...call, body: call.sent })) lastWrite = Math.max(lastWrite, calls.indexOf(call));
       return call;
     },
   };

@@ -34,7 +34,12 @@ function descriptorOf({ rule, helpUrl }: Finding): object {
   };
 }
 
-function resultOf(finding: Finding, ruleIndex: number, report: Report, scenarioFile: string | undefined): object {
+function resultOf(
+  finding: Finding,
+  ruleIndex: number,
+  report: Report,
+  scenarioFile: string | undefined,
+): object {
   const { id, rule, severity, priority, change, message, fix, occurrences, details } = finding;
   const routes = [...new Set(occurrences.map(({ route }) => route))];
   const where = describePlaces(occurrences);
