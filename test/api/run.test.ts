@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { loadScenario, run } from '../../src/index.js';
 import { alarms, project, rulesOf, runScenario, runSites, uiv } from '../support/no-browser.js';
 import { json, page, redirect, reply, serveSite } from '../support/site.js';
 import { OPENAPI, shopApi, TOKEN } from './shop-api.js';
@@ -29,6 +30,21 @@ async function serve(handlers) {
   const site = await serveSite(handlers);
   onTestFinished(() => site.close());
   return site;
+}
+
+/** As `runSites`, through the library, which spares the start of a process. */
+async function check({ source, target, ...keys }, ownFiles = {}) {
+  const sites = { target: await serveSite(target), source: source && (await serveSite(source)) };
+  const cwd = project({
+    ...ownFiles,
+    'uiv.yaml': { ...keys, target: sites.target.url, source: sites.source?.url },
+  });
+  try {
+    return { report: await run(await loadScenario('uiv.yaml', { cwd, env: {} })), sites };
+  } finally {
+    sites.target.close();
+    sites.source?.close();
+  }
 }
 
 test.concurrent('each planted fault is found at its priority, with no browser', async () => {
@@ -66,18 +82,18 @@ test.concurrent(
   async () => {
     const target = { '/quick': json({}), '/never': () => undefined };
     const api = { requests: ['/quick', '/never', '/quick?again'] };
-    const [job, run] = await Promise.all([
-      runSites({ target, api, timeouts: { job: '1s' } }, { env }),
-      runSites({ target, api, timeouts: { run: '6s' } }, { env }),
+    const [job, whole] = await Promise.all([
+      check({ target, api, timeouts: { job: '1s' } }),
+      check({ target, api, timeouts: { run: '6s' } }),
     ]);
     const statuses = ({ report }) => report.requests.map(({ status }) => status);
-    expect([job.code, told(job.report), statuses(job)]).toEqual([
-      1,
+    expect([job.report.verdict, told(job.report), statuses(job)]).toEqual([
+      'fail',
       ['P2 block api/timeout'],
       ['checked', 'failed', 'checked'],
     ]);
-    expect([run.code, told(run.report), statuses(run)]).toEqual([
-      3,
+    expect([whole.report.verdict, told(whole.report), statuses(whole)]).toEqual([
+      'inconclusive',
       ['P2 block infra/time-limit'],
       ['checked', 'skipped', 'skipped'],
     ]);
@@ -85,16 +101,16 @@ test.concurrent(
 );
 
 test('the sound twin is clean', async () => {
-  const { code, report } = await runSites({ ...SHOP, target: shopApi() }, { files, env });
-  expect([code, report.verdict, report.findings, report.unchecked]).toEqual([0, 'pass', [], []]);
+  const { report } = await check({ ...SHOP, target: shopApi() }, files);
+  expect([report.verdict, report.findings, report.unchecked]).toEqual(['pass', [], []]);
   expect(report.checks.map(({ name, status }) => `${name} ${status}`)).toEqual(['api pass', 'security pass']);
 });
 
 test("nothing is written without api.writes, and the file's servers get nothing", async () => {
   const other = await serve({ '*': json({}) });
-  const { report, sites } = await runSites(
+  const { report, sites } = await check(
     { api: 'openapi.json', target: shopApi() },
-    { files: { 'openapi.json': { ...OPENAPI, servers: [{ url: other.url }] } }, env },
+    { 'openapi.json': { ...OPENAPI, servers: [{ url: other.url }] } },
   );
   expect(sites.target.requests).toContain('GET /users');
   expect(sites.target.requests.filter((line) => !line.startsWith('GET '))).toEqual([]);
@@ -106,41 +122,35 @@ test("nothing is written without api.writes, and the file's servers get nothing"
 
 test('no redirect is followed, and one that leads further in shows nothing', async () => {
   const other = await serve({ '*': json({}) });
-  const { report, sites } = await runSites(
-    {
-      routes: ['/away', '/admin', '/form'].map((path) => ({ path, protected: true })),
-      api: { requests: 'GET /away' },
-      target: {
-        '/away': redirect(other.url),
-        '/admin': redirect('/admin/'),
-        '/form': page('<input type=password>'),
-      },
+  const { report, sites } = await check({
+    routes: ['/away', '/admin', '/form'].map((path) => ({ path, protected: true })),
+    api: { requests: 'GET /away' },
+    target: {
+      '/away': redirect(other.url),
+      '/admin': redirect('/admin/'),
+      '/form': page('<input type=password>'),
     },
-    { env },
-  );
+  });
   expect(told(report)).toEqual(['P2 warn security/not-run']);
   expect([other.requests, sites.target.requests.includes('GET /admin/')]).toEqual([[], false]);
 });
 
 test("statuses and shapes are held against the source's, and values are not", async () => {
-  const { report } = await runSites(
-    {
-      api: { requests: ['/same', '/lost', '/more', '/moved'] },
-      source: {
-        '/same': json({ n: 1 }),
-        '/lost': json({ a: 1, b: 1 }),
-        '/more': json({ a: 1 }),
-        '/moved': json({}),
-      },
-      target: {
-        '/same': json({ n: 2 }),
-        '/lost': json({ a: 1 }),
-        '/more': json({ a: 1, b: 1 }),
-        '/moved': redirect('/same'),
-      },
+  const { report } = await check({
+    api: { requests: ['/same', '/lost', '/more', '/moved'] },
+    source: {
+      '/same': json({ n: 1 }),
+      '/lost': json({ a: 1, b: 1 }),
+      '/more': json({ a: 1 }),
+      '/moved': json({}),
     },
-    { env },
-  );
+    target: {
+      '/same': json({ n: 2 }),
+      '/lost': json({ a: 1 }),
+      '/more': json({ a: 1, b: 1 }),
+      '/moved': redirect('/same'),
+    },
+  });
   expect(
     report.findings.map(({ severity, rule, occurrences: [{ route }] }) => `${severity} ${rule} ${route}`),
   ).toEqual([
@@ -152,11 +162,11 @@ test("statuses and shapes are held against the source's, and values are not", as
 
 test('two APIs that answer nothing but 500 do not pass', async () => {
   const broken = { '/': json({}), '*': json({}, 500) };
-  const { code, report } = await runSites(
+  const { report } = await check(
     { api: { openapi: 'openapi.json', exclude: '/me' }, source: broken, target: broken },
-    { files, env },
+    files,
   );
-  expect([code, rulesOf(alarms(report))]).toEqual([3, ['infra/no-routes']]);
+  expect([report.verdict, rulesOf(alarms(report))]).toEqual(['inconclusive', ['infra/no-routes']]);
 });
 
 test('a secret is sent, and is in nothing that uiv writes', async () => {

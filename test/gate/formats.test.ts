@@ -2,6 +2,7 @@
 import { readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { InputError, loadScenario, run } from '../../src/index.js';
 import { readBaseline } from '../../src/store/baseline.js';
 import { alarms, rulesOf, uiv } from '../support/no-browser.js';
 import { approvedFile, edit, FORMAT_BROKEN, sample } from './samples.js';
@@ -96,7 +97,9 @@ test.each([
 ])('the accepted findings %j stop a run', async (text, words) => {
   const cwd = sample();
   writeFileSync(join(cwd, 'uiv.accepted.yaml'), text);
-  expect(await uiv(['run'], { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
+  const running = run(await loadScenario('uiv.yaml', { cwd }));
+  await expect(running).rejects.toThrow(InputError);
+  await expect(running).rejects.toThrow(words);
 });
 
 test("a finding's own command accepts it", async () => {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { InputError, loadScenario, run } from '../../src/index.js';
 import { renderHtml } from '../../src/report/html.js';
 import { renderMarkdown } from '../../src/report/markdown.js';
 import { project, runScenario, uiv } from '../support/no-browser.js';
@@ -41,12 +42,18 @@ describe('report.templates', () => {
     [{}, /is not a folder/],
   ])('refuses %j before anything starts', async (files, message) => {
     const cwd = project({ ...files, 'uiv.yaml': scenario });
-    for (const command of ['run', 'validate']) {
-      const { code, stderr } = await uiv([command, 'uiv.yaml'], { cwd });
-      expect(stderr).toMatch(message);
-      expect(code).toBe(2);
-    }
+    const error = await loadScenario('uiv.yaml', { cwd })
+      .then((loaded) => run(loaded))
+      .catch((refusal) => refusal);
+    expect(error).toBeInstanceOf(InputError);
+    expect(`${error.message} ${error.fix}`).toMatch(message);
     expect(existsSync(join(cwd, '.uiv'))).toBe(false);
+  });
+
+  it('`uiv validate` reads the templates too', async () => {
+    const cwd = project({ 'look/html/report.hbs': '{{> logo}}', 'uiv.yaml': scenario });
+    const { code, stderr } = await uiv(['validate', 'uiv.yaml'], { cwd });
+    expect([code, stderr]).toEqual([2, expect.stringContaining('there is no html/logo.hbs')]);
   });
 
   it('falls back on the built-in templates, and says so, when one fails on the data', () => {
