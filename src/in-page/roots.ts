@@ -37,6 +37,8 @@ export function childrenOf(element: Element): Node[] {
   return assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes];
 }
 
+export const pageScroller = (): Element => document.scrollingElement ?? document.documentElement;
+
 /** What takes the pointer there, inside shadow roots too. */
 export function elementAt({ x, y }: Point): Element | undefined {
   let hit = document.elementFromPoint(x, y) ?? undefined;

@@ -23,7 +23,7 @@ export interface CrawlNeeds {
   /** False once the crawl has no more use for links. */
   isNeeded(): boolean;
   /** Lets a visit that waits for its turn keep only the links that matter. */
-  isNews(link: Link): boolean;
+  isNew(link: Link): boolean;
 }
 
 export interface CrawlInput extends RouteGateInput {
@@ -54,11 +54,11 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
   // An app that guards its pages by script turns a stranger away only in the browser, so after the route was taken.
   const [turnedAway, secondTries] = [new Set<string>(), new Map<string, RouteCandidate>()];
   const approvedAs = groupBy(input.remembered, ({ path }) => path);
-  const visits: (RouteCandidate & { sighting: Promise<PageLinks> })[] = [];
+  const visits: (RouteCandidate & { seen: Promise<PageLinks> })[] = [];
   const outside = new Set<string>();
   const waiting = new Map<string, RouteCandidate>();
 
-  function isNews({ url, besideApp }: Link, user?: string): boolean {
+  function isNew({ url, besideApp }: Link, user?: string): boolean {
     if (!url.startsWith('/')) return false;
     const path = cleanRoute(url);
     return besideApp === true || !taken.has(path) || (user !== undefined && taken.get(path) === undefined);
@@ -74,10 +74,10 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
   function take(candidate: RouteCandidate): void {
     const { route } = candidate;
     taken.set(route.path, route.as);
-    const sighting = input.visit(route, { isNeeded, isNews: (link) => isNews(link, route.as) });
+    const seen = input.visit(route, { isNeeded, isNew: (link) => isNew(link, route.as) });
     // It is awaited in its turn.
-    sighting.catch(() => undefined);
-    visits.push({ ...candidate, sighting });
+    seen.catch(() => undefined);
+    visits.push({ ...candidate, seen });
   }
 
   async function offer(candidates: RouteCandidate[], mayWait = true): Promise<void> {
@@ -112,14 +112,14 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
   async function readVisits(): Promise<void> {
     for (let visit = visits.shift(); visit; visit = visits.shift()) {
       const { route, depth } = visit;
-      const { links, landings, needsLogin } = await visit.sighting;
+      const { links, landings, needsLogin } = await visit.seen;
       if (needsLogin && route.as === undefined) turnedAway.add(route.path);
       for (const { side, path } of landings) coverage.cover(path, [side]);
       if (!isNeeded()) continue;
       for (const { url, besideApp } of links)
         if (besideApp && !isAsset(url) && !isAction(url)) outside.add(cleanRoute(url));
       const found = links
-        .filter((link) => !link.besideApp && isNews(link, route.as))
+        .filter((link) => !link.besideApp && isNew(link, route.as))
         .map(({ url, text }): RouteCandidate => ({
           route: withUser({ path: cleanRoute(url), origin: 'crawl', priority: 'medium' }, route.as),
           depth: depth + 1,
@@ -169,7 +169,7 @@ export async function crawl(input: CrawlInput): Promise<DroppedRoutes[]> {
     coverage.undrop(route.path);
     take({ route, depth: 0 });
   }
-  await Promise.all(visits.map(({ sighting }) => sighting));
+  await Promise.all(visits.map(({ seen }) => seen));
   // These start from the host, and so may be spelled as a route is.
   const paths = [...outside].slice(0, MAX_NAMED_DROPS);
   const beside: DroppedRoutes[] =

@@ -12,6 +12,7 @@ import {
   stateRecordOf,
   valueOf,
 } from '../model/index.js';
+import { escapeRegExp } from '../text/text.js';
 import { InputError, messageOf } from '../util/error.js';
 import { sha256 } from '../util/hash.js';
 import { fileNameOf } from './file-name.js';
@@ -107,7 +108,7 @@ const checksumOf = (capture: unknown): string => sha256(JSON.stringify(capture ?
 
 /** The capture as if the app had answered at another host. */
 export function atHost(capture: Capture, host: string): Capture {
-  const own = new URL(capture.appUrl).host.replace(/[.[\]]/g, '\\$&');
+  const own = escapeRegExp(new URL(capture.appUrl).host);
   const text = JSON.stringify(capture).replace(new RegExp(`//${own}(?![\\w-]|[.:]\\w)`, 'g'), `//${host}`);
   return JSON.parse(text) as Capture;
 }

@@ -1,11 +1,11 @@
 // `uiv approve --finding`: accepts single findings of a stored run, with the reason, and takes them back.
-import { type Acceptance, baselineOfAll, scopeOfAll } from '../model/index.js';
+import { type Acceptance, baseId, baselineOfAll, scopeOfAll } from '../model/index.js';
 import { readAccepted, writeAccepted } from '../store/accepted.js';
 import { nearPath } from '../store/commands.js';
 import { InputError } from '../util/error.js';
 import type { StoredRun } from './run-file.js';
 
-const entryId = (findingId: string): string => findingId.trim().replace(/-\d+$/, '');
+const entryId = (findingId: string): string => baseId(findingId.trim());
 
 export async function acceptFindings(
   run: StoredRun,

@@ -20,7 +20,7 @@ import { requireWholePicture } from '../store/picture-file.js';
 import { openRunFolder, type RunFolder } from '../store/run-folder.js';
 import { listSome } from '../text/text.js';
 import { InfraError, InputError } from '../util/error.js';
-import { groupBy } from '../util/group-by.js';
+import { groupBy, uniqueBy } from '../util/group-by.js';
 import { mapInPool } from '../util/pool.js';
 import { redactRecord, secretsOf } from './redact.js';
 import { holdsRun, readStoredRun, RUN_FILE, type StoredRun } from './run-file.js';
@@ -181,9 +181,6 @@ const COMMON: Record<string, (run: StoredRun) => unknown> = {
   ],
   'the commit': ({ commit }) => commit,
 };
-
-const uniqueBy = <Item>(items: Item[], keyOf: (item: Item) => string): Item[] =>
-  [...groupBy(items, keyOf).values()].map(([item]) => item);
 
 function requireSame(
   [first, ...rest]: RunInFolder[],

@@ -1,3 +1,5 @@
+import { escapeRegExp } from '../text/text.js';
+
 /** Whether a host is the user's own machine or a name reserved for testing. */
 export function isLocalHost(hostname: string): boolean {
   return /^(localhost|.+\.localhost|.+\.test|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/i.test(
@@ -51,10 +53,16 @@ export function withoutApp(appUrl: string, text: string): string {
   return text
     .replaceAll(home === folder ? `${folder}/` : home, '/')
     .replaceAll(`${folder}/`, '/')
-    .replace(new RegExp(`(\\b\\w+://)?${host.replace(/[.[\]]/g, '\\$&')}(?!\\d)`, 'g'), '');
+    .replace(new RegExp(`(\\b\\w+://)?${escapeRegExp(host)}(?!\\d)`, 'g'), '');
 }
 
 export const withoutQuery = (url: string): string => url.replace(/[?#].*/s, '');
+
+/** Keeps the fragment, which may be a hash route. */
+export const withoutSearch = (url: string): string => url.replace(/\?[^#]*/, '');
+
+/** Of a path too, which `URL` would refuse. */
+export const queryOf = (url: string): URLSearchParams => new URLSearchParams(/\?([^#]*)/.exec(url)?.[1]);
 
 export const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
 

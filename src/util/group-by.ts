@@ -13,6 +13,10 @@ export function groupBy<Item, Key>(
   return groups;
 }
 
+/** The first item for each key. */
+export const uniqueBy = <Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] =>
+  [...groupBy(items, keyOf).values()].map(([first]) => first);
+
 /** For each name, the values that any of the records lists under it. */
 export function unionOf(records: (Record<string, string[]> | undefined)[]): Record<string, string[]> {
   const union = new Map<string, string[]>();

@@ -2,12 +2,10 @@
 import { describeLocator, type ElementState, type Expectation, type Locator } from '../../model/index.js';
 import { listSome, oneLine, plural, quote } from '../../text/text.js';
 import { globMatcher } from '../../url/url-glob.js';
-import { appRelative, pageIdentity, readableUrl } from '../../url/url.js';
+import { appRelative, pageIdentity, queryOf, readableUrl } from '../../url/url.js';
 import { ask } from '../agent.js';
 import { findNow, findSeen, isInfraError } from './element.js';
 import { keepTrying, NotYet, notYet, type Player } from './player.js';
-
-const queryOf = (route: string): URLSearchParams => new URLSearchParams(/\?([^#]*)/.exec(route)?.[1]);
 
 /** A path must be the page's, with any query that it names. Other text need only be a part of the address. */
 function isAtUrl(route: string, wanted: string): boolean {

@@ -3,6 +3,7 @@ import type { RequestListener, RequestStart, ResponseStart } from '../../browser
 import type { Place } from '../../model/index.js';
 import type { Secrets } from '../../store/secrets.js';
 import { isSecretParameter, REDACTED } from '../../text/secret-names.js';
+import { queryOf } from '../../url/url.js';
 import { logDropped } from '../../util/debug.js';
 import { groupBy } from '../../util/group-by.js';
 import { parseJson } from '../../util/json.js';
@@ -69,7 +70,7 @@ function entryOf({ request, response, text, startedAt }: Call, place: Place, sec
       method: request.method,
       url,
       headers: [],
-      queryString: [...new URLSearchParams(/\?[^#]*/.exec(url)?.[0])].map(([name, value]) => ({
+      queryString: [...queryOf(url)].map(([name, value]) => ({
         name,
         value,
       })),

@@ -9,7 +9,7 @@ import {
   valueOf,
 } from '../../model/index.js';
 import { listSome, quote, truncate } from '../../text/text.js';
-import { pageIdentity, readableUrl, withoutQuery } from '../../url/url.js';
+import { pageIdentity, queryOf, readableUrl, withoutQuery } from '../../url/url.js';
 import type { Check, CheckContext } from '../check.js';
 import { landingOf } from '../load/load-failure.js';
 import { newSources, parsePolicies, policyWeakenings, sourcesOf } from './content-policy.js';
@@ -221,8 +221,6 @@ const isPermanent = (status: number): boolean => status === 301 || status === 30
 const described = (status: number): string =>
   `${status} (${isPermanent(status) ? 'permanent' : 'temporary'})`;
 const address = (url: string): string => truncate(readableUrl(withoutQuery(url)), 80);
-const queryOf = (url: string): URLSearchParams => new URLSearchParams(/\?([^#]*)/.exec(url)?.[1]);
-
 /** Those on the way to the page, then those behind its links. */
 const redirectsOf = ({ parts }: Capture): Redirect[] => [
   ...(valueOf(parts.headers)?.redirects ?? []),

@@ -3,7 +3,14 @@ import type { Capture, DropReason, Fact, Outline, Pair, Route, StoryState } from
 import { endOf, isContent, isLoginRoute, leadsToLogin, TEXT, textOf, valueOf } from '../../model/index.js';
 import { quote } from '../../text/text.js';
 import { withoutIds } from '../../url/identity.js';
-import { appRelative, pageIdentity, readableUrl, withoutApp, withoutQuery } from '../../url/url.js';
+import {
+  appRelative,
+  pageIdentity,
+  readableUrl,
+  withoutApp,
+  withoutQuery,
+  withoutSearch,
+} from '../../url/url.js';
 import { asksForNewPassword, FRAME_ROLE, loginFormOf, MAX_NOTICE_LENGTH } from './placeholder.js';
 
 const NOT_FOUND =
@@ -17,8 +24,7 @@ export const landingOf = ({ appUrl, navigation }: Capture): string =>
 export const wasRedirected = (capture: Capture): boolean =>
   pageIdentity(landingOf(capture)) !== pageIdentity(appRelative(capture.appUrl, capture.navigation.url));
 
-export const shownLanding = (capture: Capture): string =>
-  readableUrl(landingOf(capture).replace(/\?[^#]*/, ''));
+export const shownLanding = (capture: Capture): string => readableUrl(withoutSearch(landingOf(capture)));
 
 /** Plain text and JSON get their markup from the browser, and of an expected error only the status matters. */
 export const isAppMarkup = ({ parts, navigation }: Capture): boolean =>

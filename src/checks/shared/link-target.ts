@@ -1,13 +1,11 @@
-import { pageIdentity } from '../../url/url.js';
+import { pageIdentity, queryOf } from '../../url/url.js';
 import type { CheckContext } from '../check.js';
 
 /** Anchors and parameters that a framework or a session makes up. */
 const MADE_UP = /^[:«]|\d{5}|\b(?=\w*\d)\w{12}/;
 
 function identityOf(url: string, page: string): string {
-  const query = [...new URLSearchParams(/\?([^#]*)/.exec(url)?.[1])].map(
-    ([name, value]) => `${name}=${MADE_UP.test(value) ? '' : value}`,
-  );
+  const query = [...queryOf(url)].map(([name, value]) => `${name}=${MADE_UP.test(value) ? '' : value}`);
   const anchor = /#(?![!/])(.+)/.exec(url)?.[1] ?? '';
   return `${pageIdentity(page)} ${query.sort().join('&')} ${MADE_UP.test(anchor) ? '' : anchor}`;
 }

@@ -1,4 +1,5 @@
 // Scrolls the lists that draw only the rows which are in view.
+import { pageScroller } from '../roots.js';
 import { allElements, linesOf, textReader } from './visible-text.js';
 
 const MIN_HEIGHT_PX = 100;
@@ -19,9 +20,7 @@ function scrollOn(pane: Element): boolean {
 
 /** Moves the page and each of its panes on by one screen, or back to the top. False where none could move. */
 export function scrollPanes(to: 'top' | 'further'): boolean {
-  const panes = [
-    ...new Set([document.scrollingElement ?? document.documentElement, ...allElements().filter(isPane)]),
-  ];
+  const panes = [...new Set([pageScroller(), ...allElements().filter(isPane)])];
   if (to === 'further') return panes.map(scrollOn).includes(true);
   const scrolled = panes.filter(({ scrollTop }) => scrollTop > 0);
   for (const pane of scrolled) pane.scrollTo({ top: 0, behavior: 'instant' });

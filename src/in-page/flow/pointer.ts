@@ -3,7 +3,7 @@ import type { Obstacle } from '../../model/flow/flow-agent.js';
 import type { ScrollPosition } from '../../model/page/page-parts.js';
 import type { Point } from '../../model/place.js';
 import { native, nextFrame } from '../natives.js';
-import { elementAt, queryAll } from '../roots.js';
+import { elementAt, pageScroller, queryAll } from '../roots.js';
 import { finishAnimations } from '../settle/animations.js';
 import { drawnLabelOf } from './locate.js';
 import { describeElement, FIELDS } from './names.js';
@@ -145,7 +145,7 @@ export function aimOutside(element?: Element): Point | Obstacle {
 
 export function scrollPage(to: 'top' | 'bottom'): void {
   const canScroll = (element: Element): boolean => element.scrollHeight > element.clientHeight + 1;
-  const page = document.scrollingElement ?? document.documentElement;
+  const page = pageScroller();
   // Many apps hold the page still, and scroll their largest pane.
   const [pane] = canScroll(page)
     ? [page]
@@ -156,5 +156,4 @@ export function scrollPage(to: 'top' | 'bottom'): void {
   stepScrollY = scrollY;
 }
 
-export const pageHeight = (): number =>
-  Math.max(innerHeight, (document.scrollingElement ?? document.documentElement).scrollHeight);
+export const pageHeight = (): number => Math.max(innerHeight, pageScroller().scrollHeight);

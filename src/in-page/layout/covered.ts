@@ -1,9 +1,10 @@
 import type { LayoutFaults } from '../../model/page/page-parts.js';
 import { isContent, paints } from '../../model/page/outline.js';
+import { styleAt } from '../../model/page/tree.js';
 import { native } from '../natives.js';
 import type { LiveOutline } from '../read/outline.js';
 import { elementAt } from '../roots.js';
-import { ancestorsOf, containersOf, isPageRoot, isPinned, styleAt } from './geometry.js';
+import { ancestorsOf, containersOf, isPageRoot, isPinned } from './geometry.js';
 
 const CONTROL_ROLES =
   /^(button|link|textbox|searchbox|combobox|checkbox|radio|slider|spinbutton|switch|tab)$/;

@@ -1,7 +1,8 @@
 import type { LayoutFaults } from '../../model/page/page-parts.js';
 import { TEXT } from '../../model/page/outline.js';
+import { styleAt } from '../../model/page/tree.js';
 import type { LiveOutline } from '../read/outline.js';
-import { ancestorsOf, containersOf, isPageRoot, overflowOf, styleAt } from './geometry.js';
+import { ancestorsOf, containersOf, isPageRoot, overflowOf } from './geometry.js';
 
 /** A text's box is taller than its letters, and a tight line clips that margin alone. */
 const SLACK_OF_FONT_SIZE = 0.4;

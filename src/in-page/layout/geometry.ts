@@ -1,8 +1,6 @@
 import type { Style } from '../../model/page/outline.js';
+import { styleAt } from '../../model/page/tree.js';
 import type { LiveOutline } from '../read/outline.js';
-
-export const styleAt = (outline: LiveOutline, index: number): Style =>
-  outline.styles[outline.nodes[index]?.style ?? -1] ?? {};
 
 /** From the parent up to the root. */
 export function ancestorsOf({ nodes }: LiveOutline, index: number): number[] {

@@ -1,7 +1,8 @@
 import type { LayoutFaults } from '../../model/page/page-parts.js';
 import { TEXT } from '../../model/page/outline.js';
+import { styleAt } from '../../model/page/tree.js';
 import type { LiveOutline } from '../read/outline.js';
-import { ancestorsOf, containersOf, isPageRoot, isPinned, styleAt } from './geometry.js';
+import { ancestorsOf, containersOf, isPageRoot, isPinned } from './geometry.js';
 
 const BAND_PX = 100;
 const MAX_FAULTS = 20;

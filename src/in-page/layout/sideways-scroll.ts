@@ -1,7 +1,9 @@
 import type { LayoutFaults } from '../../model/page/page-parts.js';
 import { TEXT } from '../../model/page/outline.js';
+import { styleAt } from '../../model/page/tree.js';
 import type { LiveOutline } from '../read/outline.js';
-import { ancestorsOf, containersOf, isPageRoot, overflowOf, styleAt } from './geometry.js';
+import { pageScroller } from '../roots.js';
+import { ancestorsOf, containersOf, isPageRoot, overflowOf } from './geometry.js';
 
 const MAX_NODES = 5;
 
@@ -12,8 +14,7 @@ function viewportScrolls(): boolean {
 }
 
 export function findSidewaysScroll(outline: LiveOutline): LayoutFaults['sidewaysScroll'] {
-  const { scrollWidth: pageWidth, clientWidth: viewportWidth } =
-    document.scrollingElement ?? document.documentElement;
+  const { scrollWidth: pageWidth, clientWidth: viewportWidth } = pageScroller();
   if (pageWidth <= viewportWidth + 1 || !viewportScrolls()) return undefined;
 
   const rightToLeft = getComputedStyle(document.body ?? document.documentElement).direction === 'rtl';

@@ -1,5 +1,6 @@
 // The media and container queries that have an effect on this page.
 import { edgesOf, type MediaQuery } from '../../model/page/media.js';
+import { ancestorsOf } from '../flow/visible-text.js';
 import { hash } from '../read/hash.js';
 import { queryAll } from '../roots.js';
 import { elementsStyledBy, forEachRule } from './rules.js';
@@ -48,12 +49,8 @@ function followsScheme(): boolean {
   return [meta, ...styles].some((schemes) => /light/.test(schemes ?? '') && /dark/.test(schemes ?? ''));
 }
 
-function parentOf(element: Element): Element | undefined {
-  return element.assignedSlot ?? element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
-}
-
 function containerOf(element: Element, name: string | undefined): Element | undefined {
-  for (let at = parentOf(element); at; at = parentOf(at)) {
+  for (const at of ancestorsOf(element).slice(1)) {
     const { containerType, containerName } = getComputedStyle(at);
     if (containerType?.includes('size') && (!name || containerName.split(' ').includes(name))) return at;
   }

@@ -1,7 +1,9 @@
 // Whether sticky and fixed elements stay in view. All is scrolled back within the task, so the page hears of nothing.
 import type { Pinned } from '../../model/page/media.js';
-import { ancestorsOf, isPageRoot, styleAt } from '../layout/geometry.js';
+import { styleAt } from '../../model/page/tree.js';
+import { ancestorsOf, isPageRoot } from '../layout/geometry.js';
 import type { LiveOutline } from '../read/outline.js';
+import { pageScroller } from '../roots.js';
 import { scrollsInside } from '../settle/reveal.js';
 
 const MAX_PINNED = 20;
@@ -40,7 +42,7 @@ function behaviourOf(outline: LiveOutline, node: number, position: string): Pinn
     .filter((at) => position === 'sticky' && !isPageRoot(outline, at))
     .map((at) => outline.sources[at] as Element)
     .find(scrollsInside);
-  const scroller = inner ?? document.scrollingElement ?? document.documentElement;
+  const scroller = inner ?? pageScroller();
   const [start, end] = [scroller.scrollTop, scroller.scrollHeight - scroller.clientHeight];
   const view = inner?.getBoundingClientRect() ?? { top: 0, bottom: innerHeight };
   const atRest = element.getBoundingClientRect();

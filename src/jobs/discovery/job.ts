@@ -172,7 +172,7 @@ export function linksOf({ target, reference }: OpenPair, needs: CrawlNeeds): Pag
           ? ownLinks({ ...page, links: links ?? page.links }, capture.appUrl, landingOf(capture))
           : [];
       })
-      .filter((link) => !isRedacted(link.url) && needs.isNews(link)),
+      .filter((link) => !isRedacted(link.url) && needs.isNew(link)),
     landings: pages
       .filter(({ capture }) => wasRedirected(capture))
       .map(({ capture }) => ({ side: capture.side, path: landingOf(capture) })),

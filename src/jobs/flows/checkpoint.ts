@@ -15,7 +15,7 @@ import type { Capture, Checkpoint, FlowRecord, Locator, Route, Step } from '../.
 import { annotate, valueOf } from '../../model/index.js';
 import { renewCommands } from '../../store/commands.js';
 import { screenshotFile } from '../../store/file-name.js';
-import { appRelative, routeUrl } from '../../url/url.js';
+import { appRelative, routeUrl, withoutSearch } from '../../url/url.js';
 import type { PageContext } from '../context.js';
 import { checkPage } from '../pipeline/check-page.js';
 import { explainAlone } from '../pipeline/explain.js';
@@ -66,7 +66,7 @@ export function beginCheck(run: PageContext, context: CheckContext, pages: OpenP
 }
 
 function routeAt({ scenario }: PageContext, { flow }: FlowJob, { visit }: FlowRunner): Route {
-  const path = appRelative(visit.settings.appUrl, visit.tab.url()).replace(/\?[^#]*/, '');
+  const path = withoutSearch(appRelative(visit.settings.appUrl, visit.tab.url()));
   const listed = listedRoute(scenario, 'target', path);
   const document = visit.requests.lastDocument();
   const status = document && isRefusedForm(document) ? document.status : listed?.expect?.status;

@@ -237,3 +237,6 @@ export interface Report {
   recommendations: Recommendation[];
   unchecked: Unchecked[];
 }
+
+/** Without the suffix that a finding gets where `rules` or an acceptance split it. */
+export const baseId = (findingId: string): string => findingId.replace(/-\d+$/, '');

@@ -1,10 +1,7 @@
 // What a reader can decide in the HTML report. Served by `uiv review` it has buttons; from a file it gives commands.
-import { type Finding, partsOf } from '../../model/index.js';
+import { baseId, type Finding, partsOf } from '../../model/index.js';
 import { describeCounts } from '../shared/wording.js';
 import type { Context } from './context.js';
-
-/** A finding that is split by its standing has a suffix. */
-const withoutSuffix = (id: string): string => id.replace(/-\d+$/, '');
 
 export function decisionsView({ report, reviewing }: Context): object | undefined {
   const approve = report.findings.find((finding) => finding.approve)?.approve;
@@ -22,7 +19,7 @@ function entriesOf(finding: Finding, { reviewing }: Context): string[] {
   const { ignored, details, rule, message } = finding;
   const named = details?.['accepted'];
   if (!reviewing || (ignored === undefined && named === undefined)) return [];
-  const ids = [named, ...partsOf(finding).map(({ id }) => withoutSuffix(id))];
+  const ids = [named, ...partsOf(finding).map(({ id }) => baseId(id))];
   const own = reviewing.accepted.filter(({ id }) => ids.includes(id));
   const alike = reviewing.accepted.filter((entry) => entry.rule === rule && entry.reason === ignored);
   const found =
