@@ -166,6 +166,8 @@ export interface Tab {
   tellsDownloads?: true;
   /** Hands over each pop-up from now on, instead of closing it. Absent in an engine that cannot. */
   onPopup?(adopt: (popup: Popup) => void): void;
+  /** Whether the page has a pop-up open. Only in an engine that cannot hand it over. */
+  hasPopup?(): Promise<boolean>;
   /** For the user's own script. Absent in an engine that Puppeteer does not drive. */
   puppeteerPage?(): Promise<object>;
   /** Forgets all that the visit stored. False when the tab cannot vouch for that, and must be closed. */

@@ -1,6 +1,6 @@
 // Judges the records of a flow, a login or a form submission. Its captures are judged as any page's are.
 import type { Fact, FlowRecord, RuleId, StepTrace } from '../model/index.js';
-import { referenceWords } from '../model/index.js';
+import { ENGINE_LABELS, referenceWords } from '../model/index.js';
 import { quote } from '../text/text.js';
 import { pageIdentity, readableUrl } from '../url/url.js';
 import type { RuleSet } from './check.js';
@@ -55,6 +55,13 @@ export const flowRules: RuleSet = {
 export const failedStepOf = (record: FlowRecord | undefined): number =>
   record?.steps.findIndex(({ status }) => status === 'failed') ?? -1;
 
+/** The step may have been meant for the pop-up. Where the source does without it, the failure is the app's. */
+export const failsForPopup = ({ target, reference = target }: FlowPair): boolean =>
+  target.unfollowedPopup !== undefined && failedStepOf(target) >= 0 && failedStepOf(reference) === failedStepOf(target);
+
+export const popupNotFollowed = ({ place }: FlowRecord): string =>
+  `It opens a pop-up, which uiv cannot follow in ${ENGINE_LABELS[place.browser]}.`;
+
 function titleOf({ kind, place: { flow = '', as = '', route } }: FlowRecord): string {
   if (kind === 'login') return `The login of ${quote(as)}`;
   return kind === 'form' ? `The ${flow} on ${readableUrl(route)}` : `Flow ${quote(flow)}`;
@@ -94,6 +101,13 @@ function failureFact({ target, reference }: FlowPair): Fact | undefined {
       ...failure(late, failedStepOf(late), 'infra/flow', 'to end in time'),
       fix: 'Raise `timeouts.job`, or split the flow.',
     };
+  if (failsForPopup({ target, reference })) {
+    if (target.kind !== 'login') return undefined;
+    return {
+      ...failure(target, onTarget, 'flow/login-failed', 'on the target'),
+      fix: `${popupNotFollowed(target)} Give the user a \`storageState\` in place of steps.`,
+    };
+  }
   const sourcePasses = reference !== undefined && onSource < 0;
   if (onTarget >= 0) {
     const rule =

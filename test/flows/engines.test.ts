@@ -52,6 +52,7 @@ const flows = {
     'forward',
     { expect: { url: '/#/next' } },
   ],
+  popup: [{ click: { button: 'Sign in' } }],
   puppeteer: {
     mock: { url: '/api/token', json: { role: 'admin' } },
     steps: [
@@ -103,4 +104,10 @@ test.each(['chromium', 'firefox'])('%s follows a pop-up, runs a script and hears
 test('WebKit declares that it cannot run a script', () => {
   expect(outcome('puppeteer', 'webkit')).toBe('skipped');
   expect(report.unchecked.map(({ reason }) => reason)).toContainEqual(expect.stringContaining('`script`'));
+});
+
+test('WebKit declares the pop-up that it does not follow', () => {
+  expect(report.unchecked.filter(({ reason }) => reason.includes('pop-up'))).toMatchObject([
+    { what: 'a pop-up', reason: expect.stringContaining('WebKit') },
+  ]);
 });

@@ -91,6 +91,8 @@ export async function openWebDriverTab(
     frameAt(window, link, [], heard),
     ...news.frames.map((path) => frameAt(window, link, path, heard)),
   ];
+  const hasPopup = async (): Promise<boolean> =>
+    (await window.send<string[]>('GET', '/window/handles')).length > 1;
 
   const tab: Tab & { version: string } = {
     version: session.version,
@@ -113,11 +115,11 @@ export async function openWebDriverTab(
     setCookies: (cookies) => jar.write(window, cookies),
     screenshot: (height) => stitchScreenshot(window, viewport, height),
     answerNextDialog: (answer) => answerInPage(frames(), answer),
+    hasPopup,
     async clear() {
       listener = undefined;
-      const hasPopup = (await window.send<string[]>('GET', '/window/handles')).length > 1;
       if (
-        hasPopup ||
+        (await hasPopup()) ||
         !(await wipeStorage(frames(), traffic.takeOrigins())) ||
         !(await jar.clear(window, news.url))
       )

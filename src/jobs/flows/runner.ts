@@ -72,6 +72,13 @@ export async function startFlowRunner(
     devServer: appOf(run, side).info.devServer || undefined,
   };
 
+  async function notePopup(index: number): Promise<void> {
+    if (job.kind === 'form' || record.unfollowedPopup !== undefined) return;
+    const hasPopup = visit.tab.hasPopup?.();
+    if (hasPopup && (await visit.guard(hasPopup).catch(logAndReturn('looking for a pop-up', false))))
+      record.unfollowedPopup = index;
+  }
+
   async function noteFailure(step: StepTrace, error: unknown): Promise<void> {
     run.signal.throwIfAborted();
     const death = await appOf(run, side).diagnose();
@@ -107,6 +114,7 @@ export async function startFlowRunner(
     async trace(index) {
       const step = steps[index];
       if (!step || step.status === 'skipped' || visitOptions.secondVisit) return;
+      await notePopup(index);
       Object.assign(step, await tracer(index + 1, step.status === 'failed'));
       // The browser tells of a click once it is painted, as it is by the trace's screenshot.
       if (isTimed && step.status === 'passed')

@@ -1,6 +1,6 @@
 // From a flow's records and its judged captures to its part of the report.
 import type { CheckContext } from '../../checks/check.js';
-import { failedStepOf, flowFacts, type FlowPair } from '../../checks/flow.js';
+import { failedStepOf, flowFacts, failsForPopup, popupNotFollowed, type FlowPair } from '../../checks/flow.js';
 import { ofCheck, ruleOf } from '../../checks/index.js';
 import type {
   CheckName,
@@ -95,6 +95,10 @@ function withoutRefusals(page: JudgedPage, { steps }: FlowRecord): JudgedPage {
 function uncheckedOf({ target, reference }: FlowPair): JudgedPage['unchecked'] {
   if (target.notRun) return [{ what: `the ${target.kind}`, reason: target.notRun.reason }];
   const failed = [target, reference].map(failedStepOf).filter((index) => index >= 0);
+  if (target.unfollowedPopup !== undefined) {
+    const what = failed.length > 0 ? `the rest of the ${target.kind}` : 'a pop-up';
+    return [{ what, reason: popupNotFollowed(target) }];
+  }
   return failed.length > 0 && Math.min(...failed) < target.steps.length - 1
     ? [{ what: `the rest of the ${target.kind}`, reason: 'One of its steps failed.' }]
     : [];
@@ -161,7 +165,7 @@ export function judgeFlow(pair: FlowPair, captures: JudgedPage[], scenario: Judg
     ...place,
     flow: place.flow ?? '',
     kind,
-    status: notRun ? 'skipped' : failed ? 'failed' : 'passed',
+    status: notRun || (kind === 'flow' && failsForPopup(pair)) ? 'skipped' : failed ? 'failed' : 'passed',
     covers,
     trace,
   };

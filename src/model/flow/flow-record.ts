@@ -63,6 +63,8 @@ export interface FlowRecord {
   checkpoints: Checkpoint[];
   /** Its failed step is the one at which it reached `timeouts.job`, which is no fault of the app. */
   overtime?: true;
+  /** The index of the step after which a pop-up was open that the engine cannot follow. */
+  unfollowedPopup?: number;
   /** Why it was not played. With `blocks`, that leaves the run without evidence that was asked for. */
   notRun?: { reason: string; blocks: boolean };
 }
