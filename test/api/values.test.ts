@@ -35,6 +35,17 @@ test('a changed total and a lost item are found, beside ids and times that vary'
   expect(sites.target.requests.filter((line) => line === 'GET /same')).toHaveLength(1);
 });
 
+test('with no source, the values are listed as not checked', async () => {
+  const { report } = await runSites({
+    target: { '/cart': json({ total: 41 }) },
+    discover: false,
+    api: { requests: ['GET /cart'], compare: 'values' },
+  });
+  expect(report.unchecked).toMatchObject([
+    { what: "the replies' values", reason: expect.stringContaining('needs a `source`') },
+  ]);
+});
+
 test.each([
   [
     'a field of one item',

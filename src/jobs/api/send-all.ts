@@ -141,6 +141,10 @@ export async function sendAll(
       if (death) throw death;
       if (source)
         await compareValues(run, job, { source, target }, (side) => answerOf(run, side, job, plan, sessions));
+      else if (run.scenario.api?.values && checkFor(job.request) === 'api' && purpose !== 'invalid')
+        record.uncompared = run.apps.source
+          ? 'The request is not sent to a remote source.'
+          : '`api.compare: values` needs a `source`. A baseline holds no replies.';
       if (target.answer && !target.answer.reply && target.answer.timedOut) hanging.add(operation);
     }
     onSent();

@@ -47,7 +47,7 @@ function withSource(request: RequestFacts, facts: Fact[], target: Answer, source
   return [...told, ...asNew(compareAnswers(request, target, source))];
 }
 
-function judgeExchange({ request, withheld, target, source }: Exchange, gate: Gate): JudgedRequest {
+function judgeExchange({ request, withheld, uncompared, target, source }: Exchange, gate: Gate): JudgedRequest {
   const { purpose, method, path, as, variant, covers = [], tentative = false } = request;
   const check = checkFor(request);
   const found = target && (check === 'api' ? inspectAnswer : inspectProbe)(request, target);
@@ -71,7 +71,10 @@ function judgeExchange({ request, withheld, target, source }: Exchange, gate: Ga
     },
     facts: applyPolicy(facts, gate, source !== undefined),
     checks: shownNothing ? [] : [check],
-    unchecked: reason === undefined || quiet ? [] : [{ what: check, reason }],
+    unchecked: [
+      ...(reason === undefined || quiet ? [] : [{ what: check, reason }]),
+      ...(uncompared ? [{ what: "the replies' values", reason: uncompared }] : []),
+    ],
     covers,
     quiet,
   };

@@ -85,6 +85,8 @@ export interface Exchange {
   request: RequestFacts;
   /** Why it was not sent. */
   withheld?: string;
+  /** Why its values were not compared, where `api.compare` asks for that. */
+  uncompared?: string;
   target?: Answer;
   source?: Answer;
 }
