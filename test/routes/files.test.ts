@@ -11,7 +11,9 @@ const TREES = {
     'app/(shop)/cart/page.jsx': '/cart',
     'app/blog/[slug]/page.tsx': '/blog/[slug]',
     'app/blog/[slug]/loading.tsx': null,
-    'app/docs/[...parts]/page.mdx': '/docs/[...parts]',
+    'app/docs/[...parts]/page.ts': '/docs/[...parts]',
+    'src/app/ignored/page.tsx': null,
+    'src/pages/README.md': null,
     'app/shop/[[...filters]]/page.js': '/shop/[[...filters]]',
     'app/dashboard/@team/members/page.tsx': '/dashboard/members',
     'app/feed/(..)photo/[id]/page.tsx': null,
@@ -133,6 +135,12 @@ test.each([
     },
   ],
   [
+    "a plugin's Markdown pages in Next",
+    'next',
+    { 'package.json': { dependencies: { next: '15', nextra: '3' } } },
+    { 'pages/guide.mdx': '/guide', 'src/pages/home/ui/HomePage.tsx': null },
+  ],
+  [
     "Nuxt's layers",
     'nuxt',
     {
@@ -170,9 +178,9 @@ test.each([
   ['vue-router without its plugin', 'vue-router', {}, { 'src/pages/About.vue': null }],
 ])('%s', async (_, name, settings, tree) => {
   const dir = project({
+    'package.json': { dependencies: { [name]: '*' } },
     ...withEmptyFiles(tree),
     ...settings,
-    'package.json': { dependencies: { [name]: '*' } },
   });
   expect(byFile(await readFileRoutes({ dir }))).toEqual(pagesOf(dir, tree));
 });

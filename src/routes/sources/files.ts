@@ -1,4 +1,5 @@
 // Routes from the names of files: a framework's pages, and a static folder's HTML.
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { AppSettings, FrameworkName } from '../../model/index.js';
 import { logDropped } from '../../util/debug.js';
@@ -60,6 +61,12 @@ export async function readFileRoutes(
 
 // How each framework turns a file's name into a route.
 
+/** What a project's own settings put in place of the usual. */
+interface Configured {
+  folders?: string[];
+  extensions?: string[];
+}
+
 interface Convention {
   framework?: FrameworkName;
   /** Any of these among the dependencies shows that the convention holds. */
@@ -68,14 +75,14 @@ interface Convention {
   /** Globs, without the extension. */
   files: string[];
   extensions: string[];
-  /** What a project's own settings put in place of the usual. */
-  configured?(dir: string): Promise<{ folders?: string[]; extensions?: string[] }>;
+  configured?(dir: string): Promise<Configured>;
   mayUseHash?: true;
   /** Takes a file's path in its folder, without the extension. Undefined for a file that is no page. */
   routeOf(name: string): string | undefined;
 }
 
-const SCRIPTS = ['js', 'jsx', 'ts', 'tsx', 'md', 'mdx'];
+const SCRIPTS = ['js', 'jsx', 'ts', 'tsx'];
+const SCRIPTS_AND_MARKDOWN = [...SCRIPTS, 'md', 'mdx'];
 const isGroup = (segment: string): boolean => /^\(.*\)$/.test(segment);
 const withoutIndex = (name: string): string => name.replace(/(^|\/)index$/, '');
 const ungrouped = (name: string): string[] => name.split('/').filter((segment) => !isGroup(segment));
@@ -117,9 +124,14 @@ function remix(name: string): string | undefined {
   return joinPath(...segments.map(remixSegment));
 }
 
-async function nextSettings(dir: string): Promise<{ extensions?: string[] }> {
-  const extensions = await configuredTexts(dir, 'next.config', 'pageExtensions');
-  return extensions.length > 0 ? { extensions } : {};
+/** Next ignores the folder under src where the root has one. Markdown is a page only with a plugin, which may add the extension itself. */
+async function nextSettings(dir: string, folder: string): Promise<Configured> {
+  const listed = await configuredTexts(dir, 'next.config', 'pageExtensions');
+  const hasMarkdown = dependenciesOf(dir).some((name) => /mdx|markdoc|nextra/.test(name));
+  return {
+    folders: [existsSync(join(dir, folder)) ? folder : `src/${folder}`],
+    extensions: listed.length > 0 ? listed : hasMarkdown ? SCRIPTS_AND_MARKDOWN : SCRIPTS,
+  };
 }
 
 const NUXT_FOLDERS = ['pages', 'app/pages', 'src/pages'];
@@ -144,7 +156,7 @@ async function nuxtFolders(dir: string): Promise<string[]> {
 const VUE_ROUTER_PLUGIN = /vue-router\/(vite|unplugin|webpack|rollup|esbuild)|['"]vite-plugin-pages['"]/;
 
 /** Without the plugin, src/pages is a folder like any other. */
-async function vueRouterSettings(dir: string): Promise<{ folders?: string[] }> {
+async function vueRouterSettings(dir: string): Promise<Configured> {
   const configs = await parseModules(
     dir,
     VUE_ROUTER_PLUGIN,
@@ -168,8 +180,8 @@ const CONVENTIONS: Convention[] = [
     packages: ['next'],
     folders: ['app', 'src/app'],
     files: ['**/page'],
-    extensions: SCRIPTS,
-    configured: nextSettings,
+    extensions: SCRIPTS ,
+    configured: (dir) => nextSettings(dir, 'app'),
     routeOf: nextApp,
   },
   {
@@ -177,8 +189,8 @@ const CONVENTIONS: Convention[] = [
     packages: ['next'],
     folders: ['pages', 'src/pages'],
     files: ['**/*'],
-    extensions: SCRIPTS,
-    configured: nextSettings,
+    extensions: SCRIPTS ,
+    configured: (dir) => nextSettings(dir, 'pages'),
     routeOf: (name) =>
       /^(_app|_document|_error|404|500)$|^api(\/|$)/.test(name) ? undefined : joinPath(withoutIndex(name)),
   },
@@ -219,7 +231,7 @@ const CONVENTIONS: Convention[] = [
     packages: ['@remix-run/react', '@remix-run/dev', '@react-router/fs-routes'],
     folders: ['app/routes'],
     files: ['*', '*/*'],
-    extensions: SCRIPTS,
+    extensions: SCRIPTS_AND_MARKDOWN,
     routeOf: remix,
   },
   {
@@ -236,7 +248,7 @@ const CONVENTIONS: Convention[] = [
     packages: ['gatsby'],
     folders: ['src/pages'],
     files: ['**/*'],
-    extensions: SCRIPTS,
+    extensions: SCRIPTS_AND_MARKDOWN,
     routeOf: (name) =>
       /(^|\/)_|^(404|500)$/.test(name)
         ? undefined
