@@ -60,7 +60,12 @@ function rankerOf({ by, value }: Locator): Ranker {
       return exactly((element) => element === part);
     }
     case 'label':
-      return (element) => best(labelsOf(element));
+      // A field with no label is named by its placeholder, and a recording does not say which it was.
+      return (element) => {
+        const labels = labelsOf(element).filter(Boolean);
+        if (labels.length > 0) return best(labels);
+        return element.getAttribute('placeholder') === value ? RANKS_IN_A_LEVEL - 1 : undefined;
+      };
     case 'placeholder':
       return (element) => best([element.getAttribute('placeholder') ?? '']);
     case 'text': {

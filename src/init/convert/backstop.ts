@@ -16,6 +16,7 @@ import {
 } from './conversion.js';
 
 const USUAL_THRESHOLD_PERCENT = 0.1;
+const TEMPLATE_ID = 'backstop_default';
 const WHOLE_PAGE = /^(document|html|body)$/;
 
 const SCRIPTS = 'uiv runs no BackstopJS script. Write what it does as a flow, or a login under `auth`';
@@ -79,8 +80,7 @@ function readPage(
   const sourcePath = referenceUrl && sites.source.routeOf(referenceUrl);
   const selectors = scenario.texts('selectors');
   const parts = selectors.filter((selector) => selector !== 'viewport' && !WHOLE_PAGE.test(selector));
-  for (const part of parts)
-    scenario.giveUp('selectors', `uiv compares the whole page, not ${quote(part)} alone`);
+  for (const part of parts) scenario.giveUp(`selectors ${quote(part)}`, 'uiv compares the whole page');
   // uiv compares every element, and a delay of none is none.
   scenario.flag('selectorExpansion');
   for (const key of ['delay', 'expect']) if (input[key] === 0) scenario.number(key);
@@ -167,7 +167,7 @@ export function fromBackstop(root: Settings, conversion: Conversion): Settings {
     sites.source.app !== undefined && JSON.stringify(sites.source.app) !== JSON.stringify(sites.target.app);
   if (!hasSource) conversion.notes.add('Run uiv once, and then `uiv approve`, to make the reference.');
   return {
-    ...(title && { name: title }),
+    ...(title && title !== TEMPLATE_ID && { name: title }),
     source: hasSource ? sites.source.app : undefined,
     target: sites.target.app,
     baseline: hasSource ? undefined : './baselines',

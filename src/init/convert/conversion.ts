@@ -14,8 +14,8 @@ export interface Conversion {
   rebase(path: string): string;
   /** What the user should know or check. */
   notes: Set<string>;
-  /** Each names a key of the old file, and why it has no place. */
-  unconverted: Set<string>;
+  /** The keys of the old file that have no place. */
+  unconverted: [key: string, why: string][];
 }
 
 export const settingsOf = (value: unknown): Settings => (isObject(value) ? value : {});
@@ -49,7 +49,7 @@ export function readerOf(value: unknown, prefix: string, { unconverted }: Conver
     if (result !== undefined) left.delete(key);
     return result;
   }
-  const giveUp = (key: string, why: string): void => void unconverted.add(`${prefix}${key}: ${why}`);
+  const giveUp = (key: string, why: string): void => void unconverted.push([`${prefix}${key}`, why]);
   const isText = (item: unknown): item is string => typeof item === 'string';
   return {
     text: (key) =>
@@ -69,7 +69,7 @@ export function readerOf(value: unknown, prefix: string, { unconverted }: Conver
     giveUp,
     finish(reasons = {}) {
       for (const key of left.keys())
-        giveUp(key, (Object.hasOwn(reasons, key) && reasons[key]) || 'cannot be converted');
+        giveUp(key, (Object.hasOwn(reasons, key) && reasons[key]) || 'uiv has no such setting, or not with this value');
     },
   };
 }
@@ -143,7 +143,7 @@ export function siteOf(addresses: string[], key: string, conversion: Conversion)
   const [origin] = [...byOrigin].toSorted(([, a], [, b]) => b.length - a.length).map(([name]) => name);
   const isRemote = origin !== undefined && origin !== LOCAL_FILES && !isLocalHost(new URL(origin).hostname);
   if (addresses.some((address) => /^https?:\/\/[^/]*@/i.test(address)))
-    unconverted.add(`${key}: a name and password in a URL belong under \`auth\`, as \`basic\``);
+    unconverted.push([key, 'a name and password in a URL belong under `auth`, as `basic`']);
   if (origin === LOCAL_FILES) notes.add('The pages are local files, so uiv serves this folder.');
   const pathOf = (address: string): string | undefined => {
     const found = place(address);
@@ -163,7 +163,7 @@ export function siteOf(addresses: string[], key: string, conversion: Conversion)
         : place(address)
           ? 'is on another site, which needs a scenario of its own'
           : 'is not a URL, nor a file in this folder';
-      unconverted.add(`${key}: ${quote(address.replace(/\/\/[^/]*@/, '//'), 200)} ${why}`);
+      unconverted.push([key, `${quote(address.replace(/\/\/[^/]*@/, '//'), 200)} ${why}`]);
       return undefined;
     },
   };

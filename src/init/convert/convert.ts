@@ -4,6 +4,7 @@ import { basename, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { decodeText } from '../../scenario/source-file.js';
 import { firstLineOf, InputError } from '../../util/error.js';
+import { groupBy } from '../../util/group-by.js';
 import { isObject, lineOfJsonError } from '../../util/json.js';
 import type { Draft } from '../draft.js';
 import { parseYaml } from '../old-config.js';
@@ -81,6 +82,13 @@ function converterFor(
   return undefined;
 }
 
+/** A line for each reason, with all the keys that it is given for. */
+function byReason(unconverted: Conversion['unconverted']): string[] {
+  return [...groupBy(unconverted, ([, why]) => why)].map(
+    ([why, same]) => `${[...new Set(same.map(([key]) => key))].join(', ')}: ${why}`,
+  );
+}
+
 /** Undefined for the settings of no tool that is known here. The draft has no `target` where they name no app. */
 export async function fromOtherTool(
   root: unknown,
@@ -89,14 +97,14 @@ export async function fromOtherTool(
   rebase: Conversion['rebase'],
 ): Promise<Draft | undefined> {
   const [tool, convert] = converterFor(root, file, dir) ?? [];
-  const conversion: Conversion = { rebase, notes: new Set(), unconverted: new Set() };
+  const conversion: Conversion = { rebase, notes: new Set(), unconverted: [] };
   const scenario = await convert?.(conversion);
   return (
     scenario && {
       origin: `Converted from ${file} (${tool}).`,
       scenario,
       notes: [...conversion.notes],
-      unconverted: [...conversion.unconverted],
+      unconverted: byReason(conversion.unconverted),
     }
   );
 }

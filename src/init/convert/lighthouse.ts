@@ -15,6 +15,7 @@ import {
   userWith,
 } from './conversion.js';
 
+const USUAL_START_MS = 60_000;
 const VIEWPORTS = { mobile: '412x823', desktop: '1350x940' };
 
 /** By the audit's id. A budget file names its timings so too. */
@@ -96,6 +97,7 @@ function readAssertions(assert: Reader, isShared: boolean, limits: Limits, axeRu
   const warnOnly = (rule: string, match?: string): void => {
     if (isShared) limits.rules.push({ rule, match, severity: 'warn' });
   };
+  // Lighthouse CI fails a run for `error` alone, and takes any other word but `off` for a warning.
   for (const [name, assertion] of Object.entries(assert.object('assertions'))) {
     const [level, options] = [assertion].flat();
     const { minScore, maxNumericValue } = settingsOf(options);
@@ -105,19 +107,19 @@ function readAssertions(assert: Reader, isShared: boolean, limits: Limits, axeRu
       if (isShared && axeRules.has(id)) limits.skipRules.push(id);
     } else if (typeof metric === 'string' && Number(maxNumericValue ?? NaN) >= 0) {
       budgets[metric] = limitOf(metric, Number(maxNumericValue));
-      if (level === 'warn') warnOnly('perf/budget', METRICS[metric].label);
+      if (level !== 'error') warnOnly('perf/budget', METRICS[metric].label);
     } else if (category && isShared) {
       // Lighthouse CI asks for 0.9 where no score is given.
       limits.minScores[category as keyof Limits['minScores']] = Math.round(Number(minScore ?? 0.9) * 100);
-      if (level === 'warn') warnOnly(category === 'performance' ? 'perf/lighthouse-score' : 'a11y/score');
+      if (level !== 'error') warnOnly(category === 'performance' ? 'perf/lighthouse-score' : 'a11y/score');
     } else if (axeRules.has(id)) {
-      if (level === 'warn') warnOnly(`a11y/${id}`);
+      if (level !== 'error') warnOnly(`a11y/${id}`);
     } else if (id !== 'performance-budget') {
       const why = category
         ? 'a minimum score holds for every page'
         : metric
           ? 'uiv limits the value, not its score'
-          : NO_BUDGET;
+          : 'uiv has no such budget or audit';
       assert.giveUp(`assertions.${name}`, why);
     }
   }
@@ -215,13 +217,14 @@ export async function fromLighthouse(
   );
   for (const { matches, name } of limits.narrow)
     if (!pages.some(({ url, route }) => matches(url, route)))
-      conversion.unconverted.add(`${name}: it matches no listed URL. Give its routes their own \`budgets\``);
+      conversion.unconverted.push([name, 'it matches no listed URL. Give its routes their own `budgets`']);
   const budgetsOf = (url: string, route: string): Budgets =>
     Object.assign(
       {},
       ...limits.narrow.filter(({ matches }) => matches(url, route)).map(({ budgets }) => budgets),
     ) as Budgets;
 
+  const startMs = collect.number('startServerReadyTimeout') ?? 0;
   const scenario = {
     target: targetOf(collect, site.app, conversion),
     routes: pages.map(({ url, route }) => routeEntry(route, { budgets: budgetsOf(url, route) })),
@@ -238,6 +241,7 @@ export async function fromLighthouse(
     },
     budgets: limits.shared,
     rules: limits.rules,
+    timeouts: { start: startMs > USUAL_START_MS ? `${startMs}ms` : undefined },
   };
   conversion.notes.add(
     "uiv measures its budgets without Lighthouse's simulated slow phone, and has default budgets for the other metrics. Check them after the first run.",

@@ -133,6 +133,7 @@ export async function fromPa11y(root: Settings, conversion: Conversion): Promise
 
   const name = createNamer();
   const [routes, flows, rules]: [Set<string>, Settings, Settings[]] = [new Set(), {}, []];
+  let timeoutMs = defaults.number('timeout') ?? 0;
   for (const input of inputs) {
     const route = site.routeOf(urlOf(input));
     if (route === undefined) continue;
@@ -150,6 +151,7 @@ export async function fromPa11y(root: Settings, conversion: Conversion): Promise
         route: route.replace(/\?.*/, '*'),
         ignore: 'It was ignored in pa11y',
       });
+    timeoutMs = Math.max(timeoutMs, page.number('timeout') ?? 0);
     page.finish(REASONS);
   }
 
@@ -157,7 +159,6 @@ export async function fromPa11y(root: Settings, conversion: Conversion): Promise
   const level = /^WCAG2(A{1,3})$/i.test(String(shared['standard']))
     ? defaults.text('standard')?.slice('WCAG2'.length)
     : undefined;
-  const timeoutMs = defaults.number('timeout') ?? 0;
   const scenario = {
     target: site.app,
     routes: [...routes],
