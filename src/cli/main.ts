@@ -44,7 +44,7 @@ addRunFlags(program.command('run'))
 program
   .command('validate')
   .description('validate scenario files without running them')
-  .argument('<scenario...>', 'scenario files')
+  .argument('[scenario...]', 'scenario files (default: uiv.yaml)')
   .action(async (files: string[]) => {
     exitCode = await (await import('./validate.js')).validateCommand(files);
   });

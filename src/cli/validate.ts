@@ -1,5 +1,6 @@
 import type { Scenario } from '../model/index.js';
 import { checkTemplates } from '../report/templates.js';
+import { defaultScenarioIn } from '../scenario/default-file.js';
 import { loadScenario } from '../scenario/load.js';
 import { plural } from '../text/text.js';
 import { InputError } from '../util/error.js';
@@ -8,7 +9,7 @@ import { BAD_INPUT } from './exit-code.js';
 /** Reports on every file, valid ones on stdout and problems on stderr, and gives the exit code. */
 export async function validateCommand(files: string[]): Promise<number> {
   let exitCode = 0;
-  for (const file of files) {
+  for (const file of files.length > 0 ? files : [defaultScenarioIn() ?? 'uiv.yaml']) {
     try {
       const scenario = await loadScenario(file);
       checkTemplates(scenario.report.templates);
