@@ -16,6 +16,7 @@ export type StepCache = (step: Step, run: () => Promise<void>) => Promise<void>;
 export interface StartOptions {
   lifetime: Lifetime;
   startTimeoutMs: number;
+  busyStartTimeoutMs?: number;
   /** Where this side's output goes: the absolute file (its folder exists), and its name for AppInfo.log. */
   logFile(side: Side): { path: string; name: string };
   /** Takes the secrets of its environment out of what a command prints. */

@@ -20,6 +20,8 @@ export interface Waiting {
   settings: AppSettings;
   signal: AbortSignal;
   timeoutMs: number;
+  /** Up to this, `timeoutMs` starts again whenever a command that does not answer yet prints something. */
+  busyTimeoutMs?: number;
 }
 
 export const isUp = (answer: ProbeResult): answer is HttpResponse =>

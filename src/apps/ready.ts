@@ -75,11 +75,13 @@ function timeoutFailure(
 }
 
 async function poll(shell: ShellCommand, expected: Expected, waiting: Waiting): Promise<string> {
-  const { side, settings, signal } = waiting;
-  const deadline = performance.now() + waiting.timeoutMs;
+  const { side, settings, signal, busyTimeoutMs = waiting.timeoutMs } = waiting;
+  const startedAt = performance.now();
+  let { timeoutMs } = waiting;
+  let output = '';
   // A dev server may compile for a long time before it gives its first answer.
   const ask = (base: string): Promise<ProbeResult> =>
-    probe(readyUrl(base, settings), waiting, Math.max(1000, deadline - performance.now()));
+    probe(readyUrl(base, settings), waiting, Math.max(1000, startedAt + timeoutMs - performance.now()));
   const findPort = expected.search && portFinder(shell, expected.search, waiting);
   const onPort = (found: number): string => `http://localhost:${found}${settings.basePath ?? '/'}`;
   let { url, port } = expected;
@@ -108,7 +110,13 @@ async function poll(shell: ShellCommand, expected: Expected, waiting: Waiting): 
       if (found !== undefined) [url, port] = [onPort(found), found];
       searchAt = performance.now() + SEARCH_EVERY_MS;
     }
-    if (performance.now() >= deadline) throw timeoutFailure(shell, { url, port }, answer, waiting);
+    const waitedMs = performance.now() - startedAt;
+    // Gatsby, Angular and Spring build before they listen. A server that fails logs each probe, which is no progress.
+    if (answer instanceof RequestError && shell.output() !== output) {
+      output = shell.output();
+      timeoutMs = Math.min(Math.floor(waitedMs / 1000) * 1000 + waiting.timeoutMs, busyTimeoutMs);
+    }
+    if (waitedMs >= timeoutMs) throw timeoutFailure(shell, { url, port }, answer, { ...waiting, timeoutMs });
     await sleep(POLL_MS, undefined, { signal });
   }
 }

@@ -33,6 +33,7 @@ const waitingFor = ({ side, settings }: Plan, options: StartOptions): Waiting =>
   settings,
   signal: options.lifetime.signal,
   timeoutMs: options.startTimeoutMs,
+  busyTimeoutMs: options.busyStartTimeoutMs,
 });
 
 async function useExternal(plan: ExternalPlan, options: StartOptions): Promise<RunningApp> {

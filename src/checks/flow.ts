@@ -57,7 +57,9 @@ export const failedStepOf = (record: FlowRecord | undefined): number =>
 
 /** The step may have been meant for the pop-up. Where the source does without it, the failure is the app's. */
 export const failsForPopup = ({ target, reference = target }: FlowPair): boolean =>
-  target.unfollowedPopup !== undefined && failedStepOf(target) >= 0 && failedStepOf(reference) === failedStepOf(target);
+  target.unfollowedPopup !== undefined &&
+  failedStepOf(target) >= 0 &&
+  failedStepOf(reference) === failedStepOf(target);
 
 export const popupNotFollowed = ({ place }: FlowRecord): string =>
   `It opens a pop-up, which uiv cannot follow in ${ENGINE_LABELS[place.browser]}.`;

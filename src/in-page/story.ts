@@ -41,5 +41,6 @@ export function storyState(): StoryState | null {
     return LAST_PHASES.test(preview.__STORYBOOK_PREVIEW__?.currentRender?.phase ?? '') ? {} : null;
   // Testing Library follows its message with a coloured print of the whole page.
   const [message = ''] = failure[1].trim().split(/\n\s*\n\s*Ignored nodes/);
-  return { failure: `${failure[0]}: ${truncate(oneLine(message.replace(/\p{Cc}\[\d+m/gu, '')), 300)}` };
+  const clause = oneLine(message.replace(/\p{Cc}\[\d+m/gu, '')).replace(/\.$/, '');
+  return { failure: `${failure[0]}: ${truncate(clause, 300)}` };
 }

@@ -450,10 +450,13 @@ export interface RunEvidence {
 }
 
 /** A page that the baseline lacks warns. A run in which it lacks all has compared nothing. */
-function baselineGaps(pages: JudgedPage[], approveCommand: string): RunEvidence {
+function baselineGaps(pages: JudgedPage[], { approveCommand, skipsChecks }: ReportTerms): RunEvidence {
+  const first = skipsChecks
+    ? 'Run again without --only and --skip, since a baseline needs every check. '
+    : '';
   if (pages.some(isUnapproved) && !pages.some(({ evidence }) => evidence?.hasReference)) {
     const message = 'There is no baseline for these pages yet, so nothing was compared. Run `uiv approve`.';
-    const fix = `Look at the screenshots in the report. If they are right, run this and commit the baseline:\n${approveCommand}`;
+    const fix = `${first}Look at the screenshots in the report. If they are right, run this and commit the baseline:\n${approveCommand}`;
     return { pages, errors: [new InfraError('infra/no-baseline', message, fix)] };
   }
   const fact: JudgedFact = {
@@ -462,7 +465,7 @@ function baselineGaps(pages: JudgedPage[], approveCommand: string): RunEvidence 
       'not in the baseline',
       'Nothing was compared, since the baseline does not have the page',
     ),
-    fix: `If the page is right, run \`${approveCommand}\`.`,
+    fix: `${first}If the page is right, run \`${approveCommand}\`.`,
   };
   return {
     pages: pages.map((page) => (isUnapproved(page) ? { ...page, facts: [...page.facts, fact] } : page)),
@@ -473,7 +476,7 @@ function baselineGaps(pages: JudgedPage[], approveCommand: string): RunEvidence 
 /** What the pages show together. A shard holds too few to tell, and leaves that to the merged report. */
 export function assessRun(judged: JudgedPage[], { gate }: JudgingSettings, terms: ReportTerms): RunEvidence {
   const pages = terms.shard ? judged : withSharedWalls(judged);
-  if (terms.reference === 'baseline') return baselineGaps(pages, terms.approveCommand);
+  if (terms.reference === 'baseline') return baselineGaps(pages, terms);
   const flaw = terms.shard ? undefined : sourceFlaw(pages);
   if (flaw === undefined) return { pages, errors: [] };
   const message = `The source shows none of the pages, so nothing was compared. ${flaw.replace(/\.?$/, '.')}`;

@@ -56,6 +56,7 @@ async function appsStage(
     untimed,
     sourceSteps: checkout?.steps,
     startTimeoutMs: scenario.timeouts.startMs,
+    busyStartTimeoutMs: scenario.timeouts.busyStartMs,
     logFile: (side) => ({ name: `logs/${side}.log`, path: folder.claim(`logs/${side}.log`) }),
     redact: createSecrets(given.flatMap(secretsInEnvironment)).inText,
     confirm: async (question) => options.yes === true || (await options.confirm?.(question)) === true,

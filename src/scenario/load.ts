@@ -87,6 +87,7 @@ export async function loadScenario(name: string | undefined, options: LoadOption
     discover: readDiscover(input.discover, field.at('discover'), routes.length + routeTemplates.length > 0),
     routeFilter: readRouteFilter(flags, problems),
     renew: flags.renew,
+    skipsChecks: (flags.only ?? flags.skip) === undefined ? undefined : (true as const),
     saveHar: readHarPath(flags.saveHar, cwd, problems),
     changedSince: flags.changedSince,
     api: input.api && (await readApi(input.api, field.at('api'))),

@@ -40,6 +40,7 @@ export async function recordOf(scenario: Scenario, plan: RunRecord['plan']): Pro
       reference: scenario.source ? 'source' : scenario.baseline ? 'baseline' : undefined,
       accepted: await readAccepted(acceptedFile(file)),
       shard: scenario.shard,
+      skipsChecks: scenario.skipsChecks,
       narrowedBy: scenario.routeFilter.length > 0 ? '--route' : undefined,
     },
     conditions: sha256(JSON.stringify([emulate, network])).slice(0, 8),

@@ -48,7 +48,7 @@ const withDefaults = (app) =>
   app && { spa: false, install: false, env: {}, reuse: false, remote: false, insecure: false, ...app };
 
 /** Calls startApps as a run would. The default time limit is past the test's own, so no test passes by it. */
-export function begin({ target, source, startTimeoutMs = 600_000, consent = false }) {
+export function begin({ target, source, startTimeoutMs = 600_000, busyStartTimeoutMs, consent = false }) {
   const logs = folder();
   const controller = new AbortController();
   const [undos, progress, questions] = [[], [], []];
@@ -61,6 +61,7 @@ export function begin({ target, source, startTimeoutMs = 600_000, consent = fals
     {
       lifetime: { signal: controller.signal, defer: (undo) => undos.push(undo) },
       startTimeoutMs,
+      busyStartTimeoutMs,
       logFile: (side) => ({ path: join(logs, `${side}.log`), name: `logs/${side}.log` }),
       onProgress: (side, message) => progress.push(`${side}: ${message}`),
       confirm: async (question) => questions.push(question) && consent,

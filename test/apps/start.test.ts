@@ -117,6 +117,17 @@ describe('readiness', () => {
     expect(error.message).toMatch(/not ready .* after 4 s: it answers with status 500/);
   });
 
+  test('waits longer for an app that prints while it builds, up to a limit', async () => {
+    const building = `setInterval(() => console.log('Building', Date.now()), 100);`;
+    const slow = nodeApp(`${building} setTimeout(() => { ${serverCode('built')} }, 3500);`);
+    const [{ target }, error] = await Promise.all([
+      begin({ target: slow, startTimeoutMs: 3000, busyStartTimeoutMs: 60_000 }).apps,
+      begin({ target: nodeApp(building), startTimeoutMs: 3000, busyStartTimeoutMs: 4000 }).failure(),
+    ]);
+    expect(await textAt(target.info.url)).toBe('built');
+    expect(error.message).toContain('after 4 s');
+  });
+
   test('gives the exit and output of an app that dies later', async () => {
     const code = `require('http').createServer((q, r) => { if (q.url === '/die') throw new Error('boom'); r.end(); }).listen(process.env.PORT, '127.0.0.1')`;
     const { target } = await begin({ target: nodeApp(code) }).apps;

@@ -24,7 +24,12 @@ test('a converted recording plays', async () => {
     { type: 'waitForElement', selectors: ['#name'], properties: { value: 'Ada' } },
     { type: 'waitForElement', selectors: ['form > input:not([type])'], operator: '==', count: 1 },
     { type: 'waitForElement', selectors: ['input:not([type])'], count: 2 },
-    { type: 'click', selectors: [['canvas'], ['xpath//html/body/main/form/canvas']], offsetX: 150.4, offsetY: 20 },
+    {
+      type: 'click',
+      selectors: [['canvas'], ['xpath//html/body/main/form/canvas']],
+      offsetX: 150.4,
+      offsetY: 20,
+    },
     {
       type: 'click',
       selectors: [

@@ -67,15 +67,27 @@ describe('an acceptance', () => {
   });
 });
 
+const FILE_OUTSIDE_ROOT = '/@fs/home/shop/packages/ui/data.json';
+
 // The causes and sentences are those of the first release.
 describe('an entry of format 1 still covers', () => {
   const status = "GET /api/cart answers 403, where the source's answers 200";
+  const outsideRoot = status.replace('/api/cart', FILE_OUTSIDE_ROOT);
   const payload = 'GET /api/cart sends something else: page 1 → 2';
   const method = '/api/cart is called with PUT, and with GET by the source';
   test.each([
     ['requests/status', status, status, calls({}, { status: 403 })],
     ['requests/status', status, status, calls({}, { status: 403 }, { approved: 'a1' })],
     ['requests/payload', payload, payload, calls({ payload: { page: '1' } }, { payload: { page: '2' } })],
+    [
+      'requests/status',
+      outsideRoot,
+      outsideRoot,
+      {
+        source: { requests: [request(FILE_OUTSIDE_ROOT)] },
+        target: { requests: [request(FILE_OUTSIDE_ROOT, { status: 403 })] },
+      },
+    ],
     ['requests/method', method, method, calls({}, { method: 'PUT' })],
     [
       'forms/field-lost',

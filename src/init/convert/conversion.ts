@@ -69,7 +69,10 @@ export function readerOf(value: unknown, prefix: string, { unconverted }: Conver
     giveUp,
     finish(reasons = {}) {
       for (const key of left.keys())
-        giveUp(key, (Object.hasOwn(reasons, key) && reasons[key]) || 'uiv has no such setting, or not with this value');
+        giveUp(
+          key,
+          (Object.hasOwn(reasons, key) && reasons[key]) || 'uiv has no such setting, or not with this value',
+        );
     },
   };
 }

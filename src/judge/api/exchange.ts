@@ -47,7 +47,10 @@ function withSource(request: RequestFacts, facts: Fact[], target: Answer, source
   return [...told, ...asNew(compareAnswers(request, target, source))];
 }
 
-function judgeExchange({ request, withheld, uncompared, target, source }: Exchange, gate: Gate): JudgedRequest {
+function judgeExchange(
+  { request, withheld, uncompared, target, source }: Exchange,
+  gate: Gate,
+): JudgedRequest {
   const { purpose, method, path, as, variant, covers = [], tentative = false } = request;
   const check = checkFor(request);
   const found = target && (check === 'api' ? inspectAnswer : inspectProbe)(request, target);

@@ -1,6 +1,12 @@
 // From a flow's records and its judged captures to its part of the report.
 import type { CheckContext } from '../../checks/check.js';
-import { failedStepOf, flowFacts, failsForPopup, popupNotFollowed, type FlowPair } from '../../checks/flow.js';
+import {
+  failedStepOf,
+  flowFacts,
+  failsForPopup,
+  popupNotFollowed,
+  type FlowPair,
+} from '../../checks/flow.js';
 import { ofCheck, ruleOf } from '../../checks/index.js';
 import type {
   CheckName,

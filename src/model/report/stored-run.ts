@@ -14,4 +14,6 @@ export interface ReportTerms {
   shard?: Shard;
   /** The flag, such as `--route`, by which the run holds less than its scenario. */
   narrowedBy?: string;
+  /** `--only` or `--skip` was given, so its pages may make no baseline. */
+  skipsChecks?: true;
 }

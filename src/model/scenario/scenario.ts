@@ -210,6 +210,8 @@ export interface Shard {
 
 export interface Timeouts {
   startMs: number;
+  /** So long an app may take that keeps printing before it listens. Absent where the user has set the limit. */
+  busyStartMs?: number;
   navigationMs: number;
   stepMs: number;
   jobMs: number;
@@ -236,6 +238,8 @@ export interface Scenario {
   lastFailed?: boolean;
   /** Captures under today's conditions even where the baseline's entry is of format 1. */
   renew?: boolean;
+  /** `--only` or `--skip` was given. */
+  skipsChecks?: true;
   /** The file that `--save-har` names. */
   saveHar?: string;
   /** The commit that `--changed-since` names. */

@@ -180,7 +180,7 @@ const CONVENTIONS: Convention[] = [
     packages: ['next'],
     folders: ['app', 'src/app'],
     files: ['**/page'],
-    extensions: SCRIPTS ,
+    extensions: SCRIPTS,
     configured: (dir) => nextSettings(dir, 'app'),
     routeOf: nextApp,
   },
@@ -189,7 +189,7 @@ const CONVENTIONS: Convention[] = [
     packages: ['next'],
     folders: ['pages', 'src/pages'],
     files: ['**/*'],
-    extensions: SCRIPTS ,
+    extensions: SCRIPTS,
     configured: (dir) => nextSettings(dir, 'pages'),
     routeOf: (name) =>
       /^(_app|_document|_error|404|500)$|^api(\/|$)/.test(name) ? undefined : joinPath(withoutIndex(name)),

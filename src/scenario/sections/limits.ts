@@ -11,6 +11,7 @@ export function readTimeouts(input: TimeoutsInput = {}, field: Field): Timeouts 
     input[key] === undefined ? undefined : readDuration(input[key], field.at(key));
   return {
     startMs: read('start') ?? 60_000,
+    ...(input.start === undefined && { busyStartMs: 180_000 }),
     navigationMs: read('navigation') ?? 30_000,
     stepMs: read('step') ?? 10_000,
     jobMs: read('job') ?? 120_000,
