@@ -6,9 +6,9 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import sharp from 'sharp';
 import { RULES } from '../../src/checks/index.js';
 import { changeBetween } from '../../src/compare/effect.js';
-import { writeRaster } from '../../src/compare/pixels/raster.js';
 import { patchOf } from '../../src/compare/states/patch.js';
 import * as engines from '../../src/jobs/engines/job.js';
 import { judgeCaptures } from '../../src/jobs/pipeline/check-page.js';
@@ -219,7 +219,8 @@ export async function withScreenshot({ marks = [], ...capture }, folder) {
   const raster = paint(outline, marks);
   const hash = createHash('sha256').update(raster.pixels).digest('hex');
   const path = `screenshots/${capture.side}/${hash}.png`;
-  await writeRaster(raster, folder.claim(path));
+  const raw = { width: raster.width, height: raster.height, channels: 4 };
+  await sharp(new Uint8Array(raster.pixels.buffer), { raw }).png({ compressionLevel: 1 }).toFile(folder.claim(path));
   const screenshot = ok({ path, hash, width: raster.width, height: raster.height });
   return { ...capture, parts: { ...capture.parts, screenshot } };
 }

@@ -1,7 +1,7 @@
 // What the two screenshots say of an element. A style that changes no pixel is no cause.
 import type { Box, Tree } from '../../model/index.js';
 import { nodeAt, type Side, styleAt } from '../../model/index.js';
-import { contrastWithin, differs, type Raster } from '../pixels/raster.js';
+import { contrastWithin, differs, pixelAt, type Raster } from '../pixels/raster.js';
 
 const BLOCK_PX = 4;
 /** Smoothing moves a block's mean colour by less than this. */
@@ -49,7 +49,7 @@ function overlay(
   from: Box,
   b: Raster,
   to: Box,
-): { fromAt: number; toAt: number; width: number; height: number } {
+): { fromX: number; fromY: number; toX: number; toY: number; width: number; height: number } {
   const [fromX, fromY, toX, toY] = [from.x, from.y, to.x, to.y].map(Math.round) as [
     number,
     number,
@@ -58,8 +58,10 @@ function overlay(
   ];
   const [left, top] = [Math.max(0, -fromX, -toX), Math.max(0, -fromY, -toY)];
   return {
-    fromAt: (fromY + top) * a.width + fromX + left,
-    toAt: (toY + top) * b.width + toX + left,
+    fromX: fromX + left,
+    fromY: fromY + top,
+    toX: toX + left,
+    toY: toY + top,
     width: Math.min(Math.round(Math.min(from.width, to.width)), a.width - fromX, b.width - toX) - left,
     height: Math.min(Math.round(Math.min(from.height, to.height)), a.height - fromY, b.height - toY) - top,
   };
@@ -67,26 +69,24 @@ function overlay(
 
 function samePixels(a: Raster, from: Box, b: Raster, to: Box): boolean {
   if (Math.abs(from.width - to.width) >= 1 || Math.abs(from.height - to.height) >= 1) return false;
-  const { fromAt, toAt, width, height } = overlay(a, from, b, to);
+  const { fromX, fromY, toX, toY, width, height } = overlay(a, from, b, to);
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++)
-      if (differs(a.pixels[fromAt + y * a.width + x], b.pixels[toAt + y * b.width + x], 1)) return false;
+      if (differs(pixelAt(a, fromX + x, fromY + y), pixelAt(b, toX + x, toY + y), 1)) return false;
   }
   return true;
 }
 
 function roughChange(a: Raster, from: Box, b: Raster, to: Box, tolerance: number): number {
-  const { fromAt, toAt, width, height } = overlay(a, from, b, to);
+  const { fromX, fromY, toX, toY, width, height } = overlay(a, from, b, to);
   let [blocks, changed] = [0, 0];
   for (let top = 0; top < height; top += BLOCK_PX) {
     for (let left = 0; left < width; left += BLOCK_PX) {
       let [red, green, blue, count] = [0, 0, 0, 0];
       for (let y = top; y < Math.min(height, top + BLOCK_PX); y++) {
         for (let x = left; x < Math.min(width, left + BLOCK_PX); x++, count++) {
-          const [one, other] = [
-            a.pixels[fromAt + y * a.width + x] as number,
-            b.pixels[toAt + y * b.width + x] as number,
-          ];
+          const one = pixelAt(a, fromX + x, fromY + y);
+          const other = pixelAt(b, toX + x, toY + y);
           red += (one & 255) - (other & 255);
           green += ((one >> 8) & 255) - ((other >> 8) & 255);
           blue += ((one >> 16) & 255) - ((other >> 16) & 255);

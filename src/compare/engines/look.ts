@@ -2,7 +2,7 @@
 // pictures are held against each other in blocks of average colour, each near where its content went.
 import type { LayoutBreak } from '../../model/index.js';
 import type { Pairing } from '../pairing/pairing.js';
-import { differs, type Raster } from '../pixels/raster.js';
+import { differs, pixelAt, type Raster } from '../pixels/raster.js';
 
 const BLOCK_PX = 16;
 /** A block of text is this much darker or lighter in another font. */
@@ -11,7 +11,11 @@ const TOLERANCE = 56;
 /** Pairs of rows that show the same content, by the first row. */
 type Anchors = [number, number][];
 
-function inBlocks({ width, height, pixels }: Raster): Raster {
+/** Row by row, the mean colour of each block. */
+type Blocks = Pick<Raster, 'width' | 'height' | 'pixels'>;
+
+function inBlocks(raster: Raster): Blocks {
+  const { width, height } = raster;
   const [columns, rows] = [Math.ceil(width / BLOCK_PX), Math.ceil(height / BLOCK_PX)];
   const blocks = new Uint32Array(columns * rows);
   for (let block = 0; block < blocks.length; block++) {
@@ -19,7 +23,7 @@ function inBlocks({ width, height, pixels }: Raster): Raster {
     let [red, green, blue, count] = [0, 0, 0, 0];
     for (let y = top; y < Math.min(height, top + BLOCK_PX); y++) {
       for (let x = left; x < Math.min(width, left + BLOCK_PX); x++, count++) {
-        const pixel = pixels[y * width + x] as number;
+        const pixel = pixelAt(raster, x, y);
         red += pixel & 255;
         green += (pixel >> 8) & 255;
         blue += (pixel >> 16) & 255;
@@ -30,7 +34,7 @@ function inBlocks({ width, height, pixels }: Raster): Raster {
   return { width: columns, height: rows, pixels: blocks };
 }
 
-function hasLike(other: Raster, colour: number | undefined, column: number, row: number): boolean {
+function hasLike(other: Blocks, colour: number | undefined, column: number, row: number): boolean {
   const within = (value: number, size: number): number => Math.min(Math.max(value, 0), size - 1);
   for (let y = row - 1; y <= row + 1; y++) {
     for (let x = column - 1; x <= column + 1; x++) {
@@ -41,7 +45,7 @@ function hasLike(other: Raster, colour: number | undefined, column: number, row:
   return false;
 }
 
-function shareWithoutLike(own: Raster, other: Raster, anchors: Anchors): number {
+function shareWithoutLike(own: Blocks, other: Blocks, anchors: Anchors): number {
   anchors.sort(([a], [b]) => a - b);
   let [unlike, next] = [0, 0];
   for (let row = 0; row < own.height; row++) {
@@ -69,7 +73,7 @@ export function differentPercent(
   ]);
   const reversed: Anchors = anchors.map(([from, to]) => [to, from]);
   const broken =
-    breaks.reduce((sum, { weight }) => sum + weight, 0) / Math.max(first.pixels.length, second.pixels.length);
+    breaks.reduce((sum, { weight }) => sum + weight, 0) / Math.max(first.width * first.height, second.width * second.height);
   const share = Math.max(shareWithoutLike(a, b, anchors), shareWithoutLike(b, a, reversed), broken);
   return Math.round(1000 * Math.min(share, 1)) / 10;
 }

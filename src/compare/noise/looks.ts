@@ -4,9 +4,10 @@ import { stablePath } from '../../url/identity.js';
 import { shortHash } from '../../util/hash.js';
 import type { Evidence, Pictures } from '../causes/evidence.js';
 import type { Pairing } from '../pairing/pairing.js';
-import type { Raster } from '../pixels/raster.js';
+import { pixelAt, type Raster } from '../pixels/raster.js';
 
-function lookAt({ width, height, pixels }: Raster, box: Box): string {
+function lookAt(raster: Raster, box: Box): string {
+  const { width, height } = raster;
   const cell = (start: number, length: number, at: number, max: number): [number, number] => {
     const from = Math.round(start) + Math.floor((at * length) / LOOK_GRID);
     const to = Math.round(start) + Math.ceil(((at + 1) * length) / LOOK_GRID);
@@ -19,7 +20,7 @@ function lookAt({ width, height, pixels }: Raster, box: Box): string {
     let [red, green, blue, count] = [0, 0, 0, 0];
     for (let y = top; y < bottom; y++) {
       for (let x = left; x < right; x++, count++) {
-        const pixel = pixels[y * width + x] as number;
+        const pixel = pixelAt(raster, x, y);
         red += pixel & 255;
         green += (pixel >> 8) & 255;
         blue += (pixel >> 16) & 255;

@@ -1,17 +1,11 @@
 // Measures how much of two screenshots differs, and draws the difference.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Box, PixelDifference } from '../../model/index.js';
 import { alignSequences, gapsOf } from '../../util/sequence.js';
-import { differs, type Raster, writeRaster } from './raster.js';
+import { differs, type Raster, STRIP_PX, stripAt, withFileOf } from './raster.js';
 import { changedRegions } from './regions.js';
 
 // Slides the source's rows to where the target has them, so that content which only moved up or
 // down compares as equal. Each strip is aligned by itself, since columns move apart from each other.
-
-const STRIP_PX = 80;
 
 interface AlignedRows {
   /** The source, rearranged to the target's size. It is the source itself where nothing moved. */
@@ -20,50 +14,45 @@ interface AlignedRows {
   lostPixels: number;
 }
 
-function hashRows({ width, height, pixels }: Raster, left: number, right: number): Int32Array {
-  const hashes = new Int32Array(height);
-  for (let y = 0; y < height; y++) {
-    let hash = 0;
-    for (let at = y * width + left, end = y * width + right; at < end; at++) {
-      hash = Math.imul(hash ^ (pixels[at] as number), 0x9e3779b1);
-      hash ^= hash >>> 15;
-    }
-    hashes[y] = hash;
-  }
+function hashesDown(raster: Raster, column: number): Int32Array {
+  const hashes = new Int32Array(raster.height);
+  for (let y = 0; y < raster.height; y++) hashes[y] = raster.hashes[stripAt(raster, column, y)] as number;
   return hashes;
 }
 
+/** How many pixels of two strips differ. */
+function countChanged(a: Raster, one: number, b: Raster, other: number, tolerance: number): number {
+  if (a.hashes[one] === b.hashes[other]) return 0;
+  let count = 0;
+  for (let x = 0; x < STRIP_PX; x++)
+    if (differs(a.pixels[one * STRIP_PX + x], b.pixels[other * STRIP_PX + x], tolerance)) count++;
+  return count;
+}
+
 function alignRows(source: Raster, target: Raster, tolerance: number): AlignedRows {
-  const { width, height } = target;
-  const pixels = new Uint32Array(width * height);
-  let moved = source.height !== height;
+  const { width, height, columns } = target;
+  const strips = new Int32Array(columns * height);
+  let moved = source.height !== height || source.width !== width;
   let lostPixels = 0;
 
-  for (let left = 0; left < width; left += STRIP_PX) {
-    const right = Math.min(width, left + STRIP_PX);
-    const rows = alignSequences(hashRows(source, left, right), hashRows(target, left, right));
-    const rowOf = (y: number): Uint32Array =>
-      source.pixels.subarray(y * source.width + left, y * source.width + right);
+  for (let column = 0; column < columns; column++) {
+    const rows = alignSequences(hashesDown(source, column), hashesDown(target, column));
+    const stripOf = (y: number): number => stripAt(source, column, y);
 
     for (const { from, to } of gapsOf(rows, source.height)) {
       // Rows that one side lacks are held against the ground beside them: more space is no changed content.
       const ground = from[0] > 0 ? from[0] - 1 : Math.min(from[1], source.height - 1);
       for (let y = to[0]; y < to[1]; y++)
         rows[y] = from[0] + y - to[0] < from[1] ? from[0] + y - to[0] : ground;
-      const groundRow = rowOf(ground);
-      for (let y = from[0] + to[1] - to[0]; y < from[1]; y++) {
-        lostPixels += rowOf(y).reduce(
-          (count, pixel, x) => count + Number(differs(pixel, groundRow[x], tolerance)),
-          0,
-        );
-      }
+      for (let y = from[0] + to[1] - to[0]; y < from[1]; y++)
+        lostPixels += countChanged(source, stripOf(y), source, stripOf(ground), tolerance);
     }
-    for (const [y, from] of rows.entries()) {
-      moved ||= from !== y;
-      pixels.set(rowOf(from), y * width + left);
+    for (let y = 0; y < height; y++) {
+      moved ||= rows[y] !== y;
+      strips[y * columns + column] = stripOf(rows[y] as number);
     }
   }
-  return { raster: moved ? { width, height, pixels } : source, lostPixels };
+  return { raster: moved ? { ...source, width, height, columns, strips } : source, lostPixels };
 }
 
 const MAX_REGIONS = 20;
@@ -112,27 +101,12 @@ async function countWithOdiff(sourceFile: string, target: Shot, options: PixelOp
   return result.diffCount;
 }
 
-/** An interrupted run does not wait for its comparisons. */
-const foldersInUse = new Set<string>();
-process.on('exit', () => foldersInUse.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
-
-async function countAligned(aligned: Raster, target: Shot, options: PixelOptions): Promise<number> {
-  const folder = mkdtempSync(join(tmpdir(), 'uiv-'));
-  foldersInUse.add(folder);
-  try {
-    await writeRaster(aligned, join(folder, 'aligned.png'));
-    return await countWithOdiff(join(folder, 'aligned.png'), target, options);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-    foldersInUse.delete(folder);
-  }
-}
-
+/** The rows that only the taller picture has count whole. */
 function countInPlace(a: Raster, b: Raster, tolerance: number): number {
-  let count = 0;
-  for (let at = Math.max(a.pixels.length, b.pixels.length) - 1; at >= 0; at--) {
-    if (differs(a.pixels[at], b.pixels[at], tolerance)) count++;
-  }
+  let count = b.width * Math.abs(a.height - b.height);
+  for (let y = Math.min(a.height, b.height) - 1; y >= 0; y--)
+    for (let column = 0; column < b.columns; column++)
+      count += countChanged(a, stripAt(a, column, y), b, stripAt(b, column, y), tolerance);
   return count;
 }
 
@@ -145,7 +119,7 @@ export async function comparePixels(
   const { raster: aligned, lostPixels } = alignRows(source.raster, target.raster, options.tolerance);
   const moved = aligned !== source.raster;
   const drawn = await (moved
-    ? countAligned(aligned, target, options)
+    ? withFileOf(aligned, (file) => countWithOdiff(file, target, options))
     : countWithOdiff(source.file, target, options));
   const changedPixels = drawn + lostPixels;
   const percentOf = (pixels: number): number =>

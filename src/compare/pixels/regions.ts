@@ -1,6 +1,6 @@
 // Finds where two pictures of one width differ.
 import type { Box } from '../../model/index.js';
-import { differs, type Raster } from './raster.js';
+import { differs, type Raster, STRIP_PX, stripAt } from './raster.js';
 
 const CELL_PX = 8;
 /** Changes this many cells apart, such as the words of a line, are one region. */
@@ -11,17 +11,31 @@ export interface Region {
   pixels: number;
 }
 
-function rowMask(width: number, y: number, boxes: Box[]): Uint8Array | undefined {
-  let mask: Uint8Array | undefined;
-  for (const box of boxes) {
-    if (y < Math.floor(box.y) || y >= box.y + box.height) continue;
-    (mask ??= new Uint8Array(width)).fill(
-      1,
-      Math.max(0, Math.floor(box.x)),
-      Math.max(0, Math.ceil(box.x + box.width)),
-    );
-  }
-  return mask;
+/** Gives, for rows that are asked for from the top down, how many of the boxes cover each pixel. */
+function coverageOf(boxes: Box[], width: number): (y: number) => Int32Array {
+  const inRow = (x: number): number => Math.min(width, Math.max(0, x));
+  const edges = boxes
+    .filter((box) => box.width > 0 && box.height > 0)
+    .flatMap((box) => {
+      const [left, right] = [inRow(Math.floor(box.x)), inRow(Math.ceil(box.x + box.width))];
+      return [
+        { y: Math.floor(box.y), left, right, change: 1 },
+        { y: Math.ceil(box.y + box.height), left, right, change: -1 },
+      ];
+    })
+    .sort((a, b) => b.y - a.y);
+  const steps = new Int32Array(width + 1);
+  const coverage = new Int32Array(width);
+  return (y) => {
+    const before = edges.length;
+    for (let edge = edges.at(-1); edge && edge.y <= y; edges.pop(), edge = edges.at(-1)) {
+      steps[edge.left] = (steps[edge.left] as number) + edge.change;
+      steps[edge.right] = (steps[edge.right] as number) - edge.change;
+    }
+    if (edges.length < before)
+      for (let x = 0, sum = 0; x < width; x++) coverage[x] = sum += steps[x] as number;
+    return coverage;
+  };
 }
 
 /** The changed regions in the rows that both pictures have, largest first. */
@@ -29,31 +43,36 @@ export function changedRegions(a: Raster, b: Raster, tolerance: number, ignore: 
   const { width } = b;
   const height = Math.min(a.height, b.height);
   const columns = Math.ceil(width / CELL_PX) + REACH_CELLS;
-  const cells = new Map<number, number>();
-  const bytesOf = ({ pixels }: Raster, y: number): Buffer =>
-    Buffer.from(pixels.buffer, pixels.byteOffset + y * width * 4, width * 4);
-  let nearby: Box[] = [];
-  let nearbyUntil = 0;
+  const cells = new Int32Array(columns * Math.ceil(height / CELL_PX));
+  /** In the order of their first changed pixel. */
+  const changedCells: number[] = [];
+  const coverageAt = coverageOf(ignore, width);
 
   for (let y = 0; y < height; y++) {
-    if (bytesOf(a, y).equals(bytesOf(b, y))) continue;
-    if (y >= nearbyUntil) {
-      nearbyUntil = y + 256;
-      nearby = ignore.filter((box) => box.y < nearbyUntil && box.y + box.height >= y);
-    }
-    const mask = rowMask(width, y, nearby);
-    for (let x = 0, at = y * width; x < width; x++, at++) {
-      if (mask?.[x] || !differs(a.pixels[at], b.pixels[at], tolerance)) continue;
-      const cell = Math.floor(y / CELL_PX) * columns + Math.floor(x / CELL_PX);
-      cells.set(cell, (cells.get(cell) ?? 0) + 1);
+    const firstCell = Math.floor(y / CELL_PX) * columns;
+    let coverage: Int32Array | undefined;
+    for (let column = 0; column < b.columns; column++) {
+      const one = stripAt(a, column, y);
+      const other = stripAt(b, column, y);
+      if (a.hashes[one] === b.hashes[other]) continue;
+      coverage ??= coverageAt(y);
+      for (let x = column * STRIP_PX, at = 0; at < STRIP_PX && x < width; x++, at++) {
+        if (coverage[x] !== 0) continue;
+        if (!differs(a.pixels[one * STRIP_PX + at], b.pixels[other * STRIP_PX + at], tolerance)) continue;
+        const cell = firstCell + ((x / CELL_PX) | 0);
+        if (cells[cell] === 0) changedCells.push(cell);
+        cells[cell] = (cells[cell] as number) + 1;
+      }
     }
   }
 
   const regions: Region[] = [];
-  for (const [first, count] of cells) {
+  for (const first of changedCells) {
+    const count = cells[first];
+    if (!count) continue;
     let [left, top, right, bottom, pixels] = [Infinity, Infinity, 0, 0, count];
     const pending = [first];
-    cells.delete(first);
+    cells[first] = 0;
     for (let cell = pending.pop(); cell !== undefined; cell = pending.pop()) {
       const [x, y] = [(cell % columns) * CELL_PX, Math.floor(cell / columns) * CELL_PX];
       [left, top] = [Math.min(left, x), Math.min(top, y)];
@@ -61,10 +80,10 @@ export function changedRegions(a: Raster, b: Raster, tolerance: number, ignore: 
       for (let down = -REACH_CELLS; down <= REACH_CELLS; down++) {
         for (let across = -REACH_CELLS; across <= REACH_CELLS; across++) {
           const neighbour = cell + down * columns + across;
-          const changed = cells.get(neighbour);
-          if (changed === undefined) continue;
+          const changed = cells[neighbour];
+          if (!changed) continue;
           pixels += changed;
-          cells.delete(neighbour);
+          cells[neighbour] = 0;
           pending.push(neighbour);
         }
       }
