@@ -116,6 +116,14 @@ export interface StyleQuery {
   properties: { name: string; inherits: boolean }[];
 }
 
+/** How a page's large style sheets are made smaller for as long as it is asked about its styles. */
+export interface SheetShortener {
+  /** A text that styles the page alike, with each rule at its old position. */
+  shorten(css: string): Promise<string>;
+  /** Resolves once the fonts and imports of a replaced sheet are there again. */
+  loaded(): Promise<void>;
+}
+
 export interface WriteGuard {
   /** A request that is not allowed is aborted before it leaves the browser. */
   allows(request: RequestStart): boolean;
@@ -158,7 +166,7 @@ export interface Tab {
   /** A PNG of the page from its top, or of the viewport where that is as high. It has one pixel for each CSS pixel. */
   screenshot(height: number): Promise<Uint8Array>;
   /** For each query and property, the declaration that wins. Absent in an engine that cannot tell. */
-  findStyleSources?(queries: StyleQuery[]): Promise<(FoundStyle | undefined)[][]>;
+  findStyleSources?(queries: StyleQuery[], shortener: SheetShortener): Promise<(FoundStyle | undefined)[][]>;
   /** Lasts until the tab is cleared, and dismisses `confirm` dialogs too. Absent in an engine that cannot. */
   holdWrites?(guard: WriteGuard): Promise<void>;
   answerNextDialog(answer: DialogAnswer): Promise<void>;

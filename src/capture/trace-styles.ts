@@ -1,15 +1,18 @@
 // Finds which CSS rules are behind a page's changed styles, while the page is still open.
-import type { FoundStyle, StyleQuery } from '../browser/port.js';
-import { AGENT, type Capture, type StyleSource, styleSourceKey, valueOf } from '../model/index.js';
+import type { FoundStyle, SheetShortener, StyleQuery } from '../browser/port.js';
+import { AGENT, type Capture, type Outline, type StyleSource, styleSourceKey, valueOf, variantLabel } from '../model/index.js';
 import type { Sources } from '../sources/sources.js';
 import { opaqueClassesIn, stableSelector } from '../text/generated-names.js';
 import { withoutApp } from '../url/url.js';
 import { logAndReturn } from '../util/debug.js';
 import { groupBy } from '../util/group-by.js';
+import { sha1 } from '../util/hash.js';
 import { sourcePageOf } from './trace-errors.js';
+import { withUsedRules } from './used-rules.js';
 import type { Visit } from './visit.js';
 
 const MAX_TRACED_ELEMENTS = 60;
+const MAX_KNOWN = 20_000;
 
 export interface StyleQuestion {
   node: number;
@@ -17,31 +20,49 @@ export interface StyleQuestion {
   inherits: boolean;
 }
 
-/** The most important questions come first. An engine that cannot tell, or fails to, leaves the causes without their rules. */
-export async function traceStyles(
+/** What a run has traced, for the pages that share those style sheets. Undefined where it holds for its own page alone. */
+export type TracedStyles = Map<string, Promise<StyleSource | undefined>>;
+
+/** The questions about one element. */
+type Asked = [StyleQuestion, ...StyleQuestion[]];
+
+/** A name such as `::backdrop background-color` asks about a pseudo-element that has no node. */
+const pseudoOf = ({ nodes }: Outline, { node, name }: StyleQuestion): string | undefined =>
+  /^::(\w+)/.exec(name.startsWith('::') ? name : (nodes[node]?.tag ?? ''))?.[1];
+
+const byElement = (outline: Outline, questions: StyleQuestion[]): Asked[] => [
+  ...groupBy(questions, (one) => `${one.node} ${pseudoOf(outline, one)}`).values(),
+];
+
+function shortenerFor(visit: Visit): SheetShortener {
+  let names: Promise<string[]> | undefined;
+  return {
+    shorten: async (css) => withUsedRules(css, new Set(await (names ??= visit.ask('selectorNames')))),
+    async loaded() {
+      await visit.ask('drawn');
+      await visit.requests.idle(performance.now() + visit.settings.timeouts.stepMs);
+      await visit.ask('drawn');
+    },
+  };
+}
+
+/** An engine that fails to tell leaves the causes without their rules. */
+async function askBrowser(
   visit: Visit,
   capture: Capture,
+  outline: Outline,
   questions: StyleQuestion[],
   sources: Sources,
-): Promise<Capture['styleSources']> {
-  const outline = valueOf(capture.parts.outline);
-  if (!outline || !visit.tab.findStyleSources || questions.length === 0) return undefined;
-  const keyOf = ({ node, name }: StyleQuestion): string => styleSourceKey(outline, node, name);
-  const distinct = [...groupBy(questions, keyOf).values()].map(([first]) => first);
-  // A name such as `::backdrop background-color` asks about a pseudo-element that has no node.
-  const pseudoOf = ({ node, name }: StyleQuestion): string | undefined =>
-    /^::(\w+)/.exec(name.startsWith('::') ? name : (outline.nodes[node]?.tag ?? ''))?.[1];
-  const byElement = [...groupBy(distinct, (one) => `${one.node} ${pseudoOf(one)}`).values()].slice(
-    0,
-    MAX_TRACED_ELEMENTS,
-  );
-  const queries = byElement.map((asked): StyleQuery => ({
+): Promise<Map<StyleQuestion, StyleSource>> {
+  if (!visit.tab.findStyleSources || questions.length === 0) return new Map();
+  const elements = byElement(outline, questions);
+  const queries = elements.map((asked): StyleQuery => ({
     element: `${AGENT}.element(${asked[0].node})`,
-    pseudo: pseudoOf(asked[0]),
+    pseudo: pseudoOf(outline, asked[0]),
     properties: asked.map(({ name, inherits }) => ({ name: name.replace(/^::\w+ /, ''), inherits })),
   }));
   const answers = await visit
-    .guard(visit.tab.findStyleSources(queries))
+    .guard(visit.tab.findStyleSources(queries, shortenerFor(visit)))
     .catch(logAndReturn('finding style sources', []));
   const page = sourcePageOf(visit, capture);
 
@@ -66,13 +87,68 @@ export async function traceStyles(
     };
   }
 
-  const traced = byElement.flatMap((asked, index) =>
+  const traced = elements.flatMap((asked, index) =>
     asked.flatMap((question, at) => {
       const found = answers[index]?.[at];
-      return found
-        ? [located(found, question.node).then((source) => [keyOf(question), source] as const)]
-        : [];
+      return found ? [located(found, question.node).then((source) => [question, source] as const)] : [];
     }),
   );
-  return Object.fromEntries(await Promise.all(traced));
+  return new Map(await Promise.all(traced));
+}
+
+/** Equal on pages that load the same sheets, for elements that stand in like elements all the way up. */
+function sharedKeys(visit: Visit, { side, place }: Capture, outline: Outline): (node: number) => string {
+  const sheets = visit.requests.codeFiles().filter(({ record }) => record.type === 'stylesheet');
+  const page = JSON.stringify([
+    [side, place.browser, place.viewport, place.device, variantLabel(place)],
+    sheets.map(({ record, bytes }) => `${record.url} ${bytes}`).sort(),
+  ]);
+  return (node) => {
+    let path = page;
+    for (let at = outline.nodes[node]; at; at = outline.nodes[at.parent]) path += ` ${at.tag}.${at.classes}`;
+    return sha1(path);
+  };
+}
+
+/** A style element or attribute is one page's own. */
+const isShared = ({ rule, location = '', variables = [] }: Omit<StyleSource, 'beaten'>): boolean =>
+  (rule === '' || /\.css:\d+$/.test(location)) && variables.every(isShared);
+
+/** The most important questions come first. Without `known`, the browser is asked them all. */
+export async function traceStyles(
+  visit: Visit,
+  capture: Capture,
+  questions: StyleQuestion[],
+  sources: Sources,
+  known: TracedStyles = new Map(),
+): Promise<Capture['styleSources']> {
+  const outline = valueOf(capture.parts.outline);
+  if (!outline || !visit.tab.findStyleSources || questions.length === 0) return undefined;
+  const keyOf = ({ node, name }: StyleQuestion): string => styleSourceKey(outline, node, name);
+  const distinct = [...groupBy(questions, keyOf).values()].map(([first]) => first);
+  const chosen = byElement(outline, distinct).slice(0, MAX_TRACED_ELEMENTS).flat();
+  const pathOf = sharedKeys(visit, capture, outline);
+  const sharedKeyOf = (question: StyleQuestion): string => `${pathOf(question.node)} ${keyOf(question)}`;
+
+  const earlier = new Map(chosen.map((question) => [question, known.get(sharedKeyOf(question))]));
+  const own = chosen.filter((question) => !earlier.get(question));
+  const asking = askBrowser(visit, capture, outline, own, sources);
+  for (const question of known.size < MAX_KNOWN ? own : []) {
+    const source = asking.then((answers) => answers.get(question));
+    known.set(sharedKeyOf(question), source.then((one) => (one && isShared(one) ? one : undefined), () => undefined));
+  }
+  const found = await asking;
+  const left: StyleQuestion[] = [];
+  for (const [question, pending] of earlier) {
+    const source = await pending;
+    if (source) found.set(question, source);
+    else if (pending) left.push(question);
+  }
+  for (const answer of await askBrowser(visit, capture, outline, left, sources)) found.set(...answer);
+  return Object.fromEntries(
+    chosen.flatMap((question) => {
+      const source = found.get(question);
+      return source ? [[keyOf(question), source]] : [];
+    }),
+  );
 }

@@ -1,7 +1,7 @@
 // How two captures differ. `compare` is the costly part and is done once; noise that is learned later only filters its result.
 import { join } from 'node:path';
-import type { Capture, Comparison, Difference, Outline, Pair, StateCheck } from '../model/index.js';
-import { ok, valueOf } from '../model/index.js';
+import type { Capture, Comparison, Difference, Pair, StateCheck } from '../model/index.js';
+import { areEqualOutlines, ok, valueOf } from '../model/index.js';
 import { messageOf } from '../util/error.js';
 import { findDifferences } from './causes/differences.js';
 import type { Pictures } from './causes/evidence.js';
@@ -35,9 +35,6 @@ export interface CompareOptions {
 
 /** Another system's fonts give text other sizes and places. */
 const DEPENDS_ON_RENDERER = /^(shift|size|font|pixels)$/;
-
-export const areEqualOutlines = (a: Outline | undefined, b: Outline | undefined): boolean =>
-  a?.nodes.length === b?.nodes.length && JSON.stringify(a) === JSON.stringify(b);
 
 async function picturesOf(target: Capture, reference: Capture, dir: string): Promise<Pictures> {
   const [before, after] = [valueOf(reference.parts.screenshot), valueOf(target.parts.screenshot)];

@@ -15,13 +15,13 @@ import { findCutOff } from './layout/cut-off.js';
 import { findOverlapping } from './layout/overlapping.js';
 import { findSidewaysScroll } from './layout/sideways-scroll.js';
 import { openMenu } from './menus.js';
-import { native } from './natives.js';
+import { native, nextFrame } from './natives.js';
 import { nameOfClass } from './read/component.js';
 import { readForms } from './read/forms.js';
 import { applyMasks } from './read/masks.js';
 import { readAnchors, readMetadata, readMetaHeaders } from './read/metadata.js';
 import { clipOf, type LiveOutline, readOutline } from './read/outline.js';
-import { isBlank, isVisible, readLinks, readPageFacts } from './read/page-facts.js';
+import { isBlank, isVisible, readLinks, readPageFacts, selectorNames } from './read/page-facts.js';
 import { readRareStyles } from './read/rare-styles.js';
 import { readStorageKeys } from './read/storage-keys.js';
 import { badSelectors, installShadowRoots } from './roots.js';
@@ -122,6 +122,11 @@ const agent: Agent = {
   rareStyles: (nodes) => nodes.map((node) => readRareStyles(lastOutline?.sources[node], appUrl)),
   nameClasses: (node, classes) =>
     classes.map((name) => nameOfClass(lastOutline?.sources[node], name) ?? null),
+  selectorNames: () => selectorNames(lastOutline),
+  async drawn() {
+    await nextFrame();
+    await document.fonts.ready;
+  },
   applyMasks: (hidden) => applyMasks(lastOutline, hidden),
   isNondeterministic: async (urls) => usedUnseeded() || serverVaries(urls),
   usedSeed,

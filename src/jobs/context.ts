@@ -4,6 +4,7 @@ import type { TabPool } from '../browser/tab-pool.js';
 import type { HarRecorder } from '../capture/har/record.js';
 import type { CallMemory } from '../capture/request-log.js';
 import type { FileHashes } from '../capture/states.js';
+import type { TracedStyles } from '../capture/trace-styles.js';
 import type { Session } from '../capture/visit.js';
 import type { Engine, Icon, Route, Scenario, Side } from '../model/index.js';
 import type { Reference } from '../reference/reference.js';
@@ -33,6 +34,9 @@ export interface Anchors {
   isWhole: boolean;
 }
 
+/** For each change that a page is or was visited again for: whether it turned out to be real. */
+export type Confirmed = Map<string, Promise<boolean>>;
+
 /** For opening pages and passing them through the pipeline. */
 export interface PageContext extends AppsContext {
   reference: Reference;
@@ -44,6 +48,8 @@ export interface PageContext extends AppsContext {
   secrets: Secrets;
   calls: Record<Side, CallMemory>;
   fileHashes: FileHashes;
+  tracedStyles: TracedStyles;
+  confirmed: Confirmed;
   audit: Audit;
   ask: Ask;
   /** Finds the written files behind an app's built ones. */

@@ -201,6 +201,8 @@ export async function start(given: RunSetup): Promise<Started> {
     secrets,
     calls: { source: new Map(), target: new Map() },
     fileHashes: new Map(),
+    tracedStyles: new Map(),
+    confirmed: new Map(),
     audit: createAudit(),
     ask: createAsk(running),
     sources: sourcesOf(running),

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { CDPSession, Protocol } from 'puppeteer-core';
 import type { BuiltDeclaration } from '../../model/index.js';
-import type { FoundStyle, StyleQuery } from '../port.js';
+import type { FoundStyle, SheetShortener, StyleQuery } from '../port.js';
 
 type Sheet = Protocol.CSS.CSSStyleSheetHeader;
 type CssDeclaration = Protocol.CSS.CSSProperty;
@@ -15,6 +15,9 @@ interface Block {
 }
 
 const VARIABLE_DEPTH = 3;
+/** Up to this many characters in all, asking about the sheets as they are is quicker than replacing them. */
+const MAX_TOTAL_LENGTH = 600_000;
+const MIN_SHORTENED_LENGTH = 50_000;
 
 /** Shorthands and logical properties whose names do not start like the property that they set. */
 const ALSO_SET_BY: [property: RegExp, authored: RegExp][] = [
@@ -108,9 +111,34 @@ function builtOf(
   );
 }
 
+async function withShortSheets<Result>(
+  session: CDPSession,
+  sheets: Sheet[],
+  shortener: SheetShortener,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  // What a script has put into a sheet is not in its text.
+  const large = sheets.filter(({ length, isMutable }) => length >= MIN_SHORTENED_LENGTH && !isMutable);
+  if (large.reduce((sum, { length }) => sum + length, 0) <= MAX_TOTAL_LENGTH) return work();
+  const originals: { styleSheetId: string; text: string }[] = [];
+  try {
+    for (const { styleSheetId } of large) {
+      const { text } = await session.send('CSS.getStyleSheetText', { styleSheetId });
+      originals.push({ styleSheetId, text });
+      await session.send('CSS.setStyleSheetText', { styleSheetId, text: await shortener.shorten(text) });
+    }
+    await shortener.loaded();
+    return await work();
+  } finally {
+    for (const original of originals) await session.send('CSS.setStyleSheetText', original);
+    await shortener.loaded();
+  }
+}
+
 export async function findStyleSources(
   session: CDPSession,
   queries: StyleQuery[],
+  shortener: SheetShortener,
 ): Promise<(FoundStyle | undefined)[][]> {
   const sheets = new Map<string, Sheet>();
   const remember = ({ header }: Protocol.CSS.StyleSheetAddedEvent): void =>
@@ -195,9 +223,11 @@ export async function findStyleSources(
   try {
     await session.send('DOM.getDocument', { depth: 0 });
     await session.send('CSS.enable');
-    const answers = [];
-    for (const query of queries) answers.push(await answer(query));
-    return answers;
+    return await withShortSheets(session, [...sheets.values()], shortener, async () => {
+      const answers = [];
+      for (const query of queries) answers.push(await answer(query));
+      return answers;
+    });
   } finally {
     session.off('CSS.styleSheetAdded', remember);
     await Promise.all([session.send('CSS.disable'), session.send('DOM.disable')]);

@@ -166,7 +166,7 @@ async function adapt(context: BrowserContext, options: TabOptions, page: Page): 
     setCookies: (cookies) => context.setCookie(...cookies),
     screenshot: (height) => capturePng(session, viewport, height, legacy, device?.scale),
     forceStates: stateForcer(page),
-    findStyleSources: (queries) => findStyleSources(session, queries),
+    findStyleSources: (...args) => findStyleSources(session, ...args),
     async holdWrites(guard) {
       releaseWrites = await holdWrites(page, session, guard);
     },

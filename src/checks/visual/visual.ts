@@ -203,6 +203,15 @@ function withShare(
   return causes.map((cause) => (biggest.includes(cause) ? blocking(cause) : cause));
 }
 
+/** Where other style sheets style the same markup, they explain what looks different, and no visit can change that. */
+function withCertainty(facts: Fact[], { target, reference }: Pair): Fact[] {
+  const [before, after] = [reference, target].map((one) => valueOf(one?.parts.page)?.styledMarkupHash);
+  if (before === undefined || before !== after || !facts.some(({ styleChange }) => styleChange)) return facts;
+  return facts.map((fact) =>
+    fact.oneSided || RULES[fact.rule]?.recheckNeedsScreenshot ? fact : { ...fact, certain: true },
+  );
+}
+
 function noiseFacts(comparison: Comparison): Fact[] {
   const elements = comparison.noisy.slice(0, 5).map((difference) => refOf(comparison, difference));
   // What noise says differs from run to run, and would give the finding another id each time.
@@ -247,7 +256,7 @@ export const visual: Check = {
           ]
         : [];
     return [
-      ...withShare(causesOf(pair, comparison, settings), pair, comparison, settings),
+      ...withCertainty(withShare(causesOf(pair, comparison, settings), pair, comparison, settings), pair),
       ...noiseFacts(comparison),
       ...skipped,
     ];

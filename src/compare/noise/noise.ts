@@ -11,6 +11,7 @@ import type {
   WordChange,
 } from '../../model/index.js';
 import {
+  areEqualOutlines,
   BOTH_SIDES,
   closest,
   endOf,
@@ -154,6 +155,7 @@ export function learnNoise(first: Capture, second: Capture, pictures?: Pictures)
     (key) => before.get(key) !== after.get(key),
   );
   const [one, other] = [valueOf(first.parts.outline), valueOf(second.parts.outline)];
+  const areEqual = (!pictures || 'equal' in pictures) && areEqualOutlines(one, other);
   const noise = mergeNoise(
     {
       ...NO_NOISE,
@@ -162,7 +164,7 @@ export function learnNoise(first: Capture, second: Capture, pictures?: Pictures)
         aspects.map((key) => [key, [before, after].map((traits) => seenAs(traits.get(key)))]),
       ),
     },
-    one && other && outlineNoise(pairOutlines(one, other), pictures),
+    one && other && (areEqual ? { ...NO_NOISE, seen: {} } : outlineNoise(pairOutlines(one, other), pictures)),
   );
   const shown = Object.entries(noise.seen ?? {}).flatMap(([aspect, values]) =>
     values.map((value) => [`${aspect} ${value}`, 1] as const),

@@ -1,15 +1,19 @@
 import type { Link, PageFacts } from '../../model/page/capture.js';
 import type { PageMeta } from '../../model/page/page-parts.js';
 import { oneLine, truncate } from '../../text/text.js';
+import { stablePath } from '../../url/identity.js';
 import { appRelative, isBesideApp } from '../../url/url.js';
-import { frameDocument, isShown, queryAll } from '../roots.js';
+import { allRoots, frameDocument, isShown, queryAll } from '../roots.js';
+import { scriptedRules, withoutPerVisit } from '../states/code-hash.js';
+import { sheetsOf } from '../states/rules.js';
 import { hash } from './hash.js';
 import { type LiveOutline, nodeIndexes } from './outline.js';
 import { spokenText } from './semantics.js';
 
 export const isVisible = (selector: string): boolean => queryAll(selector).some(isShown);
 
-function markupHash({ nodes, sources }: LiveOutline): string | undefined {
+/** With that of shadow roots and frames. Nothing where a frame cannot be read. */
+function wholeMarkup({ nodes, sources }: LiveOutline): string | undefined {
   let markup = document.documentElement.outerHTML;
   for (const [index, node] of nodes.entries()) {
     const element = sources[index] as Element;
@@ -17,7 +21,29 @@ function markupHash({ nodes, sources }: LiveOutline): string | undefined {
       markup += element.shadowRoot?.innerHTML ?? frameDocument(element)?.documentElement.outerHTML;
     else if (node.tag === 'iframe' && !node.hiddenBy) return undefined;
   }
-  return hash(markup.replaceAll(location.host, ''));
+  return markup.replaceAll(location.host, '');
+}
+
+const NOT_STYLED = /<script\b[^]*?<\/script>|<(link|meta)\b[^<>]*>/g;
+
+function markupHashes(outline: LiveOutline, appUrl: string): Pick<PageFacts, 'markupHash' | 'styledMarkupHash'> {
+  const markup = wholeMarkup(outline);
+  if (markup === undefined) return {};
+  const sheets = allRoots()
+    .flatMap(sheetsOf)
+    .flatMap(({ href }) => (href ? stablePath(appRelative(appUrl, href)) : []));
+  const styled = withoutPerVisit(markup.replace(NOT_STYLED, '')) + sheets.join() + scriptedRules();
+  return { markupHash: hash(markup), styledMarkupHash: hash(styled) };
+}
+
+export function selectorNames(outline?: LiveOutline): string[] {
+  const names = new Set<string>();
+  const drawn = (outline?.sources ?? []).filter((node) => node.nodeType === 1) as Element[];
+  for (const element of new Set([...queryAll('*'), ...drawn])) {
+    for (const name of element.classList) names.add(`.${name.toLowerCase()}`);
+    for (const name of element.getAttributeNames()) names.add(`[${name.toLowerCase()}`);
+  }
+  return [...names];
 }
 
 const MAX_LINKS = 5000;
@@ -107,7 +133,7 @@ export function readPageFacts(
       .at(-1)
       ?.content.slice(0, 200),
     focus: focusedNode(outline),
-    markupHash: markupHash(outline),
+    ...markupHashes(outline, appUrl),
   };
 }
 

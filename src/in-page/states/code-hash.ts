@@ -6,9 +6,14 @@ import { sheetsOf } from './rules.js';
 /** A server makes these up for each visit, and no style can depend on them. */
 const PER_VISIT = / nonce="[^"<>]*"|<input [^<>]{0,200}type="hidden"[^<>]*>|<meta name="csrf[^<>]*>/g;
 
+export const withoutPerVisit = (markup: string): string => markup.replace(PER_VISIT, '');
+
 /** Rules that a script inserts are in neither a file nor the markup. */
-const scriptedRules = (sheet: CSSStyleSheet): string =>
-  sheet.href || sheet.ownerNode?.textContent ? '' : [...sheet.cssRules].map((rule) => rule.cssText).join('');
+export const scriptedRules = (): string =>
+  [...new Set(allRoots().flatMap(sheetsOf))]
+    .filter((sheet) => !sheet.href && !sheet.ownerNode?.textContent)
+    .flatMap((sheet) => [...sheet.cssRules].map((rule) => rule.cssText))
+    .join('');
 
 export function hashOfMarkupAndRules(): string {
   const roots = allRoots();
@@ -16,6 +21,5 @@ export function hashOfMarkupAndRules(): string {
     ...roots.map((root) => (root instanceof ShadowRoot ? root.innerHTML : root.documentElement.outerHTML)),
     ...queryAll('iframe, frame').map((frame) => frameDocument(frame)?.documentElement?.outerHTML),
   ].join('');
-  const rules = [...new Set(roots.flatMap(sheetsOf))].map(scriptedRules).join('');
-  return hash((markup.replace(PER_VISIT, '') + rules).replaceAll(location.host, ''));
+  return hash((withoutPerVisit(markup) + scriptedRules()).replaceAll(location.host, ''));
 }

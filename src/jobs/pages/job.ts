@@ -31,7 +31,7 @@ import { flowJobsOf } from '../flows/plan.js';
 import { checkPage, judgeCaptures, type Subject } from '../pipeline/check-page.js';
 import { explainAlone } from '../pipeline/explain.js';
 import { capturesOf, clockStart, openBeside, type OpenPage, type OpenPair } from '../pipeline/open.js';
-import { recheckBy } from '../pipeline/recheck.js';
+import { recheckBy, unlessConfirmed } from '../pipeline/recheck.js';
 import { type PageJob, pageJobsOf, type Planning, type Results } from '../plan.js';
 import { atBetterClock } from './clock.js';
 import { createIdentifier, type HomeViews } from './identify.js';
@@ -253,9 +253,9 @@ async function routeSubject(
       await Promise.all([lastUse(target), reference && lastUse(reference)]);
       await Promise.all([target.close(), reference?.close()]);
     },
-    recheck: (pair, unconfirmed) =>
+    recheck: unlessConfirmed(run.confirmed, (pair, unconfirmed) =>
       recheckBy(run, context, (side, changes, laterMs) =>
         open(side, pair.target.clockMs + laterMs, changes, true),
-      )(pair, unconfirmed),
+      )(pair, unconfirmed)),
   };
 }

@@ -1,14 +1,14 @@
 // Collects all that needs a pair's pages still open: axe's results, the rules behind changed styles, the links' statuses.
 import { lookAhead } from '../../capture/look-ahead.js';
 import { traceErrors } from '../../capture/trace-errors.js';
-import { type StyleQuestion, traceStyles } from '../../capture/trace-styles.js';
+import { type StyleQuestion, type TracedStyles, traceStyles } from '../../capture/trace-styles.js';
 import type { Visit } from '../../capture/visit.js';
 import type { CheckContext } from '../../checks/check.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
 import { INHERITED } from '../../compare/causes/text-styles.js';
-import { areEqualOutlines, type Diff } from '../../compare/compare.js';
+import type { Diff } from '../../compare/compare.js';
 import type { Annotations, Capture, Difference, Pair, Side } from '../../model/index.js';
-import { annotate, valueOf } from '../../model/index.js';
+import { annotate, areEqualOutlines, valueOf } from '../../model/index.js';
 import { logAndReturn } from '../../util/debug.js';
 import type { PageContext } from '../context.js';
 import { linkStatuses } from './link-statuses.js';
@@ -73,11 +73,12 @@ export async function explainStyles(
   run: PageContext,
   { visit, capture }: LivePage,
   differences: Difference[],
+  known?: TracedStyles,
 ): Promise<Pick<Annotations, 'rareStyles' | 'styleSources'>> {
   const { side } = capture;
   const [rareStyles, styleSources] = await Promise.all([
     run.reference.kind === 'source' ? rareStylesOf(visit, side, differences) : undefined,
-    traceStyles(visit, capture, styleQuestions(capture, side, differences), run.sources(side)),
+    traceStyles(visit, capture, styleQuestions(capture, side, differences), run.sources(side), known),
   ]);
   return { rareStyles, styleSources };
 }
@@ -106,7 +107,7 @@ export async function explain(
       context.settings.enabled.includes('links') && !loadFailure(page.capture, context.route);
     const other = side === 'target' ? pair.reference : pair.target;
     const [traced, errors, links, asked] = await Promise.all([
-      audited.then(async (axe) => ({ ...axe[side], ...(await explainStyles(run, page, differences)) })),
+      audited.then(async (axe) => ({ ...axe[side], ...(await explainStyles(run, page, differences, run.tracedStyles)) })),
       traceErrors(page.visit, page.capture, run.sources(side)),
       checksLinks ? linkStatuses(run, page) : undefined,
       loadFailure(page.capture, context.route)

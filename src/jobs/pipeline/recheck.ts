@@ -10,9 +10,9 @@ import { auditNoise, learnNoise, mergeNoise, withProjectedNoise } from '../../co
 import { readRaster } from '../../compare/pixels/raster.js';
 import type { JudgedFact } from '../../judge/policy.js';
 import type { Capture, Noise, Pair, PartName, Side } from '../../model/index.js';
-import { annotate, valueOf } from '../../model/index.js';
+import { annotate, readingsOf, STATE_CHECKS, valueOf } from '../../model/index.js';
 import { mapInPool } from '../../util/pool.js';
-import type { PageContext } from '../context.js';
+import type { Confirmed, PageContext } from '../context.js';
 import { withStateNoise } from '../states/visit-states.js';
 import type { OpenPage } from './open.js';
 import { debugLog, logDropped } from '../../util/debug.js';
@@ -29,6 +29,17 @@ const LATER_MS = 61_337;
 const LATER_EACH_ROUND_MS = 1337;
 
 export const isDifference = ({ rule }: JudgedFact): boolean => ruleOf(rule).recheck === 'difference';
+
+/** An error is never noise, so a second visit only tells whether it is intermittent. */
+const isRepeatable = (fact: JudgedFact): boolean => isDifference(fact) || fact.trait !== undefined;
+
+const isEmpty = ({ aspects, words, regions }: Noise): boolean =>
+  aspects.length + Object.keys(words).length + regions.length === 0;
+
+const hasNoise = (capture: Capture): boolean =>
+  [capture, ...STATE_CHECKS.flatMap((check) => readingsOf(capture, check))].some(
+    ({ noise }) => noise !== undefined && !isEmpty(noise),
+  );
 
 export const isRechecked = ({ defaults, rules }: Check, canAuditAgain: boolean): boolean =>
   Object.values(rules)
@@ -139,10 +150,12 @@ export function recheckBy(run: PageContext, context: CheckContext, reopen: Reope
       const visits = await visitAll(pair, round, findings);
       for (const { first } of visits)
         pair = { ...pair, [first.side === 'target' ? 'target' : 'reference']: first };
-      const standing = unconfirmed(pair).filter((fact) => isDifference(fact) || fact.trait !== undefined);
+      // With no noise, judging again would give the same differences.
+      const isSteady = visits.every(({ first }) => !hasNoise(first));
+      const standing = (isSteady ? findings : unconfirmed(pair)).filter(isRepeatable);
       findings = [
         ...(round < MAX_ROUNDS ? standing : []),
-        ...(round < MAX_UNDECIDED_ROUNDS ? undecided(pair, standing, unconfirmed) : []),
+        ...(round < MAX_UNDECIDED_ROUNDS && !isSteady ? undecided(pair, standing, unconfirmed) : []),
       ];
       // Two visits may draw the same of a few variants. More visits tell more only where something is random.
       const isSettled =
@@ -154,6 +167,31 @@ export function recheckBy(run: PageContext, context: CheckContext, reopen: Reope
       if (isSettled) break;
     }
     return pair;
+  };
+}
+
+const changeOf = ({ rule, cause, state }: JudgedFact): string => `${rule} ${state?.key} ${cause}`;
+
+/** A change that is real on one page needs no second visit on the others. A page that varies vouches for nothing. */
+export function unlessConfirmed(confirmed: Confirmed, recheck: Recheck): Recheck {
+  return async (pair, unconfirmed) => {
+    const findings = unconfirmed(pair);
+    const changes = [...new Set(findings.map(changeOf))];
+    if (findings.every(isRepeatable) && changes.every((change) => confirmed.has(change))) {
+      const verdicts = await Promise.all(changes.flatMap((change) => confirmed.get(change) ?? []));
+      if (verdicts.every(Boolean)) return pair;
+    }
+    const rechecking = recheck(pair, (later) => (later === pair ? findings : unconfirmed(later)));
+    const isSteady = rechecking.then(
+      ({ target, reference }) =>
+        [target, reference].every((one) => one?.approved || (one?.noise && !hasNoise(one))),
+      () => false,
+    );
+    for (const change of changes) {
+      const earlier = confirmed.get(change);
+      confirmed.set(change, earlier ? earlier.then((isReal) => isReal || isSteady) : isSteady);
+    }
+    return rechecking;
   };
 }
 

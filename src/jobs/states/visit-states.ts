@@ -4,7 +4,7 @@ import { codeHashOf } from '../../capture/states.js';
 import type { CheckContext } from '../../checks/check.js';
 import { enabledChecks } from '../../checks/index.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
-import { areEqualOutlines, type Diff, type StateDiff } from '../../compare/compare.js';
+import type { Diff, StateDiff } from '../../compare/compare.js';
 import { learnNoise, mergeNoise } from '../../compare/noise/noise.js';
 import { patchOf } from '../../compare/states/patch.js';
 import { captureIn, compareState } from '../../compare/states/states.js';
@@ -19,7 +19,7 @@ import type {
   StateReading,
   StateRecord,
 } from '../../model/index.js';
-import { annotate, ok, readingsOf, stateRecordOf, valueOf } from '../../model/index.js';
+import { annotate, areEqualOutlines, ok, readingsOf, stateRecordOf, valueOf } from '../../model/index.js';
 import { screenshotFile } from '../../store/file-name.js';
 import { debugLog, logDropped } from '../../util/debug.js';
 import { firstLineOf } from '../../util/error.js';

@@ -133,6 +133,10 @@ export interface Agent extends ExploreAgent, FlowAgent, StateAgent, InputAgent {
   rareStyles(nodes: number[]): Style[];
   /** For each generated class on a node of the outline or around it, what else its element is called. */
   nameClasses(node: number, classes: string[]): (string | null)[];
+  /** Each `.class` and `[attribute` of the page, in lower case. */
+  selectorNames(): string[];
+  /** Resolves once the page is laid out in its fonts. */
+  drawn(): Promise<void>;
   /** Hides what `read` found masked, or shows it again. */
   applyMasks(hidden: boolean): void;
   audit(settings: AuditSettings): Promise<AxeViolation[]>;

@@ -116,6 +116,8 @@ export interface PageFacts {
   viewportMeta?: string;
   /** Equal where two pages have the same markup. Absent where part of it cannot be read. */
   markupHash?: string;
+  /** Equal where only the content of their style sheet files can make two pages look different, pictures aside. */
+  styledMarkupHash?: string;
 }
 
 export type Impact = 'critical' | 'serious' | 'moderate' | 'minor';

@@ -88,3 +88,6 @@ const PAINTING = [
 ];
 
 export const paints = (style: Style): boolean => PAINTING.some((property) => property in style);
+
+export const areEqualOutlines = (a: Outline | undefined, b: Outline | undefined): boolean =>
+  a?.nodes.length === b?.nodes.length && JSON.stringify(a) === JSON.stringify(b);
