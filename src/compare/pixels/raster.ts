@@ -130,36 +130,39 @@ export async function readRaster(png: string | Uint8Array): Promise<Raster> {
   });
 }
 
-/** For a picture that lies top down, with four bytes to a pixel. */
-function bmpHeader({ width, height }: Raster): Buffer {
+function bmpHeader({ width, height }: Raster, rowBytes: number): Buffer {
   const header = Buffer.alloc(BMP_HEADER_BYTES);
   header.write('BM');
-  header.writeUInt32LE(BMP_HEADER_BYTES + 4 * width * height, 2);
+  header.writeUInt32LE(BMP_HEADER_BYTES + rowBytes * height, 2);
   header.writeUInt32LE(BMP_HEADER_BYTES, 10);
   header.writeUInt32LE(40, 14);
   header.writeInt32LE(width, 18);
-  header.writeInt32LE(-height, 22);
+  header.writeInt32LE(height, 22);
   header.writeUInt16LE(1, 26);
-  header.writeUInt16LE(32, 28);
+  header.writeUInt16LE(24, 28);
   return header;
 }
 
+/** From the bottom up, with each pixel as blue, green and red. */
 function writeBmp(raster: Raster, descriptor: number): void {
   const { width, height, pixels } = raster;
-  const rows = new Uint32Array(width * ROWS_AT_ONCE);
-  writeFileSync(descriptor, bmpHeader(raster));
-  for (let top = 0; top < height; top += ROWS_AT_ONCE) {
-    let to = 0;
-    for (let y = top; y < Math.min(height, top + ROWS_AT_ONCE); y++) {
-      for (let left = 0; left < width; left += STRIP_PX) {
-        const start = stripAt(raster, left / STRIP_PX, y) * STRIP_PX;
+  const rowBytes = 4 * Math.ceil((3 * width) / 4);
+  const rows = new Uint8Array(rowBytes * ROWS_AT_ONCE);
+  writeFileSync(descriptor, bmpHeader(raster, rowBytes));
+  for (let done = 0; done < height; done += ROWS_AT_ONCE) {
+    const count = Math.min(ROWS_AT_ONCE, height - done);
+    for (let row = 0; row < count; row++) {
+      for (let left = 0, to = row * rowBytes; left < width; left += STRIP_PX) {
+        const start = stripAt(raster, left / STRIP_PX, height - 1 - done - row) * STRIP_PX;
         for (let from = start, end = start + Math.min(STRIP_PX, width - left); from < end; from++) {
           const pixel = pixels[from] as number;
-          rows[to++] = 0xff000000 | ((pixel & 255) << 16) | (pixel & 0xff00) | ((pixel >> 16) & 255);
+          rows[to++] = pixel >> 16;
+          rows[to++] = pixel >> 8;
+          rows[to++] = pixel;
         }
       }
     }
-    writeFileSync(descriptor, rows.subarray(0, to));
+    writeFileSync(descriptor, rows.subarray(0, count * rowBytes));
   }
 }
 
