@@ -10,7 +10,7 @@ import { InputError, messageOf } from '../../util/error.js';
 export const STRIP_PX = 80;
 const ROWS_AT_ONCE = 256;
 const VIPS_HEADER_BYTES = 64;
-const BMP_HEADER_BYTES = 54;
+const TIFF_HEADER_BYTES = 256;
 
 export interface Raster {
   width: number;
@@ -130,46 +130,53 @@ export async function readRaster(png: string | Uint8Array): Promise<Raster> {
   });
 }
 
-function bmpHeader({ width, height }: Raster, rowBytes: number): Buffer {
-  const header = Buffer.alloc(BMP_HEADER_BYTES);
-  header.write('BM');
-  header.writeUInt32LE(BMP_HEADER_BYTES + rowBytes * height, 2);
-  header.writeUInt32LE(BMP_HEADER_BYTES, 10);
-  header.writeUInt32LE(40, 14);
-  header.writeInt32LE(width, 18);
-  header.writeInt32LE(height, 22);
-  header.writeUInt16LE(1, 26);
-  header.writeUInt16LE(24, 28);
+/** For uncompressed RGBA in one piece, which follows it. */
+function tiffHeader({ width, height }: Raster): Buffer {
+  const tags: [name: string, id: number, value: number][] = [
+    ['ImageWidth', 256, width],
+    ['ImageLength', 257, height],
+    ['BitsPerSample', 258, 8],
+    ['PhotometricInterpretation', 262, 2],
+    ['StripOffsets', 273, TIFF_HEADER_BYTES],
+    ['SamplesPerPixel', 277, 4],
+    ['StripByteCounts', 279, 4 * width * height],
+    ['ExtraSamples', 338, 1],
+  ];
+  const header = Buffer.alloc(TIFF_HEADER_BYTES);
+  header.write('II*\0\b');
+  header.writeUInt16LE(tags.length, 8);
+  for (const [index, [, id, value]] of tags.entries()) {
+    const at = 10 + 12 * index;
+    header.writeUInt16LE(id, at);
+    // One number of 32 bits.
+    header.writeUInt16LE(4, at + 2);
+    header.writeUInt32LE(1, at + 4);
+    header.writeUInt32LE(value, at + 8);
+  }
   return header;
 }
 
-/** From the bottom up, with each pixel as blue, green and red. */
-function writeBmp(raster: Raster, descriptor: number): void {
+function writeTiff(raster: Raster, descriptor: number): void {
   const { width, height, pixels } = raster;
-  const rowBytes = 4 * Math.ceil((3 * width) / 4);
-  const rows = new Uint8Array(rowBytes * ROWS_AT_ONCE);
-  writeFileSync(descriptor, bmpHeader(raster, rowBytes));
-  for (let done = 0; done < height; done += ROWS_AT_ONCE) {
-    const count = Math.min(ROWS_AT_ONCE, height - done);
-    for (let row = 0; row < count; row++) {
-      for (let left = 0, to = row * rowBytes; left < width; left += STRIP_PX) {
-        const start = stripAt(raster, left / STRIP_PX, height - 1 - done - row) * STRIP_PX;
-        for (let from = start, end = start + Math.min(STRIP_PX, width - left); from < end; from++) {
-          const pixel = pixels[from] as number;
-          rows[to++] = pixel >> 16;
-          rows[to++] = pixel >> 8;
-          rows[to++] = pixel;
-        }
+  const rows = new Uint32Array(width * ROWS_AT_ONCE);
+  writeFileSync(descriptor, tiffHeader(raster));
+  for (let top = 0; top < height; top += ROWS_AT_ONCE) {
+    let to = 0;
+    for (let y = top; y < Math.min(height, top + ROWS_AT_ONCE); y++) {
+      for (let left = 0; left < width; left += STRIP_PX) {
+        const start = stripAt(raster, left / STRIP_PX, y) * STRIP_PX;
+        for (let from = start, end = start + Math.min(STRIP_PX, width - left); from < end; from++)
+          rows[to++] = pixels[from] as number;
       }
     }
-    writeFileSync(descriptor, rows.subarray(0, count * rowBytes));
+    writeFileSync(descriptor, rows.subarray(0, to));
   }
 }
 
-/** Lends a picture to another program. A BMP can be written piece by piece, and needs no decoding. */
+/** Lends a picture to odiff. A TIFF can be written piece by piece, and odiff swaps the colours of a BMP. */
 export const withFileOf = <Result>(raster: Raster, work: (file: string) => Promise<Result>): Promise<Result> =>
-  withTemporaryFile('picture.bmp', (file) => {
-    withOpenFile(file, 'w', (descriptor) => writeBmp(raster, descriptor));
+  withTemporaryFile('picture.tiff', (file) => {
+    withOpenFile(file, 'w', (descriptor) => writeTiff(raster, descriptor));
     return work(file);
   });
 
