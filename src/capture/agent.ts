@@ -22,11 +22,17 @@ export async function ask<Method extends keyof Agent>(
   return JSON.parse(json as string) as Awaited<ReturnType<Agent[Method]>>;
 }
 
+/** One other character would double the script's size at each step on its way to the page. */
+const inAscii = (script: string): string =>
+  Buffer.from(
+    script.replace(/[\u0080-\uffff]/g, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  ).toString('latin1');
+
 /** Evaluated, since a script element fails under a content security policy. */
 export async function loadAxe(frame: Frame): Promise<void> {
   // `define` and `module` are shadowed, or axe would hand itself to the page's module loader.
   axeLoader ??= `${AGENT}.loadAxe(function (setTimeout, clearTimeout, define, module) {
-${readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')}
+${inAscii(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'))}
 return window.axe; })`;
   await frame.evaluate(axeLoader);
 }

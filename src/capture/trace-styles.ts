@@ -1,6 +1,14 @@
 // Finds which CSS rules are behind a page's changed styles, while the page is still open.
 import type { FoundStyle, SheetShortener, StyleQuery } from '../browser/port.js';
-import { AGENT, type Capture, type Outline, type StyleSource, styleSourceKey, valueOf, variantLabel } from '../model/index.js';
+import {
+  AGENT,
+  type Capture,
+  type Outline,
+  type StyleSource,
+  styleSourceKey,
+  valueOf,
+  variantLabel,
+} from '../model/index.js';
 import type { Sources } from '../sources/sources.js';
 import { opaqueClassesIn, stableSelector } from '../text/generated-names.js';
 import { withoutApp } from '../url/url.js';
@@ -66,11 +74,17 @@ async function askBrowser(
     .catch(logAndReturn('finding style sources', []));
   const page = sourcePageOf(visit, capture);
 
+  const named = new Map<string, Promise<(string | null)[]>>();
+
   /** Only the open page knows what else the elements with a generated class are called. */
   async function namedRule(rule: string, node: number): Promise<string | undefined> {
     const classes = opaqueClassesIn(rule);
     if (classes.length === 0) return undefined;
-    const names = await visit.ask('nameClasses', node, classes).catch(logAndReturn('naming classes', []));
+    const key = `${node} ${classes.join()}`;
+    const asking =
+      named.get(key) ?? visit.ask('nameClasses', node, classes).catch(logAndReturn('naming classes', []));
+    named.set(key, asking);
+    const names = await asking;
     return stableSelector(rule, (name) => names[classes.indexOf(name)] ?? undefined);
   }
 
@@ -110,9 +124,11 @@ function sharedKeys(visit: Visit, { side, place }: Capture, outline: Outline): (
   };
 }
 
-/** A style element or attribute is one page's own. */
-const isShared = ({ rule, location = '', variables = [] }: Omit<StyleSource, 'beaten'>): boolean =>
-  (rule === '' || /\.css:\d+$/.test(location)) && variables.every(isShared);
+/** A style attribute, and a style element in the HTML, are one page's own. */
+const isShared = ({ rule, location, variables = [] }: Omit<StyleSource, 'beaten'>): boolean =>
+  rule !== 'style attribute' &&
+  (location === undefined || /\.(css|s[ac]ss|less|vue|svelte):\d+$/.test(location)) &&
+  variables.every(isShared);
 
 /** The most important questions come first. Without `known`, the browser is asked them all. */
 export async function traceStyles(
@@ -135,7 +151,13 @@ export async function traceStyles(
   const asking = askBrowser(visit, capture, outline, own, sources);
   for (const question of known.size < MAX_KNOWN ? own : []) {
     const source = asking.then((answers) => answers.get(question));
-    known.set(sharedKeyOf(question), source.then((one) => (one && isShared(one) ? one : undefined), () => undefined));
+    known.set(
+      sharedKeyOf(question),
+      source.then(
+        (one) => (one && isShared(one) ? one : undefined),
+        () => undefined,
+      ),
+    );
   }
   const found = await asking;
   const left: StyleQuestion[] = [];

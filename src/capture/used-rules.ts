@@ -45,7 +45,8 @@ function mayMatch(selectors: string, names: ReadonlySet<string>): boolean {
     if (token === '(') depth++;
     else if (token === ')') depth--;
     else if (depth > 0 || token.startsWith('\\')) continue;
-    else if (token !== ',') isPossible &&= names.has((attribute ?? token).replace(/\\([^])|\s/g, '$1').toLowerCase());
+    else if (token !== ',')
+      isPossible &&= names.has((attribute ?? token).replace(/\\([^])|\s/g, '$1').toLowerCase());
     else if (isPossible) return true;
     else isPossible = true;
   }

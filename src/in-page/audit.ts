@@ -3,8 +3,9 @@ import type Axe from 'axe-core';
 import type { AuditSettings } from '../model/page/agent.js';
 import type { AxeElement, AxeViolation } from '../model/page/capture.js';
 import { oneLine, truncate } from '../text/text.js';
+import { plainContrasts } from './plain-contrast.js';
 import { type LiveOutline, nodeIndexes } from './read/outline.js';
-import { frameDocument } from './roots.js';
+import { frameDocument, queryAll } from './roots.js';
 
 /** Follows axe's path through frames and shadow roots, as far as this page may. */
 function elementOf(path: string[]): Element | undefined {
@@ -31,6 +32,37 @@ function contrastOf({ any }: Axe.NodeResult): AxeElement['contrast'] {
   };
 }
 
+/** A little above what each rule asks of small text, since axe rounds as it blends colours. */
+const SAFE_CONTRAST = { 'color-contrast': 4.7, 'color-contrast-enhanced': 7.3 };
+
+type Matches = (element: Element, ...rest: unknown[]) => boolean;
+
+/** An outline holds none of these, and axe heeds them. */
+function hasUnusualPaint(element: Element): boolean {
+  const { color, webkitTextFillColor, webkitTextStrokeWidth } = getComputedStyle(element);
+  return webkitTextFillColor !== color || webkitTextStrokeWidth !== '0px';
+}
+
+/** Keeps the contrast rules from the text that cannot break them. Returns the undo. */
+function skipPlainText(axe: typeof Axe, outline: LiveOutline): () => void {
+  let contrasts: Map<number, number> | undefined;
+  function contrastOfText(element: Element): number {
+    contrasts ??= queryAll('*').some((one) => getComputedStyle(one).mixBlendMode !== 'normal')
+      ? new Map()
+      : plainContrasts(outline);
+    const contrast = contrasts.get(nodeIndexes(outline).get(element) ?? -1);
+    return contrast && !hasUnusualPaint(element) ? contrast : 0;
+  }
+  const undos = Object.entries(SAFE_CONTRAST).map(([id, safe]) => {
+    const rule = (axe.utils as unknown as { getRule(id: string): { matches: Matches } }).getRule(id);
+    const { matches } = rule;
+    rule.matches = (element, ...rest) =>
+      contrastOfText(element) < safe && matches.call(rule, element, ...rest);
+    return () => (rule.matches = matches);
+  });
+  return () => undos.forEach((undo) => undo());
+}
+
 export async function audit(
   axe: typeof Axe,
   settings: AuditSettings,
@@ -41,16 +73,16 @@ export async function audit(
     (rule) => !skipRules.includes(rule) && axe.getRules(tags).some(({ ruleId }) => ruleId === rule),
   );
   if (chosen?.length === 0) return [];
-  const { violations } = await axe.run(
-    settings.exclude.length > 0 ? { exclude: settings.exclude } : document,
-    {
+  const undo = outline && skipPlainText(axe, outline);
+  const { violations } = await axe
+    .run(settings.exclude.length > 0 ? { exclude: settings.exclude } : document, {
       runOnly: chosen ? { type: 'rule', values: chosen } : { type: 'tag', values: tags },
       rules: Object.fromEntries(skipRules.map((rule) => [rule, { enabled: false }])),
       resultTypes: ['violations'],
       // Preloading asks for style sheets again, which a content security policy would report.
       preload: false,
-    },
-  );
+    })
+    .finally(undo);
   return violations.map(({ id, help, helpUrl, tags, impact, nodes }) => ({
     id,
     help,

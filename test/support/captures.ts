@@ -220,7 +220,9 @@ export async function withScreenshot({ marks = [], ...capture }, folder) {
   const hash = createHash('sha256').update(raster.pixels).digest('hex');
   const path = `screenshots/${capture.side}/${hash}.png`;
   const raw = { width: raster.width, height: raster.height, channels: 4 };
-  await sharp(new Uint8Array(raster.pixels.buffer), { raw }).png({ compressionLevel: 1 }).toFile(folder.claim(path));
+  await sharp(new Uint8Array(raster.pixels.buffer), { raw })
+    .png({ compressionLevel: 1 })
+    .toFile(folder.claim(path));
   const screenshot = ok({ path, hash, width: raster.width, height: raster.height });
   return { ...capture, parts: { ...capture.parts, screenshot } };
 }

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { CDPSession, Protocol } from 'puppeteer-core';
 import type { BuiltDeclaration } from '../../model/index.js';
+import { mapInPool } from '../../util/pool.js';
 import type { FoundStyle, SheetShortener, StyleQuery } from '../port.js';
 
 type Sheet = Protocol.CSS.CSSStyleSheetHeader;
@@ -15,6 +16,8 @@ interface Block {
 }
 
 const VARIABLE_DEPTH = 3;
+/** The browser works on one answer while the last is read. */
+const QUERIES_AT_ONCE = 4;
 /** Up to this many characters in all, asking about the sheets as they are is quicker than replacing them. */
 const MAX_TOTAL_LENGTH = 600_000;
 const MIN_SHORTENED_LENGTH = 50_000;
@@ -144,29 +147,38 @@ export async function findStyleSources(
   const remember = ({ header }: Protocol.CSS.StyleSheetAddedEvent): void =>
     void sheets.set(header.styleSheetId, header);
 
+  const files = new Map<Sheet, Promise<string>>();
+  function fileOnce(sheet: Sheet): Promise<string> {
+    const file = files.get(sheet) ?? fileOf(session, sheet);
+    files.set(sheet, file);
+    return file;
+  }
+
+  /** Variables are looked up in all of `levels`, and the property in the first alone unless it is inherited. */
   async function sourceIn(
     levels: Block[][],
-    property: string,
+    { name: property, inherits }: StyleQuery['properties'][number],
     depth: number,
   ): Promise<FoundStyle | undefined> {
-    for (const blocks of levels) {
+    const searched = inherits ? levels : levels.slice(0, 1);
+    for (const blocks of searched) {
       const candidates = blocks.flatMap((block) =>
         declarationsOf(block)
           .filter(({ name }) => sets(name, property))
           .map((declaration) => ({ block, declaration })),
       );
       const winner = candidates.findLast(({ declaration }) => declaration.important) ?? candidates.at(-1);
-      if (!winner || (winner.declaration.value === 'inherit' && blocks !== levels.at(-1))) continue;
+      if (!winner || (winner.declaration.value === 'inherit' && blocks !== searched.at(-1))) continue;
       const { block, declaration } = winner;
       const sheet = sheets.get(block.style.styleSheetId ?? '');
-      const file = sheet && block.rule !== 'style attribute' ? await fileOf(session, sheet) : '';
+      const file = sheet && block.rule !== 'style attribute' ? await fileOnce(sheet) : '';
       const used =
         depth < VARIABLE_DEPTH
           ? [...declaration.value.matchAll(/var\((--[\w-]+)/g)].map(([, name]) => name as string)
           : [];
-      const variables = (await Promise.all(used.map((name) => sourceIn(allLevels, name, depth + 1)))).flatMap(
-        (found) => (found ? [found, ...(found.variables ?? [])] : []),
-      );
+      const variables = (
+        await Promise.all(used.map((name) => sourceIn(levels, { name, inherits: true }, depth + 1)))
+      ).flatMap((found) => (found ? [found, ...(found.variables ?? [])] : []));
       return {
         rule: block.rule,
         declaration: `${declaration.name}: ${declaration.value}`.slice(0, 200),
@@ -191,7 +203,6 @@ export async function findStyleSources(
     return undefined;
   }
 
-  let allLevels: Block[][] = [];
   async function answer({ element, pseudo, properties }: StyleQuery): Promise<(FoundStyle | undefined)[]> {
     const { objectId } = (await session.send('Runtime.evaluate', { expression: element })).result;
     if (!objectId) return [];
@@ -203,7 +214,7 @@ export async function findStyleSources(
     const inherited = (matched.inherited ?? []).map(({ matchedCSSRules, inlineStyle }) =>
       blocksOf(matchedCSSRules, inlineStyle),
     );
-    allLevels = pseudo
+    const levels = pseudo
       ? [
           blocksOf(matched.pseudoElements?.find(({ pseudoType }) => pseudoType === pseudo)?.matches),
           own,
@@ -211,23 +222,16 @@ export async function findStyleSources(
         ]
       : [own, ...inherited];
     const none: FoundStyle = { rule: '', declaration: '', bodyHash: '', beaten: [] };
-    return Promise.all(
-      properties.map(
-        async ({ name, inherits }) =>
-          (await sourceIn(inherits ? allLevels : allLevels.slice(0, 1), name, 0)) ?? none,
-      ),
-    );
+    return Promise.all(properties.map(async (property) => (await sourceIn(levels, property, 0)) ?? none));
   }
 
   session.on('CSS.styleSheetAdded', remember);
   try {
     await session.send('DOM.getDocument', { depth: 0 });
     await session.send('CSS.enable');
-    return await withShortSheets(session, [...sheets.values()], shortener, async () => {
-      const answers = [];
-      for (const query of queries) answers.push(await answer(query));
-      return answers;
-    });
+    return await withShortSheets(session, [...sheets.values()], shortener, () =>
+      mapInPool(queries, QUERIES_AT_ONCE, answer),
+    );
   } finally {
     session.off('CSS.styleSheetAdded', remember);
     await Promise.all([session.send('CSS.disable'), session.send('DOM.disable')]);

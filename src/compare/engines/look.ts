@@ -73,7 +73,8 @@ export function differentPercent(
   ]);
   const reversed: Anchors = anchors.map(([from, to]) => [to, from]);
   const broken =
-    breaks.reduce((sum, { weight }) => sum + weight, 0) / Math.max(first.width * first.height, second.width * second.height);
+    breaks.reduce((sum, { weight }) => sum + weight, 0) /
+    Math.max(first.width * first.height, second.width * second.height);
   const share = Math.max(shareWithoutLike(a, b, anchors), shareWithoutLike(b, a, reversed), broken);
   return Math.round(1000 * Math.min(share, 1)) / 10;
 }

@@ -174,7 +174,10 @@ function writeTiff(raster: Raster, descriptor: number): void {
 }
 
 /** Lends a picture to odiff. A TIFF can be written piece by piece, and odiff swaps the colours of a BMP. */
-export const withFileOf = <Result>(raster: Raster, work: (file: string) => Promise<Result>): Promise<Result> =>
+export const withFileOf = <Result>(
+  raster: Raster,
+  work: (file: string) => Promise<Result>,
+): Promise<Result> =>
   withTemporaryFile('picture.tiff', (file) => {
     withOpenFile(file, 'w', (descriptor) => writeTiff(raster, descriptor));
     return work(file);

@@ -26,7 +26,10 @@ function wholeMarkup({ nodes, sources }: LiveOutline): string | undefined {
 
 const NOT_STYLED = /<script\b[^]*?<\/script>|<(link|meta)\b[^<>]*>/g;
 
-function markupHashes(outline: LiveOutline, appUrl: string): Pick<PageFacts, 'markupHash' | 'styledMarkupHash'> {
+function markupHashes(
+  outline: LiveOutline,
+  appUrl: string,
+): Pick<PageFacts, 'markupHash' | 'styledMarkupHash'> {
   const markup = wholeMarkup(outline);
   if (markup === undefined) return {};
   const sheets = allRoots()

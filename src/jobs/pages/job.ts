@@ -256,6 +256,7 @@ async function routeSubject(
     recheck: unlessConfirmed(run.confirmed, (pair, unconfirmed) =>
       recheckBy(run, context, (side, changes, laterMs) =>
         open(side, pair.target.clockMs + laterMs, changes, true),
-      )(pair, unconfirmed)),
+      )(pair, unconfirmed),
+    ),
   };
 }

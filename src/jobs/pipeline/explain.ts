@@ -107,7 +107,10 @@ export async function explain(
       context.settings.enabled.includes('links') && !loadFailure(page.capture, context.route);
     const other = side === 'target' ? pair.reference : pair.target;
     const [traced, errors, links, asked] = await Promise.all([
-      audited.then(async (axe) => ({ ...axe[side], ...(await explainStyles(run, page, differences, run.tracedStyles)) })),
+      audited.then(async (axe) => ({
+        ...axe[side],
+        ...(await explainStyles(run, page, differences, run.tracedStyles)),
+      })),
       traceErrors(page.visit, page.capture, run.sources(side)),
       checksLinks ? linkStatuses(run, page) : undefined,
       loadFailure(page.capture, context.route)
