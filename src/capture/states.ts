@@ -11,7 +11,7 @@ import type { Visit } from './visit.js';
 const REACTION_CAP_MS = 3000;
 
 /** Lets the page's scripts react to a change, and freezes it again. A change of styles alone needs none of this. */
-export async function withReaction(visit: Visit, change: () => Promise<void>): Promise<void> {
+export async function withReaction(visit: Visit, change: () => Promise<unknown>): Promise<void> {
   await visit.inEveryFrame((frame) => ask(frame, 'wake'));
   await visit.guard(change());
   await untilQuiet(visit, performance.now() + REACTION_CAP_MS, listening(visit, 'ignore'));

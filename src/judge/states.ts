@@ -1,19 +1,12 @@
 // A state reports only what is no finding at rest, and tells what it lost as a whole as one change.
-import { bySeverity, MAX_FACT_ELEMENTS, MAX_MESSAGE_LENGTH, restKeyOf } from '../model/index.js';
+import { bySeverity, MAX_FACT_ELEMENTS, MAX_MESSAGE_LENGTH } from '../model/index.js';
 import { plural, truncate } from '../text/text.js';
 import { groupBy } from '../util/group-by.js';
 import type { Judged } from './findings.js';
+import { idsAtRest } from './known-at-rest.js';
 import { type JudgedFact, merge } from './policy.js';
 
 const MAX_LISTED = 40;
-
-const keysAtRest = (pages: Judged[]): Set<string> =>
-  new Set(
-    pages
-      .flatMap(({ facts }) => facts.filter(({ state, change }) => !state && change !== 'fixed'))
-      .flatMap((fact) => fact.members ?? fact)
-      .map(restKeyOf),
-  );
 
 const isConditional = ({ details }: JudgedFact): number =>
   Number(String(details?.['cssRule']).startsWith('@'));
@@ -26,7 +19,8 @@ function asWhole(parts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
   const [lead] = parts.sort(leadingFirst);
   if (!lead.state?.whole) return lead;
   const { cause, before, after } = lead.state.whole;
-  const more = parts.length > 1 ? `, and ${plural(parts.length - 1, 'more change')}` : '';
+  const others = new Set(parts.map(({ state }) => state?.restKey)).size - 1;
+  const more = others > 0 ? `, and ${plural(others, 'more change')}` : '';
   const end = `${more}${after ? `; ${truncate(after, 120)}` : ''}`;
   const changes = parts.map(({ state }) => state?.change ?? '');
   // Boxes are those of one state's pictures.
@@ -42,17 +36,15 @@ function asWhole(parts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
 }
 
 export function withStatesFolded<Page extends Judged>(pages: Page[]): Page[] {
-  const inRun = keysAtRest(pages);
-  const onRoute = new Map(
-    [...groupBy(pages, ({ place }) => place.route)].map(([route, own]) => [route, keysAtRest(own)]),
-  );
+  const atRest = idsAtRest(pages);
   return pages.map((page) => {
     if (!page.facts.some(({ state }) => state)) return page;
+    const [onRoute, inRun] = [atRest(page.place.route, true), atRest(page.place.route)];
     // A moved breakpoint, content that is lost, or a style with its own cause is not explained by a like change on another route.
     const isKnown = ({ state, severity, styleChange, cause }: JudgedFact): boolean => {
       if (!state) return false;
       const isOwn = state.whole || severity === 'block' || (styleChange && cause !== state.restKey);
-      return (isOwn ? onRoute.get(page.place.route) : inRun)?.has(state.restKey) === true;
+      return (isOwn ? onRoute : inRun).has(state.restKey);
     };
     const wholes = groupBy(
       page.facts.filter((fact) => !isKnown(fact)),

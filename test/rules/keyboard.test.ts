@@ -50,11 +50,20 @@ test('a trap that the source has too leaves the rest unchecked', async () => {
 
 const toolbar = { body: bar({}, 'toolbar') };
 
+function losingSecond(tag, traits, severity) {
+  const body = [['main', ...['Cut', 'Copy', 'Paste'].map((label) => [tag, traits, label])]];
+  return { given: changing({ body }, { body, stops: [CUT, PASTE] }), severity, says: 'no longer reaches' };
+}
+
 rule('keyboard/unreachable', {
   given: changing({}, { stops: [CUT, PASTE], excluded: { [COPY]: 'tabindex="-1"' } }),
-  severity: 'warn',
+  severity: 'block',
   says: 'Tab no longer reaches button "Copy": it has tabindex="-1"',
   nearMiss: changing(toolbar, { ...toolbar, stops: [CUT] }),
+}, {
+  'a link whose address Tab still reaches': losingSecond('a', { role: 'link', url: '/tea' }, 'warn'),
+  'a link that a script handles': losingSecond('a', { role: 'link', url: '/#' }, 'block'),
+  'an element that is no control': losingSecond('pre', {}, 'warn'),
 });
 
 rule('keyboard/order', {

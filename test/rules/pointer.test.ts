@@ -41,7 +41,15 @@ rule(
   {
     'a menu that no longer opens': {
       given: { source: app({ hover: shop({}, ['p', 'Green teas']) }), target: app({ hover: shop() }) },
+      severity: 'block',
       says: 'Green teas',
+    },
+    'a menu that opens with other words in its place': {
+      given: {
+        source: app({ hover: shop({}, ['p', 'Green teas']) }),
+        target: app({ hover: shop({}, ['p', 'Green and white teas']) }),
+      },
+      says: 'white',
     },
   },
 );

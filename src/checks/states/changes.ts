@@ -77,7 +77,7 @@ export function layoutFaultsIn(pair: StatePair, context: CheckContext): Fact[] {
 export const isUnreadable = ({ rule, harm }: Fact): boolean => (harm ?? RULES[rule]?.harm) === 'access';
 
 /** Whether one app has the state and the other has, as good as, not. Its changes are then one. */
-export function sideWithout({ reach }: StatePair): Side | undefined {
+export function sideWithout({ reach }: Pick<StatePair, 'reach'>): Side | undefined {
   if (reach.target * 5 < reach.source) return 'target';
   return reach.source * 5 < reach.target ? 'source' : undefined;
 }
@@ -122,8 +122,11 @@ export function inState(
     count,
     scope,
     extent,
-    // A state shows nothing that varies at rest, and what a style sheet's rule sets in it does not vary either.
-    certain: fact.certain || (details?.['cssRule'] ?? INLINE) !== INLINE,
+    // A state shows nothing that varies at rest, and what a style sheet's rule or query does in it does not vary either.
+    certain:
+      fact.certain ||
+      (details?.['cssRule'] ?? INLINE) !== INLINE ||
+      (whole !== undefined && !('reloads' in pair.state)),
     state: {
       seen: { kind, name, widths, screenshots },
       key,

@@ -1,8 +1,9 @@
 // What `pointer` and `keyboard` share: which of a state's differences are that state's own, and are known.
 import type { Comparison, Difference, Fact, Outline, Side, StatePair, Style } from '../../model/index.js';
 import { BOTH_SIDES, closest, styleAt, textOf, valueIn } from '../../model/index.js';
+import { hasWords } from '../../text/text.js';
 import { alignSequences } from '../../util/sequence.js';
-import { ofKind } from '../shared/differences.js';
+import { lossSubject, ofKind } from '../shared/differences.js';
 import { inState, isUnreadable, type StateWording } from './changes.js';
 
 /** The node itself comes first. */
@@ -53,7 +54,7 @@ function keysOf({ nodes }: Outline): string[] {
   });
 }
 
-export function sidesIn({ comparison }: StatePair, atRest: Comparison): Record<Side, SideInState> {
+export function sidesIn({ comparison }: Pick<StatePair, 'comparison'>, atRest: Comparison): Record<Side, SideInState> {
   const sideOf = (side: Side): SideInState => ({
     outline: comparison[side],
     rest: atRest[side],
@@ -95,7 +96,7 @@ export function differsBefore(difference: Difference, sides: Record<Side, SideIn
 
 /** Without what the state did not change, and what lies in an element that either app left out. */
 export function ownDifferences(
-  { comparison }: StatePair,
+  { comparison }: Pick<StatePair, 'comparison'>,
   atRest: Comparison,
   sides: Record<Side, SideInState>,
   leftOut: Record<Side, number[]>,
@@ -127,9 +128,20 @@ export function ownDifferences(
   });
 }
 
+/** Words that the state uncovers on the reference alone, such as a menu's, with no others in their place. */
+function isOutOfReach({ subject }: Fact, comparison: Comparison): boolean {
+  const hasWordsAt = (side: Side, node = -1): boolean => hasWords(textOf(comparison[side], node, 100));
+  return (
+    ofKind(comparison, 'missing').some(
+      ({ source = -1 }) => lossSubject(source) === subject && hasWordsAt('source', source),
+    ) && !ofKind(comparison, 'extra').some(({ target }) => hasWordsAt('target', target))
+  );
+}
+
 /** Words and elements may come and go by themselves, and get a second visit. A style does not. */
 export function toldIn(state: StatePair, fact: Fact, wording: StateWording): Fact {
-  const told = inState(fact, state, { ...wording, blocks: isUnreadable(fact) });
+  const blocks = isUnreadable(fact) || isOutOfReach(fact, state.comparison);
+  const told = inState(fact, state, { ...wording, blocks });
   return { ...told, certain: fact.details?.['property'] !== undefined };
 }
 

@@ -93,6 +93,10 @@ function aboutElements(
   };
 }
 
+const CONTROL_TAG = /^(a|button|input|select|textarea|summary)$/;
+/** Such an element is a stop only to be read or scrolled. */
+const PASSIVE_ROLE = /^(|tabpanel|region|group|main|article|heading|img|list|listitem|table|presentation|none)$/;
+
 function reachFacts(atRest: Comparison, { target }: Surveys, lost: Twins[]): Fact[] {
   if (!target.isComplete) return [];
   const missed = lost.filter(
@@ -106,15 +110,23 @@ function reachFacts(atRest: Comparison, { target }: Surveys, lost: Twins[]): Fac
     const exclusion = target.excluded[node];
     if (exclusion) return exclusion === 'inert' ? 'it is inert' : `it has ${exclusion}`;
     if (hiddenBy && /^(display|visibility)/.test(hiddenBy)) return `it has ${hiddenBy}`;
-    return /^(a|button|input|select|textarea|summary)$/.test(tag ?? '')
+    return CONTROL_TAG.test(tag ?? '')
       ? 'the focus passes it by'
       : `a ${tag} needs tabindex="0"`;
+  };
+  const reachedUrls = new Set(target.stops.flatMap((stop) => atRest.target.nodes[stop]?.url ?? []));
+  const losesNothing = (stop: Twins): boolean => {
+    const { tag = '', role = '', url = '' } = atRest.source.nodes[stop.source] ?? {};
+    // Links that scripts handle often share an address such as `#`.
+    const isRepeated = !url.endsWith('#') && !url.startsWith('javascript:') && reachedUrls.has(url);
+    return isRepeated || (!CONTROL_TAG.test(tag) && PASSIVE_ROLE.test(role));
   };
   return [...groupBy(missed, reasonFor)].map(([reason, stops]) => {
     const { who, ...about } = aboutElements(atRest, stops);
     return {
       ...about,
       rule: 'keyboard/unreachable',
+      severity: stops.every(losesNothing) ? 'warn' : undefined,
       cause: `${about.extent?.[0]} ${reason}`,
       message: `Tab no longer reaches ${who}: ${reason}`,
     };
@@ -330,9 +342,10 @@ export const keyboard: Check = {
       fix: 'Find the handler that takes the focus back on `blur`, or cancels Tab on `keydown`.',
     },
     'keyboard/unreachable': {
-      severity: 'warn',
-      priority: 'P2',
-      summary: 'Tab no longer reaches a control.',
+      severity: 'block',
+      priority: 'P1',
+      summary:
+        'Tab no longer reaches a control. It warns for an element that is no control, and for a link whose address Tab still reaches.',
       fix: 'Use a real link or button, and remove `tabindex="-1"` or `inert`.',
     },
     'keyboard/order': {
@@ -363,7 +376,7 @@ export const keyboard: Check = {
       severity: 'warn',
       priority: 'P2',
       harm: 'looks',
-      summary: 'A control looks different while it has the focus. It blocks where text becomes unreadable.',
+      summary: 'A control looks different while it has the focus. It blocks where text becomes unreadable, or no longer shows.',
       fix: 'Restore the `:focus` or `:focus-visible` rule, or accept the change.',
     },
     'keyboard/aria-state': {

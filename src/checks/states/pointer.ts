@@ -268,7 +268,7 @@ export const pointer: Check = {
       severity: 'warn',
       priority: 'P2',
       summary:
-        'An element looks different when it, or an element around it, is hovered. It blocks where text becomes unreadable.',
+        'An element looks different when it, or an element around it, is hovered. It blocks where text becomes unreadable, or a menu no longer opens.',
       fix: 'Restore the `:hover` rule, and see that no other rule or layer overrides it. Or accept the change.',
     },
     'pointer/pressed': {

@@ -37,11 +37,14 @@ export function captureIn(capture: Capture, reading: StateReading): Capture {
 /** Effects with no cause of their own. Where the pages differ at rest, that is where they come from. */
 const isEffect = ({ kind }: Difference): boolean => /^(shift|size|font|pixels)$/.test(kind);
 
-const isWeak = (difference: Difference): boolean =>
+export const isWeak = (difference: Difference): boolean =>
   difference.kind === 'style' && WEAK_PROPERTIES.includes(difference.property);
 
+export const changeOf = (difference: Difference): string =>
+  difference.kind === 'style' ? `${difference.property} ${difference.from} ${difference.to}` : difference.kind;
+
 /** Node indexes change from state to state, so an element is known by its markup and its words. */
-function signatureOf({ pairing }: Diff, difference: Difference): string {
+export function signatureOf({ pairing }: Pick<Diff, 'pairing'>, difference: Difference): string {
   const side = difference.target === undefined ? 'source' : 'target';
   const [outline, index] = [pairing?.[side], difference[side] ?? -1];
   const node = outline?.nodes[index];
@@ -55,8 +58,13 @@ function signatureOf({ pairing }: Diff, difference: Difference): string {
 
 function notAtRest(diff: Diff, rest: Diff): Difference[] {
   const known = new Set(rest.differences.map((difference) => signatureOf(rest, difference)));
+  const restyled = new Set(rest.differences.filter((one) => one.kind === 'style' && !one.dropped).map(changeOf));
   const fresh = diff.differences.filter(
-    (difference) => !known.has(signatureOf(diff, difference)) && !(known.size > 0 && isEffect(difference)),
+    (difference) =>
+      !known.has(signatureOf(diff, difference)) &&
+      !(known.size > 0 && isEffect(difference)) &&
+      // On another element it is still the same change, unless it does more harm there.
+      (!restyled.has(changeOf(difference)) || 'hides' in difference),
   );
   if (!rest.pairing || !fresh.some(isWeak) || fresh.every(isWeak)) return fresh;
   // One that has no effect at rest is blamed for pixels that the state's own changes have moved.
@@ -133,6 +141,14 @@ function withNoise(capture: Capture, reading: StateReading, isNeeded: boolean): 
   return { ...own, noise: inherits ? mergeNoise(inheritNoise(own, capture), reading.noise) : reading.noise };
 }
 
+export const reachIn = (
+  { target, reference }: Required<Pick<Pair, 'target' | 'reference'>>,
+  readings: { source: StateReading; target: StateReading },
+): StatePair['reach'] => ({
+  source: reachOf(restOutline(reference), readings.source.outline),
+  target: reachOf(restOutline(target), readings.target.outline),
+});
+
 /** The pair in each of its states, with the noise that is known by now taken out. */
 export function statePairs({ target, reference }: Pair, diffs: StateDiff[] = []): StatePair[] {
   return diffs.flatMap(({ check, key, ...diff }): StatePair[] => {
@@ -148,10 +164,7 @@ export function statePairs({ target, reference }: Pair, diffs: StateDiff[] = [])
     const differences = comparison.differences.filter(
       (difference) => !difference.variesOn && isExplained(difference, sides.reference, sides.target),
     );
-    const reach = {
-      source: reachOf(restOutline(reference), before.outline),
-      target: reachOf(restOutline(target), after.outline),
-    };
+    const reach = reachIn({ target, reference }, { source: before, target: after });
     return [{ ...sides, check, state: after.state, reach, comparison: { ...comparison, differences } }];
   });
 }

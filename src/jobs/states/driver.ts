@@ -1,6 +1,6 @@
 import type { CheckContext } from '../../checks/check.js';
 import type { Diff } from '../../compare/compare.js';
-import type { Side, State, StateCheck, Viewport } from '../../model/index.js';
+import type { Comparison, Difference, Side, State, StateCheck, Viewport } from '../../model/index.js';
 import type { LivePage } from '../pipeline/open.js';
 
 /** What a check of states does with open pages. The rest is the same for all: see visit-states.ts. */
@@ -16,12 +16,14 @@ export interface StateDriver<Survey = unknown, Own extends State = State> {
   planAlone(survey: Survey, context: CheckContext): Own[];
   /** From rest, or from any of this check's states. The page is frozen before and after. */
   enter(page: LivePage, state: Own): Promise<void>;
-  /** Back to rest. */
+  /** Undoes what would disturb the next check, or the tab's next visit. */
   leave(page: LivePage): Promise<void>;
   /** Where a state has a viewport of its own. The `layout` check then runs in it. */
   viewportIn?(state: Own, atRest: Viewport): Viewport | undefined;
-  /** Its check tells a change for the first state that has it, so one that only repeats changes needs no pictures. */
-  tellsChangesOnce?: true;
+  /** Those of a state's differences that its check may tell. Left out, it is all. */
+  ownDifferences?(inState: Comparison, atRest: Comparison, surveys: Record<Side, Survey>): Difference[];
+  /** Whether a change that both states show is told once, with the earlier one's pictures. */
+  continues?(state: Own, earlier: Own, context: CheckContext): boolean;
   /** Takes the state's pictures even where its outlines show no difference. */
   needsPictures?(state: Own, surveys: Record<Side, Survey>, rest: Diff): boolean;
 }

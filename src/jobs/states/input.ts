@@ -2,8 +2,10 @@
 import { revealSheets } from '../../capture/states.js';
 import type { Visit } from '../../capture/visit.js';
 import { CANNOT_HOLD_WRITES, holdWrites } from '../../capture/write-guard.js';
+import { ownDifferences, sidesIn } from '../../checks/states/input-changes.js';
 import {
   AGENT,
+  type Comparison,
   type InputState,
   type KeyboardSurvey,
   type PointerSurvey,
@@ -24,8 +26,7 @@ async function prepare(visit: Visit): Promise<void> {
 }
 
 async function leave({ visit }: LivePage): Promise<void> {
-  await force(visit, []);
-  await visit.ask('leaveInputState');
+  await Promise.all([force(visit, []), visit.ask('leaveInputState')]);
 }
 
 async function surveyPointer(page: LivePage): Promise<PointerSurvey> {
@@ -63,6 +64,15 @@ const shared = {
     if (!tab.holdWrites) return `${CANNOT_HOLD_WRITES}, so uiv neither hovers nor tabs in it`;
     return tab.forceStates ? undefined : 'this browser cannot force an element into a state';
   },
+  ownDifferences: (
+    comparison: Comparison,
+    atRest: Comparison,
+    { source, target }: Record<Side, PointerSurvey | KeyboardSurvey>,
+  ) =>
+    ownDifferences({ comparison }, atRest, sidesIn({ comparison }, atRest), {
+      source: source.leftOut,
+      target: target.leftOut,
+    }),
   needsPictures: ({ kind }: InputState, { source, target }: Record<Side, PointerSurvey | KeyboardSurvey>) =>
     source.pictureOnlyStyles[kind] !== target.pictureOnlyStyles[kind],
 };
@@ -72,7 +82,7 @@ const POINTER_STATES = ['hover', 'hover-around', 'pressed'] as const;
 export const pointerDriver: StateDriver<PointerSurvey, InputState> = {
   ...shared,
   check: 'pointer',
-  tellsChangesOnce: true,
+  continues: () => true,
   survey: surveyPointer,
   plan: ({ source, target }) =>
     POINTER_STATES.filter((kind) => [...source.states, ...target.states].includes(kind)).map(stateOf),

@@ -85,9 +85,11 @@ function otherStates(
   return states.filter((state) => state !== false);
 }
 
-/** A page that was loaded again is no longer the one at rest. */
-const reloadsLast = (states: MediaState[]): MediaState[] =>
-  states.toSorted((a, b) => Number(a.reloads ?? false) - Number(b.reloads ?? false));
+/** An app may draw itself anew for dark mode, and would again on leaving it. A page that was loaded again is no longer the one at rest. */
+function costliestLast(states: MediaState[]): MediaState[] {
+  const rank = ({ kind, reloads }: MediaState): number => (reloads ? 2 : 0) + Number(kind === 'dark');
+  return states.toSorted((a, b) => rank(a) - rank(b));
+}
 
 /** Those that begin or end at a query which the apps do not share come first, and then the widest. */
 function likeliest(ranges: WidthRange[], changed: Set<number>): WidthRange[] {
@@ -95,7 +97,7 @@ function likeliest(ranges: WidthRange[], changed: Set<number>): WidthRange[] {
   return ranges
     .toSorted((a, b) => rank(b) - rank(a) || b.to - b.from - (a.to - a.from))
     .slice(0, MAX_RANGES)
-    .sort((a, b) => b.from - a.from);
+    .sort((a, b) => a.from - b.from);
 }
 
 function unshared(source: Breakpoint[], target: Breakpoint[]): Set<number> {
@@ -107,17 +109,19 @@ function unshared(source: Breakpoint[], target: Breakpoint[]): Set<number> {
   return new Set([...onlyIn(source, target), ...onlyIn(target, source)]);
 }
 
-async function emulate(visit: Visit, state?: MediaState): Promise<void> {
+async function emulate(visit: Visit, state: MediaState): Promise<void> {
   const { tab, settings } = visit;
-  const width = state?.kind === 'width' ? state.width : settings.viewport.width;
-  await withReaction(visit, async () => {
-    await Promise.all([
+  const width = state.kind === 'width' ? state.width : settings.viewport.width;
+  await withReaction(visit, () =>
+    Promise.all([
       tab.resize?.({ ...settings.viewport, width }),
-      tab.emulateMedia?.({ print: state?.kind === 'print', dark: state?.kind === 'dark' }),
-    ]);
-    await visit.ask('scrollWindow', state?.kind === 'scrolled' ? state.topPx : 0);
-  });
+      tab.emulateMedia?.({ print: state.kind === 'print', dark: state.kind === 'dark' }),
+      visit.ask('scrollWindow', state.kind === 'scrolled' ? state.topPx : 0),
+    ]),
+  );
 }
+
+const asksForDark = ({ queries }: MediaSurvey): boolean => queries.some(({ text }) => DARK.test(text));
 
 export const mediaDriver: StateDriver<MediaSurvey, MediaState> = {
   check: 'media',
@@ -152,9 +156,12 @@ export const mediaDriver: StateDriver<MediaSurvey, MediaState> = {
       : [];
     const [moved] = pinnedOtherwise(surveys, rest.pairing?.toSource);
     const topPx = moved?.target.scrolledPx?.[moved.at];
-    return reloadsLast([
+    // A dark mode that only one app has is one change, which the widest viewport shows.
+    const isToldElsewhere =
+      !hasWidths(viewport.width, settings.media) && asksForDark(surveys.source) !== asksForDark(surveys.target);
+    return costliestLast([
       ...(topPx === undefined ? [] : [{ key: 'scrolled', kind: 'scrolled', topPx } as const]),
-      ...(surveys.target.widthsOnly
+      ...(surveys.target.widthsOnly || isToldElsewhere
         ? []
         : otherStates([...surveys.source.queries, ...surveys.target.queries], context)),
       // A range's narrow end is where its content is most likely not to fit.
@@ -169,8 +176,8 @@ export const mediaDriver: StateDriver<MediaSurvey, MediaState> = {
     const ranges = hasWidths(viewport.width, settings.media)
       ? rangesOf(breakpoints, settings.media.widths)
       : [];
-    const widths = new Set(likeliest(ranges, new Set()).flatMap(({ from, to }) => [to, from]));
-    return reloadsLast([
+    const widths = new Set(likeliest(ranges, new Set()).flatMap(({ from, to }) => [from, to]));
+    return costliestLast([
       ...(survey.widthsOnly ? [] : otherStates(survey.queries, context, true)),
       ...[...widths]
         .filter((width) => !settings.media.restWidths.includes(width))
@@ -191,7 +198,13 @@ export const mediaDriver: StateDriver<MediaSurvey, MediaState> = {
     await visit.inEveryFrame((frame) => ask(frame, 'freeze'));
   },
 
-  leave: ({ visit }) => emulate(visit),
+  /** Nothing reads the page after this check, so it need not draw itself again. The next visit sets its own size. */
+  leave: ({ visit }) => visit.guard(Promise.resolve(visit.tab.emulateMedia?.({ print: false, dark: false }))),
+
+  continues: (state, earlier, { settings }) =>
+    state.kind === 'width' &&
+    earlier.kind === 'width' &&
+    settings.media.restWidths.every((width) => width > state.width === width > earlier.width),
 
   viewportIn: (state, atRest) => (state.kind === 'width' ? { ...atRest, width: state.width } : undefined),
 

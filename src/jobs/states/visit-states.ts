@@ -4,12 +4,13 @@ import { codeHashOf } from '../../capture/states.js';
 import type { CheckContext } from '../../checks/check.js';
 import { enabledChecks } from '../../checks/index.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
-import type { Diff, StateDiff } from '../../compare/compare.js';
+import { type Diff, type StateDiff, withoutNoise } from '../../compare/compare.js';
 import { learnNoise, mergeNoise } from '../../compare/noise/noise.js';
 import { patchOf } from '../../compare/states/patch.js';
-import { captureIn, compareState } from '../../compare/states/states.js';
+import { captureIn, compareState, isWeak, reachIn, signatureOf } from '../../compare/states/states.js';
 import type {
   Capture,
+  Comparison,
   Difference,
   Fact,
   Pair,
@@ -28,6 +29,7 @@ import type { PageContext } from '../context.js';
 import { explainStyles } from '../pipeline/explain.js';
 import type { LivePage, OpenPage, OpenPair } from '../pipeline/open.js';
 import type { StateDriver } from './driver.js';
+import { differencesToExplain, heightShowing } from './evidence.js';
 import { keyboardDriver, pointerDriver } from './input.js';
 import { mediaDriver } from './media.js';
 
@@ -44,7 +46,7 @@ function driversFor({ place }: Capture, { settings }: CheckContext): StateDriver
 }
 
 /** One check's work on one pair. */
-interface Tour {
+interface CheckRun {
   run: PageContext;
   driver: StateDriver;
   context: CheckContext;
@@ -52,7 +54,7 @@ interface Tour {
   rest?: Diff;
 }
 
-interface Toured {
+interface CheckResult {
   target: Part<StateRecord>;
   /** Of a live reference. */
   source?: Part<StateRecord>;
@@ -64,7 +66,7 @@ interface Taken {
   heightPx: number;
 }
 
-async function readState({ run, driver, context }: Tour, page: LivePage, state: State): Promise<Taken> {
+async function readState({ run, driver, context }: CheckRun, page: LivePage, state: State): Promise<Taken> {
   await driver.enter(page, state);
   const { enabled, visual } = context.settings;
   const layout = enabled.includes('layout') && driver.viewportIn?.(state, context.viewport) !== undefined;
@@ -73,8 +75,8 @@ async function readState({ run, driver, context }: Tour, page: LivePage, state: 
   return { reading: { state, outline, layout: read.layout }, heightPx: read.height };
 }
 
-async function withPicture(tour: Tour, page: LivePage, { reading, heightPx }: Taken): Promise<StateReading> {
-  const { run, driver, context } = tour;
+async function withPicture(work: CheckRun, page: LivePage, { reading, heightPx }: Taken): Promise<StateReading> {
+  const { run, driver, context } = work;
   const path = screenshotFile(page.capture.side, page.capture.place, `${driver.check} ${reading.state.key}`);
   const screenshot = await takeScreenshot(page.visit, heightPx, {
     visual: context.settings.visual,
@@ -85,13 +87,13 @@ async function withPicture(tour: Tour, page: LivePage, { reading, heightPx }: Ta
 }
 
 async function withSources(
-  { run }: Tour,
+  { run }: CheckRun,
   page: LivePage,
   reading: StateReading,
-  diff: StateDiff,
+  differences: Difference[],
 ): Promise<StateReading> {
   const capture = captureIn(page.capture, reading);
-  return { ...reading, ...(await explainStyles(run, { ...page, capture }, diff.differences)) };
+  return { ...reading, ...(await explainStyles(run, { ...page, capture }, differences)) };
 }
 
 const faultCount = ({ layout }: StateReading): number =>
@@ -103,7 +105,7 @@ const faultCount = ({ layout }: StateReading): number =>
     : 0;
 
 function diffOf(
-  { run, driver, context }: Tour,
+  { run, driver, context }: CheckRun,
   captures: Required<Pick<Pair, 'target' | 'reference'>>,
   readings: Record<Side, StateReading>,
   rest: Diff,
@@ -117,56 +119,103 @@ function diffOf(
   }));
 }
 
-async function bothSides<Value>(work: (side: Side) => Promise<Value>): Promise<Record<Side, Value>> {
-  const [source, target] = await Promise.all([work('source'), work('target')]);
+async function bothSides<Value>(each: (side: Side) => Promise<Value>): Promise<Record<Side, Value>> {
+  const [source, target] = await Promise.all([each('source'), each('target')]);
   return { source, target };
 }
 
-const changeOf = (difference: Difference): string =>
-  difference.kind === 'style'
-    ? `${difference.property} ${difference.from} ${difference.to}`
-    : difference.kind;
+/** Two open pages, as one check has surveyed them. */
+interface LivePair {
+  pages: Record<Side, LivePage>;
+  surveys: Record<Side, unknown>;
+  rest: Diff;
+  atRest: Comparison | undefined;
+}
 
-async function tourLive(tour: Tour, pages: Record<Side, LivePage>, rest: Diff): Promise<Toured> {
-  const { run, driver, context } = tour;
+interface Compared {
+  readings: Record<Side, StateReading>;
+  diff: StateDiff;
+  /** Those of its differences that a finding may name. */
+  told: Difference[];
+  signatures: Set<string>;
+  comparison?: Comparison;
+}
+
+async function compareReadings(
+  work: CheckRun,
+  { pages, surveys, rest, atRest }: LivePair,
+  readings: Record<Side, StateReading>,
+): Promise<Compared> {
   const captures = { target: pages.target.capture, reference: pages.source.capture };
+  const diff = await diffOf(work, captures, readings, rest);
+  const { pairing, differences } = diff;
+  if (!pairing || !atRest || differences.length === 0) return { readings, diff, told: [], signatures: new Set() };
+  const { source, target, toSource } = pairing;
+  const comparison = { source, target, toSource, differences, noisy: [] };
+  const own = work.driver.ownDifferences?.(comparison, atRest, surveys) ?? differences;
+  const told = differencesToExplain(own, reachIn(captures, readings));
+  return { readings, diff, told, comparison, signatures: new Set(told.map((one) => signatureOf(diff, one))) };
+}
+
+/** `pictured` are the check's earlier states that have pictures. */
+async function compareInState(work: CheckRun, live: LivePair, state: State, pictured: Compared[]): Promise<Compared> {
+  const { driver, context } = work;
+  const { pages, surveys, rest } = live;
+  const taken = await bothSides((side) => readState(work, pages[side], state));
+  const plain = await compareReadings(work, live, { source: taken.source.reading, target: taken.target.reading });
+  const hasNewFault = faultCount(plain.readings.target) > faultCount(plain.readings.source);
+  const needsPixels = hasNewFault || driver.needsPictures?.(state, surveys, rest);
+
+  const earlier = pictured.findLast(({ readings }) => driver.continues?.(state, readings.target.state, context));
+  const isRepeat =
+    earlier && plain.told.length > 0 && [...plain.signatures].every((one) => earlier.signatures.has(one));
+  if (isRepeat && !needsPixels && !earlier.told.some(isWeak)) {
+    const withRules = (side: Side): StateReading => ({
+      ...plain.readings[side],
+      styleSources: earlier.readings[side].styleSources,
+    });
+    return { ...plain, readings: { source: withRules('source'), target: withRules('target') } };
+  }
+
+  // Only pictures tell whether some styles have an effect, such as `transform` and `overflow`.
+  const needsWholePage = needsPixels || (rest.differences.length === 0 && plain.diff.pairing !== undefined);
+  if (!needsWholePage && plain.told.length === 0) return plain;
+  const mostPx =
+    plain.comparison && !needsWholePage ? heightShowing(plain.told, plain.comparison, context.viewport.height) : Infinity;
+  const compared = await compareReadings(
+    work,
+    live,
+    await bothSides((side) =>
+      withPicture(work, pages[side], { ...taken[side], heightPx: Math.min(taken[side].heightPx, mostPx) }),
+    ),
+  );
+  const readings = await bothSides((side) => withSources(work, pages[side], compared.readings[side], compared.told));
+  return { ...compared, readings };
+}
+
+async function visitLive(work: CheckRun, pages: Record<Side, LivePage>, rest: Diff): Promise<CheckResult> {
+  const { run, driver, context } = work;
   const surveys = await bothSides(async (side) =>
     run.secrets.inData(await driver.survey(pages[side], context)),
   );
-  const all: Record<Side, StateReading>[] = [];
-  const diffs: StateDiff[] = [];
-  const known = new Set<string>();
+  const live = { pages, surveys, rest, atRest: withoutNoise(rest, pages.target.capture, pages.source.capture) };
+  const all: Compared[] = [];
   for (const state of driver.plan(surveys, context, rest)) {
-    const taken = await bothSides((side) => readState(tour, pages[side], state));
-    let readings = { source: taken.source.reading, target: taken.target.reading };
-    let diff = await diffOf(tour, captures, readings, rest);
-    // Only pictures tell whether some styles have an effect, such as `transform` and `overflow`.
-    const changes = diff.differences.map(changeOf);
-    const isRepeat = driver.tellsChangesOnce && changes.length > 0 && changes.every((one) => known.has(one));
-    for (const change of changes) known.add(change);
-    const mayDiffer = changes.length > 0 || (rest.differences.length === 0 && diff.pairing);
-    if (
-      (mayDiffer && !isRepeat) ||
-      driver.needsPictures?.(state, surveys, rest) ||
-      faultCount(readings.target) > faultCount(readings.source)
-    ) {
-      const pictured = await bothSides((side) => withPicture(tour, pages[side], taken[side]));
-      diff = await diffOf(tour, captures, pictured, rest);
-      readings = await bothSides((side) => withSources(tour, pages[side], pictured[side], diff));
-    }
-    debug(`${captures.target.place.route}: ${state.key} has ${diff.differences.length} differences`);
-    all.push(readings);
-    diffs.push(diff);
+    const pictured = all.filter(({ readings }) => readings.target.screenshot);
+    const compared = await compareInState(work, live, state, pictured);
+    const evidence = compared.readings.target.screenshot ? ', and pictures' : '';
+    debug(`${pages.target.capture.place.route}: ${state.key} has ${compared.told.length} differences${evidence}`);
+    all.push(compared);
   }
   if (all.length > 0) await bothSides((side) => leave(driver, pages[side]));
   const recordOf = (side: Side): Part<StateRecord> =>
-    ok({ survey: surveys[side], readings: all.map((readings) => readings[side]) });
-  return { source: recordOf('source'), target: recordOf('target'), diffs };
+    ok({ survey: surveys[side], readings: all.map(({ readings }) => readings[side]) });
+  return { source: recordOf('source'), target: recordOf('target'), diffs: all.map(({ diff }) => diff) };
 }
 
 /** The target is read in the baseline's states, and in its own for the next baseline. */
-async function tourAgainstBaseline(tour: Tour, page: LivePage, reference?: Capture): Promise<Toured> {
-  const { run, driver, context, rest } = tour;
+async function visitAgainstBaseline(work: CheckRun, page: LivePage, reference?: Capture): Promise<CheckResult> {
+  const { run, driver, context, rest } = work;
   const survey = run.secrets.inData(await driver.survey(page, context));
   const own = new Map(driver.planAlone(survey, context).map((state) => [state.key, state]));
   const stored = new Map(readingsOf(reference, driver.check).map((reading) => [reading.state.key, reading]));
@@ -177,13 +226,13 @@ async function tourAgainstBaseline(tour: Tour, page: LivePage, reference?: Captu
   const readings: StateReading[] = [];
   const diffs: StateDiff[] = [];
   for (const state of states) {
-    const taken = await readState(tour, page, state);
+    const taken = await readState(work, page, state);
     let { reading } = taken;
     const source = stored.get(state.key);
     if (source && reference && rest) {
-      const diff = await diffOf(tour, { target: page.capture, reference }, { source, target: reading }, rest);
+      const diff = await diffOf(work, { target: page.capture, reference }, { source, target: reading }, rest);
       if (diff.differences.length > 0 || faultCount(reading) > faultCount(source))
-        reading = await withSources(tour, page, await withPicture(tour, page, taken), diff);
+        reading = await withSources(work, page, await withPicture(work, page, taken), diff.differences);
       diffs.push(diff);
     }
     readings.push(own.has(state.key) ? reading : { ...reading, outdated: true });
@@ -193,8 +242,7 @@ async function tourAgainstBaseline(tour: Tour, page: LivePage, reference?: Captu
 }
 
 async function leave(driver: StateDriver, page: LivePage): Promise<void> {
-  await driver.leave(page);
-  await page.visit.ask('forgetState');
+  await Promise.all([driver.leave(page), page.visit.ask('forgetState')]);
 }
 
 const withPart = (capture: Capture, { check }: StateDriver, part?: Part<StateRecord>): Capture =>
@@ -209,7 +257,7 @@ async function withCodeHash(run: PageContext, page: LivePage): Promise<LivePage>
 }
 
 /** Where both apps load the same styles, scripts and markup, no state can differ. */
-function unvisited({ driver }: Tour, target: Capture, reference?: Capture): Toured | undefined {
+function unvisited({ driver }: CheckRun, target: Capture, reference?: Capture): CheckResult | undefined {
   if (!reference || target.codeHash === undefined || target.codeHash !== reference.codeHash) return undefined;
   if (!reference.approved) return { target: ok({ readings: [] }), source: ok({ readings: [] }), diffs: [] };
   // The next baseline keeps these states, which holds only if they are patches to the same outline.
@@ -218,21 +266,21 @@ function unvisited({ driver }: Tour, target: Capture, reference?: Capture): Tour
   return record && fits ? { target: ok(record), diffs: [] } : undefined;
 }
 
-async function tourOf(
-  tour: Tour,
+async function visitFor(
+  work: CheckRun,
   target?: LivePage,
   source?: LivePage,
   reference?: Capture,
-): Promise<Toured> {
-  const { run, driver, rest } = tour;
+): Promise<CheckResult> {
+  const { run, driver, rest } = work;
   const reason = target ? driver.unsupportedReason?.(target) : ONE_TAB;
   if (reason || !target) return { target: { status: 'unsupported', reason: reason ?? ONE_TAB }, diffs: [] };
   try {
     return (
-      unvisited(tour, target.capture, reference) ??
+      unvisited(work, target.capture, reference) ??
       (await (source && rest
-        ? tourLive(tour, { source, target }, rest)
-        : tourAgainstBaseline(tour, target, reference)))
+        ? visitLive(work, { source, target }, rest)
+        : visitAgainstBaseline(work, target, reference)))
     );
   } catch (error) {
     run.signal.throwIfAborted();
@@ -262,17 +310,17 @@ export async function visitStates(
       async (page) => page && withCodeHash(run, page),
     ),
   );
-  let toured: Pair = { target: target?.capture ?? pair.target, reference: source?.capture ?? pair.reference };
+  let visited: Pair = { target: target?.capture ?? pair.target, reference: source?.capture ?? pair.reference };
   const states: StateDiff[] = [];
   for (const driver of drivers) {
-    const result = await tourOf({ run, driver, context, rest }, target, source, toured.reference);
-    toured = {
-      target: withPart(toured.target, driver, result.target),
-      reference: toured.reference && withPart(toured.reference, driver, result.source),
+    const result = await visitFor({ run, driver, context, rest }, target, source, visited.reference);
+    visited = {
+      target: withPart(visited.target, driver, result.target),
+      reference: visited.reference && withPart(visited.reference, driver, result.source),
     };
     states.push(...result.diffs);
   }
-  return { pair: toured, diff: rest && { ...rest, states } };
+  return { pair: visited, diff: rest && { ...rest, states } };
 }
 
 /** On a second visit: enters the states of these findings again. Returns the first capture, with what varied in them. */

@@ -1,0 +1,33 @@
+// Pictures and CSS rules cost far more than reading a state, so they are taken only for what a check will tell.
+import { sideWithout } from '../../checks/states/changes.js';
+import { changeOf } from '../../compare/states/states.js';
+import type { Comparison, Difference, StatePair } from '../../model/index.js';
+import { BOTH_SIDES } from '../../model/index.js';
+
+/** Of a state that one app lacks as a whole, a finding names the biggest change and only lists the others. */
+const LEADING_CHANGES = 2;
+/** A crop shows this much of what lies below an element. */
+const MARGIN_PX = 200;
+
+/** Those of a state's differences that a finding may name. */
+export function differencesToExplain(own: Difference[], reach: StatePair['reach']): Difference[] {
+  const seen = own.filter((difference) => !difference.dropped && !('faint' in difference && difference.faint));
+  if (!sideWithout({ reach })) return seen;
+  const changes = new Set(seen.toSorted((a, b) => b.weight - a.weight).map(changeOf));
+  if (changes.size <= LEADING_CHANGES + 1) return seen;
+  const leading = [...changes].slice(0, LEADING_CHANGES);
+  // What may block leads the finding, however small it is.
+  return seen.filter((one) => leading.includes(changeOf(one)) || one.kind === 'missing' || 'hides' in one);
+}
+
+/** How much of the page, from its top, shows these differences. Of a tall element, one screen is enough. */
+export function heightShowing(differences: Difference[], comparison: Comparison, screenPx: number): number {
+  const boxes = differences.flatMap((difference) => [
+    ...BOTH_SIDES.flatMap((side) => comparison[side].nodes[difference[side] ?? -1] ?? []),
+    ...(('hides' in difference && difference.hides) || []).flatMap((at) => comparison.target.nodes[at] ?? []),
+  ]);
+  return boxes.reduce(
+    (lowest, { box }) => Math.max(lowest, Math.ceil(box.y + Math.min(box.height + MARGIN_PX, screenPx))),
+    screenPx,
+  );
+}
