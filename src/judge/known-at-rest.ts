@@ -19,5 +19,8 @@ export function idsAtRest(entries: Judged[]): (route: string, routeAlone?: boole
   const styles = new Set(seen.flatMap(({ fact }) => (fact.styleChange ? idsOf(fact) : [])));
   const byRoute = groupBy(seen, ({ place }) => place.route);
   return (route, routeAlone = false) =>
-    new Set([...(routeAlone ? [] : styles), ...(byRoute.get(route) ?? []).flatMap(({ fact }) => idsOf(fact))]);
+    new Set([
+      ...(routeAlone ? [] : styles),
+      ...(byRoute.get(route) ?? []).flatMap(({ fact }) => idsOf(fact)),
+    ]);
 }

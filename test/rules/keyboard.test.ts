@@ -55,16 +55,20 @@ function losingSecond(tag, traits, severity) {
   return { given: changing({ body }, { body, stops: [CUT, PASTE] }), severity, says: 'no longer reaches' };
 }
 
-rule('keyboard/unreachable', {
-  given: changing({}, { stops: [CUT, PASTE], excluded: { [COPY]: 'tabindex="-1"' } }),
-  severity: 'block',
-  says: 'Tab no longer reaches button "Copy": it has tabindex="-1"',
-  nearMiss: changing(toolbar, { ...toolbar, stops: [CUT] }),
-}, {
-  'a link whose address Tab still reaches': losingSecond('a', { role: 'link', url: '/tea' }, 'warn'),
-  'a link that a script handles': losingSecond('a', { role: 'link', url: '/#' }, 'block'),
-  'an element that is no control': losingSecond('pre', {}, 'warn'),
-});
+rule(
+  'keyboard/unreachable',
+  {
+    given: changing({}, { stops: [CUT, PASTE], excluded: { [COPY]: 'tabindex="-1"' } }),
+    severity: 'block',
+    says: 'Tab no longer reaches button "Copy": it has tabindex="-1"',
+    nearMiss: changing(toolbar, { ...toolbar, stops: [CUT] }),
+  },
+  {
+    'a link whose address Tab still reaches': losingSecond('a', { role: 'link', url: '/tea' }, 'warn'),
+    'a link that a script handles': losingSecond('a', { role: 'link', url: '/#' }, 'block'),
+    'an element that is no control': losingSecond('pre', {}, 'warn'),
+  },
+);
 
 rule('keyboard/order', {
   given: changing({}, { stops: [PASTE, CUT, COPY] }),

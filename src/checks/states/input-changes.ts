@@ -54,7 +54,10 @@ function keysOf({ nodes }: Outline): string[] {
   });
 }
 
-export function sidesIn({ comparison }: Pick<StatePair, 'comparison'>, atRest: Comparison): Record<Side, SideInState> {
+export function sidesIn(
+  { comparison }: Pick<StatePair, 'comparison'>,
+  atRest: Comparison,
+): Record<Side, SideInState> {
   const sideOf = (side: Side): SideInState => ({
     outline: comparison[side],
     rest: atRest[side],

@@ -95,7 +95,8 @@ function aboutElements(
 
 const CONTROL_TAG = /^(a|button|input|select|textarea|summary)$/;
 /** Such an element is a stop only to be read or scrolled. */
-const PASSIVE_ROLE = /^(|tabpanel|region|group|main|article|heading|img|list|listitem|table|presentation|none)$/;
+const PASSIVE_ROLE =
+  /^(|tabpanel|region|group|main|article|heading|img|list|listitem|table|presentation|none)$/;
 
 function reachFacts(atRest: Comparison, { target }: Surveys, lost: Twins[]): Fact[] {
   if (!target.isComplete) return [];
@@ -110,9 +111,7 @@ function reachFacts(atRest: Comparison, { target }: Surveys, lost: Twins[]): Fac
     const exclusion = target.excluded[node];
     if (exclusion) return exclusion === 'inert' ? 'it is inert' : `it has ${exclusion}`;
     if (hiddenBy && /^(display|visibility)/.test(hiddenBy)) return `it has ${hiddenBy}`;
-    return CONTROL_TAG.test(tag ?? '')
-      ? 'the focus passes it by'
-      : `a ${tag} needs tabindex="0"`;
+    return CONTROL_TAG.test(tag ?? '') ? 'the focus passes it by' : `a ${tag} needs tabindex="0"`;
   };
   const reachedUrls = new Set(target.stops.flatMap((stop) => atRest.target.nodes[stop]?.url ?? []));
   const losesNothing = (stop: Twins): boolean => {
@@ -376,7 +375,8 @@ export const keyboard: Check = {
       severity: 'warn',
       priority: 'P2',
       harm: 'looks',
-      summary: 'A control looks different while it has the focus. It blocks where text becomes unreadable, or no longer shows.',
+      summary:
+        'A control looks different while it has the focus. It blocks where text becomes unreadable, or no longer shows.',
       fix: 'Restore the `:focus` or `:focus-visible` rule, or accept the change.',
     },
     'keyboard/aria-state': {

@@ -41,7 +41,9 @@ export const isWeak = (difference: Difference): boolean =>
   difference.kind === 'style' && WEAK_PROPERTIES.includes(difference.property);
 
 export const changeOf = (difference: Difference): string =>
-  difference.kind === 'style' ? `${difference.property} ${difference.from} ${difference.to}` : difference.kind;
+  difference.kind === 'style'
+    ? `${difference.property} ${difference.from} ${difference.to}`
+    : difference.kind;
 
 /** Node indexes change from state to state, so an element is known by its markup and its words. */
 export function signatureOf({ pairing }: Pick<Diff, 'pairing'>, difference: Difference): string {
@@ -56,9 +58,23 @@ export function signatureOf({ pairing }: Pick<Diff, 'pairing'>, difference: Diff
   return JSON.stringify([difference.kind, what, node?.tag, node?.classes, node?.name, parent?.tag]);
 }
 
+/** With or without an effect. */
+const weakChanges = (diff: Pick<Diff, 'pairing'>): string[] =>
+  (diff.pairing ? allStyleChanges(diff.pairing) : [])
+    .filter(isWeak)
+    .map((change) => signatureOf(diff, change));
+
+/** Whether the state changes a style, such as `transform`, that counts only where a picture shows its effect. */
+export function hasUnconfirmedStyle(diff: StateDiff, rest: Diff): boolean {
+  const atRest = new Set(weakChanges(rest));
+  return weakChanges(diff).some((change) => !atRest.has(change));
+}
+
 function notAtRest(diff: Diff, rest: Diff): Difference[] {
   const known = new Set(rest.differences.map((difference) => signatureOf(rest, difference)));
-  const restyled = new Set(rest.differences.filter((one) => one.kind === 'style' && !one.dropped).map(changeOf));
+  const restyled = new Set(
+    rest.differences.filter((one) => one.kind === 'style' && !one.dropped).map(changeOf),
+  );
   const fresh = diff.differences.filter(
     (difference) =>
       !known.has(signatureOf(diff, difference)) &&
@@ -66,13 +82,9 @@ function notAtRest(diff: Diff, rest: Diff): Difference[] {
       // On another element it is still the same change, unless it does more harm there.
       (!restyled.has(changeOf(difference)) || 'hides' in difference),
   );
-  if (!rest.pairing || !fresh.some(isWeak) || fresh.every(isWeak)) return fresh;
+  if (!fresh.some(isWeak) || fresh.every(isWeak)) return fresh;
   // One that has no effect at rest is blamed for pixels that the state's own changes have moved.
-  const idle = new Set(
-    allStyleChanges(rest.pairing)
-      .filter(isWeak)
-      .map((change) => signatureOf(rest, change)),
-  );
+  const idle = new Set(weakChanges(rest));
   return fresh.filter((difference) => !idle.has(signatureOf(diff, difference)));
 }
 

@@ -1,5 +1,5 @@
 import type { CheckContext } from '../../checks/check.js';
-import type { Diff } from '../../compare/compare.js';
+import type { Diff, StateDiff } from '../../compare/compare.js';
 import type { Comparison, Difference, Side, State, StateCheck, Viewport } from '../../model/index.js';
 import type { LivePage } from '../pipeline/open.js';
 
@@ -16,8 +16,8 @@ export interface StateDriver<Survey = unknown, Own extends State = State> {
   planAlone(survey: Survey, context: CheckContext): Own[];
   /** From rest, or from any of this check's states. The page is frozen before and after. */
   enter(page: LivePage, state: Own): Promise<void>;
-  /** Undoes what would disturb the next check, or the tab's next visit. */
-  leave(page: LivePage): Promise<void>;
+  /** Back to rest, from the state that was entered `last`. */
+  leave(page: LivePage, last?: Own): Promise<void>;
   /** Where a state has a viewport of its own. The `layout` check then runs in it. */
   viewportIn?(state: Own, atRest: Viewport): Viewport | undefined;
   /** Those of a state's differences that its check may tell. Left out, it is all. */
@@ -25,5 +25,5 @@ export interface StateDriver<Survey = unknown, Own extends State = State> {
   /** Whether a change that both states show is told once, with the earlier one's pictures. */
   continues?(state: Own, earlier: Own, context: CheckContext): boolean;
   /** Takes the state's pictures even where its outlines show no difference. */
-  needsPictures?(state: Own, surveys: Record<Side, Survey>, rest: Diff): boolean;
+  needsPictures?(state: Own, surveys: Record<Side, Survey>, rest: Diff, inState: StateDiff): boolean;
 }

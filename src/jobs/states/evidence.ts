@@ -11,7 +11,9 @@ const MARGIN_PX = 200;
 
 /** Those of a state's differences that a finding may name. */
 export function differencesToExplain(own: Difference[], reach: StatePair['reach']): Difference[] {
-  const seen = own.filter((difference) => !difference.dropped && !('faint' in difference && difference.faint));
+  const seen = own.filter(
+    (difference) => !difference.dropped && !('faint' in difference && difference.faint),
+  );
   if (!sideWithout({ reach })) return seen;
   const changes = new Set(seen.toSorted((a, b) => b.weight - a.weight).map(changeOf));
   if (changes.size <= LEADING_CHANGES + 1) return seen;

@@ -3,6 +3,8 @@ import { revealSheets } from '../../capture/states.js';
 import type { Visit } from '../../capture/visit.js';
 import { CANNOT_HOLD_WRITES, holdWrites } from '../../capture/write-guard.js';
 import { ownDifferences, sidesIn } from '../../checks/states/input-changes.js';
+import type { Diff, StateDiff } from '../../compare/compare.js';
+import { hasUnconfirmedStyle } from '../../compare/states/states.js';
 import {
   AGENT,
   type Comparison,
@@ -73,8 +75,15 @@ const shared = {
       source: source.leftOut,
       target: target.leftOut,
     }),
-  needsPictures: ({ kind }: InputState, { source, target }: Record<Side, PointerSurvey | KeyboardSurvey>) =>
-    source.pictureOnlyStyles[kind] !== target.pictureOnlyStyles[kind],
+  /** Where the pages differ at rest, so do their pixels, and a picture can only confirm a style that was read. */
+  needsPictures: (
+    { kind }: InputState,
+    { source, target }: Record<Side, PointerSurvey | KeyboardSurvey>,
+    rest: Diff,
+    inState: StateDiff,
+  ) =>
+    source.pictureOnlyStyles[kind] !== target.pictureOnlyStyles[kind] &&
+    (rest.differences.length === 0 || hasUnconfirmedStyle(inState, rest)),
 };
 
 const POINTER_STATES = ['hover', 'hover-around', 'pressed'] as const;

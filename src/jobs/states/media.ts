@@ -109,14 +109,14 @@ function unshared(source: Breakpoint[], target: Breakpoint[]): Set<number> {
   return new Set([...onlyIn(source, target), ...onlyIn(target, source)]);
 }
 
-async function emulate(visit: Visit, state: MediaState): Promise<void> {
+async function emulate(visit: Visit, state?: MediaState): Promise<void> {
   const { tab, settings } = visit;
-  const width = state.kind === 'width' ? state.width : settings.viewport.width;
+  const width = state?.kind === 'width' ? state.width : settings.viewport.width;
   await withReaction(visit, () =>
     Promise.all([
       tab.resize?.({ ...settings.viewport, width }),
-      tab.emulateMedia?.({ print: state.kind === 'print', dark: state.kind === 'dark' }),
-      visit.ask('scrollWindow', state.kind === 'scrolled' ? state.topPx : 0),
+      tab.emulateMedia?.({ print: state?.kind === 'print', dark: state?.kind === 'dark' }),
+      visit.ask('scrollWindow', state?.kind === 'scrolled' ? state.topPx : 0),
     ]),
   );
 }
@@ -158,7 +158,8 @@ export const mediaDriver: StateDriver<MediaSurvey, MediaState> = {
     const topPx = moved?.target.scrolledPx?.[moved.at];
     // A dark mode that only one app has is one change, which the widest viewport shows.
     const isToldElsewhere =
-      !hasWidths(viewport.width, settings.media) && asksForDark(surveys.source) !== asksForDark(surveys.target);
+      !hasWidths(viewport.width, settings.media) &&
+      asksForDark(surveys.source) !== asksForDark(surveys.target);
     return costliestLast([
       ...(topPx === undefined ? [] : [{ key: 'scrolled', kind: 'scrolled', topPx } as const]),
       ...(surveys.target.widthsOnly || isToldElsewhere
@@ -198,8 +199,11 @@ export const mediaDriver: StateDriver<MediaSurvey, MediaState> = {
     await visit.inEveryFrame((frame) => ask(frame, 'freeze'));
   },
 
-  /** Nothing reads the page after this check, so it need not draw itself again. The next visit sets its own size. */
-  leave: ({ visit }) => visit.guard(Promise.resolve(visit.tab.emulateMedia?.({ print: false, dark: false }))),
+  /** What follows reads only menus and timers, so a page need not draw itself again in its light colours. */
+  leave: ({ visit }, last) =>
+    last?.kind === 'dark'
+      ? visit.guard(Promise.resolve(visit.tab.emulateMedia?.({ print: false, dark: false })))
+      : emulate(visit),
 
   continues: (state, earlier, { settings }) =>
     state.kind === 'width' &&

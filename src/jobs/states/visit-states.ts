@@ -75,7 +75,11 @@ async function readState({ run, driver, context }: CheckRun, page: LivePage, sta
   return { reading: { state, outline, layout: read.layout }, heightPx: read.height };
 }
 
-async function withPicture(work: CheckRun, page: LivePage, { reading, heightPx }: Taken): Promise<StateReading> {
+async function withPicture(
+  work: CheckRun,
+  page: LivePage,
+  { reading, heightPx }: Taken,
+): Promise<StateReading> {
   const { run, driver, context } = work;
   const path = screenshotFile(page.capture.side, page.capture.place, `${driver.check} ${reading.state.key}`);
   const screenshot = await takeScreenshot(page.visit, heightPx, {
@@ -149,7 +153,8 @@ async function compareReadings(
   const captures = { target: pages.target.capture, reference: pages.source.capture };
   const diff = await diffOf(work, captures, readings, rest);
   const { pairing, differences } = diff;
-  if (!pairing || !atRest || differences.length === 0) return { readings, diff, told: [], signatures: new Set() };
+  if (!pairing || !atRest || differences.length === 0)
+    return { readings, diff, told: [], signatures: new Set() };
   const { source, target, toSource } = pairing;
   const comparison = { source, target, toSource, differences, noisy: [] };
   const own = work.driver.ownDifferences?.(comparison, atRest, surveys) ?? differences;
@@ -158,15 +163,25 @@ async function compareReadings(
 }
 
 /** `pictured` are the check's earlier states that have pictures. */
-async function compareInState(work: CheckRun, live: LivePair, state: State, pictured: Compared[]): Promise<Compared> {
+async function compareInState(
+  work: CheckRun,
+  live: LivePair,
+  state: State,
+  pictured: Compared[],
+): Promise<Compared> {
   const { driver, context } = work;
   const { pages, surveys, rest } = live;
   const taken = await bothSides((side) => readState(work, pages[side], state));
-  const plain = await compareReadings(work, live, { source: taken.source.reading, target: taken.target.reading });
+  const plain = await compareReadings(work, live, {
+    source: taken.source.reading,
+    target: taken.target.reading,
+  });
   const hasNewFault = faultCount(plain.readings.target) > faultCount(plain.readings.source);
-  const needsPixels = hasNewFault || driver.needsPictures?.(state, surveys, rest);
+  const needsPixels = hasNewFault || driver.needsPictures?.(state, surveys, rest, plain.diff);
 
-  const earlier = pictured.findLast(({ readings }) => driver.continues?.(state, readings.target.state, context));
+  const earlier = pictured.findLast(({ readings }) =>
+    driver.continues?.(state, readings.target.state, context),
+  );
   const isRepeat =
     earlier && plain.told.length > 0 && [...plain.signatures].every((one) => earlier.signatures.has(one));
   if (isRepeat && !needsPixels && !earlier.told.some(isWeak)) {
@@ -181,7 +196,9 @@ async function compareInState(work: CheckRun, live: LivePair, state: State, pict
   const needsWholePage = needsPixels || (rest.differences.length === 0 && plain.diff.pairing !== undefined);
   if (!needsWholePage && plain.told.length === 0) return plain;
   const mostPx =
-    plain.comparison && !needsWholePage ? heightShowing(plain.told, plain.comparison, context.viewport.height) : Infinity;
+    plain.comparison && !needsWholePage
+      ? heightShowing(plain.told, plain.comparison, context.viewport.height)
+      : Infinity;
   const compared = await compareReadings(
     work,
     live,
@@ -189,7 +206,9 @@ async function compareInState(work: CheckRun, live: LivePair, state: State, pict
       withPicture(work, pages[side], { ...taken[side], heightPx: Math.min(taken[side].heightPx, mostPx) }),
     ),
   );
-  const readings = await bothSides((side) => withSources(work, pages[side], compared.readings[side], compared.told));
+  const readings = await bothSides((side) =>
+    withSources(work, pages[side], compared.readings[side], compared.told),
+  );
   return { ...compared, readings };
 }
 
@@ -198,23 +217,34 @@ async function visitLive(work: CheckRun, pages: Record<Side, LivePage>, rest: Di
   const surveys = await bothSides(async (side) =>
     run.secrets.inData(await driver.survey(pages[side], context)),
   );
-  const live = { pages, surveys, rest, atRest: withoutNoise(rest, pages.target.capture, pages.source.capture) };
+  const live = {
+    pages,
+    surveys,
+    rest,
+    atRest: withoutNoise(rest, pages.target.capture, pages.source.capture),
+  };
   const all: Compared[] = [];
   for (const state of driver.plan(surveys, context, rest)) {
     const pictured = all.filter(({ readings }) => readings.target.screenshot);
     const compared = await compareInState(work, live, state, pictured);
     const evidence = compared.readings.target.screenshot ? ', and pictures' : '';
-    debug(`${pages.target.capture.place.route}: ${state.key} has ${compared.told.length} differences${evidence}`);
+    debug(
+      `${pages.target.capture.place.route}: ${state.key} has ${compared.told.length} differences${evidence}`,
+    );
     all.push(compared);
   }
-  if (all.length > 0) await bothSides((side) => leave(driver, pages[side]));
+  if (all.length > 0) await bothSides((side) => leave(driver, pages[side], all.at(-1)?.readings[side].state));
   const recordOf = (side: Side): Part<StateRecord> =>
     ok({ survey: surveys[side], readings: all.map(({ readings }) => readings[side]) });
   return { source: recordOf('source'), target: recordOf('target'), diffs: all.map(({ diff }) => diff) };
 }
 
 /** The target is read in the baseline's states, and in its own for the next baseline. */
-async function visitAgainstBaseline(work: CheckRun, page: LivePage, reference?: Capture): Promise<CheckResult> {
+async function visitAgainstBaseline(
+  work: CheckRun,
+  page: LivePage,
+  reference?: Capture,
+): Promise<CheckResult> {
   const { run, driver, context, rest } = work;
   const survey = run.secrets.inData(await driver.survey(page, context));
   const own = new Map(driver.planAlone(survey, context).map((state) => [state.key, state]));
@@ -237,12 +267,12 @@ async function visitAgainstBaseline(work: CheckRun, page: LivePage, reference?: 
     }
     readings.push(own.has(state.key) ? reading : { ...reading, outdated: true });
   }
-  if (readings.length > 0) await leave(driver, page);
+  if (readings.length > 0) await leave(driver, page, states.at(-1));
   return { target: ok({ survey, readings }), diffs };
 }
 
-async function leave(driver: StateDriver, page: LivePage): Promise<void> {
-  await Promise.all([driver.leave(page), page.visit.ask('forgetState')]);
+async function leave(driver: StateDriver, page: LivePage, last?: State): Promise<void> {
+  await Promise.all([driver.leave(page, last), page.visit.ask('forgetState')]);
 }
 
 const withPart = (capture: Capture, { check }: StateDriver, part?: Part<StateRecord>): Capture =>
@@ -310,7 +340,10 @@ export async function visitStates(
       async (page) => page && withCodeHash(run, page),
     ),
   );
-  let visited: Pair = { target: target?.capture ?? pair.target, reference: source?.capture ?? pair.reference };
+  let visited: Pair = {
+    target: target?.capture ?? pair.target,
+    reference: source?.capture ?? pair.reference,
+  };
   const states: StateDiff[] = [];
   for (const driver of drivers) {
     const result = await visitFor({ run, driver, context, rest }, target, source, visited.reference);

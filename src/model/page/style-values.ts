@@ -25,8 +25,8 @@ const SYNONYMS: Record<string, Record<string, string>> = {
 };
 
 export function valueIn(style: Style, property: string): string {
-  const side = SIDES.indexOf(property.replace('padding-', ''));
-  if (side >= 0 && property.startsWith('padding-')) {
+  const side = property.startsWith('padding-') ? SIDES.indexOf(property.slice('padding-'.length)) : -1;
+  if (side >= 0) {
     const [top = '0px', right = top, bottom = top, left = right] = style['padding']?.split(' ') ?? [];
     return [top, right, bottom, left][side] as string;
   }
