@@ -1,15 +1,13 @@
 // Times exploring: what it adds on equal pages, and one action on both apps beside a Playwright test's load, click and screenshot.
-// Usage: npm run build && node bench/explore.mjs [--pages 24] [--turns 3] [--no-peers] [SCENARIO]
-// SCENARIO names two running apps by URL, and routes that need no login. Without one, the actions are those of a page of widgets.
+// Usage: npm run build && node bench/explore.mjs [--pages 24] [--turns 3] [--no-peers] [shop] [mui] [tailwind] [widgets]
 import { readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { load } from 'js-yaml';
 import { uiv } from '../scripts/steps.mjs';
 import { installPeers, sharedBrowser, timed } from './peers.mjs';
-import { shop, widgets } from './sites.mjs';
-import { ARGS, inFolder, VERSIONS } from './tools.mjs';
+import { shop, upgrade, widgets } from './sites.mjs';
+import { ARGS, inFolder, scenarioOf, VERSIONS } from './tools.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -20,49 +18,50 @@ const { values, positionals } = parseArgs({
   },
 });
 const { executablePath, machine } = await sharedBrowser();
-const WORKERS = 2;
+const PLAYWRIGHT_WORKERS = 2;
 const PLAYWRIGHT_TESTS = 20;
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
-const runUiv = (scenario, flags) =>
-  inFolder(tmpdir(), { 'uiv.yaml': { workers: WORKERS, ...scenario } }, async (cwd) => {
+const runUiv = (site, flags) =>
+  inFolder(tmpdir(), { 'uiv.yaml': scenarioOf(site) }, async (cwd) => {
     const env = { UIV_CHROMIUM: executablePath };
     const { seconds } = await timed(process.execPath, [uiv, 'run', ...flags], { cwd, env, codes: [0, 1] });
     return { seconds, report: JSON.parse(readFileSync(join(cwd, '.uiv/report.json'), 'utf8')) };
   });
 
 /** Runs with and without exploring take turns, since a shared machine's speed drifts. */
-async function costOfExploring(scenario) {
+async function costOfExploring(site) {
   const turns = [];
   for (let turn = 0; turn < Number(values.turns); turn++)
-    turns.push([await runUiv(scenario, ['--skip', 'explore']), await runUiv(scenario, [])]);
+    turns.push([await runUiv(site, ['--skip', 'explore']), await runUiv(site, [])]);
   const [without, withIt] = [0, 1].map((side) => median(turns.map((turn) => turn[side].seconds)));
   return { without, added: withIt - without, explore: turns[0][1].report.explore };
 }
 
-const playwrightSpec = (apps, routes) => `
+const playwrightSpec = ({ source, target, routes, localStorage = {} }) => `
 import { test } from '@playwright/test';
 const routes = ${JSON.stringify(routes)};
 for (let index = 0; index < Number(process.env.TESTS); index++)
-  for (const app of ${JSON.stringify(apps)})
+  for (const app of ${JSON.stringify([source, target])})
     test(app + ' ' + index, async ({ page }) => {
+      await page.addInitScript((values) => Object.assign(localStorage, values), ${JSON.stringify(localStorage)});
       await page.goto(app + routes[index % routes.length]);
       await page.getByRole('button').first().click();
       await page.screenshot({ fullPage: true });
     });`;
 
 /** For one test on each app. Playwright's own start is taken out, as uiv's is. */
-async function playwrightSeconds({ source, target, routes }) {
+async function playwrightSeconds(site) {
   const { dir, bin } = await installPeers('playwright', VERSIONS.playwright);
   const config = {
-    workers: WORKERS,
+    workers: PLAYWRIGHT_WORKERS,
     fullyParallel: true,
     use: { launchOptions: { executablePath, args: ARGS } },
   };
   const files = {
     'playwright.config.mjs': `export default ${JSON.stringify(config)};`,
-    'click.spec.mjs': playwrightSpec([source, target], routes),
+    'click.spec.mjs': playwrightSpec(site),
   };
   return inFolder(dir, files, async (cwd) => {
     const time = async (tests) =>
@@ -71,34 +70,41 @@ async function playwrightSeconds({ source, target, routes }) {
   });
 }
 
-const withSite = async (opening, work) => {
-  const { close, ...scenario } = await opening;
-  return work(scenario).finally(close);
-};
-
-async function timeActions(scenario) {
-  const { added, explore } = await costOfExploring({ viewports: ['1280x720'], ...scenario });
-  if (!explore?.actions) throw new Error('uiv found no control to operate.');
-  const own = added / explore.actions;
+async function timeShare(name, site) {
+  const { without, added, explore } = await costOfExploring(site);
+  const share = Math.round((100 * added) / without);
   console.log(
-    `An action on both apps: ${own.toFixed(2)} s (${explore.actions} actions, repeats included in the time)`,
-  );
-  if (values['no-peers']) return;
-  const peer = await playwrightSeconds(scenario);
-  console.log(
-    `Playwright's load, click and screenshot on both: ${peer.toFixed(2)} s; uiv takes ${(own / peer).toFixed(2)} of that`,
+    `${name}: ${without.toFixed(1)} s for ${site.routes.length} equal pages, and exploring adds ${share}% (${explore.tried} of ${explore.controls} controls tried)`,
   );
 }
 
-console.log(machine);
-await withSite(shop(Number(values.pages)), async (scenario) => {
-  const { without, added, explore } = await costOfExploring(scenario);
-  const share = Math.round((100 * added) / without);
+async function timeActions(name, site) {
+  const { added, explore } = await costOfExploring({ ...site, viewports: [{ width: 1280, height: 720 }] });
+  if (!explore?.actions) throw new Error('uiv found no control to operate.');
+  const own = added / explore.actions;
   console.log(
-    `${values.pages} equal shop pages: ${without.toFixed(1)} s, and exploring adds ${share}% (${explore.tried} of ${explore.controls} controls tried)`,
+    `${name}: ${own.toFixed(2)} s for an action on both apps (${explore.actions} actions in ${added.toFixed(1)} s, with their loads and repeats)`,
   );
-});
-const [file] = positionals;
-await (file
-  ? timeActions(load(readFileSync(file, 'utf8')))
-  : withSite(widgets(Math.ceil(Number(values.pages) / 4)), timeActions));
+  if (values['no-peers']) return;
+  const peer = await playwrightSeconds(site);
+  console.log(
+    `${name}: ${peer.toFixed(2)} s for Playwright's load, click and screenshot on both; uiv takes ${(own / peer).toFixed(2)} of that`,
+  );
+}
+
+const WORKLOADS = {
+  shop: [() => shop(Number(values.pages)), timeShare],
+  mui: [() => upgrade('mui'), timeActions],
+  tailwind: [() => upgrade('tailwind'), timeActions],
+  widgets: [widgets, timeActions],
+};
+const names = positionals.length > 0 ? positionals : ['shop', 'mui'];
+const unknown = names.find((name) => !Object.hasOwn(WORKLOADS, name));
+if (unknown) throw new Error(`There is no workload ${unknown}. Name any of ${Object.keys(WORKLOADS).join(', ')}.`);
+
+console.log(machine);
+for (const name of names) {
+  const [open, time] = WORKLOADS[name];
+  const site = await open();
+  await time(name, site).finally(site.close);
+}

@@ -226,7 +226,7 @@ export async function readPage(
   });
 }
 
-async function readControls(visit: Visit): Promise<Part<Controls> | undefined> {
+export async function readControls(visit: Visit): Promise<Part<Controls> | undefined> {
   const { explore } = visit.settings;
   if (!explore) return undefined;
   if (!visit.tab.holdWrites) return { status: 'unsupported', reason: CANNOT_HOLD_WRITES };

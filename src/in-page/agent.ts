@@ -4,7 +4,7 @@ import { AGENT, type Agent } from '../model/page/agent.js';
 import type { LayoutFaults } from '../model/page/page-parts.js';
 import { audit } from './audit.js';
 import { pageHeight } from './flow/pointer.js';
-import { exploreAgent } from './explore/agent.js';
+import { exploreAgent, frameExplorer } from './explore/agent.js';
 import { installListeners } from './explore/listeners.js';
 import { flowAgent, takeNarrowed } from './flow/agent.js';
 import { installInteractions } from './flow/interactions.js';
@@ -175,6 +175,7 @@ if (!(AGENT in window)) {
       /** The page's element for a node of the last outline. */
       element: (index: number) => lastOutline?.sources[index],
       forcedElements,
+      explorer: frameExplorer,
       /** axe gets the true timers, since the page's are frozen while it runs. */
       loadAxe(load: (setTimeout: unknown, clearTimeout: unknown) => typeof Axe) {
         axe ??= load(native.setTimeout, native.clearTimeout);

@@ -1,8 +1,9 @@
 // What exploring decides with no browser: what may leave it, which controls it leaves alone, and when it is on.
 import { load } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
-import { inTurns, REASONS, reasonToLeave, toRow } from '../../src/jobs/explore/actions.js';
+import { INERT, inTurns, REASONS, reasonToLeave, toRow } from '../../src/jobs/explore/actions.js';
 import { flowText } from '../../src/jobs/explore/flow-text.js';
+import { factsOfAction } from '../../src/judge/explore/results.js';
 import { isSafeRequest } from '../../src/url/safe-request.js';
 import { PLACE, scenarioOf } from '../support/captures.js';
 
@@ -39,7 +40,9 @@ describe('controls', () => {
     [{ kind: 'link', href: '/users/7/delete' }, REASONS.destructive],
     [{ kind: 'select', words: 'Order', options: ['Name'] }, undefined],
     [{ kind: 'select', options: ['Delete selected'] }, REASONS.destructive],
-    [{ script: undefined }, REASONS.inert],
+    [{ script: undefined }, INERT],
+    [{ script: undefined, words: 'Delete user' }, INERT],
+    [{ kind: 'hover', words: 'Ada Delete' }, undefined],
     [{ script: undefined, isNative: true }, undefined],
     [{ excluded: true }, REASONS.excluded],
   ])('%j is left out for: %s', (given, reason) => {
@@ -63,6 +66,21 @@ describe('controls', () => {
     ]);
     expect(steps[0][0].locator.target).toEqual({ by: 'text', value: 'b' });
   });
+});
+
+test('a control that throws, and so does nothing, is one finding that names the error', () => {
+  const fact = (rule, cause, message, details) => ({ rule, cause, message, details, change: 'new', severity: 'block' });
+  const error = fact('console/uncaught', 'f is not a function', 'Uncaught TypeError (pager.js:4)', { location: 'pager.js:4' });
+  const dead = fact('explore/no-effect', '/app.js', 'button "Next" does nothing on the target');
+  expect(factsOfAction([error, dead])).toMatchObject([
+    {
+      rule: 'explore/no-effect',
+      cause: 'f is not a function',
+      message: 'button "Next" does nothing on the target: Uncaught TypeError (pager.js:4)',
+      details: { location: 'pager.js:4' },
+    },
+  ]);
+  expect(factsOfAction([error])).toEqual([error]);
 });
 
 test("an action's flow loads as the same steps, whatever the page calls its controls", async () => {

@@ -27,6 +27,16 @@ ${Array.from({ length: 2000 }, (_, n) => `<button class="${'abcd'[n % 4]}" oncli
 <script>let month = 0;
 const draw = () => (days.innerHTML = '<button class="m' + ++month + '" onclick="draw()">After month ' + 'I'.repeat(month) + '</button>');</script>`);
 
+const showing = (label, text) =>
+  `<button onclick="this.parentNode.after('${text}')">${label}</button>`;
+
+/** Neither the button that nothing listens to nor the framework's root is a control. */
+const tucked = (price) =>
+  page(`<style>li button { display: none } li:hover button { display: inline }</style>
+<ul><li>Tea ${showing('Edit', `Tea costs ${price}.25`)}</li></ul><iframe title="Quote" src="/frame"></iframe>
+<button>Inert</button><div id="root">A story</div>
+<script>for (const type of ['click', 'input', 'submit', 'scroll']) root.addEventListener(type, () => {})</script>`);
+
 const siteWith = ({ script, price }) =>
   serveSite({
     '/': MENUS,
@@ -34,6 +44,8 @@ const siteWith = ({ script, price }) =>
     '/dialog': dialog(price),
     '/restless': restless(price),
     '/endless': ENDLESS,
+    '/tucked': tucked(price),
+    '/frame': page(`<p>${showing('Inert', `Postage is ${price}.50`)}</p>`),
   });
 
 let source;
@@ -53,7 +65,7 @@ describe('against a source', () => {
     const scenario = {
       source: source.url,
       target: target.url,
-      routes: ['/', '/dialog', '/restless', '/endless'],
+      routes: ['/', '/dialog', '/restless', '/endless', '/tucked'],
       checks: { explore: { limit: 3, depth: 5 } },
     };
     run = await runScenario(scenario, { flags: ['--only', 'explore'] });
@@ -88,6 +100,14 @@ describe('against a source', () => {
     }
   });
 
+  test('controls in a frame, and those that show under the pointer, are operated too', () => {
+    expect(explored('/tucked').map(({ message }) => message).sort()).toEqual([
+      expect.stringMatching(/Postage is \$91.*after click button "Inert" in a frame$/),
+      expect.stringMatching(/Tea costs \$91.*after click button "Edit" in li "Tea"$/),
+    ]);
+    expect(run.report.explore.leftOut.filter(({ route }) => route === '/tucked')).toEqual([]);
+  });
+
   test('clocks, carousels, chance and a difference at rest are no effects', () => {
     expect(alarms(run.report, '/restless')).toEqual([]);
     expect(run.report.explore.leftOut.filter(({ route }) => route === '/restless')).toEqual([]);
@@ -95,18 +115,20 @@ describe('against a source', () => {
 
   test('a page with no end of controls stays within its limit, and every report says so', () => {
     const { tried, controls, leftOut } = run.report.explore;
-    expect([tried, controls]).toEqual([9, 2008]);
+    expect([tried, controls]).toEqual([12, 2011]);
     expect(leftOut.reduce((sum, { count }) => sum + count, 0)).toBe(1999);
     expect(leftOut.map(({ reason }) => reason).join()).toContain('more than the 3 controls');
     const files = ['report.html', 'report.md', 'junit.xml'].map((name) =>
       readFileSync(join(run.dir, name), 'utf8'),
     );
-    for (const text of [run.stdout, ...files]) expect(text).toContain('9 of 2008 controls tried');
+    for (const text of [run.stdout, ...files]) expect(text).toContain('12 of 2011 controls tried');
     expect(run.stderr).toContain('`--skip explore` turns this off');
   });
 
   test('`uiv report` finds the same with no browser', async () => {
-    const { report } = await uiv(['report', '.uiv'], { cwd: run.cwd });
+    const { report } = await uiv(['report', '.uiv', '--format', 'json,findings'], { cwd: run.cwd });
+    const { metadata } = JSON.parse(readFileSync(join(run.dir, 'ui-findings.json'), 'utf8'));
+    expect(metadata.controls).toEqual({ tried: 12, total: 2011 });
     expect([report.findings, report.explore]).toEqual([run.report.findings, run.report.explore]);
   });
 

@@ -1,6 +1,7 @@
 // The part of the agent that explores: it names controls for a flow, and watches what an action does.
-import type { Aftermath, ExploreAgent } from '../../model/explore/explore.js';
+import type { Aftermath, Controls, ExploreAgent, ExploreSettings } from '../../model/explore/explore.js';
 import { type Locator, LOCATOR_KINDS } from '../../model/flow/flow.js';
+import { AGENT } from '../../model/page/agent.js';
 import { isGeneratedClass } from '../../text/generated-names.js';
 import { oneLine } from '../../text/text.js';
 import { find, matchAt } from '../flow/locate.js';
@@ -12,7 +13,7 @@ import { readWebStorage } from '../flow/web-storage.js';
 import { native, nextFrame } from '../natives.js';
 import { hash } from '../read/hash.js';
 import { type LiveOutline, nodeIndexes } from '../read/outline.js';
-import { queryAll } from '../roots.js';
+import { frameDocument, queryAll } from '../roots.js';
 import { parkSlowTimers } from '../settle/timers.js';
 import { readControls } from './controls.js';
 
@@ -50,15 +51,56 @@ function locatorsFor(element: Element): Locator[] {
   ];
 }
 
+/** What each frame's agent does for the top one, since only it knows the frame's classes and listeners. */
+export const frameExplorer = {
+  readControls,
+  locatorsFor,
+  matchesOf: (locator: Locator): { rank: number; match?: Element }[] =>
+    find(locator, 'usable').ranks.map((rank, at) => ({ rank, match: matchAt(at) })),
+  operated: (): Element | undefined => watch?.operated,
+};
+
+const explorerOf = ({ defaultView }: Document): typeof frameExplorer | undefined =>
+  (defaultView && (Reflect.get(defaultView, AGENT) as { explorer: typeof frameExplorer } | undefined))?.explorer;
+
+/** The top frame's first. */
+const explorersIn = (root: Document = document): (typeof frameExplorer)[] => [
+  ...[explorerOf(root) ?? []].flat(),
+  ...(root === document ? queryAll('iframe, frame') : [...root.querySelectorAll('iframe, frame')])
+    .flatMap((frame) => frameDocument(frame) ?? [])
+    .flatMap((inner) => explorersIn(inner)),
+];
+
+function readAllControls(
+  outline: LiveOutline,
+  appUrl: string,
+  choice: Pick<ExploreSettings, 'include' | 'exclude'>,
+): Controls {
+  const top = readControls(outline, appUrl, choice);
+  const frames = explorersIn()
+    .slice(1)
+    .map((explorer) => explorer.readControls(outline, appUrl, choice))
+    .filter(({ list }) => list.length > 0);
+  const inner = frames.flatMap(({ list, scripts, styles }, at) =>
+    list.map((control) => ({
+      ...control,
+      name: `${control.name} in ${at === 0 ? 'a frame' : `frame ${at + 1}`}`,
+      like: `${control.like} ${at}`,
+      markup: hash([control.markup, scripts, styles].join()),
+    })),
+  );
+  const more = [top, ...frames].reduce((sum, one) => sum + (one.more ?? 0), 0);
+  return { ...top, list: [...top.list, ...inner], more: more || undefined };
+}
+
 function locate(element: Element): Locator | null {
-  for (const locator of locatorsFor(element)) {
-    const { ranks } = find(locator, 'usable');
-    const bestRank = ranks.reduce((best, rank) => Math.min(best, rank), Infinity);
-    const best = [...ranks.keys()].filter((match) => ranks[match] === bestRank).map(matchAt);
+  for (const locator of explorerOf(element.ownerDocument)?.locatorsFor(element) ?? []) {
+    const matches = explorersIn().flatMap((explorer) => explorer.matchesOf(locator));
+    const bestRank = matches.reduce((best, { rank }) => Math.min(best, rank), Infinity);
     // A text is found in the innermost element that shows it.
-    const at = best.findIndex(
-      (match) => match === element || (locator.by === 'text' && element.contains(match ?? null)),
-    );
+    const at = matches
+      .filter(({ rank }) => rank === bestRank)
+      .findIndex(({ match }) => match === element || (locator.by === 'text' && element.contains(match ?? null)));
     if (at >= 0) return at === 0 ? locator : { ...locator, nth: at + 1 };
   }
   return null;
@@ -155,16 +197,17 @@ export const exploreAgent = (
   appUrl: () => string,
 ): ExploreAgent => ({
   readControls: (options) =>
-    readControls(lastOutline() ?? { nodes: [], styles: [], sources: [] }, appUrl(), options),
+    readAllControls(lastOutline() ?? { nodes: [], styles: [], sources: [] }, appUrl(), options),
   beginAction,
   aftermath,
   locate: (nodes) =>
     nodes.map((node) => {
       const element = lastOutline()?.sources[node];
-      return element instanceof Element ? locate(element) : null;
+      return element?.nodeType === Node.ELEMENT_NODE ? locate(element as Element) : null;
     }),
   operatedNode() {
-    const [outline, hit] = [lastOutline(), watch?.operated];
+    const outline = lastOutline();
+    const [hit] = explorersIn().flatMap((explorer) => explorer.operated() ?? []);
     if (!outline || !hit) return null;
     const control =
       hit.closest('label')?.control ?? hit.closest('a, button, summary, [role], [tabindex]') ?? hit;

@@ -1,5 +1,5 @@
 // Lists what a visitor can operate without leaving the page.
-import type { Control, Controls } from '../../model/explore/explore.js';
+import type { Control, Controls, ExploreSettings } from '../../model/explore/explore.js';
 import { nameOf } from '../../model/page/element-name.js';
 import { oneLine, quote } from '../../text/text.js';
 import { appRelative, withoutQuery } from '../../url/url.js';
@@ -12,7 +12,8 @@ import { ancestorsOf, isDrawn, isFaded } from '../flow/visible-text.js';
 import { hash } from '../read/hash.js';
 import type { LiveOutline } from '../read/outline.js';
 import { queryAll } from '../roots.js';
-import { type Gesture, isListenedTo, listenerOf } from './listeners.js';
+import { hoverHosts } from './hover-hosts.js';
+import { type Gesture, hearsEverything, isListenedTo, listenerOf } from './listeners.js';
 
 const MAX_LISTED = 400;
 const MAX_OPTIONS = 5;
@@ -53,7 +54,7 @@ function kindOfField(field: HTMLInputElement): string | undefined {
 
 /** An element with no role that takes clicks, as opposed to one that only hears those of the controls inside it. */
 function isPlainControl(element: Element, hasPointer: () => boolean): boolean {
-  if (element.matches('html, body, main') || element.closest(INTERACTIVE)) return false;
+  if (element.matches('html, body, main') || hearsEverything(element) || element.closest(INTERACTIVE)) return false;
   if (!isListenedTo(element, 'click') && !hasToggleAttribute(element) && !hasPointer()) return false;
   const { width, height } = element.getBoundingClientRect();
   const fillsWindow = width >= innerWidth * 0.9 && height >= innerHeight * 0.9;
@@ -72,7 +73,7 @@ function kindOf(element: Element): string | undefined {
   if (CLICKED_ROLES.test(role)) return element.localName === 'option' ? undefined : role;
   if (element instanceof HTMLInputElement) return kindOfField(element);
   if (role === 'combobox') return element.querySelector('input') ? undefined : role;
-  if (isListenedTo(element, 'scroll') && isPane(element)) return 'pane';
+  if (isListenedTo(element, 'scroll') && !hearsEverything(element) && isPane(element)) return 'pane';
   return isPlainControl(element, () => startsPointer(element)) ? 'plain' : undefined;
 }
 
@@ -92,7 +93,7 @@ function likeOf(element: Element, kind: string, name: string): string {
   const row = element.parentElement?.closest(ROWS);
   const hasRows = row && (row.nextElementSibling ?? row.previousElementSibling)?.localName === row.localName;
   const isNumber = /^\s*\d+\s*$/.test(element.textContent);
-  if (kind === 'option' || isNumber || (kind === 'plain' && element.matches(ROWS))) return `${kind} ${path}`;
+  if (kind === 'option' || kind === 'hover' || isNumber || (kind === 'plain' && element.matches(ROWS))) return `${kind} ${path}`;
   // A link to nowhere that says nothing of itself is mostly a placeholder.
   const isBare = element.getAttributeNames().every((one) => /^(href|class|title|aria-label)$/.test(one));
   if (isBare && element.matches('[href="#"], [href="#!"]') && !isListenedTo(element, 'click'))
@@ -141,39 +142,52 @@ function gesturesOf(element: Element, kind: string): Gesture[] {
   ];
 }
 
+/** The elements by which this frame stands in the page. */
+const framesAround = (view: Window = window): Element[] =>
+  view.frameElement ? [view.frameElement, ...framesAround(view.parent)] : [];
+
+type Choice = Pick<ExploreSettings, 'include' | 'exclude'>;
+
 interface Candidate extends Pick<Control, 'node' | 'name' | 'kind' | 'like' | 'excluded'> {
   element: Element;
 }
 
-function candidatesIn(outline: LiveOutline, include: string[], exclude: string[]): Candidate[] {
+function candidatesIn(outline: LiveOutline, hidden: Element[], { include, exclude }: Choice): Candidate[] {
   const counts = new Map<string, number>();
-  return outline.nodes.flatMap(({ tag, masked }, node): Candidate[] => {
-    const element = outline.sources[node];
-    // One in a frame is of that frame's own class.
-    if (!(element instanceof Element) || tag.startsWith('::') || masked) return [];
-    const kind = kindOf(element);
-    if (!kind || !isWithinReach(element)) return [];
+  const hosts = hoverHosts(hidden);
+
+  function candidateOf(element: Element, node: number, kind: string): Candidate {
     const [words] = namesOf(element);
     const noun = element.matches('select, input:read-write') ? 'field' : kind;
-    const own = words && !/^(plain|pane)$/.test(kind) ? `${noun} ${quote(words, 40)}` : nameOf(outline, node);
+    const own = words && !/^(plain|pane|hover)$/.test(kind) ? `${noun} ${quote(words, 40)}` : nameOf(outline, node);
     const count = (counts.get(own) ?? 0) + 1;
     counts.set(own, count);
-    const isWithin = (selector: string): boolean => ancestorsOf(element).some((at) => at.matches(selector));
+    const isWithin = (selector: string): boolean =>
+      ancestorsOf(element).some((at) => at.matches(selector)) || framesAround().some((at) => at.closest(selector));
     const excluded = exclude.some(isWithin) || (include.length > 0 && !include.some(isWithin)) || undefined;
     const like = hash(`${likeOf(element, kind, own)} ${excluded}`);
-    return [{ node, element, kind, like, excluded, name: count > 1 ? `${own} (number ${count})` : own }];
+    return { node, element, kind, like, excluded, name: count > 1 ? `${own} (number ${count})` : own };
+  }
+
+  return outline.nodes.flatMap(({ tag, masked }, node) => {
+    const element = outline.sources[node];
+    // One in another frame is of that frame's own class, and is listed there.
+    if (!(element instanceof Element) || tag.startsWith('::') || masked) return [];
+    const kinds = [kindOf(element) ?? [], hosts.has(element) ? 'hover' : []].flat();
+    return kinds.length > 0 && isWithinReach(element) ? kinds.map((kind) => candidateOf(element, node, kind)) : [];
   });
 }
 
-/** Of those that are alike, the first and the last are listed. */
+/** This frame's controls. Of those that are alike, the first and the last are listed. */
 export function readControls(
   outline: LiveOutline,
   appUrl: string,
-  { include, exclude }: { include: string[]; exclude: string[] },
+  choice: Choice,
 ): Controls {
   const hidden = new Set(
     outline.nodes.flatMap(({ hiddenBy }, node) => (hiddenBy ? [outline.sources[node] as Element] : [])),
   );
+  const closedHere = [...hidden].filter((one) => one instanceof Element);
   const markupOf = (elements: Element[]): string =>
     hash(elements.map(({ outerHTML }) => outerHTML.replace(/<input [^<>]*type="hidden"[^<>]*>/g, '')).join());
   // A transparent input, or a label for screen readers, is nothing that a control could open.
@@ -193,6 +207,7 @@ export function readControls(
         : [element.outerHTML.match(/(?<= (class|id|data-testid)=")[^"]*/g)?.join(' ')]),
     ];
     const isNative =
+      candidate.kind === 'hover' ||
       behind.length > 0 ||
       element.matches(`${OPENS}, [type=checkbox], [type=radio], [type=reset], [href^="javascript:"]`);
     return {
@@ -212,7 +227,7 @@ export function readControls(
     };
   }
 
-  const groups = [...groupBy(candidatesIn(outline, include, exclude), ({ like }) => like).values()];
+  const groups = [...groupBy(candidatesIn(outline, closedHere, choice), ({ like }) => like).values()];
   const list = groups.slice(0, MAX_LISTED).flatMap(([first, ...others]): Control[] => {
     const last = others.pop();
     return [

@@ -67,3 +67,7 @@ export function listenerOf(element: Element, gestures: Gesture[]): string | unde
   if (named !== undefined || !heard.some((one) => hasProperty(...one))) return named;
   return [...document.scripts].at(-1)?.src || location.href;
 }
+
+/** The root of a framework, which hears every kind of event for whatever it has drawn inside. */
+export const hearsEverything = (target: EventTarget): boolean =>
+  Object.keys(files.get(target) ?? {}).length === Object.keys(EVENTS).length;

@@ -6,11 +6,13 @@ import { quote } from '../../text/text.js';
 import { isDestructiveAddress } from '../../url/safe-request.js';
 import { groupBy } from '../../util/group-by.js';
 
+/** It does nothing, or submits a form, and so is no control. */
+export const INERT = 'No script listens to it.';
+
 /** Why a control is left out. */
 export const REASONS = {
   destructive: 'It may sign out, delete or pay.',
   excluded: '`checks.explore` leaves it out.',
-  inert: 'No script listens to it, so it does nothing or submits a form.',
   alike: 'Two others like it stand for it.',
   limit: (limit: number): string =>
     `The page has more than the ${limit} controls of \`checks.explore.limit\`.`,
@@ -19,8 +21,14 @@ export const REASONS = {
   unapproved: 'The baseline does not have its effect. `uiv approve` adds it.',
 } as const;
 
-/** What is typed or chosen in these does not act by itself, whatever they are called. */
-const TAKES_A_VALUE = /^(select|field|suggest|pane)$/;
+/** Every other kind is clicked. These do not act by themselves, whatever they are called. */
+const VERBS: Partial<Record<string, string>> = {
+  select: 'select',
+  field: 'fill',
+  suggest: 'fill',
+  pane: 'scroll',
+  hover: 'hover',
+};
 
 const optionOf = ({ options = [] }: Control): string | undefined =>
   options.find((label) => !isDestructiveControl(label));
@@ -29,14 +37,13 @@ const optionOf = ({ options = [] }: Control): string | undefined =>
 export function reasonToLeave(control: Control, twin: Control | undefined): string | undefined {
   const { kind, words, href = '', options = [] } = control;
   if (control.excluded) return REASONS.excluded;
+  if (![control, twin].some((one) => one?.isNative ?? one?.script !== undefined)) return INERT;
   const leadsToHarm =
     href.startsWith('/') && !href.includes('#') && isDestructiveAddress(`http://app${href}`);
-  if (leadsToHarm || (!TAKES_A_VALUE.test(kind) && isDestructiveControl(words))) return REASONS.destructive;
+  if (leadsToHarm || (!VERBS[kind] && isDestructiveControl(words))) return REASONS.destructive;
   if (kind === 'select' && optionOf(control) === undefined)
     return options.length > 0 ? REASONS.destructive : REASONS.unusable('it has no other option');
-  return [control, twin].some((one) => one?.isNative ?? one?.script !== undefined)
-    ? undefined
-    : REASONS.inert;
+  return undefined;
 }
 
 /** One of each kind comes before a second, and the second sample of a row after all the first. */
@@ -62,11 +69,13 @@ function searchWord(outline: Outline): string {
 }
 
 const ENTER: Step = { action: 'press', keys: ['Enter'] };
+export const ESCAPE: Step = { action: 'press', keys: ['Escape'] };
 
 function stepsFor(control: Control, locator: Sided<Locator>, outline: Outline): Step[] {
   const { kind } = control;
   if (kind === 'select') return [{ action: 'select', locator, options: [optionOf(control) ?? ''] }];
   if (kind === 'pane') return [{ action: 'scroll', locator }];
+  if (kind === 'hover') return [{ action: 'hover', locator }];
   // Few suggestions hold a whole word of the page.
   if (kind === 'suggest') return [{ action: 'fill', locator, text: 'a' }];
   return kind === 'field'
@@ -78,7 +87,7 @@ function stepsFor(control: Control, locator: Sided<Locator>, outline: Outline): 
 export function labelOf(control: Control): string {
   const { kind, name } = control;
   if (kind === 'select') return `select ${quote(optionOf(control) ?? '', 40)} in ${name}`;
-  return `${kind === 'pane' ? 'scroll' : TAKES_A_VALUE.test(kind) ? 'fill' : 'click'} ${name}`;
+  return `${VERBS[kind] ?? 'click'} ${name}`;
 }
 
 const after = (
@@ -90,17 +99,27 @@ const after = (
   steps: [...(parent?.steps ?? []), steps],
 });
 
-export const actionOn = (
+export function actionOn(
   control: Control,
   locator: Sided<Locator>,
   outline: Outline,
   parent?: ExploredAction,
-): ExploredAction => ({
-  ...after(parent, labelOf(control), stepsFor(control, locator, outline)),
-  subject: control.name,
-  script: control.script,
-  pane: control.kind === 'pane' ? locator : undefined,
-});
+): ExploredAction {
+  const [label, steps] = [labelOf(control), stepsFor(control, locator, outline)];
+  return {
+    // The pointer leaves the page after each action, so a hover and what it brings out are one.
+    ...(parent?.hovers
+      ? {
+          labels: parent.labels.with(-1, label),
+          steps: parent.steps.with(-1, [...(parent.steps.at(-1) ?? []), ...steps]),
+        }
+      : after(parent, label, steps)),
+    subject: control.name,
+    script: control.script,
+    pane: control.kind === 'pane' ? locator : undefined,
+    hovers: control.kind === 'hover' || undefined,
+  };
+}
 
 /** Scrolls to the last row that both apps draw alike, so that the first one in which they differ is in view. */
 export function toRow(
@@ -128,7 +147,7 @@ export function dismissalsOf(
     ...(opensLayer && !leaves
       ? [
           dismissal('A click outside', 'click outside', { action: 'clickOutside' }),
-          dismissal('Escape', 'press Escape', { action: 'press', keys: ['Escape'] }),
+          dismissal('Escape', 'press Escape', ESCAPE),
         ]
       : []),
     ...(grewHistory ? [dismissal('Back', 'back', { action: 'back' })] : []),

@@ -11,17 +11,22 @@ import type {
   SidedPictures,
   StoredAction,
 } from '../../model/index.js';
-import { actionStep, annotate, ok, pictureOf, valueOf } from '../../model/index.js';
+import { actionStep, pictureOf, valueOf } from '../../model/index.js';
 import { screenshotFile } from '../../store/file-name.js';
 import { debugLog } from '../../util/debug.js';
+import { mapInPool } from '../../util/pool.js';
 import type { PageContext } from '../context.js';
-import { checkPage, judgeCaptures } from '../pipeline/check-page.js';
-import { closedPage, type OpenPage } from '../pipeline/open.js';
-import { recheckBy, type Reopen } from '../pipeline/recheck.js';
+import { checkPage, judgeCaptures, type Subject } from '../pipeline/check-page.js';
+import { closedPage, type OpenPage, type OpenPair } from '../pipeline/open.js';
+import { recheckBy } from '../pipeline/recheck.js';
 import { flowText } from './flow-text.js';
-import { type ExploredPage, openOperator, type Operator } from './operator.js';
+import type { ExploredPage, Operator } from './operator.js';
+import { createRepeater, saveAs } from './repeat.js';
 
 const debug = debugLog('explore');
+
+/** An action keeps its two pictures in memory until it has been repeated. */
+const MAX_WAITING = 3;
 
 export const placeOf = ({ place }: ExploredPage, labels: string[]): Place => ({
   ...place,
@@ -45,92 +50,75 @@ export interface Examining {
   isUnjudged: boolean;
 }
 
-/** Nothing for an action that showed nothing new. `operators` still show its effect. */
-export type Examine = (
-  action: ExploredAction,
-  pair: Pair,
-  operators: Operator[],
-) => Promise<Examined | undefined>;
+export interface Examiner {
+  /** `operators` still show the action's effect. It resolves once they may go on, which is before the action is repeated. */
+  examine(action: ExploredAction, pair: Pair, operators: Operator[]): Promise<void>;
+  /** The actions that showed something new, or that a baseline is to keep, in their order. */
+  finish(): Promise<Examined[]>;
+  close(): Promise<void>;
+}
 
 export function createExaminer(
   run: PageContext,
   page: ExploredPage,
   { atRest, pictures, isUnjudged }: Examining,
-): Examine {
+): Examiner {
   const { context } = page;
   const keepsAll = run.reference.kind !== 'source';
+  const repeater = createRepeater(run, page);
+  /** Each waits for the one before it, so that no timing decides what is news. */
+  const judging: Promise<Examined | undefined>[] = [];
   const reported = new Set(atRest);
   /** Those too that a picture or a second visit has disproved. */
   const lookedAt = new Set(atRest);
+  const pictured = new Map<string, SidedPictures>([[actionStep([]), pictures]]);
   const newsIn = (facts: JudgedFact[], known: Set<string>): JudgedFact[] =>
     isUnjudged ? [] : factsOfAction(facts).filter((fact) => isNews(fact, known));
-  const saveAs =
-    (path: string) =>
-    (png: Uint8Array): Promise<string> =>
-      run.folder.write(path, png).then(() => path);
-
-  /** Does the action again on a page that is loaded anew, and pictures what comes before its last steps. */
-  function repeater(action: ExploredAction, place: Place, before: SidedPictures): Reopen {
-    const last = action.labels.length - 1;
-    return async (side, { parts, saveScreenshot }, laterMs) => {
-      const operator = await openOperator(run, page, side, laterMs);
-      for (let index = 0; index < last; index++) await operator.act(action, index, place);
-      before[side] ??= pictureOf(
-        await operator.withScreenshot(saveAs(screenshotFile(side, place).replace(/png$/, 'before.png'))),
-      );
-      const rows = action.pane && (await operator.readRows(action.pane[side]));
-      const capture = await operator.act(action, last, place, rows);
-      return {
-        ...closedPage(parts.has('screenshot') ? await operator.withScreenshot(saveScreenshot) : capture),
-        isNondeterministic: () => operator.isNondeterministic(),
-        close: () => operator.close(),
-      };
-    };
-  }
 
   async function picturesBefore({ labels }: ExploredAction): Promise<SidedPictures> {
-    if (labels.length === 1) return { ...pictures };
-    return { source: pictureOf(await run.reference.storedPage(placeOf(page, labels.slice(0, -1)))) };
+    const parent = labels.slice(0, -1);
+    const own = pictured.get(actionStep(parent));
+    return own ? { ...own } : { source: pictureOf(await run.reference.storedPage(placeOf(page, parent))) };
   }
 
-  return async (action, pair, operators) => {
-    const { place } = pair.target;
-    const suspects = newsIn((await judgeCaptures(run, pair, context)).facts, lookedAt);
-    // Only pictures can tell whether two canvases show the same.
-    const needsPictures =
-      suspects.length > 0 || [pair.target, pair.reference].some((one) => one?.effect?.redraws);
-    if (!needsPictures && !keepsAll) return undefined;
-    if (suspects.length > 0)
-      debug(`${place.route}: ${place.step}: ${suspects.map(({ message }) => message).join('; ')}`);
-
-    async function open(operator: Operator): Promise<OpenPage> {
-      const { shows, restyles, toggles, leaves, write } = operator.capture().effect ?? {};
-      const isPictured = needsPictures || ((shows ?? restyles ?? toggles) && !leaves && !write);
-      const capture = isPictured
-        ? await operator.withScreenshot(saveAs(screenshotFile(operator.side, place)))
-        : operator.capture();
-      // Its controls are found anew in every run.
-      const stored = annotate(capture, { parts: { controls: ok({ scripts: '', styles: '', list: [] }) } });
-      return { ...closedPage(stored), visit: operator.isSpent() ? undefined : operator.visit };
-    }
-    const [target, source] = (await Promise.all(operators.map(open))).reverse() as [OpenPage, OpenPage?];
-    const before = await picturesBefore(action);
-    const judged = await checkPage(run, {
+  async function judge(
+    action: ExploredAction,
+    first: OpenPair,
+    release: () => void,
+    turn: Promise<unknown> | undefined,
+  ): Promise<Examined | undefined> {
+    const { place } = first.target.capture;
+    const before: SidedPictures = {};
+    const reopen = repeater.of(action, place, before);
+    let [pages, isSwayed] = [first, false];
+    const subject: Subject = {
       context,
-      open: () =>
-        Promise.resolve({ target, reference: source ?? (pair.reference && closedPage(pair.reference)) }),
-      close: () => Promise.resolve(),
-      recheck: (first, unconfirmed) =>
-        recheckBy(
-          run,
-          context,
-          repeater(action, place, before),
-        )(first, (each) => newsIn(unconfirmed(each), reported)),
-    });
+      open: () => Promise.resolve(pages),
+      close: () => Promise.resolve(release()),
+      async recheck(pair, unconfirmed) {
+        await turn;
+        if (pages === first) Object.assign(before, await picturesBefore(action));
+        return recheckBy(run, context, reopen)(pair, (each) => {
+          const news = newsIn(unconfirmed(each), reported);
+          isSwayed = pages === first && news.some(({ oneSided }) => oneSided);
+          return isSwayed ? [] : news;
+        });
+      },
+    };
+    let judged = await checkPage(run, subject);
+    // Where the repeat differs on one app, an earlier action has most likely left a trace there that no look showed.
+    if (isSwayed) {
+      debug(`${place.route}: ${place.step}: beginning again, on pages that no other action has touched`);
+      const [target, reference] = (await mapInPool(run.reference.sides.toReversed(), 1, (side) =>
+        reopen(side, { parts: new Set(['screenshot']), saveScreenshot: saveAs(run, screenshotFile(side, place)) }, 0),
+      )) as [OpenPage, OpenPage?];
+      pages = { target, reference };
+      judged = await checkPage(run, subject);
+    }
     if (!judged) return undefined;
-    const found = factsOfAction(judged.facts);
-    for (const id of found.flatMap(idsOf)) reported.add(id);
-    for (const id of [...suspects, ...found].flatMap(idsOf)) lookedAt.add(id);
+    for (const id of factsOfAction(judged.facts).flatMap(idsOf)) reported.add(id);
+    const [source, target] = [pages.reference?.capture, pages.target.capture];
+    pictured.set(actionStep(action.labels), { source: pictureOf(source), target: pictureOf(target) });
     return {
       page: judged,
       stored: {
@@ -138,9 +126,48 @@ export function createExaminer(
         labels: action.labels,
         flow: flowText(action, place),
         before,
-        control: { source: controlIn(pair.reference), target: controlIn(pair.target) },
+        control: { source: controlIn(source), target: controlIn(target) },
         unjudged: isUnjudged || undefined,
       },
     };
+  }
+
+  async function examine(action: ExploredAction, pair: Pair, operators: Operator[]): Promise<void> {
+    const { place } = pair.target;
+    const suspects = newsIn((await judgeCaptures(run, pair, context)).facts, lookedAt);
+    // Only pictures can tell whether two canvases show the same.
+    const needsPictures =
+      suspects.length > 0 || [pair.target, pair.reference].some((one) => one?.effect?.redraws);
+    if (!needsPictures && !keepsAll) return;
+    if (suspects.length > 0)
+      debug(`${place.route}: ${place.step}: ${suspects.map(({ message }) => message).join('; ')}`);
+    for (const id of suspects.flatMap(idsOf)) lookedAt.add(id);
+
+    async function open(operator: Operator): Promise<OpenPage> {
+      const { shows, restyles, toggles, leaves, write } = operator.capture().effect ?? {};
+      const isPictured = needsPictures || ((shows ?? restyles ?? toggles) && !leaves && !write);
+      const capture = isPictured
+        ? await operator.withScreenshot(saveAs(run, screenshotFile(operator.side, place)))
+        : operator.capture();
+      return { ...closedPage(capture), visit: operator.isSpent() ? undefined : operator.visit };
+    }
+    await judging.at(-MAX_WAITING);
+    const [target, source] = (await Promise.all(operators.map(open))).reverse() as [OpenPage, OpenPage?];
+    const pages = { target, reference: source ?? (pair.reference && closedPage(pair.reference)) };
+    await new Promise<unknown>((resolve, reject) => {
+      // A repeat that writes must not change the backend under the next action.
+      const judged = judge(action, pages, () => void (page.writes || resolve(undefined)), judging.at(-1));
+      judging.push(judged);
+      judged.then(resolve, reject);
+    });
+  }
+
+  return {
+    examine,
+    finish: async () => (await Promise.all(judging)).flatMap((one) => one ?? []),
+    async close() {
+      await Promise.allSettled(judging);
+      await repeater.close();
+    },
   };
 }

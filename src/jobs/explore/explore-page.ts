@@ -9,10 +9,10 @@ import type {
   Locator,
   Pair,
 } from '../../model/index.js';
-import { actionStep, areComparable, describeEffect, valueOf } from '../../model/index.js';
+import { actionStep, areComparable, closest, describeEffect, valueOf } from '../../model/index.js';
 import { debugLog, logAndReturn } from '../../util/debug.js';
 import type { PageContext } from '../context.js';
-import { actionOn, dismissalsOf, inTurns, labelOf, REASONS, reasonToLeave, toRow } from './actions.js';
+import { actionOn, dismissalsOf, INERT, inTurns, labelOf, REASONS, reasonToLeave, toRow } from './actions.js';
 import { createExaminer, type Examined, type Examining, placeOf } from './examine.js';
 import type { ExploredPage, Operator } from './operator.js';
 import { createPosition } from './position.js';
@@ -36,12 +36,10 @@ export function sortOut(
   after?: string[],
 ): { candidates: Candidate[]; leftOut: ControlOutcome[] } {
   const twins = new Map(others.map((one) => [one.name, one]));
-  const all = controls.map((control): Candidate => {
+  const all = controls.flatMap((control): Candidate[] => {
     const [{ name }, twin] = [control, twins.get(control.name)];
-    return {
-      control,
-      outcome: { key: keyOf(control, twin), name, count: 1, after, reason: reasonToLeave(control, twin) },
-    };
+    const reason = reasonToLeave(control, twin);
+    return reason === INERT ? [] : [{ control, outcome: { key: keyOf(control, twin), name, count: 1, after, reason } }];
   });
   const unlisted = all.flatMap(({ control: { more }, outcome: { key, name, reason = REASONS.alike } }) =>
     more ? { key: `${key} more`, name: `${more} more like ${name}`, count: more, after, reason } : [],
@@ -52,11 +50,21 @@ export function sortOut(
   };
 }
 
+/** The apps as they stand, the reference's first, with the controls that each shows. */
+interface Shown {
+  operators: Operator[];
+  controls: Control[][];
+}
+
+const shownBy = async (operators: Operator[]): Promise<Shown> => ({
+  operators,
+  controls: await Promise.all(operators.map((one) => one.controls())),
+});
+
 /** Each of the reference's controls, as a node of the target's outline. */
-function counterparts(controls: Control[], source: Capture, target: Capture): (number | undefined)[] {
-  const [before, after] = [valueOf(source.parts.outline), valueOf(target.parts.outline)];
+function counterparts(controls: Control[], { operators, controls: [, others = []] }: Shown): (number | undefined)[] {
+  const [before, after] = operators.map((one) => valueOf(one.capture().parts.outline));
   const pairing = before && after && pairOutlines(before, after);
-  const others = controlsOf(target);
   return controls.map(({ node, name }) => {
     const paired = pairing && targetOf(pairing, node);
     const isControl = others.some((one) => one.node === paired);
@@ -67,9 +75,9 @@ function counterparts(controls: Control[], source: Capture, target: Capture): (n
 /** With one app, its locators serve for both. */
 async function locatorsOf(
   controls: Control[],
-  operators: Operator[],
+  shown: Shown,
 ): Promise<(Locator | null | undefined)[][]> {
-  const [leader, follower] = operators as [Operator, Operator?];
+  const [leader, follower] = shown.operators as [Operator, Operator?];
   const locate = ({ visit }: Operator, nodes: (number | undefined)[]): Promise<(Locator | null)[]> =>
     visit
       .ask(
@@ -82,7 +90,7 @@ async function locatorsOf(
       leader,
       controls.map(({ node }) => node),
     ),
-    follower && locate(follower, counterparts(controls, leader.capture(), follower.capture())),
+    follower && locate(follower, counterparts(controls, shown)),
   ]);
   return controls.map((_, index) => [own[index], others[index]]);
 }
@@ -96,6 +104,21 @@ function reasonToDiscard({ target, reference }: Pair): string | undefined {
     return REASONS.unpaired;
   // Where the reference does something, that is a finding.
   return before && describeEffect(before) ? undefined : REASONS.unusable(failure);
+}
+
+/** The controls that an action has brought out, as opposed to those that were there, or that scrolling to it showed. */
+function openedIn({ effect, parts }: Capture, controls: Control[], before: Control[]): Control[] {
+  const outline = valueOf(parts.outline);
+  const known = new Set(before.flatMap(({ name, like }) => [name, like]));
+  return controls.filter(
+    ({ name, like, node }) =>
+      !known.has(name) &&
+      !known.has(like) &&
+      // The control itself is often renamed by its effect.
+      node !== effect?.control &&
+      outline &&
+      closest(outline, node, (_, at) => effect?.changed[at] !== undefined) !== undefined,
+  );
 }
 
 interface Queued {
@@ -129,7 +152,7 @@ export async function explorePage(
 ): Promise<Explored> {
   const position = createPosition(run, page);
   const isBaseline = run.reference.kind === 'baseline';
-  const examine = createExaminer(run, page, {
+  const examiner = createExaminer(run, page, {
     ...work,
     isUnjudged: isBaseline && work.approved.length === 0,
   });
@@ -138,20 +161,22 @@ export async function explorePage(
   const queue: Queued[] = [];
   /** The actions that were done, and whether the apps could be explored further from there. */
   const done = new Map<string, boolean>();
+  /** The reference's controls at rest, and after each action whose own are explored. */
+  const controlsAfter = new Map<string, Control[]>();
 
   async function enqueue(
     candidates: Candidate[],
-    operators: Operator[],
+    shown: Shown,
     parent?: ExploredAction,
   ): Promise<void> {
     explored.outcomes.push(...candidates.map(({ outcome }) => outcome));
     const chosen = candidates.slice(0, Math.max(0, limit - queue.length));
     for (const { outcome } of candidates.slice(chosen.length)) outcome.reason = REASONS.limit(limit);
-    const outline = valueOf(operators[0]?.capture().parts.outline);
+    const outline = valueOf(shown.operators[0]?.capture().parts.outline);
     if (chosen.length === 0 || !outline) return;
     const locators = await locatorsOf(
       chosen.map(({ control }) => control),
-      operators,
+      shown,
     );
     for (const [index, { control, outcome }] of chosen.entries()) {
       const [source, target] = locators[index] ?? [];
@@ -165,27 +190,25 @@ export async function explorePage(
     }
   }
 
-  async function enqueueOpened(
-    action: ExploredAction,
-    before: Capture,
-    operators: Operator[],
-    parentKey: string,
-  ): Promise<void> {
-    const known = new Set(controlsOf(before).flatMap(({ name, like }) => [name, like]));
-    const [own = [], others = []] = operators.map((one) => controlsOf(one.capture()));
-    // The control itself is often renamed by its effect.
-    const operated = operators[0]?.capture().effect?.control;
-    const opened = own.filter(
-      ({ name, like, node }) => !known.has(name) && !known.has(like) && node !== operated,
-    );
+  async function enqueueOpened(action: ExploredAction, operators: Operator[], parentKey: string): Promise<void> {
+    const capture = (operators[0] as Operator).capture();
+    if (Object.keys(capture.effect?.changed ?? {}).length === 0) return;
+    const { labels, hovers, subject } = action;
+    const all = await shownBy(operators);
+    // Each row brings out a button of the same name.
+    const named = (controls: Control[] = []): Control[] =>
+      hovers ? controls.map((one) => ({ ...one, name: `${one.name} in ${subject}` })) : controls;
+    const [own = [], others] = all.controls;
+    controlsAfter.set(actionStep(labels), own);
+    const opened = openedIn(capture, own, controlsAfter.get(actionStep(labels.slice(0, -1))) ?? []);
     const { candidates, leftOut } = sortOut(
-      opened,
-      others,
+      named(opened.filter(({ kind }) => !hovers || kind !== 'hover')),
+      named(others),
       ({ name }) => `${parentKey} ${name}`,
-      action.labels,
+      labels,
     );
     explored.outcomes.push(...leftOut);
-    await enqueue(candidates, operators, action);
+    await enqueue(candidates, { operators, controls: all.controls.map(named) }, action);
   }
 
   async function perform({ action: planned, outcome, isSecond }: Queued): Promise<void> {
@@ -194,7 +217,6 @@ export async function explorePage(
     let action = approved.get(id) ?? planned;
     const place = placeOf(page, action.labels);
     const operators = await position.reach(action);
-    const before = (operators[0] as Operator).capture();
     const { pane } = action;
     const rows = pane && (await Promise.all(operators.map((one) => one.readRows(pane[one.side]))));
     if (rows && !approved.has(id)) action = toRow(action, rows);
@@ -203,19 +225,20 @@ export async function explorePage(
     const reason = reasonToDiscard({ target, reference });
     debug(`${place.route}: ${id}: ${reason ?? (source ?? target).effect?.shows ?? 'the same content'}`);
     done.set(id, false);
-    if (outcome) outcome.reason = reason ?? (isBaseline && !reference ? REASONS.unapproved : undefined);
+    const isUnapproved = isBaseline && !reference && !action.hovers;
+    if (outcome) outcome.reason = reason ?? (isUnapproved ? REASONS.unapproved : undefined);
     if (reason !== undefined || !target.effect) return;
+    if (action.hovers) return enqueueOpened(action, operators, outcome?.key ?? '');
 
     explored.actionCount++;
-    const examined = await examine(action, { target, reference }, operators);
-    if (examined) explored.examined.push(examined);
+    await examiner.examine(action, { target, reference }, operators);
 
     const effects = { source: reference?.effect ?? target.effect, target: target.effect };
     const goesOn = areComparable(effects) && !pane;
     done.set(id, goesOn);
     if (!outcome || !(goesOn || (effects.source.leaves && effects.target.leaves))) return;
     if (goesOn && !isSecond && action.labels.length < depth)
-      await enqueueOpened(action, before, operators, outcome.key);
+      await enqueueOpened(action, operators, outcome.key);
     // Where a click outside already closes a dialog on one app alone, it would do so again over each menu in that dialog.
     const hasDiffered = ({ labels }: ExploredAction): boolean =>
       action.labels.some(
@@ -245,19 +268,21 @@ export async function explorePage(
   }
 
   try {
-    const operators = await position.reach();
-    const onPage = new Map(controlsOf(operators[0]?.capture()).map((control) => [labelOf(control), control]));
+    const shown = await shownBy(await position.reach());
+    const [atRest = []] = shown.controls;
+    controlsAfter.set(actionStep([]), atRest);
+    const onPage = new Map(atRest.map((control) => [labelOf(control), control]));
     const found = work.candidates.flatMap(({ control, outcome }) => {
       const again = onPage.get(labelOf(control));
       if (!again)
         explored.outcomes.push({ ...outcome, reason: REASONS.unusable('it is not there on every visit') });
       return again ? { control: again, outcome } : [];
     });
-    await enqueue(found, operators);
+    await enqueue(found, shown);
     await performQueued(0);
     await performApproved();
-    return explored;
   } finally {
-    await position.close();
+    await position.close().finally(() => examiner.close());
   }
+  return { ...explored, examined: await examiner.finish() };
 }

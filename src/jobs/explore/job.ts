@@ -126,12 +126,7 @@ function createDealer(run: UserContext, settings: ExploreSettings): (job: PageJo
     for (const { outcome } of candidates.slice(0, settings.limit)) dealt.add(outcome.key);
 
     const approved = await run.reference.storedActions(place);
-    const isReplayed = ({ name, reason }: ControlOutcome): boolean =>
-      reason === REASONS.inert &&
-      approved.some(({ subject, labels }) => subject === name && labels.length === 1);
-    const barred = new Set(
-      sorted.leftOut.flatMap(({ name, reason }) => (reason === REASONS.inert ? [] : name)),
-    );
+    const barred = new Set(sorted.leftOut.map(({ name }) => name));
     const count = codes[0]?.more;
     const unlisted = count
       ? [{ key: onRoute(''), name: `${count} more`, count, reason: REASONS.limit(settings.limit) }]
@@ -145,7 +140,7 @@ function createDealer(run: UserContext, settings: ExploreSettings): (job: PageJo
     };
     return {
       job,
-      leftOut: [...sorted.leftOut.filter((outcome) => !isReplayed(outcome)), ...unlisted],
+      leftOut: [...sorted.leftOut, ...unlisted],
       work: candidates.length + approved.length > 0 ? work : undefined,
     };
   };
@@ -199,7 +194,10 @@ export async function run(
     );
   }
 
-  await untilAborted(mapInPool(shares, writes ? 1 : scenario.workers, explore), signal);
+  // A page's actions come one after another, so the longest begin first.
+  const sizeOf = ({ work }: Share): number => work?.candidates.length ?? 0;
+  const ordered = writes ? shares : shares.toSorted((a, b) => sizeOf(b) - sizeOf(a));
+  await untilAborted(mapInPool(ordered, writes ? 1 : scenario.workers, explore), signal);
   const result = exploreResult(results.outcome().pages);
   return result
     ? describeTried(result)

@@ -4,8 +4,9 @@ import { findNow, withElement } from '../../capture/flow/element.js';
 import { createLogCursor } from '../../capture/flow/log-cursor.js';
 import { performStep } from '../../capture/flow/perform.js';
 import { AFTER_ACTION_MS, NotYet, passTime, StepFailure } from '../../capture/flow/player.js';
+import { isNondeterministic } from '../../capture/nondeterminism.js';
 import { describeCall } from '../../capture/payload.js';
-import { readPage, type ReadSettings, takeScreenshot } from '../../capture/read-page.js';
+import { readControls, readPage, type ReadSettings, recordOf, takeScreenshot } from '../../capture/read-page.js';
 import { isThirdParty } from '../../capture/third-party.js';
 import type { Visit } from '../../capture/visit.js';
 import { type Held, type HeldWrites, holdWrites } from '../../capture/write-guard.js';
@@ -15,6 +16,7 @@ import type {
   ExploredAction,
   Aftermath,
   Capture,
+  Control,
   Effect,
   Locator,
   Place,
@@ -48,15 +50,20 @@ export interface ExploredPage extends PageJob {
 export interface Operator {
   side: Side;
   visit: Visit;
+  /** The page at rest. */
+  loaded: Capture;
   /** The page as it was read last. It stays frozen until the next action. */
   capture(): Capture;
+  /** Those of the last capture. Most actions need none, so they are read on demand. */
+  controls(): Promise<Control[]>;
   /** All that a pane draws as it is scrolled to its end. */
   readRows(pane: Locator): Promise<string[] | undefined>;
   /** Does the steps of one of the action's labels. The capture has their `effect`. */
   act(action: ExploredAction, index: number, place: Place, rows?: string[]): Promise<Capture>;
   /** The last capture, with a picture. */
   withScreenshot(save: ReadSettings['saveScreenshot']): Promise<Capture>;
-  isNondeterministic(): Promise<boolean>;
+  /** Asks again for what one of its captures had asked for. */
+  isNondeterministic(capture: Capture): Promise<boolean>;
   /** It hung, or has used half of the time that a visit may take. */
   isSpent(): boolean;
   close(): Promise<void>;
@@ -121,8 +128,10 @@ function withEffect(before: Capture, after: Capture, held: Held[], observed: Obs
   );
   // What another page asks for is checked on that page, and one app may not even have loaded it.
   const requests = [...((!effect.leaves && valueOf(parts.requests)) || []), ...calls];
+  // An action's controls are found anew in every run, and so are not stored.
+  const controls = ok({ scripts: '', styles: '', list: [] });
   return {
-    ...annotate(after, { parts: { console: ok(logged), requests: ok(requests) } }),
+    ...annotate(after, { parts: { console: ok(logged), requests: ok(requests), controls } }),
     dialogs: [],
     effect,
   };
@@ -142,7 +151,7 @@ export async function openOperator(
     place: page.place,
     visible: [],
     visual: context.settings.visual,
-    parts: new Set(['state', 'controls']),
+    parts: new Set(['state']),
     saveScreenshot: () => Promise.resolve(''),
   };
   const spentAtMs = performance.now() + timeouts.jobMs / 2;
@@ -186,7 +195,7 @@ export async function openOperator(
   });
 
   async function begin(): Promise<void> {
-    await visit.ask('beginAction');
+    await visit.inEveryFrame((frame) => ask(frame, 'beginAction'));
     await visit.inEveryFrame((frame) => ask(frame, 'thaw'));
   }
 
@@ -203,7 +212,7 @@ export async function openOperator(
 
   async function read(action: ExploredAction, place: Place, rows?: string[]): Promise<Capture> {
     // Off the page, where it lights up nothing.
-    await visit.guard(visit.tab.input.move({ x: -1, y: -1 }));
+    if (!action.hovers) await visit.guard(visit.tab.input.move({ x: -1, y: -1 }));
     await passTime(visit, MORE_TIME_MS, timeouts.navigationMs);
     const aftermath = await visit.ask('aftermath');
     const whole = await readPage(visit, { url: visit.tab.url() }, { ...settings, place });
@@ -220,7 +229,13 @@ export async function openOperator(
   return {
     side,
     visit,
+    loaded: capture,
     capture: () => capture,
+    async controls() {
+      let list: Control[] = [];
+      await attempt(async () => void (list = valueOf(await readControls(visit))?.list ?? []));
+      return run.secrets.inData(list);
+    },
     async readRows(pane) {
       const rows = new Set<string>();
       const failure = await attempt(async () => {
@@ -267,7 +282,13 @@ export async function openOperator(
       });
       return pictured;
     },
-    isNondeterministic: () => opened.isNondeterministic(),
+    async isNondeterministic(sampled) {
+      const varies = await isNondeterministic(visit, sampled);
+      // These requests are uiv's own, and no effect of the next action.
+      await visit.requests.idle(performance.now() + timeouts.stepMs);
+      log.narrow(recordOf(visit, settings, capture.navigation));
+      return varies;
+    },
     isSpent: () => broken !== undefined || performance.now() > spentAtMs,
     close: () => opened.close(),
   };

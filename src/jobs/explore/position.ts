@@ -1,13 +1,18 @@
 // Keeps the two apps in step and in a known state. A page is loaded anew only where no action has led back to one.
 import { changeBetween } from '../../compare/effect.js';
-import type { ExploredAction, Capture, Effect, Place } from '../../model/index.js';
+import type { ExploredAction, Capture, Effect, Place, Step } from '../../model/index.js';
 import { textOf, valueOf } from '../../model/index.js';
 import { debugLog } from '../../util/debug.js';
 import { mapInPool } from '../../util/pool.js';
 import type { PageContext } from '../context.js';
+import { ESCAPE } from './actions.js';
 import { type ExploredPage, openOperator, type Operator, withoutJump } from './operator.js';
 
 const debug = debugLog('explore');
+
+/** Loading both apps anew costs about as much as three actions. */
+const MAX_UNDOS = 2;
+const ONE_OF_A_GROUP = /^click (tab|radio|option) /;
 
 type Rows = (string[] | undefined)[];
 
@@ -35,6 +40,10 @@ function looksAlike(before: Capture, after: Capture): boolean {
   return !shows && !restyles;
 }
 
+/** The steps on the way to an action are neither hovers nor dismissals, whatever it is itself. */
+const partOf = (action: ExploredAction, index: number): ExploredAction =>
+  index < action.labels.length - 1 ? { ...action, hovers: undefined, dismisses: undefined } : action;
+
 const effectsAt = ({ captures }: Stop): Effect[] => captures.flatMap(({ effect }) => effect ?? []);
 
 /** It changed something that a look at the page cannot show to be undone. */
@@ -43,31 +52,38 @@ const leavesTraces = (stop: Stop): boolean =>
 
 /** Its own effects say so, even where the page has changed by being scrolled. */
 const isIdle = (stop: Stop): boolean =>
+  !stop.by?.action.hovers &&
   !leavesTraces(stop) &&
   effectsAt(stop).every(
     ({ shows, restyles, toggles, address, failure }) => !(shows ?? restyles ?? toggles ?? address ?? failure),
   );
 
-/** A box that was ticked, or a section that was unfolded, mostly goes back at a second click, and a filter once it is cleared. */
-function undoOf(stop: Stop): Stop['by'] {
-  const { action, index = 0 } = stop.by ?? {};
-  const [step] = action?.steps[index] ?? [];
+/** Equal for the tabs, or the radios, that the same steps lead to. */
+const groupOf = ({ action: { labels }, index }: NonNullable<Stop['by']>): string =>
+  [...labels.slice(0, index), ONE_OF_A_GROUP.exec(labels[index] ?? '')?.[1]].join();
+
+/**
+ * What most likely leads back: a second click for a ticked box or an unfolded section, clearing for a filter, Escape
+ * for a menu or a dialog, and for a tab the one that was `selected` before.
+ */
+function undoOf(stop: Stop, selected: Map<string, Stop['by']>): Stop['by'] {
   const effects = effectsAt(stop);
-  if (
-    !action ||
-    leavesTraces(stop) ||
-    effects.some(({ address, write, failure }) => address ?? write ?? failure)
-  )
+  if (!stop.by || leavesTraces(stop) || effects.some(({ address, write, failure }) => address ?? write ?? failure))
     return undefined;
-  if (step?.action === 'fill')
-    return { index, action: { ...action, steps: action.steps.with(index, [{ ...step, text: '' }]) } };
-  const isToggle =
-    step?.action === 'click' &&
-    !/^click (tab|radio|option) /.test(action.labels[index] ?? '') &&
-    effects.every(
-      ({ opensLayer, toggles, shows = 'shows' }) =>
-        !opensLayer && (toggles ?? /^(shows|opens|hides)/.test(shows)),
-    );
+  const { action, index } = stop.by;
+  const instead = (...steps: Step[]): Stop['by'] => ({
+    index,
+    action: { ...action, hovers: undefined, steps: action.steps.with(index, steps) },
+  });
+  const [first] = action.steps[index] ?? [];
+  if (action.hovers) return instead();
+  if (first?.action === 'fill') return instead({ ...first, text: '' });
+  if (!action.labels[index]?.startsWith('click ') || action.dismisses) return undefined;
+  if (effects.every(({ opensLayer }) => opensLayer)) return instead(ESCAPE);
+  if (ONE_OF_A_GROUP.test(action.labels[index])) return selected.get(groupOf(stop.by));
+  const isToggle = effects.every(
+    ({ opensLayer, toggles, shows = 'shows' }) => !opensLayer && (toggles ?? /^(shows|opens|hides)/.test(shows)),
+  );
   return isToggle ? stop.by : undefined;
 }
 
@@ -75,6 +91,8 @@ export function createPosition(run: PageContext, page: ExploredPage): Position {
   let operators: Operator[] = [];
   /** From the page at rest to where the apps are. */
   let stops: Stop[] = [];
+  /** In each group, the first click that changed nothing. */
+  const selected = new Map<string, Stop['by']>();
 
   async function close(): Promise<void> {
     await Promise.all(operators.splice(0).map((one) => one.close()));
@@ -88,9 +106,11 @@ export function createPosition(run: PageContext, page: ExploredPage): Position {
   ): Promise<Capture[]> {
     // Two apps may share a backend, so they take turns where writes get through.
     const captures = await mapInPool([...operators.entries()], page.writes ? 1 : 2, ([at, operator]) =>
-      operator.act(action, index, place, rows[at]),
+      operator.act(partOf(action, index), index, place, rows[at]),
     );
-    stops.push({ captures, by: { action, index } });
+    const stop = { captures, by: { action: partOf(action, index), index } };
+    stops.push(stop);
+    if (isIdle(stop) && !selected.has(groupOf(stop.by))) selected.set(groupOf(stop.by), stop.by);
     return captures;
   }
 
@@ -108,18 +128,17 @@ export function createPosition(run: PageContext, page: ExploredPage): Position {
   }
 
   async function goBackWithin(length: number): Promise<boolean> {
-    const last = stops.at(-1);
-    if (!last || operators.some((one) => one.isSpent())) return false;
-    if (stops.length - 1 <= length) return true;
-    if (stops.length - 2 <= length && isIdle(last)) {
-      stops.pop();
-      return true;
+    if (stops.length === 0) return false;
+    for (;;) {
+      if (operators.some((one) => one.isSpent())) return false;
+      while (stops.length - 1 > length && isIdle(stops.at(-1) as Stop)) stops.pop();
+      if (stops.length - 1 <= length || isBackWithin(length)) return true;
+      const undos = stops.slice(length + 1).map((stop) => undoOf(stop, selected));
+      const undo = undos.at(-1);
+      if (!undo || page.writes || undos.length > MAX_UNDOS || undos.includes(undefined)) return false;
+      await step(undo.action, undo.index, page.place);
+      if (!isBackWithin(stops.length - 3)) return false;
     }
-    if (isBackWithin(length)) return true;
-    const undo = stops.length - 2 <= length && !page.writes && undoOf(last);
-    if (!undo) return false;
-    await step(undo.action, undo.index, page.place);
-    return isBackWithin(length);
   }
 
   return {

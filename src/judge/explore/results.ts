@@ -10,12 +10,13 @@ import type {
   Place,
   Reproduction,
   Route,
+  RuleId,
   StoredAction,
   Unchecked,
   Viewport,
 } from '../../model/index.js';
 import { isExplored, MAX_MESSAGE_LENGTH, placeKey, restKeyOf } from '../../model/index.js';
-import { listSome } from '../../text/text.js';
+import { listSome, truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { checkContext } from '../context.js';
 import { findingId } from '../findings.js';
@@ -58,11 +59,29 @@ export function idsAtRest(entries: JudgedPage[]): (route: string) => Set<string>
 export const isNews = (fact: JudgedFact, known: ReadonlySet<string>): boolean =>
   fact.rule === 'explore/no-effect' || idsOf(fact).some((id) => !known.has(id));
 
+const THROWN: RuleId[] = ['console/uncaught', 'console/unhandled-rejection'];
+
+/**
+ * A control that throws, and so does nothing, is one finding. The error is its cause and tells where to look, but the
+ * rule stays the control's, so that excusing errors excuses no dead control.
+ */
+function withItsError(facts: JudgedFact[]): JudgedFact[] {
+  const dead = facts.find(({ rule }) => rule === 'explore/no-effect');
+  const error = facts.find(({ rule }) => THROWN.includes(rule));
+  if (!dead || !error) return facts;
+  const tail = `: ${truncate(error.message, MAX_MESSAGE_LENGTH / 2)}`;
+  const message = truncate(dead.message, MAX_MESSAGE_LENGTH - tail.length) + tail;
+  const joined = { ...dead, cause: error.cause, message, details: error.details, fix: error.fix };
+  return facts.flatMap((fact) => (fact === error ? [] : fact === dead ? joined : fact));
+}
+
 /** What an action did to one app's calls and storage is no news where it did something else altogether. */
 export function factsOfAction(facts: JudgedFact[]): JudgedFact[] {
   const echoes =
     ofCheck('explore', facts).length > 0 ? [...ofCheck('requests', facts), ...ofCheck('state', facts)] : [];
-  return facts.filter((fact) => fact.change === 'new' && fact.severity !== 'info' && !echoes.includes(fact));
+  return withItsError(
+    facts.filter((fact) => fact.change === 'new' && fact.severity !== 'info' && !echoes.includes(fact)),
+  );
 }
 
 /** A `rules` entry may take a fact apart, so its parts get the steps too. */

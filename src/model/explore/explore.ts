@@ -22,7 +22,7 @@ export interface Control {
   node: number;
   /** Such as `button "More"`, with a number where the page has several. */
   name: string;
-  /** Its role, or `field`, `select`, `pane` or `plain`. */
+  /** Its role, or `field`, `select`, `pane` or `plain`; or `hover`, for an element that shows controls only under the pointer. */
   kind: string;
   /** Equal for controls that do the same to different rows. */
   like: string;
@@ -63,6 +63,8 @@ export interface ExploredAction {
   subject: string;
   /** It closes what the action before it opened, and is no control. */
   dismisses?: true;
+  /** It only brings out the controls that show under the pointer. How that looks is the `pointer` check's to compare. */
+  hovers?: true;
   /** The control's `script`. */
   script?: string;
   /** A list that is read to its end first. */

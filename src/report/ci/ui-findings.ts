@@ -81,9 +81,10 @@ function arraysOf({ findings, pages }: Report, appUrl: string): object {
 }
 
 export function renderUiFindings(report: Report): string {
-  const { verdict, apps, pages, findings, startedAt } = report;
+  const { verdict, apps, pages, findings, startedAt, summary } = report;
   const url = apps.find(({ side }) => side === 'target')?.url ?? '';
-  const metadata = { url, routes: [...new Set(pages.map(({ route }) => route))], timestamp: startedAt };
+  const routes = [...new Set(pages.map(({ route }) => route))];
+  const metadata = { url, routes, timestamp: startedAt, controls: summary.controls };
   const skipped = verdict === 'skipped';
   const infraErrors = findings.filter((one) => skipped || (isInfra(one) && one.severity !== 'info'));
   if (!skipped && infraErrors.length === 0) return renderJson({ metadata, ...arraysOf(report, url) });
