@@ -100,7 +100,8 @@ const WORKLOADS = {
 };
 const names = positionals.length > 0 ? positionals : ['shop', 'mui'];
 const unknown = names.find((name) => !Object.hasOwn(WORKLOADS, name));
-if (unknown) throw new Error(`There is no workload ${unknown}. Name any of ${Object.keys(WORKLOADS).join(', ')}.`);
+if (unknown)
+  throw new Error(`There is no workload ${unknown}. Name any of ${Object.keys(WORKLOADS).join(', ')}.`);
 
 console.log(machine);
 for (const name of names) {

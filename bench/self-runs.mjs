@@ -31,7 +31,9 @@ async function isClean(path, turn) {
   const dir = mkdtempSync(join(tmpdir(), 'uiv-self-run-'));
   const command = [uiv, 'run', scenarioFor(path, dir), '--out', join(dir, 'out'), ...flags];
   const { seconds } = await timed(process.execPath, command, { codes: [0, 1, 3] });
-  const { verdict, findings, pages, explore } = JSON.parse(readFileSync(join(dir, 'out/report.json'), 'utf8'));
+  const { verdict, findings, pages, explore } = JSON.parse(
+    readFileSync(join(dir, 'out/report.json'), 'utf8'),
+  );
   const alarms = findings.filter(({ severity }) => severity !== 'info');
   const controls = explore ? `, ${explore.tried} of ${explore.controls} controls` : '';
   console.log(`${path}, turn ${turn}: ${verdict}, ${pages.length} pages${controls}, ${seconds.toFixed(0)} s`);

@@ -69,8 +69,17 @@ describe('controls', () => {
 });
 
 test('a control that throws, and so does nothing, is one finding that names the error', () => {
-  const fact = (rule, cause, message, details) => ({ rule, cause, message, details, change: 'new', severity: 'block' });
-  const error = fact('console/uncaught', 'f is not a function', 'Uncaught TypeError (pager.js:4)', { location: 'pager.js:4' });
+  const fact = (rule, cause, message, details) => ({
+    rule,
+    cause,
+    message,
+    details,
+    change: 'new',
+    severity: 'block',
+  });
+  const error = fact('console/uncaught', 'f is not a function', 'Uncaught TypeError (pager.js:4)', {
+    location: 'pager.js:4',
+  });
   const dead = fact('explore/no-effect', '/app.js', 'button "Next" does nothing on the target');
   expect(factsOfAction([error, dead])).toMatchObject([
     {

@@ -27,8 +27,7 @@ ${Array.from({ length: 2000 }, (_, n) => `<button class="${'abcd'[n % 4]}" oncli
 <script>let month = 0;
 const draw = () => (days.innerHTML = '<button class="m' + ++month + '" onclick="draw()">After month ' + 'I'.repeat(month) + '</button>');</script>`);
 
-const showing = (label, text) =>
-  `<button onclick="this.parentNode.after('${text}')">${label}</button>`;
+const showing = (label, text) => `<button onclick="this.parentNode.after('${text}')">${label}</button>`;
 
 /** Neither the button that nothing listens to nor the framework's root is a control. */
 const tucked = (price) =>
@@ -67,6 +66,7 @@ describe('against a source', () => {
       target: target.url,
       routes: ['/', '/dialog', '/restless', '/endless', '/tucked'],
       checks: { explore: { limit: 3, depth: 5 } },
+      report: ['html', 'markdown', 'json', 'junit', 'findings'],
     };
     run = await runScenario(scenario, { flags: ['--only', 'explore'] });
   }, 240_000);
@@ -101,7 +101,11 @@ describe('against a source', () => {
   });
 
   test('controls in a frame, and those that show under the pointer, are operated too', () => {
-    expect(explored('/tucked').map(({ message }) => message).sort()).toEqual([
+    expect(
+      explored('/tucked')
+        .map(({ message }) => message)
+        .sort(),
+    ).toEqual([
       expect.stringMatching(/Postage is \$91.*after click button "Inert" in a frame$/),
       expect.stringMatching(/Tea costs \$91.*after click button "Edit" in li "Tea"$/),
     ]);
@@ -122,13 +126,13 @@ describe('against a source', () => {
       readFileSync(join(run.dir, name), 'utf8'),
     );
     for (const text of [run.stdout, ...files]) expect(text).toContain('12 of 2011 controls tried');
+    const { metadata } = JSON.parse(readFileSync(join(run.dir, 'ui-findings.json'), 'utf8'));
+    expect(metadata.controls).toEqual({ tried: 12, total: 2011 });
     expect(run.stderr).toContain('`--skip explore` turns this off');
   });
 
   test('`uiv report` finds the same with no browser', async () => {
-    const { report } = await uiv(['report', '.uiv', '--format', 'json,findings'], { cwd: run.cwd });
-    const { metadata } = JSON.parse(readFileSync(join(run.dir, 'ui-findings.json'), 'utf8'));
-    expect(metadata.controls).toEqual({ tried: 12, total: 2011 });
+    const { report } = await uiv(['report', '.uiv'], { cwd: run.cwd });
     expect([report.findings, report.explore]).toEqual([run.report.findings, run.report.explore]);
   });
 

@@ -61,7 +61,8 @@ export const frameExplorer = {
 };
 
 const explorerOf = ({ defaultView }: Document): typeof frameExplorer | undefined =>
-  (defaultView && (Reflect.get(defaultView, AGENT) as { explorer: typeof frameExplorer } | undefined))?.explorer;
+  (defaultView && (Reflect.get(defaultView, AGENT) as { explorer: typeof frameExplorer } | undefined))
+    ?.explorer;
 
 /** The top frame's first. */
 const explorersIn = (root: Document = document): (typeof frameExplorer)[] => [
@@ -100,7 +101,9 @@ function locate(element: Element): Locator | null {
     // A text is found in the innermost element that shows it.
     const at = matches
       .filter(({ rank }) => rank === bestRank)
-      .findIndex(({ match }) => match === element || (locator.by === 'text' && element.contains(match ?? null)));
+      .findIndex(
+        ({ match }) => match === element || (locator.by === 'text' && element.contains(match ?? null)),
+      );
     if (at >= 0) return at === 0 ? locator : { ...locator, nth: at + 1 };
   }
   return null;

@@ -54,7 +54,8 @@ function kindOfField(field: HTMLInputElement): string | undefined {
 
 /** An element with no role that takes clicks, as opposed to one that only hears those of the controls inside it. */
 function isPlainControl(element: Element, hasPointer: () => boolean): boolean {
-  if (element.matches('html, body, main') || hearsEverything(element) || element.closest(INTERACTIVE)) return false;
+  if (element.matches('html, body, main') || hearsEverything(element) || element.closest(INTERACTIVE))
+    return false;
   if (!isListenedTo(element, 'click') && !hasToggleAttribute(element) && !hasPointer()) return false;
   const { width, height } = element.getBoundingClientRect();
   const fillsWindow = width >= innerWidth * 0.9 && height >= innerHeight * 0.9;
@@ -93,7 +94,8 @@ function likeOf(element: Element, kind: string, name: string): string {
   const row = element.parentElement?.closest(ROWS);
   const hasRows = row && (row.nextElementSibling ?? row.previousElementSibling)?.localName === row.localName;
   const isNumber = /^\s*\d+\s*$/.test(element.textContent);
-  if (kind === 'option' || kind === 'hover' || isNumber || (kind === 'plain' && element.matches(ROWS))) return `${kind} ${path}`;
+  if (kind === 'option' || kind === 'hover' || isNumber || (kind === 'plain' && element.matches(ROWS)))
+    return `${kind} ${path}`;
   // A link to nowhere that says nothing of itself is mostly a placeholder.
   const isBare = element.getAttributeNames().every((one) => /^(href|class|title|aria-label)$/.test(one));
   if (isBare && element.matches('[href="#"], [href="#!"]') && !isListenedTo(element, 'click'))
@@ -159,11 +161,13 @@ function candidatesIn(outline: LiveOutline, hidden: Element[], { include, exclud
   function candidateOf(element: Element, node: number, kind: string): Candidate {
     const [words] = namesOf(element);
     const noun = element.matches('select, input:read-write') ? 'field' : kind;
-    const own = words && !/^(plain|pane|hover)$/.test(kind) ? `${noun} ${quote(words, 40)}` : nameOf(outline, node);
+    const own =
+      words && !/^(plain|pane|hover)$/.test(kind) ? `${noun} ${quote(words, 40)}` : nameOf(outline, node);
     const count = (counts.get(own) ?? 0) + 1;
     counts.set(own, count);
     const isWithin = (selector: string): boolean =>
-      ancestorsOf(element).some((at) => at.matches(selector)) || framesAround().some((at) => at.closest(selector));
+      ancestorsOf(element).some((at) => at.matches(selector)) ||
+      framesAround().some((at) => at.closest(selector));
     const excluded = exclude.some(isWithin) || (include.length > 0 && !include.some(isWithin)) || undefined;
     const like = hash(`${likeOf(element, kind, own)} ${excluded}`);
     return { node, element, kind, like, excluded, name: count > 1 ? `${own} (number ${count})` : own };
@@ -174,16 +178,14 @@ function candidatesIn(outline: LiveOutline, hidden: Element[], { include, exclud
     // One in another frame is of that frame's own class, and is listed there.
     if (!(element instanceof Element) || tag.startsWith('::') || masked) return [];
     const kinds = [kindOf(element) ?? [], hosts.has(element) ? 'hover' : []].flat();
-    return kinds.length > 0 && isWithinReach(element) ? kinds.map((kind) => candidateOf(element, node, kind)) : [];
+    return kinds.length > 0 && isWithinReach(element)
+      ? kinds.map((kind) => candidateOf(element, node, kind))
+      : [];
   });
 }
 
 /** This frame's controls. Of those that are alike, the first and the last are listed. */
-export function readControls(
-  outline: LiveOutline,
-  appUrl: string,
-  choice: Choice,
-): Controls {
+export function readControls(outline: LiveOutline, appUrl: string, choice: Choice): Controls {
   const hidden = new Set(
     outline.nodes.flatMap(({ hiddenBy }, node) => (hiddenBy ? [outline.sources[node] as Element] : [])),
   );

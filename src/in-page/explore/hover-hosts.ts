@@ -32,7 +32,8 @@ export function hoverHosts(hidden: Element[]): Set<Element> {
   const holders = matchMedia('(hover: hover)').matches ? hidden.filter(holdsControl) : [];
   const selector = holders.length > 0 ? revealingSelectors().join() : '';
   if (selector === '') return new Set();
-  const shows = (scope: Element, holder: Element): boolean => [...scope.querySelectorAll(selector)].includes(holder);
+  const shows = (scope: Element, holder: Element): boolean =>
+    [...scope.querySelectorAll(selector)].includes(holder);
   // A rule may also have selectors with no `:hover`, which match whatever the scope.
   const hosts = holders.flatMap((holder) =>
     holder.matches(selector.replaceAll(':scope', ':not(*)'))

@@ -84,7 +84,7 @@ export function createExaminer(
   async function judge(
     action: ExploredAction,
     first: OpenPair,
-    release: () => void,
+    release: (() => void) | undefined,
     turn: Promise<unknown> | undefined,
   ): Promise<Examined | undefined> {
     const { place } = first.target.capture;
@@ -94,11 +94,15 @@ export function createExaminer(
     const subject: Subject = {
       context,
       open: () => Promise.resolve(pages),
-      close: () => Promise.resolve(release()),
+      close: () => Promise.resolve(release?.()),
       async recheck(pair, unconfirmed) {
         await turn;
         if (pages === first) Object.assign(before, await picturesBefore(action));
-        return recheckBy(run, context, reopen)(pair, (each) => {
+        return recheckBy(
+          run,
+          context,
+          reopen,
+        )(pair, (each) => {
           const news = newsIn(unconfirmed(each), reported);
           isSwayed = pages === first && news.some(({ oneSided }) => oneSided);
           return isSwayed ? [] : news;
@@ -110,7 +114,11 @@ export function createExaminer(
     if (isSwayed) {
       debug(`${place.route}: ${place.step}: beginning again, on pages that no other action has touched`);
       const [target, reference] = (await mapInPool(run.reference.sides.toReversed(), 1, (side) =>
-        reopen(side, { parts: new Set(['screenshot']), saveScreenshot: saveAs(run, screenshotFile(side, place)) }, 0),
+        reopen(
+          side,
+          { parts: new Set(['screenshot']), saveScreenshot: saveAs(run, screenshotFile(side, place)) },
+          0,
+        ),
       )) as [OpenPage, OpenPage?];
       pages = { target, reference };
       judged = await checkPage(run, subject);
@@ -154,11 +162,11 @@ export function createExaminer(
     await judging.at(-MAX_WAITING);
     const [target, source] = (await Promise.all(operators.map(open))).reverse() as [OpenPage, OpenPage?];
     const pages = { target, reference: source ?? (pair.reference && closedPage(pair.reference)) };
-    await new Promise<unknown>((resolve, reject) => {
+    await new Promise<void>((release, reject) => {
       // A repeat that writes must not change the backend under the next action.
-      const judged = judge(action, pages, () => void (page.writes || resolve(undefined)), judging.at(-1));
+      const judged = judge(action, pages, page.writes ? undefined : release, judging.at(-1));
       judging.push(judged);
-      judged.then(resolve, reject);
+      judged.then(() => release(), reject);
     });
   }
 

@@ -39,7 +39,9 @@ export function sortOut(
   const all = controls.flatMap((control): Candidate[] => {
     const [{ name }, twin] = [control, twins.get(control.name)];
     const reason = reasonToLeave(control, twin);
-    return reason === INERT ? [] : [{ control, outcome: { key: keyOf(control, twin), name, count: 1, after, reason } }];
+    return reason === INERT
+      ? []
+      : [{ control, outcome: { key: keyOf(control, twin), name, count: 1, after, reason } }];
   });
   const unlisted = all.flatMap(({ control: { more }, outcome: { key, name, reason = REASONS.alike } }) =>
     more ? { key: `${key} more`, name: `${more} more like ${name}`, count: more, after, reason } : [],
@@ -62,7 +64,10 @@ const shownBy = async (operators: Operator[]): Promise<Shown> => ({
 });
 
 /** Each of the reference's controls, as a node of the target's outline. */
-function counterparts(controls: Control[], { operators, controls: [, others = []] }: Shown): (number | undefined)[] {
+function counterparts(
+  controls: Control[],
+  { operators, controls: [, others = []] }: Shown,
+): (number | undefined)[] {
   const [before, after] = operators.map((one) => valueOf(one.capture().parts.outline));
   const pairing = before && after && pairOutlines(before, after);
   return controls.map(({ node, name }) => {
@@ -73,10 +78,7 @@ function counterparts(controls: Control[], { operators, controls: [, others = []
 }
 
 /** With one app, its locators serve for both. */
-async function locatorsOf(
-  controls: Control[],
-  shown: Shown,
-): Promise<(Locator | null | undefined)[][]> {
+async function locatorsOf(controls: Control[], shown: Shown): Promise<(Locator | null | undefined)[][]> {
   const [leader, follower] = shown.operators as [Operator, Operator?];
   const locate = ({ visit }: Operator, nodes: (number | undefined)[]): Promise<(Locator | null)[]> =>
     visit
@@ -164,11 +166,7 @@ export async function explorePage(
   /** The reference's controls at rest, and after each action whose own are explored. */
   const controlsAfter = new Map<string, Control[]>();
 
-  async function enqueue(
-    candidates: Candidate[],
-    shown: Shown,
-    parent?: ExploredAction,
-  ): Promise<void> {
+  async function enqueue(candidates: Candidate[], shown: Shown, parent?: ExploredAction): Promise<void> {
     explored.outcomes.push(...candidates.map(({ outcome }) => outcome));
     const chosen = candidates.slice(0, Math.max(0, limit - queue.length));
     for (const { outcome } of candidates.slice(chosen.length)) outcome.reason = REASONS.limit(limit);
@@ -190,7 +188,11 @@ export async function explorePage(
     }
   }
 
-  async function enqueueOpened(action: ExploredAction, operators: Operator[], parentKey: string): Promise<void> {
+  async function enqueueOpened(
+    action: ExploredAction,
+    operators: Operator[],
+    parentKey: string,
+  ): Promise<void> {
     const capture = (operators[0] as Operator).capture();
     if (Object.keys(capture.effect?.changed ?? {}).length === 0) return;
     const { labels, hovers, subject } = action;

@@ -6,7 +6,13 @@ import { performStep } from '../../capture/flow/perform.js';
 import { AFTER_ACTION_MS, NotYet, passTime, StepFailure } from '../../capture/flow/player.js';
 import { isNondeterministic } from '../../capture/nondeterminism.js';
 import { describeCall } from '../../capture/payload.js';
-import { readControls, readPage, type ReadSettings, recordOf, takeScreenshot } from '../../capture/read-page.js';
+import {
+  readControls,
+  readPage,
+  type ReadSettings,
+  recordOf,
+  takeScreenshot,
+} from '../../capture/read-page.js';
 import { isThirdParty } from '../../capture/third-party.js';
 import type { Visit } from '../../capture/visit.js';
 import { type Held, type HeldWrites, holdWrites } from '../../capture/write-guard.js';

@@ -68,7 +68,11 @@ const groupOf = ({ action: { labels }, index }: NonNullable<Stop['by']>): string
  */
 function undoOf(stop: Stop, selected: Map<string, Stop['by']>): Stop['by'] {
   const effects = effectsAt(stop);
-  if (!stop.by || leavesTraces(stop) || effects.some(({ address, write, failure }) => address ?? write ?? failure))
+  if (
+    !stop.by ||
+    leavesTraces(stop) ||
+    effects.some(({ address, write, failure }) => address ?? write ?? failure)
+  )
     return undefined;
   const { action, index } = stop.by;
   const instead = (...steps: Step[]): Stop['by'] => ({
@@ -82,7 +86,8 @@ function undoOf(stop: Stop, selected: Map<string, Stop['by']>): Stop['by'] {
   if (effects.every(({ opensLayer }) => opensLayer)) return instead(ESCAPE);
   if (ONE_OF_A_GROUP.test(action.labels[index])) return selected.get(groupOf(stop.by));
   const isToggle = effects.every(
-    ({ opensLayer, toggles, shows = 'shows' }) => !opensLayer && (toggles ?? /^(shows|opens|hides)/.test(shows)),
+    ({ opensLayer, toggles, shows = 'shows' }) =>
+      !opensLayer && (toggles ?? /^(shows|opens|hides)/.test(shows)),
   );
   return isToggle ? stop.by : undefined;
 }

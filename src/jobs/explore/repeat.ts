@@ -55,7 +55,9 @@ export function createRepeater(run: PageContext, page: ExploredPage): Repeater {
         const last = action.labels.length - 1;
         for (let index = done.length; index < last; index++) await operator.act(action, index, place);
         before[side] ??= pictureOf(
-          await operator.withScreenshot(saveAs(run, screenshotFile(side, place).replace(/png$/, 'before.png'))),
+          await operator.withScreenshot(
+            saveAs(run, screenshotFile(side, place).replace(/png$/, 'before.png')),
+          ),
         );
         const rows = action.pane && (await operator.readRows(action.pane[side]));
         const capture = await operator.act(action, last, place, rows);
