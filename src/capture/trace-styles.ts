@@ -22,6 +22,17 @@ import type { Visit } from './visit.js';
 const MAX_TRACED_ELEMENTS = 60;
 const MAX_KNOWN = 20_000;
 
+/** A sentence has room for no longer a rule. */
+const MAX_RULE_LENGTH = 60;
+
+/** Of a long list of selectors, those that the element matches. */
+function matchingPart(selector: string, built: FoundStyle['built']): string | undefined {
+  if (!built || selector.length <= MAX_RULE_LENGTH || !selector.includes(',') || selector.includes('&'))
+    return undefined;
+  const media = built.conditions.map((text) => `@media ${text} `).join('');
+  return stableSelector(`${media}${built.selectors.join(', ')}`);
+}
+
 export interface StyleQuestion {
   node: number;
   name: string;
@@ -90,7 +101,7 @@ async function askBrowser(
 
   async function located({ built, variables, ...found }: FoundStyle, node: number): Promise<StyleSource> {
     const [rule, location] = await Promise.all([
-      namedRule(found.rule, node),
+      namedRule(found.rule, node).then((named) => named ?? matchingPart(found.rule, built)),
       built && sources.ofStyle(built, page),
     ]);
     return {

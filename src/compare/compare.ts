@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Capture, Comparison, Difference, Pair, StateCheck } from '../model/index.js';
 import { areEqualOutlines, ok, valueOf } from '../model/index.js';
 import { messageOf } from '../util/error.js';
-import { findDifferences } from './causes/differences.js';
+import { findDifferences, withFormat1Pairing } from './causes/differences.js';
 import type { Pictures } from './causes/evidence.js';
 import { areasOf } from './causes/unexplained-pixels.js';
 import { splitNoise } from './noise/noise.js';
@@ -57,7 +57,8 @@ export async function compare(
   if (!before || !after || ((!pictures || 'equal' in pictures) && areEqualOutlines(before, after)))
     return { pictures, differences: [] };
   const pairing = pairOutlines(before, after);
-  const differences = findDifferences(pairing, pictures, tolerance);
+  const found = findDifferences(pairing, pictures, tolerance);
+  const differences = withFormat1Pairing(found, pairing, pictures, tolerance);
   return {
     pairing,
     pictures,

@@ -79,8 +79,13 @@ export function classifyChanges(
 ): ChangedFact[] {
   const byNode = groupBy(reference, (fact) => `${kindOf(fact)} ${fact.node}`);
   const errors = pairErrors(target.filter(isError), reference.filter(isError));
+  const holders = reference.filter(({ lastNode }) => lastNode !== undefined);
+  const holderOf = (fact: Fact, at = toSource[fact.node ?? -1] ?? -1): Fact | undefined =>
+    holders.find(({ rule, node = 0, lastNode = 0 }) => rule === fact.rule && node < at && at <= lastNode);
   const twinOf = (fact: Fact): Fact | undefined =>
-    errors.get(fact) ?? byNode.get(`${kindOf(fact)} ${toSource[fact.node ?? -1] ?? -1}`)?.shift();
+    errors.get(fact) ??
+    byNode.get(`${kindOf(fact)} ${toSource[fact.node ?? -1] ?? -1}`)?.shift() ??
+    holderOf(fact);
   const twins = target.map(twinOf);
   const claimed = new Set(twins);
   const unclaimed = groupBy(

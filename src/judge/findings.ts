@@ -1,7 +1,15 @@
 // Groups the facts of all pages: one cause is one finding, with all its occurrences.
 import { ruleOf } from '../checks/index.js';
-import { bySeverity, type Finding, MAX_MESSAGE_LENGTH, type Where } from '../model/index.js';
-import { oneLine, truncate } from '../text/text.js';
+import {
+  bySeverity,
+  checkOf,
+  type Finding,
+  HARMS,
+  MAX_MESSAGE_LENGTH,
+  type Where,
+  type WiderChange,
+} from '../model/index.js';
+import { oneLine, plural, truncate } from '../text/text.js';
 import { withoutQuery } from '../url/url.js';
 import type { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
@@ -9,6 +17,9 @@ import { shortHash } from '../util/hash.js';
 import { worstHarm } from './order.js';
 import { type JudgedFact, merge } from './policy.js';
 import { linesOfChange, messageOfChange } from './style-changes.js';
+import { byWiderChange, singleFacts } from './wider-changes.js';
+
+const MAX_IN_MESSAGE = 3;
 
 /** A page, or whatever else was judged at one place. */
 export interface Judged {
@@ -21,6 +32,14 @@ interface Sighting {
   page: Judged;
   place: Where;
   fact: JudgedFact;
+}
+
+type Sightings = [Sighting, ...Sighting[]];
+
+/** A finding before it is joined with the others of a wider change. */
+interface Part {
+  finding: Finding;
+  sightings: Sightings;
 }
 
 /** Severity is no part of it: `rules`, `gate` and acceptances change that. */
@@ -63,20 +82,28 @@ function messageAmong(sightings: Sighting[], { page, place, fact: lead }: Sighti
     : message;
 }
 
+const withoutShare = ({ message, details }: Pick<Finding, 'message' | 'details'>): string =>
+  details?.['share'] ? (message.split(`; ${details['share']}`)[0] ?? message) : message;
+
 /** What the message has no room for: each property and rule of a change of style, and each member of a family. */
-function detailsAmong(sightings: Sighting[], { details }: JudgedFact): Finding['details'] {
+function detailsAmong(sightings: Sighting[], { details }: JudgedFact, isJoined: boolean): Finding['details'] {
   const facts = sightings.map(({ fact }) => fact);
-  const members = facts.flatMap((fact) => (fact.family?.isListed && fact.members) || []);
-  const others = [...members.map(({ message }) => message), ...facts.flatMap((fact) => fact.lines ?? [])];
+  const isListed = ({ styleChange, family, members, rule, state }: JudgedFact): boolean =>
+    !styleChange &&
+    Boolean(isJoined || (members && family?.isListed) || (!state && ruleOf(rule).comparesText));
+  const members = facts.filter(isListed).flatMap(singleFacts);
+  const others = [...members.map(withoutShare), ...facts.flatMap((fact) => fact.lines ?? [])];
   const lines = [...linesOfChange(facts), ...new Set(others)];
   return lines.length > 1 ? { ...details, list: lines.join('\n') } : details;
 }
 
-/** The parts of a change of style are one occurrence on each page, and in each state of it. */
-function occurrencesOf(sightings: Sighting[]): Finding['occurrences'] {
-  const byPage = groupBy(sightings, (sighting) => (sighting.fact.styleChange ? sighting.page : sighting));
+/** The parts of a change are one occurrence on each page, and in each state of it. */
+function occurrencesOf(sightings: Sighting[], isJoined: boolean): Finding['occurrences'] {
+  const byPage = groupBy(sightings, (sighting) =>
+    isJoined || sighting.fact.styleChange ? sighting.page : sighting,
+  );
   const byState = [...byPage.values()].flatMap((same) => [
-    ...groupBy(same, ({ fact }) => `${fact.state?.key} ${fact.after?.join()}`).values(),
+    ...groupBy(same, ({ fact }) => `${fact.state?.key} ${fact.after?.join()} ${fact.visited}`).values(),
   ]);
   return byState.map(([{ place, fact }, ...others]) => {
     const { count, elements, merged = [] } = merge([fact, ...others.map((other) => other.fact)]);
@@ -91,7 +118,7 @@ function occurrencesOf(sightings: Sighting[]): Finding['occurrences'] {
 }
 
 /** The worst. Of a change of style, then one that names its rule, on the page that shows most of it. */
-function leadOf(sightings: [Sighting, ...Sighting[]]): Sighting {
+function leadOf(sightings: Sightings): Sighting {
   const byPage = groupBy(sightings, ({ page }) => page);
   const valuesOn = new Map(
     [...byPage].map(([page, own]) => [page, new Set(own.map(({ fact }) => fact.styleChange?.names[0])).size]),
@@ -108,8 +135,7 @@ function leadOf(sightings: [Sighting, ...Sighting[]]): Sighting {
   );
 }
 
-function findingOf(id: string, sightings: [Sighting, ...Sighting[]]): Finding {
-  const worst = leadOf(sightings);
+function findingOf(id: string, sightings: Sightings, worst = leadOf(sightings), isJoined = false): Finding {
   const { fact } = worst;
   const weight = sightings.reduce((sum, sighting) => sum + (sighting.fact.weight ?? 0), 0);
   const rule = ruleOf(fact.rule);
@@ -124,10 +150,58 @@ function findingOf(id: string, sightings: [Sighting, ...Sighting[]]): Finding {
     fix: fact.fix ?? rule.fix,
     helpUrl: fact.helpUrl,
     weight: Math.round(weight) || undefined,
-    details: detailsAmong(sightings, fact),
+    details: detailsAmong(sightings, fact, isJoined),
     ignored: fact.ignored,
-    occurrences: occurrencesOf(sightings),
+    occurrences: occurrencesOf(sightings, isJoined),
   };
+}
+
+/** The messages of as many findings as there is room for. The first one's share of changed pixels stays at the end. */
+function messageOfAll(lead: string, parts: [Part, ...Part[]]): string {
+  const told = parts.map(({ sightings }) => withoutShare(leadOf(sightings).fact));
+  const [{ finding }] = parts;
+  const share = finding.message.slice(withoutShare(finding).length);
+  const restOf = (count: number): string =>
+    count < told.length ? `; and ${plural(told.length - count, 'more change')}` : '';
+  const messages = told
+    .slice(0, MAX_IN_MESSAGE)
+    .map((_, at) => `${lead}${told.slice(0, at + 1).join('; ')}${restOf(at + 1)}${share}`);
+  const end = `${restOf(1)}${share}`;
+  return (
+    messages.findLast(({ length }) => length <= MAX_MESSAGE_LENGTH) ??
+    `${truncate(`${lead}${told[0]}`, MAX_MESSAGE_LENGTH - end.length)}${end}`
+  );
+}
+
+/** It has the id and the rule of its worst part, and includes the others. */
+function joinedFinding(parts: [Part, ...Part[]], change?: WiderChange): Finding {
+  const [first, ...others] = parts.sort(
+    ({ finding: a }, { finding: b }) => bySeverity(a, b) || (b.weight ?? 0) - (a.weight ?? 0),
+  );
+  if (others.length === 0) return first.finding;
+  const lead = change?.lead ? `${change.lead}: ` : '';
+  const worst = leadOf(first.sightings);
+  const rest = others.flatMap(({ sightings }) => sightings);
+  const titled = { ...worst, fact: { ...worst.fact, message: `${lead}${worst.fact.message}` } };
+  const all: Sightings = [titled, ...first.sightings.filter((one) => one !== worst), ...rest];
+  const joined = findingOf(first.finding.id, all, titled, true);
+  const { list } = detailsAmong([...first.sightings, ...rest], worst.fact, true) ?? {};
+  return {
+    ...joined,
+    harm: HARMS.find((harm) => harm === joined.harm || harm === change?.harm),
+    // Styles share one sentence.
+    message: all.every(({ fact }) => fact.styleChange) ? joined.message : messageOfAll(lead, parts),
+    details: { ...joined.details, ...(list && { list }) },
+    includes: others.map(({ finding: { id, rule, message } }) => ({ id, rule, message })),
+  };
+}
+
+/** Only one engine tells CSS rules, and a state shows only what it changes. */
+function factsAtRest({ sightings }: Part): JudgedFact[] {
+  const { browser } = leadOf(sightings).place;
+  return sightings.flatMap(({ fact, place }) =>
+    fact.state || fact.after || place.browser !== browser ? [] : fact,
+  );
 }
 
 /** A cause that blocks on one page and warns on another is one finding, unless the user said so. */
@@ -143,13 +217,19 @@ export function groupFindings(judged: Judged[]): Finding[] {
       fact,
     })),
   );
-  return [...groupBy(sightings, ({ fact }) => findingId(fact))].flatMap(([id, group]) =>
+  const parts = [...groupBy(sightings, ({ fact }) => findingId(fact))].flatMap(([id, group]) =>
     [...groupBy(group, standingOf).values()]
       .sort(
         ([{ fact: a }], [{ fact: b }]) => Number(a.waived ?? 0) - Number(b.waived ?? 0) || bySeverity(a, b),
       )
-      .map((part, index) => findingOf(index === 0 ? id : `${id}-${index + 1}`, part)),
+      .map((own, index): Part => ({
+        finding: findingOf(index === 0 ? id : `${id}-${index + 1}`, own),
+        sightings: own,
+      })),
   );
+  const kindOf = ({ finding, sightings: [first] }: Part): string =>
+    `${checkOf(finding.rule)} ${finding.change} ${standingOf(first)}`;
+  return byWiderChange(parts, factsAtRest, kindOf).map((one) => joinedFinding(one.parts, one.change));
 }
 
 /** Whether a page's own call and a request of the `api` check got the same server error from the same address. */

@@ -5,7 +5,14 @@ import { pageIdentity } from '../url/url.js';
 
 const CHANGE_ORDER = ['new', 'existing', 'fixed'];
 
-const numbersIn = (text: string | number): string => (String(text).match(/\p{Sc}|\d+/gu) ?? []).join(' ');
+const COPYRIGHT_YEARS = /(?<=(?:©|copyright)\D{0,60})(?:19|20)\d\d(?:\W{1,3}20\d\d)?\b/gi;
+
+const numbersIn = (text: string | number): string =>
+  (
+    String(text)
+      .replace(COPYRIGHT_YEARS, '')
+      .match(/\p{Sc}|\d+/gu) ?? []
+  ).join(' ');
 
 /** A price that changed in any way, or a number that became another. */
 function harmOfFact(fact: Fact): Harm {

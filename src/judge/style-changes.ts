@@ -24,7 +24,9 @@ const stylesOf = (fact: JudgedFact): StyleChange[] =>
 /** For each cause, the keys that it shares with the other causes of its change. */
 function keysByCause(pages: Page[]): Map<string, string[]> {
   const sightings = pages.flatMap(({ place: { route }, facts }, page) =>
-    facts.flatMap((fact) => stylesOf(fact).map((style) => ({ cause: fact.cause, style, route, page }))),
+    facts.flatMap((fact) =>
+      stylesOf(fact).map((style) => ({ cause: fact.cause, state: fact.state, style, route, page })),
+    ),
   );
   return new Map(
     [...groupBy(sightings, ({ cause }) => cause)].map(([cause, same]) => {
@@ -36,29 +38,39 @@ function keysByCause(pages: Page[]): Map<string, string[]> {
         const elements = shortHash(setOf(parts.flatMap(({ style }) => style.elements.map(String))));
         return parts[0].style.measures.map((measure) => `${measure} ${throughout} ${page} ${elements}`);
       });
+      // One measure of the same elements has other values at each viewport.
+      const resized = same.flatMap(({ style, state }) =>
+        state || style.measures.length === 0 ? [] : [`${style.values[0]?.[0]} of ${throughout}`],
+      );
       return [
         cause,
-        [...new Set([...same.flatMap(({ style }) => [...style.names, ...style.links]), ...together])],
+        [
+          ...new Set([
+            ...same.flatMap(({ style }) => [...style.names, ...style.links]),
+            ...together,
+            ...resized,
+          ]),
+        ],
       ];
     }),
   );
 }
 
-/** For each cause, the first in the alphabet of all that are linked to it. */
-function leadCauses(keys: Map<string, string[]>): Map<string, string> {
-  const causesByKey = groupBy(
-    [...keys].flatMap(([cause, own]) => own.map((key) => ({ cause, key }))),
+/** For each item, the first of all that are linked to it by a chain of shared keys. */
+export function firstLinked<Item>(items: Item[], keysOf: (item: Item) => string[]): Map<Item, Item> {
+  const itemsByKey = groupBy(
+    items.flatMap((item) => keysOf(item).map((key) => ({ item, key }))),
     ({ key }) => key,
   );
-  const leads = new Map<string, string>();
-  for (const lead of [...keys.keys()].sort()) {
+  const leads = new Map<Item, Item>();
+  for (const lead of items) {
     const linked = new Set(leads.has(lead) ? [] : [lead]);
     // The set grows as it is walked.
-    for (const cause of linked) {
-      leads.set(cause, lead);
-      for (const key of keys.get(cause) ?? []) {
-        for (const other of causesByKey.get(key) ?? []) linked.add(other.cause);
-        causesByKey.delete(key);
+    for (const item of linked) {
+      leads.set(item, lead);
+      for (const key of keysOf(item)) {
+        for (const other of itemsByKey.get(key) ?? []) linked.add(other.item);
+        itemsByKey.delete(key);
       }
     }
   }
@@ -68,7 +80,8 @@ function leadCauses(keys: Map<string, string[]>): Map<string, string> {
 /** Gives the facts of one change one cause and one rule, which is a rule of the page at rest where it shows there. */
 export function withStyleChanges<Own extends Page>(pages: Own[]): Own[] {
   const facts = pages.flatMap((page) => page.facts.filter(({ styleChange }) => styleChange));
-  const leads = leadCauses(keysByCause(pages));
+  const keys = keysByCause(pages);
+  const leads = firstLinked([...keys.keys()].sort(), (cause) => keys.get(cause) ?? []);
   const rules = new Map(
     [...groupBy(facts, ({ cause }) => leads.get(cause))].map(([lead, same]) => {
       const atRest = ofCheck('visual', same);

@@ -1,7 +1,7 @@
 // Applies the scenario's `rules` and the accepted findings to what was judged. Neither changes an id.
 import { ruleOf } from '../checks/index.js';
-import type { Acceptance, Gate, RuleEntry, Scope, Where } from '../model/index.js';
-import { looksAlike } from '../model/index.js';
+import type { Acceptance, Gate, RuleEntry, Scope, Severity, Where } from '../model/index.js';
+import { bySeverity, looksAlike } from '../model/index.js';
 import { listSome } from '../text/text.js';
 import { withoutIds } from '../url/identity.js';
 import { globMatcher } from '../url/url-glob.js';
@@ -126,6 +126,20 @@ export function applyWaivers<Item extends Judged>(
     );
   }
 
+  /** The entries for the facts that one stands for, the strictest first, if none of those would block. */
+  function entriesOfReplaced(fact: JudgedFact, place: Where): RuleEntry[] {
+    const entries = (fact.replacedRules ?? []).map((rule): RuleEntry => {
+      const replaced = { ...fact, rule };
+      const own = matchers.findLast(
+        ({ entry, matches }) => !entry.match && matches(replaced, [replaced], place).length > 0,
+      );
+      return own?.entry ?? { rule, routes: [], severity: ruleOf(rule).severity };
+    });
+    const standingOf = ({ severity = 'info' }: RuleEntry): { severity: Severity } => ({ severity });
+    entries.sort((a, b) => bySeverity(standingOf(a), standingOf(b)));
+    return entries[0]?.severity === 'block' ? [] : entries;
+  }
+
   function waive(fact: JudgedFact, place: Where): JudgedFact[] {
     if (ruleOf(fact.rule).aboutRun) return [fact];
     const parts = partsOf(fact);
@@ -137,6 +151,9 @@ export function applyWaivers<Item extends Judged>(
         entries.set(part, entry);
       }
     }
+    const standIns = entriesOfReplaced(fact, place);
+    for (const entry of standIns) unused.delete(entry);
+    if (standIns[0] && entries.size === 0) entries.set(fact, standIns[0]);
     for (const part of parts) {
       const acceptance = acceptanceOf(fact, fact.list && !fact.members ? fact : part, place);
       if (!acceptance) continue;

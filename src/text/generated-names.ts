@@ -50,6 +50,10 @@ const CLASS_SELECTOR = /\.(-?[A-Za-z_](?:[\w-]|\\.)*)/g;
 /** The attributes by which Vue, Angular and Astro scope a component's rules. */
 const SCOPE_ATTRIBUTE = /\[(?:data-v-[\da-f]{7,8}|_ng(?:content|host)-[\w-]+|data-astro-cid-[a-z\d]{8})\]/g;
 
+/** As an element has them, with no escapes. */
+export const classesIn = (selector: string): string[] =>
+  [...selector.matchAll(CLASS_SELECTOR)].map(([, name = '']) => name.replace(/\\(.)/g, '$1'));
+
 /** The classes in a selector of which nothing is stable. */
 export const opaqueClassesIn = (selector: string): string[] =>
   [...selector.matchAll(CLASS_SELECTOR)].flatMap(([, name = '']) => (stableClass(name) ? [] : [name]));

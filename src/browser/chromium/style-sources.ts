@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { CDPSession, Protocol } from 'puppeteer-core';
 import type { BuiltDeclaration } from '../../model/index.js';
+import { classesIn } from '../../text/generated-names.js';
 import { mapInPool } from '../../util/pool.js';
 import type { FoundStyle, SheetShortener, StyleQuery } from '../port.js';
 
@@ -90,6 +91,19 @@ async function fileOf(session: CDPSession, sheet: Sheet): Promise<string> {
     .node;
   const at = attributes.indexOf('data-vite-dev-id');
   return at >= 0 ? (attributes[at + 1] ?? '') : '';
+}
+
+/** A placeholder is an element in the browser's own shadow root, and only that element has its rules. */
+async function placeholderOf(session: CDPSession, objectId: string): Promise<{ nodeId: number } | undefined> {
+  const { node } = await session.send('DOM.describeNode', { objectId, depth: -1, pierce: true });
+  const within = (outer: Protocol.DOM.Node): Protocol.DOM.Node[] =>
+    [...(outer.shadowRoots ?? []), ...(outer.children ?? [])].flatMap((inner) => [inner, ...within(inner)]);
+  const found = within(node).find(({ attributes }) => attributes?.includes('-webkit-input-placeholder'));
+  if (!found) return undefined;
+  const { nodeIds } = await session.send('DOM.pushNodesByBackendIdsToFrontend', {
+    backendNodeIds: [found.backendNodeId],
+  });
+  return nodeIds[0] ? { nodeId: nodeIds[0] } : undefined;
 }
 
 function builtOf(
@@ -197,6 +211,7 @@ export async function findStyleSources(
         beaten: [...new Set(candidates.map((candidate) => candidate.block.rule))].filter(
           (rule) => rule !== block.rule,
         ),
+        inherited: blocks === levels[0] ? undefined : true,
         variables: variables.length > 0 ? variables : undefined,
       };
     }
@@ -206,23 +221,31 @@ export async function findStyleSources(
   async function answer({ element, pseudo, properties }: StyleQuery): Promise<(FoundStyle | undefined)[]> {
     const { objectId } = (await session.send('Runtime.evaluate', { expression: element })).result;
     if (!objectId) return [];
+    const placeholder = pseudo === 'placeholder' ? await placeholderOf(session, objectId) : undefined;
     const matched = await session.send(
       'CSS.getMatchedStylesForNode',
-      await session.send('DOM.requestNode', { objectId }),
+      placeholder ?? (await session.send('DOM.requestNode', { objectId })),
     );
     const own = blocksOf(matched.matchedCSSRules, matched.inlineStyle);
     const inherited = (matched.inherited ?? []).map(({ matchedCSSRules, inlineStyle }) =>
       blocksOf(matchedCSSRules, inlineStyle),
     );
-    const levels = pseudo
-      ? [
-          blocksOf(matched.pseudoElements?.find(({ pseudoType }) => pseudoType === pseudo)?.matches),
-          own,
-          ...inherited,
-        ]
-      : [own, ...inherited];
+    const levels =
+      pseudo && !placeholder
+        ? [
+            blocksOf(matched.pseudoElements?.find(({ pseudoType }) => pseudoType === pseudo)?.matches),
+            own,
+            ...inherited,
+          ]
+        : [own, ...inherited];
     const none: FoundStyle = { rule: '', declaration: '', bodyHash: '', beaten: [] };
-    return Promise.all(properties.map(async (property) => (await sourceIn(levels, property, 0)) ?? none));
+    const styledClasses = [...new Set(levels[0]?.flatMap(({ selectors }) => selectors.flatMap(classesIn)))];
+    return Promise.all(
+      properties.map(async (property) => ({
+        ...((await sourceIn(levels, property, 0)) ?? none),
+        styledClasses,
+      })),
+    );
   }
 
   session.on('CSS.styleSheetAdded', remember);

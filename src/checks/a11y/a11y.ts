@@ -8,7 +8,7 @@ import type {
   Outline,
   Severity,
 } from '../../model/index.js';
-import { elementRef, valueOf, violationTrait } from '../../model/index.js';
+import { elementRef, endOf, valueOf, violationTrait } from '../../model/index.js';
 import { truncate } from '../../text/text.js';
 import type { Check } from '../check.js';
 import { isAppMarkup } from '../load/load-failure.js';
@@ -75,6 +75,12 @@ function scoreOf(capture: Capture | undefined): number | undefined {
   return violations && a11yScore(violations);
 }
 
+/** The `content` check tells which element lost its name, or is no longer the page's heading. */
+function subjectOf(id: string, node: number | undefined): string | undefined {
+  if (id === 'page-has-heading-one') return 'h1';
+  return node !== undefined && /^label$|-(alt|name)$/.test(id) ? `name ${node}` : undefined;
+}
+
 function factOf(violation: AxeViolation, element: AxeElement, outline: Outline | undefined): Fact {
   const { id, help, helpUrl } = violation;
   const { node, selector, html, impact, contrast } = element;
@@ -94,7 +100,9 @@ function factOf(violation: AxeViolation, element: AxeElement, outline: Outline |
     identity: '',
     node,
     trait: violationTrait(id, selector),
-    subject: node !== undefined && /^label$|-(alt|name)$/.test(id) ? `name ${node}` : undefined,
+    // axe names the outermost element that holds no landmark, and so another one once a landmark is put beside the content.
+    lastNode: id === 'region' && outline && node !== undefined ? endOf(outline, node) - 1 : undefined,
+    subject: subjectOf(id, node),
     message: `${ref.name}${path}: ${measured} (${id})`,
     ...(ratio &&
       measured !== ratio && {

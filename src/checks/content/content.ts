@@ -1,5 +1,22 @@
-import type { CheckSettings, Comparison, Fact, Outline, Pair, RuleId } from '../../model/index.js';
-import { endOf, referenceOf, textOf, valueOf, varies, variesOnlyOn } from '../../model/index.js';
+import type {
+  CheckSettings,
+  Comparison,
+  Difference,
+  Fact,
+  Outline,
+  Pair,
+  RuleId,
+} from '../../model/index.js';
+import {
+  endOf,
+  nodeAt,
+  referenceOf,
+  styleAt,
+  textOf,
+  valueOf,
+  varies,
+  variesOnlyOn,
+} from '../../model/index.js';
 import { hasWords, quote } from '../../text/text.js';
 import { shortHash } from '../../util/hash.js';
 import type { Check, CheckContext, Rule, Rules } from '../check.js';
@@ -248,11 +265,26 @@ function wordFacts(pair: Pair, comparison: Comparison, { enabled }: CheckSetting
   const losses = ofKind(comparison, 'missing').filter(({ source: index = 0, unseen }) =>
     enabled.includes('visual') && !unseen ? isPlainText(source, index) : hasWords(wordsIn(source, index)),
   );
+  // A link that went from a reworded sentence is a part of that rewording.
+  const holderOf = ({ source: index = 0 }: Difference): number => nodeAt(source, index).parent;
+  const isInline = ({ source: index }: Difference): boolean =>
+    (styleAt(source, index)['display'] ?? '').startsWith('inline');
+  const shortened = new Set(losses.filter(isInline).map(holderOf));
+  const inSentence = (fact: Fact, difference: Difference): Fact => {
+    if (!shortened.has(holderOf(difference))) return fact;
+    const key = `sentence ${textOf(source, holderOf(difference), 200)}`;
+    return { ...fact, partOf: [...(fact.partOf ?? []), { key }] };
+  };
+  const texts = ofKind(comparison, 'text');
+  const reworded = new Set(texts.map(holderOf));
   return [
-    ...ofKind(comparison, 'text').map((change) =>
-      textFact(ruleFor(source, change.source ?? 0), change, comparison),
+    ...texts.map((change) =>
+      inSentence(textFact(ruleFor(source, change.source ?? 0), change, comparison), change),
     ),
-    ...losses.map((loss) => lossFact(ruleFor(source, loss.source ?? 0), loss, pair, comparison)),
+    ...losses.map((loss) => {
+      const fact = lossFact(ruleFor(source, loss.source ?? 0), loss, pair, comparison);
+      return reworded.has(holderOf(loss)) ? inSentence(fact, loss) : fact;
+    }),
   ];
 }
 
@@ -284,6 +316,7 @@ function rewrittenFact(
   });
   const headings =
     before && after && before !== after ? `. Its heading was ${quote(before)}, and is ${quote(after)}` : '';
+  const losesMore = losses.length > words.filter(isLoss).length;
   const fact: Fact = {
     rule: 'content/rewritten',
     cause: pair.target.place.route,
@@ -291,6 +324,10 @@ function rewrittenFact(
     weight: weightOf(parts),
     elements: [refOf(comparison, { source: 0, target: 0 })],
     lines: parts.map(({ message }) => message),
+    replacedRules: [
+      ...new Set(words.map(({ rule }) => rule)),
+      ...(losesMore ? (['visual/missing'] as const) : []),
+    ],
     extent: [`words ${shortHash(textOf(comparison.target, 0).replace(/\d+/g, '#'))}`],
   };
   return toldBy(fact, words.map(told));
@@ -311,12 +348,15 @@ export const content: Check = {
       loose
         ? looseFacts(compared, context)
         : [...wordFacts(pair, compared, context.settings), ...meaningFacts(pair, compared, context)];
-    const told = format1Content(factsIn(format1Comparison(comparison)));
-    const facts = factsIn(comparison);
+    const [earlier, facts] = [factsIn(format1Comparison(comparison)), factsIn(comparison)];
+    const told = format1Content(earlier);
+    // What is paired otherwise now was told by the findings that no fact has any more.
+    const kept = new Set(facts.map((fact) => JSON.stringify(told(fact))));
+    const replaced = earlier.map(told).filter((finding) => !kept.has(JSON.stringify(finding)));
     const sharedPercent = loose ? undefined : sharedIfRewritten(comparison);
     return [
       ...(sharedPercent === undefined
-        ? withLikeElements(facts.map((fact) => toldBy(fact, [told(fact)])))
+        ? withLikeElements(facts.map((fact) => toldBy(fact, told(fact) ? [told(fact)] : replaced)))
         : [rewrittenFact(sharedPercent, facts, pair, comparison, told)]),
       ...focusFacts(pair, comparison),
       ...afterStepFacts(pair, comparison),

@@ -29,6 +29,8 @@ function roleFacts(comparison: Comparison): Fact[] {
         {
           ...about,
           rule: 'content/heading',
+          harm: 'access',
+          subject: comparison.source.nodes[source ?? -1]?.tag === 'h1' ? 'h1' : undefined,
           message: `${ref.name} is no longer a heading${now}`,
           family: {
             cause: `${comparison.source.nodes[source ?? -1]?.tag} ${other?.tag}`,
@@ -139,7 +141,10 @@ function traitFact(change: DifferenceOf<'trait'>, comparison: Comparison, contex
     lead: `The ${noun} ${to ? 'changed' : 'is lost'} on`,
     isListed: true as const,
   };
-  return [{ ...about, rule: 'content/name', subject: `name ${target}`, message, family }];
+  // Such as `Go to …`, put before several names.
+  const added = to?.toLowerCase().replace(from.toLowerCase(), '…');
+  const partOf = added?.includes('…') ? [{ key: `name ${added}` }] : undefined;
+  return [{ ...about, rule: 'content/name', subject: `name ${target}`, message, family, partOf }];
 }
 
 /** Links in closed menus are in no outline. */

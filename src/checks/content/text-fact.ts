@@ -1,5 +1,5 @@
 // Words a changed text: the words that differ, with enough around them to find the place.
-import type { Comparison, DifferenceOf, Fact, RuleId, WordChange } from '../../model/index.js';
+import type { Comparison, DifferenceOf, Fact, RuleId, WiderChange, WordChange } from '../../model/index.js';
 import { listSome, quote, truncate, wordsOf } from '../../text/text.js';
 import { refOf, withVariation } from '../shared/differences.js';
 import { differsInElapsedTime, typographicChanges } from './rewording.js';
@@ -42,6 +42,16 @@ function byHarm(fact: Fact, { from, to }: DifferenceOf<'text'>): Fact {
   return { ...fact, format1, message, severity: 'warn', harm: 'looks' };
 }
 
+/** Two texts that traded places, and one label that became several. A number is always a change of its own. */
+function widerChanges({ from, to }: DifferenceOf<'text'>, holder: string): WiderChange[] {
+  const keys = [JSON.stringify([from, to].sort())];
+  if (!/\d/.test(from + to) && /^(button|link)$/.test(holder)) {
+    keys.push(`${holder} that said ${from}`);
+    if (to.startsWith(`${from} `)) keys.push(`${holder} that now ends in ${to.split(' ').at(-1)}`);
+  }
+  return keys.map((key) => ({ key }));
+}
+
 export function textFact(rule: RuleId, change: DifferenceOf<'text'>, comparison: Comparison): Fact {
   const { from, to, changes = [], weight } = change;
   const [before, after] = [wordsOf(from), wordsOf(to)];
@@ -72,6 +82,7 @@ export function textFact(rule: RuleId, change: DifferenceOf<'text'>, comparison:
     )}`,
     elements: [ref],
     weight,
+    partOf: widerChanges(change, holder),
     details: { from: truncate(from, 1000), to: truncate(to, 1000) },
   };
   const still = (

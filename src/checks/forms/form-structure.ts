@@ -195,6 +195,7 @@ function fieldFacts(before: Placed, after: Placed, pair: Pair, comparison: Compa
               format1Cause: said.join(),
               lead: `Each of these ${said.join(' and ')}:`,
             },
+            partOf: name === 'choices' ? [{ key: values.choices.join() }] : undefined,
             subject: /type|state|hint/.test(name) ? `looks ${after.node}` : undefined,
           },
         ];

@@ -85,7 +85,7 @@ export const listing = (facts: Fact[]): Pick<Fact, 'elements' | 'details' | 'sco
 });
 
 /** The facts that will be told as one finding each, by their key, the biggest first. */
-export function bySize(facts: Fact[]): [string, [Fact, ...Fact[]]][] {
+export function bySize<Own extends Fact>(facts: Own[]): [string, [Own, ...Own[]]][] {
   const families = groupBy(facts, ({ rule, family }) => family && `${rule} ${family.cause}`);
   const keyOf = ({ rule, cause, family }: Fact): string =>
     family && (families.get(`${rule} ${family.cause}`)?.length ?? 0) > MAX_PER_FAMILY

@@ -23,6 +23,8 @@ function idsOf(facts: Fact[], most: number, countRule: RuleId): [string, Format1
   const causes = bySize(
     facts.map(({ format1, family, ...fact }) => ({
       ...fact,
+      key: keyOf(fact),
+      rule: format1?.rule ?? fact.rule,
       cause: format1?.cause ?? fact.cause,
       message: format1?.message ?? fact.message,
       family:
@@ -39,7 +41,7 @@ function idsOf(facts: Fact[], most: number, countRule: RuleId): [string, Format1
     const id = shortHash(isCount ? `${countRule} new ${countCause}` : `${rule} new${key.slice(rule.length)}`);
     const isFamily = key.startsWith(`${rule} family `);
     return same.map((fact): [string, Format1Finding] => [
-      keyOf(fact),
+      fact.key,
       { id, says: isCount ? [] : (fact.lines ?? [isFamily ? fact.message : message]) },
     ]);
   });

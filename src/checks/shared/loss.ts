@@ -28,6 +28,12 @@ export function isPlainText(outline: Outline, index: number): boolean {
   );
 }
 
+/** An icon or a rule that a style draws: it has no words, name or role. */
+const isOrnament = (outline: Outline, index: number): boolean =>
+  outline.nodes
+    .slice(index, endOf(outline, index))
+    .every((node) => !isContent(node) && !node.role && !node.name);
+
 export const wordsIn = (outline: Outline, index: number): string => textOf(outline, index, 200);
 
 /** A bare run of text is named by its words, and a container by some of them too. */
@@ -77,6 +83,7 @@ export function lossFact(
     rule,
     cause: origin?.key ?? name,
     subject: lossSubject(source),
+    harm: isOrnament(comparison.source, source) ? 'looks' : undefined,
     severity: /^\s*[,;|·•]\s*$/.test(comparison.source.nodes[source]?.text ?? '') ? 'warn' : undefined,
     message: `${name} is missing${paint ? `: it lost its ${paint}` : how}`,
     ...(paint && { format1: { message: `${name} is missing` } }),

@@ -1,10 +1,10 @@
 // Words the visual differences that are no style: things added, moved, resized or drawn otherwise.
-import type { Box, Comparison, Difference, Fact, Pair } from '../../model/index.js';
-import { fileOf, nameOf, PICTURE_TAGS } from '../../model/index.js';
+import type { Box, Comparison, Difference, Fact, Pair, WiderChange } from '../../model/index.js';
+import { fileOf, nameOf, nodeAt, PICTURE_TAGS } from '../../model/index.js';
 import { listSome } from '../../text/text.js';
 import { urlSubject } from '../network.js';
 import { refOf, withVariation } from '../shared/differences.js';
-import { nameWithWords } from '../shared/loss.js';
+import { nameWithWords, wordsIn } from '../shared/loss.js';
 import { readable } from './style-value.js';
 
 const sizeOf = (box: Box | undefined): string =>
@@ -13,7 +13,9 @@ const sizeOf = (box: Box | undefined): string =>
 const travel = (pixels: number, back: string, forth: string): string[] =>
   pixels === 0 ? [] : [`${Math.abs(pixels)}px ${pixels < 0 ? back : forth}`];
 
-type Wording = Pick<Fact, 'rule' | 'message' | 'subject' | 'family'> & { cause?: string };
+type Wording = Pick<Fact, 'rule' | 'message' | 'subject' | 'family' | 'format1' | 'partOf'> & {
+  cause?: string;
+};
 
 function rareChanges({ reference, target }: Pair, difference: Difference): string[] {
   const [before, after] = [
@@ -29,7 +31,10 @@ function rareChanges({ reference, target }: Pair, difference: Difference): strin
     );
 }
 
-function wordingOf(
+/** A page that declares no colour scheme is drawn in the light one. */
+const SAME_SCHEME = /^color-scheme (normal → light|light → normal)$/;
+
+function withRareStyles(
   difference: Difference,
   name: string,
   pair: Pair,
@@ -43,16 +48,43 @@ function wordingOf(
     /^(pixels|picture)$/.test(difference.kind) && before?.url === after?.url
       ? rareChanges(pair, difference)
       : [];
-  if (rare.length > 0)
-    return { rule: 'visual/style', cause: rare.join(), message: `${name}: ${listSome(rare)}` };
+  const plain = wordingOf(difference, name, comparison);
+  if (rare.length === 0) return plain;
+  const styled: Wording = { rule: 'visual/style', cause: rare.join(), message: `${name}: ${listSome(rare)}` };
+  return plain && rare.every((change) => SAME_SCHEME.test(change))
+    ? { ...plain, family: undefined, format1: styled }
+    : styled;
+}
+
+function extraWording(index: number, name: string, { source, target }: Comparison): Wording {
+  const { tag, classes } = nodeAt(target, index);
+  const [named, words] = [nameWithWords(target, index, name), wordsIn(target, index)];
+  const message = `${named} is new`;
+  const { hiddenBy } =
+    source.nodes.find(
+      (node) => node.hiddenBy && node.value === words && node.tag === tag && node.classes === classes,
+    ) ?? {};
+  return {
+    rule: 'visual/extra',
+    message,
+    ...(words && { partOf: [{ key: `new ${tag} ${words}` }] }),
+    ...(words &&
+      hiddenBy && {
+        cause: message,
+        format1: { message },
+        message: `${named} is new: it was hidden by ${hiddenBy}`,
+      }),
+  };
+}
+
+function wordingOf(difference: Difference, name: string, comparison: Comparison): Wording | undefined {
+  const [before, after] = [
+    comparison.source.nodes[difference.source ?? -1],
+    comparison.target.nodes[difference.target ?? -1],
+  ];
   switch (difference.kind) {
     case 'extra':
-      return difference.unseen
-        ? undefined
-        : {
-            rule: 'visual/extra',
-            message: `${nameWithWords(comparison.target, difference.target ?? 0, name)} is new`,
-          };
+      return difference.unseen ? undefined : extraWording(difference.target ?? 0, name, comparison);
     case 'reordered': {
       const place =
         difference.after === undefined ? 'first' : `after ${nameOf(comparison.target, difference.after)}`;
@@ -121,11 +153,16 @@ function wordingOf(
   }
 }
 
-export function elementFacts(pair: Pair, comparison: Comparison): Fact[] {
+/** `partsOf` gives the rebuilt part that holds a difference. */
+export function elementFacts(
+  pair: Pair,
+  comparison: Comparison,
+  partsOf: (difference: Difference) => WiderChange[] = () => [],
+): Fact[] {
   return comparison.differences.flatMap((difference): Fact[] => {
     if (/^(style|text|missing|role|trait)$/.test(difference.kind)) return [];
     const ref = refOf(comparison, difference);
-    const wording = wordingOf(difference, ref.name, pair, comparison);
+    const wording = withRareStyles(difference, ref.name, pair, comparison);
     const element =
       difference.kind === 'pixels' ? { ...ref, source: difference.box, target: difference.box } : ref;
     if (!wording) return [];
@@ -134,6 +171,7 @@ export function elementFacts(pair: Pair, comparison: Comparison): Fact[] {
       cause: wording.cause ?? wording.message,
       elements: [element],
       weight: difference.weight,
+      partOf: [...(wording.partOf ?? []), ...(difference.kind === 'picture' ? [] : partsOf(difference))],
       scope:
         difference.looks && /^visual\/(image|pixels)$/.test(wording.rule)
           ? { pictures: [difference.looks.target] }

@@ -87,12 +87,22 @@ export function format1Visuals(
   const told = lostSheet && lookUp(lostSheet);
   const sheet = told && { id: told.id };
 
+  function findingsOfOld(differences: Difference[]): Format1Finding[] {
+    const facts = differences.flatMap(
+      (one) => styles.get(one) ?? factsOf({ ...comparison, differences: [one] }),
+    );
+    return [...new Set(facts)].flatMap((fact) => lookUp(fact) ?? sheet ?? []);
+  }
+
+  // Where a page is paired otherwise now, many differences replace the same ones.
+  const known = new Map<Difference[], Format1Finding[]>();
   function findingsOf(differences: Difference[]): Format1Finding[] {
     if (differences.some(({ replaces }) => replaces?.length === 0)) return [];
-    const facts = differences
-      .flatMap((difference) => difference.replaces ?? [difference])
-      .flatMap((one) => styles.get(one) ?? factsOf({ ...comparison, differences: [one] }));
-    return [...new Set(facts)].flatMap((fact) => lookUp(fact) ?? sheet ?? []);
+    const replaced = [...new Set(differences.map(({ replaces }) => replaces))].flatMap((old) => {
+      if (old && !known.has(old)) known.set(old, findingsOfOld(old));
+      return (old && known.get(old)) ?? [];
+    });
+    return [...findingsOfOld(differences.filter(({ replaces }) => !replaces)), ...replaced];
   }
   return { lookUp, findingsOf, sheet };
 }

@@ -1,11 +1,22 @@
 // Words changed styles: one fact for each change and CSS rule. The facts of one change become one finding.
-import type { Comparison, DifferenceOf, Fact, Format1Finding, Pair, StyleChange } from '../../model/index.js';
+import type {
+  Comparison,
+  DifferenceOf,
+  Fact,
+  Format1Finding,
+  Pair,
+  StyleChange,
+  StyleSource,
+  WiderChange,
+} from '../../model/index.js';
 import { MAX_FACT_ELEMENTS, MAX_MESSAGE_LENGTH, nameOf, paints, styleAt } from '../../model/index.js';
 import { andMore, listSome, plural, truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { OR_ACCEPT } from '../shared/advice.js';
 import { ofKind, refOf, weightOf, withVariation } from '../shared/differences.js';
+import { replacedElements } from './rebuilt-parts.js';
 import {
+  colourChange,
   identifier,
   type Identity,
   measureOf,
@@ -13,11 +24,11 @@ import {
   type TracedStyle,
   visibilityOf,
 } from './style-identity.js';
-import { originOf, type StyleOrigin, styleSourceOf } from './style-origin.js';
+import { causeOf, type StyleOrigin, styleSourceOf, unstyledClass } from './style-origin.js';
 import { readable, readableChange } from './style-value.js';
 
 type Changed = DifferenceOf<'style'>;
-type Style = TracedStyle & Identity & { origin?: StyleOrigin };
+type Style = TracedStyle & Identity & { origin?: StyleOrigin; partOf: WiderChange[] };
 
 /** The findings under which an accepted file of format 1 holds these differences. */
 type FindingsOf = (differences: Changed[]) => Format1Finding[];
@@ -64,11 +75,11 @@ export function styleSentence(parts: Omit<StyleChange, 'sentence'>[], room = MAX
       : '';
   const leads = clauses.map((_, at) => {
     const rest = clauses.length - at - 1;
-    return `${clauses.slice(0, at + 1).join('; ')}${rest > 0 ? `; and ${plural(rest, 'more value')}` : ''}${effect}`;
+    return `${clauses.slice(0, at + 1).join('; ')}${rest > 0 ? `; and ${plural(rest, 'more value')}` : ''}`;
   });
-  const lead =
-    leads.slice(0, MAX_IN_SENTENCE).findLast(({ length }) => length + where.length <= room) ?? leads[0];
-  return `${truncate(lead ?? '', room - where.length)}${where}`;
+  const fits = ({ length }: string): boolean => length + where.length <= room;
+  const lead = leads.slice(0, MAX_IN_SENTENCE).findLast(fits) ?? leads[0] ?? '';
+  return `${truncate(lead, room - where.length)}${fits(lead + effect) ? effect : ''}${where}`;
 }
 
 /** A pseudo-element with no words came or went for what it paints. */
@@ -91,6 +102,41 @@ function fixAt({ details: { cssRule: rule, location }, isLost }: StyleOrigin): s
   return `${what} ${OR_ACCEPT}`;
 }
 
+const DISABLED = /\bdisabled\b/i;
+
+/** A class may disable a control as its attribute does, and only its look tells. */
+function disables(
+  { source, target }: Changed,
+  after: StyleSource | undefined,
+  comparison: Comparison,
+): boolean {
+  const [was, is] = [comparison.source.nodes[source ?? -1], comparison.target.nodes[target ?? -1]];
+  if (!was || !is || was.disabled || !/^(button|link)$/.test(is.role ?? '')) return false;
+  return (
+    [after?.rule, is.classes].every((text) => DISABLED.test(text ?? '')) && !DISABLED.test(was.classes ?? '')
+  );
+}
+
+/** All that a class gave is lost with its rules, as when a library drops or renames it. */
+function unstyledClassOf({ changed, before, after }: TracedStyle, { target }: Comparison): WiderChange[] {
+  const name = unstyledClass(before, after);
+  if (!name || !target.nodes[changed.target ?? -1]?.classes?.split(' ').includes(name)) return [];
+  return [{ key: `unstyled ${name}`, lead: `The class ${name} lost its rules`, minFindings: 2 }];
+}
+
+/** Both its sides may have grown. What moved further has another cause too. */
+const explainsMove = ({ from, to, movedBelowPx = 0 }: Changed): boolean =>
+  movedBelowPx !== 0 && !(Math.abs(movedBelowPx) > 2 * Math.abs(parseFloat(to) - parseFloat(from)) + 1);
+
+/** A control that the browser drew, and a style sheet draws now, has a ground, a border and a picture of its own. */
+function redrawnControlOf({ source, target }: Changed, comparison: Comparison): WiderChange[] {
+  const [from, to] = [styleAt(comparison.source, source), styleAt(comparison.target, target)].map(
+    (style) => style['appearance'],
+  );
+  if (!from || !to || from === to) return [];
+  return [{ key: `appearance ${from} ${to} ${comparison.target.nodes[target ?? -1]?.role}`, minFindings: 2 }];
+}
+
 /** Below 0 for an element that only the reference has. */
 const elementKey = ({ changed: { source = 0, target } }: Style): number => target ?? -1 - source;
 
@@ -101,7 +147,7 @@ function factOf(
 ): Fact & { styleChange: StyleChange } {
   const changes = styles.map(({ changed }) => changed);
   const elements = [...groupBy(styles, elementKey)];
-  const [{ changed: first, origin, before, names }] = styles;
+  const [{ changed: first, origin, before, after, names, partOf }] = styles;
   const nameIn = ({ source = -1, target }: Changed): string =>
     target === undefined ? nameOf(comparison.source, source) : nameOf(comparison.target, target);
   const values = changes.map((changed): [string, string] => [
@@ -115,7 +161,7 @@ function factOf(
     elements: elements.map(([key]) => key),
     elementNames: elements.slice(0, MAX_NAMES).map(([, [{ changed }]]) => nameIn(changed)),
     values: [...groupBy(values, String).values()].map(([value]) => value),
-    movedBelowPx: changes.find((changed) => changed.movedBelowPx)?.movedBelowPx,
+    movedBelowPx: changes.find(explainsMove)?.movedBelowPx,
     origin: origin?.text,
   };
   const sentence = styleSentence([part]);
@@ -130,7 +176,9 @@ function factOf(
     format1: { findings: findingsOf(changes) },
     count: elements.length,
     elements: elements.slice(0, MAX_FACT_ELEMENTS).map(([, [{ changed }]]) => refOf(comparison, changed)),
-    weight: weightOf(changes) * visibilityOf(first),
+    weight: Math.max(1, weightOf(changes) * visibilityOf(first)),
+    harm: disables(first, after, comparison) ? 'broken' : undefined,
+    partOf: partOf.filter(({ key }) => styles.every((style) => style.partOf.some((one) => one.key === key))),
     certain: origin?.isEdit,
     lostStyle: origin?.isLost && {
       message: styleSentence([{ ...part, origin: undefined }]),
@@ -160,6 +208,7 @@ function asInvisibleText(
     rule: 'visual/invisible-text',
     severity: undefined,
     fix: undefined,
+    partOf: undefined,
     message: `${andMore(names[0], names.length)}: the text is now invisible against its background: ${why}${styleChange.origin ? ` (${styleChange.origin})` : ''}`,
     extent: names,
     count: texts.length,
@@ -174,12 +223,25 @@ export const tracedStyles = ({ target, reference }: Pair, comparison: Comparison
     after: styleSourceOf(target, comparison.target, changed.target, changed.property),
   }));
 
-export function styleFacts(pair: Pair, comparison: Comparison, findingsOf: FindingsOf): Fact[] {
+export function styleFacts(
+  pair: Pair,
+  comparison: Comparison,
+  findingsOf: FindingsOf,
+  partsOf: (changed: Changed) => WiderChange[],
+): Fact[] {
   const identify = identifier(comparison);
+  const replacementOf = replacedElements(comparison);
   const styles = tracedStyles(pair, comparison).map((traced): Style => ({
     ...traced,
     ...identify(traced),
-    origin: originOf(traced.before, traced.after),
+    origin: causeOf(traced.before, traced.after),
+    partOf: [
+      // A new colour is a choice of its own, wherever it shows.
+      ...(colourChange(traced.changed) ? [] : partsOf(traced.changed)),
+      ...replacementOf(traced.changed),
+      ...redrawnControlOf(traced.changed, comparison),
+      ...unstyledClassOf(traced, comparison),
+    ],
   }));
   const groups = groupBy(styles, ({ names: [name], origin, changed: { hides, variesOn } }) =>
     JSON.stringify([name, origin?.key, hides !== undefined, variesOn]),

@@ -1,9 +1,11 @@
 // Says which change a changed style is part of. Its names hold values alone: no page, rule, line or class.
-import type { Comparison, DifferenceOf, RuleId, Style, StyleSource, Tree } from '../../model/index.js';
+import type { Comparison, DifferenceOf, Rgb, RuleId, Style, StyleSource, Tree } from '../../model/index.js';
 import {
+  childrenOf,
   closest,
   COLOUR,
   fontRatio,
+  nodeAt,
   oppositeSide,
   paintedOver,
   scalesBy,
@@ -54,7 +56,7 @@ function exact(value: string): string {
 const nameFor = (what: string, from: string, to: string): string => `${what} ${exact(from)} → ${exact(to)}`;
 
 /** The two colours, where nothing else differs between the values. */
-function colourChange({ from, to }: Changed): [string, string] | undefined {
+export function colourChange({ from, to }: Changed): [string, string] | undefined {
   if (from.replace(COLOUR, '') !== to.replace(COLOUR, '')) return undefined;
   const after = to.match(COLOUR) ?? [];
   const pairs = (from.match(COLOUR) ?? [])
@@ -102,6 +104,16 @@ function valuesOf(
   return isUniform
     ? [what, from, to]
     : [what, sides.map(({ was }) => was).join(' '), sides.map(({ is }) => is).join(' ')];
+}
+
+/** The first and the last of a list have the same radius on two corners only. */
+function cornerName({ property, from, to }: Changed): string[] {
+  if (property !== 'border-radius' || !from.includes(' ')) return [];
+  const [was = [], is = []] = [from, to].map((value) => value.split(' '));
+  const names = new Set(
+    was.flatMap((radius, at) => (radius === is[at] ? [] : nameFor(property, radius, is[at] ?? ''))),
+  );
+  return was.length === is.length && names.size === 1 ? [...names] : [];
 }
 
 function isRelative(property: string, source: StyleSource | undefined): boolean | undefined {
@@ -192,20 +204,41 @@ function tagLink({ changed, before, after }: TracedStyle, { source, target }: Co
   return was && is && was !== is && (before?.rule === '' || after?.rule === '') ? [`<${was}> → <${is}>`] : [];
 }
 
-/** A new way of laying out, and a sprite at another size, take these along. */
+/** A new way of laying out, a sprite at another size and another underline take these along. */
 const GOES_WITH: Record<string, string> = {
   float: 'display',
   gap: 'display',
   'background-position': 'background-size',
+  'text-underline-offset': 'text-decoration-thickness',
 };
 
 const growthOf = ({ from, to }: Changed): number => parseFloat(to) - parseFloat(from);
+
+const spaceGrowthOf = ({ from, to }: Changed): number => (parseFloat(to) || 0) - (parseFloat(from) || 0);
+
+const alphaOf = (colour: string): number => Number(/rgba\(.*, ([\d.]+)\)/.exec(colour)?.[1] ?? 1);
+
+/** The sibling that lies on that side. */
+function neighbourOf(tree: Tree, index: number, side: string): number | undefined {
+  const sibling = siblingOf(tree, index, /left|top/.test(side) ? -1 : 1);
+  if (sibling === undefined || /top|bottom/.test(side)) return sibling;
+  const [own, other] = [nodeAt(tree, index).box, nodeAt(tree, sibling).box];
+  // What is inline may have been wrapped onto the next line.
+  const isInline = styleAt(tree, index)['display']?.startsWith('inline');
+  return isInline || (own.y < other.y + other.height && other.y < own.y + own.height) ? sibling : undefined;
+}
 
 /** The changes that go with this one: space that its parent or neighbour gave up or took over, a square's other side, and a line's box. */
 function companions(changed: Changed, byNode: Map<number | undefined, Changed[]>, tree: Tree): Changed[] {
   const { property, target, from, to } = changed;
   if (target === undefined) return [];
   const own = byNode.get(target) ?? [];
+  const wrapper = nodeAt(tree, target).parent;
+  // A new element around it hands its line height down.
+  if (property === 'line-height' && childrenOf(tree, wrapper).length === 1) {
+    const ofWrapper = (byNode.get(wrapper) ?? []).filter(({ source }) => source === undefined);
+    if (ofWrapper.length > 0) return ofWrapper;
+  }
   const equalIn = (node: number | undefined, other: string): Changed[] =>
     (byNode.get(node ?? -1) ?? []).filter(
       (one) => one.property === other && one.from === from && one.to === to,
@@ -213,6 +246,8 @@ function companions(changed: Changed, byNode: Map<number | undefined, Changed[]>
   if (property === 'width') return equalIn(target, 'height');
   if (property === 'height')
     return [target, tree.nodes[target]?.parent].flatMap((node) => equalIn(node, 'line-height'));
+  if (property === 'opacity')
+    return own.filter((one) => (alphaOf(one.to) - alphaOf(one.from)) * growthOf(changed) < 0);
   if (property in GOES_WITH) return own.filter((one) => one.property === GOES_WITH[property]);
   const [, side] = /^(?:margin|padding)-(\w+)$/.exec(property) ?? [];
   if (!side) return [];
@@ -221,10 +256,20 @@ function companions(changed: Changed, byNode: Map<number | undefined, Changed[]>
       (one) =>
         [`margin-${edge}`, `padding-${edge}`].includes(one.property) && growthOf(one) * growthOf(changed) < 0,
     );
-  const neighbour = siblingOf(tree, target, /left|top/.test(side) ? -1 : 1);
+  const neighbour = neighbourOf(tree, target, side);
+  const parent = tree.nodes[target]?.parent ?? -1;
+  const isInLine =
+    styleAt(tree, target)['display']?.startsWith('inline') && childrenOf(tree, parent).length > 1;
   return [
-    ...offsets(tree.nodes[target]?.parent),
-    ...offsets(neighbour, oppositeSide(side)).filter((one) => growthOf(one) === -growthOf(changed)),
+    ...(isInLine ? [] : offsets(parent)),
+    ...(byNode.get(parent) ?? []).filter(
+      (one) =>
+        one.property === 'gap' && property.startsWith('margin') && spaceGrowthOf(one) * growthOf(changed) < 0,
+    ),
+    // Two edits may by chance take from one and give to the other, but hardly about as much.
+    ...offsets(neighbour, oppositeSide(side)).filter(
+      (one) => Math.abs(growthOf(one) + growthOf(changed)) <= Math.abs(growthOf(changed)) / 4,
+    ),
   ];
 }
 
@@ -248,6 +293,7 @@ export function identifier(comparison: Comparison): (traced: TracedStyle) => Ide
     return {
       names: [
         nameFor(...values),
+        ...cornerName(changed),
         ...relativeName(traced, values, comparison),
         ...variableName(traced),
         ...fontSizeName(traced, fontSizes, comparison),
@@ -257,7 +303,10 @@ export function identifier(comparison: Comparison): (traced: TracedStyle) => Ide
         ...tagLink(traced, comparison),
         ...transformLink(changed, comparison),
         ...pseudoLink(changed, comparison),
-        ...companions(changed, byNode, tree).map((one) => nameFor(...valuesOf(one, ...stylesOf(one)))),
+        ...companions(changed, byNode, tree).map((one) => {
+          const own = colourChange(one);
+          return own ? nameFor('colour', ...own) : nameFor(...valuesOf(one, ...stylesOf(one)));
+        }),
       ],
     };
   };
@@ -292,13 +341,22 @@ export function measureOf(changed: Changed): string[] {
 
 /** From this distance in a channel on, a colour is plainly another. */
 const PLAIN_DISTANCE = 40;
+const BLACK: Rgb = [0, 0, 0];
+const TRANSPARENT = 'rgba(0, 0, 0, 0)';
 
 /** From 0 to 1. A shade that can hardly be told from the old one counts for little, however large its area. */
 export function visibilityOf(changed: Changed): number {
-  const [from, to] = (colourChange(changed) ?? []).map((colour) => paintedOver(colour, WHITE));
-  if (!from || !to) return 1;
-  return Math.min(
-    1,
-    Math.max(...from.map((channel, at) => Math.abs(channel - (to[at] ?? 0)))) / PLAIN_DISTANCE,
-  );
+  // Its weight takes a gap that was none to be wide.
+  if (changed.property === 'gap' && Number.isNaN(growthOf(changed)))
+    return Math.min(1, Math.abs(spaceGrowthOf(changed)) / 100) || 1;
+  const colours = colourChange(changed);
+  if (!colours) return 1;
+  // A translucent white is no other on white.
+  const distances = [WHITE, BLACK].flatMap((ground) => {
+    const [from, to] = colours.map((colour) => paintedOver(colour, ground)) as [Rgb, Rgb];
+    return colours.includes(TRANSPARENT) && ground === BLACK
+      ? []
+      : from.map((channel, at) => Math.abs(channel - (to[at] ?? 0)));
+  });
+  return Math.min(1, Math.max(...distances) / PLAIN_DISTANCE);
 }

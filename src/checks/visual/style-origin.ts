@@ -7,6 +7,7 @@ import {
   type StyleSource,
   styleSourceKey,
 } from '../../model/index.js';
+import { classesIn } from '../../text/generated-names.js';
 import { truncate } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 
@@ -56,6 +57,9 @@ const inFiles = (...declared: Declared[]): boolean =>
 const editKey = (rule: string, { before, after }: { before?: string; after?: string }): string =>
   `${rule} ${before} ${after}`;
 
+const variableOrigin = (variable: Declared, isEdit: boolean): StyleOrigin =>
+  origin(variable, `variable ${variable.declaration}`, `${variable.declaration.split(':')[0]} in `, isEdit);
+
 export function originOf(
   before: StyleSource | undefined,
   after: StyleSource | undefined,
@@ -66,13 +70,7 @@ export function originOf(
     );
     return before?.declaration === after.declaration && old?.declaration !== declaration;
   });
-  if (variable)
-    return origin(
-      variable,
-      `variable ${variable.declaration}`,
-      `${variable.declaration.split(':')[0]} in `,
-      inFiles(variable),
-    );
+  if (variable) return variableOrigin(variable, inFiles(variable));
 
   const isInline = (source?: StyleSource): boolean => source?.rule === 'style attribute';
   if (before?.rule && before.rule === after?.rule) {
@@ -97,6 +95,26 @@ export function originOf(
   return after?.rule
     ? { ...origin(after, `${after.rule} ${after.bodyHash}`), bodies: { after: after.bodyHash } }
     : undefined;
+}
+
+/** The class that gave a style, if no rule asks for it any more, and none for another in its place. */
+export function unstyledClass(before?: StyleSource, after?: StyleSource): string | undefined {
+  const [was, is] = [before?.styledClasses, after?.styledClasses];
+  if (!before || before.inherited || !was || !is?.every((name) => was.includes(name))) return undefined;
+  return classesIn(before.rule).findLast((name) => was.includes(name) && !is.includes(name));
+}
+
+/** Where to look for a changed style. `originOf` tells which rule changed, which may only have passed the value on. */
+export function causeOf(before?: StyleSource, after?: StyleSource): StyleOrigin | undefined {
+  const changed = originOf(before, after);
+  if (!before?.rule || !after || before.rule === after.rule) return changed;
+  // The rule now sets a custom property, which another one reads.
+  const variable = after.variables?.find(
+    ({ rule, declaration }) => rule === before.rule && !declaration.endsWith(': initial'),
+  );
+  if (variable) return variableOrigin(variable, false);
+  const isLost = (after.inherited && !before.inherited) || unstyledClass(before, after);
+  return isLost ? originOf(before, undefined) : changed;
 }
 
 /** A rule that lost some declarations and gained or changed others was edited once. */

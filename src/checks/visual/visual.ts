@@ -1,4 +1,4 @@
-import type { CheckSettings, Comparison, Difference, Fact, Pair } from '../../model/index.js';
+import type { CheckSettings, Comparison, Difference, Fact, Pair, WiderChange } from '../../model/index.js';
 import { MAX_MESSAGE_LENGTH, valueOf } from '../../model/index.js';
 import { listSome, truncate } from '../../text/text.js';
 import type { Check, Rule, Rules } from '../check.js';
@@ -11,6 +11,7 @@ import { sharedIfRewritten } from '../shared/rewritten.js';
 import { elementFacts } from './element-facts.js';
 import { format1Visuals } from './format-1.js';
 import { foldIntoLostSheet } from './lost-sheet.js';
+import { rebuiltParts } from './rebuilt-parts.js';
 import { styleFacts } from './style-facts.js';
 
 /** From this part of the threshold on, the share warns. */
@@ -106,7 +107,12 @@ const contentTellsWords = ({ enabled, content }: CheckSettings): boolean =>
   enabled.includes('content') && content.text === 'exact';
 
 /** All but the styles. */
-function elementCauses(pair: Pair, comparison: Comparison, settings: CheckSettings): Fact[] {
+function elementCauses(
+  pair: Pair,
+  comparison: Comparison,
+  settings: CheckSettings,
+  partsOf?: (difference: Difference) => WiderChange[],
+): Fact[] {
   const losses = ofKind(comparison, 'missing').filter(
     ({ unseen, source = 0 }) =>
       !unseen && !(contentTellsWords(settings) && isPlainText(comparison.source, source)),
@@ -114,7 +120,7 @@ function elementCauses(pair: Pair, comparison: Comparison, settings: CheckSettin
   const texts = settings.enabled.includes('content') ? [] : ofKind(comparison, 'text');
   return [
     ...losses.map((loss) => lossFact('visual/missing', loss, pair, comparison)),
-    ...elementFacts(pair, comparison),
+    ...elementFacts(pair, comparison, partsOf),
     ...texts.map((change) => textFact('visual/text', change, comparison)),
   ];
 }
@@ -137,8 +143,9 @@ function causesOf(pair: Pair, whole: Comparison, settings: CheckSettings): Fact[
   if (whole.differences.length === 0) return [];
   const isRewritten = contentTellsWords(settings) && sharedIfRewritten(whole) !== undefined;
   const comparison = isRewritten ? ofSharedContent(whole) : whole;
+  const partsOf = rebuiltParts(comparison);
   const causesIn = (differences: Difference[]): Fact[] =>
-    elementCauses(pair, { ...whole, differences }, settings);
+    elementCauses(pair, { ...whole, differences }, settings, partsOf);
   const { lookUp, findingsOf, sheet } = format1Visuals(pair, whole, (old) =>
     elementCauses(pair, old, settings),
   );
@@ -150,7 +157,10 @@ function causesOf(pair: Pair, whole: Comparison, settings: CheckSettings): Fact[
       .filter(({ replaces }) => replaces)
       .flatMap((difference) => causesIn([difference]).map((fact) => toldBy(fact, findingsOf([difference])))),
   ]);
-  const others = [...styleFacts(pair, comparison, findingsOf), ...elements.filter((fact) => !isLoss(fact))];
+  const others = [
+    ...styleFacts(pair, comparison, findingsOf, partsOf),
+    ...elements.filter((fact) => !isLoss(fact)),
+  ];
   return [
     ...elements.filter(isLoss),
     ...foldIntoLostSheet(others, pair).map((fact) =>

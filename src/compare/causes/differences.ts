@@ -1,8 +1,9 @@
 // All the ways in which two pages differ, each as near to its cause as the record allows.
 import type { Difference } from '../../model/index.js';
 import { closest, inflate, nodeAt, TEXT } from '../../model/index.js';
+import { groupBy } from '../../util/group-by.js';
 import { withLooks } from '../noise/looks.js';
-import { holdsPaired, matchRange, type Pairing } from '../pairing/pairing.js';
+import { format1Pairing, holdsPaired, matchRange, type Pairing } from '../pairing/pairing.js';
 import { allStyleChanges, boxStyleChanges, WEAK_PROPERTIES } from './box-styles.js';
 import { causeMapOf } from './cause-map.js';
 import { type Evidence, evidenceOf, type Pictures } from './evidence.js';
@@ -134,4 +135,34 @@ export function findDifferences(pairing: Pairing, pictures: Pictures, tolerance:
   for (const [cause, texts] of invisibleTexts(kept, pairing, evidence))
     Object.assign(cause, { hides: texts });
   return all;
+}
+
+/** A released acceptance knows the differences of its own pairing. Those that only that one finds are dropped, and replaced by the new ones. */
+export function withFormat1Pairing(
+  differences: Difference[],
+  pairing: Pairing,
+  pictures: Pictures,
+  tolerance: number,
+): Difference[] {
+  const earlier = format1Pairing(pairing);
+  if (!earlier) return differences;
+  const keyOf = (difference: Difference): string =>
+    JSON.stringify({ ...difference, dropped: undefined, hides: undefined, movedBelowPx: undefined });
+  const unclaimed = groupBy(differences, keyOf);
+  const replaced: Difference[] = [];
+  const shared = firstCauses(
+    earlier,
+    pictures,
+    evidenceOf(earlier, pictures, tolerance),
+    movementOf(earlier),
+  ).map((old) => {
+    const same = unclaimed.get(keyOf(old))?.shift();
+    if (!same) replaced.push(Object.assign(old, { dropped: true }));
+    return same ?? old;
+  });
+  const own = [...unclaimed.values()].flat();
+  return [
+    ...shared,
+    ...own.map((one) => (one.replaces?.length === 0 ? one : { ...one, replaces: replaced })),
+  ];
 }

@@ -6,6 +6,9 @@ import { contrastWithin, differs, pixelAt, type Raster } from '../pixels/raster.
 const BLOCK_PX = 4;
 /** Smoothing moves a block's mean colour by less than this. */
 const SMOOTHING = 36;
+const MIN_GROUND_SHARE = 0.02;
+/** Nobody tells two grounds apart that are nearer, in each channel. */
+const MAX_GROUND_DISTANCE = 3;
 
 export interface Evidence {
   tolerance: number;
@@ -15,6 +18,8 @@ export interface Evidence {
   same(source: Box, target: Box): boolean;
   /** The share of two areas, of the smaller's size, that differs by more than smoothing or compression would. */
   roughChange(source: Box, target: Box, tolerance?: number): number;
+  /** Whether two areas, of any sizes, are filled with the same colours in about the same shares. */
+  sameGrounds(source: Box, target: Box): boolean;
   /** Between the lightest and the darkest pixel of an area, where the pictures differ. */
   contrast(side: Side, area: Box): number | undefined;
 }
@@ -99,6 +104,42 @@ function roughChange(a: Raster, from: Box, b: Raster, to: Box, tolerance: number
   return blocks === 0 ? 0 : changed / blocks;
 }
 
+/** The share of an area that each colour fills. Only even patches count, which letters and lines are too thin for. */
+function groundsIn({ width, height, pixels }: Raster, box: Box): Map<number, number> {
+  const counts = new Map<number, number>();
+  let total = 0;
+  for (
+    let y = Math.max(0, Math.ceil(box.y));
+    y + BLOCK_PX < Math.min(height, box.y + box.height);
+    y += BLOCK_PX
+  ) {
+    for (
+      let x = Math.max(0, Math.ceil(box.x));
+      x + BLOCK_PX < Math.min(width, box.x + box.width);
+      x += BLOCK_PX
+    ) {
+      const colour = pixels[y * width + x] as number;
+      if (colour !== pixels[(y + BLOCK_PX - 1) * width + x + BLOCK_PX - 1]) continue;
+      counts.set(colour, (counts.get(colour) ?? 0) + 1);
+      total++;
+    }
+  }
+  return new Map([...counts].map(([colour, count]) => [colour, count / total]));
+}
+
+function sameGrounds(a: Map<number, number>, b: Map<number, number>, tolerance: number): boolean {
+  const shareIn = (grounds: Map<number, number>, colour: number): number =>
+    [...grounds].reduce((sum, [own, share]) => (differs(own, colour, tolerance) ? sum : sum + share), 0);
+  const large = [...a, ...b].filter(([, share]) => share >= MIN_GROUND_SHARE);
+  return (
+    large.length > 0 &&
+    large.every(([colour]) => {
+      const shares = [shareIn(a, colour), shareIn(b, colour)];
+      return Math.max(...shares) < 1.5 * Math.min(...shares);
+    })
+  );
+}
+
 export type Pictures =
   { source: Raster; target: Raster } | { equal: { width: number; height: number } } | undefined;
 
@@ -113,6 +154,7 @@ export function evidenceOf(
       shows: () => false,
       same: () => false,
       roughChange: () => 0,
+      sameGrounds: () => false,
       contrast: () => undefined,
     };
   const sizeOf = (side: Side): { width: number; height: number } => {
@@ -137,6 +179,13 @@ export function evidenceOf(
     same: (from, to) => 'equal' in pictures || samePixels(pictures.source, from, pictures.target, to),
     roughChange: (from, to, limit = SMOOTHING) =>
       'equal' in pictures ? 0 : roughChange(pictures.source, from, pictures.target, to, limit),
+    sameGrounds: (from, to) =>
+      'equal' in pictures ||
+      sameGrounds(
+        groundsIn(pictures.source, from),
+        groundsIn(pictures.target, to),
+        Math.min(tolerance, MAX_GROUND_DISTANCE),
+      ),
     contrast: (side, area) => ('equal' in pictures ? undefined : contrastWithin(pictures[side], area)),
   };
 }

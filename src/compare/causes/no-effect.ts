@@ -2,7 +2,14 @@
 import type { Box, Difference, DifferenceOf, Side, Style, Tree } from '../../model/index.js';
 import {
   BOTH_SIDES,
+  areaOf,
+  boxAround,
+  childrenOf,
   closest,
+  COLOUR,
+  isFaint,
+  paints,
+  paintsAt,
   contains,
   fontRatio,
   isChange,
@@ -161,9 +168,94 @@ function copiesAnotherWidth(both: Both, pairing: Pairing): boolean {
 const isFullyRound = (radius: string, { width, height }: Box): boolean =>
   /^[\d.e+]+px$/.test(radius) && parseFloat(radius) >= Math.min(width, height) / 2;
 
-const hasSetSize = (style: Style): boolean =>
-  Object.keys(style).some((property) => /^(min-|max-)?(width|height)$/.test(property)) &&
-  Object.keys(style).some((property) => /^(padding|border-(top|right|bottom|left))$/.test(property));
+/** Whether a size that `box-sizing` bears on came out otherwise. */
+function sizesByBox(both: Both, pairing: Pairing): boolean {
+  const [before, after] = boxesOf(pairing, both);
+  const sets = (pattern: RegExp): boolean =>
+    BOTH_SIDES.some((side) =>
+      Object.keys(styleAt(pairing[side], both[side])).some((property) => pattern.test(property)),
+    );
+  return (
+    sets(/^(padding|border-(top|right|bottom|left))$/) &&
+    (['width', 'height'] as const).some(
+      (extent) => sets(new RegExp(`^(min-|max-)?${extent}$`)) && isChange(before[extent] - after[extent]),
+    )
+  );
+}
+
+/** It places a box in its line, and a cell's content in the room that the row leaves it. */
+function alignsNothing(tree: Tree, index: number): boolean {
+  const { display = '', 'font-size': fontSize = '16' } = styleAt(tree, index);
+  if (display !== 'table-cell') return !display.startsWith('inline');
+  const content = boxAround(tree, childrenOf(tree, index));
+  return contentBox(tree, index).height - content.height < 0.75 * parseFloat(fontSize);
+}
+
+/** Text that is fainter by its opacity on one side, and by its colour on the other. */
+function isAsFaint(both: Both, pairing: Pairing, tolerance: number): boolean {
+  const [before, after] = BOTH_SIDES.map((side) => styleAt(pairing[side], both[side])) as [Style, Style];
+  const holdsOnlyText = (side: Side): boolean =>
+    !paintsAt(pairing[side], both[side]) &&
+    pairing[side].nodes.slice(both[side] + 1, pairing[side].ends[both[side]]).every((node) => {
+      const style = pairing[side].styles[node.style] ?? {};
+      return (
+        (node.tag === TEXT || !isContent(node)) &&
+        !paints(style) &&
+        style['color'] === styleAt(pairing[side], both[side])['color']
+      );
+    });
+  const ink = ({ color = '', opacity = '1' }: Style): string =>
+    color.replace(
+      COLOUR,
+      (_, red, green, blue, alpha = '1') =>
+        `rgba(${red}, ${green}, ${blue}, ${(alpha * Number(opacity)).toFixed(3)})`,
+    );
+  return (
+    before['opacity'] !== after['opacity'] &&
+    isFaint(ink(before), ink(after), tolerance) &&
+    BOTH_SIDES.every(holdsOnlyText)
+  );
+}
+
+/** A ground that went from a row to its cells, or became an inset shadow, leaves the same colours in the picture. */
+function movedGrounds(changes: StyleChange[], pairing: Pairing, evidence: Evidence): StyleChange[] {
+  const grounds = changes.filter(
+    ({ property, from, to, source, target }) =>
+      source !== undefined &&
+      target !== undefined &&
+      (property === 'background-color' ||
+        (property === 'box-shadow' &&
+          [from, to].every((value) => /^none$|^\S+ \S+ \S+( \S+)? (0px ){3}\d{3,}px inset$/.test(value)))),
+  );
+  const byNode = groupBy(grounds, ({ target }) => target);
+  const nested = new Set<number | undefined>();
+  for (const [node = -1, own] of byNode) {
+    const outer = closest(pairing.target, nodeAt(pairing.target, node).parent, (_, at) => byNode.has(at));
+    if (outer !== undefined) nested.add(outer);
+    if (outer !== undefined || own.length > 1) nested.add(node);
+  }
+  function looksAlike(target: number): boolean {
+    const source = sourceOf(pairing, target);
+    if (source === undefined || !evidence.shows('source', source) || !evidence.shows('target', target))
+      return false;
+    return evidence.sameGrounds(...boxesOf(pairing, { source, target }));
+  }
+  const isOpaque = (tree: Tree, index: number | undefined): boolean =>
+    styleAt(tree, index)['background-color']?.startsWith('rgb(') === true;
+  const areaAt = (index: number): number => areaOf(nodeAt(pairing.target, index).box);
+  function isCovered(outer: number): boolean {
+    const painted = childrenOf(pairing.target, outer).filter(
+      (child) => nodeAt(pairing.target, child).tag !== TEXT && isOpaque(pairing.target, child),
+    );
+    const tookOver = painted.filter((child) => !isOpaque(pairing.source, sourceOf(pairing, child)));
+    return (
+      painted.reduce((sum, child) => sum + areaAt(child), 0) >= 0.99 * areaAt(outer) &&
+      tookOver.length > 0 &&
+      tookOver.every(looksAlike)
+    );
+  }
+  return grounds.filter(({ target = 0 }) => (nested.has(target) && looksAlike(target)) || isCovered(target));
+}
 
 function textsIn(tree: Tree, index: number): number[] {
   const texts: number[] = [];
@@ -205,8 +297,8 @@ function isIdleOnText(change: StyleChange, both: Both, pairing: Pairing): boolea
   // An icon's label is pushed off the screen.
   if (allTexts(({ x, width }, style) => x + width < 0 && 'text-indent' in style)) return true;
   return (
-    change.property === 'white-space' &&
-    [change.from, change.to].every((value) => /^(normal|nowrap)$/.test(value)) &&
+    /^(white-space|word-break)$/.test(change.property) &&
+    [change.from, change.to].every((value) => /^(normal|nowrap|break-all|break-word)$/.test(value)) &&
     allTexts(({ height }, style) => height < 1.7 * parseFloat(style['font-size'] ?? '16'))
   );
 }
@@ -218,8 +310,22 @@ function isIdleOnBoth(change: StyleChange, both: Both, pairing: Pairing): boolea
   if (INHERITED.has(property)) return isIdleOnText(change, both, pairing);
   if (property.startsWith('margin-')) return isIdleMargin(property.slice('margin-'.length), both, pairing);
   if (property === 'border-radius') return isFullyRound(from, before) && isFullyRound(to, after);
-  if (property === 'box-sizing')
-    return !BOTH_SIDES.some((side) => hasSetSize(styleAt(pairing[side], both[side])));
+  if (property === 'box-sizing') return !sizesByBox(both, pairing);
+  if (property === 'vertical-align')
+    return BOTH_SIDES.every((side) => alignsNothing(pairing[side], both[side]));
+  if (property === 'outline') return [from, to].every((value) => /^none$|rgba\(.*, 0\)/.test(value));
+  if (property === 'min-width' || property === 'min-height') {
+    const extent = property === 'min-width' ? 'width' : 'height';
+    const smallest = Math.min(...BOTH_SIDES.map((side) => contentBox(pairing[side], both[side])[extent]));
+    // An item in a row is no narrower than its content, unless it has a minimum.
+    const isItem = /flex|grid/.test(
+      styleAt(pairing.target, nodeAt(pairing.target, both.target).parent)['display'] ?? '',
+    );
+    return (
+      !(isItem && extent === 'width') &&
+      [from, to].every((limit) => limit.endsWith('px') && parseFloat(limit) + 1 < smallest)
+    );
+  }
   // A canvas or an image gets this from its own `width` and `height`.
   if (property === 'aspect-ratio')
     return (
@@ -289,10 +395,16 @@ export function withoutEffect(
   const sameFonts = new Set(
     [...fonts.values()].filter(([first]) => drawsSameFont(first, pairing, evidence)).flat(),
   );
+  const grounds = new Set(movedGrounds(changes, pairing, evidence));
   return changes.filter((change) => {
-    const { source, target } = change;
+    const { source, target, property } = change;
     if (source !== undefined && target !== undefined)
-      return sameFonts.has(change) || isIdleOnBoth(change, { source, target }, pairing);
+      return (
+        sameFonts.has(change) ||
+        grounds.has(change) ||
+        isIdleOnBoth(change, { source, target }, pairing) ||
+        (/^(color|opacity)$/.test(property) && isAsFaint({ source, target }, pairing, evidence.tolerance))
+      );
     const [side, index] =
       target === undefined ? (['source', source as number] as const) : (['target', target] as const);
     const isKept =

@@ -29,7 +29,7 @@ interface Features {
   url?: string;
 }
 
-function featuresOf(tree: Tree, unit: PairingUnit): Features {
+function featuresOf(tree: Tree, unit: PairingUnit, byClasses: boolean): Features {
   const [first] = unit.nodes;
   const own = nodeAt(tree, first);
   const holder = closest(
@@ -38,7 +38,7 @@ function featuresOf(tree: Tree, unit: PairingUnit): Features {
     (node, at) =>
       node.text === undefined && (node.role !== undefined || styleAt(tree, at)['display'] !== 'inline'),
   );
-  const { tag, role, url } = unit.kind === 'text' ? nodeAt(tree, holder ?? 0) : own;
+  const { tag, role, url, classes } = unit.kind === 'text' ? nodeAt(tree, holder ?? 0) : own;
   const style = styleAt(tree, first);
   const words = new Set(wordsOf(unit.text.toLowerCase()).map((word) => word.trim()));
   return {
@@ -48,7 +48,7 @@ function featuresOf(tree: Tree, unit: PairingUnit): Features {
     role,
     url,
     name: own.name,
-    classes: own.classes,
+    classes: byClasses ? classes : undefined,
     font: `${style['font-size']} ${style['font-weight']}`,
   };
 }
@@ -67,6 +67,7 @@ function score(a: Features, b: Features, shiftPx: number): number {
   if (isText !== (b.unit.kind === 'text') || (a.unit.kind === 'mask') !== (b.unit.kind === 'mask')) return 0;
   const near = nearness(a.unit.box, b.unit.box, shiftPx);
   const sameUrl = Number(a.url !== undefined && a.url === b.url);
+  const sameClasses = Number(a.classes !== undefined && a.classes === b.classes);
   if (!isText) {
     if ((a.unit.kind === 'field') !== (b.unit.kind === 'field')) return 0;
     const sameName = Number(a.name !== undefined && a.name === b.name);
@@ -77,7 +78,7 @@ function score(a: Features, b: Features, shiftPx: number): number {
       near +
       sameUrl +
       sameName +
-      Number(a.classes !== undefined && a.classes === b.classes) +
+      sameClasses +
       Number(a.unit.kind === b.unit.kind) * 0.6 +
       Number(a.tag === b.tag) * 0.4 +
       Number(a.role === b.role) * 0.1
@@ -91,15 +92,20 @@ function score(a: Features, b: Features, shiftPx: number): number {
     2.5 * likeness +
     0.8 * near +
     0.5 * sameUrl +
-    Number(a.tag === b.tag && a.role === b.role) * 0.6 +
+    Number(a.tag === b.tag && a.role === b.role) * (0.6 + 0.6 * sameClasses) +
     Number(a.font === b.font) * 0.4
   );
 }
 
 /** The pairs with the best total score that keep their order. */
-export function matchLeftovers(source: Tree, target: Tree, gap: Leftovers): [PairingUnit, PairingUnit][] {
-  const from = gap.source.map((unit) => featuresOf(source, unit));
-  const to = gap.target.map((unit) => featuresOf(target, unit));
+export function matchLeftovers(
+  source: Tree,
+  target: Tree,
+  gap: Leftovers,
+  byClasses: boolean,
+): [PairingUnit, PairingUnit][] {
+  const from = gap.source.map((unit) => featuresOf(source, unit, byClasses));
+  const to = gap.target.map((unit) => featuresOf(target, unit, byClasses));
   interface Step {
     total: number;
     pair: [PairingUnit, PairingUnit];

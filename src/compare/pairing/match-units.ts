@@ -25,6 +25,8 @@ export interface Matching {
   matches: Match[];
   lost: PairingUnit[];
   gained: PairingUnit[];
+  /** Without their classes, some leftovers would have been paired otherwise. */
+  needsClasses: boolean;
 }
 
 function fillByEdits(from: string[], to: string[]): (gap: UnpairedRun, partners: Int32Array) => void {
@@ -119,7 +121,10 @@ function preferLikeHolders(
   for (const [from, to] of pairs) partners[to] = from;
 }
 
-export function matchUnits(source: Tree, target: Tree): Matching {
+const nodesOf = (pairs: PairingUnit[][]): string =>
+  pairs.flatMap((pair) => pair.map(({ nodes }) => nodes[0])).join();
+
+export function matchUnits(source: Tree, target: Tree, byClasses: boolean): Matching {
   const [from, to] = [unitsOf(source), unitsOf(target)];
   const [fromKeys, toKeys] = [from.map((unit) => unit.key), to.map((unit) => unit.key)];
   const partners = alignSequences(fromKeys, toKeys, fillByEdits(fromKeys, toKeys));
@@ -143,6 +148,7 @@ export function matchUnits(source: Tree, target: Tree): Matching {
   };
   for (const match of findSwapped(source, from, to, gaps)) take(match);
   for (const match of findMoved(free(from), free(to), [from, to])) take(match);
+  let needsClasses = false;
   for (const gap of gaps) {
     for (const group of findRegrouped(leftoversOf(gap))) {
       take(
@@ -151,11 +157,16 @@ export function matchUnits(source: Tree, target: Tree): Matching {
         ...group.target,
       );
     }
-    for (const [a, b] of matchLeftovers(source, target, leftoversOf(gap))) take({ source: a, target: b });
+    const leftovers = leftoversOf(gap);
+    const pairs = matchLeftovers(source, target, leftovers, byClasses);
+    needsClasses ||=
+      byClasses && nodesOf(pairs) !== nodesOf(matchLeftovers(source, target, leftovers, false));
+    for (const [a, b] of pairs) take({ source: a, target: b });
   }
   return {
     matches: matches.sort((a, b) => a.target.nodes[0] - b.target.nodes[0]),
     lost: free(from),
     gained: free(to),
+    needsClasses,
   };
 }

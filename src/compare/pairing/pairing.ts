@@ -100,9 +100,9 @@ function likelyCounterpart(pairing: Pairing, index: number, unclaimed: Set<numbe
     .find((at) => at !== undefined);
 }
 
-function pair(before: Outline, after: Outline): Pairing {
+function pair(before: Outline, after: Outline, byClasses = true): Pairing {
   const [source, target] = [treeOf(before), treeOf(after)];
-  const matching = matchUnits(source, target);
+  const matching = matchUnits(source, target, byClasses);
   const { pieces, ...spans } = spansOf(source, target, matching.matches);
   const toSource = new Int32Array(target.nodes.length).fill(-1);
   const toTarget = new Int32Array(source.nodes.length).fill(-1);
@@ -139,6 +139,10 @@ function pair(before: Outline, after: Outline): Pairing {
   for (const piece of pieces.toReversed()) link(piece.source, piece.target);
   return pairing;
 }
+
+/** How the pages were paired when accepted files had format 1, where that is otherwise. */
+export const format1Pairing = ({ source, target, needsClasses }: Pairing): Pairing | undefined =>
+  needsClasses ? pair(source, target, false) : undefined;
 
 const known = new WeakMap<Outline, WeakMap<Outline, Pairing>>();
 

@@ -90,6 +90,10 @@ export interface StyleSource {
   bodyHash: string;
   /** The other rules that set the property on this element, and lose. */
   beaten: string[];
+  /** The rule is for an ancestor. */
+  inherited?: true;
+  /** The classes that any rule for the element asks for. */
+  styledClasses?: string[];
   /** Where the custom properties that it uses are set. */
   variables?: Omit<StyleSource, 'variables' | 'beaten'>[];
 }
@@ -117,7 +121,7 @@ export interface BuiltDeclaration {
 /** `.buy &:hover` reads as `.buy:hover`, unless its parent may be a list. */
 function unnested(selector: string): string {
   // Chromium names a nested rule twice for the declarations in an `@media` inside it.
-  const once = selector.replace(/( &\S+)\1$/, '$1');
+  const once = selector.replace(/( &\S+)\1$/, '$1').replace(/^(@media .*\))( \S+)\2$/, '$1$2');
   return once.includes(',') ? once : once.replace(/ &(?=[:.[])/g, '');
 }
 

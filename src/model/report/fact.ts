@@ -44,6 +44,15 @@ export interface StyleChange {
   sentence: string;
 }
 
+/** Such as a rebuilt widget, or one label that changed on many buttons. */
+export interface WiderChange extends Pick<Finding, 'harm'> {
+  key: string;
+  /** Such as `div.picker was rebuilt`. */
+  lead?: string;
+  /** With this, it takes only the findings that lie in it wholly, and only if there are that many. */
+  minFindings?: number;
+}
+
 export interface Format1Finding {
   id: string;
   /** What its sentence held that its id does not. */
@@ -67,6 +76,7 @@ export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' 
   scope?: Scope;
   /** What an accepted file of format 1 knows it by. */
   format1?: {
+    rule?: Finding['rule'];
     cause?: string;
     message?: string;
     extent?: string[];
@@ -75,6 +85,10 @@ export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' 
   };
   /** Its `cause` is then the first of the names. */
   styleChange?: StyleChange;
+  /** Findings that are part of the same one are told as one. */
+  partOf?: WiderChange[];
+  /** Of a fact that stands for others: their rules. `rules` entries that cover them all cover it. */
+  replacedRules?: Finding['rule'][];
   /** Lines for `details.list`, which no `match` reads: one of them must not excuse all. */
   lines?: string[];
   /** Where its message lists several changes: what stands before them, and each. A `match` takes them one by one. */
@@ -96,6 +110,8 @@ export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' 
   traced?: { message: string; plainCauses: string[] };
   /** The outline node that it is about, by which it pairs up with the reference's facts. */
   node?: number;
+  /** Of a fault that all the nodes up to this one share, though it is told of the outermost. */
+  lastNode?: number;
   /** What must be equal, beside rule and node, for the reference to have the same fault. The cause by default. */
   identity?: string;
   /** Facts about one subject on one page are a cause and its echoes, and only the first of the worst is kept. */

@@ -116,7 +116,8 @@ function findingView(finding: Finding, open: boolean, context: Context): object 
     // A note harms nobody, and the check's name says enough of a mere look.
     harm: severity !== 'info' && harmOf(finding) !== 'looks' && words.harmLabel(finding),
     critical: finding.critical,
-    includes: finding.includes,
+    // A list holds them already.
+    includes: finding.details?.['list'] ? undefined : finding.includes,
     placeCodes: context.placeCodes(occurrences),
     headline: titleOf(finding),
     share: shareOf(finding),
