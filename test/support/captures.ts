@@ -2,7 +2,6 @@
 //
 //   await judge({ source: { body: [['h1', 'Tea']] }, target: { console: [thrown('TypeError: x')] } })
 //   → [{ rule: 'console/uncaught', severity: 'block', change: 'new', message: 'Uncaught TypeError: x', … }]
-import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -24,6 +23,7 @@ import { withStatesFolded } from '../../src/judge/states.js';
 import { savePair } from '../../src/store/captures.js';
 import { CHECK_NAMES } from '../../src/model/names.js';
 import { loadScenario } from '../../src/scenario/load.js';
+import { sha256 } from '../../src/util/hash.js';
 import { outlineOf } from '../compare/outlines.js';
 import { KB, record, sample } from '../perf/support.js';
 
@@ -212,19 +212,27 @@ export async function withFolder(use) {
   }
 }
 
+async function draw(outline, marks) {
+  const { width, height, pixels } = paint(outline, marks);
+  const png = await sharp(new Uint8Array(pixels.buffer), { raw: { width, height, channels: 4 } })
+    .png({ compressionLevel: 1 })
+    .toBuffer();
+  return { png, width, height, hash: sha256(png) };
+}
+
+/** Most pages of the tests look the same, and drawing one takes longer than judging it. */
+const drawings = new Map();
+
 /** The capture with a screenshot drawn from its outline and its `marks`, unless it has that part. */
 export async function withScreenshot({ marks = [], ...capture }, folder) {
   const outline = capture.parts.outline?.value;
   if ('screenshot' in capture.parts || !outline) return capture;
-  const raster = paint(outline, marks);
-  const hash = createHash('sha256').update(raster.pixels).digest('hex');
-  const path = `screenshots/${capture.side}/${hash}.png`;
-  const raw = { width: raster.width, height: raster.height, channels: 4 };
-  await sharp(new Uint8Array(raster.pixels.buffer), { raw })
-    .png({ compressionLevel: 1 })
-    .toFile(folder.claim(path));
-  const screenshot = ok({ path, hash, width: raster.width, height: raster.height });
-  return { ...capture, parts: { ...capture.parts, screenshot } };
+  const key = JSON.stringify([outline, marks]);
+  if (!drawings.has(key)) drawings.set(key, draw(outline, marks));
+  const { png, ...picture } = await drawings.get(key);
+  const path = `screenshots/${capture.side}/${picture.hash}.png`;
+  writeFileSync(folder.claim(path), png);
+  return { ...capture, parts: { ...capture.parts, screenshot: ok({ path, ...picture }) } };
 }
 
 async function judgeIn(folder, scenario, given) {
