@@ -13,7 +13,7 @@ import type { Sources } from '../sources/sources.js';
 import { opaqueClassesIn, stableSelector } from '../text/generated-names.js';
 import { withoutApp } from '../url/url.js';
 import { logAndReturn } from '../util/debug.js';
-import { groupBy } from '../util/group-by.js';
+import { groupBy, uniqueBy } from '../util/group-by.js';
 import { sha1 } from '../util/hash.js';
 import { sourcePageOf } from './trace-errors.js';
 import { withUsedRules } from './used-rules.js';
@@ -152,7 +152,7 @@ export async function traceStyles(
   const outline = valueOf(capture.parts.outline);
   if (!outline || !visit.tab.findStyleSources || questions.length === 0) return undefined;
   const keyOf = ({ node, name }: StyleQuestion): string => styleSourceKey(outline, node, name);
-  const distinct = [...groupBy(questions, keyOf).values()].map(([first]) => first);
+  const distinct = uniqueBy(questions, keyOf);
   const chosen = byElement(outline, distinct).slice(0, MAX_TRACED_ELEMENTS).flat();
   const pathOf = sharedKeys(visit, capture, outline);
   const sharedKeyOf = (question: StyleQuestion): string => `${pathOf(question.node)} ${keyOf(question)}`;

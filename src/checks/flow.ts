@@ -2,7 +2,7 @@
 import type { Fact, FlowRecord, RuleId, StepTrace } from '../model/index.js';
 import { ENGINE_LABELS, referenceWords } from '../model/index.js';
 import { quote } from '../text/text.js';
-import { pageIdentity, readableUrl } from '../url/url.js';
+import { pageIdentity, readableUrl, withoutSearch } from '../url/url.js';
 import type { RuleSet } from './check.js';
 import { submissionFacts } from './forms/submission.js';
 
@@ -149,7 +149,7 @@ function otherRoute(
     if (!isCompared || !url || !before.url) continue;
     const wanted = [before.url, renamed(before.url), target.renames[pageIdentity(before.url)] ?? before.url];
     if (wanted.map(withoutIds).includes(withoutIds(url))) continue;
-    const [after, was] = [url, before.url].map((route) => readableUrl(route.replace(/\?[^#]*/, '')));
+    const [after, was] = [url, before.url].map((route) => readableUrl(withoutSearch(route)));
     return {
       rule: 'flow/other-route',
       cause: `${keyOf(target)} ${withoutIds(before.url)} ${withoutIds(url)}`,

@@ -13,7 +13,7 @@ import { withStatesFolded } from '../judge/states.js';
 import { approvedVersionOf } from '../judge/undone.js';
 import { extentOf, scopeOf } from '../judge/waivers.js';
 import type { Gate, Place, Report, Scenario, Where } from '../model/index.js';
-import { partsOf, placeKey, scopeOfAll } from '../model/index.js';
+import { baseId, partsOf, placeKey, scopeOfAll } from '../model/index.js';
 import { reportFiles, writeReports } from '../report/write.js';
 import { readAccepted } from '../store/accepted.js';
 import { acceptedFile, approveCommand, nearPath } from '../store/commands.js';
@@ -21,7 +21,7 @@ import { type RunFolder, WriteError } from '../store/run-folder.js';
 import { systemName } from '../store/system.js';
 import { allOrLog, logDropped } from '../util/debug.js';
 import { InfraError } from '../util/error.js';
-import { groupBy } from '../util/group-by.js';
+import { groupBy, uniqueBy } from '../util/group-by.js';
 import { sha256 } from '../util/hash.js';
 import { branchInCi, checkedOutBranch } from './provenance.js';
 import { judgingOf, RUN_FILE, type RunRecord, type StoredRun } from './run-file.js';
@@ -64,7 +64,7 @@ function failedPlaces({ pages, flows = [], findings }: Report, { failOn }: Gate)
       .flatMap(({ occurrences }) => occurrences),
   ];
   const bare = places.map(({ route, flow, method }) => ({ route, flow, method }));
-  return [...groupBy(bare, (place) => JSON.stringify(place)).values()].map(([place]) => place);
+  return uniqueBy(bare, (place) => JSON.stringify(place));
 }
 
 function acceptable(
@@ -85,7 +85,7 @@ function acceptable(
     .filter(({ approve }) => approve)
     .flatMap(partsOf)
     .map(({ id: partId, rule, message }) => {
-      const id = partId.replace(/-\d+$/, '');
+      const id = baseId(partId);
       const facts = factsById.get(id) ?? [];
       const against = [...new Set(facts.flatMap((fact) => fact.against ?? []))].slice(0, MAX_WATCHED_PAGES);
       const baseline = against.length > 0 ? against : undefined;

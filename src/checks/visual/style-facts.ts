@@ -11,7 +11,7 @@ import type {
 } from '../../model/index.js';
 import { MAX_FACT_ELEMENTS, MAX_MESSAGE_LENGTH, nameOf, paints, styleAt } from '../../model/index.js';
 import { andMore, listSome, plural, truncate } from '../../text/text.js';
-import { groupBy } from '../../util/group-by.js';
+import { groupBy, uniqueBy } from '../../util/group-by.js';
 import { OR_ACCEPT } from '../shared/advice.js';
 import { ofKind, refOf, weightOf, withVariation } from '../shared/differences.js';
 import { replacedElements } from './rebuilt-parts.js';
@@ -160,7 +160,7 @@ function factOf(
     measures: measureOf(first),
     elements: elements.map(([key]) => key),
     elementNames: elements.slice(0, MAX_NAMES).map(([, [{ changed }]]) => nameIn(changed)),
-    values: [...groupBy(values, String).values()].map(([value]) => value),
+    values: uniqueBy(values, String),
     movedBelowPx: changes.find(explainsMove)?.movedBelowPx,
     origin: origin?.text,
   };

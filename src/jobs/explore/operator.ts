@@ -32,7 +32,7 @@ import type {
 } from '../../model/index.js';
 import { annotate, apiCallsOf, ok, valueOf } from '../../model/index.js';
 import { quote, truncate } from '../../text/text.js';
-import { appRelative, pageIdentity, withoutApp, withoutQuery } from '../../url/url.js';
+import { appRelative, pageIdentity, withoutApp, withoutQuery, withoutSearch } from '../../url/url.js';
 import { firstLineOf } from '../../util/error.js';
 import { appOf, type PageContext, type UserSessions } from '../context.js';
 import { urlOn } from '../discovery/stories.js';
@@ -88,7 +88,7 @@ export const withoutJump = (url: string): string => url.replace(/#(?![!/].).*/s,
 function moveOf(before: Capture, after: Capture, held: Held[]): Pick<Effect, 'address' | 'leaves'> {
   const navigation = held.find(({ kind }) => kind === 'navigation');
   const addressOf = (url: string): string => withoutJump(appRelative(after.appUrl, url));
-  const pageOf = (address: string): string => pageIdentity(address.replace(/\?[^#]*/, ''));
+  const pageOf = (address: string): string => pageIdentity(withoutSearch(address));
   const [from, to] = [
     addressOf(before.navigation.finalUrl),
     addressOf(navigation?.url ?? after.navigation.finalUrl),

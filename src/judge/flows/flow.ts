@@ -17,7 +17,7 @@ import type {
   Place,
   StepTrace,
 } from '../../model/index.js';
-import { withoutQuery } from '../../url/url.js';
+import { withoutQuery, withoutSearch } from '../../url/url.js';
 import type { ChangedFact } from '../changes.js';
 import { checkContext, renamerOf } from '../context.js';
 import { type JudgedPage, skippedPage } from '../judged-page.js';
@@ -112,7 +112,7 @@ function uncheckedOf({ target, reference }: FlowPair): JudgedPage['unchecked'] {
 
 /** Nothing for a page of another site. */
 const routeOf = (url: string | undefined): string | undefined =>
-  url?.startsWith('/') ? url.replace(/\?[^#]*/, '') : undefined;
+  url?.startsWith('/') ? withoutSearch(url) : undefined;
 
 /** The page on which a step saw this error or request. A write is sent from the page that the step began on. */
 function routeOfFault({ details: { url, text } = {} }: JudgedFact, steps: StepTrace[]): string | undefined {
