@@ -81,6 +81,11 @@ function contentChange(
     (a, b) => wordCount(pairing, b) - wordCount(pairing, a),
   );
   const [came, went] = ['extra', 'missing'].map((kind) => roots.find((root) => root.kind === kind));
+  const isRowOrCell = (outline: Outline, index = -1): boolean =>
+    /^(row|(grid)?cell)$/.test(outline.nodes[index]?.role ?? '');
+  // Which cells of a sorted or paged table count as new is chance.
+  if (isRowOrCell(after, came?.target) && isRowOrCell(before, went?.source))
+    return { shows: 'changes the rows of a table', shown: came?.target };
   if (came?.target !== undefined) {
     const layer = layerAround(pairing, 'target', came.target);
     const [opensLayer, what] = [layer !== undefined, describe(after, layer ?? came.target)];

@@ -11,6 +11,11 @@ const menu = (...items) => [
   { role: 'list' },
   ...items.map((item) => ['li', { role: 'listitem' }, ['a', { role: 'link', url: '/a' }, item]]),
 ];
+const table = (...cells) => [
+  'table',
+  { role: 'table' },
+  ...cells.map((cell) => ['tr', { role: 'row' }, ['td', { role: 'cell' }, cell]]),
+];
 const CLICK = { labels: ['click button "More"'], steps: [[]], subject: 'button "More"', script: '/menu.js' };
 
 /** One app after an action that turned the markup `before` into `after`. */
@@ -32,6 +37,16 @@ rule(
   },
   {
     'a write': { given: on(nothing({ write: 'POST /cart' }), nothing()), says: 'sends POST /cart' },
+    'a table that is paged': {
+      given: on(
+        acted(
+          [BUTTON, table('Green tea', 'In stock today', 'Sold out')],
+          [BUTTON, table('In stock today', 'Sold out', 'Hot cocoa')],
+        ),
+        nothing(),
+      ),
+      says: 'changes the rows of a table on the source',
+    },
     'a change of looks': { given: on(nothing({ restyles: true }), nothing()), says: 'how the page looks' },
     'a covered control': {
       given: on(opens('Account'), nothing({ failure: 'it is covered by div.veil' })),

@@ -1,5 +1,5 @@
 // Takes one action through the page pipeline, if its two effects differ or a baseline is to keep it.
-import { factsOfAction, idsOf, isNews } from '../../judge/explore/results.js';
+import { factsOfAction, idsOf, isUnreported } from '../../judge/explore/results.js';
 import type { JudgedPage } from '../../judge/judged-page.js';
 import type { JudgedFact } from '../../judge/policy.js';
 import type {
@@ -66,14 +66,14 @@ export function createExaminer(
   const { context } = page;
   const keepsAll = run.reference.kind !== 'source';
   const repeater = createRepeater(run, page);
-  /** Each waits for the one before it, so that no timing decides what is news. */
+  /** Each waits for the one before it, so that no timing decides which action reports a difference. */
   const judging: Promise<Examined | undefined>[] = [];
   const reported = new Set(atRest);
   /** Those too that a picture or a second visit has disproved. */
   const lookedAt = new Set(atRest);
   const pictured = new Map<string, SidedPictures>([[actionStep([]), pictures]]);
-  const newsIn = (facts: JudgedFact[], known: Set<string>): JudgedFact[] =>
-    isUnjudged ? [] : factsOfAction(facts).filter((fact) => isNews(fact, known));
+  const unreportedIn = (facts: JudgedFact[], known: Set<string>): JudgedFact[] =>
+    isUnjudged ? [] : factsOfAction(facts).filter((fact) => isUnreported(fact, known));
 
   async function picturesBefore({ labels }: ExploredAction): Promise<SidedPictures> {
     const parent = labels.slice(0, -1);
@@ -90,7 +90,7 @@ export function createExaminer(
     const { place } = first.target.capture;
     const before: SidedPictures = {};
     const reopen = repeater.of(action, place, before);
-    let [pages, isSwayed] = [first, false];
+    let [pages, variesOnOne] = [first, false];
     const subject: Subject = {
       context,
       open: () => Promise.resolve(pages),
@@ -103,15 +103,15 @@ export function createExaminer(
           context,
           reopen,
         )(pair, (each) => {
-          const news = newsIn(unconfirmed(each), reported);
-          isSwayed = pages === first && news.some(({ oneSided }) => oneSided);
-          return isSwayed ? [] : news;
+          const unreported = unreportedIn(unconfirmed(each), reported);
+          variesOnOne = pages === first && unreported.some(({ oneSided }) => oneSided);
+          return variesOnOne ? [] : unreported;
         });
       },
     };
     let judged = await checkPage(run, subject);
     // Where the repeat differs on one app, an earlier action has most likely left a trace there that no look showed.
-    if (isSwayed) {
+    if (variesOnOne) {
       debug(`${place.route}: ${place.step}: beginning again, on pages that no other action has touched`);
       const [target, reference] = (await mapInPool(run.reference.sides.toReversed(), 1, (side) =>
         reopen(
@@ -142,7 +142,7 @@ export function createExaminer(
 
   async function examine(action: ExploredAction, pair: Pair, operators: Operator[]): Promise<void> {
     const { place } = pair.target;
-    const suspects = newsIn((await judgeCaptures(run, pair, context)).facts, lookedAt);
+    const suspects = unreportedIn((await judgeCaptures(run, pair, context)).facts, lookedAt);
     // Only pictures can tell whether two canvases show the same.
     const needsPictures =
       suspects.length > 0 || [pair.target, pair.reference].some((one) => one?.effect?.redraws);

@@ -61,7 +61,7 @@ export async function judge(
 }
 
 /** What is left of a page's captures once its controls are sorted out. */
-interface Share {
+interface Assignment {
   job: PageJob;
   notRun?: string;
   leftOut: ControlOutcome[];
@@ -92,11 +92,11 @@ function reasonNotToRun(
   return isShown ? undefined : 'The page is not shown on every app, so its controls were not operated.';
 }
 
-/** Deals each control to the first page that has it, in plan order, so that no timing decides where it is tried. */
-function createDealer(run: UserContext, settings: ExploreSettings): (job: PageJob) => Promise<Share> {
+/** Assigns each control to the first page that has it, in plan order, so that no timing decides where it is tried. */
+function createAssigner(run: UserContext, settings: ExploreSettings): (job: PageJob) => Promise<Assignment> {
   const names = new Set(run.folder.names());
   const archive: Archive = { scenario: run.scenario, folder: run.folder, has: (name) => names.has(name) };
-  const dealt = new Set<string>();
+  const assigned = new Set<string>();
   const shown = new Set<string>();
 
   return async (job) => {
@@ -122,8 +122,8 @@ function createDealer(run: UserContext, settings: ExploreSettings): (job: PageJo
       const identity = JSON.stringify([setting, code, control.name, control.markup, twin?.markup]);
       return sha1(identity).slice(0, 12);
     });
-    const candidates = sorted.candidates.filter(({ outcome }) => !dealt.has(outcome.key));
-    for (const { outcome } of candidates.slice(0, settings.limit)) dealt.add(outcome.key);
+    const candidates = sorted.candidates.filter(({ outcome }) => !assigned.has(outcome.key));
+    for (const { outcome } of candidates.slice(0, settings.limit)) assigned.add(outcome.key);
 
     const approved = await run.reference.storedActions(place);
     const barred = new Set(sorted.leftOut.map(({ name }) => name));
@@ -131,7 +131,7 @@ function createDealer(run: UserContext, settings: ExploreSettings): (job: PageJo
     const unlisted = count
       ? [{ key: onRoute(''), name: `${count} more`, count, reason: REASONS.limit(settings.limit) }]
       : [];
-    const work: Share['work'] = {
+    const work: Assignment['work'] = {
       candidates,
       approved,
       forbidden: controls.filter(({ name }) => barred.has(name)).map(labelOf),
@@ -159,11 +159,11 @@ export async function run(
     progress.say(
       `Operating controls, with writes ${writes ? 'let through' : 'held back'}. \`--skip explore\` turns this off.`,
     );
-  const shares = await mapInPool(plan(context), 1, createDealer(context, settings));
+  const assignments = await mapInPool(plan(context), 1, createAssigner(context, settings));
   const atRest = idsAtRest(results.outcome().pages);
-  const count = progress.counter('pages', () => shares.filter(({ work }) => work).length);
+  const count = progress.counter('pages', () => assignments.filter(({ work }) => work).length);
 
-  async function explore({ job, work, leftOut, notRun }: Share): Promise<void> {
+  async function explore({ job, work, leftOut, notRun }: Assignment): Promise<void> {
     const { place, route, viewport } = job;
     const sessions = work && (await context.sessions.of(place.as, place.browser));
     let explored: Explored = { outcomes: [], actionCount: 0, examined: [] };
@@ -195,8 +195,8 @@ export async function run(
   }
 
   // A page's actions come one after another, so the longest begin first.
-  const sizeOf = ({ work }: Share): number => work?.candidates.length ?? 0;
-  const ordered = writes ? shares : shares.toSorted((a, b) => sizeOf(b) - sizeOf(a));
+  const sizeOf = ({ work }: Assignment): number => work?.candidates.length ?? 0;
+  const ordered = writes ? assignments : assignments.toSorted((a, b) => sizeOf(b) - sizeOf(a));
   await untilAborted(mapInPool(ordered, writes ? 1 : scenario.workers, explore), signal);
   const result = exploreResult(results.outcome().pages);
   return result

@@ -56,7 +56,7 @@ export function idsAtRest(entries: JudgedPage[]): (route: string) => Set<string>
 }
 
 /** Each dead control is listed, though all may be one finding. */
-export const isNews = (fact: JudgedFact, known: ReadonlySet<string>): boolean =>
+export const isUnreported = (fact: JudgedFact, known: ReadonlySet<string>): boolean =>
   fact.rule === 'explore/no-effect' || idsOf(fact).some((id) => !known.has(id));
 
 const THROWN: RuleId[] = ['console/uncaught', 'console/unhandled-rejection'];
@@ -152,9 +152,9 @@ export function withExplored(entries: JudgedPage[]): JudgedPage[] {
       const own = byPage.get(placeKey(page.place)) ?? [];
       const told = own.length > 0 ? atRest(page.place.route) : new Set<string>();
       const found = own.flatMap(({ facts }) => {
-        const news = facts.filter((fact) => isNews(fact, told));
-        for (const id of news.flatMap(idsOf)) told.add(id);
-        return news;
+        const unreported = facts.filter((fact) => isUnreported(fact, told));
+        for (const id of unreported.flatMap(idsOf)) told.add(id);
+        return unreported;
       });
       const exploring = own[0]?.exploring;
       const reason =
