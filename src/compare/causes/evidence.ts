@@ -105,7 +105,8 @@ function roughChange(a: Raster, from: Box, b: Raster, to: Box, tolerance: number
 }
 
 /** The share of an area that each colour fills. Only even patches count, which letters and lines are too thin for. */
-function groundsIn({ width, height, pixels }: Raster, box: Box): Map<number, number> {
+function groundsIn(raster: Raster, box: Box): Map<number, number> {
+  const { width, height } = raster;
   const counts = new Map<number, number>();
   let total = 0;
   for (
@@ -118,8 +119,8 @@ function groundsIn({ width, height, pixels }: Raster, box: Box): Map<number, num
       x + BLOCK_PX < Math.min(width, box.x + box.width);
       x += BLOCK_PX
     ) {
-      const colour = pixels[y * width + x] as number;
-      if (colour !== pixels[(y + BLOCK_PX - 1) * width + x + BLOCK_PX - 1]) continue;
+      const colour = pixelAt(raster, x, y);
+      if (colour !== pixelAt(raster, x + BLOCK_PX - 1, y + BLOCK_PX - 1)) continue;
       counts.set(colour, (counts.get(colour) ?? 0) + 1);
       total++;
     }
