@@ -48,12 +48,12 @@ function limitConsole(): void {
     const lateTexts = new Set<string>();
     let calls = 0;
     // A new error must not drown among the repeats of an old one.
-    const isNews = (args: unknown[]): boolean =>
+    const isNew = (args: unknown[]): boolean =>
       lateTexts.size < MAX_LATE_TEXTS && lateTexts.size < lateTexts.add(args.map(gist).join(' ')).size;
     methods[name] = new Proxy(original, {
       apply(target, self, args: unknown[]) {
         if (name === 'assert' && args[0]) return;
-        if (++calls <= FREE_CALLS || isNews(args)) apply(target, self, args.map(cut));
+        if (++calls <= FREE_CALLS || isNew(args)) apply(target, self, args.map(cut));
       },
     });
   }

@@ -28,7 +28,7 @@ async function enter(visit: Visit, windows: Windows, window: Tab): Promise<void>
 }
 
 /** The agent opens a pop-up blank, and lets it load only once uiv listens to it. The flow then goes on in it. */
-export async function enterNewPopup(visit: Visit): Promise<void> {
+async function enterNewPopup(visit: Visit): Promise<void> {
   const { windows } = visit.settings;
   if (!windows) return;
   const waiting = await acrossNavigation(visit, () =>

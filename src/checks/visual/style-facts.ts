@@ -1,13 +1,13 @@
 // Words changed styles: one fact for each change and CSS rule. The facts of one change become one finding.
 import type {
   Comparison,
-  DifferenceOf,
   Fact,
   Format1Finding,
   Pair,
   StyleChange,
   StyleSource,
   WiderChange,
+  StyleDifference,
 } from '../../model/index.js';
 import { MAX_FACT_ELEMENTS, MAX_MESSAGE_LENGTH, nameOf, paints, styleAt } from '../../model/index.js';
 import { andMore, listSome, plural, truncate } from '../../text/text.js';
@@ -27,11 +27,10 @@ import {
 import { causeOf, type StyleOrigin, styleSourceOf, unstyledClass } from './style-origin.js';
 import { readable, readableChange } from './style-value.js';
 
-type Changed = DifferenceOf<'style'>;
 type Style = TracedStyle & Identity & { origin?: StyleOrigin; partOf: WiderChange[] };
 
 /** The findings under which an accepted file of format 1 holds these differences. */
-type FindingsOf = (differences: Changed[]) => Format1Finding[];
+type FindingsOf = (differences: StyleDifference[]) => Format1Finding[];
 
 const MAX_NAMES = 30;
 const MAX_IN_SENTENCE = 3;
@@ -83,7 +82,10 @@ export function styleSentence(parts: Omit<StyleChange, 'sentence'>[], room = MAX
 }
 
 /** A pseudo-element with no words came or went for what it paints. */
-function valueChange({ property, from, to, source, target }: Changed, comparison: Comparison): string {
+function valueChange(
+  { property, from, to, source, target }: StyleDifference,
+  comparison: Comparison,
+): string {
   const change = readableChange(from, to);
   if (property !== 'content' || (source !== undefined && target !== undefined)) return change;
   const style =
@@ -106,7 +108,7 @@ const DISABLED = /\bdisabled\b/i;
 
 /** A class may disable a control as its attribute does, and only its look tells. */
 function disables(
-  { source, target }: Changed,
+  { source, target }: StyleDifference,
   after: StyleSource | undefined,
   comparison: Comparison,
 ): boolean {
@@ -125,11 +127,11 @@ function unstyledClassOf({ changed, before, after }: TracedStyle, { target }: Co
 }
 
 /** Both its sides may have grown. What moved further has another cause too. */
-const explainsMove = ({ from, to, movedBelowPx = 0 }: Changed): boolean =>
+const explainsMove = ({ from, to, movedBelowPx = 0 }: StyleDifference): boolean =>
   movedBelowPx !== 0 && !(Math.abs(movedBelowPx) > 2 * Math.abs(parseFloat(to) - parseFloat(from)) + 1);
 
 /** A control that the browser drew, and a style sheet draws now, has a ground, a border and a picture of its own. */
-function redrawnControlOf({ source, target }: Changed, comparison: Comparison): WiderChange[] {
+function redrawnControlOf({ source, target }: StyleDifference, comparison: Comparison): WiderChange[] {
   const [from, to] = [styleAt(comparison.source, source), styleAt(comparison.target, target)].map(
     (style) => style['appearance'],
   );
@@ -148,7 +150,7 @@ function factOf(
   const changes = styles.map(({ changed }) => changed);
   const elements = [...groupBy(styles, elementKey)];
   const [{ changed: first, origin, before, after, names, partOf }] = styles;
-  const nameIn = ({ source = -1, target }: Changed): string =>
+  const nameIn = ({ source = -1, target }: StyleDifference): string =>
     target === undefined ? nameOf(comparison.source, source) : nameOf(comparison.target, target);
   const values = changes.map((changed): [string, string] => [
     changed.property,
@@ -227,7 +229,7 @@ export function styleFacts(
   pair: Pair,
   comparison: Comparison,
   findingsOf: FindingsOf,
-  partsOf: (changed: Changed) => WiderChange[],
+  partsOf: (changed: StyleDifference) => WiderChange[],
 ): Fact[] {
   const identify = identifier(comparison);
   const replacementOf = replacedElements(comparison);

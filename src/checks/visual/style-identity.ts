@@ -1,5 +1,13 @@
 // Says which change a changed style is part of. Its names hold values alone: no page, rule, line or class.
-import type { Comparison, DifferenceOf, Rgb, RuleId, Style, StyleSource, Tree } from '../../model/index.js';
+import type {
+  Comparison,
+  Rgb,
+  RuleId,
+  Style,
+  StyleSource,
+  Tree,
+  StyleDifference,
+} from '../../model/index.js';
 import {
   childrenOf,
   closest,
@@ -22,10 +30,8 @@ import { shortHash } from '../../util/hash.js';
 import { ofKind } from '../shared/differences.js';
 import { inHex } from './style-value.js';
 
-type Changed = DifferenceOf<'style'>;
-
 export interface TracedStyle {
-  changed: Changed;
+  changed: StyleDifference;
   /** Absent where the browser was not asked, or cannot tell. */
   before?: StyleSource;
   after?: StyleSource;
@@ -56,7 +62,7 @@ function exact(value: string): string {
 const nameFor = (what: string, from: string, to: string): string => `${what} ${exact(from)} → ${exact(to)}`;
 
 /** The two colours, where nothing else differs between the values. */
-export function colourChange({ from, to }: Changed): [string, string] | undefined {
+export function colourChange({ from, to }: StyleDifference): [string, string] | undefined {
   if (from.replace(COLOUR, '') !== to.replace(COLOUR, '')) return undefined;
   const after = to.match(COLOUR) ?? [];
   const pairs = (from.match(COLOUR) ?? [])
@@ -83,7 +89,7 @@ function colourNames(
 
 /** Which sides have an effect depends on the page, so all that changed with this one are read from the styles. */
 function valuesOf(
-  { property, from, to }: Changed,
+  { property, from, to }: StyleDifference,
   before: Style,
   after: Style,
 ): [what: string, from: string, to: string] {
@@ -107,7 +113,7 @@ function valuesOf(
 }
 
 /** The first and the last of a list have the same radius on two corners only. */
-function cornerName({ property, from, to }: Changed): string[] {
+function cornerName({ property, from, to }: StyleDifference): string[] {
   if (property !== 'border-radius' || !from.includes(' ')) return [];
   const [was = [], is = []] = [from, to].map((value) => value.split(' '));
   const names = new Set(
@@ -159,14 +165,14 @@ function variableName({ before, after }: TracedStyle): string[] {
 /** The change of font size, above it or at the root, that a length in `em` or `rem` follows. */
 function fontSizeName(
   { changed, before, after }: TracedStyle,
-  fontSizes: Map<number, Changed>,
+  fontSizes: Map<number, StyleDifference>,
   { target }: Comparison,
 ): string[] {
   if (fontSizes.size === 0 || (before && after && before.declaration !== after.declaration)) return [];
   const isOther = (at: number): boolean => fontSizes.has(at) && fontSizes.get(at) !== changed;
   const candidates = [0, closest(target, changed.target ?? -1, (_, at) => isOther(at)) ?? 0].filter(isOther);
   const cause = candidates
-    .map((at) => fontSizes.get(at) as Changed)
+    .map((at) => fontSizes.get(at) as StyleDifference)
     .find(({ from, to }) => scalesBy(changed.from, changed.to, parseFloat(to) / parseFloat(from)));
   return cause ? [nameFor('font-size', cause.from, cause.to)] : [];
 }
@@ -183,7 +189,7 @@ function declarationLink({ changed, before, after }: TracedStyle): string[] {
 }
 
 /** A ::before and an ::after that went together, or came together, drew one thing. */
-function pseudoLink({ source, target, property }: Changed, comparison: Comparison): string[] {
+function pseudoLink({ source, target, property }: StyleDifference, comparison: Comparison): string[] {
   if (property !== 'content' || (source !== undefined && target !== undefined)) return [];
   const { nodes } = target === undefined ? comparison.source : comparison.target;
   const { tag, classes } = nodes[nodes[target ?? source ?? -1]?.parent ?? -1] ?? {};
@@ -191,7 +197,7 @@ function pseudoLink({ source, target, property }: Changed, comparison: Compariso
 }
 
 /** Like elements are moved to other places in each of their states, as a field's label is when it is empty and when filled. */
-function transformLink({ property, target }: Changed, { target: { nodes } }: Comparison): string[] {
+function transformLink({ property, target }: StyleDifference, { target: { nodes } }: Comparison): string[] {
   const { tag, classes } = nodes[target ?? -1] ?? {};
   return property === 'transform' && classes
     ? [`transform of ${tag} ${classes.split(' ', 2).join(' ')}`]
@@ -212,9 +218,10 @@ const GOES_WITH: Record<string, string> = {
   'text-underline-offset': 'text-decoration-thickness',
 };
 
-const growthOf = ({ from, to }: Changed): number => parseFloat(to) - parseFloat(from);
+const growthOf = ({ from, to }: StyleDifference): number => parseFloat(to) - parseFloat(from);
 
-const spaceGrowthOf = ({ from, to }: Changed): number => (parseFloat(to) || 0) - (parseFloat(from) || 0);
+const spaceGrowthOf = ({ from, to }: StyleDifference): number =>
+  (parseFloat(to) || 0) - (parseFloat(from) || 0);
 
 const alphaOf = (colour: string): number => Number(/rgba\(.*, ([\d.]+)\)/.exec(colour)?.[1] ?? 1);
 
@@ -229,7 +236,11 @@ function neighbourOf(tree: Tree, index: number, side: string): number | undefine
 }
 
 /** The changes that go with this one: space that its parent or neighbour gave up or took over, a square's other side, and a line's box. */
-function companions(changed: Changed, byNode: Map<number | undefined, Changed[]>, tree: Tree): Changed[] {
+function companions(
+  changed: StyleDifference,
+  byNode: Map<number | undefined, StyleDifference[]>,
+  tree: Tree,
+): StyleDifference[] {
   const { property, target, from, to } = changed;
   if (target === undefined) return [];
   const own = byNode.get(target) ?? [];
@@ -239,7 +250,7 @@ function companions(changed: Changed, byNode: Map<number | undefined, Changed[]>
     const ofWrapper = (byNode.get(wrapper) ?? []).filter(({ source }) => source === undefined);
     if (ofWrapper.length > 0) return ofWrapper;
   }
-  const equalIn = (node: number | undefined, other: string): Changed[] =>
+  const equalIn = (node: number | undefined, other: string): StyleDifference[] =>
     (byNode.get(node ?? -1) ?? []).filter(
       (one) => one.property === other && one.from === from && one.to === to,
     );
@@ -251,7 +262,7 @@ function companions(changed: Changed, byNode: Map<number | undefined, Changed[]>
   if (property in GOES_WITH) return own.filter((one) => one.property === GOES_WITH[property]);
   const [, side] = /^(?:margin|padding)-(\w+)$/.exec(property) ?? [];
   if (!side) return [];
-  const offsets = (node: number | undefined, edge = side): Changed[] =>
+  const offsets = (node: number | undefined, edge = side): StyleDifference[] =>
     (byNode.get(node ?? -1) ?? []).filter(
       (one) =>
         [`margin-${edge}`, `padding-${edge}`].includes(one.property) && growthOf(one) * growthOf(changed) < 0,
@@ -280,7 +291,7 @@ export function identifier(comparison: Comparison): (traced: TracedStyle) => Ide
   );
   const byNode = groupBy(changes, ({ target }) => target);
   const tree = treeOf(comparison.target);
-  const stylesOf = ({ source, target }: Changed): [Style, Style] => [
+  const stylesOf = ({ source, target }: StyleDifference): [Style, Style] => [
     styleAt(comparison.source, source),
     styleAt(tree, target),
   ];
@@ -323,11 +334,11 @@ const RULES: [RegExp, RuleId][] = [
   [/^[\w-]*color$|^(fill|stroke)$/, 'visual/colour'],
 ];
 
-export const ruleOfStyles = (changes: Changed[]): RuleId =>
+export const ruleOfStyles = (changes: StyleDifference[]): RuleId =>
   RULES.find(([pattern]) => changes.some(({ property }) => pattern.test(property)))?.[1] ?? 'visual/style';
 
 /** What a style is a measure of. Measures of one thing that always change on the same elements are one change. */
-export function measureOf(changed: Changed): string[] {
+export function measureOf(changed: StyleDifference): string[] {
   const { property } = changed;
   if (colourChange(changed)) return [];
   if (property === 'line-height') return ['box', 'type'];
@@ -345,7 +356,7 @@ const BLACK: Rgb = [0, 0, 0];
 const TRANSPARENT = 'rgba(0, 0, 0, 0)';
 
 /** From 0 to 1. A shade that can hardly be told from the old one counts for little, however large its area. */
-export function visibilityOf(changed: Changed): number {
+export function visibilityOf(changed: StyleDifference): number {
   // Its weight takes a gap that was none to be wide.
   if (changed.property === 'gap' && Number.isNaN(growthOf(changed)))
     return Math.min(1, Math.abs(spaceGrowthOf(changed)) / 100) || 1;

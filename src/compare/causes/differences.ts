@@ -17,7 +17,7 @@ import { presenceChanges } from './presence.js';
 import { pseudoChanges } from './pseudo-styles.js';
 import { textChanges } from './text-changes.js';
 import { textStyleChanges } from './text-styles.js';
-import { corrections } from './true-causes.js';
+import { corrections } from './corrections.js';
 import { unexplainedMovement } from './unexplained-movement.js';
 import { blameClips, clipsThatMoved, grewByGap, isClip, unexplainedPixels } from './unexplained-pixels.js';
 

@@ -1,5 +1,5 @@
 // Text that a changed style left in the colour of its ground.
-import type { Difference, DifferenceOf, Tree } from '../../model/index.js';
+import type { Difference, Tree, StyleDifference } from '../../model/index.js';
 import {
   closest,
   contrastOf,
@@ -14,8 +14,6 @@ import { hasWords } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import type { Pairing } from '../pairing/pairing.js';
 import type { Evidence } from './evidence.js';
-
-type StyleChange = DifferenceOf<'style'>;
 
 /** Contrast ratios as WCAG counts them: 1 is none, and it asks for 4.5. */
 const INVISIBLE = 1.2;
@@ -50,7 +48,7 @@ export function invisibleTexts(
 ): Map<Difference, number[]> {
   const repaints = groupBy(
     differences.filter(
-      (one): one is StyleChange =>
+      (one): one is StyleDifference =>
         one.kind === 'style' &&
         !one.faint &&
         /^(color|background-(color|image)|opacity|filter)$/.test(one.property),

@@ -1,5 +1,5 @@
 // Styles that differ and change nothing. Beside a real change things move anyway, so each is held against its own effect.
-import type { Box, Difference, DifferenceOf, Side, Style, Tree } from '../../model/index.js';
+import type { Box, Difference, Side, Style, Tree, StyleDifference } from '../../model/index.js';
 import {
   BOTH_SIDES,
   areaOf,
@@ -27,7 +27,6 @@ import { holdsPaired, matchRange, type Pairing, sourceOf, targetOf } from '../pa
 import type { Evidence } from './evidence.js';
 import { INHERITED, isAligned, OF_LETTERS } from './text-styles.js';
 
-type StyleChange = DifferenceOf<'style'>;
 /** An element on both sides. */
 type Both = Record<Side, number>;
 
@@ -218,7 +217,7 @@ function isAsFaint(both: Both, pairing: Pairing, tolerance: number): boolean {
 }
 
 /** A ground that went from a row to its cells, or became an inset shadow, leaves the same colours in the picture. */
-function movedGrounds(changes: StyleChange[], pairing: Pairing, evidence: Evidence): StyleChange[] {
+function movedGrounds(changes: StyleDifference[], pairing: Pairing, evidence: Evidence): StyleDifference[] {
   const grounds = changes.filter(
     ({ property, from, to, source, target }) =>
       source !== undefined &&
@@ -264,7 +263,7 @@ function textsIn(tree: Tree, index: number): number[] {
 }
 
 /** Two lists of fonts may lead to the same one. The texts whose letters changed in nothing else but their size tell. */
-function drawsSameFont({ from, to }: StyleChange, pairing: Pairing, evidence: Evidence): boolean {
+function drawsSameFont({ from, to }: StyleDifference, pairing: Pairing, evidence: Evidence): boolean {
   let lead = 0;
   for (const piece of pairing.pieces) {
     const [before, after] = [styleAt(pairing.source, piece.source), styleAt(pairing.target, piece.target)];
@@ -285,7 +284,7 @@ function drawsSameFont({ from, to }: StyleChange, pairing: Pairing, evidence: Ev
   return lead > 0;
 }
 
-function isIdleOnText(change: StyleChange, both: Both, pairing: Pairing): boolean {
+function isIdleOnText(change: StyleDifference, both: Both, pairing: Pairing): boolean {
   const allTexts = (test: (box: Box, style: Style) => boolean): boolean =>
     BOTH_SIDES.every((side) => {
       const texts = textsIn(pairing[side], both[side]);
@@ -303,7 +302,7 @@ function isIdleOnText(change: StyleChange, both: Both, pairing: Pairing): boolea
   );
 }
 
-function isIdleOnBoth(change: StyleChange, both: Both, pairing: Pairing): boolean {
+function isIdleOnBoth(change: StyleDifference, both: Both, pairing: Pairing): boolean {
   const { property, from, to } = change;
   const [before, after] = boxesOf(pairing, both);
   if (isPseudo(nodeAt(pairing.target, both.target))) return false;
@@ -349,7 +348,7 @@ const isBlockLevel = (...displays: string[]): boolean =>
   displays.every((display) => /^(block|flex|grid|flow-root)$/.test(display));
 
 /** Of an item that takes the same share of free room: whether it is no smaller on the side where it may shrink more. */
-function didNotShrink({ from, to }: StyleChange, both: Both, pairing: Pairing): boolean {
+function didNotShrink({ from, to }: StyleDifference, both: Both, pairing: Pairing): boolean {
   const [was = [], is = []] = [from, to].map((value) => value.split(' '));
   if (was[0] !== is[0] || was[2] !== is[2]) return false;
   const outer = styleAt(pairing.target, nodeAt(pairing.target, both.target).parent);
@@ -363,7 +362,7 @@ const kindOf = (tree: Tree, index: number): string =>
 
 /** Of an element that only one side has. */
 function isIdleOnOne(
-  { property, from, to }: StyleChange,
+  { property, from, to }: StyleDifference,
   side: Side,
   index: number,
   pairing: Pairing,
@@ -378,10 +377,10 @@ export function withoutEffect(
   differences: Difference[],
   pairing: Pairing,
   evidence: Evidence,
-): StyleChange[] {
+): StyleDifference[] {
   const changes = differences.filter((difference) => difference.kind === 'style');
   // A wrapper that holds other content is not paired, though both sides have it.
-  const keyOfLone = ({ property, source, target, from, to }: StyleChange): string =>
+  const keyOfLone = ({ property, source, target, from, to }: StyleDifference): string =>
     target === undefined
       ? `${kindOf(pairing.source, source as number)} ${property} ${from}`
       : `${kindOf(pairing.target, target)} ${property} ${to}`;

@@ -78,7 +78,7 @@ export const EQUAL_PIXELS: PixelDifference = {
 };
 
 /** odiff measures a distance in YIQ, where 1 is the widest. This is the distance of two greys `tolerance` apart. */
-export const odiffThreshold = (tolerance: number): number =>
+const odiffThreshold = (tolerance: number): number =>
   Math.min(1, (tolerance + 0.5) * Math.sqrt(0.5053 / 35_215));
 
 async function countWithOdiff(sourceFile: string, target: Shot, options: PixelOptions): Promise<number> {

@@ -17,11 +17,11 @@ import { debugLog } from '../../util/debug.js';
 import { mapInPool } from '../../util/pool.js';
 import type { PageContext } from '../context.js';
 import { checkPage, judgeCaptures, type Subject } from '../pipeline/check-page.js';
-import { closedPage, type OpenPage, type OpenPair } from '../pipeline/open.js';
+import { closedPage, type OpenPage, type OpenPair, saveAs } from '../pipeline/open.js';
 import { recheckBy } from '../pipeline/recheck.js';
 import { flowText } from './flow-text.js';
 import type { ExploredPage, Operator } from './operator.js';
-import { createRepeater, saveAs } from './repeat.js';
+import { createRepeater } from './repeat.js';
 
 const debug = debugLog('explore');
 

@@ -3,14 +3,9 @@ import type { Capture, ExploredAction, Place, Side, SidedPictures } from '../../
 import { pictureOf } from '../../model/index.js';
 import { screenshotFile } from '../../store/file-name.js';
 import type { PageContext } from '../context.js';
-import { closedPage } from '../pipeline/open.js';
+import { closedPage, saveAs } from '../pipeline/open.js';
 import type { Reopen } from '../pipeline/recheck.js';
 import { type ExploredPage, openOperator, type Operator } from './operator.js';
-
-export const saveAs =
-  ({ folder }: PageContext, path: string) =>
-  (png: Uint8Array): Promise<string> =>
-    folder.write(path, png).then(() => path);
 
 export interface Repeater {
   /** Adds to `before` the pictures that it lacks, of what comes before the action's own steps. */

@@ -13,7 +13,7 @@ import { screenshotFile } from '../../store/file-name.js';
 import { plural } from '../../text/text.js';
 import { untilAborted } from '../../util/deadline.js';
 import type { PageContext, Progress, UserContext } from '../context.js';
-import { capturesOf, closedPage, openBeside, type OpenPage } from '../pipeline/open.js';
+import { capturesOf, closedPage, openBeside, type OpenPage, saveAs } from '../pipeline/open.js';
 import { isDifference, type Recheck, recheckBy, type Reopen } from '../pipeline/recheck.js';
 import type { JobOfKind, Planning, Results } from '../plan.js';
 import type { Captured, Snapshot } from './checkpoint.js';
@@ -122,7 +122,7 @@ function inheritFromPage(run: PageContext, captured: Captured, mock?: NetworkMoc
       visible: [],
       visual: context.settings.visual,
       parts: new Set(Object.keys(capture.parts).filter((name) => name !== 'layout') as PartName[]),
-      saveScreenshot: (png) => run.folder.write(path, png).then(() => path),
+      saveScreenshot: saveAs(run, path),
       ...changes,
     };
     const clockMs = capture.clockMs + laterMs;

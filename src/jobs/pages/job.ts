@@ -30,7 +30,14 @@ import { urlOn } from '../discovery/stories.js';
 import { flowJobsOf } from '../flows/plan.js';
 import { checkPage, judgeCaptures, type Subject } from '../pipeline/check-page.js';
 import { explainAlone } from '../pipeline/explain.js';
-import { capturesOf, clockStart, openBeside, type OpenPage, type OpenPair } from '../pipeline/open.js';
+import {
+  capturesOf,
+  clockStart,
+  openBeside,
+  type OpenPage,
+  type OpenPair,
+  saveAs,
+} from '../pipeline/open.js';
 import { recheckBy, unlessConfirmed } from '../pipeline/recheck.js';
 import { type PageJob, pageJobsOf, type Planning, type Results } from '../plan.js';
 import { atBetterClock } from './clock.js';
@@ -225,7 +232,7 @@ async function routeSubject(
       visible: route.expect?.visible ?? [],
       visual: context.settings.visual,
       parts: partsNeeded(enabledChecks(context.settings.enabled)),
-      saveScreenshot: (png) => run.folder.write(path, png).then(() => path),
+      saveScreenshot: saveAs(run, path),
       ...changes,
     };
     const finish = async (page: OpenPage): Promise<Capture> => {

@@ -55,6 +55,12 @@ export const closedPage = (capture: Capture, isNondeterministic = false): OpenPa
   close: () => Promise.resolve(),
 });
 
+/** A `saveScreenshot` that writes to the run folder. */
+export const saveAs =
+  ({ folder }: PageContext, path: string) =>
+  (png: Uint8Array): Promise<string> =>
+    folder.write(path, png).then(() => path);
+
 export const capturesOf = ({ target, reference }: OpenPair): Pair => ({
   target: target.capture,
   reference: reference?.capture,

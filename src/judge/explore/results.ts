@@ -17,7 +17,7 @@ import type {
 } from '../../model/index.js';
 import { isExplored, MAX_MESSAGE_LENGTH, placeKey, restKeyOf } from '../../model/index.js';
 import { listSome, truncate } from '../../text/text.js';
-import { groupBy } from '../../util/group-by.js';
+import { groupBy, uniqueBy } from '../../util/group-by.js';
 import { checkContext } from '../context.js';
 import { findingId } from '../findings.js';
 import { entryAt } from '../flows/flow.js';
@@ -202,6 +202,6 @@ export const untriedControls = (result: ExploreResult | undefined): Unchecked[] 
     return {
       what: 'some controls',
       reason: `${reason} Left out: ${names}.`,
-      places: [...groupBy(places, placeKey).values()].map(([place]) => place),
+      places: uniqueBy(places, placeKey),
     };
   });

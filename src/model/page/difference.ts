@@ -134,3 +134,5 @@ export const asAuthored = ({
   rule: authored?.rule ?? unnested(stableSelector(rule)),
   location: authored?.location ?? location,
 });
+
+export type StyleDifference = DifferenceOf<'style'>;

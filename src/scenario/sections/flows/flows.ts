@@ -35,7 +35,7 @@ function readFlow(name: string, input: FlowInput, field: Field, routes: Route[])
 }
 
 /** `discovered` are the templates of `discover.flows`. A listed flow of the same name or template takes the place of one. */
-export function readFlows(
+function readFlows(
   inputs: Record<string, FlowInput> = {},
   field: Field,
   routes: Route[],

@@ -1,5 +1,5 @@
 // A second look at the first causes that were found: some are one change seen twice, and some hide another.
-import type { Box, Difference, DifferenceOf, Side, Tree } from '../../model/index.js';
+import type { Box, Difference, DifferenceOf, Side, Tree, StyleDifference } from '../../model/index.js';
 import {
   areaOf,
   closest,
@@ -26,8 +26,6 @@ import type { Evidence } from './evidence.js';
 import { textDifference } from './text-changes.js';
 import { isAligned } from './text-styles.js';
 
-type StyleChange = DifferenceOf<'style'>;
-
 /** Causes that others tell better. With no `by`, together they change nothing. */
 export interface Correction {
   replaced: Difference[];
@@ -35,7 +33,7 @@ export interface Correction {
 }
 
 /** A line between two neighbours may be either's border. */
-function movedBorders(changes: StyleChange[], { target: tree }: Pairing): Correction[] {
+function movedBorders(changes: StyleDifference[], { target: tree }: Pairing): Correction[] {
   const gained = new Map(
     changes
       .filter(({ from }) => from === 'none')
@@ -157,7 +155,7 @@ function pseudoColours(
       if (!from || !to || from === to) return [];
       const { box } = nodeAt(pairing.target, target);
       const isBackdrop = property.startsWith('::backdrop');
-      const by: StyleChange = {
+      const by: StyleDifference = {
         kind: 'style',
         property,
         source,
