@@ -6,11 +6,15 @@ import { LOOPBACK } from '../apps/ports.js';
 import type { Decision, DecisionReply } from '../model/index.js';
 import { renderHtml } from '../report/html.js';
 import type { Review } from '../stored-run/review.js';
+import { logDropped } from '../util/debug.js';
 import { messageOf, UivError } from '../util/error.js';
 import { type ReportServer, serveReport } from './serve-report.js';
 
 const MAX_BODY_BYTES = 1_000_000;
 const MAX_REASON_LENGTH = 1000;
+
+/** Longer than the time between two decisions that are made in a row. */
+const WRITE_REPORTS_AFTER_MS = 3000;
 
 const HEADERS = {
   'cache-control': 'no-store',
@@ -70,6 +74,15 @@ export async function serveReview(
 ): Promise<ReportServer> {
   const token = randomBytes(16).toString('hex');
   const oneAtATime = pLimit(1);
+  // A new run may hold the folder, and then writes its own.
+  const writeReports = (): Promise<void> =>
+    oneAtATime(() => review.writeReports()).catch(logDropped('rewriting the reports'));
+  const whenIdle = setTimeout(() => void writeReports(), WRITE_REPORTS_AFTER_MS).unref();
+
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    whenIdle.refresh();
+    return oneAtATime(work).finally(() => whenIdle.refresh());
+  }
 
   function isToken(given: string | null | undefined): boolean {
     const [a, b] = [Buffer.from(given ?? ''), Buffer.from(token)];
@@ -82,7 +95,7 @@ export async function serveReview(
     if (!isToken(authorization?.replace(/^Bearer /, '')))
       throw new Refusal(403, 'The token is wrong. Open the address that `uiv review` printed.');
     const decision = await readDecision(request);
-    const reply = await oneAtATime(() => review.decide(decision, decision.run));
+    const reply = await inTurn(() => review.decide(decision, decision.run));
     if (reply.done) onDone(reply.done);
     return reply;
   }
@@ -101,7 +114,7 @@ export async function serveReview(
     if (request.method !== 'GET' || !['/', '/report.html'].includes(pathname))
       return files(request, response);
     const page = isToken(searchParams.get('token'))
-      ? await oneAtATime(() => review.page())
+      ? await inTurn(() => review.page())
       : renderHtml(review.report());
     send(response, 200, 'text/html', page);
   }
@@ -117,6 +130,10 @@ export async function serveReview(
   return {
     url: `${server.url}?token=${token}`,
     // A decision that is being written is finished first.
-    close: () => oneAtATime(() => server.close()),
+    async close() {
+      clearTimeout(whenIdle);
+      await writeReports();
+      await oneAtATime(() => server.close());
+    },
   };
 }

@@ -30,12 +30,15 @@ export interface Review {
   /** `shownRun` is the start of the run that the reader has before them. */
   decide(decision: Decision, shownRun: string): Promise<DecisionReply>;
   report(): Report;
+  /** A decision rewrites only report.json. This rewrites the other formats, which takes longer than the decision. */
+  writeReports(): Promise<void>;
 }
 
 interface Judged {
   run: StoredRun;
   outcome: RunOutcome;
   report: Report;
+  hasAllReports: boolean;
 }
 
 /** The folder is locked only for the moment, so that a new run can start while the review is open. */
@@ -43,13 +46,14 @@ async function judgeAndSave(
   dir: string,
   run: StoredRun,
   judge: (folder: RunFolder) => Promise<RunOutcome>,
+  hasAllReports = false,
 ): Promise<Judged> {
   const kept = [RUN_FILE, ...run.files.evidence, ...run.files.reports];
   const folder = await openRunFolder(dir, [RUN_FILE, ...reportFiles(run.formats)], kept);
   try {
     const outcome = await judge(folder);
-    const report = await saveRun(run, outcome, folder, run);
-    return { run: await readStoredRun(dir, RUN_FIRST), outcome, report };
+    const report = await saveRun(hasAllReports ? run : { ...run, formats: [] }, outcome, folder, run);
+    return { run: await readStoredRun(dir, RUN_FIRST), outcome, report, hasAllReports };
   } finally {
     await folder.close();
   }
@@ -98,13 +102,15 @@ export async function openReview(dir: string, scenario: Scenario | undefined): P
   const secrets = scenario && secretsOf(scenario);
   const redacted = <Data>(data: Data): Data => secrets?.inData(data) ?? data;
 
+  const isInFolder = async ({ run }: Judged): Promise<boolean> =>
+    (await readStoredRun(dir, RUN_FIRST)).about.startedAt === run.about.startedAt;
+
   /** Follows what has happened outside too: a new run, or an edit of the accepted file. */
   async function upToDate(last?: Judged): Promise<Judged> {
     const accepted = JSON.parse(
       JSON.stringify(redacted(await readAccepted(file))),
     ) as StoredRun['terms']['accepted'];
-    const isSameRun =
-      last && (await readStoredRun(dir, RUN_FIRST)).about.startedAt === last.run.about.startedAt;
+    const isSameRun = last && (await isInFolder(last));
     if (isSameRun && isDeepStrictEqual(accepted, last.run.terms.accepted)) return last;
     const stored = isSameRun ? last.run : await readWholeRun(dir);
     if (stored.terms.shard)
@@ -176,6 +182,11 @@ export async function openReview(dir: string, scenario: Scenario | undefined): P
 
   return {
     report: () => now.report,
+    async writeReports() {
+      if (now.hasAllReports || !(await isInFolder(now))) return;
+      const { run, outcome } = now;
+      now = await judgeAndSave(dir, run, () => Promise.resolve(outcome), true);
+    },
     async page() {
       now = await upToDate(now);
       return html();

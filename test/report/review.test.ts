@@ -170,6 +170,7 @@ test('approves one page into the baseline, after asking where the run is of anot
 test('ends on Ctrl-C, and the next run tells only of the accepted change that is undone', async () => {
   review.child.kill('SIGINT');
   expect((await review.done).code).toBe(0);
+  expect(readFileSync(join(cwd, '.uiv/report.md'), 'utf8').split('\n')[0]).toContain('Passed');
   files['/'] = shop('$94', '#00008b', '12px');
   const { code, report } = await uiv(['run'], { cwd });
   expect([code, alarms(report)]).toMatchObject([
