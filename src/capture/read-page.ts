@@ -16,6 +16,7 @@ import type {
 } from '../model/index.js';
 import { annotate, isRouteGlob, ok, valueOf } from '../model/index.js';
 import { listSome } from '../text/text.js';
+import { DEV_SERVER_URL } from '../url/dev-server.js';
 import { storyIdIn } from '../url/story.js';
 import { appRelative, withoutQuery } from '../url/url.js';
 import { logAndReturn } from '../util/debug.js';
@@ -141,7 +142,10 @@ async function takeClip(
 
 function stillOpen(capture: Capture, sockets: string[]): string[] {
   const requests = capture.parts.requests?.status === 'ok' ? capture.parts.requests.value : [];
-  const urls = [...requests.filter(({ outcome }) => outcome === 'pending').map(({ url }) => url), ...sockets];
+  const urls = [
+    ...requests.filter(({ outcome }) => outcome === 'pending').map(({ url }) => url),
+    ...sockets,
+  ].filter((url) => !DEV_SERVER_URL.test(url));
   const names = urls.map((url) => withoutQuery(appRelative(capture.appUrl, url.replace(/^ws/, 'http'))));
   return names.length > 0
     ? [`Still open when the page was captured: ${listSome([...new Set(names)].sort(), 5)}.`]

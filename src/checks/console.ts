@@ -30,6 +30,9 @@ function classOf({ text, origin, level, thirdParty }: ConsoleEntry): string {
   return CLASSES.find(([, pattern]) => pattern.test(text))?.[0] ?? 'runtime';
 }
 
+/** Gatsby's development server logs this as an error on every page of a site with no 404 page of its own. */
+const DEV_SERVER_ADVICE = /^404 page could not be found\. Checkout https:\/\/www\.gatsbyjs\.com\//;
+
 const BY_ORIGIN = {
   exception: { rule: 'console/uncaught', lead: 'Uncaught' },
   rejection: { rule: 'console/unhandled-rejection', lead: 'Unhandled rejection:' },
@@ -98,6 +101,7 @@ function factOf(entry: ConsoleEntry, capture: Capture): Fact[] {
       format1: { cause: format1Error(text, place.route) },
       subject: echo && urlSubject(appRelative(appUrl, echo.url)),
       count: entry.count,
+      ...(DEV_SERVER_ADVICE.test(text) && { severity: 'info' }),
       message: `${lead} ${truncate(oneLine(text), 220)}${where ? ` (${where})` : ''}`,
       details: {
         class: kind,

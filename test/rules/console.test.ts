@@ -45,6 +45,11 @@ rule(
       given: showing(logged('Refused by Content Security Policy', { origin: 'browser' })),
       says: 'The browser reports: Refused',
     },
+    "Gatsby's advice to add a 404 page": {
+      given: showing(logged('404 page could not be found. Checkout https://www.gatsbyjs.com/docs/how-to/')),
+      severity: 'info',
+      says: '404 page could not be found',
+    },
   },
 );
 

@@ -1,5 +1,6 @@
 // What is open between the page and something outside it: calls, sockets, streams and workers. News may come over
 // them at any moment of real time, so the clock is not wound while they are lively.
+import { DEV_SERVER_URL } from '../../url/dev-server.js';
 import { native } from '../natives.js';
 
 /** How long a socket, stream or worker must be silent before the page counts as complete. */
@@ -46,9 +47,6 @@ export function expectNews(): void {
 export const livelyChannel = (silenceMs?: number): string | undefined =>
   [...open].find((state) => native.now() - state.lastMs < (silenceMs ?? state.silenceMs))?.name;
 
-const DEV_SERVER_URL =
-  /\/(_next\/[\w-]*hmr|_nuxt\/($|\?|[\w-]*hmr)|sockjs-node|storybook-server-channel|ng-cli-ws|__webpack_hmr|rsbuild-hmr|_bun\/hmr|browser-sync\/|livereload|live_reload\/|__reload__\/|esbuild$)|^wss?:\/\/[^/]+\/(_next\/|_nuxt\/|\?token=[\w-]{12}$)/;
-
 /** Parcel listens at the root of the page's own host, and only its development runtime has `hotData`. */
 const isParcelSocket = (url: string): boolean =>
   url.replace(/^wss?:/, '') === `//${location.host}/` &&
@@ -56,6 +54,15 @@ const isParcelSocket = (url: string): boolean =>
     (name) => name.startsWith('parcelRequire') && 'hotData' in Object(Reflect.get(window, name)),
   );
 
+/** Gatsby uses Socket.IO, as an app may. Only its development build has a script of this name. */
+const isGatsbySocket = (url: string): boolean =>
+  url.includes(`//${location.host}/socket.io/`) &&
+  document.getElementById('___gatsby') !== null &&
+  document.querySelector('script[src="/commons.js"]') !== null;
+
 /** A development server's own line to the page is no part of the app. Angular, Astro and Nuxt use Vite's or webpack's. */
 export const isDevServer = (url: string, protocols?: unknown): boolean =>
-  DEV_SERVER_URL.test(url) || String(protocols).startsWith('vite-') || isParcelSocket(url);
+  DEV_SERVER_URL.test(url) ||
+  String(protocols).startsWith('vite-') ||
+  isParcelSocket(url) ||
+  isGatsbySocket(url);
