@@ -219,6 +219,20 @@ describe('beside a real change, no finding for', () => {
   });
 });
 
+test('a ground that changed on a page whose own ground changed too is told', async () => {
+  const page = (outer, inner) => [
+    ['div', { style: { 'background-color': outer } }, ['p', 'Sale'], ['p', { style: inner }, 'Today']],
+  ];
+  const messages = await messagesOf(
+    page('rgb(250, 250, 200)', {}),
+    page('rgb(200, 250, 250)', { 'background-color': 'rgb(250, 200, 200)' }),
+  );
+  expect(messages).toEqual([
+    expect.stringContaining('#fafac8 → #c8fafa'),
+    expect.stringContaining('transparent → #fac8c8'),
+  ]);
+});
+
 test('a white that became translucent is ranked by its area, as any colour is', async () => {
   const page = (white, ground) => [
     ['div', { style: { 'background-color': 'rgb(0, 0, 0)' } }, ['p', { style: { color: white } }, 'Menu']],

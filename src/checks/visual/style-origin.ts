@@ -38,6 +38,10 @@ export const styleSourceOf = (
 ): StyleSource | undefined =>
   node === undefined ? undefined : capture?.styleSources?.[styleSourceKey(outline, node, property)];
 
+/** Each component may have an index file, which only its folder tells from the others. */
+const shortPath = (path: string): string =>
+  /[^/]+\/_?index\.(?:s[ac]ss|less|vue)$/.exec(path)?.[0] ?? fileOf(path);
+
 function origin(declared: Declared, key: string, lead = '', isEdit = false): StyleOrigin {
   const { rule, location } = asAuthored(declared);
   const isAsBuilt = rule === declared.rule && location === declared.location;
@@ -47,7 +51,7 @@ function origin(declared: Declared, key: string, lead = '', isEdit = false): Sty
   const file =
     location === undefined
       ? ''
-      : `, ${truncate(fileOf(location.slice(0, location.length - line.length)), 40)}${line}`;
+      : `, ${truncate(shortPath(location.slice(0, location.length - line.length)), 40)}${line}`;
   return { key, text: `${lead}${truncate(rule, 60)}${file}`, rule: declared.rule, details, isEdit };
 }
 

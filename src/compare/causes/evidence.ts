@@ -106,20 +106,15 @@ function roughChange(a: Raster, from: Box, b: Raster, to: Box, tolerance: number
 
 /** The share of an area that each colour fills. Only even patches count, which letters and lines are too thin for. */
 function groundsIn(raster: Raster, box: Box): Map<number, number> {
-  const { width, height } = raster;
   const counts = new Map<number, number>();
+  const [right, bottom] = [
+    Math.min(raster.width, box.x + box.width),
+    Math.min(raster.height, box.y + box.height),
+  ];
   let total = 0;
-  for (
-    let y = Math.max(0, Math.ceil(box.y));
-    y + BLOCK_PX < Math.min(height, box.y + box.height);
-    y += BLOCK_PX
-  ) {
-    for (
-      let x = Math.max(0, Math.ceil(box.x));
-      x + BLOCK_PX < Math.min(width, box.x + box.width);
-      x += BLOCK_PX
-    ) {
-      const colour = pixelAt(raster, x, y);
+  for (let y = Math.max(0, Math.ceil(box.y)); y + BLOCK_PX < bottom; y += BLOCK_PX) {
+    for (let x = Math.max(0, Math.ceil(box.x)); x + BLOCK_PX < right; x += BLOCK_PX) {
+      const colour = pixelAt(raster, x, y) as number;
       if (colour !== pixelAt(raster, x + BLOCK_PX - 1, y + BLOCK_PX - 1)) continue;
       counts.set(colour, (counts.get(colour) ?? 0) + 1);
       total++;

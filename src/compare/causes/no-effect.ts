@@ -253,7 +253,11 @@ function movedGrounds(changes: StyleDifference[], pairing: Pairing, evidence: Ev
       tookOver.every(looksAlike)
     );
   }
-  return grounds.filter(({ target = 0 }) => (nested.has(target) && looksAlike(target)) || isCovered(target));
+  return grounds.filter(
+    ({ target = 0, from, to }) =>
+      [from, to].some((value) => /^none$|, 0\)$/.test(value)) &&
+      ((nested.has(target) && looksAlike(target)) || isCovered(target)),
+  );
 }
 
 function textsIn(tree: Tree, index: number): number[] {
@@ -402,7 +406,8 @@ export function withoutEffect(
         sameFonts.has(change) ||
         grounds.has(change) ||
         isIdleOnBoth(change, { source, target }, pairing) ||
-        (/^(color|opacity)$/.test(property) && isAsFaint({ source, target }, pairing, evidence.tolerance))
+        (/^(color|opacity)$/.test(property) &&
+          isAsFaint({ source: sourceOf(pairing, target) ?? source, target }, pairing, evidence.tolerance))
       );
     const [side, index] =
       target === undefined ? (['source', source as number] as const) : (['target', target] as const);

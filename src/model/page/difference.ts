@@ -120,8 +120,8 @@ export interface BuiltDeclaration {
 
 /** `.buy &:hover` reads as `.buy:hover`, unless its parent may be a list. */
 function unnested(selector: string): string {
-  // Chromium names a nested rule twice for the declarations in an `@media` inside it.
-  const once = selector.replace(/( &\S+)\1$/, '$1').replace(/^(@media .*\))( \S+)\2$/, '$1$2');
+  // Chromium names a nested rule twice for the declarations in an `@media` or `@supports` inside it.
+  const once = selector.replace(/( &\S+)\1$/, '$1').replace(/^(@media .*\) |(?=\S*::))(\S+) \2$/, '$1$2');
   return once.includes(',') ? once : once.replace(/ &(?=[:.[])/g, '');
 }
 
