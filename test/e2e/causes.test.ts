@@ -1,6 +1,6 @@
 // Beside a real change, neither its side effects nor what was rebuilt to the same effect is named as a cause.
 import { beforeAll, describe, expect, test } from 'vitest';
-import { alarms, runSites } from '../support/cli.js';
+import { alarms, rulesOf, runSites } from '../support/cli.js';
 import { page, reply } from '../support/site.js';
 
 const COLUMN = 'display: flex; flex-direction: column; min-height: 100vh';
@@ -244,4 +244,30 @@ describe('beside a real change', () => {
       );
     },
   );
+});
+
+test("what comes or goes at the end of a long page is named, though the other page's picture ends before it", async () => {
+  const PARTS = {
+    '/text': '<p>Closed today</p>',
+    '/button': '<p><button>Pay</button></p>',
+    '/drawing': '<svg width="40" height="40" style="display:block"><path d="M0 0h40v40H0z"/></svg>',
+    '/box': '<div style="height:30px;background:#036"></div>',
+  };
+  const pagesWith = (prefix, partOf) =>
+    Object.entries(PARTS).map(([route, part]) => [
+      `${prefix}${route}`,
+      page(`${'<p>A line of text</p>'.repeat(30)}${partOf(part)}`),
+    ]);
+  const [source, target] = [
+    ['/lost', '/new'],
+    ['/new', '/lost'],
+  ].map(([has, lacks]) =>
+    Object.fromEntries([...pagesWith(has, (part) => part), ...pagesWith(lacks, () => '')]),
+  );
+  const routes = Object.keys(source);
+  const { report } = await runSites({ source, target, routes, checks: { a11y: false } });
+  for (const route of routes)
+    expect(rulesOf(alarms(report, route)), route).toEqual([
+      route.startsWith('/new') ? 'visual/extra' : route.endsWith('/text') ? 'content/text' : 'visual/missing',
+    ]);
 });

@@ -21,6 +21,9 @@ import { corrections } from './corrections.js';
 import { unexplainedMovement } from './unexplained-movement.js';
 import { blameClips, clipsThatMoved, grewByGap, isClip, unexplainedPixels } from './unexplained-pixels.js';
 
+/** Rounding moves things by this much, as does a change of layout some way off. */
+const SLIGHT_PX = 2;
+
 /** A rule that became a border, or a star that became a ::after, is gone from the outline and not from the picture. */
 function markUnseen(difference: Difference, pairing: Pairing, evidence: Evidence): Difference {
   if (difference.kind !== 'missing' && difference.kind !== 'extra') return difference;
@@ -35,9 +38,11 @@ function markUnseen(difference: Difference, pairing: Pairing, evidence: Evidence
   const own = inflate(nodeAt(pairing[side], index).box, 1);
   const travelPx = near ? (near.target.box.y - near.source.box.y) * (side === 'source' ? 1 : -1) : 0;
   const there = { ...own, y: own.y + travelPx };
-  // Above the picture there is nothing to compare it with.
+  // Above the other picture and below its end, there is nothing to compare it with.
   const isUnseen =
     there.y >= Math.min(own.y, -1) &&
+    evidence.heightShown(side === 'source' ? 'target' : 'source', there) >=
+      evidence.heightShown(side, own) - SLIGHT_PX &&
     evidence.shows(side, index) &&
     (side === 'source' ? evidence.same(own, there) : evidence.same(there, own));
   return isUnseen ? { ...difference, unseen: true } : difference;
@@ -100,9 +105,6 @@ function firstCauses(
     );
   return causes.map((cause) => withLooks(cause, pairing, pictures, evidence));
 }
-
-/** A change of layout moves a baseline by this much some way off. */
-const SLIGHT_PX = 2;
 
 function leavesMovement(causes: Difference[], pairing: Pairing, movement: Movement): boolean {
   const isLaidOutAnew = causes.some(

@@ -14,7 +14,9 @@ export interface Evidence {
   tolerance: number;
   /** Whether the screenshots show all of a node: a scroll container or the height cap may hide it. */
   shows(side: Side, index: number): boolean;
-  /** Whether two areas hold the same pixels. */
+  /** How much of an area's height lies in a side's picture. */
+  heightShown(side: Side, area: Box): number;
+  /** Whether two areas hold the same pixels, as far as both pictures have them. */
   same(source: Box, target: Box): boolean;
   /** The share of two areas, of the smaller's size, that differs by more than smoothing or compression would. */
   roughChange(source: Box, target: Box, tolerance?: number): number;
@@ -148,6 +150,7 @@ export function evidenceOf(
     return {
       tolerance,
       shows: () => false,
+      heightShown: () => 0,
       same: () => false,
       roughChange: () => 0,
       sameGrounds: () => false,
@@ -172,6 +175,8 @@ export function evidenceOf(
         fits(Math.max(0, box.y), box.height, window.y, window.height)
       );
     },
+    heightShown: (side, { y, height }) =>
+      Math.max(0, Math.min(y + height, sizeOf(side).height) - Math.max(y, 0)),
     same: (from, to) => 'equal' in pictures || samePixels(pictures.source, from, pictures.target, to),
     roughChange: (from, to, limit = SMOOTHING) =>
       'equal' in pictures ? 0 : roughChange(pictures.source, from, pictures.target, to, limit),
