@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { uiv } from '../scripts/steps.mjs';
-import { installPeers, sharedBrowser, timed } from './peers.mjs';
+import { installPeers, median, sharedBrowser, timed } from './peers.mjs';
 import { shop, upgrade, widgets } from './sites.mjs';
 import { ARGS, inFolder, scenarioOf, VERSIONS } from './tools.mjs';
 
@@ -20,8 +20,6 @@ const { values, positionals } = parseArgs({
 const { executablePath, machine } = await sharedBrowser();
 const PLAYWRIGHT_WORKERS = 2;
 const PLAYWRIGHT_TESTS = 20;
-
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 const runUiv = (site, flags) =>
   inFolder(tmpdir(), { 'uiv.yaml': scenarioOf(site) }, async (cwd) => {

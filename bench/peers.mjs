@@ -65,3 +65,5 @@ export async function sharedBrowser() {
     machine: `${cpus().length} × ${cpus()[0]?.model.trim()}, Node ${process.versions.node}, ${browser}`,
   };
 }
+
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];

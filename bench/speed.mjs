@@ -1,58 +1,74 @@
-// Times uiv beside Playwright Test with axe, and BackstopJS with pa11y-ci: 24 pages, 2 viewports, 2 apps, one browser.
-// Usage: npm run bench -- [--workers 2,3,4] [--no-peers] [shop] [docs]
+// Times uiv beside Playwright Test with axe, on apps that differ and on equal ones. Exits 1 where a ratio is under its bar.
+// Usage: npm run bench -- [--workers 2,3,4] [--backstop] [--no-peers] [tailwind mui manual long shop start-up]
 import { parseArgs } from 'node:util';
 import { root, uiv } from '../scripts/steps.mjs';
-import { sharedBrowser, timed } from './peers.mjs';
-import { docs, shop } from './sites.mjs';
-import { timeBackstop, timePlaywright, timeUiv } from './tools.mjs';
+import { median, sharedBrowser, timed } from './peers.mjs';
+import { docs, longPages, shop, upgrade } from './sites.mjs';
+import { NOT_AT_REST, timeBackstop, timePlaywright, timeUiv } from './tools.mjs';
 
 const PAGES = 24;
 const START_UP_RUNS = 9;
-const TURNS = 3;
+
+/** A bar is how many times as fast as Playwright uiv must be. */
+const AT_REST = { name: 'at rest', skip: NOT_AT_REST, bar: 2 };
+const ALL_CHECKS = { name: 'all default checks', bar: 1 / 1.5 };
+const WORKLOADS = {
+  tailwind: { title: 'Tailwind 3 to 4', open: () => upgrade('tailwind'), runs: [AT_REST, ALL_CHECKS] },
+  mui: { title: 'MUI 4 to 5', open: () => upgrade('mui'), runs: [AT_REST, ALL_CHECKS] },
+  manual: {
+    title: 'The PostgreSQL manual with another font and link colour',
+    open: () => docs(PAGES, { changed: true }),
+    runs: [AT_REST],
+  },
+  long: { title: 'Long pages on Bootstrap 4 and 5', open: longPages, runs: [AT_REST] },
+  shop: { title: 'Equal shop pages', open: () => shop(PAGES), runs: [{ ...ALL_CHECKS, bar: 4 }] },
+};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { workers: { type: 'string', default: '2,3,4' }, 'no-peers': { type: 'boolean' } },
+  options: {
+    workers: { type: 'string', default: '2,3,4' },
+    backstop: { type: 'boolean' },
+    'no-peers': { type: 'boolean' },
+  },
 });
-const workerCounts = values.workers.split(',').map(Number);
 const { executablePath, machine } = await sharedBrowser();
 
 const print = (name, seconds, note = '') =>
-  console.log(`  ${name.padEnd(44)}${seconds.toFixed(2).padStart(7)} s  ${note}`);
-const ratio = (seconds, own) => `${(seconds / own).toFixed(2)}× uiv's ${own.toFixed(1)} s`;
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+  console.log(`  ${name.padEnd(40)}${seconds.toFixed(2).padStart(7)} s  ${note}`);
 
-async function withSite(opening, work) {
-  const site = await opening;
-  return work(site).finally(site.close);
+async function timeRuns(site, runs) {
+  const results = [];
+  for (const { skip } of runs) results.push(await timeUiv(site, executablePath, { skip }));
+  return results;
 }
 
-/** A shared machine's speed drifts, so each peer is held against the runs of uiv just before and after it. */
-async function compareTools(site) {
-  let before = await timeUiv(site, executablePath);
-  print('uiv', before.seconds, `${before.alarms} warnings or worse`);
-  if (values['no-peers']) return;
-  async function compare(name, timePeer, workers) {
-    const { seconds } = await timePeer(site, executablePath, workers);
-    const after = await timeUiv(site, executablePath);
-    const own = (before.seconds + after.seconds) / 2;
-    before = after;
-    print(`${name}, ${workers} workers`, seconds, ratio(seconds, own));
-    return { workers, times: seconds / own };
-  }
+async function timePeers(site) {
   const tries = [];
-  for (const workers of workerCounts)
-    tries.push(await compare('Playwright Test + axe', timePlaywright, workers));
-  const [{ workers }] = tries.sort((a, b) => a.times - b.times);
-  await compare('BackstopJS + pa11y-ci', timeBackstop, workers);
+  for (const workers of values.workers.split(',').map(Number)) {
+    const { seconds } = await timePlaywright(site, executablePath, workers);
+    print(`Playwright Test + axe, ${workers} workers`, seconds);
+    tries.push({ workers, seconds });
+  }
+  const [best] = tries.sort((a, b) => a.seconds - b.seconds);
+  if (values.backstop && !site.differs) {
+    const { seconds } = await timeBackstop(site, executablePath, best.workers);
+    print(`BackstopJS + pa11y-ci, ${best.workers} workers`, seconds);
+  }
+  return best.seconds;
 }
 
-async function compareChanged() {
-  const timeShop = (changed) => withSite(shop(PAGES, { changed }), (site) => timeUiv(site, executablePath));
-  const turns = [];
-  for (let turn = 0; turn < TURNS; turn++) turns.push([await timeShop(false), await timeShop(true)]);
-  const [equal, changed] = [0, 1].map((side) => median(turns.map((turn) => turn[side].seconds)));
-  print('uiv, 3 pages changed', changed, `${ratio(changed, equal)}, ${turns[0][1].alarms} warnings or worse`);
+/** A shared machine's speed drifts, so uiv's time is the mean of a run before the peer's and one after. */
+async function compareOn(site, runs) {
+  const before = await timeRuns(site, runs);
+  const peer = values['no-peers'] ? undefined : await timePeers(site);
+  const after = peer ? await timeRuns(site, runs) : before;
+  for (const [index, { name, bar }] of runs.entries()) {
+    const own = (before[index].seconds + after[index].seconds) / 2;
+    const ratio = peer ? `${(peer / own).toFixed(2)}× as fast (bar ${bar.toFixed(2)}×), ` : '';
+    print(`uiv, ${name}`, own, `${ratio}${after[index].alarms} warnings or worse`);
+    if (peer / own < bar) process.exitCode = 1;
+  }
 }
 
 async function medianSeconds(args) {
@@ -65,17 +81,15 @@ async function medianSeconds(args) {
 const isWanted = (name) => positionals.length === 0 || positionals.includes(name);
 
 console.log(machine);
-console.log('Start-up, over `node -e 0`');
-const bare = await medianSeconds(['-e', '0']);
-print('uiv --help', (await medianSeconds([uiv, '--help'])) - bare);
-print('uiv validate', (await medianSeconds([uiv, 'validate', 'scenarios/migration.yaml'])) - bare);
-
-if (isWanted('shop')) {
-  console.log('Shop');
-  await withSite(shop(PAGES), compareTools);
-  await compareChanged();
+if (isWanted('start-up')) {
+  console.log('Start-up, over `node -e 0`');
+  const bare = await medianSeconds(['-e', '0']);
+  print('uiv --help', (await medianSeconds([uiv, '--help'])) - bare);
+  print('uiv validate', (await medianSeconds([uiv, 'validate', 'scenarios/migration.yaml'])) - bare);
 }
-if (isWanted('docs')) {
-  console.log('PostgreSQL manual');
-  await withSite(docs(PAGES), compareTools);
+for (const [name, { title, open, runs }] of Object.entries(WORKLOADS)) {
+  if (!isWanted(name)) continue;
+  console.log(title);
+  const site = await open();
+  await compareOn(site, runs).finally(site.close);
 }

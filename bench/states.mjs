@@ -1,12 +1,12 @@
 // Times what the pointer, keyboard, media and headers checks add to a run, on equal apps and on differing ones.
-// Usage: node bench/states.mjs [--pages 24] [--turns 3] [SCENARIO ...]. The scenarios are the differing apps; the default is the demo.
+// Usage: node bench/states.mjs [--pages 24] [--turns 3] [SCENARIO ...]. Scenarios take the place of all the built-in apps.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { root, uiv } from '../scripts/steps.mjs';
+import { uiv } from '../scripts/steps.mjs';
 import { sharedBrowser, timed } from './peers.mjs';
-import { shop } from './sites.mjs';
+import { shop, upgrade } from './sites.mjs';
 
 const CHECKS = ['pointer', 'keyboard', 'media', 'headers'];
 const MOST_ADDED = { equal: 0.05, differing: 0.5 };
@@ -50,18 +50,23 @@ async function measure(name, kind, file) {
   );
 }
 
-async function measureEqual(pages) {
-  const { source, target, routes, close } = await shop(pages);
-  const file = join(folder, 'equal.yaml');
-  writeFileSync(file, JSON.stringify({ source, target, routes }));
-  await measure(`equal: the shop, ${pages} pages`, 'equal', file).finally(close);
+async function measureSite(name, kind, { source, target, routes, localStorage, close }) {
+  const file = join(folder, 'uiv.yaml');
+  const user = localStorage && { auth: { user: { localStorage } }, as: 'user' };
+  writeFileSync(file, JSON.stringify({ source, target, routes, ...user }));
+  await measure(`${kind}: ${name}`, kind, file).finally(close);
+}
+
+async function measureAll(pages) {
+  await measureSite(`the shop, ${pages} pages`, 'equal', await shop(pages));
+  for (const name of ['tailwind', 'mui'])
+    await measureSite(`the ${name} upgrade`, 'differing', await upgrade(name));
 }
 
 console.log(`${machine}\nWith ${CHECKS.join(', ')}, against without:`);
 try {
-  await measureEqual(Number(values.pages));
-  for (const file of positionals.length > 0 ? positionals : [join(root, 'scenarios/migration.yaml')])
-    await measure(`differing: ${basename(file)}`, 'differing', resolve(file));
+  if (positionals.length === 0) await measureAll(Number(values.pages));
+  for (const file of positionals) await measure(`differing: ${basename(file)}`, 'differing', resolve(file));
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -1,6 +1,6 @@
-// Makes random edits to a site's :hover and :focus rules, and holds uiv's findings against plain screenshots taken with
-// a real mouse and focus. The site is also compared with itself, and with a copy whose CSS is minified.
-// Usage: node bench/hover-edits.mjs FOLDER CSS_FILE [--edits 30] [--seed 1]. The page is the folder's index.html.
+// Makes random edits to a site's :hover, :focus and @media rules, and holds uiv's findings against plain screenshots
+// taken with a real mouse, a real focus, or at each width. The site is also compared with itself, and with minified CSS.
+// Usage: node bench/state-edits.mjs FOLDER CSS_FILE [--input 33] [--media 17] [--seed 1]. The page is the folder's index.html.
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -16,6 +16,7 @@ import { uiv } from '../scripts/steps.mjs';
 import { sharedBrowser, timed } from './peers.mjs';
 
 const STATE = /:(hover|focus)(-visible|-within)?\b/;
+const QUERY = /width|print/;
 const VIEWPORT = { width: 1280, height: 720 };
 /** Of each selector. */
 const MAX_PICTURED = 3;
@@ -25,7 +26,11 @@ const {
   positionals: [site, cssFile],
 } = parseArgs({
   allowPositionals: true,
-  options: { edits: { type: 'string', default: '30' }, seed: { type: 'string', default: '1' } },
+  options: {
+    input: { type: 'string', default: '33' },
+    media: { type: 'string', default: '17' },
+    seed: { type: 'string', default: '1' },
+  },
 });
 const css = readFileSync(join(site, cssFile), 'utf8');
 
@@ -47,46 +52,46 @@ async function serve(sheets) {
 
 function declarationsIn(root) {
   const found = [];
-  root.walkDecls((declaration) => {
-    if (STATE.test(declaration.parent.selector ?? '')) found.push(declaration);
-  });
+  root.walkDecls((declaration) => void (declaration.parent.selector && found.push(declaration)));
   return found;
 }
+
+const queryOf = ({ parent: { parent: around } }) =>
+  around.name === 'media' && QUERY.test(around.params) ? around.params : undefined;
+const subjectOf = (selector) => selector.split(STATE)[0];
+const inputSelectors = ({ parent }) => parent.selectors.filter((selector) => STATE.test(selector));
 
 /** A colour or a number becomes another. Anything else is removed. */
 function edited(index, removes) {
   const root = postcss.parse(css);
   const declaration = declarationsIn(root)[index];
   const { prop, value, parent } = declaration;
+  const [selectors, query] = [inputSelectors(declaration), queryOf(declaration)];
   const coloured = value.replace(/#[\da-f]{3,8}\b|rgba?\([^()]*\)|^var\([^()]*(color|bg)\)$/i, '#d6249f');
   const next =
     coloured === value ? value.replace(/\d*\.?\d+/, (number) => Number(number) / 2 || 3) : coloured;
   const isRemoved = removes || next === value;
   if (isRemoved) declaration.remove();
   else declaration.value = next;
-  const name = `${parent.selectors[0]} { ${prop}: ${value} → ${isRemoved ? 'removed' : next} }`;
-  return {
-    name,
-    selectors: parent.selectors.filter((selector) => STATE.test(selector)),
-    css: root.toString(),
-  };
+  const rule = `${parent.selectors[0]} { ${prop}: ${value} → ${isRemoved ? 'removed' : next} }`;
+  return { name: query ? `@media ${query} ${rule}` : rule, selectors, query, css: root.toString() };
 }
 
-const subjectOf = (selector) => selector.slice(0, selector.search(STATE));
+async function pictureWith(page, rules, fullPage = false) {
+  await page.evaluate((text) => document.adoptedStyleSheets[0].replaceSync(text), rules);
+  return Buffer.from(await page.screenshot({ optimizeForSpeed: true, fullPage }));
+}
 
 /** Whether the sheets draw any of the selectors' elements differently, with the mouse on it or the focus in it. */
-async function isShown(page, { selectors, css: other }) {
-  const pictureWith = async (text) => {
-    await page.evaluate((rules) => document.adoptedStyleSheets[0].replaceSync(rules), text);
-    return Buffer.from(await page.screenshot({ optimizeForSpeed: true }));
-  };
+async function showsOnInput(page, { selectors, css: other }) {
+  await page.setViewport(VIEWPORT);
   for (const selector of selectors) {
     const elements = await page.$$(subjectOf(selector)).catch(() => []);
     const drawn = await Promise.all(elements.map((element) => element.isVisible()));
     for (const element of elements.filter((_, index) => drawn[index]).slice(0, MAX_PICTURED)) {
       if (STATE.exec(selector)[1] === 'hover') await element.hover();
       else await element.focus();
-      const differs = !(await pictureWith(other)).equals(await pictureWith(css));
+      const differs = !(await pictureWith(page, other)).equals(await pictureWith(page, css));
       await page.mouse.move(0, 0);
       await page.evaluate(() => document.activeElement.blur());
       if (differs) return true;
@@ -95,7 +100,42 @@ async function isShown(page, { selectors, css: other }) {
   return false;
 }
 
-async function plannedEdits(executablePath, url) {
+/** One in each range that the sheet's queries mark out. */
+const WIDTHS = [
+  ...new Set([320, ...[...css.matchAll(/@media \(min-width: ?(\d+)px/g)].map(([, px]) => Number(px))]),
+];
+const unedited = new Map();
+
+/** Whether the sheets draw the page differently at any width, or in print, where the edited rule's query holds. */
+async function showsInMedia(page, { query, css: other }) {
+  const type = query.includes('print') ? 'print' : 'screen';
+  await page.emulateMediaType(type);
+  for (const width of type === 'print' ? [VIEWPORT.width] : WIDTHS) {
+    await page.setViewport({ ...VIEWPORT, width });
+    if (!(await page.evaluate((text) => matchMedia(text).matches, query))) continue;
+    const key = `${type} ${width}`;
+    if (!unedited.has(key)) unedited.set(key, await pictureWith(page, css, true));
+    if (!(await pictureWith(page, other, true)).equals(unedited.get(key))) return true;
+  }
+  return false;
+}
+
+/** Each kind of edit is one run, with the checks that are to find it. At a viewport's own width, that is `visual`. */
+const KINDS = {
+  input: {
+    subjects: (declaration) => inputSelectors(declaration).map(subjectOf),
+    shows: showsOnInput,
+    checks: 'pointer,keyboard',
+    viewports: [`${VIEWPORT.width}x${VIEWPORT.height}`],
+  },
+  media: {
+    subjects: (declaration) => (queryOf(declaration) ? declaration.parent.selectors : []),
+    shows: showsInMedia,
+    checks: 'media,visual',
+  },
+};
+
+async function plannedEdits(executablePath, url, kind) {
   const args = ['--disable-background-networking', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
   const browser = await puppeteer.launch({
     executablePath,
@@ -124,9 +164,7 @@ async function plannedEdits(executablePath, url) {
       cssFile,
     );
     // Most rules of a framework match nothing on a page, and would make the score a trivial one.
-    const subjects = declarationsIn(postcss.parse(css)).map(({ parent }) =>
-      parent.selectors.filter((selector) => STATE.test(selector)).map(subjectOf),
-    );
+    const subjects = declarationsIn(postcss.parse(css)).map(KINDS[kind].subjects);
     const used = await page.evaluate(
       (lists) =>
         lists.flatMap((list, index) =>
@@ -135,14 +173,14 @@ async function plannedEdits(executablePath, url) {
       subjects,
     );
     const draw = fc.uniqueArray(fc.tuple(fc.constantFrom(...used), fc.boolean()), {
-      minLength: Number(values.edits),
-      maxLength: Number(values.edits),
+      minLength: Number(values[kind]),
+      maxLength: Number(values[kind]),
       selector: String,
     });
     const edits = [];
     for (const [index, removes] of fc.sample(fc.noBias(draw), { seed: Number(values.seed), numRuns: 1 })[0]) {
       const edit = edited(index, removes);
-      edits.push({ ...edit, isShown: await isShown(page, edit) });
+      edits.push({ ...edit, isShown: await KINDS[kind].shows(page, edit) });
     }
     return edits;
   } finally {
@@ -154,11 +192,13 @@ const { executablePath, machine } = await sharedBrowser();
 const sheets = {};
 const [source, target] = [await serve({}), await serve(sheets)];
 const cwd = mkdtempSync(join(tmpdir(), 'uiv-bench-edits-'));
-try {
+const counts = { named: 0, missed: 0, quiet: 0, 'false alarm': 0 };
+
+async function score(kind) {
   const cases = [
     { name: 'the same CSS', css, isShown: false },
     { name: 'minified', css: transformSync(css, { loader: 'css', minify: true }).code, isShown: false },
-    ...(await plannedEdits(executablePath, source.url)),
+    ...(await plannedEdits(executablePath, source.url, kind)),
   ];
   Object.assign(
     sheets,
@@ -168,18 +208,16 @@ try {
     source: source.url,
     target: target.url,
     routes: cases.map((_, index) => `/${index}/`),
-    viewports: [`${VIEWPORT.width}x${VIEWPORT.height}`],
+    viewports: KINDS[kind].viewports,
     network: { thirdParty: 'block' },
   };
   writeFileSync(join(cwd, 'uiv.yaml'), JSON.stringify(scenario));
-  await timed(process.execPath, [uiv, 'run', '--only', 'pointer,keyboard'], {
+  await timed(process.execPath, [uiv, 'run', '--only', KINDS[kind].checks], {
     cwd,
     env: { UIV_CHROMIUM: executablePath },
     codes: [0, 1],
   });
   const { findings } = JSON.parse(readFileSync(join(cwd, '.uiv/report.json'), 'utf8'));
-  console.log(machine);
-  const counts = { named: 0, missed: 0, quiet: 0, 'false alarm': 0 };
   for (const [index, one] of cases.entries()) {
     const alarms = findings.filter(
       ({ rule, severity, occurrences }) =>
@@ -194,10 +232,15 @@ try {
       `${outcome.padEnd(12)}${one.name}${alarms.map(({ message }) => `\n              ${message}`).join('')}`,
     );
   }
+}
+
+try {
+  console.log(machine);
+  for (const kind of Object.keys(KINDS)) if (Number(values[kind]) > 0) await score(kind);
   console.log(counts);
   if (counts.missed + counts['false alarm'] > 0) process.exitCode = 1;
 } finally {
   source.close();
   target.close();
-  rmSync(cwd, { recursive: true, force: true });
+  if (!process.env.KEEP) rmSync(cwd, { recursive: true, force: true });
 }
