@@ -2,6 +2,7 @@
 import type { Comparison, Difference, DifferenceOf, Fact, Format1Finding, Pair } from '../../model/index.js';
 import { format1Urls } from '../../url/format-1-identity.js';
 import { groupBy } from '../../util/group-by.js';
+import { memoizePair } from '../../util/memoize.js';
 import { refOf, weightOf, withVariation } from '../shared/differences.js';
 import { format1Comparison, type Format1Lookup, format1Lookup } from '../shared/format-1.js';
 import { foldIntoLostSheet } from './lost-sheet.js';
@@ -26,7 +27,8 @@ function saidOf(changes: DifferenceOf<'style'>[], comparison: Comparison): strin
 /** As much of each fact as decides its id and its rank. Its `lines` are pieces of its sentence. */
 function factsByRule(pair: Pair, comparison: Comparison): Map<Difference, Fact> {
   const styles = tracedStyles(pair, comparison);
-  const origins = joinEdits(styles.map(({ before, after }) => originOf(before, after)));
+  const originFor = memoizePair(originOf);
+  const origins = joinEdits(styles.map(({ before, after }) => originFor(before, after)));
   const causes = groupBy(
     styles.map((style, at) => ({ ...style, origin: origins[at] })),
     ({ origin, changed: { property, from, to } }) =>

@@ -12,6 +12,7 @@ import type {
 import { MAX_FACT_ELEMENTS, MAX_MESSAGE_LENGTH, nameOf, paints, styleAt } from '../../model/index.js';
 import { andMore, listSome, plural, truncate } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../util/group-by.js';
+import { memoizePair } from '../../util/memoize.js';
 import { OR_ACCEPT } from '../shared/advice.js';
 import { ofKind, refOf, weightOf, withVariation } from '../shared/differences.js';
 import { replacedElements } from './rebuilt-parts.js';
@@ -233,10 +234,11 @@ export function styleFacts(
 ): Fact[] {
   const identify = identifier(comparison);
   const replacementOf = replacedElements(comparison);
+  const originOf = memoizePair(causeOf);
   const styles = tracedStyles(pair, comparison).map((traced): Style => ({
     ...traced,
     ...identify(traced),
-    origin: causeOf(traced.before, traced.after),
+    origin: originOf(traced.before, traced.after),
     partOf: [
       // A new colour is a choice of its own, wherever it shows.
       ...(colourChange(traced.changed) ? [] : partsOf(traced.changed)),

@@ -27,6 +27,7 @@ import {
 } from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
 import { shortHash } from '../../util/hash.js';
+import { memoize } from '../../util/memoize.js';
 import { ofKind } from '../shared/differences.js';
 import { inHex } from './style-value.js';
 
@@ -51,19 +52,21 @@ const LENGTH = /-?(?<![\d.])[\d.]+(?=px)/g;
 const round = (value: number): string => String(Number(value.toFixed(2)));
 
 /** Engines differ in the last digits, and next/font puts a hash into a family's name. */
-function exact(value: string): string {
+const exact = memoize((value): string => {
   const text = inHex(value)
     .replace(LENGTH, (length) => round(Number(length)))
     .replace(/(?<=__\w{1,60})_[\da-f]{6}\b/g, '');
   if (text.length <= MAX_VALUE_LENGTH) return text;
   return `${text.slice(0, 40)}… ${shortHash(text)}`;
-}
+});
 
 const nameFor = (what: string, from: string, to: string): string => `${what} ${exact(from)} → ${exact(to)}`;
 
+const withoutColours = memoize((value): string => value.replace(COLOUR, ''));
+
 /** The two colours, where nothing else differs between the values. */
 export function colourChange({ from, to }: StyleDifference): [string, string] | undefined {
-  if (from.replace(COLOUR, '') !== to.replace(COLOUR, '')) return undefined;
+  if (withoutColours(from) !== withoutColours(to)) return undefined;
   const after = to.match(COLOUR) ?? [];
   const pairs = (from.match(COLOUR) ?? [])
     .map((colour, at): [string, string] => [colour, after[at] ?? ''])

@@ -1,4 +1,5 @@
 import { truncate } from '../../text/text.js';
+import { memoize } from '../../util/memoize.js';
 
 const MAX_LENGTH = 48;
 /** Room for two shadows. */
@@ -14,12 +15,13 @@ export const inHex = (value: string): string =>
       (_, red: string, green: string, blue: string) => `#${hex(red)}${hex(green)}${hex(blue)}`,
     );
 
-const written = (value: string): string =>
+const written = memoize((value): string =>
   inHex(value)
     .replace(/url\(data:[^)]*\)/g, 'an inline picture')
     .replace(/url\([^)]*\/([^/)]+\/[^/)]+)\)/g, 'url(…/$1)')
     .replace(/(\.\d\d)\d+/g, '$1')
-    .replace(/[\ue000-\uf8ff]/g, (icon) => `\\${icon.charCodeAt(0).toString(16)}`);
+    .replace(/[\ue000-\uf8ff]/g, (icon) => `\\${icon.charCodeAt(0).toString(16)}`),
+);
 
 /** A computed value as a person would write it. */
 export const readable = (value: string): string => truncate(written(value), MAX_LENGTH) || 'none';
