@@ -1,4 +1,5 @@
 // Turns a settled page into a capture.
+import type { Tab } from '../browser/port.js';
 import type {
   Box,
   Capture,
@@ -152,12 +153,17 @@ function stillOpen(capture: Capture, sockets: string[]): string[] {
     : [];
 }
 
+const tabHovers = new WeakMap<Tab, unknown>();
+
 /** WebKit, and a browser that uiv did not start, keep the pointer that they have. */
 async function wrongPointer({ tab, settings: { mouse, legacy }, ...visit }: Visit): Promise<string[]> {
   if (legacy || mouse === undefined) return [];
-  const hovers = await visit
-    .guard(tab.frames()[0].evaluate("matchMedia('(hover: hover)').matches"))
-    .catch(logAndReturn('reading the pointer', mouse));
+  const hovers =
+    tabHovers.get(tab) ??
+    (await visit
+      .guard(tab.frames()[0].evaluate("matchMedia('(hover: hover)').matches"))
+      .catch(logAndReturn('reading the pointer', mouse)));
+  tabHovers.set(tab, hovers);
   if (hovers !== !mouse) return [];
   return [
     mouse

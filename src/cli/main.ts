@@ -65,7 +65,7 @@ program
   .option('--remote', 'allow URLs that are not on this machine')
   .option('--route <glob>', 'list only the routes that match (repeatable)', collect)
   .option('--depth <links>', 'max crawl depth, in links (default: 3)')
-  .option('--workers <count>', 'how many pages to visit at once (default: based on CPU cores)')
+  .option('--workers <count>', 'max pages to visit at once (default: based on CPU cores)')
   .option('--yes', 'install a missing browser without asking')
   .action(async (file: string | undefined, flags: RunFlags) => {
     exitCode = await (await import('./routes.js')).routesCommand(file, flags);

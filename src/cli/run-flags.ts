@@ -26,6 +26,10 @@ export function addRunFlags(command: Command): Command {
     .option('--url, --target-url <url>', 'URL of the running app to check', once)
     .option('--source-url <url>', 'URL of the running app to compare with', once)
     .option('--against <revision>', 'compare the working tree with a git branch, tag or commit', once)
+    .option(
+      '--revisit',
+      'against a revision, also visit the pages whose files are unchanged since the last run',
+    )
     .option('--port <port>', "the target's port")
     .option('--source-port <port>', "the source's port")
     .option('--remote', 'allow URLs that are not on this machine')
@@ -49,7 +53,7 @@ export function addRunFlags(command: Command): Command {
     .option('--no-headless', 'show the browser')
     .option('--fail-on <severity>', 'the lowest severity that fails the run: block (default) or warn')
     .option('--allow-inconclusive', 'exit 0 when the run is inconclusive (evidence is missing)')
-    .option('--workers <count>', 'how many pages to visit at once (default: based on CPU cores)')
+    .option('--workers <count>', 'max pages to visit at once (default: based on CPU cores)')
     .option('--shard <i/n>', 'check one of n parts, for `uiv report` to merge', once)
     .option('--last-failed', 'check only what failed or was not reached in the last run')
     .option(

@@ -25,7 +25,7 @@ import { isBlank, isVisible, readLinks, readPageFacts, selectorNames } from './r
 import { readRareStyles } from './read/rare-styles.js';
 import { readStorageKeys } from './read/storage-keys.js';
 import { badSelectors, installShadowRoots } from './roots.js';
-import { installActivity, openSockets } from './settle/activity.js';
+import { installActivity, openSockets, usedWorkerOrSocket } from './settle/activity.js';
 import { advance } from './settle/advance.js';
 import { openChannels } from './settle/channels.js';
 import { installClock } from './settle/clock.js';
@@ -33,7 +33,7 @@ import { freeze, thaw } from './settle/freeze.js';
 import { loadingSign } from './settle/loading.js';
 import { lookAhead } from './settle/look-ahead.js';
 import { takePassingErrors } from './settle/passing-errors.js';
-import { installRandomness, usedSeed, usedUnseeded } from './settle/randomness.js';
+import { installRandomness, unnoted, usedSeed, usedUnseeded } from './settle/randomness.js';
 import { installRetirement, retire } from './settle/retire.js';
 import { installReveal, reveal } from './settle/reveal.js';
 import { serverVaries } from './settle/server-sampling.js';
@@ -130,6 +130,7 @@ const agent: Agent = {
   applyMasks: (hidden) => applyMasks(lastOutline, hidden),
   isNondeterministic: async (urls) => usedUnseeded() || serverVaries(urls),
   usedSeed,
+  isRepeatable: () => !usedUnseeded() && !usedWorkerOrSocket(),
   extendTime: extendSpan,
   advance,
   outstanding: ({ withHints, withinMs }) => ({
@@ -178,7 +179,7 @@ if (!(AGENT in window)) {
       explorer: frameExplorer,
       /** axe gets the true timers, since the page's are frozen while it runs. */
       loadAxe(load: (setTimeout: unknown, clearTimeout: unknown) => typeof Axe) {
-        axe ??= load(native.setTimeout, native.clearTimeout);
+        axe ??= unnoted(() => load(native.setTimeout, native.clearTimeout));
         axe.configure({ allowedOrigins: ['<unsafe_all_origins>'] });
       },
     },

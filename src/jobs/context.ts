@@ -46,9 +46,13 @@ export interface PageContext extends AppsContext {
   anyEngine(): Promise<Engine | undefined>;
   folder: RunFolder;
   secrets: Secrets;
+  /** Present where the source is a revision. */
+  pageCacheDir?: string;
   calls: Record<Side, CallMemory>;
   fileHashes: FileHashes;
   tracedStyles: TracedStyles;
+  /** The same, by the key of the state in which they were traced. */
+  tracedInStates: Map<string, TracedStyles>;
   confirmed: Confirmed;
   audit: Audit;
   ask: Ask;

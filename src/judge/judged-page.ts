@@ -48,7 +48,7 @@ export interface JudgedPage {
   /** On the first engine's page, of a route at a viewport. */
   consistency?: Consistency;
   /** Of a page that was captured. `failure` is the rule by which the target's capture does not show it. */
-  evidence?: { failure?: string; hasReference: boolean; approved?: string };
+  evidence?: { failure?: string; hasReference: boolean; approved?: string; cached?: true };
 }
 
 export const skippedPage = (place: Place): JudgedPage => ({

@@ -143,6 +143,7 @@ export function judgePage(pair: Pair, context: CheckContext, gate: Gate): Judged
       failure: loadFailure(target, context.route)?.rule,
       hasReference: reference !== undefined,
       approved: reference?.approved,
+      cached: target.cached,
     },
     facts: applyPolicy(facts, gate, sourceIsSound),
   };

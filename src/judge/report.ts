@@ -259,6 +259,7 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
     summary: {
       pages: countPages(pages),
       unseenPages: listed.filter(isUnseen).length || undefined,
+      cachedPages: listed.filter(({ evidence }) => evidence?.cached).length || undefined,
       requests: countRequests(requests),
       controls: explore && { tried: explore.tried, total: explore.controls },
       findings: countSeverities(findings),

@@ -27,6 +27,8 @@ export interface EntryState {
 export interface CacheEntry {
   /** Where the commit's files are. */
   tree: string;
+  /** For the captures of its pages. */
+  pages: string;
   read(): Promise<EntryState | undefined>;
   /** With no state, the entry counts as incomplete. */
   write(state: EntryState | undefined): Promise<void>;
@@ -95,6 +97,7 @@ export async function claimEntry(cache: string, commit: string, lifetime: Lifeti
     const stateFile = join(entry, STATE_FILE);
     return {
       tree: join(entry, 'tree'),
+      pages: join(entry, 'pages'),
       read: () =>
         readFile(stateFile, 'utf8')
           .then((text) => JSON.parse(text) as EntryState)

@@ -234,6 +234,8 @@ export interface CheckedOutSource {
   /** The source's settings, with its folders in the checkout. */
   settings: AppSettings;
   steps: StepCache;
+  /** Where its pages are kept from run to run. */
+  pageCacheDir: string;
   info: RevisionInfo;
 }
 
@@ -253,7 +255,12 @@ export async function checkOutSource(
     const fromFiles = variablesIn(root, checkout.state.copied, pathIn(root, checkout.workingDir) ?? '');
     const database = sharedDatabase({ ...fromFiles, ...source.env }, { ...fromFiles, ...target.env });
     if (database) say(`Both apps share the database that ${database} names`);
-    return { settings, steps: stepCache(checkout), info: { name, commit, sharedDatabase: database } };
+    return {
+      settings,
+      steps: stepCache(checkout),
+      pageCacheDir: checkout.entry.pages,
+      info: { name, commit, sharedDatabase: database },
+    };
   } catch (error) {
     lifetime.signal.throwIfAborted();
     if (error instanceof UivError) throw appFailure('source', `cannot start: ${messageOf(error)}`, error.fix);

@@ -36,6 +36,7 @@ export interface RunFlags {
   /** `I/N`. */
   shard?: string;
   lastFailed?: boolean;
+  revisit?: boolean;
   renew?: boolean;
   /** A file for the reference's API calls. */
   saveHar?: string;

@@ -86,6 +86,7 @@ export async function loadScenario(name: string | undefined, options: LoadOption
     routeTemplates,
     discover: readDiscover(input.discover, field.at('discover'), routes.length + routeTemplates.length > 0),
     routeFilter: readRouteFilter(flags, problems),
+    revisit: flags.revisit,
     renew: flags.renew,
     skipsChecks: (flags.only ?? flags.skip) === undefined ? undefined : (true as const),
     saveHar: readHarPath(flags.saveHar, cwd, problems),

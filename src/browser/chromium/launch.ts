@@ -33,6 +33,9 @@ export const FLAGS = [
 /** Each process less saves copying every picture and reply once. A full browser's GPU code is too frail for it. */
 const SHELL_FLAGS = ['--in-process-gpu', '--enable-features=NetworkServiceInProcess2'];
 
+/** Optimised code ends with its document, so V8's usual haste to make it is wasted on a visit. */
+const LATE_OPTIMISING = '--js-flags=--invocation-count-for-maglev=5000 --invocation-count-for-turbofan=30000';
+
 /** Animated images stay at their first frame, whatever their URL or format. */
 const STILL_IMAGES = 'imageAnimationPolicy=2';
 const MOUSE = 'primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4';
@@ -45,7 +48,11 @@ export const blinkSettings = (mouse?: boolean): string =>
 export async function launch(
   found: FoundBrowser,
   headless: boolean,
-  { mouse, ...own }: Pick<LaunchOptions, 'userDataDir' | 'signal'> & { mouse?: boolean } = {},
+  {
+    mouse,
+    args = [],
+    ...own
+  }: Pick<LaunchOptions, 'userDataDir' | 'signal' | 'args'> & { mouse?: boolean } = {},
 ): Promise<PuppeteerBrowser> {
   const options: LaunchOptions = {
     ...own,
@@ -54,6 +61,7 @@ export async function launch(
     // Chromium refuses to run its sandbox as root.
     args: [
       ...FLAGS,
+      ...args,
       blinkSettings(mouse),
       ...(found.headlessShell ? SHELL_FLAGS : []),
       ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
@@ -110,7 +118,12 @@ export async function launchChromium(
   // Puppeteer kills the browser on this signal.
   const kill = new AbortController();
   try {
-    const starting = launch(found, headless, { userDataDir, signal: kill.signal, mouse });
+    const starting = launch(found, headless, {
+      userDataDir,
+      signal: kill.signal,
+      mouse,
+      args: [LATE_OPTIMISING],
+    });
     const browser = await (signal ? untilAborted(starting, signal) : starting);
     const untie = tieToUiv(browser.process()?.pid, 'KILL', userDataDir);
     browser.process()?.once('exit', () => void untie());

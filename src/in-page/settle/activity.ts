@@ -18,6 +18,10 @@ let onWithheld: (() => void) | undefined;
 let requestsStarted = 0;
 const sockets = new Set<WebSocket>();
 const channels = new WeakMap<object, Channel>();
+let hadWorkerOrSocket = false;
+
+/** What goes over those is in no log of requests. */
+export const usedWorkerOrSocket = (): boolean => hadWorkerOrSocket;
 
 export const isBusy = (): boolean => busy > 0;
 export const requestCount = (): number => requestsStarted;
@@ -150,6 +154,7 @@ function watchSockets(): void {
   };
   watchMethod(WebSocket.prototype, 'send', awaitReply);
   window.WebSocket = watchConstructor(WebSocket, (socket, [, protocols]) => {
+    hadWorkerOrSocket = true;
     if (isDevServer(socket.url, protocols)) return;
     const channel = channelTo(socket.url, FIRST_ANSWER_MS);
     const forget = (): void => {
@@ -169,6 +174,7 @@ function watchSockets(): void {
 }
 
 function listenToWorker(worker: EventTarget, name: string): Channel {
+  hadWorkerOrSocket = true;
   const channel = openChannel(name);
   channels.set(worker, channel);
   worker.addEventListener('message', (event) => channel.heard((event as MessageEvent).data));
@@ -203,6 +209,7 @@ async function untilActive({ installing, waiting, active }: ServiceWorkerRegistr
 function watchServiceWorkers(container: ServiceWorkerContainer): void {
   const register = container.register.bind(container);
   container.register = async (...args) => {
+    hadWorkerOrSocket = true;
     const channel = openChannel(STARTING_SERVICE_WORKER, Infinity);
     try {
       const registration = await register(...args);

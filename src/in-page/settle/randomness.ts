@@ -21,6 +21,16 @@ export const usedUnseeded = (): boolean => drewUnseeded;
 
 export const usedSeed = (): boolean => drewOnSeed;
 
+/** For uiv's own work in the page, whose draws say nothing of the page. */
+export function unnoted<Result>(work: () => Result): Result {
+  const before = [drewUnseeded, drewOnSeed] as const;
+  try {
+    return work();
+  } finally {
+    [drewUnseeded, drewOnSeed] = before;
+  }
+}
+
 /**
  * Seeds Math.random. `crypto` is left alone: pages make session keys with it, and equal keys
  * would join visits on the server. What it shows is found as noise.

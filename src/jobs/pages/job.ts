@@ -16,7 +16,7 @@ import { screenshotFile } from '../../store/file-name.js';
 import { plural } from '../../text/text.js';
 import { untilAborted } from '../../util/deadline.js';
 import { groupBy } from '../../util/group-by.js';
-import { createPool, type Pool } from '../../util/pool.js';
+import { createGrowingPool, type Pool } from '../../util/pool.js';
 import {
   firstEngine,
   type PageContext,
@@ -42,6 +42,7 @@ import { recheckBy, unlessConfirmed } from '../pipeline/recheck.js';
 import { type PageJob, pageJobsOf, type Planning, type Results } from '../plan.js';
 import { atBetterClock } from './clock.js';
 import { createIdentifier, type HomeViews } from './identify.js';
+import { createPageCache, type PageCache } from './page-cache.js';
 
 /** The pages of the listed routes. Discovery may add more. */
 export function plan(planning: Planning): PageJob[] {
@@ -86,7 +87,7 @@ export async function run(
 
   const listed = new Set(scenario.routes);
   const jobsByRoute = groupBy(listedJobs, ({ route }) => route);
-  const pool = createPool(scenario.workers);
+  const pool = createGrowingPool(scenario.workers, signal);
   const visit = createVisitor(context, discovery, pool, onPage);
   let [planned, checked] = [0, 0];
   const count = progress.counter('pages', () => planned);
@@ -147,6 +148,7 @@ function createVisitor(
   // A registry's routes were pages when it was written, so one that no app has now is lost.
   const demanded = new Set(scenario.routes.filter(({ guessed }) => !guessed));
   const identify = createIdentifier(context);
+  const cacheOf = createPageCache(context, context.pageCacheDir);
   let homeViews: Promise<HomeViews> | undefined;
   /** By user. */
   const firstRoutes = new Map<string | undefined, Route>();
@@ -187,8 +189,11 @@ function createVisitor(
       const sessions = await context.sessions.of(place.as, place.browser);
       if (!sessions) return undefined;
       const own = checked ? context : scouting;
+      const subject = await routeSubject(own, job, sessions, readMenus);
+      // The links in a menu show only in a browser.
+      const cache = checked && !(opensMenus && needs.isNeeded()) ? cacheOf(job, subject.context) : undefined;
       const page = await checkPage(own, {
-        ...(await routeSubject(own, job, sessions, readMenus)),
+        ...(cache ? withCache(subject, cache) : subject),
         identify: identifyPages,
       });
       for (const { side, path } of isFirstHome && needs.isNeeded() ? found.landings : [])
@@ -206,6 +211,17 @@ function createVisitor(
     return visiting;
   };
 }
+
+const withCache = (subject: Subject, cache: PageCache): Subject => ({
+  ...subject,
+  open: async () => (await cache.read()) ?? subject.open(),
+  close: (pages) => cache.watch(pages).then(() => subject.close(pages)),
+  async recheck(pair, unconfirmed) {
+    const rechecked = await subject.recheck(pair, unconfirmed);
+    await cache.write(rechecked);
+    return rechecked;
+  },
+});
 
 /** How the pipeline opens a route. `lastUse` has each page just before it is closed, and may change it. */
 async function routeSubject(

@@ -13,12 +13,12 @@ import { logAndReturn } from '../../util/debug.js';
 import type { PageContext } from '../context.js';
 import { linkStatuses } from './link-statuses.js';
 import { askAboutPage } from './linked-files.js';
-import type { LivePage, OpenPage, OpenPair } from './open.js';
+import type { LivePage, OpenPage, OpenPair, SeenPage } from './open.js';
 
 type PagesBySide<Value> = Partial<Record<Side, Value>>;
 
 /** Equal markup, styles and pixels leave axe nothing to tell apart. */
-function areEqual(a: Capture, b: Capture): boolean {
+export function areEqual(a: Capture, b: Capture): boolean {
   const markupHash = valueOf(a.parts.page)?.markupHash;
   return (
     markupHash !== undefined &&
@@ -73,7 +73,7 @@ export async function explainStyles(
   run: PageContext,
   { visit, capture }: LivePage,
   differences: Difference[],
-  known?: TracedStyles,
+  known: TracedStyles,
 ): Promise<Pick<Annotations, 'rareStyles' | 'styleSources'>> {
   const { side } = capture;
   const [rareStyles, styleSources] = await Promise.all([
@@ -81,6 +81,21 @@ export async function explainStyles(
     traceStyles(visit, capture, styleQuestions(capture, side, differences), run.sources(side), known),
   ]);
   return { rareStyles, styleSources };
+}
+
+/** What only the app can tell of the things that a page points to. `other` is the page on the other app. */
+export async function askApp(
+  run: PageContext,
+  page: SeenPage,
+  other: Capture | undefined,
+  context: CheckContext,
+): Promise<Annotations[]> {
+  if (loadFailure(page.capture, context.route)) return [];
+  const [links, asked] = await Promise.all([
+    context.settings.enabled.includes('links') ? linkStatuses(run, page) : undefined,
+    askAboutPage(run, page, other, context),
+  ]);
+  return [{ parts: links && { links } }, ...asked];
 }
 
 /** A page that is stored or closed is left as it is. */
@@ -103,21 +118,16 @@ export async function explain(
   async function explainSide(side: Side): Promise<Capture | undefined> {
     const page = live[side];
     if (!page) return undefined;
-    const checksLinks =
-      context.settings.enabled.includes('links') && !loadFailure(page.capture, context.route);
     const other = side === 'target' ? pair.reference : pair.target;
-    const [traced, errors, links, asked] = await Promise.all([
+    const [traced, errors, asked] = await Promise.all([
       audited.then(async (axe) => ({
         ...axe[side],
         ...(await explainStyles(run, page, differences, run.tracedStyles)),
       })),
       traceErrors(page.visit, page.capture, run.sources(side)),
-      checksLinks ? linkStatuses(run, page) : undefined,
-      loadFailure(page.capture, context.route)
-        ? []
-        : askAboutPage(run, page, other, context.settings.enabled),
+      askApp(run, page, other, context),
     ]);
-    return [traced, errors, { parts: links && { links } }, ...asked].reduce(annotate, page.capture);
+    return [traced, errors, ...asked].reduce(annotate, page.capture);
   }
 
   const [target, reference] = await Promise.all([explainSide('target'), explainSide('source')]);

@@ -6,7 +6,7 @@ import { withoutFragment } from '../../url/url.js';
 import { logAndReturn } from '../../util/debug.js';
 import { mapInPool } from '../../util/pool.js';
 import type { Ask, PageContext } from '../context.js';
-import type { LivePage } from './open.js';
+import type { SeenPage } from './open.js';
 
 const CONCURRENCY = 4;
 
@@ -20,8 +20,8 @@ function pathOf({ url, besideApp }: Link, appUrl: string): string {
  * A user's links are asked for as that user. A link may also act on what a flow has built up, such as a cart, so a flow
  * with no user lends its cookies only where a stranger is turned away.
  */
-async function askerFor({ ask }: PageContext, { capture: { place }, visit }: LivePage): Promise<Ask> {
-  if (place.as === undefined && place.flow === undefined) return ask;
+async function askerFor({ ask }: PageContext, { capture: { place }, visit }: SeenPage): Promise<Ask> {
+  if (!visit || (place.as === undefined && place.flow === undefined)) return ask;
   const session = await readSession(visit).catch(
     logAndReturn('reading the session for links', visit.settings.session),
   );
@@ -36,7 +36,7 @@ async function askerFor({ ask }: PageContext, { capture: { place }, visit }: Liv
 }
 
 /** Only of the links that fail or redirect. */
-export async function linkStatuses(run: PageContext, page: LivePage): Promise<Part<LinkStatus[]>> {
+export async function linkStatuses(run: PageContext, page: SeenPage): Promise<Part<LinkStatus[]>> {
   const { side, appUrl } = page.capture;
   const ask = await askerFor(run, page);
   const internal = (page.links ?? []).filter(

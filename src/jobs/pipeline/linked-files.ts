@@ -1,7 +1,8 @@
 // Asks an app about what one of its pages points to: the targets of its `#fragment` links, and its icon.
 import { sessionHeaders } from '../../capture/session.js';
+import type { CheckContext } from '../../checks/check.js';
 import type { HttpResponse } from '../../http/request.js';
-import type { Annotations, Capture, CheckName, Icon, Link } from '../../model/index.js';
+import type { Annotations, Capture, Icon, Link, Viewport } from '../../model/index.js';
 import { ok, valueOf, variantLabel } from '../../model/index.js';
 import { addressKey, isActionFor, isAsset } from '../../routes/address.js';
 import { isPage } from '../../routes/answers.js';
@@ -15,7 +16,7 @@ import { sha1 } from '../../util/hash.js';
 import { mapInPool } from '../../util/pool.js';
 import { getFrom } from '../ask-app.js';
 import { type Anchors, appOf, type PageContext } from '../context.js';
-import { hasOneTab, type LivePage, openPage } from './open.js';
+import { hasOneTab, openPage, type SeenPage } from './open.js';
 
 const CONCURRENCY = 4;
 const MAX_FILE_BYTES = 5_000_000;
@@ -41,11 +42,11 @@ function once<Value>(
 
 function download(
   run: PageContext,
-  { capture: { side, appUrl }, visit }: LivePage,
+  { capture: { side, appUrl }, visit }: SeenPage,
   url: string,
   accept: string,
 ): Promise<HttpResponse | undefined> {
-  const { session } = visit.settings;
+  const session = visit?.settings.session;
   const headers = { accept, ...(session && sessionHeaders(session, appUrl, url)) };
   return getFrom(run, side, url, MAX_FILE_BYTES, headers).catch(
     logAndReturn('reading a linked file', undefined),
@@ -63,9 +64,9 @@ const isAmong = (names: ReadonlySet<string>, link: Link): boolean =>
   );
 
 /** Nothing where the address leads to no page, which is the link's own fault or a login. */
-function anchorsInHtml(run: PageContext, page: LivePage, path: string): Promise<Anchors | undefined> {
+function anchorsInHtml(run: PageContext, page: SeenPage, path: string): Promise<Anchors | undefined> {
   return once(run.linked.anchors, page.capture, `html ${path}`, async () => {
-    const answer = await run.ask(page.capture.side, path, page.visit.settings.session);
+    const answer = await run.ask(page.capture.side, path, page.visit?.settings.session);
     const isThere = isPage(answer) && addressKey(answer.landing) === addressKey(path);
     const reply = isThere
       ? await download(run, page, routeUrl(page.capture.appUrl, answer.landing), 'text/html')
@@ -83,11 +84,12 @@ function anchorsInHtml(run: PageContext, page: LivePage, path: string): Promise<
 
 function anchorsInBrowser(
   run: PageContext,
-  { capture, visit }: LivePage,
+  { capture, visit }: SeenPage,
   path: string,
+  viewport: Viewport,
 ): Promise<Anchors | undefined> {
   const { side, place, clockMs } = capture;
-  const { viewport, session } = visit.settings;
+  const session = visit?.settings.session;
   return once(
     run.linked.anchors,
     capture,
@@ -116,8 +118,15 @@ function anchorsInBrowser(
   );
 }
 
-async function deadFragments(run: PageContext, page: LivePage): Promise<Annotations> {
-  const { capture, visit } = page;
+/** A page that is not open has those that its visit found. */
+async function deadInPage({ capture, visit }: SeenPage, links: Link[]): Promise<Link[]> {
+  if (!visit) return links.filter(({ url }) => valueOf(capture.parts.fragments)?.includes(url));
+  const names = new Set(links.length > 0 ? await visit.ask('anchors') : []);
+  return links.filter((link) => !isAmong(names, link));
+}
+
+async function deadFragments(run: PageContext, page: SeenPage, viewport: Viewport): Promise<Annotations> {
+  const { capture } = page;
   const here = addressKey(withoutFragment(appRelative(capture.appUrl, capture.navigation.finalUrl)));
   const links = (page.links ?? []).filter(
     (link) => link.url.startsWith('/') && !link.besideApp && !NAMES_NO_ELEMENT.test(fragmentOf(link)),
@@ -130,8 +139,7 @@ async function deadFragments(run: PageContext, page: LivePage): Promise<Annotati
       !isAsset(path) &&
       !same.some(({ text }) => isActionFor(capture.place.as, path, text)),
   );
-  const ownNames = new Set(own.length > 0 ? await visit.ask('anchors') : []);
-  const dead = own.filter((link) => !isAmong(ownNames, link));
+  const dead = await deadInPage(page, own);
 
   const fetched = await mapInPool(others.slice(0, MAX_FETCHED_PAGES), CONCURRENCY, async ([path, same]) => {
     const anchors = await anchorsInHtml(run, page, path);
@@ -140,7 +148,9 @@ async function deadFragments(run: PageContext, page: LivePage): Promise<Annotati
   let visitsLeft = hasOneTab(run, capture.place) ? 0 : MAX_OPENED_PAGES;
   let skipped = others.length - fetched.length;
   for (const { path, anchors, missing } of fetched.filter((one) => one.missing.length > 0)) {
-    const drawn = anchors?.isWhole ? anchors : visitsLeft-- > 0 && (await anchorsInBrowser(run, page, path));
+    const drawn = anchors?.isWhole
+      ? anchors
+      : visitsLeft-- > 0 && (await anchorsInBrowser(run, page, path, viewport));
     if (drawn) dead.push(...missing.filter((link) => !isAmong(drawn.names, link)));
     else if (drawn === false) skipped++;
   }
@@ -156,7 +166,7 @@ async function deadFragments(run: PageContext, page: LivePage): Promise<Annotati
 const DEFAULT_ICON: Icon = { url: '/favicon.ico', isDefault: true };
 
 /** Another site's icon is known by its address alone. */
-async function withContent(run: PageContext, page: LivePage, icon: Icon): Promise<Icon> {
+async function withContent(run: PageContext, page: SeenPage, icon: Icon): Promise<Icon> {
   if (!icon.url.startsWith('/')) return icon;
   const content = await once(run.linked.icons, page.capture, icon.url, async () => {
     const { appUrl } = page.capture;
@@ -173,11 +183,11 @@ async function withContent(run: PageContext, page: LivePage, icon: Icon): Promis
     }
     return { failure };
   });
-  return { ...icon, ...content };
+  return { ...icon, hash: content.hash, failure: content.failure };
 }
 
 /** The default address is asked for only where the other app names an icon, which it may stand in for. */
-async function iconsOf(run: PageContext, page: LivePage, other?: Capture): Promise<Annotations> {
+async function iconsOf(run: PageContext, page: SeenPage, other?: Capture): Promise<Annotations> {
   const metadata = valueOf(page.capture.parts.metadata);
   if (!metadata || !run.reference.kind) return {};
   const needsDefault = metadata.icons.length === 0 && valueOf(other?.parts.metadata)?.icons.length;
@@ -197,13 +207,13 @@ function serverOf(run: PageContext, { side, parts }: Capture): Annotations {
 /** What the enabled checks need to know of a page that the page itself cannot tell. */
 export async function askAboutPage(
   run: PageContext,
-  page: LivePage,
+  page: SeenPage,
   other: Capture | undefined,
-  enabled: CheckName[],
+  { settings, viewport }: CheckContext,
 ): Promise<Annotations[]> {
   const fragments =
-    enabled.includes('links') &&
-    deadFragments(run, page).catch((error: unknown): Annotations => {
+    settings.enabled.includes('links') &&
+    deadFragments(run, page, viewport).catch((error: unknown): Annotations => {
       if (error instanceof UivError || run.signal.aborted) throw error;
       const limits = [`The #fragments of links were not checked: ${messageOf(error)}.`];
       return { parts: { fragments: ok([]) }, limits };

@@ -33,9 +33,12 @@ export interface LivePage {
   links?: Link[];
 }
 
-/** It has no `visit` where it comes from a baseline, or had to be closed already. */
-export interface OpenPage extends Omit<LivePage, 'visit'> {
+/** It has no `visit` where it comes from a baseline or the cache, or had to be closed already. */
+export interface SeenPage extends Omit<LivePage, 'visit'> {
   visit?: Visit;
+}
+
+export interface OpenPage extends SeenPage {
   isNondeterministic(): Promise<boolean>;
   /** Its browser has ended, so what was read of it late may be missing. */
   isLost(): boolean;

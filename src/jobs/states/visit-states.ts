@@ -1,6 +1,7 @@
 // Takes a pair's open pages through their states. Each is read and compared; one that differs is pictured and explained.
 import { takeScreenshot } from '../../capture/read-page.js';
 import { codeHashOf } from '../../capture/states.js';
+import type { TracedStyles } from '../../capture/trace-styles.js';
 import type { CheckContext } from '../../checks/check.js';
 import { enabledChecks } from '../../checks/index.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
@@ -97,7 +98,9 @@ async function withSources(
   differences: Difference[],
 ): Promise<StateReading> {
   const capture = captureIn(page.capture, reading);
-  return { ...reading, ...(await explainStyles(run, { ...page, capture }, differences)) };
+  const known: TracedStyles = run.tracedInStates.get(reading.state.key) ?? new Map();
+  run.tracedInStates.set(reading.state.key, known);
+  return { ...reading, ...(await explainStyles(run, { ...page, capture }, differences, known)) };
 }
 
 const faultCount = ({ layout }: StateReading): number =>
@@ -332,7 +335,7 @@ export async function visitStates(
   const drivers = driversFor(pair.target, context);
   const hasUse =
     run.reference.kind === 'baseline' ? !loadFailure(pair.target, context.route) : rest !== undefined;
-  if (drivers.length === 0 || !hasUse || run.reference.isLegacy(pair.target.place))
+  if (drivers.length === 0 || !hasUse || pair.target.cached || run.reference.isLegacy(pair.target.place))
     return { pair, diff: rest };
 
   const [target, source] = await Promise.all(

@@ -144,6 +144,8 @@ export interface Agent extends ExploreAgent, FlowAgent, StateAgent, InputAgent {
   isNondeterministic(urls: string[]): Promise<boolean>;
   /** Whether the page drew on the seeded `Math.random`. */
   usedSeed(): boolean;
+  /** Whether the same replies give the same page again: it drew nothing on `crypto`, and had no socket or worker. */
+  isRepeatable(): boolean;
   /** Presses the next button that opens a menu. False when none is left. */
   openMenu(): boolean;
   links(): Link[];

@@ -216,6 +216,8 @@ interface Learned {
   respelledAs?: string;
   /** Of a reference that comes from a baseline: the checksum of its entry there. */
   approved?: string;
+  /** It is from an earlier run, since all that the page loads is unchanged. */
+  cached?: true;
   /** A baseline's capture from another system or browser version. Its pixels are no evidence. */
   foreign?: true;
   /** The rules behind the styles that differ from the other app's, by `styleSourceKey`. */

@@ -193,6 +193,8 @@ export interface Summary {
   pages: Record<PageResult['status'], number>;
   /** Of the checked pages, those that gave no evidence, such as a spinner or a wall. */
   unseenPages?: number;
+  /** Of the checked pages, those that were not visited again, since all that they load is unchanged. */
+  cachedPages?: number;
   requests?: Record<RequestResult['status'], number>;
   /** Absent where nothing was explored. */
   controls?: { tried: number; total: number };

@@ -236,6 +236,8 @@ export interface Scenario {
   shard?: Shard;
   /** Check only what failed, or was not reached, in the last run. */
   lastFailed?: boolean;
+  /** Visits even the pages that a revision's cache holds unchanged. */
+  revisit?: boolean;
   /** Captures under today's conditions even where the baseline's entry is of format 1. */
   renew?: boolean;
   /** `--only` or `--skip` was given. */

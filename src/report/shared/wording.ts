@@ -72,6 +72,7 @@ export function describePages({ summary, explore, flows = [], durationMs }: Repo
   const pages = [
     checked ? `${plural(checked, 'page')} checked` : (!requests || failed + skipped > 0) && 'No page checked',
     summary.unseenPages && `${summary.unseenPages} of them not seen`,
+    summary.cachedPages && `${summary.cachedPages} of them unchanged and not visited again`,
     failed && `${failed} failed to load`,
     skipped && `${skipped} not reached`,
     explore && explore.controls > 0 && describeTried(explore),
