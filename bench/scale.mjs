@@ -1,8 +1,18 @@
-// How time and memory grow from 100 to 1,000 routes, on two apps at one viewport.
+// How time and memory grow with ten times the work, at one viewport. Usage: node bench/scale.mjs [rows] [css] [routes]
 // With the argument `crawl`, it finds and checks the whole PostgreSQL manual instead.
 import { sharedBrowser } from './peers.mjs';
-import { docs, shop } from './sites.mjs';
+import { docs, longPages, shop } from './sites.mjs';
 import { timeUiv } from './tools.mjs';
+
+const MAX_GROWTH = 11;
+const MAX_NODE_MB = 500;
+
+/** Each gives its apps at a scale of 1 or 10. */
+const WORKLOADS = {
+  rows: (scale) => longPages({ pages: 1, rows: 200 * scale, megabytes: 0.4 }),
+  css: (scale) => longPages({ pages: 1, megabytes: 1.4 * scale }),
+  routes: (scale) => shop(100 * scale),
+};
 
 const { executablePath, machine } = await sharedBrowser();
 const nodeArgs = ['--import', import.meta.resolve('./watch-memory.mjs')];
@@ -26,15 +36,22 @@ async function measure(site, discover) {
   };
 }
 
-console.log(machine);
-if (process.argv[2] === 'crawl') {
-  console.table([await measure(await docs(), { limit: 2000, depth: 20 })]);
-} else {
-  // A shared machine's speed drifts over minutes, so the small run is taken on both sides of the large one.
-  const before = await measure(await shop(100));
-  const large = await measure(await shop(1000));
-  const after = await measure(await shop(100));
+/** A shared machine's speed drifts over minutes, so the small run is taken on both sides of the large one. */
+async function measureGrowth(open) {
+  const before = await measure(await open(1));
+  const large = await measure(await open(10));
+  const after = await measure(await open(1));
   const growthOf = (key) => Number((large[key] / ((before[key] + after[key]) / 2)).toFixed(2));
   const growth = Object.fromEntries(['seconds', 'Node MB', 'browser MB'].map((key) => [key, growthOf(key)]));
   console.table({ before, large, after, growth });
+  if (growth.seconds > MAX_GROWTH || large['Node MB'] > MAX_NODE_MB) process.exitCode = 1;
+}
+
+const wanted = process.argv.slice(2);
+console.log(machine);
+if (wanted.includes('crawl')) console.table([await measure(await docs(), { limit: 2000, depth: 20 })]);
+for (const [name, open] of Object.entries(WORKLOADS)) {
+  if (wanted.length > 0 && !wanted.includes(name)) continue;
+  console.log(`Ten times the ${name}`);
+  await measureGrowth(open);
 }

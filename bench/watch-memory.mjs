@@ -1,7 +1,7 @@
 // Loaded into uiv's process by the scale benchmark. At exit it prints the peak memory of Node, and of all that Node started.
 import { execFile } from 'node:child_process';
 
-const SAMPLE_MS = 5000;
+const SAMPLE_MS = 2000;
 let childrenKb = 0;
 
 function sample() {

@@ -14,8 +14,14 @@ export function groupBy<Item, Key>(
 }
 
 /** The first item for each key. */
-export const uniqueBy = <Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] =>
-  [...groupBy(items, keyOf).values()].map(([first]) => first);
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  const firsts = new Map<unknown, Item>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!firsts.has(key)) firsts.set(key, item);
+  }
+  return [...firsts.values()];
+}
 
 /** For each name, the values that any of the records lists under it. */
 export function unionOf(records: (Record<string, string[]> | undefined)[]): Record<string, string[]> {

@@ -3,7 +3,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 
 const SAMPLE_MS = 400;
 /** Of all cores together. */
-const MIN_IDLE_SHARE = 0.35;
+const MIN_IDLE_SHARE = 0.25;
 
 export interface Pool {
   /** Work begins in the order in which it was added. After a failure none does, and all that waits rejects. */

@@ -30,7 +30,7 @@ function factsByRule(pair: Pair, comparison: Comparison): Map<Difference, Fact> 
   const originFor = memoizePair(originOf);
   const origins = joinEdits(styles.map(({ before, after }) => originFor(before, after)));
   const causes = groupBy(
-    styles.map((style, at) => ({ ...style, origin: origins[at] })),
+    styles.map(({ changed, before }, at) => ({ changed, before, origin: origins[at] })),
     ({ origin, changed: { property, from, to } }) =>
       origin?.key ?? `${property.replace(/^(padding|border)-(top|right|bottom|left)$/, '$1')} ${from} ${to}`,
   );

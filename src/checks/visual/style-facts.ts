@@ -35,6 +35,8 @@ type FindingsOf = (differences: StyleDifference[]) => Format1Finding[];
 
 const MAX_NAMES = 30;
 const MAX_IN_SENTENCE = 3;
+/** Shared, since a long page has a hundred thousand styles. */
+const NONE: WiderChange[] = [];
 
 /** Sides that changed alike are said as their shorthand, and properties with the same values together. */
 function describe(values: StyleChange['values']): string {
@@ -143,6 +145,8 @@ function redrawnControlOf({ source, target }: StyleDifference, comparison: Compa
 /** Below 0 for an element that only the reference has. */
 const elementKey = ({ changed: { source = 0, target } }: Style): number => target ?? -1 - source;
 
+const union = (lists: string[][]): string[] => [...new Set([...new Set(lists)].flat())];
+
 function factOf(
   styles: [Style, ...Style[]],
   comparison: Comparison,
@@ -153,13 +157,13 @@ function factOf(
   const [{ changed: first, origin, before, after, names, partOf }] = styles;
   const nameIn = ({ source = -1, target }: StyleDifference): string =>
     target === undefined ? nameOf(comparison.source, source) : nameOf(comparison.target, target);
-  const values = changes.map((changed): [string, string] => [
-    changed.property,
-    valueChange(changed, comparison),
-  ]);
+  // What a pseudo-element drew is told with its values, and differs from one to the next.
+  const values = uniqueBy(changes, ({ property, from, to, source, target }) =>
+    property === 'content' ? `${source} ${target}` : `${property} ${from} ${to}`,
+  ).map((changed): [string, string] => [changed.property, valueChange(changed, comparison)]);
   const part = {
-    names: [...new Set(styles.flatMap((style) => style.names))],
-    links: [...new Set(styles.flatMap((style) => style.links))],
+    names: union(styles.map((style) => style.names)),
+    links: union(styles.map((style) => style.links)),
     measures: measureOf(first),
     elements: elements.map(([key]) => key),
     elementNames: elements.slice(0, MAX_NAMES).map(([, [{ changed }]]) => nameIn(changed)),
@@ -235,20 +239,30 @@ export function styleFacts(
   const identify = identifier(comparison);
   const replacementOf = replacedElements(comparison);
   const originOf = memoizePair(causeOf);
-  const styles = tracedStyles(pair, comparison).map((traced): Style => ({
-    ...traced,
-    ...identify(traced),
-    origin: originOf(traced.before, traced.after),
-    partOf: [
+  const styles = tracedStyles(pair, comparison).map((traced): Style => {
+    const { changed, before, after } = traced;
+    const { names, links } = identify(traced);
+    const partOf = [
       // A new colour is a choice of its own, wherever it shows.
-      ...(colourChange(traced.changed) ? [] : partsOf(traced.changed)),
-      ...replacementOf(traced.changed),
-      ...redrawnControlOf(traced.changed, comparison),
+      ...(colourChange(changed) ? [] : partsOf(changed)),
+      ...replacementOf(changed),
+      ...redrawnControlOf(changed, comparison),
       ...unstyledClassOf(traced, comparison),
-    ],
-  }));
-  const groups = groupBy(styles, ({ names: [name], origin, changed: { hides, variesOn } }) =>
-    JSON.stringify([name, origin?.key, hides !== undefined, variesOn]),
+    ];
+    return {
+      changed,
+      before,
+      after,
+      names,
+      links,
+      origin: originOf(before, after),
+      partOf: partOf.length > 0 ? partOf : NONE,
+    };
+  });
+  const groups = groupBy(
+    styles,
+    ({ names: [name], origin, changed: { hides, variesOn } }) =>
+      `${name}\n${origin?.key}\n${hides !== undefined} ${variesOn}`,
   );
   return [...groups.values()]
     .map((same) => {

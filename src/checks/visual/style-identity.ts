@@ -298,7 +298,7 @@ export function identifier(comparison: Comparison): (traced: TracedStyle) => Ide
     styleAt(comparison.source, source),
     styleAt(tree, target),
   ];
-  return (traced) => {
+  function identify(traced: TracedStyle): Identity {
     const { changed } = traced;
     const [before, after] = stylesOf(changed);
     const colours = colourChange(changed);
@@ -323,6 +323,14 @@ export function identifier(comparison: Comparison): (traced: TracedStyle) => Ide
         }),
       ],
     };
+  }
+  // The rows of a long table share a few identities, which would take more memory than the page.
+  const known = new Map<string, Identity>();
+  return (traced) => {
+    const identity = identify(traced);
+    const key = `${identity.names.join('\n')}\n\n${identity.links.join('\n')}`;
+    if (!known.has(key)) known.set(key, identity);
+    return known.get(key) as Identity;
   };
 }
 

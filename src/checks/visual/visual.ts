@@ -1,4 +1,12 @@
-import type { CheckSettings, Comparison, Difference, Fact, Pair, WiderChange } from '../../model/index.js';
+import type {
+  Capture,
+  CheckSettings,
+  Comparison,
+  Difference,
+  Fact,
+  Pair,
+  WiderChange,
+} from '../../model/index.js';
 import { MAX_MESSAGE_LENGTH, valueOf } from '../../model/index.js';
 import { listSome, truncate } from '../../text/text.js';
 import type { Check, Rule, Rules } from '../check.js';
@@ -169,6 +177,19 @@ function causesOf(pair: Pair, whole: Comparison, settings: CheckSettings): Fact[
   ];
 }
 
+/** A page is judged before its pixels are counted and again after, and on a long one the causes are most of that work. */
+const knownCauses = new WeakMap<Difference[], { target: Capture; wording: string; causes: Fact[] }>();
+
+function causesOnce(pair: Pair, comparison: Comparison, settings: CheckSettings): Fact[] {
+  const { target } = pair;
+  const wording = `${settings.enabled.includes('content')} ${settings.content.text}`;
+  const known = knownCauses.get(comparison.differences);
+  if (known?.target === target && known.wording === wording) return known.causes;
+  const causes = causesOf(pair, comparison, settings);
+  knownCauses.set(comparison.differences, { target, wording, causes });
+  return causes;
+}
+
 /** A share over the threshold is the consequence of the causes, so the biggest of them carries it. */
 function withShare(
   causes: Fact[],
@@ -266,7 +287,7 @@ export const visual: Check = {
           ]
         : [];
     return [
-      ...withCertainty(withShare(causesOf(pair, comparison, settings), pair, comparison, settings), pair),
+      ...withCertainty(withShare(causesOnce(pair, comparison, settings), pair, comparison, settings), pair),
       ...noiseFacts(comparison),
       ...skipped,
     ];

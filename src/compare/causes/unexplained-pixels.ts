@@ -14,6 +14,7 @@ import {
   styleAt,
   TEXT,
 } from '../../model/index.js';
+import { uniqueBy } from '../../util/group-by.js';
 import { matchRange, type Pairing, sourceOf, targetOf } from '../pairing/pairing.js';
 import type { Raster } from '../pixels/raster.js';
 import { changedRegions } from '../pixels/regions.js';
@@ -134,7 +135,9 @@ export function unexplainedPixels(
     ({ kind, ...cause }) => kind !== 'role' && (!('trait' in cause) || cause.trait === 'value'),
   );
   const moved = movedAreas(pairing);
-  const explained = [...moved, ...drawn.flatMap((cause) => areasOf(pairing, cause))];
+  // All of an element's styles have the same areas.
+  const distinct = uniqueBy(drawn, (one) => (one.kind === 'style' ? `${one.source} ${one.target}` : one));
+  const explained = [...moved, ...distinct.flatMap((cause) => areasOf(pairing, cause))];
   const regions = changedRegions(pictures.source, pictures.target, evidence.tolerance, explained);
   return (
     regions

@@ -11,8 +11,16 @@ export interface Region {
   pixels: number;
 }
 
-/** Gives, for rows that are asked for from the top down, how many of the boxes cover each pixel. */
-function coverageOf(boxes: Box[], width: number): (y: number) => Int32Array {
+/** Of one row. */
+interface Coverage {
+  /** How many cover each pixel. */
+  boxes: Int32Array;
+  /** 1 for each strip that has no uncovered pixel. */
+  wholeStrips: Uint8Array;
+}
+
+/** For rows that are asked for from the top down. */
+function coverageOf(boxes: Box[], width: number): (y: number) => Coverage {
   const inRow = (x: number): number => Math.min(width, Math.max(0, x));
   const edges = boxes
     .filter((box) => box.width > 0 && box.height > 0)
@@ -25,15 +33,19 @@ function coverageOf(boxes: Box[], width: number): (y: number) => Int32Array {
     })
     .sort((a, b) => b.y - a.y);
   const steps = new Int32Array(width + 1);
-  const coverage = new Int32Array(width);
+  const coverage = { boxes: new Int32Array(width), wholeStrips: new Uint8Array(Math.ceil(width / STRIP_PX)) };
   return (y) => {
     const before = edges.length;
     for (let edge = edges.at(-1); edge && edge.y <= y; edges.pop(), edge = edges.at(-1)) {
       steps[edge.left] = (steps[edge.left] as number) + edge.change;
       steps[edge.right] = (steps[edge.right] as number) - edge.change;
     }
-    if (edges.length < before)
-      for (let x = 0, sum = 0; x < width; x++) coverage[x] = sum += steps[x] as number;
+    if (edges.length === before) return coverage;
+    coverage.wholeStrips.fill(1);
+    for (let x = 0, sum = 0; x < width; x++) {
+      coverage.boxes[x] = sum += steps[x] as number;
+      if (sum === 0) coverage.wholeStrips[(x / STRIP_PX) | 0] = 0;
+    }
     return coverage;
   };
 }
@@ -50,14 +62,15 @@ export function changedRegions(a: Raster, b: Raster, tolerance: number, ignore: 
 
   for (let y = 0; y < height; y++) {
     const firstCell = Math.floor(y / CELL_PX) * columns;
-    let coverage: Int32Array | undefined;
+    let coverage: Coverage | undefined;
     for (let column = 0; column < b.columns; column++) {
       const one = stripAt(a, column, y);
       const other = stripAt(b, column, y);
       if (a.hashes[one] === b.hashes[other]) continue;
       coverage ??= coverageAt(y);
+      if (coverage.wholeStrips[column]) continue;
       for (let x = column * STRIP_PX, at = 0; at < STRIP_PX && x < width; x++, at++) {
-        if (coverage[x] !== 0) continue;
+        if (coverage.boxes[x] !== 0) continue;
         if (!differs(a.pixels[one * STRIP_PX + at], b.pixels[other * STRIP_PX + at], tolerance)) continue;
         const cell = firstCell + ((x / CELL_PX) | 0);
         if (cells[cell] === 0) changedCells.push(cell);

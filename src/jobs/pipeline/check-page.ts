@@ -93,8 +93,19 @@ export async function comparePair(
   }
 }
 
-/** A page may have turned blank since it was compared. */
+const compared = new WeakMap<Pair, { diff: Diff | undefined; result: Pair }>();
+
+/** Gives the same comparison again for a pair that has learned nothing since, so that checks can keep their work. */
 function withComparison(pair: Pair, diff: Diff | undefined, context: CheckContext): Pair {
+  const known = compared.get(pair);
+  if (known && known.diff === diff) return known.result;
+  const result = withNewComparison(pair, diff, context);
+  compared.set(pair, { diff, result });
+  return result;
+}
+
+/** A page may have turned blank since it was compared. */
+function withNewComparison(pair: Pair, diff: Diff | undefined, context: CheckContext): Pair {
   const { target, reference } = pair;
   if (diff?.error !== undefined) return { ...pair, compareError: diff.error };
   try {

@@ -24,9 +24,11 @@ const SYNONYMS: Record<string, Record<string, string>> = {
   transform: { 'matrix(1, 0, 0, 1, 0, 0)': 'none' },
 };
 
+const PADDING_SIDES = new Map(SIDES.map((side, at) => [`padding-${side}`, at]));
+
 export function valueIn(style: Style, property: string): string {
-  const side = property.startsWith('padding-') ? SIDES.indexOf(property.slice('padding-'.length)) : -1;
-  if (side >= 0) {
+  const side = PADDING_SIDES.get(property);
+  if (side !== undefined) {
     const [top = '0px', right = top, bottom = top, left = right] = style['padding']?.split(' ') ?? [];
     return [top, right, bottom, left][side] as string;
   }
