@@ -118,6 +118,8 @@ export interface StyleQuery {
 
 /** How a page's large style sheets are made smaller for as long as it is asked about its styles. */
 export interface SheetShortener {
+  /** For the adapter to note the sheets that it has shortened and restored during this visit. */
+  rewritten: Set<string>;
   /** A text that styles the page alike, with each rule at its old position. */
   shorten(css: string): Promise<string>;
   /** Resolves once the fonts and imports of a replaced sheet are there again. */

@@ -53,9 +53,14 @@ const byElement = (outline: Outline, questions: StyleQuestion[]): Asked[] => [
   ...groupBy(questions, (one) => `${one.node} ${pseudoOf(outline, one)}`).values(),
 ];
 
+const rewrittenSheets = new WeakMap<Visit, Set<string>>();
+
 function shortenerFor(visit: Visit): SheetShortener {
+  const rewritten = rewrittenSheets.get(visit) ?? new Set();
+  rewrittenSheets.set(visit, rewritten);
   let names: Promise<string[]> | undefined;
   return {
+    rewritten,
     shorten: async (css) => withUsedRules(css, new Set(await (names ??= visit.ask('selectorNames')))),
     async loaded() {
       await visit.ask('drawn');

@@ -134,9 +134,14 @@ async function withShortSheets<Result>(
   shortener: SheetShortener,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  // What a script has put into a sheet is not in its text.
-  const large = sheets.filter(({ length, isMutable }) => length >= MIN_SHORTENED_LENGTH && !isMutable);
+  const { rewritten } = shortener;
+  const nameOf = ({ sourceURL, startLine }: Sheet): string => `${sourceURL} ${startLine}`;
+  // What a script has put into a sheet is not in its text. Chromium says the same of a sheet that was rewritten here.
+  const large = sheets.filter(
+    (sheet) => sheet.length >= MIN_SHORTENED_LENGTH && (!sheet.isMutable || rewritten.has(nameOf(sheet))),
+  );
   if (large.reduce((sum, { length }) => sum + length, 0) <= MAX_TOTAL_LENGTH) return work();
+  for (const sheet of large) rewritten.add(nameOf(sheet));
   const originals: { styleSheetId: string; text: string }[] = [];
   try {
     for (const { styleSheetId } of large) {
