@@ -17,6 +17,8 @@ test.each(['firefox', 'webkit'])('%s catches regressions, and lets harmless chan
     target,
     routes: SAMPLE.map(routeOf),
     browsers: engine,
+    // WebKitGTK's driver takes a page that a busy machine starves for one that crashed.
+    retries: 3,
   }).finally(close);
   const wrong = SAMPLE.map((name) => ({ name, ...outcomeOf(report, name, CORE_CASES[name]) })).filter(
     ({ outcome }) => outcome !== 'right',

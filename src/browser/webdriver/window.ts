@@ -2,7 +2,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { Viewport } from '../../model/index.js';
+import { debugLog } from '../../util/debug.js';
+import { messageOf } from '../../util/error.js';
 import { type DriverSession, WebDriverError } from './session.js';
+
+const debug = debugLog('webdriver');
 
 const RESIZE_TRIES = 40;
 const POLL_MS = 10;
@@ -13,6 +17,7 @@ const REPAINT = `document.documentElement.animate({ outline: ['1px solid transpa
 const LEAVING = 'document[Symbol.for("uiv.leaving")]';
 /** As the drivers word it, when a page leaves while a script of uiv's runs in it. */
 const LEFT = /unload|no such frame|stale element|frame.*not found|document was/i;
+const NO_WINDOW = 'no such window';
 const CRASHED = /invalid session|no such window|crash/i;
 
 export interface Window {
@@ -39,9 +44,13 @@ export function windowOf(session: DriverSession, crashed: (reason: string) => vo
       for (const id of frame) await session.send('POST', '/frame', { id });
       return work();
     }).catch((error: unknown) => {
+      debug(messageOf(error));
       if (!(error instanceof WebDriverError)) crashed('the browser ended');
-      else if (CRASHED.test(error.message)) crashed('the tab crashed');
-      else if (LEFT.test(error.message)) throw new Error(`The frame has navigated (${error.message})`);
+      // WebDriver calls an inner frame that is gone a window too.
+      else if (CRASHED.test(error.message) && !(frame.length > 0 && error.code === NO_WINDOW))
+        crashed('the tab crashed');
+      else if (LEFT.test(error.message) || error.code === NO_WINDOW)
+        throw new Error(`The frame has navigated (${error.message})`);
       throw error;
     });
   }
