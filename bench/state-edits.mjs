@@ -52,7 +52,9 @@ async function serve(sheets) {
 
 function declarationsIn(root) {
   const found = [];
-  root.walkDecls((declaration) => void (declaration.parent.selector && found.push(declaration)));
+  root.walkDecls((declaration) => {
+    if (declaration.parent.selector) found.push(declaration);
+  });
   return found;
 }
 

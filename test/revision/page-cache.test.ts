@@ -133,7 +133,7 @@ test('other settings and a damaged entry cost a visit', async () => {
   await run('--skip', 'a11y');
   expect(await cachedIn()).toBeUndefined();
 
-  const [entry] = readdirSync(join(cache, 'checkouts')).filter((name) => /-1$/.test(name));
+  const [entry] = readdirSync(join(cache, 'checkouts')).filter((name) => name.endsWith('-1'));
   const pages = join(cache, 'checkouts', entry, 'pages');
   for (const type of ['.png', '.json']) {
     const file = join(
