@@ -1,4 +1,4 @@
-// format-1/ is made by `npm run generate:samples`. Its pictures are never compared with a browser's.
+// Each format-N/ was made by `npm run generate:samples`. Their pictures are never compared with a browser's.
 import { readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -18,6 +18,16 @@ test('a format-1 run is judged again', async () => {
   expect(rulesOf(alarms(report, '/changed')), FORMAT_BROKEN).toEqual(
     expect.arrayContaining(['console/error', expect.stringMatching(/^visual\/(colour|threshold)$/)]),
   );
+});
+
+test('a format-2 run is judged again, with its states, its actions and its accepted finding', async () => {
+  const cwd = sample(2);
+  const { code, report, stderr } = await uiv(['report', 'run', '--out', '.uiv'], { cwd });
+  expect(code, `${stderr}${FORMAT_BROKEN}`).toBe(1);
+  expect(alarms(report, '/'), FORMAT_BROKEN).toEqual([]);
+  expect(rulesOf(alarms(report, '/changed')), FORMAT_BROKEN).toEqual(['visual/colour']);
+  expect(rulesOf(alarms(report, '/menu')), FORMAT_BROKEN).toEqual(['explore/no-effect', 'pointer/hover']);
+  expect((await uiv(['approve', '--yes', '--out', 'run'], { cwd })).code, FORMAT_BROKEN).toBe(0);
 });
 
 test('approve killed at any step leaves the old baseline or the new one, whole, and the next one finishes', async () => {

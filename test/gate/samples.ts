@@ -1,14 +1,13 @@
-// Copies of format-1/, for a test to change.
+// Copies of the folders format-N/, for a test to change.
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { project, ROOT } from '../support/no-browser.js';
 
-export const FORMAT_BROKEN =
-  'Stored files of format 1 must still open. Only while it is unreleased, renew them: npm run generate:samples';
+export const FORMAT_BROKEN = 'What a release stored must still open. Its samples are never made anew.';
 
-export function sample() {
+export function sample(format = 1) {
   const cwd = project();
-  cpSync(join(ROOT, 'test/gate/format-1'), cwd, { recursive: true });
+  cpSync(join(ROOT, `test/gate/format-${format}`), cwd, { recursive: true });
   return cwd;
 }
 
