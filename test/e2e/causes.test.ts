@@ -268,6 +268,10 @@ test("what comes or goes at the end of a long page is named, though the other pa
   const { report } = await runSites({ source, target, routes, checks: { a11y: false } });
   for (const route of routes)
     expect(rulesOf(alarms(report, route)), route).toEqual([
-      route.startsWith('/new') ? 'visual/extra' : route.endsWith('/text') ? 'content/text' : 'visual/missing',
+      route.startsWith('/new')
+        ? 'visual/extra'
+        : /text|button/.test(route)
+          ? 'content/text'
+          : 'visual/missing',
     ]);
 });

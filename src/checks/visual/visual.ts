@@ -123,7 +123,7 @@ function elementCauses(
 ): Fact[] {
   const losses = ofKind(comparison, 'missing').filter(
     ({ unseen, source = 0 }) =>
-      !unseen && !(contentTellsWords(settings) && isPlainText(comparison.source, source)),
+      unseen !== true && !(contentTellsWords(settings) && (unseen || isPlainText(comparison.source, source))),
   );
   const texts = settings.enabled.includes('content') ? [] : ofKind(comparison, 'text');
   return [

@@ -20,14 +20,17 @@ interface Between {
 
 export type Trait = 'name' | 'url' | 'level' | 'value' | 'disabled';
 
+/** `past-the-end`: the other page's picture ends before its place, and so cannot tell. */
+type Unseen = true | 'past-the-end';
+
 export type Difference = Between &
   (
     | {
         kind: 'missing';
         /** The target's node, where it is there but hidden. */ hiddenAs?: number;
-        /** The pictures do not show its loss. */ unseen?: true;
+        /** The pictures do not show its loss. */ unseen?: Unseen;
       }
-    | { kind: 'extra'; unseen?: true }
+    | { kind: 'extra'; unseen?: Unseen }
     | { kind: 'reordered'; /** The target's node that it now follows. */ after?: number }
     | {
         kind: 'text';
