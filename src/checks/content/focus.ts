@@ -21,10 +21,12 @@ export function focusFacts(pair: Pair, comparison: Comparison): Fact[] {
   if (from < 0 || toSource[to] === from || before === after || areBoxes || varies(pair, 'focus')) return [];
   // An element that is lost, or has changed, is told as that.
   if (comparison.differences.some((one) => one.kind === 'missing' && one.source === from)) return [];
+  // Each link of a menu loses the focus that its own click gave it, for the one reason.
+  const dropsOwn = to < 0 && pair.reference?.effect?.control === from;
   return [
     {
       rule: 'content/focus',
-      cause: `${before} ${after}`,
+      cause: dropsOwn ? `the operated ${source.nodes[from]?.role}` : `${before} ${after}`,
       message: `The focus is no longer on ${before}: ${to < 0 ? 'nothing has it' : `it is on ${after}`}`,
       elements: [refOf(comparison, { source: from, target: to < 0 ? undefined : to }, 'source')],
       details: { from: before, to: after },

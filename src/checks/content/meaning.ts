@@ -1,5 +1,5 @@
 // Roles, accessible names and link targets.
-import type { Comparison, DifferenceOf, Fact, Pair } from '../../model/index.js';
+import type { Comparison, DifferenceOf, Fact, Pair, WiderChange } from '../../model/index.js';
 import { valueOf, varies } from '../../model/index.js';
 import { listSome, plural, quote, truncate } from '../../text/text.js';
 import { pageIdentity, readableUrl } from '../../url/url.js';
@@ -8,6 +8,13 @@ import { enclosing, isInNavigation, ofKind, refOf, withVariation } from '../shar
 import { leadsAlike } from '../shared/link-target.js';
 
 const address = (url = ''): string => truncate(readableUrl(url), 100);
+
+/** Links whose addresses differ in the same one segment, such as a version or a host, were changed together. */
+function changedSegment(from = '', to = ''): WiderChange[] {
+  const [before = [], after = []] = [from, to].map((url) => url.split('/'));
+  const changed = before.flatMap((segment, at) => (segment === after[at] ? [] : `${segment} ${after[at]}`));
+  return before.length === after.length && changed.length === 1 ? [{ key: `segment ${changed[0]}` }] : [];
+}
 
 function roleFacts(comparison: Comparison): Fact[] {
   const roles = ofKind(comparison, 'role');
@@ -92,7 +99,8 @@ function traitFact(change: DifferenceOf<'trait'>, comparison: Comparison, contex
   if (trait === 'url') {
     if (leadsAlike(from ?? '', to ?? '', context)) return [];
     const rule = isInNavigation(comparison.source, source) ? 'content/navigation' : 'content/link';
-    return [{ ...about, rule, message: `${ref.name} now leads to ${address(to)}, not ${address(from)}` }];
+    const message = `${ref.name} now leads to ${address(to)}, not ${address(from)}`;
+    return [{ ...about, rule, message, partOf: changedSegment(from, to) }];
   }
   if (trait === 'value') {
     const isButton = comparison.target.nodes[target ?? -1]?.role === 'button';

@@ -195,7 +195,7 @@ function fieldFacts(before: Placed, after: Placed, pair: Pair, comparison: Compa
               format1Cause: said.join(),
               lead: `Each of these ${said.join(' and ')}:`,
             },
-            partOf: name === 'choices' ? [{ key: values.choices.join() }] : undefined,
+            partOf: /choices|constraint/.test(name) ? [{ key: values[name].join() }] : undefined,
             subject: /type|state|hint/.test(name) ? `looks ${after.node}` : undefined,
           },
         ];

@@ -11,7 +11,7 @@ import type {
   StatePair,
   StyleChange,
 } from '../../model/index.js';
-import { pictureOf, referenceOf, restKeyOf, stateRecordOf } from '../../model/index.js';
+import { editsOf, pictureOf, referenceOf, restKeyOf, stateRecordOf } from '../../model/index.js';
 import type { CheckContext } from '../check.js';
 import { content } from '../content/content.js';
 import { layout } from '../layout.js';
@@ -131,6 +131,7 @@ export function inState(
       seen: { kind, name, widths, screenshots },
       key,
       restKey: restKeyOf(fact),
+      edits: widths && !whole && !blocks ? editsOf(fact) : undefined,
       change: fact.message,
       whole,
     },

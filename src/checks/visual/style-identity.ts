@@ -12,6 +12,7 @@ import {
   childrenOf,
   closest,
   COLOUR,
+  DECLARED,
   fontRatio,
   nodeAt,
   oppositeSide,
@@ -188,7 +189,7 @@ function declarationLink({ changed, before, after }: TracedStyle): string[] {
     .join(' → ');
   return written === ' → ' || written.includes('var(')
     ? []
-    : [`${changed.property.replace(SIDE, '$1')} ${written}`];
+    : [`${DECLARED} ${changed.property.replace(SIDE, '$1')} ${written}`];
 }
 
 /** A ::before and an ::after that went together, or came together, drew one thing. */

@@ -1,5 +1,5 @@
 // Explores one page, breadth first: each control, how what it opens is left, and then the controls that it has opened.
-import { pairOutlines, targetOf } from '../../compare/pairing/pairing.js';
+import { pairOutlines, sourceOf, targetOf } from '../../compare/pairing/pairing.js';
 import type {
   ExploredAction,
   Capture,
@@ -66,14 +66,17 @@ const shownBy = async (operators: Operator[]): Promise<Shown> => ({
 /** Each of the reference's controls, as a node of the target's outline. */
 function counterparts(
   controls: Control[],
-  { operators, controls: [, others = []] }: Shown,
+  { operators, controls: [own = [], others = []] }: Shown,
 ): (number | undefined)[] {
   const [before, after] = operators.map((one) => valueOf(one.capture().parts.outline));
   const pairing = before && after && pairOutlines(before, after);
   return controls.map(({ node, name }) => {
     const paired = pairing && targetOf(pairing, node);
     const isControl = others.some((one) => one.node === paired);
-    return isControl ? paired : (others.find((one) => one.name === name)?.node ?? paired);
+    // A namesake that is another control's counterpart is not this one.
+    const isFree = (other: Control): boolean =>
+      !pairing || !own.some((one) => one.node === sourceOf(pairing, other.node));
+    return isControl ? paired : (others.find((one) => one.name === name && isFree(one))?.node ?? paired);
   });
 }
 

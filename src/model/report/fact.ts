@@ -18,6 +18,8 @@ export interface FactState {
   key: string;
   /** What `restKeyOf` would give for the same change at rest. */
   restKey: string;
+  /** Of a style in a range of widths: the edits behind it, which give other values in each range where they are fluid. */
+  edits?: string[];
   /** The message without the state. */
   change: string;
   /** The facts of a page with this cause are one: `before` the biggest change, and `after` their count. */
@@ -132,6 +134,12 @@ export interface Fact extends Pick<Finding, 'rule' | 'harm' | 'message' | 'fix' 
 export const scopeOfAll = (facts: { scope?: Scope }[]): Scope => unionOf(facts.map(({ scope }) => scope));
 
 export const checkOf = (ruleId: string): string => ruleId.replace(/\/.*/s, '');
+
+/** Begins the link of styles for which one declaration gave way to another. */
+export const DECLARED = 'declared';
+
+export const editsOf = ({ styleChange }: Fact): string[] =>
+  styleChange?.links.filter((link) => link.startsWith(DECLARED)) ?? [];
 
 export const restKeyOf = ({ rule, cause, styleChange }: Fact): string =>
   styleChange ? cause : `${rule} ${cause}`;
