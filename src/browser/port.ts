@@ -80,6 +80,8 @@ export interface TabVisitOptions {
   preload: string;
   /** Even so, an earlier visit's reply is used only where that is safe. */
   useCache: boolean;
+  /** In Chromium, whose tabs serve all users, a cache is one user's. */
+  user?: string;
   /** Takes pictures as for a baseline of format 1. */
   legacy?: boolean;
   listener: TabListener;

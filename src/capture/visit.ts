@@ -150,6 +150,7 @@ export async function beginVisit(tab: Tab, settings: VisitSettings): Promise<Vis
         followsPopups: settings.windows !== undefined,
       }),
       useCache: !secondVisit,
+      user: settings.session?.user,
       legacy: settings.legacy,
       listener: {
         requested(request) {

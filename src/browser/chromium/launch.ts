@@ -93,14 +93,18 @@ export async function launch(
   }
 }
 
-async function drive(browser: PuppeteerBrowser, close: () => Promise<void>): Promise<Browser> {
+async function drive(
+  browser: PuppeteerBrowser,
+  isUnwatched: boolean,
+  close: () => Promise<void>,
+): Promise<Browser> {
   return {
     engine: 'chromium',
     version: (await browser.version()).replace(/^.*\//, ''),
     product: 'Chromium',
     playsDevices: 'with its pixel ratio, user agent and touch',
     isConnected: () => browser.connected,
-    openTab: (options) => openChromiumTab(browser, options),
+    openTab: (options) => openChromiumTab(browser, options, isUnwatched),
     close,
   };
 }
@@ -127,7 +131,7 @@ export async function launchChromium(
     const browser = await (signal ? untilAborted(starting, signal) : starting);
     const untie = tieToUiv(browser.process()?.pid, 'KILL', userDataDir);
     browser.process()?.once('exit', () => void untie());
-    return await drive(browser, async () => {
+    return await drive(browser, found.headlessShell === true, async () => {
       const lastResort = setTimeout(() => browser.process()?.kill('SIGKILL'), CLOSE_MS);
       await browser.close().catch(logDropped('closing Chromium'));
       clearTimeout(lastResort);
@@ -149,7 +153,7 @@ export async function attachChromium(socketUrl: string, afterwards?: () => Promi
     protocolTimeout: 0,
   });
   const tabs: Tab[] = [];
-  const driven = await drive(browser, async () => {
+  const driven = await drive(browser, false, async () => {
     await withDeadline(
       allOrLog(
         'closing a tab',

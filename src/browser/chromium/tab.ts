@@ -11,6 +11,8 @@ import { findStyleSources } from './style-sources.js';
 import { holdWrites } from './write-guard.js';
 
 const STORAGE = 'local_storage,indexeddb,service_workers,cache_storage,file_systems';
+/** All that is drawn of a page between its screenshots, where nobody watches. Its layout and its scripts see the whole viewport. */
+const UNWATCHED_SIZE = { width: 64, height: 64 };
 
 export async function emulate(
   page: Page,
@@ -66,7 +68,12 @@ function plainCookie(cookie: PuppeteerCookie): Cookie {
   };
 }
 
-async function adapt(context: BrowserContext, options: TabOptions, page: Page): Promise<Tab> {
+async function adapt(
+  context: BrowserContext,
+  options: TabOptions,
+  page: Page,
+  isUnwatched = false,
+): Promise<Tab> {
   const { device } = options;
   const session = await page.createCDPSession();
   let listener: TabListener | undefined;
@@ -74,6 +81,8 @@ async function adapt(context: BrowserContext, options: TabOptions, page: Page): 
   let visitPreload: string | undefined;
   let legacy = false;
   let isCacheSafe = true;
+  let cacheUser: string | undefined;
+  let drawsAll = !isUnwatched || device !== undefined;
   let releaseWrites: (() => Promise<boolean>) | undefined;
   let nextAnswer: DialogAnswer | undefined;
   let adoptPopup: ((popup: Popup) => void) | undefined;
@@ -122,6 +131,8 @@ async function adapt(context: BrowserContext, options: TabOptions, page: Page): 
     // A browser that uiv did not start may draw scroll bars, which take a part of the viewport.
     session.send('Emulation.setScrollbarsHidden', { hidden: true }),
     page.evaluateOnNewDocument(options.preload),
+    !drawsAll &&
+      session.send('Emulation.setVisibleSize', UNWATCHED_SIZE).catch(logDropped('shrinking a tab')),
   ]);
 
   async function resize(next: Viewport): Promise<void> {
@@ -133,8 +144,23 @@ async function adapt(context: BrowserContext, options: TabOptions, page: Page): 
       height: viewport.height,
       deviceScaleFactor: device?.scale ?? 1,
       mobile: false,
+      dontSetVisibleSize: !drawsAll,
     });
   }
+
+  /** A mouse wheel scrolls only what is drawn, and format 1 keeps its own conditions. The tab then stays so. */
+  async function drawAll(): Promise<void> {
+    if (drawsAll) return;
+    drawsAll = true;
+    const own = viewport;
+    viewport = { width: 0, height: 0 };
+    await session.send('Emulation.clearDeviceMetricsOverride');
+    if (own.width > 0) await resize(own);
+  }
+
+  /** Turning the cache off empties the renderer's own. The next visit turns it on again. */
+  const clearCache = (): Promise<unknown> =>
+    Promise.all([session.send('Network.clearBrowserCache'), page.setCacheEnabled(false)]);
 
   return {
     resize,
@@ -147,6 +173,9 @@ async function adapt(context: BrowserContext, options: TabOptions, page: Page): 
     },
     async begin(visit) {
       legacy = visit.legacy === true;
+      if (legacy) await drawAll();
+      if (visitPreload && visit.user !== cacheUser) await clearCache();
+      cacheUser = visit.user;
       const [{ identifier }] = await Promise.all([
         page.evaluateOnNewDocument(visit.preload),
         visitPreload && page.removeScriptToEvaluateOnNewDocument(visitPreload),
@@ -173,7 +202,7 @@ async function adapt(context: BrowserContext, options: TabOptions, page: Page): 
     answerNextDialog: (answer) => Promise.resolve(void (nextAnswer = answer)),
     tellsDownloads: true,
     onPopup: (adopt) => void (adoptPopup = adopt),
-    puppeteerPage: () => Promise.resolve(page),
+    puppeteerPage: () => drawAll().then(() => page),
     async clear() {
       listener = undefined;
       // The session storage of an origin that the tab has left is out of reach.
@@ -181,9 +210,7 @@ async function adapt(context: BrowserContext, options: TabOptions, page: Page): 
       await page.goto('about:blank', { timeout: 0 });
       if (releaseWrites && !(await releaseWrites())) return false;
       releaseWrites = undefined;
-      // Turning the cache off empties the renderer's own. The next visit turns it on again.
-      if (!isCacheSafe)
-        await Promise.all([session.send('Network.clearBrowserCache'), page.setCacheEnabled(false)]);
+      if (!isCacheSafe) await clearCache();
       isCacheSafe = true;
       await Promise.all([
         session.send('Network.clearBrowserCookies'),
@@ -203,10 +230,14 @@ async function adapt(context: BrowserContext, options: TabOptions, page: Page): 
   };
 }
 
-export async function openChromiumTab(browser: Browser, options: TabOptions): Promise<Tab> {
+export async function openChromiumTab(
+  browser: Browser,
+  options: TabOptions,
+  isUnwatched: boolean,
+): Promise<Tab> {
   const context = await browser.createBrowserContext({ downloadBehavior: { policy: 'deny' } });
   try {
-    return await adapt(context, options, await context.newPage());
+    return await adapt(context, options, await context.newPage(), isUnwatched);
   } catch (error) {
     await context.close().catch(logDropped('closing a tab that did not open'));
     throw error;

@@ -133,10 +133,11 @@ export async function startVisit(
     calls: run.calls[side],
     signal,
   };
+  // A tab's cache is one user's, and only Chromium can empty it for the next.
+  const user = engine === 'chromium' ? '' : (visitOptions.session?.user ?? '');
   for (let attempt = 0; ; attempt++) {
-    // A tab's headers and cache are one user's.
     const lease = await tabs.lease(
-      `${side} ${visitOptions.session?.user ?? ''} ${JSON.stringify(device)} ${variantLabel(place)} ${Boolean(options.intercept)}`,
+      `${side} ${user} ${JSON.stringify(device)} ${variantLabel(place)} ${Boolean(options.intercept)}`,
       options,
       settings.legacy ? 'legacy' : settings.mouse ? 'mouse' : 'none',
     );
