@@ -24,6 +24,7 @@ import type {
   Part,
   ReferenceWords,
   ReportTerms,
+  Route,
   RuleId,
 } from '../model/index.js';
 import { isLoginRoute, referenceOf, referenceWords, type Side, valueOf } from '../model/index.js';
@@ -381,7 +382,7 @@ const warning = (rule: RuleId, cause: string, message: string): JudgedFact => ({
 const MIN_SAME_ROUTES = 3;
 
 /** Adds the warnings for walls that no single page gives away. */
-function withSharedWalls(pages: JudgedPage[]): JudgedPage[] {
+function withSharedWalls(pages: JudgedPage[], planned: Route[]): JudgedPage[] {
   // Somebody has looked at what a baseline holds.
   const routes = informativePages(pages).filter(
     ({ place, evidence }) => place.flow === undefined && !evidence?.approved,
@@ -397,7 +398,13 @@ function withSharedWalls(pages: JudgedPage[]): JudgedPage[] {
     const message = `The route shows a login form, ${quote(same[0].summary.target.login ?? '')}, so the page behind it went unseen`;
     for (const page of same) walls.set(page, warning('load/wall', 'login form', message));
   }
-  if (walls.size === 0 && open.length === routes.length && showsOnePage(routes, 'target', MIN_SAME_ROUTES)) {
+  // A page's own `#/` links are often its filters, which show the same while its list is empty.
+  const filters = new Set(
+    planned.flatMap(({ path, origin }) => (origin === 'crawl' && path.includes('#') ? path : [])),
+  );
+  const own = routes.filter(({ place }) => !filters.has(place.route));
+  const showsOne = [routes, own].every((some) => showsOnePage(some, 'target', MIN_SAME_ROUTES));
+  if (walls.size === 0 && open.length === routes.length && showsOne) {
     const title = open[0]?.summary.target.title;
     const message = `Every route shows the same page${title ? `, ${quote(title)}` : ''}, so their own pages went unseen`;
     for (const page of open) walls.set(page, warning('load/same-page', '', message));
@@ -474,8 +481,13 @@ function baselineGaps(pages: JudgedPage[], { approveCommand, skipsChecks }: Repo
 }
 
 /** What the pages show together. A shard holds too few to tell, and leaves that to the merged report. */
-export function assessRun(judged: JudgedPage[], { gate }: JudgingSettings, terms: ReportTerms): RunEvidence {
-  const pages = terms.shard ? judged : withSharedWalls(judged);
+export function assessRun(
+  judged: JudgedPage[],
+  { gate }: JudgingSettings,
+  terms: ReportTerms,
+  planned: Route[] = [],
+): RunEvidence {
+  const pages = terms.shard ? judged : withSharedWalls(judged, planned);
   if (terms.reference === 'baseline') return baselineGaps(pages, terms);
   const flaw = terms.shard ? undefined : sourceFlaw(pages);
   if (flaw === undefined) return { pages, errors: [] };

@@ -201,7 +201,7 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
   const routes = summariseRoutes(discovery);
   const explore = exploreResult(planned);
   const { gate, rules } = scenario;
-  const seen = assessRun(gathered, scenario, terms);
+  const seen = assessRun(gathered, scenario, terms, discovery?.routes);
   const { items, unused } = applyWaivers([...seen.pages, ...sent], { rules, gate, accepted: terms.accepted });
   const waived = (items.slice(0, seen.pages.length) as JudgedPage[]).map(withUnseen);
   const judged = withUndone(waived, terms.accepted, unused);

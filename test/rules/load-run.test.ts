@@ -1,4 +1,5 @@
 // The rules of `load` that only several pages together can show.
+import { expect, test } from 'vitest';
 import { judgedPage, reportOf } from '../support/captures.js';
 import { tableOf } from './table.js';
 
@@ -16,4 +17,15 @@ rule('load/same-page', {
   severity: 'warn',
   says: 'Every route shows the same page',
   nearMiss: { '/': 'Welcome', '/tea': 'Welcome', '/cart': 'Your cart' },
+});
+
+test.each([
+  ['crawl', []],
+  [undefined, ['load/same-page']],
+])('hash routes of origin %s that show one page give %j', async (origin, rules) => {
+  const routes = ['/', '/#/active', '/#/done'].map((path) => ({ path, origin }));
+  const pages = await Promise.all(routes.map(({ path }) => judgedPage({ route: { path } })));
+  const discovery = { routes, absent: [], warnings: [], viewportCount: 1 };
+  const { findings } = await reportOf({ outcome: { pages, discovery } });
+  expect(findings.map((finding) => finding.rule)).toEqual(rules);
 });
