@@ -31,9 +31,9 @@ export interface Sources {
   ofStyle(built: BuiltDeclaration, page: SourcePage): Promise<string | undefined>;
 }
 
-/** A hash in its name, or a rule far into a line, shows that a tool wrote the sheet. */
+/** A hash in its name, Next's folder, or a rule far into a line, shows that a tool wrote the sheet. */
 const isBundled = (url: string, column: number): boolean =>
-  column > 200 || stablePath(url) !== withoutQuery(url) || withoutQuery(url).endsWith('.min.css');
+  column > 200 || stablePath(url) !== withoutQuery(url) || /\.min\.css$|\/_next\//.test(withoutQuery(url));
 
 export function createSources(app: AppFiles): Sources {
   const maps = createSourceMaps(app);

@@ -1,11 +1,14 @@
 // Finds a built CSS rule among the style sheets that the author wrote. A production build of Vite has no maps for CSS.
+import { existsSync, realpathSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { createRequire } from 'node:module';
+import { join, sep } from 'node:path';
 import type { AtRule, Container, Rule } from 'postcss';
 import type { BuiltDeclaration } from '../model/index.js';
 import { stableSelector } from '../text/generated-names.js';
-import { logDropped } from '../util/debug.js';
+import { logAndReturn, logDropped } from '../util/debug.js';
 import { groupBy } from '../util/group-by.js';
+import { pathFrom } from '../util/path.js';
 
 const MAX_FILES = 3000;
 const MAX_FILE_BYTES = 500_000;
@@ -106,18 +109,39 @@ export async function indexRules(files: WrittenFile[]): Promise<WrittenRules> {
   );
 }
 
-/** A project's style sheets and components, without what was built or installed. */
-export async function readWrittenFiles(dir: string): Promise<WrittenFile[]> {
-  const { glob } = await import('tinyglobby');
-  const names = await glob('**/*.{css,scss,less,pcss,vue,svelte,astro}', {
-    cwd: dir,
-    deep: 10,
-    followSymbolicLinks: false,
-    ignore: [`**/{${BUILT_FOLDERS}}/**`, '**/*.min.css'],
+/** The folders of the packages that an app takes from its own workspace. They are linked, not installed. */
+async function workspacePackagesOf(dir: string): Promise<string[]> {
+  const manifest = join(dir, 'package.json');
+  const { dependencies, devDependencies } = JSON.parse(await readFile(manifest, 'utf8')) as Record<
+    string,
+    object
+  >;
+  return Object.keys({ ...dependencies, ...devDependencies }).flatMap((name) => {
+    const places = createRequire(manifest).resolve.paths(name) ?? [];
+    const link = places.map((place) => join(place, name)).find(existsSync);
+    const folder = link && realpathSync(link);
+    return folder && !folder.split(sep).includes('node_modules') ? [folder] : [];
   });
+}
+
+/** The style sheets and components of a project and its workspace packages, without what was built or installed. */
+export async function readWrittenFiles(given: string): Promise<WrittenFile[]> {
+  const { glob } = await import('tinyglobby');
+  const dir = realpathSync(given);
+  async function namesIn(folder: string): Promise<string[]> {
+    const found = await glob('**/*.{css,scss,less,pcss,vue,svelte,astro}', {
+      cwd: folder,
+      deep: 10,
+      followSymbolicLinks: false,
+      ignore: [`**/{${BUILT_FOLDERS}}/**`, '**/*.min.css'],
+    });
+    return found.sort().map((name) => pathFrom(dir, join(folder, name)));
+  }
+  const packages = await workspacePackagesOf(dir).catch(logAndReturn('finding workspace packages', []));
+  const names = [...new Set((await Promise.all([dir, ...packages].map(namesIn))).flat())];
   const files: WrittenFile[] = [];
   let bytes = 0;
-  for (const file of names.sort().slice(0, MAX_FILES)) {
+  for (const file of names.slice(0, MAX_FILES)) {
     const { size } = await stat(join(dir, file));
     if (size > MAX_FILE_BYTES || bytes + size > MAX_TOTAL_BYTES) continue;
     bytes += size;

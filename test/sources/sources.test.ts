@@ -1,3 +1,5 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { RequestError } from '../../src/http/request.js';
 import { projectPath } from '../../src/sources/source-map.js';
@@ -149,4 +151,26 @@ describe('a style with no map', () => {
     const app = appWith({ '/assets/app.js': 'run()', '/assets/app.js.map': JSON_MAP });
     expect(await app.ofStyle(built('.total[data-v-7c4a4c96]'), PAGE)).toBe('src/Cart.vue:4');
   });
+});
+
+test("a style in Next's development sheet is traced to a package of the workspace, not to an installed one", async () => {
+  const rule = '.buy {\n  color: red;\n}';
+  const root = project({
+    'apps/web/package.json': { dependencies: { ui: '*', kit: '1' } },
+    'packages/ui/ui.css': rule,
+    'node_modules/kit/kit.css': rule,
+  });
+  mkdirSync(join(root, 'apps/web/node_modules'));
+  symlinkSync(join(root, 'packages/ui'), join(root, 'apps/web/node_modules/ui'), 'junction');
+  const built = {
+    url: `${APP}/_next/static/css/app/layout.css?v=1`,
+    line: 6,
+    column: 3,
+    selectors: ['.buy'],
+    conditions: [],
+    property: 'color',
+    properties: ['color'],
+    value: 'red',
+  };
+  expect(await appWith({}, join(root, 'apps/web')).ofStyle(built, PAGE)).toBe('../../packages/ui/ui.css:2');
 });
