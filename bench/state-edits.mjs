@@ -81,6 +81,8 @@ function edited(index, removes) {
 
 async function pictureWith(page, rules, fullPage = false) {
   await page.evaluate((text) => document.adoptedStyleSheets[0].replaceSync(text), rules);
+  // New rules ask for their background pictures anew.
+  await page.waitForNetworkIdle({ idleTime: 30 });
   return Buffer.from(await page.screenshot({ optimizeForSpeed: true, fullPage }));
 }
 
@@ -122,12 +124,12 @@ async function showsInMedia(page, { query, css: other }) {
   return false;
 }
 
-/** Each kind of edit is one run, with the checks that are to find it. At a viewport's own width, that is `visual`. */
+/** Each kind of edit is one run, with the checks that are to find it. What shows at rest too is `visual`'s. */
 const KINDS = {
   input: {
     subjects: (declaration) => inputSelectors(declaration).map(subjectOf),
     shows: showsOnInput,
-    checks: 'pointer,keyboard',
+    checks: 'pointer,keyboard,visual',
     viewports: [`${VIEWPORT.width}x${VIEWPORT.height}`],
   },
   media: {
@@ -156,7 +158,7 @@ async function plannedEdits(executablePath, url, kind) {
     await page.evaluate(
       (rules, file) => {
         document.querySelector(`link[href$="${file}"]`).remove();
-        document.adoptedStyleSheets = [new CSSStyleSheet(), new CSSStyleSheet()];
+        document.adoptedStyleSheets = [new CSSStyleSheet({ baseURL: file }), new CSSStyleSheet()];
         document.adoptedStyleSheets[0].replaceSync(rules);
         document.adoptedStyleSheets[1].replaceSync(
           '*, :root { transition: none !important; caret-color: transparent !important; scroll-behavior: auto !important }',
