@@ -14,6 +14,7 @@ import puppeteer from 'puppeteer-core';
 import sirv from 'sirv';
 import { uiv } from '../scripts/steps.mjs';
 import { sharedBrowser, timed } from './peers.mjs';
+import { ARGS } from './tools.mjs';
 
 const STATE = /:(hover|focus)(-visible|-within)?\b/;
 const QUERY = /width|print/;
@@ -140,11 +141,10 @@ const KINDS = {
 };
 
 async function plannedEdits(executablePath, url, kind) {
-  const args = ['--disable-background-networking', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
   const browser = await puppeteer.launch({
     executablePath,
     headless: 'shell',
-    args,
+    args: ARGS,
     defaultViewport: VIEWPORT,
   });
   try {

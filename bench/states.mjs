@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { uiv } from '../scripts/steps.mjs';
 import { sharedBrowser, timed } from './peers.mjs';
 import { shop, upgrade } from './sites.mjs';
+import { scenarioOf } from './tools.mjs';
 
 const CHECKS = ['pointer', 'keyboard', 'media', 'headers'];
 const MOST_ADDED = { equal: 0.05, differing: 0.5 };
@@ -50,11 +51,10 @@ async function measure(name, kind, file) {
   );
 }
 
-async function measureSite(name, kind, { source, target, routes, localStorage, close }) {
+async function measureSite(name, kind, site) {
   const file = join(folder, 'uiv.yaml');
-  const user = localStorage && { auth: { user: { localStorage } }, as: 'user' };
-  writeFileSync(file, JSON.stringify({ source, target, routes, ...user }));
-  await measure(`${kind}: ${name}`, kind, file).finally(close);
+  writeFileSync(file, JSON.stringify(scenarioOf(site)));
+  await measure(`${kind}: ${name}`, kind, file).finally(site.close);
 }
 
 async function measureAll(pages) {

@@ -148,7 +148,7 @@ function createVisitor(
   // A registry's routes were pages when it was written, so one that no app has now is lost.
   const demanded = new Set(scenario.routes.filter(({ guessed }) => !guessed));
   const identify = createIdentifier(context);
-  const cacheOf = createPageCache(context, context.pageCacheDir);
+  const cacheOf = createPageCache(context);
   let homeViews: Promise<HomeViews> | undefined;
   /** By user. */
   const firstRoutes = new Map<string | undefined, Route>();

@@ -1,11 +1,11 @@
 // Keeps a revision's pages from run to run. A page is not visited again while both apps serve, byte for byte, the files
 // that it loaded. Only folders that uiv serves itself take part, since their replies depend on nothing but the files.
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { agentScript, ask } from '../../capture/agent.js';
 import type { Visit } from '../../capture/visit.js';
 import type { CheckContext } from '../../checks/check.js';
-import type { Capture, Pair, Place, RequestRecord, Side } from '../../model/index.js';
+import type { Capture, Pair, RequestRecord, Side } from '../../model/index.js';
 import { annotate, BOTH_SIDES, ok, valueOf } from '../../model/index.js';
 import { fileNameOf, screenshotFile } from '../../store/file-name.js';
 import { appRelative } from '../../url/url.js';
@@ -78,12 +78,11 @@ function movedTo(capture: Capture, side: Side, appUrl: string): Capture {
   return { ...(JSON.parse(json) as Capture), side };
 }
 
-/** Gives each page's entry in `dir`, or nothing for a page that is always visited. */
+/** Gives each page's entry, or nothing for a page that is always visited. */
 export function createPageCache(
   run: PageContext,
-  dir: string | undefined,
 ): (job: PageJob, context: CheckContext) => PageCache | undefined {
-  const { scenario, apps, folder, secrets } = run;
+  const { scenario, apps, folder, secrets, pageCacheDir: dir } = run;
   const { emulate, network, timeouts } = scenario;
   const isPlain = network.mock.length === 0 && !network.replay && !run.har;
   if (dir === undefined || !isPlain || BOTH_SIDES.some((side) => apps[side]?.info.kind !== 'static'))
@@ -131,7 +130,8 @@ export function createPageCache(
     const key = sha256(
       JSON.stringify([ofTheRun, place, viewport, route.waitFor, route.expect, context.settings]),
     );
-    const [jsonFile, pngFile] = filesOf(dir, place);
+    const name = join(dir, fileNameOf(place));
+    const [jsonFile, pngFile] = [`${name}.json`, `${name}.png`];
     let loaded: string[] | undefined;
 
     async function restore(side: Side, cached: Capture, png?: Buffer): Promise<OpenPage> {
@@ -194,7 +194,7 @@ export function createPageCache(
         const capture = { ...reference, sameAsMadeUpPath: undefined };
         try {
           await mkdir(dir, { recursive: true });
-          if (screenshot) await writeFile(pngFile, await readFile(join(folder.dir, screenshot.path)));
+          if (screenshot) await copyFile(join(folder.dir, screenshot.path), pngFile);
           await writeFile(jsonFile, JSON.stringify({ format: 1, key, replies, capture }));
         } catch (error) {
           logDropped('writing a page to the cache')(error);
@@ -203,8 +203,3 @@ export function createPageCache(
     };
   };
 }
-
-const filesOf = (dir: string, place: Place): [json: string, png: string] => [
-  join(dir, `${fileNameOf(place)}.json`),
-  join(dir, `${fileNameOf(place)}.png`),
-];
