@@ -115,6 +115,8 @@ export interface StyleQuery {
   /** An expression that gives the element in the top frame. */
   element: string;
   pseudo?: string;
+  /** An element inside it that is asked about too, and the number of ancestors of each. One answer serves for both. */
+  via?: { element: string; depth: number; ownDepth: number };
   properties: { name: string; inherits: boolean }[];
 }
 

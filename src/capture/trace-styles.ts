@@ -53,6 +53,28 @@ const byElement = (outline: Outline, questions: StyleQuestion[]): Asked[] => [
   ...groupBy(questions, (one) => `${one.node} ${pseudoOf(outline, one)}`).values(),
 ];
 
+/** A pseudo-element is asked about through its owner. */
+function ownerOf({ nodes }: Outline, node: number): number {
+  const { tag = '', parent = node } = nodes[node] ?? {};
+  return tag.startsWith('::') ? parent : node;
+}
+
+const elementAt = (outline: Outline, node: number): string => `${AGENT}.element(${ownerOf(outline, node)})`;
+
+/** For each element around these, one of the innermost of them. An answer is large, and has the ancestors' rules too. */
+function innermostOf(outline: Outline, nodes: number[]): Map<number, StyleQuery['via']> {
+  const vias = new Map<number, StyleQuery['via']>();
+  for (const node of nodes.map((one) => ownerOf(outline, one)).sort((a, b) => b - a)) {
+    if (vias.has(node)) continue;
+    const path: number[] = [];
+    for (let at = outline.nodes[node]; at && at.parent >= 0; at = outline.nodes[at.parent])
+      path.unshift(at.parent);
+    for (const [ownDepth, ancestor] of path.entries())
+      vias.set(ancestor, { element: elementAt(outline, node), depth: path.length, ownDepth });
+  }
+  return vias;
+}
+
 const rewrittenSheets = new WeakMap<Visit, Set<string>>();
 
 function shortenerFor(visit: Visit): SheetShortener {
@@ -80,8 +102,13 @@ async function askBrowser(
 ): Promise<Map<StyleQuestion, StyleSource>> {
   if (!visit.tab.findStyleSources || questions.length === 0) return new Map();
   const elements = byElement(outline, questions);
+  const vias = innermostOf(
+    outline,
+    elements.map(([{ node }]) => node),
+  );
   const queries = elements.map((asked): StyleQuery => ({
-    element: `${AGENT}.element(${asked[0].node})`,
+    element: elementAt(outline, asked[0].node),
+    via: vias.get(asked[0].node),
     pseudo: pseudoOf(outline, asked[0]),
     properties: asked.map(({ name, inherits }) => ({ name: name.replace(/^::\w+ /, ''), inherits })),
   }));

@@ -2,6 +2,10 @@
 import createDebug from 'debug';
 import { messageOf } from './error.js';
 
+// Puppeteer makes a logger for each message of the browser, and each logger would ask the system for a terminal.
+const hasColours = (createDebug as unknown as { useColors(): boolean }).useColors();
+Object.assign(createDebug, { useColors: () => hasColours });
+
 /** One for each run of this process: what a run left behind may still fail after it has ended. */
 const redactors: ((text: string) => string)[] = [];
 

@@ -106,6 +106,28 @@ async function placeholderOf(session: CDPSession, objectId: string): Promise<{ n
   return nodeIds[0] ? { nodeId: nodeIds[0] } : undefined;
 }
 
+interface Matched {
+  /** The element's own rules, and then those of each ancestor. */
+  levels: Block[][];
+  pseudos: Map<string, Block[]>;
+}
+
+async function matchedOf(
+  session: CDPSession,
+  expression: string,
+  nodeOf: typeof placeholderOf = (_, objectId) => session.send('DOM.requestNode', { objectId }),
+): Promise<Matched | undefined> {
+  const { objectId } = (await session.send('Runtime.evaluate', { expression })).result;
+  const node = objectId && (await nodeOf(session, objectId));
+  if (!node) return undefined;
+  const matched = await session.send('CSS.getMatchedStylesForNode', node);
+  const { inherited = [], pseudoElements = [] } = matched;
+  return {
+    levels: [matched, ...inherited].map((one) => blocksOf(one.matchedCSSRules, one.inlineStyle)),
+    pseudos: new Map(pseudoElements.map(({ pseudoType, matches }) => [pseudoType, blocksOf(matches)])),
+  };
+}
+
 function builtOf(
   block: Block,
   { name, value, range }: CssDeclaration,
@@ -223,30 +245,30 @@ export async function findStyleSources(
     return undefined;
   }
 
-  async function answer({ element, pseudo, properties }: StyleQuery): Promise<(FoundStyle | undefined)[]> {
-    const { objectId } = (await session.send('Runtime.evaluate', { expression: element })).result;
-    if (!objectId) return [];
-    const placeholder = pseudo === 'placeholder' ? await placeholderOf(session, objectId) : undefined;
-    const matched = await session.send(
-      'CSS.getMatchedStylesForNode',
-      placeholder ?? (await session.send('DOM.requestNode', { objectId })),
-    );
-    const own = blocksOf(matched.matchedCSSRules, matched.inlineStyle);
-    const inherited = (matched.inherited ?? []).map(({ matchedCSSRules, inlineStyle }) =>
-      blocksOf(matchedCSSRules, inlineStyle),
-    );
-    const levels =
-      pseudo && !placeholder
-        ? [
-            blocksOf(matched.pseudoElements?.find(({ pseudoType }) => pseudoType === pseudo)?.matches),
-            own,
-            ...inherited,
-          ]
-        : [own, ...inherited];
+  const matches = new Map<string, Promise<Matched | undefined>>();
+  function matchedOnce(element: string): Promise<Matched | undefined> {
+    const matched = matches.get(element) ?? matchedOf(session, element);
+    matches.set(element, matched);
+    return matched;
+  }
+
+  async function levelsOf({ element, pseudo, via }: StyleQuery): Promise<Block[][] | undefined> {
+    const placeholder = pseudo === 'placeholder' && (await matchedOf(session, element, placeholderOf));
+    if (placeholder) return placeholder.levels;
+    const inner = via && !pseudo && (await matchedOnce(via.element));
+    // The browser also counts ancestors in its own shadow roots, such as that of a <details>.
+    if (inner && inner.levels.length === via.depth + 1) return inner.levels.slice(via.depth - via.ownDepth);
+    const own = await matchedOnce(element);
+    return own && pseudo ? [own.pseudos.get(pseudo) ?? [], ...own.levels] : own?.levels;
+  }
+
+  async function answer(query: StyleQuery): Promise<(FoundStyle | undefined)[]> {
+    const levels = await levelsOf(query);
+    if (!levels) return [];
     const none: FoundStyle = { rule: '', declaration: '', bodyHash: '', beaten: [] };
     const styledClasses = [...new Set(levels[0]?.flatMap(({ selectors }) => selectors.flatMap(classesIn)))];
     return Promise.all(
-      properties.map(async (property) => ({
+      query.properties.map(async (property) => ({
         ...((await sourceIn(levels, property, 0)) ?? none),
         styledClasses,
       })),

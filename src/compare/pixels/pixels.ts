@@ -104,9 +104,16 @@ async function countWithOdiff(sourceFile: string, target: Shot, options: PixelOp
 /** The rows that only the taller picture has count whole. */
 function countInPlace(a: Raster, b: Raster, tolerance: number): number {
   let count = b.width * Math.abs(a.height - b.height);
-  for (let y = Math.min(a.height, b.height) - 1; y >= 0; y--)
-    for (let column = 0; column < b.columns; column++)
-      count += countChanged(a, stripAt(a, column, y), b, stripAt(b, column, y), tolerance);
+  const height = Math.min(a.height, b.height);
+  for (let column = 0; column < b.columns; column++) {
+    for (let y = 0, inStrip = 0; y < height; y++) {
+      const one = stripAt(a, column, y);
+      const other = stripAt(b, column, y);
+      if (y === 0 || one !== stripAt(a, column, y - 1) || other !== stripAt(b, column, y - 1))
+        inStrip = countChanged(a, one, b, other, tolerance);
+      count += inStrip;
+    }
+  }
   return count;
 }
 

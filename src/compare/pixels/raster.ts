@@ -45,6 +45,10 @@ function toRaster(width: number, height: number, readRows: (rows: Uint32Array) =
   const rows = new Uint32Array(width * ROWS_AT_ONCE);
   let count = 1;
 
+  const bytes = Buffer.from(rows.buffer);
+  const repeatsRow = (start: number): boolean =>
+    bytes.compare(bytes, 4 * (start - width), 4 * start, 4 * start, 4 * (start + width)) === 0;
+
   function isStrip(strip: number, start: number, end: number): boolean {
     for (let at = start, own = strip * STRIP_PX; at < end; at++, own++)
       if (rows[at] !== pixels[own]) return false;
@@ -69,6 +73,10 @@ function toRaster(width: number, height: number, readRows: (rows: Uint32Array) =
   for (let y = 0; y < height; y++) {
     if (y % ROWS_AT_ONCE === 0) readRows(rows);
     const rowStart = (y % ROWS_AT_ONCE) * width;
+    if (rowStart > 0 && repeatsRow(rowStart)) {
+      strips.copyWithin(y * columns, (y - 1) * columns, y * columns);
+      continue;
+    }
     for (let column = 0; column < columns; column++) {
       const start = rowStart + column * STRIP_PX;
       const end = Math.min(start + STRIP_PX, rowStart + width);
@@ -163,11 +171,15 @@ function writeTiff(raster: Raster, descriptor: number): void {
   for (let top = 0; top < height; top += ROWS_AT_ONCE) {
     let to = 0;
     for (let y = top; y < Math.min(height, top + ROWS_AT_ONCE); y++) {
+      // Most of a row is as the one above, which is copied at once.
+      if (y > top) rows.copyWithin(to, to - width, to);
       for (let left = 0; left < width; left += STRIP_PX) {
-        const start = stripAt(raster, left / STRIP_PX, y) * STRIP_PX;
-        for (let from = start, end = start + Math.min(STRIP_PX, width - left); from < end; from++)
-          rows[to++] = pixels[from] as number;
+        const strip = stripAt(raster, left / STRIP_PX, y);
+        if (y > top && strip === stripAt(raster, left / STRIP_PX, y - 1)) continue;
+        for (let at = 0, length = Math.min(STRIP_PX, width - left); at < length; at++)
+          rows[to + left + at] = pixels[strip * STRIP_PX + at] as number;
       }
+      to += width;
     }
     writeFileSync(descriptor, rows.subarray(0, to));
   }

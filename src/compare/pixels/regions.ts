@@ -3,6 +3,7 @@ import type { Box } from '../../model/index.js';
 import { differs, type Raster, STRIP_PX, stripAt } from './raster.js';
 
 const CELL_PX = 8;
+const STRIP_CELLS = STRIP_PX / CELL_PX;
 /** Changes this many cells apart, such as the words of a line, are one region. */
 const REACH_CELLS = 2;
 
@@ -17,6 +18,8 @@ interface Coverage {
   boxes: Int32Array;
   /** 1 for each strip that has no uncovered pixel. */
   wholeStrips: Uint8Array;
+  /** The row since which it has been so. */
+  sinceY: number;
 }
 
 /** For rows that are asked for from the top down. */
@@ -33,7 +36,11 @@ function coverageOf(boxes: Box[], width: number): (y: number) => Coverage {
     })
     .sort((a, b) => b.y - a.y);
   const steps = new Int32Array(width + 1);
-  const coverage = { boxes: new Int32Array(width), wholeStrips: new Uint8Array(Math.ceil(width / STRIP_PX)) };
+  const coverage = {
+    boxes: new Int32Array(width),
+    wholeStrips: new Uint8Array(Math.ceil(width / STRIP_PX)),
+    sinceY: 0,
+  };
   return (y) => {
     const before = edges.length;
     for (let edge = edges.at(-1); edge && edge.y <= y; edges.pop(), edge = edges.at(-1)) {
@@ -41,6 +48,7 @@ function coverageOf(boxes: Box[], width: number): (y: number) => Coverage {
       steps[edge.right] = (steps[edge.right] as number) - edge.change;
     }
     if (edges.length === before) return coverage;
+    coverage.sinceY = y;
     coverage.wholeStrips.fill(1);
     for (let x = 0, sum = 0; x < width; x++) {
       coverage.boxes[x] = sum += steps[x] as number;
@@ -60,6 +68,20 @@ export function changedRegions(a: Raster, b: Raster, tolerance: number, ignore: 
   const changedCells: number[] = [];
   const coverageAt = coverageOf(ignore, width);
 
+  /** By cell, the changed pixels of the last row that was counted. Most strips are as those above them. */
+  const inRow = new Uint8Array(b.columns * STRIP_CELLS);
+
+  function countStrip(column: number, one: number, other: number, { boxes }: Coverage): void {
+    inRow.fill(0, column * STRIP_CELLS, (column + 1) * STRIP_CELLS);
+    for (let x = column * STRIP_PX, at = 0; at < STRIP_PX && x < width; x++, at++) {
+      if (
+        boxes[x] === 0 &&
+        differs(a.pixels[one * STRIP_PX + at], b.pixels[other * STRIP_PX + at], tolerance)
+      )
+        inRow[(x / CELL_PX) | 0] = (inRow[(x / CELL_PX) | 0] as number) + 1;
+    }
+  }
+
   for (let y = 0; y < height; y++) {
     const firstCell = Math.floor(y / CELL_PX) * columns;
     let coverage: Coverage | undefined;
@@ -69,12 +91,12 @@ export function changedRegions(a: Raster, b: Raster, tolerance: number, ignore: 
       if (a.hashes[one] === b.hashes[other]) continue;
       coverage ??= coverageAt(y);
       if (coverage.wholeStrips[column]) continue;
-      for (let x = column * STRIP_PX, at = 0; at < STRIP_PX && x < width; x++, at++) {
-        if (coverage.boxes[x] !== 0) continue;
-        if (!differs(a.pixels[one * STRIP_PX + at], b.pixels[other * STRIP_PX + at], tolerance)) continue;
-        const cell = firstCell + ((x / CELL_PX) | 0);
-        if (cells[cell] === 0) changedCells.push(cell);
-        cells[cell] = (cells[cell] as number) + 1;
+      if (y === coverage.sinceY || one !== stripAt(a, column, y - 1) || other !== stripAt(b, column, y - 1))
+        countStrip(column, one, other, coverage);
+      for (let at = column * STRIP_CELLS; at < (column + 1) * STRIP_CELLS; at++) {
+        if (inRow[at] === 0) continue;
+        if (cells[firstCell + at] === 0) changedCells.push(firstCell + at);
+        cells[firstCell + at] = (cells[firstCell + at] as number) + (inRow[at] as number);
       }
     }
   }
