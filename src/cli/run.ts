@@ -8,7 +8,7 @@ import { askToInstall, confirm } from './consent.js';
 import { CANCELLED, EXIT_CODES, worstExitCode } from './exit-code.js';
 import { loadOrDetect } from './load-or-detect.js';
 import { catchSignals } from './signals.js';
-import { optimiseLate } from './v8-flags.js';
+import { tuneV8 } from './v8-flags.js';
 
 /** Reads every file before any is run, so that all their problems show at once. */
 async function loadAll(files: (string | undefined)[], flags: RunFlags): Promise<Scenario[]> {
@@ -55,7 +55,7 @@ export async function runCommand(files: string[], flags: RunFlags): Promise<numb
   const scenarios = withOwnFolders(await loadAll(files.length > 0 ? files : [defaultScenarioIn()], flags));
   const interruption = catchSignals();
   const [{ run }, { printOutcome }] = await Promise.all([import('../run/run.js'), import('./summary.js')]);
-  optimiseLate();
+  tuneV8();
 
   const exitCodes: number[] = [];
   for (const scenario of scenarios) {

@@ -6,7 +6,7 @@ import { messageOf } from '../util/error.js';
 import { findDifferences, withFormat1Pairing } from './causes/differences.js';
 import type { Pictures } from './causes/evidence.js';
 import { areasOf } from './causes/unexplained-pixels.js';
-import { splitNoise } from './noise/noise.js';
+import { splitNoise, hasVariation } from './noise/noise.js';
 import { type Pairing, pairOutlines } from './pairing/pairing.js';
 import { comparePixels, EQUAL_PIXELS } from './pixels/pixels.js';
 import { readRaster } from './pixels/raster.js';
@@ -22,7 +22,13 @@ export interface Diff {
   states?: StateDiff[];
 }
 
-export interface StateDiff extends Pick<Diff, 'pairing' | 'differences'> {
+/** All that is kept of a pairing, once the differences are found. That of a long page takes tens of megabytes. */
+interface Differences {
+  pairing?: Pick<Pairing, 'toSource'>;
+  differences: Difference[];
+}
+
+export interface StateDiff extends Differences {
   check: StateCheck;
   key: string;
 }
@@ -68,7 +74,7 @@ export async function compare(
 
 /** All of a comparison but the count of changed pixels. */
 export function withoutNoise(
-  { pairing, differences }: Diff,
+  { pairing, differences }: Differences,
   target: Capture,
   reference: Capture,
 ): Comparison | undefined {
@@ -76,10 +82,11 @@ export function withoutNoise(
   if (!before || !after) return undefined;
   const outlines = { source: before, target: after };
   if (!pairing) return { ...outlines, toSource: [...after.nodes.keys()], differences, noisy: [] };
-  const { real, noisy } = splitNoise(pairing, differences, {
-    source: reference.noise,
-    target: target.noise,
-  });
+  const noises = { source: reference.noise, target: target.noise };
+  const { real, noisy } =
+    hasVariation(noises.source) || hasVariation(noises.target)
+      ? splitNoise(pairOutlines(before, after), differences, noises)
+      : { real: differences, noisy: [] };
   return {
     ...outlines,
     toSource: pairing.toSource,

@@ -24,3 +24,14 @@ export function memoizePair<First, Second, Result>(
     return own.get(second) as Result;
   };
 }
+
+/** The same for an object, for as long as it lives. */
+export function memoizeWeakly<Key extends object, Result>(
+  compute: (key: Key) => Result,
+): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as Result;
+  };
+}

@@ -283,7 +283,6 @@ export function splitNoise(
   differences: Difference[],
   noises: Record<Side, Noise | undefined>,
 ): { real: Difference[]; noisy: Difference[] } {
-  if (!noises.source && !noises.target) return { real: differences, noisy: [] };
   const aspects = { source: new Set(noises.source?.aspects), target: new Set(noises.target?.aspects) };
   const regions = [...(noises.source?.regions ?? []), ...(noises.target?.regions ?? [])].map((box) =>
     inflate(box, 16),
@@ -418,3 +417,7 @@ export function splitNoise(
   }
   return sorted;
 }
+
+/** Whether a further visit showed anything else. */
+export const hasVariation = (noise?: Noise): boolean =>
+  noise !== undefined && noise.aspects.length + Object.keys(noise.words).length + noise.regions.length > 0;

@@ -2,7 +2,6 @@
 import type {
   Capture,
   Difference,
-  Noise,
   Outline,
   Pair,
   StateCheck,
@@ -10,9 +9,10 @@ import type {
   StateReading,
 } from '../../model/index.js';
 import { ok, readingsOf, STATE_CHECKS, textOf, valueOf } from '../../model/index.js';
+import { memoizeWeakly } from '../../util/memoize.js';
 import { allStyleChanges, WEAK_PROPERTIES } from '../causes/box-styles.js';
 import { compare, type CompareOptions, type Diff, type StateDiff, withoutNoise } from '../compare.js';
-import { inheritNoise, mergeNoise } from '../noise/noise.js';
+import { inheritNoise, mergeNoise, hasVariation } from '../noise/noise.js';
 import { applyPatch, reachOf } from './patch.js';
 
 const restOutline = ({ parts }: Capture): Outline => valueOf(parts.outline) ?? { nodes: [], styles: [] };
@@ -64,28 +64,29 @@ const weakChanges = (diff: Pick<Diff, 'pairing'>): string[] =>
     .filter(isWeak)
     .map((change) => signatureOf(diff, change));
 
+/** What a page differs in at rest. Each of its states asks. */
+const atRest = memoizeWeakly((rest: Diff) => ({
+  known: new Set(rest.differences.map((difference) => signatureOf(rest, difference))),
+  restyled: new Set(rest.differences.filter((one) => one.kind === 'style' && !one.dropped).map(changeOf)),
+}));
+const weakAtRest = memoizeWeakly((rest: Diff) => new Set(weakChanges(rest)));
+
 /** Whether the state changes a style, such as `transform`, that counts only where a picture shows its effect. */
-export function hasUnconfirmedStyle(diff: StateDiff, rest: Diff): boolean {
-  const atRest = new Set(weakChanges(rest));
-  return weakChanges(diff).some((change) => !atRest.has(change));
-}
+export const hasUnconfirmedStyle = (diff: Diff, rest: Diff): boolean =>
+  weakChanges(diff).some((change) => !weakAtRest(rest).has(change));
 
 function notAtRest(diff: Diff, rest: Diff): Difference[] {
-  const known = new Set(rest.differences.map((difference) => signatureOf(rest, difference)));
-  const restyled = new Set(
-    rest.differences.filter((one) => one.kind === 'style' && !one.dropped).map(changeOf),
-  );
+  const { known, restyled } = atRest(rest);
   const fresh = diff.differences.filter(
     (difference) =>
-      !known.has(signatureOf(diff, difference)) &&
       !(known.size > 0 && isEffect(difference)) &&
       // On another element it is still the same change, unless it does more harm there.
-      (!restyled.has(changeOf(difference)) || 'hides' in difference),
+      (!restyled.has(changeOf(difference)) || 'hides' in difference) &&
+      !known.has(signatureOf(diff, difference)),
   );
   if (!fresh.some(isWeak) || fresh.every(isWeak)) return fresh;
   // One that has no effect at rest is blamed for pixels that the state's own changes have moved.
-  const idle = new Set(weakChanges(rest));
-  return fresh.filter((difference) => !idle.has(signatureOf(diff, difference)));
+  return fresh.filter((difference) => !weakAtRest(rest).has(signatureOf(diff, difference)));
 }
 
 /** `rest` is the comparison of the two captures at rest. Nothing where the outlines are equal in this state. */
@@ -94,15 +95,22 @@ export async function compareState(
   readings: { source: StateReading; target: StateReading },
   rest: Diff,
   options: CompareOptions,
-): Promise<Pick<Diff, 'pairing' | 'differences'>> {
+): Promise<Diff> {
   const diff = await compare(
     captureIn(target, readings.target),
     captureIn(reference, readings.source),
     options,
   );
-  // The pictures are let go: a page may have a dozen states.
-  return { pairing: diff.pairing, differences: notAtRest(diff, rest) };
+  return { ...diff, differences: notAtRest(diff, rest) };
 }
+
+/** It lets go of the pictures and of most of the pairing, since a page may have a dozen states. */
+export const toStateDiff = ({ pairing, differences }: Diff, check: StateCheck, key: string): StateDiff => ({
+  check,
+  key,
+  pairing: pairing && { toSource: pairing.toSource },
+  differences,
+});
 
 function readingIn(capture: Capture, check: StateCheck, key: string): StateReading | undefined {
   return readingsOf(capture, check).find(({ state }) => state.key === key);
@@ -118,7 +126,7 @@ export async function compareStates(pair: Pair, rest: Diff, options: CompareOpti
       const source = reference && readingIn(reference, check, key);
       if (!source) continue;
       const diff = await compareState({ target, reference }, { source, target: own }, rest, options);
-      diffs.push({ ...diff, check, key });
+      diffs.push(toStateDiff(diff, check, key));
     }
   }
   return diffs;
@@ -143,13 +151,10 @@ function isExplained(
   return source >= 0 && target >= 0 && drawn(before, source) !== drawn(after, target);
 }
 
-const isSilent = (noise?: Noise): boolean =>
-  !noise?.aspects.length && Object.keys(noise?.words ?? {}).length === 0;
-
 /** What varies at rest varies in a state too. */
 function withNoise(capture: Capture, reading: StateReading, isNeeded: boolean): Capture {
   const own = captureIn(capture, reading);
-  const inherits = isNeeded && !isSilent(capture.noise);
+  const inherits = isNeeded && hasVariation(capture.noise);
   return { ...own, noise: inherits ? mergeNoise(inheritNoise(own, capture), reading.noise) : reading.noise };
 }
 
@@ -171,7 +176,7 @@ export function statePairs({ target, reference }: Pair, diffs: StateDiff[] = [])
       target: withNoise(target, after, differs),
       reference: withNoise(reference, before, differs),
     };
-    const comparison = withoutNoise({ ...diff, pictures: undefined }, sides.target, sides.reference);
+    const comparison = withoutNoise(diff, sides.target, sides.reference);
     if (!comparison) return [];
     const differences = comparison.differences.filter(
       (difference) => !difference.variesOn && isExplained(difference, sides.reference, sides.target),

@@ -6,7 +6,13 @@ import type { Check, CheckContext } from '../../checks/check.js';
 import { ruleName, ruleOf } from '../../checks/index.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
 import type { Pictures } from '../../compare/causes/evidence.js';
-import { auditNoise, learnNoise, mergeNoise, withProjectedNoise } from '../../compare/noise/noise.js';
+import {
+  auditNoise,
+  learnNoise,
+  mergeNoise,
+  hasVariation,
+  withProjectedNoise,
+} from '../../compare/noise/noise.js';
 import { readRaster } from '../../compare/pixels/raster.js';
 import type { JudgedFact } from '../../judge/policy.js';
 import type { Capture, Noise, Pair, PartName, Side } from '../../model/index.js';
@@ -33,12 +39,9 @@ export const isDifference = ({ rule }: JudgedFact): boolean => ruleOf(rule).rech
 /** An error is never noise, so a second visit only tells whether it is intermittent. */
 const isRepeatable = (fact: JudgedFact): boolean => isDifference(fact) || fact.trait !== undefined;
 
-const isEmpty = ({ aspects, words, regions }: Noise): boolean =>
-  aspects.length + Object.keys(words).length + regions.length === 0;
-
 const hasNoise = (capture: Capture): boolean =>
-  [capture, ...STATE_CHECKS.flatMap((check) => readingsOf(capture, check))].some(
-    ({ noise }) => noise !== undefined && !isEmpty(noise),
+  [capture, ...STATE_CHECKS.flatMap((check) => readingsOf(capture, check))].some(({ noise }) =>
+    hasVariation(noise),
   );
 
 export const isRechecked = ({ defaults, rules }: Check, canAuditAgain: boolean): boolean =>

@@ -1,5 +1,5 @@
 import type { CheckContext } from '../../checks/check.js';
-import type { Diff, StateDiff } from '../../compare/compare.js';
+import type { Diff } from '../../compare/compare.js';
 import type { Comparison, Difference, Side, State, StateCheck, Viewport } from '../../model/index.js';
 import type { LivePage } from '../pipeline/open.js';
 
@@ -25,5 +25,5 @@ export interface StateDriver<Survey = unknown, Own extends State = State> {
   /** Whether a change that both states show is told once, with the earlier one's pictures. */
   continues?(state: Own, earlier: Own, context: CheckContext): boolean;
   /** Takes the state's pictures even where its outlines show no difference. */
-  needsPictures?(state: Own, surveys: Record<Side, Survey>, rest: Diff, inState: StateDiff): boolean;
+  needsPictures?(state: Own, surveys: Record<Side, Survey>, rest: Diff, inState: Diff): boolean;
 }

@@ -1,8 +1,10 @@
 // Pictures and CSS rules cost far more than reading a state, so they are taken only for what a check will tell.
 import { sideWithout } from '../../checks/states/changes.js';
-import { changeOf } from '../../compare/states/states.js';
-import type { Comparison, Difference, StatePair } from '../../model/index.js';
+import type { Diff } from '../../compare/compare.js';
+import { changeOf, signatureOf } from '../../compare/states/states.js';
+import type { Difference, StatePair } from '../../model/index.js';
 import { BOTH_SIDES } from '../../model/index.js';
+import { uniqueBy } from '../../util/group-by.js';
 
 /** Of a state that one app lacks as a whole, a finding names the biggest change and only lists the others. */
 const LEADING_CHANGES = 2;
@@ -22,12 +24,17 @@ export function differencesToExplain(own: Difference[], reach: StatePair['reach'
   return seen.filter((one) => leading.includes(changeOf(one)) || one.kind === 'missing' || 'hides' in one);
 }
 
-/** How much of the page, from its top, shows these differences. Of a tall element, one screen is enough. */
-export function heightShowing(differences: Difference[], comparison: Comparison, screenPx: number): number {
-  const boxes = differences.flatMap((difference) => [
-    ...BOTH_SIDES.flatMap((side) => comparison[side].nodes[difference[side] ?? -1] ?? []),
-    ...(('hides' in difference && difference.hides) || []).flatMap((at) => comparison.target.nodes[at] ?? []),
-  ]);
+/** How much of the page, from its top, shows the first element with each of these changes. Of a tall one, a screen is enough. */
+export function heightShowing(differences: Difference[], diff: Diff, screenPx: number): number {
+  const { source, target } = diff.pairing ?? {};
+  const outlines = { source, target };
+  const isFirst = new Set(uniqueBy(differences, (one) => signatureOf(diff, one)));
+  const boxes = differences
+    .filter((one) => isFirst.has(one) || 'hides' in one)
+    .flatMap((difference) => [
+      ...BOTH_SIDES.flatMap((side) => outlines[side]?.nodes[difference[side] ?? -1] ?? []),
+      ...(('hides' in difference && difference.hides) || []).flatMap((at) => target?.nodes[at] ?? []),
+    ]);
   return boxes.reduce(
     (lowest, { box }) => Math.max(lowest, Math.ceil(box.y + Math.min(box.height + MARGIN_PX, screenPx))),
     screenPx,

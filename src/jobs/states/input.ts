@@ -3,7 +3,7 @@ import { revealSheets } from '../../capture/states.js';
 import type { Visit } from '../../capture/visit.js';
 import { CANNOT_HOLD_WRITES, holdWrites } from '../../capture/write-guard.js';
 import { ownDifferences, sidesIn } from '../../checks/states/input-changes.js';
-import type { Diff, StateDiff } from '../../compare/compare.js';
+import type { Diff } from '../../compare/compare.js';
 import { hasUnconfirmedStyle } from '../../compare/states/states.js';
 import {
   AGENT,
@@ -80,7 +80,7 @@ const shared = {
     { kind }: InputState,
     { source, target }: Record<Side, PointerSurvey | KeyboardSurvey>,
     rest: Diff,
-    inState: StateDiff,
+    inState: Diff,
   ) =>
     source.pictureOnlyStyles[kind] !== target.pictureOnlyStyles[kind] &&
     (rest.differences.length === 0 || hasUnconfirmedStyle(inState, rest)),

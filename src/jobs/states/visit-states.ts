@@ -8,7 +8,14 @@ import { loadFailure } from '../../checks/load/load-failure.js';
 import { type Diff, type StateDiff, withoutNoise } from '../../compare/compare.js';
 import { learnNoise, mergeNoise } from '../../compare/noise/noise.js';
 import { patchOf } from '../../compare/states/patch.js';
-import { captureIn, compareState, isWeak, reachIn, signatureOf } from '../../compare/states/states.js';
+import {
+  captureIn,
+  compareState,
+  isWeak,
+  reachIn,
+  signatureOf,
+  toStateDiff,
+} from '../../compare/states/states.js';
 import type {
   Capture,
   Comparison,
@@ -111,20 +118,16 @@ const faultCount = ({ layout }: StateReading): number =>
       Number(!!layout.sidewaysScroll)
     : 0;
 
-function diffOf(
-  { run, driver, context }: CheckRun,
+const diffOf = (
+  { run, context }: CheckRun,
   captures: Required<Pick<Pair, 'target' | 'reference'>>,
   readings: Record<Side, StateReading>,
   rest: Diff,
-): Promise<StateDiff> {
-  const options = { tolerance: context.settings.visual.tolerance, dir: run.folder.dir };
-  const { key } = readings.target.state;
-  return compareState(captures, readings, rest, options).then((diff) => ({
-    ...diff,
-    check: driver.check,
-    key,
-  }));
-}
+): Promise<Diff> =>
+  compareState(captures, readings, rest, {
+    tolerance: context.settings.visual.tolerance,
+    dir: run.folder.dir,
+  });
 
 async function bothSides<Value>(each: (side: Side) => Promise<Value>): Promise<Record<Side, Value>> {
   const [source, target] = await Promise.all([each('source'), each('target')]);
@@ -141,12 +144,14 @@ interface LivePair {
 
 interface Compared {
   readings: Record<Side, StateReading>;
-  diff: StateDiff;
+  diff: Diff;
   /** Those of its differences that a finding may name. */
   told: Difference[];
   signatures: Set<string>;
-  comparison?: Comparison;
 }
+
+/** What the later states of a check need of one. */
+type Earlier = Omit<Compared, 'diff'>;
 
 async function compareReadings(
   work: CheckRun,
@@ -162,7 +167,7 @@ async function compareReadings(
   const comparison = { source, target, toSource, differences, noisy: [] };
   const own = work.driver.ownDifferences?.(comparison, atRest, surveys) ?? differences;
   const told = differencesToExplain(own, reachIn(captures, readings));
-  return { readings, diff, told, comparison, signatures: new Set(told.map((one) => signatureOf(diff, one))) };
+  return { readings, diff, told, signatures: new Set(told.map((one) => signatureOf(diff, one))) };
 }
 
 /** `pictured` are the check's earlier states that have pictures. */
@@ -170,7 +175,7 @@ async function compareInState(
   work: CheckRun,
   live: LivePair,
   state: State,
-  pictured: Compared[],
+  pictured: Earlier[],
 ): Promise<Compared> {
   const { driver, context } = work;
   const { pages, surveys, rest } = live;
@@ -198,17 +203,19 @@ async function compareInState(
   // Only pictures tell whether some styles have an effect, such as `transform` and `overflow`.
   const needsWholePage = needsPixels || (rest.differences.length === 0 && plain.diff.pairing !== undefined);
   if (!needsWholePage && plain.told.length === 0) return plain;
-  const mostPx =
-    plain.comparison && !needsWholePage
-      ? heightShowing(plain.told, plain.comparison, context.viewport.height)
-      : Infinity;
-  const compared = await compareReadings(
-    work,
-    live,
-    await bothSides((side) =>
-      withPicture(work, pages[side], { ...taken[side], heightPx: Math.min(taken[side].heightPx, mostPx) }),
-    ),
-  );
+  const pictureDownTo = async (maxPx: number): Promise<Compared> =>
+    compareReadings(
+      work,
+      live,
+      await bothSides((side) =>
+        withPicture(work, pages[side], { ...taken[side], heightPx: Math.min(taken[side].heightPx, maxPx) }),
+      ),
+    );
+  const neededPx = ({ told, diff }: Compared): number => heightShowing(told, diff, context.viewport.height);
+  const maxPx = needsWholePage ? Infinity : neededPx(plain);
+  let compared = await pictureDownTo(maxPx);
+  // A change that has no effect on the first of like elements must be seen on the others.
+  if (neededPx(compared) > maxPx) compared = await pictureDownTo(Infinity);
   const readings = await bothSides((side) =>
     withSources(work, pages[side], compared.readings[side], compared.told),
   );
@@ -226,20 +233,22 @@ async function visitLive(work: CheckRun, pages: Record<Side, LivePage>, rest: Di
     rest,
     atRest: withoutNoise(rest, pages.target.capture, pages.source.capture),
   };
-  const all: Compared[] = [];
+  const all: Earlier[] = [];
+  const diffs: StateDiff[] = [];
   for (const state of driver.plan(surveys, context, rest)) {
     const pictured = all.filter(({ readings }) => readings.target.screenshot);
-    const compared = await compareInState(work, live, state, pictured);
+    const { diff, ...compared } = await compareInState(work, live, state, pictured);
     const evidence = compared.readings.target.screenshot ? ', and pictures' : '';
     debug(
       `${pages.target.capture.place.route}: ${state.key} has ${compared.told.length} differences${evidence}`,
     );
     all.push(compared);
+    diffs.push(toStateDiff(diff, driver.check, state.key));
   }
   if (all.length > 0) await bothSides((side) => leave(driver, pages[side], all.at(-1)?.readings[side].state));
   const recordOf = (side: Side): Part<StateRecord> =>
     ok({ survey: surveys[side], readings: all.map(({ readings }) => readings[side]) });
-  return { source: recordOf('source'), target: recordOf('target'), diffs: all.map(({ diff }) => diff) };
+  return { source: recordOf('source'), target: recordOf('target'), diffs };
 }
 
 /** The target is read in the baseline's states, and in its own for the next baseline. */
@@ -266,7 +275,7 @@ async function visitAgainstBaseline(
       const diff = await diffOf(work, { target: page.capture, reference }, { source, target: reading }, rest);
       if (diff.differences.length > 0 || faultCount(reading) > faultCount(source))
         reading = await withSources(work, page, await withPicture(work, page, taken), diff.differences);
-      diffs.push(diff);
+      diffs.push(toStateDiff(diff, driver.check, state.key));
     }
     readings.push(own.has(state.key) ? reading : { ...reading, outdated: true });
   }
