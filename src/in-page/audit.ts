@@ -3,6 +3,7 @@ import type Axe from 'axe-core';
 import type { AuditSettings } from '../model/page/agent.js';
 import type { AxeElement, AxeViolation } from '../model/page/capture.js';
 import { oneLine, truncate } from '../text/text.js';
+import { ancestorsOf } from './flow/visible-text.js';
 import { plainContrasts } from './plain-contrast.js';
 import { type LiveOutline, nodeIndexes } from './read/outline.js';
 import { frameDocument, queryAll } from './roots.js';
@@ -32,8 +33,10 @@ function contrastOf({ any }: Axe.NodeResult): AxeElement['contrast'] {
   };
 }
 
-/** A little above what each rule asks of small text, since axe rounds as it blends colours. */
-const SAFE_CONTRAST = { 'color-contrast': 4.7, 'color-contrast-enhanced': 7.3 };
+/** What each rule asks of small text. */
+const MIN_CONTRAST = { 'color-contrast': 4.5, 'color-contrast-enhanced': 7 };
+/** axe rounds otherwise as it blends colours, or converts them to RGB. */
+const ROUNDING = 1.045;
 
 type Matches = (element: Element, ...rest: unknown[]) => boolean;
 
@@ -41,6 +44,14 @@ type Matches = (element: Element, ...rest: unknown[]) => boolean;
 function hasUnusualPaint(element: Element): boolean {
   const { color, webkitTextFillColor, webkitTextStrokeWidth } = getComputedStyle(element);
   return webkitTextFillColor !== color || webkitTextStrokeWidth !== '0px';
+}
+
+/** Its text and what lies behind it are opaque, and were written in RGB. */
+function hasExactColours(element: Element): boolean {
+  const ground = ancestorsOf(element)
+    .map((at) => getComputedStyle(at).backgroundColor)
+    .find((colour) => colour !== 'rgba(0, 0, 0, 0)');
+  return [getComputedStyle(element).color, ground].every((colour) => colour?.startsWith('rgb(') ?? true);
 }
 
 /** Keeps the contrast rules from the text that cannot break them. Returns the undo. */
@@ -53,11 +64,14 @@ function skipPlainText(axe: typeof Axe, outline: LiveOutline): () => void {
     const contrast = contrasts.get(nodeIndexes(outline).get(element) ?? -1);
     return contrast && !hasUnusualPaint(element) ? contrast : 0;
   }
-  const undos = Object.entries(SAFE_CONTRAST).map(([id, safe]) => {
+  const undos = Object.entries(MIN_CONTRAST).map(([id, min]) => {
     const rule = (axe.utils as unknown as { getRule(id: string): { matches: Matches } }).getRule(id);
     const { matches } = rule;
-    rule.matches = (element, ...rest) =>
-      contrastOfText(element) < safe && matches.call(rule, element, ...rest);
+    rule.matches = (element, ...rest) => {
+      const contrast = contrastOfText(element);
+      const isSafe = contrast > min * ROUNDING || (contrast > min && hasExactColours(element));
+      return !isSafe && matches.call(rule, element, ...rest);
+    };
     return () => (rule.matches = matches);
   });
   return () => undos.forEach((undo) => undo());

@@ -136,7 +136,9 @@ export function createSecrets(known: string[] = []): Secrets {
       ),
     };
     const rest = withoutFragments(text.replace(patterns.distinct, REDACTED));
-    return withoutSecretParameters(commonToo ? rest.replace(patterns.common, REDACTED) : rest);
+    return withoutSecretParameters(
+      commonToo && common.size > 0 ? rest.replace(patterns.common, REDACTED) : rest,
+    );
   }
 
   function routeName(path: string): string {

@@ -36,6 +36,9 @@ const SHELL_FLAGS = ['--in-process-gpu', '--enable-features=NetworkServiceInProc
 /** Optimised code ends with its document, so V8's usual haste to make it is wasted on a visit. */
 const LATE_OPTIMISING = '--js-flags=--invocation-count-for-maglev=5000 --invocation-count-for-turbofan=30000';
 
+/** A script that is compiled as it arrives is compiled on every visit. Otherwise a warm tab takes it from V8's cache. */
+const CACHED_SCRIPTS = '--disable-features=ScriptStreaming';
+
 /** Animated images stay at their first frame, whatever their URL or format. */
 const STILL_IMAGES = 'imageAnimationPolicy=2';
 const MOUSE = 'primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4';
@@ -126,7 +129,7 @@ export async function launchChromium(
       userDataDir,
       signal: kill.signal,
       mouse,
-      args: [LATE_OPTIMISING],
+      args: [LATE_OPTIMISING, CACHED_SCRIPTS],
     });
     const browser = await (signal ? untilAborted(starting, signal) : starting);
     const untie = tieToUiv(browser.process()?.pid, 'KILL', userDataDir);
