@@ -8,7 +8,7 @@ import { InfraError, messageOf } from '../../util/error.js';
 import { tieToUiv } from '../child.js';
 import type { FoundBrowser } from '../find.js';
 import type { Browser, Tab } from '../port.js';
-import { openChromiumTab } from './tab.js';
+import { type Drawing, openChromiumTab } from './tab.js';
 
 const START_MS = 60_000;
 const CLOSE_MS = 3000;
@@ -44,18 +44,27 @@ const STILL_IMAGES = 'imageAnimationPolicy=2';
 const MOUSE = 'primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4';
 const NO_MOUSE = 'primaryHoverType=1,availableHoverTypes=1,primaryPointerType=1,availablePointerTypes=1';
 
+/** Lets a screenshot reach below the viewport. Chromium's own way lays the page out twice more, once at 1x1. */
+const WHOLE_PAGE = 'mainFrameClipsContent=false';
+
+interface BlinkOptions {
+  mouse?: boolean;
+  paintsWholePage?: boolean;
+}
+
 /** They hold for the whole browser, and only the last such flag counts. */
-export const blinkSettings = (mouse?: boolean): string =>
-  `--blink-settings=${STILL_IMAGES}${mouse === undefined ? '' : `,${mouse ? MOUSE : NO_MOUSE}`}`;
+export const blinkSettings = ({ mouse, paintsWholePage }: BlinkOptions = {}): string =>
+  `--blink-settings=${[STILL_IMAGES, mouse !== undefined && (mouse ? MOUSE : NO_MOUSE), paintsWholePage && WHOLE_PAGE].filter(Boolean).join()}`;
 
 export async function launch(
   found: FoundBrowser,
   headless: boolean,
   {
     mouse,
+    paintsWholePage,
     args = [],
     ...own
-  }: Pick<LaunchOptions, 'userDataDir' | 'signal' | 'args'> & { mouse?: boolean } = {},
+  }: Pick<LaunchOptions, 'userDataDir' | 'signal' | 'args'> & BlinkOptions = {},
 ): Promise<PuppeteerBrowser> {
   const options: LaunchOptions = {
     ...own,
@@ -65,7 +74,7 @@ export async function launch(
     args: [
       ...FLAGS,
       ...args,
-      blinkSettings(mouse),
+      blinkSettings({ mouse, paintsWholePage }),
       ...(found.headlessShell ? SHELL_FLAGS : []),
       ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ],
@@ -98,7 +107,7 @@ export async function launch(
 
 async function drive(
   browser: PuppeteerBrowser,
-  isUnwatched: boolean,
+  drawing: Drawing,
   close: () => Promise<void>,
 ): Promise<Browser> {
   return {
@@ -107,7 +116,7 @@ async function drive(
     product: 'Chromium',
     playsDevices: 'with its pixel ratio, user agent and touch',
     isConnected: () => browser.connected,
-    openTab: (options) => openChromiumTab(browser, options, isUnwatched),
+    openTab: (options) => openChromiumTab(browser, options, drawing),
     close,
   };
 }
@@ -124,17 +133,21 @@ export async function launchChromium(
     rm(userDataDir, { recursive: true, force: true, maxRetries: 5 }).catch(logDropped('removing a profile'));
   // Puppeteer kills the browser on this signal.
   const kill = new AbortController();
+  const isUnwatched = found.headlessShell === true;
+  // Format 1 has a browser with no choice of pointer, and keeps its own conditions.
+  const paintsWholePage = isUnwatched && mouse !== undefined;
   try {
     const starting = launch(found, headless, {
       userDataDir,
       signal: kill.signal,
       mouse,
+      paintsWholePage,
       args: [LATE_OPTIMISING, CACHED_SCRIPTS],
     });
     const browser = await (signal ? untilAborted(starting, signal) : starting);
     const untie = tieToUiv(browser.process()?.pid, 'KILL', userDataDir);
     browser.process()?.once('exit', () => void untie());
-    return await drive(browser, found.headlessShell === true, async () => {
+    return await drive(browser, { isUnwatched, paintsWholePage }, async () => {
       const lastResort = setTimeout(() => browser.process()?.kill('SIGKILL'), CLOSE_MS);
       await browser.close().catch(logDropped('closing Chromium'));
       clearTimeout(lastResort);
@@ -156,7 +169,7 @@ export async function attachChromium(socketUrl: string, afterwards?: () => Promi
     protocolTimeout: 0,
   });
   const tabs: Tab[] = [];
-  const driven = await drive(browser, false, async () => {
+  const driven = await drive(browser, {}, async () => {
     await withDeadline(
       allOrLog(
         'closing a tab',

@@ -14,6 +14,14 @@ const STORAGE = 'local_storage,indexeddb,service_workers,cache_storage,file_syst
 /** All that is drawn of a page between its screenshots, where nobody watches. Its layout and its scripts see the whole viewport. */
 const UNWATCHED_SIZE = { width: 64, height: 64 };
 
+/** How a tab's browser draws. */
+export interface Drawing {
+  /** It has no window. */
+  isUnwatched?: boolean;
+  /** It was started so that it paints what lies outside the viewport too. */
+  paintsWholePage?: boolean;
+}
+
 export async function emulate(
   page: Page,
   session: CDPSession,
@@ -34,8 +42,7 @@ async function capturePng(
   session: CDPSession,
   viewport: Viewport,
   height: number,
-  legacy: boolean,
-  scale = 1,
+  { legacy, paintsWholePage, scale = 1 }: Drawing & { legacy: boolean; scale?: number },
 ): Promise<Uint8Array> {
   const beyond = height > viewport.height;
   // Format 1 kept the resize of a tall picture from the page in this way, which draws each <noscript> as text.
@@ -44,7 +51,7 @@ async function capturePng(
   // Sent on the tab's own session: Puppeteer's screenshots queue up behind any hung page.
   const { data } = await session.send('Page.captureScreenshot', {
     optimizeForSpeed: true,
-    captureBeyondViewport: beyond,
+    captureBeyondViewport: beyond && !paintsWholePage,
     clip:
       beyond || scale !== 1
         ? { x: 0, y: 0, width: viewport.width, height: Math.max(height, viewport.height), scale: 1 / scale }
@@ -72,7 +79,7 @@ async function adapt(
   context: BrowserContext,
   options: TabOptions,
   page: Page,
-  isUnwatched = false,
+  { isUnwatched, paintsWholePage }: Drawing,
 ): Promise<Tab> {
   const { device } = options;
   const session = await page.createCDPSession();
@@ -109,7 +116,7 @@ async function adapt(
     // One with no opener, such as a link's new tab, can tell the page nothing.
     if (!adoptPopup || !(await popup.evaluate('opener !== null'))) return popup.close();
     const closed = new Promise<void>((resolve) => popup.once('close', () => resolve()));
-    adoptPopup({ tab: await adapt(context, options, popup), closed });
+    adoptPopup({ tab: await adapt(context, options, popup, { paintsWholePage }), closed });
   }
   page.on('popup', (popup) => void (popup && handOver(popup).catch(logDropped('handling a popup'))));
   page.once('close', () => page.browser().off('disconnected', disconnected));
@@ -193,7 +200,8 @@ async function adapt(
     input: inputOf(page),
     cookies: async () => (await context.cookies()).map(plainCookie),
     setCookies: (cookies) => context.setCookie(...cookies),
-    screenshot: (height) => capturePng(session, viewport, height, legacy, device?.scale),
+    screenshot: (height) =>
+      capturePng(session, viewport, height, { legacy, paintsWholePage, scale: device?.scale }),
     forceStates: stateForcer(page),
     findStyleSources: (...args) => findStyleSources(session, ...args),
     async holdWrites(guard) {
@@ -230,14 +238,10 @@ async function adapt(
   };
 }
 
-export async function openChromiumTab(
-  browser: Browser,
-  options: TabOptions,
-  isUnwatched: boolean,
-): Promise<Tab> {
+export async function openChromiumTab(browser: Browser, options: TabOptions, drawing: Drawing): Promise<Tab> {
   const context = await browser.createBrowserContext({ downloadBehavior: { policy: 'deny' } });
   try {
-    return await adapt(context, options, await context.newPage(), isUnwatched);
+    return await adapt(context, options, await context.newPage(), drawing);
   } catch (error) {
     await context.close().catch(logDropped('closing a tab that did not open'));
     throw error;

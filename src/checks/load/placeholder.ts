@@ -4,6 +4,7 @@ import type { Capture, Outline, OutlineNode } from '../../model/index.js';
 import { endOf, FIELD_TAGS, isContent, nameOf, TEXT, textOf, valueOf } from '../../model/index.js';
 import { oneLine, quote } from '../../text/text.js';
 import { appRelative, pageIdentity, readableUrl, withoutQuery } from '../../url/url.js';
+import { memoizeWeakly } from '../../util/memoize.js';
 
 /** An article about missing pages or errors says more than this; a missing page or an error does not. */
 export const MAX_NOTICE_LENGTH = 400;
@@ -97,6 +98,8 @@ function readContent(outline: Outline): Content {
   );
   return { lines, objects, spinner, prose, isShort: lengthOf(prose) <= MAX_NOTICE_LENGTH };
 }
+
+const contentOf = memoizeWeakly(readContent);
 
 const lengthOf = (lines: Line[]): number => lines.reduce((sum, { text }) => sum + text.length, 0);
 const firstHeading = (lines: Line[]): string | undefined =>
@@ -280,7 +283,7 @@ const OWN_ROUTES: Partial<Record<Placeholder['kind'], RegExp>> = {
 export function placeholderOf(capture: Capture): Placeholder | undefined {
   const [outline, page] = [valueOf(capture.parts.outline), valueOf(capture.parts.page)];
   if (!outline || !page?.isHtml || outline.truncated) return undefined;
-  const content = readContent(outline);
+  const content = contentOf(outline);
   const found =
     noticeIn(content, page.title) ??
     consentWallIn(content) ??
@@ -293,7 +296,7 @@ export function placeholderOf(capture: Capture): Placeholder | undefined {
 
 export function headingOf({ parts }: Capture): string | undefined {
   const outline = valueOf(parts.outline);
-  return outline && firstHeading(readContent(outline).lines)?.slice(0, MAX_LINE_LENGTH);
+  return outline && firstHeading(contentOf(outline).lines)?.slice(0, MAX_LINE_LENGTH);
 }
 
 const NEW_PASSWORD =
@@ -316,7 +319,7 @@ export function asksForNewPassword(capture: Capture): boolean {
 export function loginFormOf(capture: Capture): Placeholder | undefined {
   const [outline, page] = [valueOf(capture.parts.outline), valueOf(capture.parts.page)];
   if (!outline || !page?.hasPasswordField || asksForNewPassword(capture)) return undefined;
-  const { prose, objects, isShort } = readContent(outline);
+  const { prose, objects, isShort } = contentOf(outline);
   const heading = firstHeading(prose);
   const isForLogin = isShort
     ? objects.some(({ tag }) => tag === 'input')

@@ -41,9 +41,12 @@ export async function checkPage(run: PageContext, subject: Subject): Promise<Jud
   const identified = subject.identify ? await subject.identify(pages) : capturesOf(pages);
   if (!identified) return subject.close(pages).then(() => undefined);
 
-  const atRest = await comparePair(run, identified, context);
-
-  const explained = await explain(run, pages, identified, atRest, context);
+  // The browser audits the pages while Node compares them.
+  const comparing = comparePair(run, identified, context);
+  const [atRest, explained] = await Promise.all([
+    comparing,
+    explain(run, pages, identified, context, comparing),
+  ]);
 
   const { pair: toured, diff } = await visitStates(run, pages, explained, atRest, context);
 

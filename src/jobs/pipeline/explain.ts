@@ -103,8 +103,8 @@ export async function explain(
   run: PageContext,
   pages: OpenPair,
   pair: Pair,
-  diff: Diff | undefined,
   context: CheckContext,
+  comparing?: Promise<Diff | undefined>,
 ): Promise<Pair> {
   const livePage = (page?: OpenPage, capture?: Capture): LivePage | undefined =>
     page?.visit && capture && { capture, visit: page.visit, links: page.links };
@@ -112,7 +112,6 @@ export async function explain(
     target: livePage(pages.target, pair.target),
     source: livePage(pages.reference, pair.reference),
   };
-  const differences = diff?.differences ?? [];
   const audited = audit(run, live, context);
 
   async function explainSide(side: Side): Promise<Capture | undefined> {
@@ -120,9 +119,9 @@ export async function explain(
     if (!page) return undefined;
     const other = side === 'target' ? pair.reference : pair.target;
     const [traced, errors, asked] = await Promise.all([
-      audited.then(async (axe) => ({
+      Promise.all([audited, comparing]).then(async ([axe, diff]) => ({
         ...axe[side],
-        ...(await explainStyles(run, page, differences, run.tracedStyles)),
+        ...(await explainStyles(run, page, diff?.differences ?? [], run.tracedStyles)),
       })),
       traceErrors(page.visit, page.capture, run.sources(side)),
       askApp(run, page, other, context),
@@ -153,6 +152,6 @@ export async function explainAlone(
   page: OpenPage,
   context: CheckContext,
 ): Promise<Capture> {
-  const pair = await explain(run, { target: page }, { target: page.capture }, undefined, context);
+  const pair = await explain(run, { target: page }, { target: page.capture }, context);
   return (await withLaterTimers({ target: page }, pair)).target;
 }
