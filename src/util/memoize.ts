@@ -1,8 +1,8 @@
 const MAX_REMEMBERED = 10_000;
 
 /** For a pure function that a long page calls with the same few texts thousands of times. */
-export function memoize<Result>(compute: (text: string) => Result): (text: string) => Result {
-  const results = new Map<string, Result>();
+export function memoize<Result, Key = string>(compute: (text: Key) => Result): (text: Key) => Result {
+  const results = new Map<Key, Result>();
   return (text) => {
     if (results.has(text)) return results.get(text) as Result;
     if (results.size >= MAX_REMEMBERED) results.clear();

@@ -28,7 +28,7 @@ import {
 } from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
 import { shortHash } from '../../util/hash.js';
-import { memoize } from '../../util/memoize.js';
+import { memoize, memoizePair } from '../../util/memoize.js';
 import { ofKind } from '../shared/differences.js';
 import { inHex } from './style-value.js';
 
@@ -299,16 +299,34 @@ export function identifier(comparison: Comparison): (traced: TracedStyle) => Ide
     styleAt(comparison.source, source),
     styleAt(tree, target),
   ];
-  function identify(traced: TracedStyle): Identity {
-    const { changed } = traced;
+  /** Equal for the rows of a long table. */
+  const ownNamesOf = memoizePair(
+    (_before: Style, _after: Style) => new Map<string, ReturnType<typeof ownNames>>(),
+  );
+
+  function ownNames(changed: StyleDifference): { names: Identity['names']; values?: string[] } {
     const [before, after] = stylesOf(changed);
     const colours = colourChange(changed);
-    if (colours) return { names: colourNames(colours, changed.property, before, after), links: [] };
+    if (colours) return { names: colourNames(colours, changed.property, before, after) };
     const values = valuesOf(changed, before, after);
+    return { names: [nameFor(...values), ...cornerName(changed)], values };
+  }
+
+  function ownNamesOnce(changed: StyleDifference): ReturnType<typeof ownNames> {
+    const known = ownNamesOf(...stylesOf(changed));
+    const key = `${changed.property} ${changed.from} ${changed.to}`;
+    const own = known.get(key) ?? ownNames(changed);
+    known.set(key, own);
+    return own;
+  }
+
+  function identify(traced: TracedStyle): Identity {
+    const { changed } = traced;
+    const { names, values } = ownNamesOnce(changed);
+    if (!values) return { names, links: [] };
     return {
       names: [
-        nameFor(...values),
-        ...cornerName(changed),
+        ...names,
         ...relativeName(traced, values, comparison),
         ...variableName(traced),
         ...fontSizeName(traced, fontSizes, comparison),
@@ -318,10 +336,7 @@ export function identifier(comparison: Comparison): (traced: TracedStyle) => Ide
         ...tagLink(traced, comparison),
         ...transformLink(changed, comparison),
         ...pseudoLink(changed, comparison),
-        ...companions(changed, byNode, tree).map((one) => {
-          const own = colourChange(one);
-          return own ? nameFor('colour', ...own) : nameFor(...valuesOf(one, ...stylesOf(one)));
-        }),
+        ...companions(changed, byNode, tree).map((one) => ownNamesOnce(one).names[0]),
       ],
     };
   }

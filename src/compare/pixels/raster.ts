@@ -70,19 +70,20 @@ function toRaster(width: number, height: number, readRows: (rows: Uint32Array) =
     return count++;
   }
 
-  for (let y = 0; y < height; y++) {
-    if (y % ROWS_AT_ONCE === 0) readRows(rows);
-    const rowStart = (y % ROWS_AT_ONCE) * width;
-    if (rowStart > 0 && repeatsRow(rowStart)) {
-      strips.copyWithin(y * columns, (y - 1) * columns, y * columns);
-      continue;
-    }
+  function addRow(y: number, rowStart: number): void {
     for (let column = 0; column < columns; column++) {
       const start = rowStart + column * STRIP_PX;
       const end = Math.min(start + STRIP_PX, rowStart + width);
       const above = y > 0 ? (strips[(y - 1) * columns + column] as number) : 0;
       strips[y * columns + column] = y > 0 && isStrip(above, start, end) ? above : stripOf(start, end);
     }
+  }
+
+  for (let y = 0; y < height; y++) {
+    const rowStart = (y % ROWS_AT_ONCE) * width;
+    if (rowStart === 0) readRows(rows);
+    if (rowStart > 0 && repeatsRow(rowStart)) strips.copyWithin(y * columns, (y - 1) * columns, y * columns);
+    else addRow(y, rowStart);
   }
   return { width, height, columns, strips, pixels, hashes };
 }

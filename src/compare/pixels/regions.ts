@@ -82,7 +82,7 @@ export function changedRegions(a: Raster, b: Raster, tolerance: number, ignore: 
     }
   }
 
-  for (let y = 0; y < height; y++) {
+  function countRow(y: number): void {
     const firstCell = Math.floor(y / CELL_PX) * columns;
     let coverage: Coverage | undefined;
     for (let column = 0; column < b.columns; column++) {
@@ -101,26 +101,27 @@ export function changedRegions(a: Raster, b: Raster, tolerance: number, ignore: 
     }
   }
 
-  const regions: Region[] = [];
-  for (const first of changedCells) {
-    const count = cells[first];
-    if (!count) continue;
-    let [left, top, right, bottom, pixels] = [Infinity, Infinity, 0, 0, count];
-    const pending = [first];
-    cells[first] = 0;
+  /** Empties the cells of the region that this one lies in. */
+  function takeRegion(first: number): Region {
+    let [left, top, right, bottom, pixels] = [width, height, 0, 0, 0];
+    const pending: number[] = [];
+    const take = (cell: number): void => {
+      pixels += cells[cell] as number;
+      cells[cell] = 0;
+      pending.push(cell);
+    };
+    take(first);
     for (let cell = pending.pop(); cell !== undefined; cell = pending.pop()) {
-      const [x, y] = [(cell % columns) * CELL_PX, Math.floor(cell / columns) * CELL_PX];
-      [left, top] = [Math.min(left, x), Math.min(top, y)];
-      [right, bottom] = [Math.max(right, x + CELL_PX), Math.max(bottom, y + CELL_PX)];
+      const x = (cell % columns) * CELL_PX;
+      const y = Math.floor(cell / columns) * CELL_PX;
+      left = Math.min(left, x);
+      top = Math.min(top, y);
+      right = Math.max(right, x + CELL_PX);
+      bottom = Math.max(bottom, y + CELL_PX);
       for (let down = -REACH_CELLS; down <= REACH_CELLS; down++) {
-        for (let across = -REACH_CELLS; across <= REACH_CELLS; across++) {
-          const neighbour = cell + down * columns + across;
-          const changed = cells[neighbour];
-          if (!changed) continue;
-          pixels += changed;
-          cells[neighbour] = 0;
-          pending.push(neighbour);
-        }
+        const middle = cell + down * columns;
+        const last = Math.min(middle + REACH_CELLS, cells.length - 1);
+        for (let near = Math.max(middle - REACH_CELLS, 0); near <= last; near++) if (cells[near]) take(near);
       }
     }
     const box = {
@@ -129,7 +130,11 @@ export function changedRegions(a: Raster, b: Raster, tolerance: number, ignore: 
       width: Math.min(right, width) - left,
       height: Math.min(bottom, height) - top,
     };
-    regions.push({ box, pixels });
+    return { box, pixels };
   }
+
+  for (let y = 0; y < height; y++) countRow(y);
+  const regions: Region[] = [];
+  for (const cell of changedCells) if (cells[cell]) regions.push(takeRegion(cell));
   return regions.sort((one, other) => other.pixels - one.pixels);
 }
