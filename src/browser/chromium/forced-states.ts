@@ -2,6 +2,17 @@
 import type { CDPSession, Page } from 'puppeteer-core';
 import type { Tab } from '../port.js';
 
+/** Of the array of elements that an expression gives, in two calls however many they are. */
+async function nodeIdsOf(session: CDPSession, expression: string): Promise<number[]> {
+  const { result } = await session.send('Runtime.evaluate', {
+    expression,
+    serializationOptions: { serialization: 'deep', maxDepth: 1 },
+  });
+  const nodes = result.deepSerializedValue?.value as { value: { backendNodeId: number } }[];
+  const backendNodeIds = nodes.map(({ value }) => value.backendNodeId);
+  return (await session.send('DOM.pushNodesByBackendIdsToFrontend', { backendNodeIds })).nodeIds;
+}
+
 /** It has a session of its own: tracing a style resets the nodes that its session knows, and with them their states. */
 export function stateForcer(page: Page): NonNullable<Tab['forceStates']> {
   let opened: Promise<CDPSession> | undefined;
@@ -20,19 +31,12 @@ export function stateForcer(page: Page): NonNullable<Tab['forceStates']> {
     }
     if (earlier.length === 0)
       await Promise.all([session.send('DOM.getDocument', { depth: 0 }), session.send('CSS.enable')]);
-    // An element may have left the page since.
-    await Promise.allSettled(earlier.map((nodeId) => force(nodeId)));
-
-    const { objectId = '' } = (await session.send('Runtime.evaluate', { expression: elements })).result;
-    const { result } = await session.send('Runtime.getProperties', { objectId, ownProperties: true });
-    forced = await Promise.all(
-      result
-        .filter(({ value }) => value?.subtype === 'node')
-        .map(async ({ name, value }) => {
-          const { nodeId } = await session.send('DOM.requestNode', { objectId: value?.objectId ?? '' });
-          await force(nodeId, states[Number(name)]);
-          return nodeId;
-        }),
-    );
+    forced = await nodeIdsOf(session, elements);
+    const stays = new Set(forced);
+    await Promise.all([
+      // An element may have left the page since.
+      Promise.allSettled(earlier.filter((nodeId) => !stays.has(nodeId)).map((nodeId) => force(nodeId))),
+      ...forced.map((nodeId, index) => force(nodeId, states[index])),
+    ]);
   };
 }
