@@ -1,10 +1,12 @@
 // Compares apps with themselves, many times over. Any finding that warns or blocks is a false alarm.
-// Usage: npm run build && node bench/self-runs.mjs [--turns 10] FOLDER|SCENARIO... [-- FLAGS OF UIV RUN]
-// A folder is served twice and crawled. A scenario must start two instances of one app, as its source and its target.
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+// Usage: npm run build && node bench/self-runs.mjs [--turns 10] [--minify] FOLDER|SCENARIO... [-- FLAGS OF UIV RUN]
+// A folder is served twice and crawled; --minify gives its target minified CSS.
+// A scenario must start two instances of one app, as its source and its target.
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { transformSync } from 'esbuild';
 import { uiv } from '../scripts/steps.mjs';
 import { timed } from './peers.mjs';
 
@@ -13,16 +15,26 @@ const flags = args.includes('--') ? args.splice(args.indexOf('--')).slice(1) : [
 const { values, positionals } = parseArgs({
   args,
   allowPositionals: true,
-  options: { turns: { type: 'string', default: '10' } },
+  options: { turns: { type: 'string', default: '10' }, minify: { type: 'boolean' } },
 });
 const turns = Number(values.turns);
 if (positionals.length === 0 || !(turns >= 1))
   throw new Error('Name at least one folder or scenario, and at least one turn.');
 
+function minifiedCopy(folder, copy) {
+  cpSync(folder, copy, { recursive: true, dereference: true });
+  for (const name of readdirSync(copy, { recursive: true }).filter((one) => one.endsWith('.css'))) {
+    const file = join(copy, name);
+    writeFileSync(file, transformSync(readFileSync(file, 'utf8'), { loader: 'css', minify: true }).code);
+  }
+  return copy;
+}
+
 function scenarioFor(path, dir) {
   if (!statSync(path).isDirectory()) return resolve(path);
   const [file, app] = [join(dir, 'uiv.yaml'), { static: resolve(path) }];
-  writeFileSync(file, JSON.stringify({ source: app, target: app, network: { thirdParty: 'block' } }));
+  const target = values.minify ? { static: minifiedCopy(path, join(dir, 'minified')) } : app;
+  writeFileSync(file, JSON.stringify({ source: app, target, network: { thirdParty: 'block' } }));
   return file;
 }
 

@@ -6,6 +6,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { dirname } from 'node:path/posix';
 import { parseArgs } from 'node:util';
 import { transformSync } from 'esbuild';
 import fc from 'fast-check';
@@ -81,7 +82,9 @@ function edited(index, removes) {
 }
 
 async function pictureWith(page, rules, fullPage = false) {
-  await page.evaluate((text) => document.adoptedStyleSheets[0].replaceSync(text), rules);
+  // An adopted sheet's addresses start from the page, and not from the file.
+  const text = rules.replace(/url\((["']?)(?!["']|data:|https?:|\/)/g, `$&${dirname(cssFile)}/`);
+  await page.evaluate((own) => document.adoptedStyleSheets[0].replaceSync(own), text);
   // New rules ask for their background pictures anew.
   await page.waitForNetworkIdle({ idleTime: 30 });
   return Buffer.from(await page.screenshot({ optimizeForSpeed: true, fullPage }));
@@ -158,7 +161,7 @@ async function plannedEdits(executablePath, url, kind) {
     await page.evaluate(
       (rules, file) => {
         document.querySelector(`link[href$="${file}"]`).remove();
-        document.adoptedStyleSheets = [new CSSStyleSheet({ baseURL: file }), new CSSStyleSheet()];
+        document.adoptedStyleSheets = [new CSSStyleSheet(), new CSSStyleSheet()];
         document.adoptedStyleSheets[0].replaceSync(rules);
         document.adoptedStyleSheets[1].replaceSync(
           '*, :root { transition: none !important; caret-color: transparent !important; scroll-behavior: auto !important }',
@@ -198,6 +201,30 @@ const [source, target] = [await serve({}), await serve(sheets)];
 const cwd = mkdtempSync(join(tmpdir(), 'uiv-bench-edits-'));
 const counts = { named: 0, missed: 0, quiet: 0, 'false alarm': 0 };
 
+async function findingsOn(routes, kind) {
+  const { viewports, checks } = KINDS[kind];
+  const scenario = {
+    source: source.url,
+    target: target.url,
+    routes,
+    viewports,
+    network: { thirdParty: 'block' },
+  };
+  writeFileSync(join(cwd, 'uiv.yaml'), JSON.stringify(scenario));
+  await timed(process.execPath, [uiv, 'run', '--only', checks], {
+    cwd,
+    env: { UIV_CHROMIUM: executablePath },
+    codes: [0, 1],
+  });
+  return JSON.parse(readFileSync(join(cwd, '.uiv/report.json'), 'utf8')).findings;
+}
+
+const alarmsOn = (route, findings) =>
+  findings.filter(
+    ({ rule, severity, occurrences }) =>
+      severity !== 'info' && !rule.startsWith('load/') && occurrences.some((one) => one.route === route),
+  );
+
 async function score(kind) {
   const cases = [
     { name: 'the same CSS', css, isShown: false },
@@ -208,27 +235,13 @@ async function score(kind) {
     sheets,
     cases.map((one) => one.css),
   );
-  const scenario = {
-    source: source.url,
-    target: target.url,
-    routes: cases.map((_, index) => `/${index}/`),
-    viewports: KINDS[kind].viewports,
-    network: { thirdParty: 'block' },
-  };
-  writeFileSync(join(cwd, 'uiv.yaml'), JSON.stringify(scenario));
-  await timed(process.execPath, [uiv, 'run', '--only', KINDS[kind].checks], {
-    cwd,
-    env: { UIV_CHROMIUM: executablePath },
-    codes: [0, 1],
-  });
-  const { findings } = JSON.parse(readFileSync(join(cwd, '.uiv/report.json'), 'utf8'));
+  const routes = cases.map((_, index) => `/${index}/`);
+  const together = await findingsOn(routes, kind);
   for (const [index, one] of cases.entries()) {
-    const alarms = findings.filter(
-      ({ rule, severity, occurrences }) =>
-        severity !== 'info' &&
-        !rule.startsWith('load/') &&
-        occurrences.some(({ route }) => route === `/${index}/`),
-    );
+    let alarms = alarmsOn(routes[index], together);
+    // A state does not tell again what another edit's page shows at rest.
+    if (one.isShown && alarms.length === 0)
+      alarms = alarmsOn(routes[index], await findingsOn([routes[index]], kind));
     const outcome =
       alarms.length > 0 ? (one.isShown ? 'named' : 'false alarm') : one.isShown ? 'missed' : 'quiet';
     counts[outcome]++;

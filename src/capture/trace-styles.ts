@@ -173,13 +173,13 @@ const isShared = ({ rule, location, variables = [] }: Omit<StyleSource, 'beaten'
   (location === undefined || /\.(css|s[ac]ss|less|vue|svelte):\d+$/.test(location)) &&
   variables.every(isShared);
 
-/** The most important questions come first. Without `known`, the browser is asked them all. */
+/** The most important questions come first. Without `known`, the browser is asked them all. `state` is the page's, if it is in one. */
 export async function traceStyles(
   visit: Visit,
   capture: Capture,
   questions: StyleQuestion[],
   sources: Sources,
-  known: TracedStyles = new Map(),
+  { known = new Map(), state = '' }: { known?: TracedStyles; state?: string } = {},
 ): Promise<Capture['styleSources']> {
   const outline = valueOf(capture.parts.outline);
   if (!outline || !visit.tab.findStyleSources || questions.length === 0) return undefined;
@@ -187,7 +187,8 @@ export async function traceStyles(
   const distinct = uniqueBy(questions, keyOf);
   const chosen = byElement(outline, distinct).slice(0, MAX_TRACED_ELEMENTS).flat();
   const pathOf = sharedKeys(visit, capture, outline);
-  const sharedKeyOf = (question: StyleQuestion): string => `${pathOf(question.node)} ${keyOf(question)}`;
+  const sharedKeyOf = (question: StyleQuestion): string =>
+    `${state} ${pathOf(question.node)} ${keyOf(question)}`;
 
   const earlier = new Map(chosen.map((question) => [question, known.get(sharedKeyOf(question))]));
   const own = chosen.filter((question) => !earlier.get(question));

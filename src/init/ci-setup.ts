@@ -8,7 +8,8 @@ import {
   type PackageManager,
   pythonRoot,
 } from '../apps/detect/package-manager.js';
-import { foldersUpFrom, type Project, readProject, readText } from '../apps/detect/project.js';
+import { readText } from '../util/project-files.js';
+import { foldersUpFrom, type Project, readProject } from '../apps/detect/project.js';
 import { findFiles } from '../apps/detect/sources.js';
 import { shellWord } from '../store/commands.js';
 import { pathFrom } from '../util/path.js';

@@ -1,7 +1,7 @@
 // Lets git merge the accepted file by itself: it has one entry a line, and a union keeps those of both branches.
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText } from '../apps/detect/project.js';
+import { readText } from '../util/project-files.js';
 import { InputError, messageOf } from '../util/error.js';
 
 const FILE = '.gitattributes';

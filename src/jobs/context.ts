@@ -51,8 +51,6 @@ export interface PageContext extends AppsContext {
   calls: Record<Side, CallMemory>;
   fileHashes: FileHashes;
   tracedStyles: TracedStyles;
-  /** The same, by the key of the state in which they were traced. */
-  tracedInStates: Map<string, TracedStyles>;
   confirmed: Confirmed;
   audit: Audit;
   ask: Ask;

@@ -1,8 +1,9 @@
 // What the pages show at rest is not told again for a state, or after an explored action.
-import { restKeyOf } from '../model/index.js';
+import { editsOf, restKeyOf } from '../model/index.js';
 import { groupBy } from '../util/group-by.js';
 import type { Judged } from './findings.js';
 import type { JudgedFact } from './policy.js';
+import { singleFacts } from './wider-changes.js';
 
 export const idsOf = (fact: JudgedFact): string[] => (fact.members ?? [fact]).map(restKeyOf);
 
@@ -24,3 +25,14 @@ export function idsAtRest(entries: Judged[]): (route: string, routeAlone?: boole
       ...(byRoute.get(route) ?? []).flatMap(({ fact }) => idsOf(fact)),
     ]);
 }
+
+/** The edits to CSS rules that some page shows at rest. */
+export const editsAtRest = (entries: Judged[]): Set<string> =>
+  new Set(
+    entries.flatMap(({ place, facts }) =>
+      facts
+        .filter(({ state, severity }) => !state && place.step === undefined && severity !== 'info')
+        .flatMap(singleFacts)
+        .flatMap(editsOf),
+    ),
+  );

@@ -1,11 +1,10 @@
 // A state reports only what is no finding at rest, and tells what it lost as a whole as one change.
-import { bySeverity, editsOf, MAX_FACT_ELEMENTS, MAX_MESSAGE_LENGTH } from '../model/index.js';
+import { bySeverity, MAX_FACT_ELEMENTS, MAX_MESSAGE_LENGTH } from '../model/index.js';
 import { plural, truncate } from '../text/text.js';
 import { groupBy } from '../util/group-by.js';
 import type { Judged } from './findings.js';
-import { idsAtRest } from './known-at-rest.js';
+import { editsAtRest, idsAtRest } from './known-at-rest.js';
 import { type JudgedFact, merge } from './policy.js';
-import { singleFacts } from './wider-changes.js';
 
 const MAX_LISTED = 40;
 
@@ -38,21 +37,14 @@ function asWhole(parts: [JudgedFact, ...JudgedFact[]]): JudgedFact {
 
 export function withStatesFolded<Page extends Judged>(pages: Page[]): Page[] {
   const atRest = idsAtRest(pages);
-  const editsAtRest = new Set(
-    pages.flatMap(({ place, facts }) =>
-      facts
-        .filter(({ state, severity }) => !state && place.step === undefined && severity !== 'info')
-        .flatMap(singleFacts)
-        .flatMap(editsOf),
-    ),
-  );
+  const edits = editsAtRest(pages);
   return pages.map((page) => {
     if (!page.facts.some(({ state }) => state)) return page;
     const [onRoute, inRun] = [atRest(page.place.route, true), atRest(page.place.route)];
     // A moved breakpoint, content that is lost, or a style with its own cause is not explained by a like change on another route.
     const isKnown = ({ state, severity, styleChange, cause }: JudgedFact): boolean => {
       if (!state) return false;
-      if (state.edits?.length && state.edits.every((edit) => editsAtRest.has(edit))) return true;
+      if (state.edits?.length && state.edits.every((edit) => edits.has(edit))) return true;
       const isOwn = state.whole || severity === 'block' || (styleChange && cause !== state.restKey);
       return (isOwn ? onRoute : inRun).has(state.restKey);
     };

@@ -3,7 +3,7 @@ import { constants, existsSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import picomatch from 'picomatch';
-import { readText } from '../apps/detect/project.js';
+import { readText } from '../util/project-files.js';
 import { gitList } from '../util/git.js';
 import { removeTree } from './cache.js';
 

@@ -9,7 +9,8 @@ import {
   pythonRoot,
   VIRTUAL_ENVIRONMENTS,
 } from '../apps/detect/package-manager.js';
-import { foldersUpFrom, readProject, readText } from '../apps/detect/project.js';
+import { readText } from '../util/project-files.js';
+import { foldersUpFrom, readProject } from '../apps/detect/project.js';
 import { appFailure } from '../apps/failure.js';
 import type { StepCache } from '../apps/options.js';
 import type { AppSettings, RevisionInfo, Scenario } from '../model/index.js';

@@ -203,7 +203,6 @@ export async function start(given: RunSetup): Promise<Started> {
     calls: { source: new Map(), target: new Map() },
     fileHashes: new Map(),
     tracedStyles: new Map(),
-    tracedInStates: new Map(),
     confirmed: new Map(),
     audit: createAudit(),
     ask: createAsk(running),

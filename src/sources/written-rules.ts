@@ -9,6 +9,7 @@ import { stableSelector } from '../text/generated-names.js';
 import { logAndReturn, logDropped } from '../util/debug.js';
 import { groupBy } from '../util/group-by.js';
 import { pathFrom } from '../util/path.js';
+import { readManifest } from '../util/project-files.js';
 
 const MAX_FILES = 3000;
 const MAX_FILE_BYTES = 500_000;
@@ -110,14 +111,10 @@ export async function indexRules(files: WrittenFile[]): Promise<WrittenRules> {
 }
 
 /** The folders of the packages that an app takes from its own workspace. They are linked, not installed. */
-async function workspacePackagesOf(dir: string): Promise<string[]> {
-  const manifest = join(dir, 'package.json');
-  const { dependencies, devDependencies } = JSON.parse(await readFile(manifest, 'utf8')) as Record<
-    string,
-    object
-  >;
+function workspacePackagesOf(dir: string): string[] {
+  const { dependencies, devDependencies } = readManifest(dir);
   return Object.keys({ ...dependencies, ...devDependencies }).flatMap((name) => {
-    const places = createRequire(manifest).resolve.paths(name) ?? [];
+    const places = createRequire(join(dir, 'package.json')).resolve.paths(name) ?? [];
     const link = places.map((place) => join(place, name)).find(existsSync);
     const folder = link && realpathSync(link);
     return folder && !folder.split(sep).includes('node_modules') ? [folder] : [];
@@ -137,7 +134,9 @@ export async function readWrittenFiles(given: string): Promise<WrittenFile[]> {
     });
     return found.sort().map((name) => pathFrom(dir, join(folder, name)));
   }
-  const packages = await workspacePackagesOf(dir).catch(logAndReturn('finding workspace packages', []));
+  const packages = await Promise.resolve(dir)
+    .then(workspacePackagesOf)
+    .catch(logAndReturn('finding workspace packages', []));
   const names = [...new Set((await Promise.all([dir, ...packages].map(namesIn))).flat())];
   const files: WrittenFile[] = [];
   let bytes = 0;

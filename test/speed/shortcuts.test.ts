@@ -58,6 +58,34 @@ describe('a picture in strips', () => {
     await fc.assert(property, { numRuns: 20, seed: 1 });
   });
 
+  test('has as many changed pixels outside the ignored areas as a plain count gives', async () => {
+    const [width, height] = [170, 24];
+    const box = fc.record({
+      x: fc.nat(width),
+      y: fc.nat(height),
+      width: fc.nat(width),
+      height: fc.nat(height),
+    });
+    const boxes = fc.array(box, { maxLength: 3 });
+    const covers = (all, at) =>
+      all.some(({ x, y, width: across, height: down }) => {
+        const [left, top] = [(at % width) - x, Math.floor(at / width) - y];
+        return left >= 0 && left < across && top >= 0 && top < down;
+      });
+    const places = [...Array(width * height).keys()];
+    async function rasterWith(all) {
+      const pixels = Uint32Array.from(places, (at) => (covers(all, at) ? 0xff000000 : 0xffffffff));
+      return readRaster(await pngOf(Buffer.from(pixels.buffer), width));
+    }
+    const property = fc.asyncProperty(boxes, boxes, boxes, async (one, other, ignore) => {
+      const regions = changedRegions(await rasterWith(one), await rasterWith(other), 0, ignore);
+      expect(regions.reduce((sum, { pixels }) => sum + pixels, 0)).toBe(
+        places.filter((at) => covers(one, at) !== covers(other, at) && !covers(ignore, at)).length,
+      );
+    });
+    await fc.assert(property, { numRuns: 40, seed: 1 });
+  });
+
   test('is searched beside an ignored area that covers whole strips', async () => {
     const [black, white] = await Promise.all(
       [0xff000000, 0xffffffff].map(async (colour) =>

@@ -5,14 +5,8 @@ import picomatch from 'picomatch';
 import { pathFrom } from '../../util/path.js';
 import type { Step } from '../options.js';
 import { PYTHON, wrapperOr } from './frameworks.js';
-import {
-  foldersUpFrom,
-  type PackageJson,
-  type Project,
-  readManifest,
-  readProject,
-  readText,
-} from './project.js';
+import { type PackageJson, readManifest, readText } from '../../util/project-files.js';
+import { foldersUpFrom, type Project, readProject } from './project.js';
 
 export type PackageManagerName = 'npm' | 'pnpm' | 'yarn' | 'bun';
 

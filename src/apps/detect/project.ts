@@ -1,26 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { messageOf, UivError } from '../../util/error.js';
-
-interface DevEngine {
-  name?: string;
-  version?: string;
-}
-
-export interface PackageJson {
-  main?: string;
-  bin?: unknown;
-  exports?: unknown;
-  files?: unknown;
-  types?: unknown;
-  scripts?: Record<string, unknown>;
-  dependencies?: Record<string, string>;
-  devDependencies?: Record<string, string>;
-  packageManager?: string;
-  devEngines?: { packageManager?: DevEngine | DevEngine[] };
-  workspaces?: string[] | { packages?: string[] };
-  proxy?: string;
-}
+import { type PackageJson, readManifest, readText } from '../../util/project-files.js';
 
 /** An app's folder, as detection reads it. Nothing in it is run. */
 export interface Project {
@@ -32,25 +12,6 @@ export interface Project {
   read(...files: string[]): string;
   list(folder: string): string[];
   dependsOn(name: string): boolean;
-}
-
-export function readText(path: string): string {
-  try {
-    return readFileSync(path, 'utf8')
-      .replace(/^\uFEFF/, '')
-      .replaceAll('\r\n', '\n');
-  } catch {
-    return '';
-  }
-}
-
-export function readManifest(dir: string): PackageJson {
-  const path = join(dir, 'package.json');
-  try {
-    return (JSON.parse(readText(path) || '{}') as PackageJson | null) ?? {};
-  } catch (error) {
-    throw new UivError(`${path} is not valid JSON (${messageOf(error)})`, 'Fix that file.');
-  }
 }
 
 export function readProject(dir: string): Project {

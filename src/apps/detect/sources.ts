@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { JAVA_BUILD_FILES } from './frameworks.js';
-import { readText } from './project.js';
+import { readText } from '../../util/project-files.js';
 
 export interface SourceText {
   /** From the project's folder, with forward slashes. */

@@ -20,6 +20,7 @@ import {
   textOf,
   valueIn,
 } from '../../model/index.js';
+import { hasWords } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { type Pairing, sourceOf } from '../pairing/pairing.js';
 import type { Evidence } from './evidence.js';
@@ -234,23 +235,34 @@ function spacesAfterPseudos({ pieces, source, target }: Pairing): Correction[] {
   });
 }
 
-export const corrections = (
-  differences: Difference[],
-  pairing: Pairing,
-  evidence: Evidence,
-): Correction[] => [
-  ...movedBorders(
-    differences.filter((one) => one.kind === 'style'),
-    pairing,
-  ),
-  ...movedElements(differences, pairing),
-  ...filledBoxes(differences, pairing),
-  ...trailingMarks(differences, pairing),
-  ...pseudoColours(
-    differences.filter((one) => one.kind === 'pixels'),
-    pairing,
-    evidence,
-  ),
-  ...backgroundIcons(differences, pairing, evidence),
-  ...spacesAfterPseudos(pairing),
-];
+/** Released acceptances know none of these, and lost words as a finding of `content`, which they stay. */
+const pastTheEnd = (causes: Difference[], { source }: Pairing): Correction[] =>
+  causes.flatMap((cause) => {
+    if (!('unseen' in cause) || cause.unseen !== 'past-the-end') return [];
+    const { unseen: _, ...by } = cause;
+    return cause.kind === 'missing' && hasWords(textOf(source, cause.source ?? 0, 200))
+      ? []
+      : [{ by, replaced: [cause] }];
+  });
+
+export function corrections(differences: Difference[], pairing: Pairing, evidence: Evidence): Correction[] {
+  const found = [
+    ...movedBorders(
+      differences.filter((one) => one.kind === 'style'),
+      pairing,
+    ),
+    ...movedElements(differences, pairing),
+    ...filledBoxes(differences, pairing),
+    ...trailingMarks(differences, pairing),
+    ...pseudoColours(
+      differences.filter((one) => one.kind === 'pixels'),
+      pairing,
+      evidence,
+    ),
+    ...backgroundIcons(differences, pairing, evidence),
+    ...spacesAfterPseudos(pairing),
+  ];
+  const told = new Set(found.flatMap(({ replaced }) => replaced));
+  const untold = differences.filter((one) => !told.has(one));
+  return [...found, ...pastTheEnd(untold, pairing)];
+}

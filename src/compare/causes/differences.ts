@@ -1,7 +1,6 @@
 // All the ways in which two pages differ, each as near to its cause as the record allows.
 import type { Difference } from '../../model/index.js';
-import { closest, inflate, nodeAt, TEXT, textOf } from '../../model/index.js';
-import { hasWords } from '../../text/text.js';
+import { closest, inflate, nodeAt, TEXT } from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
 import { withLooks } from '../noise/looks.js';
 import { format1Pairing, holdsPaired, matchRange, type Pairing } from '../pairing/pairing.js';
@@ -18,7 +17,7 @@ import { presenceChanges } from './presence.js';
 import { pseudoChanges } from './pseudo-styles.js';
 import { textChanges } from './text-changes.js';
 import { textStyleChanges } from './text-styles.js';
-import { type Correction, corrections } from './corrections.js';
+import { corrections } from './corrections.js';
 import { unexplainedMovement } from './unexplained-movement.js';
 import { blameClips, clipsThatMoved, grewByGap, isClip, unexplainedPixels } from './unexplained-pixels.js';
 
@@ -49,16 +48,6 @@ function markUnseen(difference: Difference, pairing: Pairing, evidence: Evidence
     evidence.heightShown(side, own) - evidence.heightShown(side === 'source' ? 'target' : 'source', there);
   return { ...difference, unseen: lackedPx > SLIGHT_PX ? 'past-the-end' : true };
 }
-
-/** Released acceptances know none of these, and lost words as a finding of `content`, which they stay. */
-const pastTheEnd = (causes: Difference[], { source }: Pairing): Correction[] =>
-  causes.flatMap((cause) => {
-    if (!('unseen' in cause) || cause.unseen !== 'past-the-end') return [];
-    const { unseen: _, ...by } = cause;
-    return cause.kind === 'missing' && hasWords(textOf(source, cause.source ?? 0, 200))
-      ? []
-      : [{ by, replaced: [cause] }];
-  });
 
 function firstCauses(
   pairing: Pairing,
@@ -133,13 +122,6 @@ export function findDifferences(pairing: Pairing, pictures: Pictures, tolerance:
   const movement = movementOf(pairing);
   const first = firstCauses(pairing, pictures, evidence, movement);
   const corrected = corrections(first, pairing, evidence);
-  const told = new Set(corrected.flatMap(({ replaced }) => replaced));
-  corrected.push(
-    ...pastTheEnd(
-      first.filter((cause) => !told.has(cause)),
-      pairing,
-    ),
-  );
   const idle = withoutEffect(first, pairing, evidence);
   const dropped = new Set([...idle, ...corrected.flatMap(({ replaced }) => replaced)]);
   const added = corrected.flatMap(({ by, replaced }) =>

@@ -1,7 +1,7 @@
 // Collects all that needs a pair's pages still open: axe's results, the rules behind changed styles, the links' statuses.
 import { lookAhead } from '../../capture/look-ahead.js';
 import { traceErrors } from '../../capture/trace-errors.js';
-import { type StyleQuestion, type TracedStyles, traceStyles } from '../../capture/trace-styles.js';
+import { type StyleQuestion, traceStyles } from '../../capture/trace-styles.js';
 import type { Visit } from '../../capture/visit.js';
 import type { CheckContext } from '../../checks/check.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
@@ -73,12 +73,15 @@ export async function explainStyles(
   run: PageContext,
   { visit, capture }: LivePage,
   differences: Difference[],
-  known: TracedStyles,
+  state?: string,
 ): Promise<Pick<Annotations, 'rareStyles' | 'styleSources'>> {
   const { side } = capture;
   const [rareStyles, styleSources] = await Promise.all([
     run.reference.kind === 'source' ? rareStylesOf(visit, side, differences) : undefined,
-    traceStyles(visit, capture, styleQuestions(capture, side, differences), run.sources(side), known),
+    traceStyles(visit, capture, styleQuestions(capture, side, differences), run.sources(side), {
+      known: run.tracedStyles,
+      state,
+    }),
   ]);
   return { rareStyles, styleSources };
 }
@@ -121,7 +124,7 @@ export async function explain(
     const [traced, errors, asked] = await Promise.all([
       Promise.all([audited, comparing]).then(async ([axe, diff]) => ({
         ...axe[side],
-        ...(await explainStyles(run, page, diff?.differences ?? [], run.tracedStyles)),
+        ...(await explainStyles(run, page, diff?.differences ?? [])),
       })),
       traceErrors(page.visit, page.capture, run.sources(side)),
       askApp(run, page, other, context),

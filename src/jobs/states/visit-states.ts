@@ -1,7 +1,6 @@
 // Takes a pair's open pages through their states. Each is read and compared; one that differs is pictured and explained.
 import { takeScreenshot } from '../../capture/read-page.js';
 import { codeHashOf } from '../../capture/states.js';
-import type { TracedStyles } from '../../capture/trace-styles.js';
 import type { CheckContext } from '../../checks/check.js';
 import { enabledChecks } from '../../checks/index.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
@@ -105,9 +104,7 @@ async function withSources(
   differences: Difference[],
 ): Promise<StateReading> {
   const capture = captureIn(page.capture, reading);
-  const known: TracedStyles = run.tracedInStates.get(reading.state.key) ?? new Map();
-  run.tracedInStates.set(reading.state.key, known);
-  return { ...reading, ...(await explainStyles(run, { ...page, capture }, differences, known)) };
+  return { ...reading, ...(await explainStyles(run, { ...page, capture }, differences, reading.state.key)) };
 }
 
 const faultCount = ({ layout }: StateReading): number =>
