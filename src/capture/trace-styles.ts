@@ -59,7 +59,8 @@ function ownerOf({ nodes }: Outline, node: number): number {
   return tag.startsWith('::') ? parent : node;
 }
 
-const elementAt = (outline: Outline, node: number): string => `${AGENT}.element(${ownerOf(outline, node)})`;
+const expressionOf = (outline: Outline, node: number): string =>
+  `${AGENT}.element(${ownerOf(outline, node)})`;
 
 /** For each element around these, one of the innermost of them. An answer is large, and has the ancestors' rules too. */
 function innermostOf(outline: Outline, nodes: number[]): Map<number, StyleQuery['via']> {
@@ -70,7 +71,7 @@ function innermostOf(outline: Outline, nodes: number[]): Map<number, StyleQuery[
     for (let at = outline.nodes[node]; at && at.parent >= 0; at = outline.nodes[at.parent])
       path.unshift(at.parent);
     for (const [ownDepth, ancestor] of path.entries())
-      vias.set(ancestor, { element: elementAt(outline, node), depth: path.length, ownDepth });
+      vias.set(ancestor, { element: expressionOf(outline, node), depth: path.length, ownDepth });
   }
   return vias;
 }
@@ -107,7 +108,7 @@ async function askBrowser(
     elements.map(([{ node }]) => node),
   );
   const queries = elements.map((asked): StyleQuery => ({
-    element: elementAt(outline, asked[0].node),
+    element: expressionOf(outline, asked[0].node),
     via: vias.get(asked[0].node),
     pseudo: pseudoOf(outline, asked[0]),
     properties: asked.map(({ name, inherits }) => ({ name: name.replace(/^::\w+ /, ''), inherits })),

@@ -1,7 +1,7 @@
 // What two pages must share for axe to find the same in both.
-import { createHash } from 'node:crypto';
 import type { Box, Outline, Style } from '../model/index.js';
 import { encloses, FIELD_TAGS, paints, SIDES, styleAt, TEXT } from '../model/index.js';
+import { sha1 } from '../util/hash.js';
 
 const MIN_TARGET_PX = 24;
 const GEOMETRY =
@@ -12,7 +12,7 @@ const CONTRAST_RULES = ['color-contrast', 'color-contrast-enhanced', 'link-in-te
 /** axe looks at what covers the viewport to tell whether a dialog is open, and these pass if one is. */
 const DIALOG_RULES = ['aria-hidden-focus', 'landmark-one-main', 'page-has-heading-one'];
 
-const hashOf = (value: unknown): string => createHash('sha1').update(JSON.stringify(value)).digest('base64');
+const hashOf = (value: unknown): string => sha1(JSON.stringify(value));
 
 /** Equal for outlines that differ only in where things stand and how big they are. */
 export function hashWithoutGeometry({ nodes, styles }: Outline): string {

@@ -6,17 +6,8 @@ import type { CheckName, Gate, Measures, Pair } from '../model/index.js';
 import { referenceOf, pictureOf, valueOf } from '../model/index.js';
 import { messageOf } from '../util/error.js';
 import { type ChangedFact, classifyChanges, notCompared, withIntermittent } from './changes.js';
-import {
-  assessPage,
-  type Gap,
-  gapIn,
-  gapInPair,
-  type PageEvidence,
-  PIXELS,
-  reasonToSkip,
-  someStatesOf,
-  summarisePage,
-} from './evidence.js';
+import { type Gap, gapIn, gapInPair, PIXELS, reasonToSkip, someStatesOf } from './evidence/check.js';
+import { assessPage, type PageEvidence, summarisePage } from './evidence/page.js';
 import type { JudgedPage, PageSummary } from './judged-page.js';
 import { type Unrecorded, unrecordedFor } from './older-captures.js';
 import { applyPolicy } from './policy.js';

@@ -30,7 +30,8 @@ import {
   withoutAbsent,
 } from './discovery.js';
 import { withMissingEngines } from './engines.js';
-import { assessRun, gapsOfCheck, isUnseen, unexplainedGaps, unusedMasks, withUnseen } from './evidence.js';
+import { gapsOfCheck, isUnseen, withUnseen } from './evidence/check.js';
+import { assessRun, unexplainedGaps, unusedMasks } from './evidence/run.js';
 import { exploreResult, untriedControls, withExplored } from './explore/results.js';
 import { groupFindings, infraFinding, joinServerErrors } from './findings.js';
 import { arrangedWithFlows, flowCheckResults, flowCoverings, flowResults } from './flows/results.js';

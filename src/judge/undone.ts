@@ -2,7 +2,7 @@
 // baseline again, so no check would tell of it.
 import { behaviourOf, ofCheck } from '../checks/index.js';
 import type { Acceptance, CheckName, RuleId } from '../model/index.js';
-import { PIXELS } from './evidence.js';
+import { PIXELS } from './evidence/check.js';
 import { findingId } from './findings.js';
 import type { JudgedPage } from './judged-page.js';
 import type { JudgedFact } from './policy.js';

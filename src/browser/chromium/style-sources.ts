@@ -1,8 +1,8 @@
 // Asks Chromium which rule gives an element a property, and where that rule is written.
-import { createHash } from 'node:crypto';
 import type { CDPSession, Protocol } from 'puppeteer-core';
 import type { BuiltDeclaration } from '../../model/index.js';
 import { classesIn } from '../../text/generated-names.js';
+import { sha1 } from '../../util/hash.js';
 import { mapInPool } from '../../util/pool.js';
 import type { FoundStyle, SheetShortener, StyleQuery } from '../port.js';
 
@@ -227,14 +227,11 @@ export async function findStyleSources(
           ? `${file.replace(/[?#].*/, '')}${declaration.range ? `:${(sheet?.startLine ?? 0) + declaration.range.startLine + 1}` : ''}`
           : undefined,
         built: sheet && block.selectors.length > 0 ? builtOf(block, declaration, sheet, file) : undefined,
-        bodyHash: createHash('sha1')
-          .update(
-            declarationsOf(block)
-              .map(({ name, value }) => `${name}:${value}`)
-              .join(';'),
-          )
-          .digest('hex')
-          .slice(0, 8),
+        bodyHash: sha1(
+          declarationsOf(block)
+            .map(({ name, value }) => `${name}:${value}`)
+            .join(';'),
+        ).slice(0, 8),
         beaten: [...new Set(candidates.map((candidate) => candidate.block.rule))].filter(
           (rule) => rule !== block.rule,
         ),

@@ -1,6 +1,7 @@
 // Takes one action through the page pipeline, if its two effects differ or a baseline is to keep it.
-import { factsOfAction, idsOf, isUnreported } from '../../judge/explore/results.js';
+import { factsOfAction, isUnreported } from '../../judge/explore/results.js';
 import type { JudgedPage } from '../../judge/judged-page.js';
+import { idsOf } from '../../judge/known-at-rest.js';
 import type { JudgedFact } from '../../judge/policy.js';
 import type {
   Box,

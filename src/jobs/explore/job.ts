@@ -3,15 +3,10 @@ import { join } from 'node:path';
 import { CANNOT_HOLD_WRITES } from '../../capture/write-guard.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
 import { checkContext } from '../../judge/context.js';
-import { isComparable } from '../../judge/evidence.js';
-import {
-  actionContext,
-  exploreResult,
-  idsAtRest,
-  judgeExploring,
-  pageOf,
-} from '../../judge/explore/results.js';
+import { isComparable } from '../../judge/evidence/page.js';
+import { actionContext, exploreResult, judgeExploring, pageOf } from '../../judge/explore/results.js';
 import { skippedPage } from '../../judge/judged-page.js';
+import { idsAtRest } from '../../judge/known-at-rest.js';
 import type { ControlOutcome, ExploreRecord, ExploreSettings, Pair, Place } from '../../model/index.js';
 import { describeTried, EXPLORING, isRouteGlob, loginFailed, pictureOf, valueOf } from '../../model/index.js';
 import { type Archive, readPair } from '../../store/captures.js';

@@ -5,7 +5,7 @@ import { enabledChecks, isNotRun } from '../../checks/index.js';
 import { compare, type CompareOptions, countPixels, type Diff, withoutNoise } from '../../compare/compare.js';
 import { ofAction } from '../../compare/effect.js';
 import { compareStates, statePairs } from '../../compare/states/states.js';
-import { isComparable } from '../../judge/evidence.js';
+import { isComparable } from '../../judge/evidence/page.js';
 import type { JudgedPage } from '../../judge/judged-page.js';
 import { judgePage } from '../../judge/page.js';
 import type { JudgedFact } from '../../judge/policy.js';

@@ -13,7 +13,7 @@ import { logAndReturn } from '../../util/debug.js';
 import type { PageContext } from '../context.js';
 import { linkStatuses } from './link-statuses.js';
 import { askAboutPage } from './linked-files.js';
-import type { LivePage, OpenPage, OpenPair, SeenPage } from './open.js';
+import { type LivePage, livePage, type OpenPage, type OpenPair, type SeenPage } from './open.js';
 
 type PagesBySide<Value> = Partial<Record<Side, Value>>;
 
@@ -109,8 +109,6 @@ export async function explain(
   context: CheckContext,
   comparing?: Promise<Diff | undefined>,
 ): Promise<Pair> {
-  const livePage = (page?: OpenPage, capture?: Capture): LivePage | undefined =>
-    page?.visit && capture && { capture, visit: page.visit, links: page.links };
   const live = {
     target: livePage(pages.target, pair.target),
     source: livePage(pages.reference, pair.reference),

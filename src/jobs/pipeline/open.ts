@@ -58,6 +58,10 @@ export const closedPage = (capture: Capture, isNondeterministic = false): OpenPa
   close: () => Promise.resolve(),
 });
 
+/** The page with a later copy of its capture, if it is still open. */
+export const livePage = (page?: OpenPage, capture?: Capture): LivePage | undefined =>
+  page?.visit && capture && { capture, visit: page.visit, links: page.links };
+
 /** A `saveScreenshot` that writes to the run folder. */
 export const saveAs =
   ({ folder }: PageContext, path: string) =>

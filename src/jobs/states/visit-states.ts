@@ -34,7 +34,7 @@ import { firstLineOf } from '../../util/error.js';
 import { WriteError } from '../../store/run-folder.js';
 import type { PageContext } from '../context.js';
 import { explainStyles } from '../pipeline/explain.js';
-import type { LivePage, OpenPage, OpenPair } from '../pipeline/open.js';
+import { type LivePage, livePage, type OpenPage, type OpenPair } from '../pipeline/open.js';
 import type { StateDriver } from './driver.js';
 import { differencesToExplain, heightShowing } from './evidence.js';
 import { keyboardDriver, pointerDriver } from './input.js';
@@ -286,9 +286,6 @@ async function leave(driver: StateDriver, page: LivePage, last?: State): Promise
 
 const withPart = (capture: Capture, { check }: StateDriver, part?: Part<StateRecord>): Capture =>
   part ? annotate(capture, { parts: Object.fromEntries([[check, part]]) }) : capture;
-
-const livePage = (page?: OpenPage, capture?: Capture): LivePage | undefined =>
-  page?.visit && capture && { visit: page.visit, capture };
 
 async function withCodeHash(run: PageContext, page: LivePage): Promise<LivePage> {
   const codeHash = await codeHashOf(page.visit, run.fileHashes).catch(logDropped('hashing the page’s code'));

@@ -15,13 +15,14 @@ import type {
   Unchecked,
   Viewport,
 } from '../../model/index.js';
-import { isExplored, MAX_MESSAGE_LENGTH, placeKey, restKeyOf } from '../../model/index.js';
+import { isExplored, MAX_MESSAGE_LENGTH, placeKey } from '../../model/index.js';
 import { listSome, truncate } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../util/group-by.js';
 import { checkContext } from '../context.js';
 import { findingId } from '../findings.js';
 import { entryAt } from '../flows/flow.js';
 import type { JudgedPage } from '../judged-page.js';
+import { idsAtRest, idsOf } from '../known-at-rest.js';
 import type { JudgedFact } from '../policy.js';
 
 /** The checks that compare an action's effect. */
@@ -36,23 +37,6 @@ export function actionContext(scenario: JudgingSettings, route: Route, viewport:
   const chosen = EFFECT_CHECKS.filter((name) => scenario.checks.enabled.includes(name));
   const enabled: CheckName[] = ['load', 'explore', ...(chosen.length > 0 ? chosen : EFFECT_CHECKS)];
   return { ...context, settings: { ...context.settings, enabled } };
-}
-
-export const idsOf = (fact: JudgedFact): string[] => (fact.members ?? [fact]).map(restKeyOf);
-
-/**
- * For a route, what is not told again after each action: what it shows at rest, and each change of style that any page
- * shows at rest. Another route's text or error says nothing of this one's.
- */
-export function idsAtRest(entries: JudgedPage[]): (route: string) => Set<string> {
-  const seen = entries.flatMap(({ place, facts }) =>
-    place.step === undefined
-      ? facts.filter(({ state, change }) => !state && change !== 'fixed').map((fact) => ({ place, fact }))
-      : [],
-  );
-  const styles = new Set(seen.flatMap(({ fact }) => (fact.styleChange ? idsOf(fact) : [])));
-  const byRoute = groupBy(seen, ({ place }) => place.route);
-  return (route) => new Set([...styles, ...(byRoute.get(route) ?? []).flatMap(({ fact }) => idsOf(fact))]);
 }
 
 /** Each dead control is listed, though all may be one finding. */
