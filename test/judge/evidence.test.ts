@@ -247,7 +247,7 @@ test('a check that throws is unchecked there, and the others go on', async () =>
 
 test.each([
   ['pairOutlines', pairing, []],
-  ['splitNoise', noise, []],
+  ['hasVariation', noise, []],
   ['placeholderOf', placeholders, ['load']],
 ])(
   'where %s throws, the comparing checks are unchecked, and the others go on',
