@@ -26,12 +26,16 @@ async function measure(site, discover) {
       discover,
     },
   ).finally(site.close);
-  const [, nodeKb, browserKb] = /peak kB: (\d+) (\d+)/.exec(output);
+  const [, nodeKb, browserKb, quarters] = /peak kB: (\d+) (\d+) (\S+)/.exec(output);
   return {
     routes: site.routes.length,
     alarms,
     seconds: Number(seconds.toFixed(1)),
     'Node MB': Math.round(nodeKb / 1024),
+    'at 1/4, 1/2, 3/4': quarters
+      .split(',')
+      .map((kb) => Math.round(kb / 1024))
+      .join(', '),
     'browser MB': Math.round(browserKb / 1024),
   };
 }

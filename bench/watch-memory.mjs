@@ -3,8 +3,11 @@ import { execFile } from 'node:child_process';
 
 const SAMPLE_MS = 2000;
 let childrenKb = 0;
+/** Node's own peak so far, at each sample. */
+const peaksKb = [];
 
 function sample() {
+  peaksKb.push(process.resourceUsage().maxRSS);
   // Windows has no `ps`, and gets no figure.
   execFile('ps', ['-A', '-o', 'pid=,ppid=,rss='], (error, output) => {
     if (error) return;
@@ -19,4 +22,7 @@ function sample() {
 }
 
 setInterval(sample, SAMPLE_MS).unref();
-process.on('exit', () => console.error(`\npeak kB: ${process.resourceUsage().maxRSS} ${childrenKb}`));
+process.on('exit', () => {
+  const quarters = [1, 2, 3].map((quarter) => peaksKb[Math.floor((quarter * peaksKb.length) / 4)] ?? 0);
+  console.error(`\npeak kB: ${process.resourceUsage().maxRSS} ${childrenKb} ${quarters.join()}`);
+});
