@@ -288,6 +288,12 @@ function companions(
   ];
 }
 
+/** What a change is called by its values alone. A colour has no `values`. */
+interface OwnNames {
+  names: Identity['names'];
+  values?: string[];
+}
+
 export function identifier(comparison: Comparison): (traced: TracedStyle) => Identity {
   const changes = ofKind(comparison, 'style');
   const fontSizes = new Map(
@@ -300,11 +306,9 @@ export function identifier(comparison: Comparison): (traced: TracedStyle) => Ide
     styleAt(tree, target),
   ];
   /** Equal for the rows of a long table. */
-  const ownNamesOf = memoizePair(
-    (_before: Style, _after: Style) => new Map<string, ReturnType<typeof ownNames>>(),
-  );
+  const ownNamesOf = memoizePair((_before: Style, _after: Style) => new Map<string, OwnNames>());
 
-  function ownNames(changed: StyleDifference): { names: Identity['names']; values?: string[] } {
+  function ownNames(changed: StyleDifference): OwnNames {
     const [before, after] = stylesOf(changed);
     const colours = colourChange(changed);
     if (colours) return { names: colourNames(colours, changed.property, before, after) };
@@ -312,7 +316,7 @@ export function identifier(comparison: Comparison): (traced: TracedStyle) => Ide
     return { names: [nameFor(...values), ...cornerName(changed)], values };
   }
 
-  function ownNamesOnce(changed: StyleDifference): ReturnType<typeof ownNames> {
+  function ownNamesOnce(changed: StyleDifference): OwnNames {
     const known = ownNamesOf(...stylesOf(changed));
     const key = `${changed.property} ${changed.from} ${changed.to}`;
     const own = known.get(key) ?? ownNames(changed);

@@ -11,6 +11,7 @@ import {
   treeOf,
 } from '../../model/index.js';
 import { groupBy } from '../../util/group-by.js';
+import { memoizeWeakly } from '../../util/memoize.js';
 import { type Match, type Matching, matchUnits } from './match-units.js';
 import { squeeze } from './units.js';
 
@@ -144,15 +145,12 @@ function pair(before: Outline, after: Outline, byClasses = true): Pairing {
 export const format1Pairing = ({ source, target, needsClasses }: Pairing): Pairing | undefined =>
   needsClasses ? pair(source, target, false) : undefined;
 
-const known = new WeakMap<Outline, WeakMap<Outline, Pairing>>();
+const pairingsWith = memoizeWeakly((target: Outline) =>
+  memoizeWeakly((source: Outline) => pair(source, target)),
+);
 
 /** A pair of pages is looked at while they are open and again from the record, and is paired only once. */
-export function pairOutlines(source: Outline, target: Outline): Pairing {
-  const withTarget = known.get(target) ?? new WeakMap<Outline, Pairing>();
-  const pairing = withTarget.get(source) ?? pair(source, target);
-  known.set(target, withTarget.set(source, pairing));
-  return pairing;
-}
+export const pairOutlines = (source: Outline, target: Outline): Pairing => pairingsWith(target)(source);
 
 export const sourceOf = ({ toSource }: Pairing, target: number): number | undefined =>
   (toSource[target] ?? -1) >= 0 ? toSource[target] : undefined;

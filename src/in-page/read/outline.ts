@@ -11,6 +11,7 @@ import type { Box } from '../../model/place.js';
 import { stableClass } from '../../text/generated-names.js';
 import { oneLine, truncate } from '../../text/text.js';
 import { appRelative } from '../../url/url.js';
+import { memoizeWeakly } from '../../util/memoize.js';
 import { frameDocument } from '../roots.js';
 import { shortened, withAppUrls } from './addresses.js';
 import { componentOf } from './component.js';
@@ -26,17 +27,12 @@ export interface LiveOutline extends Outline {
   sources: Node[];
 }
 
-const indexes = new WeakMap<LiveOutline, Map<Node | undefined, number>>();
-
 /** The outline's index for each of the page's nodes that it holds. */
-export function nodeIndexes(outline: LiveOutline): Map<Node | undefined, number> {
-  // An element is also the source of its pseudo-elements, which come after it.
-  const known =
-    indexes.get(outline) ??
-    new Map(outline.sources.map((source, index): [Node | undefined, number] => [source, index]).reverse());
-  indexes.set(outline, known);
-  return known;
-}
+export const nodeIndexes = memoizeWeakly(
+  ({ sources }: LiveOutline): Map<Node | undefined, number> =>
+    // An element is also the source of its pseudo-elements, which come after it.
+    new Map(sources.map((source, index): [Node | undefined, number] => [source, index]).reverse()),
+);
 
 interface WalkContext {
   parent: number;
