@@ -6,6 +6,7 @@ import { oneLine, truncate } from '../text/text.js';
 import { ancestorsOf } from './flow/visible-text.js';
 import { plainContrasts } from './plain-contrast.js';
 import { type LiveOutline, nodeIndexes } from './read/outline.js';
+import { findRoomyTargets } from './roomy-targets.js';
 import { frameDocument, queryAll } from './roots.js';
 
 /** Follows axe's path through frames and shadow roots, as far as this page may. */
@@ -54,8 +55,20 @@ function hasExactColours(element: Element): boolean {
   return [getComputedStyle(element).color, ground].every((colour) => colour?.startsWith('rgb(') ?? true);
 }
 
-/** Keeps the contrast rules from the text that cannot break them. Returns the undo. */
-function skipPlainText(axe: typeof Axe, outline: LiveOutline): () => void {
+/** Keeps a rule from the elements that cannot break it. Returns the undo. */
+function spare(axe: typeof Axe, id: string, isSafe: (element: Element) => boolean): () => void {
+  const rule = (axe.utils as unknown as { getRule(id: string): { matches: Matches } }).getRule(id);
+  const { matches } = rule;
+  rule.matches = (element, ...rest) => !isSafe(element) && matches.call(rule, element, ...rest);
+  return () => (rule.matches = matches);
+}
+
+const hasNoText = (element: Element): boolean =>
+  !element.shadowRoot &&
+  !element.matches('input, select, textarea, slot') &&
+  ![...element.childNodes].some((child) => child instanceof Text && child.data.trim() !== '');
+
+function sparePlainText(axe: typeof Axe, outline: LiveOutline): (() => void)[] {
   let contrasts: Map<number, number> | undefined;
   function contrastOfText(element: Element): number {
     contrasts ??= queryAll('*').some((one) => getComputedStyle(one).mixBlendMode !== 'normal')
@@ -64,17 +77,18 @@ function skipPlainText(axe: typeof Axe, outline: LiveOutline): () => void {
     const contrast = contrasts.get(nodeIndexes(outline).get(element) ?? -1);
     return contrast && !hasUnusualPaint(element) ? contrast : 0;
   }
-  const undos = Object.entries(MIN_CONTRAST).map(([id, min]) => {
-    const rule = (axe.utils as unknown as { getRule(id: string): { matches: Matches } }).getRule(id);
-    const { matches } = rule;
-    rule.matches = (element, ...rest) => {
+  return Object.entries(MIN_CONTRAST).map(([id, min]) =>
+    spare(axe, id, (element) => {
+      if (hasNoText(element)) return true;
       const contrast = contrastOfText(element);
-      const isSafe = contrast > min * ROUNDING || (contrast > min && hasExactColours(element));
-      return !isSafe && matches.call(rule, element, ...rest);
-    };
-    return () => (rule.matches = matches);
-  });
-  return () => undos.forEach((undo) => undo());
+      return contrast > min * ROUNDING || (contrast > min && hasExactColours(element));
+    }),
+  );
+}
+
+function spareRoomyTargets(axe: typeof Axe): () => void {
+  let isRoomy: ReturnType<typeof findRoomyTargets> | undefined;
+  return spare(axe, 'target-size', (element) => (isRoomy ??= findRoomyTargets())(element));
 }
 
 export async function audit(
@@ -87,7 +101,7 @@ export async function audit(
     (rule) => !skipRules.includes(rule) && axe.getRules(tags).some(({ ruleId }) => ruleId === rule),
   );
   if (chosen?.length === 0) return [];
-  const undo = outline && skipPlainText(axe, outline);
+  const undos = [spareRoomyTargets(axe), ...(outline ? sparePlainText(axe, outline) : [])];
   const { violations } = await axe
     .run(settings.exclude.length > 0 ? { exclude: settings.exclude } : document, {
       runOnly: chosen ? { type: 'rule', values: chosen } : { type: 'tag', values: tags },
@@ -96,7 +110,7 @@ export async function audit(
       // Preloading asks for style sheets again, which a content security policy would report.
       preload: false,
     })
-    .finally(undo);
+    .finally(() => undos.forEach((undo) => undo()));
   return violations.map(({ id, help, helpUrl, tags, impact, nodes }) => ({
     id,
     help,

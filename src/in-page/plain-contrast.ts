@@ -4,9 +4,8 @@ import { encloses, intersects } from '../model/page/box.js';
 import { contrastOf, paintedOver, type Rgb, WHITE } from '../model/page/colour.js';
 import { type Outline, type Style, TEXT } from '../model/page/outline.js';
 import type { Box } from '../model/place.js';
+import { createBoxIndex } from './box-index.js';
 
-const BAND_PX = 64;
-const MAX_BANDS = 2000;
 const RGB = /^rgba?\(/;
 
 /** What an element's ancestors and the element itself paint behind its text. */
@@ -25,17 +24,12 @@ function backgroundOf(style: Style, box: Box | undefined, outer: Background): Ba
   return { colour: paintedOver(colour, outer.colour), boxes: box ? [...below, box] : below };
 }
 
-function bandsOf({ y, height }: Box): number[] {
-  const band = (top: number): number => Math.min(MAX_BANDS, Math.max(0, Math.floor(top / BAND_PX)));
-  return Array.from({ length: band(y + height) - band(y) + 1 }, (_, at) => band(y) + at);
-}
-
 /** By element, the lowest contrast of its own texts. It is 0 where anything but plain colours of its ancestors may lie behind one. */
 export function plainContrasts({ nodes, styles, truncated }: Outline): Map<number, number> {
   const contrasts = new Map<number, number>();
   if (truncated || nodes[0]?.tag !== 'html') return contrasts;
   const backgrounds: (Background | undefined)[] = [];
-  const painted = new Map<number, number[]>();
+  const painted = createBoxIndex<number>();
   for (const [index, { tag, parent, box, style: at, boundary }] of nodes.entries()) {
     const style = styles[at] ?? {};
     const outer = parent < 0 ? { colour: WHITE, boxes: [] } : backgrounds[parent];
@@ -46,12 +40,7 @@ export function plainContrasts({ nodes, styles, truncated }: Outline): Map<numbe
     backgrounds.push(
       isElement && outer && !isFrame ? backgroundOf(style, fillsWindow ? undefined : box, outer) : undefined,
     );
-    if (isElement && style['background-color'])
-      for (const band of bandsOf(box))
-        painted
-          .set(band, painted.get(band) ?? [])
-          .get(band)
-          ?.push(index);
+    if (isElement && style['background-color']) painted.add(box, index);
   }
 
   function isAbove(ancestor: number, index: number): boolean {
@@ -59,9 +48,7 @@ export function plainContrasts({ nodes, styles, truncated }: Outline): Map<numbe
     return index === ancestor;
   }
   const meetsOther = (text: number, box: Box): boolean =>
-    bandsOf(box).some((band) =>
-      painted.get(band)?.some((other) => intersects(nodes[other]?.box ?? box, box) && !isAbove(other, text)),
-    );
+    painted.someNear(box, (other) => intersects(nodes[other]?.box ?? box, box) && !isAbove(other, text));
 
   for (const [index, { tag, parent, box, style }] of nodes.entries()) {
     if (tag !== TEXT) continue;

@@ -7,6 +7,7 @@ const STARTS_BROWSERS = [
   'test/support/cli.ts',
   'src/browser/launch.ts',
   'src/cli/doctor.ts',
+  'scripts/launch-chromium.mjs',
   'puppeteer-core',
 ];
 const NO_BROWSER = 'test/support/no-browser.ts';
