@@ -73,11 +73,12 @@ export async function findScenario(
   return undefined;
 }
 
-function listFindings(lead: string, findings: Finding[]): void {
+function listFindings(lead: string, findings: Finding[], { withFix = false } = {}): void {
   if (findings.length > 0) say(`${lead} ${plural(findings.length, 'finding')}:`);
   for (const finding of findings) {
     const where = describeOccurrences(finding);
     say(`  ${finding.severity} ${finding.rule}: ${finding.message}${where && `, on ${where}`}`);
+    if (withFix && finding.fix) say(`    ${finding.fix}`);
   }
 }
 
@@ -97,6 +98,7 @@ async function accept(run: StoredRun, flags: ApproveFlags, path: string, dir: st
     listFindings(
       'Cannot accept',
       (await readOpenFindings(dir)).filter(({ approve }) => !approve),
+      { withFix: true },
     );
   say(
     accepted.length > 0 ? `Commit ${nearPath(path)} to share it.` : 'The last run has no finding to accept.',

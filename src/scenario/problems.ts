@@ -39,11 +39,23 @@ export function problemWith(node: TreeNode, { complaint, fix }: ValidationError)
   return problemAt(node.origin, `${subject} ${complaint}`, fix);
 }
 
+/** What other tools call a key. */
+const OUR_WORD = new Map([
+  ['command', 'start'],
+  ['cwd', 'dir'],
+  ['sleep', 'pause'],
+  ['type', 'fill'],
+  ['visit', 'goto'],
+  ['wait', 'waitFor'],
+]);
+
 /** The known word that was probably meant. */
 export function nearest(word: string, known: readonly string[]): string | undefined {
   const plain = (text: string): string => text.toLowerCase().replace(/[\s_.-]/g, '');
   const [wanted, candidates] = [plain(word.slice(0, 100)), known.map(plain)];
   if (known.length === 0 || wanted === '') return undefined;
+  const ours = OUR_WORD.get(wanted);
+  if (ours && known.includes(ours)) return ours;
   // Two swapped letters are one slip, but two edits: too many for a word as short as `lcp`.
   const swaps = Array.from(
     wanted.slice(1),

@@ -108,3 +108,11 @@ test.each([
     }).items[0].facts.find((fact) => fact.rule === rule).ignored;
   expect([ignoredWith(undefined), ignoredWith({})]).toEqual(['Known', undefined]);
 });
+
+test('`--all` says what to do about a finding that it cannot accept', async () => {
+  const site = await serveSite({ '/': page('<p>Beans</p>'), '/shut': reply(403, page('<p>Shut</p>')) });
+  const cwd = project({ 'uiv.yaml': { target: site.url, routes: ['/', '/shut'], viewports: ['800x600'] } });
+  await uiv(['run', '--only', 'load'], { cwd }).finally(site.close);
+  const { stdout } = await uiv(['approve', '--all', '--reason', 'Meant'], { cwd });
+  expect(stdout).toMatch(/^Cannot accept 1 finding:\n.*\/shut answers 403.*\n.*`expect\.status`/);
+});

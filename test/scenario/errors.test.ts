@@ -62,6 +62,8 @@ const CASES: Record<string, [string, string, string][]> = {
   ],
   'wrong keys': [
     ['Target: localhost:3000', '1:1', 'Did you mean `target`?'],
+    ['source: { url: localhost:1, command: npm start }', '2:29', 'Did you mean `start`?'],
+    ['flows: { a: [{ goto: /, wait: .x }] }', '2:25', 'Did you mean `waitFor`?'],
     ['gate: { fail_on: warn }', '2:9', 'Did you mean `failOn`?'],
     ['port: 3000', '2:1', 'It belongs under `source` or under `target`'],
     ['zzz: ${UNSET}', '2:1', 'Valid keys:'],
