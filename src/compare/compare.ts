@@ -1,6 +1,6 @@
 // How two captures differ. `compare` is the costly part and is done once; noise that is learned later only filters its result.
 import { join } from 'node:path';
-import type { Capture, Comparison, Difference, Pair, StateCheck } from '../model/index.js';
+import type { Capture, CheckSettings, Comparison, Difference, Pair, StateCheck } from '../model/index.js';
 import { areEqualOutlines, ok, valueOf } from '../model/index.js';
 import { messageOf } from '../util/error.js';
 import { findDifferences, withFormat1Pairing } from './causes/differences.js';
@@ -38,6 +38,11 @@ export interface CompareOptions {
   /** The run folder, which holds the screenshots. */
   dir: string;
 }
+
+export const compareOptions = ({ dir }: { dir: string }, { visual }: CheckSettings): CompareOptions => ({
+  tolerance: visual.tolerance,
+  dir,
+});
 
 /** Another system's fonts give text other sizes and places. */
 const DEPENDS_ON_RENDERER = /^(shift|size|font|pixels)$/;

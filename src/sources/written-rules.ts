@@ -6,7 +6,7 @@ import { join, sep } from 'node:path';
 import type { AtRule, Container, Rule } from 'postcss';
 import type { BuiltDeclaration } from '../model/index.js';
 import { stableSelector } from '../text/generated-names.js';
-import { logAndReturn, logDropped } from '../util/debug.js';
+import { logDropped } from '../util/debug.js';
 import { groupBy } from '../util/group-by.js';
 import { pathFrom } from '../util/path.js';
 import { readManifest } from '../util/project-files.js';
@@ -112,13 +112,17 @@ export async function indexRules(files: WrittenFile[]): Promise<WrittenRules> {
 
 /** The folders of the packages that an app takes from its own workspace. They are linked, not installed. */
 function workspacePackagesOf(dir: string): string[] {
-  const { dependencies, devDependencies } = readManifest(dir);
-  return Object.keys({ ...dependencies, ...devDependencies }).flatMap((name) => {
-    const places = createRequire(join(dir, 'package.json')).resolve.paths(name) ?? [];
-    const link = places.map((place) => join(place, name)).find(existsSync);
-    const folder = link && realpathSync(link);
-    return folder && !folder.split(sep).includes('node_modules') ? [folder] : [];
-  });
+  try {
+    const { dependencies, devDependencies } = readManifest(dir);
+    return Object.keys({ ...dependencies, ...devDependencies }).flatMap((name) => {
+      const places = createRequire(join(dir, 'package.json')).resolve.paths(name) ?? [];
+      const link = places.map((place) => join(place, name)).find(existsSync);
+      const folder = link && realpathSync(link);
+      return folder && !folder.split(sep).includes('node_modules') ? [folder] : [];
+    });
+  } catch (error) {
+    return logDropped('finding workspace packages')(error) ?? [];
+  }
 }
 
 /** The style sheets and components of a project and its workspace packages, without what was built or installed. */
@@ -134,10 +138,7 @@ export async function readWrittenFiles(given: string): Promise<WrittenFile[]> {
     });
     return found.sort().map((name) => pathFrom(dir, join(folder, name)));
   }
-  const packages = await Promise.resolve(dir)
-    .then(workspacePackagesOf)
-    .catch(logAndReturn('finding workspace packages', []));
-  const names = [...new Set((await Promise.all([dir, ...packages].map(namesIn))).flat())];
+  const names = [...new Set((await Promise.all([dir, ...workspacePackagesOf(dir)].map(namesIn))).flat())];
   const files: WrittenFile[] = [];
   let bytes = 0;
   for (const file of names.slice(0, MAX_FILES)) {

@@ -2,7 +2,7 @@
 // No step changes a capture. Each returns the pair with what it has learned.
 import type { CheckContext } from '../../checks/check.js';
 import { enabledChecks, isNotRun } from '../../checks/index.js';
-import { compare, type CompareOptions, countPixels, type Diff, withoutNoise } from '../../compare/compare.js';
+import { compare, compareOptions, countPixels, type Diff, withoutNoise } from '../../compare/compare.js';
 import { ofAction } from '../../compare/effect.js';
 import { compareStates, statePairs } from '../../compare/states/states.js';
 import { isComparable } from '../../judge/evidence/page.js';
@@ -70,11 +70,6 @@ export async function judgeCaptures(
   return judgePair(run, pair, await comparePair(run, pair, context), context);
 }
 
-const compareOptions = ({ folder }: JudgeContext, { settings }: CheckContext): CompareOptions => ({
-  tolerance: settings.visual.tolerance,
-  dir: folder.dir,
-});
-
 /** Nothing where either app does not show the page. After an explored action, only what that action changed counts. */
 export async function comparePair(
   run: JudgeContext,
@@ -85,7 +80,7 @@ export async function comparePair(
     const { target, reference } = pair;
     const effects = target.effect && reference?.effect && { source: reference.effect, target: target.effect };
     if (!reference || !isComparable(pair, context) || (effects && !areComparable(effects))) return undefined;
-    const options = compareOptions(run, context);
+    const options = compareOptions(run.folder, context.settings);
     const diff = await compare(target, reference, options);
     if (!effects) return { ...diff, states: await compareStates(pair, diff, options) };
     return { ...diff, differences: diff.pairing ? ofAction(diff.differences, diff.pairing, effects) : [] };
@@ -154,7 +149,7 @@ async function judgePair(
   // The share of changed pixels would count the whole page again after each action.
   const pixels =
     diff && !pair.target.effect
-      ? await countPixels(diff, pair, compareOptions(run, context), () => ({
+      ? await countPixels(diff, pair, compareOptions(run.folder, context.settings), () => ({
           path,
           file: run.folder.claim(path),
         }))

@@ -4,7 +4,7 @@ import { codeHashOf } from '../../capture/states.js';
 import type { CheckContext } from '../../checks/check.js';
 import { enabledChecks } from '../../checks/index.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
-import { type Diff, type StateDiff, withoutNoise } from '../../compare/compare.js';
+import { compareOptions, type Diff, type StateDiff, withoutNoise } from '../../compare/compare.js';
 import { learnNoise, mergeNoise } from '../../compare/noise/noise.js';
 import { patchOf } from '../../compare/states/patch.js';
 import {
@@ -120,11 +120,7 @@ const diffOf = (
   captures: Required<Pick<Pair, 'target' | 'reference'>>,
   readings: Record<Side, StateReading>,
   rest: Diff,
-): Promise<Diff> =>
-  compareState(captures, readings, rest, {
-    tolerance: context.settings.visual.tolerance,
-    dir: run.folder.dir,
-  });
+): Promise<Diff> => compareState(captures, readings, rest, compareOptions(run.folder, context.settings));
 
 async function bothSides<Value>(each: (side: Side) => Promise<Value>): Promise<Record<Side, Value>> {
   const [source, target] = await Promise.all([each('source'), each('target')]);

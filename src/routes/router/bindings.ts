@@ -1,6 +1,7 @@
 // What a name stands for in a module: a declaration, an import or an export.
 import type { Node } from 'oxc-parser';
 import { groupBy } from '../../util/group-by.js';
+import { memoizeWeakly } from '../../util/memoize.js';
 import type { Module } from './modules.js';
 
 /** A declaration's node, or else an import. `key` picks a member of it. */
@@ -54,25 +55,20 @@ function declaredBy(node: Node): (Binding & { name?: string })[] {
   );
 }
 
-const declarations = new WeakMap<Module, Map<string, Declaration[]>>();
-
-function declarationsOf(module: Module, name: string): Declaration[] {
-  if (!declarations.has(module)) {
-    const all: Declaration[] = [];
-    const blocks: Node[] = [];
-    for (const node of module.nodes) {
-      while ((blocks.at(-1)?.end ?? Infinity) <= node.start) blocks.pop();
-      if (node.type === 'BlockStatement') blocks.push(node);
-      for (const found of declaredBy(node))
-        if (found.name) all.push({ ...found, name: found.name, scope: blocks.at(-1) ?? module.program });
-    }
-    declarations.set(
-      module,
-      groupBy(all, (declaration) => declaration.name),
-    );
+const declarationsIn = memoizeWeakly((module: Module): Map<string, Declaration[]> => {
+  const all: Declaration[] = [];
+  const blocks: Node[] = [];
+  for (const node of module.nodes) {
+    while ((blocks.at(-1)?.end ?? Infinity) <= node.start) blocks.pop();
+    if (node.type === 'BlockStatement') blocks.push(node);
+    for (const found of declaredBy(node))
+      if (found.name) all.push({ ...found, name: found.name, scope: blocks.at(-1) ?? module.program });
   }
-  return declarations.get(module)?.get(name) ?? [];
-}
+  return groupBy(all, (declaration) => declaration.name);
+});
+
+const declarationsOf = (module: Module, name: string): Declaration[] =>
+  declarationsIn(module).get(name) ?? [];
 
 /** The declaration in the innermost block around the use. */
 export function bindingOf(module: Module, name: string, use: Node): Binding | undefined {
