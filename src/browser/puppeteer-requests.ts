@@ -55,17 +55,33 @@ function resolve(
   });
 }
 
+/** A redirect keeps a request's id, which Puppeteer has but does not declare. */
+const hopOf = (request: HTTPRequest): string =>
+  `${(request as HTTPRequest & { id: string }).id} ${request.url()}`;
+
 export async function listenToRequests(
   page: Page,
   listener: () => TabListener | undefined,
   intercept: TabOptions['intercept'],
 ): Promise<void> {
   const listeners = new WeakMap<HTTPRequest, RequestListener | undefined>();
+  // Chromium intercepts a font twice, once to try the cache. Puppeteer makes two requests of that, and ends only the second.
+  const openFonts = new Map<string, RequestListener | undefined>();
+  const listenerOf = (request: HTTPRequest, start: RequestStart): RequestListener | undefined => {
+    if (start.type !== 'font') return listener()?.requested(start);
+    const key = hopOf(request);
+    if (!openFonts.has(key)) openFonts.set(key, listener()?.requested(start));
+    return openFonts.get(key);
+  };
+  const end = (request: HTTPRequest, ...result: Parameters<RequestListener['ended']>): void => {
+    openFonts.delete(hopOf(request));
+    listeners.get(request)?.ended(...result);
+  };
   page.on('request', (request) => {
     const start = describe(page, request);
     const overNetwork = /^https?:/.test(start.url);
     if (overNetwork && request.resourceType() !== 'preflight')
-      listeners.set(request, listener()?.requested(start));
+      listeners.set(request, listenerOf(request, start));
     // The page may be gone before the answer reaches it.
     if (intercept)
       resolve(request, overNetwork ? intercept(start) : 'continue').catch(logDropped('resolving a request'));
@@ -82,7 +98,7 @@ export async function listenToRequests(
       body: () => bodyOf(response, bytes),
     });
   });
-  page.on('requestfinished', (request) => listeners.get(request)?.ended('finished'));
+  page.on('requestfinished', (request) => end(request, 'finished'));
   page.on('requestfailed', (request) => {
     const failure = request.failure()?.errorText ?? 'failed';
     const outcome = /BLOCKED_BY_CLIENT/.test(failure)
@@ -90,7 +106,7 @@ export async function listenToRequests(
       : /ABORTED/.test(failure)
         ? 'aborted'
         : 'failed';
-    listeners.get(request)?.ended(outcome, failure);
+    end(request, outcome, failure);
   });
   if (intercept) await page.setRequestInterception(true);
 }
