@@ -59,6 +59,12 @@ describe('the closing summary', () => {
     expect(text).toMatch(/Not checked: 5 checks \(\/a\) +│/);
   });
 
+  it('names a flow that was left unfinished, and not the route where it starts', () => {
+    const places = [{ ...desktop('/products/1'), flow: 'checkout' }];
+    const unchecked = [{ what: 'the rest of the flow', reason: 'One of its steps failed.', places }];
+    expect(summary(report({ unchecked }))).toContain('Not checked: the rest of the flow (checkout)');
+  });
+
   it('says why a run was skipped', () => {
     const findings = [
       finding({ severity: 'info', message: 'This folder holds no web app.', occurrences: [] }),
