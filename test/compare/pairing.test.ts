@@ -104,3 +104,44 @@ test('a reworded text is a change of that text, not a loss and a gain', () => {
     { kind: 'text', changes: [{ from: [3, 4], to: [3, 4] }] },
   ]);
 });
+
+test('buttons that get new icons and trade places are each paired by their name', () => {
+  const toolbar = (set, names) => {
+    const outline = outlineOf(
+      ['p', 'Before'],
+      ...names.map((name) => ['button', { role: 'button', name }, ['svg', { drawing: `${set} ${name}` }]]),
+      ['p', 'After'],
+    );
+    for (const node of outline.nodes) if (/^(button|svg)$/.test(node.tag)) node.box.height = 20;
+    return outline;
+  };
+  const [source, target] = [toolbar('old', ['Edit', 'Share']), toolbar('new', ['Share', 'Edit'])];
+  const { toSource } = pairOutlines(source, target);
+  const names = target.nodes.flatMap(({ name }, at) =>
+    name ? [[source.nodes[toSource[at]]?.name, name]] : [],
+  );
+  expect(names).toEqual([
+    ['Share', 'Share'],
+    ['Edit', 'Edit'],
+  ]);
+});
+
+test.each([
+  ['table-cell', '68px', '67px', 0],
+  ['block', '80.18px', '80.32px', 0],
+  ['table-cell', '68px', '60px', 1],
+  ['block', '1px', '2px', 1],
+])('the width of a %s from %s to %s is %i changes', (display, from, to, count) => {
+  const outlineAt = (width, paddingPx) => {
+    const outline = outlineOf([
+      'td',
+      { style: { display, width, padding: `0px 0px 0px ${paddingPx}px` } },
+      'Salary',
+    ]);
+    outline.nodes.at(-2).box.width = parseFloat(width) + paddingPx;
+    outline.nodes.at(-1).box.x = paddingPx;
+    return outline;
+  };
+  const differences = differencesOf(outlineAt(from, 0), outlineAt(to, 3));
+  expect(differences.filter(({ property, dropped }) => property === 'width' && !dropped)).toHaveLength(count);
+});

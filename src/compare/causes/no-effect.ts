@@ -164,6 +164,12 @@ function copiesAnotherWidth(both: Both, pairing: Pairing): boolean {
   return !followsContent && isAlike(contentBox(source, twin), contentBox(target, parent));
 }
 
+/** A script writes back the widths that it has measured, and a table gives each column whole pixels. */
+function isRounding({ from, to }: StyleDifference, both: Both, { target }: Pairing): boolean {
+  const changePx = Math.abs(parseFloat(from) - parseFloat(to));
+  return styleAt(target, both.target)['display'] === 'table-cell' ? changePx <= 1 : !isChange(changePx);
+}
+
 const isFullyRound = (radius: string, { width, height }: Box): boolean =>
   /^[\d.e+]+px$/.test(radius) && parseFloat(radius) >= Math.min(width, height) / 2;
 
@@ -338,7 +344,11 @@ function isIdleOnBoth(change: StyleDifference, both: Both, pairing: Pairing): bo
       )
     );
   if (property === 'width')
-    return from.endsWith('px') && to.endsWith('px') && copiesAnotherWidth(both, pairing);
+    return (
+      from.endsWith('px') &&
+      to.endsWith('px') &&
+      (isRounding(change, both, pairing) || copiesAnotherWidth(both, pairing))
+    );
   if (property === 'flex') return didNotShrink(change, both, pairing);
   return (
     (ARRANGES.test(property) ||

@@ -1,7 +1,8 @@
 // Pairs the units between two anchors, which are not equal: by likeness, kind and position.
-import type { Box, Tree } from '../../model/index.js';
+import type { Box, OutlineNode, Tree } from '../../model/index.js';
 import { areaOf, closest, nodeAt, styleAt } from '../../model/index.js';
 import { hasWords, wordsOf } from '../../text/text.js';
+import { groupBy } from '../../util/group-by.js';
 import { squeeze, type PairingUnit } from './units.js';
 
 /** How far from the diagonal a partner is looked for, which keeps a page that differs everywhere linear. */
@@ -135,6 +136,23 @@ export function matchLeftovers(
   const pairs: [PairingUnit, PairingUnit][] = [];
   for (let step = best[filled]; step; step = step.previous) pairs.push(step.pair);
   return pairs.reverse();
+}
+
+function byControlName(tree: Tree, units: PairingUnit[]): Map<string | undefined, PairingUnit[]> {
+  const isControl = ({ role }: OutlineNode): boolean => role === 'button' || role === 'link';
+  return groupBy(
+    units.filter(({ kind }) => kind === 'picture' || kind === 'shape'),
+    ({ nodes: [first] }) => tree.nodes[closest(tree, first, isControl) ?? -1]?.name,
+  );
+}
+
+/** The icons of controls that have one name on both sides, in whichever order. Each is the only one of that name. */
+export function findNamesakes(source: Tree, target: Tree, gap: Leftovers): [PairingUnit, PairingUnit][] {
+  const before = byControlName(source, gap.source);
+  return [...byControlName(target, gap.target)].flatMap(([name, [icon, another]]) => {
+    const [old, anotherOld] = before.get(name) ?? [];
+    return name && old && icon && !another && !anotherOld ? [[old, icon] as [PairingUnit, PairingUnit]] : [];
+  });
 }
 
 /** Runs that hold the same letters but are cut differently, as when a word gains a link or a block of its own. */

@@ -1,7 +1,7 @@
 // Pairs what two pages show: equal things in order, then things that moved, then things that changed.
 import { diffArrays } from 'diff';
 import { groupBy } from '../../util/group-by.js';
-import { findRegrouped, matchLeftovers } from './match-leftovers.js';
+import { findNamesakes, findRegrouped, matchLeftovers } from './match-leftovers.js';
 import { alignSequences, type UnpairedRun, gapsOf } from '../../util/sequence.js';
 import type { OutlineNode, Tree } from '../../model/index.js';
 import { boxAround, closest, contains, nodeAt } from '../../model/index.js';
@@ -25,7 +25,7 @@ export interface Matching {
   matches: Match[];
   lost: PairingUnit[];
   gained: PairingUnit[];
-  /** Without their classes, some leftovers would have been paired otherwise. */
+  /** Without their classes and their controls' names, some leftovers would have been paired otherwise. */
   needsClasses: boolean;
 }
 
@@ -158,9 +158,21 @@ export function matchUnits(source: Tree, target: Tree, byClasses: boolean): Matc
       );
     }
     const leftovers = leftoversOf(gap);
-    const pairs = matchLeftovers(source, target, leftovers, byClasses);
+    let pairs = matchLeftovers(source, target, leftovers, byClasses);
     needsClasses ||=
       byClasses && nodesOf(pairs) !== nodesOf(matchLeftovers(source, target, leftovers, false));
+    // New icons in another order would each be taken for the one that stood in its place.
+    const namesakes = byClasses ? findNamesakes(source, target, leftovers) : [];
+    const partnerOf = new Map(pairs);
+    if (namesakes.some(([a, b]) => partnerOf.get(a) !== b)) {
+      needsClasses = true;
+      let last = -1;
+      for (const [a, b] of namesakes) {
+        take({ source: a, target: b, ...(a.nodes[0] < last && { moved: true }) });
+        last = Math.max(last, a.nodes[0]);
+      }
+      pairs = matchLeftovers(source, target, leftoversOf(gap), byClasses);
+    }
     for (const [a, b] of pairs) take({ source: a, target: b });
   }
   return {

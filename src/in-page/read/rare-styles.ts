@@ -21,7 +21,7 @@ function pseudosOf(element: Element): [Element, string][] {
       ];
 }
 
-/** A pseudo-element's property is named as `::marker color`, and only where it is not its owner's. */
+/** A pseudo-element's property is named as `::marker color`, and only where it is not inherited. */
 export function readRareStyles(source: Node | undefined, appUrl: string): Style {
   const element = source?.nodeType === 1 ? (source as Element) : source?.parentElement;
   if (!element) return {};
@@ -33,7 +33,9 @@ export function readRareStyles(source: Node | undefined, appUrl: string): Style 
     const [own, inherited] = [getComputedStyle(owner, pseudo), getComputedStyle(owner)];
     for (const property of OF_PSEUDOS) {
       const value = own.getPropertyValue(property);
-      if (value !== inherited.getPropertyValue(property)) style[`${pseudo} ${property}`] = inRgb(value);
+      // Opacity is not inherited, so the owner's says nothing of it.
+      if (property === 'opacity' || value !== inherited.getPropertyValue(property))
+        style[`${pseudo} ${property}`] = inRgb(value);
     }
   }
   return style;
