@@ -55,33 +55,41 @@ function resolve(
   });
 }
 
-/** A redirect keeps a request's id, which Puppeteer has but does not declare. */
-const hopOf = (request: HTTPRequest): string =>
-  `${(request as HTTPRequest & { id: string }).id} ${request.url()}`;
+/** Puppeteer has it, and does not declare it. */
+export const idOf = (request: HTTPRequest): string => (request as HTTPRequest & { id: string }).id;
+
+/** A redirect keeps a request's id. */
+const hopOf = (request: HTTPRequest): string => `${idOf(request)} ${request.url()}`;
+
+/** For open requests whose end the page will not hear. */
+export type EndRequests = (test: (request: HTTPRequest) => boolean, outcome: 'finished' | 'aborted') => void;
 
 export async function listenToRequests(
   page: Page,
   listener: () => TabListener | undefined,
   intercept: TabOptions['intercept'],
-): Promise<void> {
+): Promise<EndRequests> {
   const listeners = new WeakMap<HTTPRequest, RequestListener | undefined>();
-  // Chromium intercepts a font twice, once to try the cache. Puppeteer makes two requests of that, and ends only the second.
-  const openFonts = new Map<string, RequestListener | undefined>();
-  const listenerOf = (request: HTTPRequest, start: RequestStart): RequestListener | undefined => {
-    if (start.type !== 'font') return listener()?.requested(start);
-    const key = hopOf(request);
-    if (!openFonts.has(key)) openFonts.set(key, listener()?.requested(start));
-    return openFonts.get(key);
-  };
-  const end = (request: HTTPRequest, ...result: Parameters<RequestListener['ended']>): void => {
-    openFonts.delete(hopOf(request));
+  const open = new Map<string, HTTPRequest>();
+
+  function begin(request: HTTPRequest, start: RequestStart): void {
+    // Chromium intercepts a font twice, once to try the cache. Puppeteer makes two requests of that, and ends only the second.
+    const twin = open.get(hopOf(request));
+    listeners.set(request, twin ? listeners.get(twin) : listener()?.requested(start));
+    open.set(hopOf(request), request);
+  }
+
+  function end(request: HTTPRequest, ...result: Parameters<RequestListener['ended']>): void {
+    open.delete(hopOf(request));
     listeners.get(request)?.ended(...result);
-  };
+  }
+
   page.on('request', (request) => {
     const start = describe(page, request);
     const overNetwork = /^https?:/.test(start.url);
-    if (overNetwork && request.resourceType() !== 'preflight')
-      listeners.set(request, listenerOf(request, start));
+    // Of a worklet's request the page hears only that it is intercepted, and never that it has ended.
+    const isOwn = request.resourceType() !== 'preflight' && !idOf(request).startsWith('interception-job');
+    if (overNetwork && isOwn) begin(request, start);
     // The page may be gone before the answer reaches it.
     if (intercept)
       resolve(request, overNetwork ? intercept(start) : 'continue').catch(logDropped('resolving a request'));
@@ -109,4 +117,5 @@ export async function listenToRequests(
     end(request, outcome, failure);
   });
   if (intercept) await page.setRequestInterception(true);
+  return (test, outcome) => [...open.values()].filter(test).forEach((request) => end(request, outcome));
 }

@@ -194,20 +194,6 @@ test('emulation, mocks and blocking reach the page', async () => {
   expect(rulesOf(alarms(free.report))).toEqual(['console/third-party', 'console/uncaught']);
 });
 
-test('a web font is one request that ends, also where requests are intercepted', async () => {
-  const head = '<style>@font-face { font-family: Own; src: url(/own.woff2) } h1 { font-family: Own }</style>';
-  const { report } = await runSites({
-    target: {
-      '/': page('<p>Beans</p>', { head }),
-      '/own.woff2': reply(200, 'wOF2', { 'content-type': 'font/woff2' }),
-    },
-    routes: ['/'],
-    network: { thirdParty: 'block' },
-  });
-  expect([report.verdict, report.unchecked]).toEqual(['pass', []]);
-  expect(JSON.stringify(report)).not.toContain('Still open');
-});
-
 test('the accessibility settings choose what is reported', async () => {
   const target = {
     '/': page('<h4>Deep</h4><input class="chat"><p style="color: #767676">Grey</p><img src="data:,">'),

@@ -8,6 +8,7 @@ import { listenToRequests } from '../puppeteer-requests.js';
 import { listenToConsole } from './console.js';
 import { stateForcer } from './forced-states.js';
 import { findStyleSources } from './style-sources.js';
+import { endWorkerRequests } from './worker-requests.js';
 import { holdWrites } from './write-guard.js';
 
 const STORAGE = 'local_storage,indexeddb,service_workers,cache_storage,file_systems';
@@ -132,7 +133,9 @@ async function adapt(
     session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
     options.insecure && session.send('Security.setIgnoreCertificateErrors', { ignore: true }),
     listenToConsole(session, (entry) => listener?.logged(entry)),
-    listenToRequests(page, () => listener, options.intercept),
+    listenToRequests(page, () => listener, options.intercept).then((end) =>
+      endWorkerRequests(page, session, end),
+    ),
     emulate(page, session, options.emulate, device?.userAgent),
     device && session.send('Emulation.setTouchEmulationEnabled', { enabled: true }),
     // A browser that uiv did not start may draw scroll bars, which take a part of the viewport.
