@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import type { Capture, CheckSettings, Comparison, Difference, Pair, StateCheck } from '../model/index.js';
 import { areEqualOutlines, ok, valueOf } from '../model/index.js';
+import { withoutApp } from '../url/url.js';
 import { messageOf } from '../util/error.js';
 import { findDifferences, withFormat1Pairing } from './causes/differences.js';
 import type { Pictures } from './causes/evidence.js';
@@ -58,6 +59,14 @@ async function picturesOf(target: Capture, reference: Capture, dir: string): Pro
   return { source, target: own };
 }
 
+/** Each app shows its own address, as in a link to share. One that has lost its host is another. */
+function isOwnAddress(difference: Difference, target: Capture, reference: Capture): boolean {
+  if (difference.kind !== 'text' && difference.kind !== 'trait') return false;
+  const { from = '', to = '' } = difference;
+  const [before, after] = [withoutApp(reference.appUrl, from), withoutApp(target.appUrl, to)];
+  return before === after && before !== from && after !== to;
+}
+
 export async function compare(
   target: Capture,
   reference: Capture,
@@ -70,6 +79,7 @@ export async function compare(
   const pairing = pairOutlines(before, after);
   const found = findDifferences(pairing, pictures, tolerance);
   const differences = withFormat1Pairing(found, pairing, pictures, tolerance);
+  for (const one of differences) if (isOwnAddress(one, target, reference)) one.dropped = true;
   return {
     pairing,
     pictures,

@@ -42,7 +42,7 @@ const isError = ({ thrower }: Fact): boolean => thrower !== undefined;
 
 const countOf = (facts: Fact[]): number => facts.reduce((sum, { count = 1 }) => sum + count, 0);
 
-const isSameError = (a: Fact, b: Fact): boolean =>
+export const isSameError = (a: Fact, b: Fact): boolean =>
   a.rule === b.rule && isSameIdentity(a.identity ?? a.cause, b.identity ?? b.cause);
 
 const isSameFile = (a: Fact, b: Fact): boolean => a.thrower?.file === b.thrower?.file;

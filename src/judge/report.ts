@@ -42,6 +42,7 @@ import { type JudgedPerf, withPerf } from './perf/perf.js';
 import { perfCheckResult, type PerfChoice, savingsToMake, unchosenRoutes } from './perf/summary.js';
 import { requirementsOf } from './requirements.js';
 import { passRateFinding, unusedFindings, unusedMaskFinding } from './run-findings.js';
+import { withOldErrors } from './old-errors.js';
 import { withSharedCauses } from './shared-causes.js';
 import { withStatesFolded } from './states.js';
 import { withUndone } from './undone.js';
@@ -195,7 +196,13 @@ export function buildReport(scenario: JudgingSettings, outcome: RunOutcome, term
   } = outcome;
   const gathered = withMissingEngines(
     arrangedWithFlows(
-      withoutAbsent(withPerf(withSharedCauses(withExplored(withStatesFolded(planned))), measured), discovery),
+      withoutAbsent(
+        withPerf(
+          withSharedCauses(withExplored(withStatesFolded(withOldErrors(planned, scenario.gate)))),
+          measured,
+        ),
+        discovery,
+      ),
     ),
     about.environment.browsers,
   );

@@ -145,3 +145,19 @@ test.each([
   const differences = differencesOf(outlineAt(from, 0), outlineAt(to, 3));
   expect(differences.filter(({ property, dropped }) => property === 'width' && !dropped)).toHaveLength(count);
 });
+
+test('numbers that take each other’s values have changed, and none has moved or gone', () => {
+  const footer = ([page, template]) => [
+    ['div', 'Page:', ['strong', `${page}ms`], 'Template:', ['strong', `${template}ms`], 'Powered by beans'],
+  ];
+  const times = fc.tuple(fc.integer({ min: 1, max: 3 }), fc.integer({ min: 1, max: 3 }));
+  fc.assert(
+    fc.property(times, times, (before, after) => {
+      const changed = before.filter((time, at) => time !== after[at]);
+      expect(between(footer(before), footer(after)).map(({ kind }) => kind)).toEqual(
+        changed.map(() => 'text'),
+      );
+    }),
+    { ...SEEDED, numRuns: 400 },
+  );
+});

@@ -5,10 +5,14 @@ const isIn = (facts: Fact[], fact: Fact): boolean =>
     ({ rule, cause, identity = cause }) => rule === fact.rule && identity === (fact.identity ?? fact.cause),
   );
 
+const ONCE = 'on one of two visits';
+
+export const isIntermittent = ({ details }: Fact): boolean => details?.['seen'] === ONCE;
+
 const intermittent = (fact: Fact): Fact => ({
   ...fact,
   message: `Intermittent: ${fact.message}`,
-  details: { ...fact.details, seen: 'on one of two visits' },
+  details: { ...fact.details, seen: ONCE },
 });
 
 /**

@@ -25,8 +25,8 @@ export interface Matching {
   matches: Match[];
   lost: PairingUnit[];
   gained: PairingUnit[];
-  /** Without their classes and their controls' names, some leftovers would have been paired otherwise. */
-  needsClasses: boolean;
+  /** Format 1 paired some leftovers otherwise: it knew no classes, names of controls or numbers. */
+  differsFromFormat1: boolean;
 }
 
 function fillByEdits(from: string[], to: string[]): (gap: UnpairedRun, partners: Int32Array) => void {
@@ -41,6 +41,29 @@ function fillByEdits(from: string[], to: string[]): (gap: UnpairedRun, partners:
       if (!removed) index += count;
     }
   };
+}
+
+const pairedCount = (partners: Int32Array): number => partners.filter((partner) => partner >= 0).length;
+
+/** Where a number has taken the value of the one after the next label, either may seem to have moved. The label has not. */
+function withLabelsInPlace(from: string[], to: string[], partners: Int32Array): Int32Array {
+  const isLabel = (key: string): boolean => /^text \D*$/.test(key);
+  const paired = new Set(partners);
+  const lost = new Set(from.filter((key, at) => !paired.has(at) && isLabel(key)));
+  if (!to.some((key, at) => partners[at] === -1 && lost.has(key))) return partners;
+  const labelsOf = (keys: string[], other: string): string[] =>
+    keys.map((key) => (isLabel(key) ? key : other));
+  const [before, after] = [labelsOf(from, 'source'), labelsOf(to, 'target')];
+  const byLabels = alignSequences(before, after, fillByEdits(before, after));
+  for (const gap of gapsOf(byLabels, from.length)) {
+    const [own, other] = [from.slice(...gap.from), to.slice(...gap.to)];
+    for (const [at, partner] of alignSequences(own, other, fillByEdits(own, other)).entries())
+      if (partner >= 0) byLabels[gap.to[0] + at] = gap.from[0] + partner;
+  }
+  const labelCount = (one: Int32Array): number => pairedCount(one.filter((_, at) => isLabel(to[at] ?? '')));
+  return pairedCount(byLabels) >= pairedCount(partners) && labelCount(byLabels) > labelCount(partners)
+    ? byLabels
+    : partners;
 }
 
 function joined(tree: Tree, units: PairingUnit[]): PairingUnit {
@@ -69,8 +92,16 @@ function findMoved(lost: PairingUnit[], gained: PairingUnit[], all: [PairingUnit
   });
 }
 
+const withoutNumbers = ({ text }: PairingUnit): string => text.replace(/\d+/g, '0');
+
 /** Two items that keep their places and trade a value, such as a price, have each changed it: nothing moved. */
-function findSwapped(tree: Tree, from: PairingUnit[], to: PairingUnit[], gaps: UnpairedRun[]): Match[] {
+function findSwapped(
+  tree: Tree,
+  from: PairingUnit[],
+  to: PairingUnit[],
+  gaps: UnpairedRun[],
+  byNumbers: boolean,
+): Match[] {
   const lone = gaps.flatMap(({ from: [start, end], to: [first, last] }) => {
     const [source, target] = [from[start], to[first]];
     return end - start === 1 && last - first === 1 && source?.kind === 'text' && target?.kind === 'text'
@@ -86,7 +117,9 @@ function findSwapped(tree: Tree, from: PairingUnit[], to: PairingUnit[], gaps: U
         : closest(tree, source.nodes[0], ({ parent }) => contains(tree, parent, origin));
     const stayed =
       item !== undefined && neighbours.some((unit) => unit && contains(tree, item, unit.nodes[0]));
-    return stayed ? [{ source, target }] : [];
+    // A label need not share an element with its number.
+    const isNumber = byNumbers && origin !== undefined && withoutNumbers(source) === withoutNumbers(target);
+    return stayed || isNumber ? [{ source, target }] : [];
   });
 }
 
@@ -124,10 +157,12 @@ function preferLikeHolders(
 const nodesOf = (pairs: PairingUnit[][]): string =>
   pairs.flatMap((pair) => pair.map(({ nodes }) => nodes[0])).join();
 
-export function matchUnits(source: Tree, target: Tree, byClasses: boolean): Matching {
+/** Without `isCurrent`, it pairs as format 1 did. */
+export function matchUnits(source: Tree, target: Tree, isCurrent: boolean): Matching {
   const [from, to] = [unitsOf(source), unitsOf(target)];
   const [fromKeys, toKeys] = [from.map((unit) => unit.key), to.map((unit) => unit.key)];
-  const partners = alignSequences(fromKeys, toKeys, fillByEdits(fromKeys, toKeys));
+  const aligned = alignSequences(fromKeys, toKeys, fillByEdits(fromKeys, toKeys));
+  const partners = isCurrent ? withLabelsInPlace(fromKeys, toKeys, aligned) : aligned;
   preferLikeHolders([source, target], [from, to], partners);
   const matches: Match[] = to.flatMap((unit, index) => {
     const partner = from[partners[index] ?? -1];
@@ -146,9 +181,11 @@ export function matchUnits(source: Tree, target: Tree, byClasses: boolean): Matc
     const shiftPx = above && aboveNow ? aboveNow.y + aboveNow.height - above.y - above.height : 0;
     return { source: free(from.slice(...gap.from)), target: free(to.slice(...gap.to)), shiftPx };
   };
-  for (const match of findSwapped(source, from, to, gaps)) take(match);
+  const swapped = findSwapped(source, from, to, gaps, isCurrent);
+  for (const match of swapped) take(match);
   for (const match of findMoved(free(from), free(to), [from, to])) take(match);
-  let needsClasses = false;
+  let differsFromFormat1 =
+    partners !== aligned || swapped.length > findSwapped(source, from, to, gaps, false).length;
   for (const gap of gaps) {
     for (const group of findRegrouped(leftoversOf(gap))) {
       take(
@@ -158,20 +195,20 @@ export function matchUnits(source: Tree, target: Tree, byClasses: boolean): Matc
       );
     }
     const leftovers = leftoversOf(gap);
-    let pairs = matchLeftovers(source, target, leftovers, byClasses);
-    needsClasses ||=
-      byClasses && nodesOf(pairs) !== nodesOf(matchLeftovers(source, target, leftovers, false));
+    let pairs = matchLeftovers(source, target, leftovers, isCurrent);
+    differsFromFormat1 ||=
+      isCurrent && nodesOf(pairs) !== nodesOf(matchLeftovers(source, target, leftovers, false));
     // New icons in another order would each be taken for the one that stood in its place.
-    const namesakes = byClasses ? findNamesakes(source, target, leftovers) : [];
+    const namesakes = isCurrent ? findNamesakes(source, target, leftovers) : [];
     const partnerOf = new Map(pairs);
     if (namesakes.some(([a, b]) => partnerOf.get(a) !== b)) {
-      needsClasses = true;
+      differsFromFormat1 = true;
       let last = -1;
       for (const [a, b] of namesakes) {
         take({ source: a, target: b, ...(a.nodes[0] < last && { moved: true }) });
         last = Math.max(last, a.nodes[0]);
       }
-      pairs = matchLeftovers(source, target, leftoversOf(gap), byClasses);
+      pairs = matchLeftovers(source, target, leftoversOf(gap), isCurrent);
     }
     for (const [a, b] of pairs) take({ source: a, target: b });
   }
@@ -179,6 +216,6 @@ export function matchUnits(source: Tree, target: Tree, byClasses: boolean): Matc
     matches: matches.sort((a, b) => a.target.nodes[0] - b.target.nodes[0]),
     lost: free(from),
     gained: free(to),
-    needsClasses,
+    differsFromFormat1,
   };
 }

@@ -101,9 +101,9 @@ function likelyCounterpart(pairing: Pairing, index: number, unclaimed: Set<numbe
     .find((at) => at !== undefined);
 }
 
-function pair(before: Outline, after: Outline, byClasses = true): Pairing {
+function pair(before: Outline, after: Outline, isCurrent = true): Pairing {
   const [source, target] = [treeOf(before), treeOf(after)];
-  const matching = matchUnits(source, target, byClasses);
+  const matching = matchUnits(source, target, isCurrent);
   const { pieces, ...spans } = spansOf(source, target, matching.matches);
   const toSource = new Int32Array(target.nodes.length).fill(-1);
   const toTarget = new Int32Array(source.nodes.length).fill(-1);
@@ -142,8 +142,8 @@ function pair(before: Outline, after: Outline, byClasses = true): Pairing {
 }
 
 /** How the pages were paired when accepted files had format 1, where that is otherwise. */
-export const format1Pairing = ({ source, target, needsClasses }: Pairing): Pairing | undefined =>
-  needsClasses ? pair(source, target, false) : undefined;
+export const format1Pairing = ({ source, target, differsFromFormat1 }: Pairing): Pairing | undefined =>
+  differsFromFormat1 ? pair(source, target, false) : undefined;
 
 const pairingsWith = memoizeWeakly((target: Outline) =>
   memoizeWeakly((source: Outline) => pair(source, target)),
