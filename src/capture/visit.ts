@@ -52,6 +52,8 @@ export interface VisitSettings {
   session?: Session;
   /** How much of its own time each new document gets, where that is not a page's usual span. */
   spanMs?: number;
+  /** The `contentHash` at which an earlier load of the page settled. With that content it awaits no more news. */
+  settledHash?: string;
   /** The calls that `network.replay` could not answer, as `METHOD URL`. */
   notReplayed?: ReadonlySet<string>;
   /** Where the app shows a route, if it is a Storybook. */
@@ -85,6 +87,8 @@ export interface Visit {
   limits: Set<string>;
   /** False once work was left running in the tab, which is then closed rather than kept warm. */
   isReusable: boolean;
+  /** It stopped listening for news on reaching `settledHash`. */
+  wasHurried?: boolean;
   /** How many documents the top frame has had. */
   documents(): number;
   /** Rejects when the work takes too long, the tab crashes or the run is aborted. */
@@ -207,8 +211,9 @@ const LEAVE_MS = 5000;
 /** Leaves the page and clears the tab for the next visit. False when the tab must be closed instead. */
 export async function endVisit(tab: Tab): Promise<boolean> {
   const leave = async (): Promise<boolean> => {
-    await Promise.all(tab.frames().map((frame) => ask(frame, 'retire')));
-    return tab.clear();
+    const frames = await Promise.all(tab.frames().map((frame) => ask(frame, 'retire')));
+    // The pointer would stay where it is, and hover whatever the next page has there.
+    return !frames.some(({ isHovered }) => isHovered) && tab.clear();
   };
   return withDeadline(leave(), LEAVE_MS, 'the tab would not clear').catch(
     logAndReturn('clearing a tab', false),

@@ -325,6 +325,13 @@ describe.each(['chromium', 'firefox', 'webkit'])('%s', (engine) => {
     expect(await evaluate("document.querySelector('p').innerText")).toBe('session=1|');
   });
 
+  test('a visit starts with no pointer on the page, wherever the last one left it', async () => {
+    const { tab } = await open('/tall');
+    await tab.input.move({ x: 200, y: 300 });
+    const { evaluate } = await open('/tall');
+    expect(await evaluate("document.querySelectorAll('div:hover').length")).toBe(0);
+  });
+
   test("requests are blocked, mocked and given headers, and a certificate is the tab's to trust", async () => {
     const server = createHttpsServer(
       selfSignedCertificate(),

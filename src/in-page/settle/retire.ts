@@ -10,7 +10,7 @@ export function installRetirement(): void {
   }
 }
 
-export function retire(): void {
+export function retire(): { isHovered: boolean } {
   retired = true;
   freezeTimers(true);
   window.name = '';
@@ -20,4 +20,5 @@ export function retire(): void {
   } catch {
     // A sandboxed frame has no storage to clear.
   }
+  return { isHovered: document.querySelector('html:hover') !== null };
 }
