@@ -50,6 +50,14 @@ export const listening = ({ settings }: Visit, channels: Listening['channels'] =
   spentMs: 0,
 });
 
+async function isAsSettled(visit: Visit): Promise<boolean> {
+  const { settledHash } = visit.settings;
+  return (
+    settledHash !== undefined &&
+    settledHash === (await acrossNavigation(visit, () => visit.ask('contentHash')))
+  );
+}
+
 export async function untilQuiet(visit: Visit, untilMs: number, listen = listening(visit)): Promise<void> {
   const { requests } = visit;
   const firstDocument = visit.documents();
@@ -70,7 +78,10 @@ export async function untilQuiet(visit: Visit, untilMs: number, listen = listeni
       return log(visit, `quiet, after ${Math.round(listen.spentMs)} ms of listening`);
     const channel = answers?.find((answer) => typeof answer === 'string');
     if (channel === undefined) restlessMs += performance.now() - startedMs;
-    else if ((listen.spentMs += performance.now() - startedMs) >= CHATTY_CAP_MS) {
+    else if (listen.channels === 'silence' && (await isAsSettled(visit))) {
+      listen.channels = 'ignore';
+      visit.wasHurried = true;
+    } else if ((listen.spentMs += performance.now() - startedMs) >= CHATTY_CAP_MS) {
       listen.channels = 'ignore';
       log(visit, `stopped listening: ${channel} never fell silent`);
       if (channel !== STARTING_SERVICE_WORKER)

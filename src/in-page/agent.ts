@@ -21,7 +21,14 @@ import { readForms } from './read/forms.js';
 import { applyMasks } from './read/masks.js';
 import { readAnchors, readMetadata, readMetaHeaders } from './read/metadata.js';
 import { clipOf, type LiveOutline, readOutline } from './read/outline.js';
-import { isBlank, isVisible, readLinks, readPageFacts, selectorNames } from './read/page-facts.js';
+import {
+  contentHash,
+  isBlank,
+  isVisible,
+  readLinks,
+  readPageFacts,
+  selectorNames,
+} from './read/page-facts.js';
 import { readRareStyles } from './read/rare-styles.js';
 import { readStorageKeys } from './read/storage-keys.js';
 import { badSelectors, installShadowRoots } from './roots.js';
@@ -141,6 +148,7 @@ const agent: Agent = {
   reveal,
   lookAhead,
   isBlank,
+  contentHash,
   isVisible,
   badSelectors,
   freeze,

@@ -2,8 +2,8 @@
 
 /** Each pattern matches a whole generated name. Its group, where it has one, is the part that the author wrote. */
 const GENERATED: RegExp[] = [
-  // Emotion, whose development builds add a label.
-  /^(?:css|mui)-(?:[a-z]{6,7}|(?=[a-z]*\d)[a-z\d]{1,7})(?:-([A-Za-z][\w-]*))?$/,
+  // Emotion, whose development builds add a label, and Ant Design.
+  /^(?:css|mui|[a-z-]*emotion-cache|css-dev-only-do-not-override)-(?:[a-z]{6,7}|(?=[a-z]*\d)[a-z\d]{1,7})(?:-([A-Za-z][\w-]*))?$/,
   /^e(?=[a-z\d]*\d[a-z])[a-z\d]{6,9}\d$/,
   // JSS in production, and in development.
   /^jss\d+(?:-\d+)*$/,

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { load } from 'js-yaml';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { alarms, project, rulesOf, runScenario, uiv } from '../support/cli.js';
+import { alarms, project, rulesOf, runScenario, runSites, uiv } from '../support/cli.js';
 import { page, serveSite } from '../support/site.js';
 
 const MENUS = page(`<p><button data-toggle>More</button></p><ul hidden><li><a href="/">Help</a></li></ul>
@@ -222,4 +222,21 @@ describe('with no reference', () => {
       { what: 'explore', reason: expect.stringContaining('--explore') },
     ]);
   }, 240_000);
+});
+
+test('a page that is loaded anew still gets what its worker sends late', async () => {
+  const siteAt = (price) => ({
+    '/': page(`<p id="shelf">Waiting</p><script>
+      new Worker('/stock.js').onmessage = ({ data }) => (shelf.innerHTML = data);</script>`),
+    '/stock.js': `setTimeout(() => postMessage(${JSON.stringify(
+      showing('Tea', 'Tea costs $3') + `<b>${showing('Mugs', `Mugs cost ${price}`)}</b>`,
+    )}), 900)`,
+  });
+  const { report, stderr } = await runSites(
+    { source: siteAt('$8'), target: siteAt('$9'), routes: ['/'] },
+    { flags: ['--only', 'content,explore'], env: { DEBUG: 'uiv:explore' } },
+  );
+  expect(stderr.match(/: loading/g).length).toBeGreaterThan(1);
+  expect(report.explore).toMatchObject({ tried: 2, controls: 2 });
+  expect(alarms(report).map(({ message }) => message)).toEqual([expect.stringMatching(/\$8.*\$9.*"Mugs"/)]);
 });

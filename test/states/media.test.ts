@@ -207,3 +207,18 @@ test('lists of schemes and locales run every page and flow in each', async () =>
     new Set(['dark de undefined', 'dark de open']),
   );
 });
+
+test('a placeholder that fades at another width is read at the end of that', async () => {
+  const site = (more) => ({
+    '/': styled(
+      `::placeholder { color: #333 } ${more} @media (500px <= width < 700px) { ::placeholder { color: #a00 } }`,
+      '<input aria-label="Search" placeholder="Search">',
+    ),
+  });
+  const { report } = await runSites(
+    { source: site(''), target: site('::placeholder { transition: color 20s }'), routes: ['/'], viewports },
+    { flags },
+  );
+  expect(messages(report)).toEqual([]);
+  expect(report.checks).toContainEqual(expect.objectContaining({ name: 'media', status: 'pass' }));
+});

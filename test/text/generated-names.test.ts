@@ -6,6 +6,8 @@ test.each([
   ['css-vubbuv', undefined],
   ['css-hyum1k-MuiToolbar-root', 'MuiToolbar-root'],
   ['css-0', undefined],
+  ['st-emotion-cache-6r37oo', undefined],
+  ['css-dev-only-do-not-override-1m62vyb', undefined],
   ['e1f2g3h40', undefined],
   ['jss6', undefined],
   ['makeStyles-toolbar-12', 'makeStyles-toolbar'],

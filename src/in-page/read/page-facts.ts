@@ -148,3 +148,6 @@ export function isBlank(): boolean {
     !queryAll('*').some((element) => element.shadowRoot?.textContent?.trim() && isShown(element))
   );
 }
+
+export const contentHash = (): string =>
+  hash(`${queryAll('body *').length} ${document.body?.innerText.replace(/\d+/g, '0')}`);

@@ -23,12 +23,24 @@ const TOOLING = [
   '.phpdebugbar',
 ];
 
+/** `getAnimations` lists nothing inside a browser's own controls. Each has a rule, since an engine drops one that it does not know. */
+const OTHER_PSEUDOS = [
+  'placeholder',
+  'marker',
+  'backdrop',
+  'details-content',
+  'file-selector-button',
+  '-webkit-slider-thumb',
+  '-webkit-progress-value',
+];
+
 // A full-page screenshot resizes the page for a moment, which would start transitions and animations anew.
 const STILL = `
 *, *::before, *::after {
   transition: none !important; caret-color: transparent !important;
   animation-duration: 0s !important; animation-delay: 0s !important; animation-iteration-count: 1 !important;
 }
+${OTHER_PSEUDOS.map((name) => `::${name} { transition: none !important; }`).join('\n')}
 ${TOOLING.join(', ')} { display: none !important; }`;
 
 let undos: (() => void)[] = [];

@@ -58,6 +58,7 @@ export interface Operator {
   visit: Visit;
   /** The page at rest. */
   loaded: Capture;
+  loadedHash?: string;
   /** The page as it was read last. It stays frozen until the next action. */
   capture(): Capture;
   /** Those of the last capture. Most actions need none, so they are read on demand. */
@@ -148,7 +149,7 @@ export async function openOperator(
   run: PageContext,
   page: ExploredPage,
   side: Side,
-  laterMs = 0,
+  { laterMs = 0, settledHash }: { laterMs?: number; settledHash?: string } = {},
 ): Promise<Operator> {
   const { route, viewport, context } = page;
   const { timeouts } = run.scenario;
@@ -165,12 +166,18 @@ export async function openOperator(
   const opened = await openPage(
     run,
     { ...settings, url, waitFor: route.waitFor, goesOn: true },
-    { viewport, clockMs: page.clockMs + laterMs, secondVisit: laterMs > 0, session: page.sessions[side] },
+    {
+      viewport,
+      clockMs: page.clockMs + laterMs,
+      secondVisit: laterMs > 0,
+      session: page.sessions[side],
+      settledHash,
+    },
   );
   // The page has settled, so an element that is not there now is not waited for.
   const visit: Visit = {
     ...opened.visit,
-    settings: { ...opened.visit.settings, timeouts: { ...timeouts, stepMs: 0 } },
+    settings: { ...opened.visit.settings, settledHash: undefined, timeouts: { ...timeouts, stepMs: 0 } },
   };
   const log = createLogCursor();
   let capture = log.narrow(opened.capture);
@@ -195,7 +202,9 @@ export async function openOperator(
   }
 
   let guard: HeldWrites | undefined;
+  let loadedHash: string | undefined;
   await attempt(async () => {
+    loadedHash = await visit.ask('contentHash');
     guard = await holdWrites(visit, { writes: page.writes });
     if (!guard) throw new Error('its writes could not be held back');
   });
@@ -236,6 +245,7 @@ export async function openOperator(
     side,
     visit,
     loaded: capture,
+    loadedHash,
     capture: () => capture,
     async controls() {
       let list: Control[] = [];

@@ -1,6 +1,6 @@
 // Keeps the two apps in step and in a known state. A page is loaded anew only where no action has led back to one.
 import { changeBetween } from '../../compare/effect.js';
-import type { ExploredAction, Capture, Effect, Place, Step } from '../../model/index.js';
+import type { ExploredAction, Capture, Effect, Place, Side, Step } from '../../model/index.js';
 import { textOf, valueOf } from '../../model/index.js';
 import { debugLog } from '../../util/debug.js';
 import { mapInPool } from '../../util/pool.js';
@@ -103,6 +103,20 @@ export function createPosition(run: PageContext, page: ExploredPage): Position {
     await Promise.all(operators.splice(0).map((one) => one.close()));
   }
 
+  /** A socket or a worker makes a load wait seconds for silence. Later loads wait only for what the first one showed. */
+  const settledHashes = new Map<Side, string | undefined>();
+
+  async function load(side: Side): Promise<Operator> {
+    const settledHash = settledHashes.get(side);
+    const operator = await openOperator(run, page, side, { settledHash });
+    if (!settledHashes.has(side)) settledHashes.set(side, operator.loadedHash);
+    if (!operator.visit.wasHurried || operator.loadedHash === settledHash) return operator;
+    // The page went on from there, so it may have more news to come.
+    settledHashes.set(side, undefined);
+    await operator.close();
+    return load(side);
+  }
+
   async function step(
     action: ExploredAction,
     index: number,
@@ -153,7 +167,7 @@ export function createPosition(run: PageContext, page: ExploredPage): Position {
       if (!(await goBackWithin(parting < 0 ? labels.length : parting))) {
         debug(`${page.place.route}: loading`);
         await close();
-        operators = await Promise.all(run.reference.sides.map((side) => openOperator(run, page, side)));
+        operators = await Promise.all(run.reference.sides.map(load));
         stops = [{ captures: operators.map((one) => one.capture()) }];
       }
       for (let index = stops.length - 1; action && index < labels.length; index++)

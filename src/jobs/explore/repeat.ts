@@ -34,7 +34,7 @@ export function createRepeater(run: PageContext, page: ExploredPage): Repeater {
       last.labels.every((label, at) => label === labels[at]);
     if (isOnTheWay && !last.operator.isSpent()) return last;
     await last?.operator.close();
-    return { operator: await openOperator(run, page, side, laterMs), labels: [], laterMs };
+    return { operator: await openOperator(run, page, side, { laterMs }), labels: [], laterMs };
   }
 
   const isNondeterministic = async (operator: Operator, capture: Capture): Promise<boolean> =>

@@ -79,7 +79,7 @@ export const clockStart = ({ emulate }: Scenario, approved?: Capture): number =>
 
 export type VisitOptions = Pick<
   VisitSettings,
-  'viewport' | 'clockMs' | 'secondVisit' | 'legacy' | 'unseeded' | 'session' | 'spanMs'
+  'viewport' | 'clockMs' | 'secondVisit' | 'legacy' | 'unseeded' | 'session' | 'spanMs' | 'settledHash'
 > & {
   /** They come before the scenario's own. */
   mock?: NetworkMock[];

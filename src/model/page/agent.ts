@@ -119,6 +119,8 @@ export interface Agent extends ExploreAgent, FlowAgent, StateAgent, InputAgent {
   /** Runs the timers of the page's next seconds, without the network. It changes the page. */
   lookAhead(): Promise<LookAhead>;
   isBlank(): boolean;
+  /** Equal where two loads have as many elements and the same words. Numbers may differ. */
+  contentHash(): string;
   isVisible(selector: string): boolean;
   /** Those that the engine cannot parse. */
   badSelectors(selectors: string[]): string[];
@@ -156,7 +158,7 @@ export interface Agent extends ExploreAgent, FlowAgent, StateAgent, InputAgent {
   /** Those since the last call. */
   takeHeld(): HeldMessage[];
   /** Ends the page's life without its parting handlers, which could store something. */
-  retire(): void;
+  retire(): { isHovered: boolean };
   /** Null while a Storybook story is still loading or playing. */
   storyState(): StoryState | null;
 }
