@@ -140,6 +140,11 @@ function detectedDraft(dir: string): Draft {
   const { command, framework } = found;
   if (found.static !== undefined)
     return { origin, scenario: { target: { static: found.static } }, notes: [], unconverted: [] };
+  const [first] = found.candidates ?? [];
+  if (first !== undefined) {
+    const note = `It checks ${first}. For another app, change \`target.dir\`, or run \`uiv init\` in its folder.`;
+    return { origin, scenario: { target: { dir: first } }, notes: [note], unconverted: [] };
+  }
   if (found.kind === 'neither' || !command) {
     const note =
       'No command that starts a web app was found. Set `target` to its URL, or to `{ dir, start }`.';

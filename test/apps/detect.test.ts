@@ -27,6 +27,14 @@ test.each([
     'api',
     { 'build.gradle.kts': 'plugins { alias(libs.plugins.spring.boot) }' },
   ],
+  [
+    'Spring by an alias of its own',
+    'api',
+    {
+      'build.gradle.kts': 'plugins { alias(libs.plugins.boot) }',
+      'gradle/libs.versions.toml': '[plugins]\nboot = { id = "org.springframework.boot", version = "3.4.0" }',
+    },
+  ],
   ['Spring with JSP', 'ui', { 'pom.xml': 'spring-boot', 'src/main/webapp/WEB-INF/home.jsp': '' }],
   ['Spring with static pages', 'ui', { 'pom.xml': 'spring-boot', 'src/main/resources/static/shop.html': '' }],
   ['Rails with Haml', 'ui', { 'bin/rails': '', 'app/views/home/index.html.haml': '' }],

@@ -201,3 +201,15 @@ test.each([
   expect([code, stdout + stderr]).toEqual([exitCode, expect.stringContaining(words)]);
   expect(filesIn(cwd)).toEqual(before);
 });
+
+test('among several apps, init takes the first and says how to choose another', async () => {
+  const inFolder = (name) => Object.entries(VITE).map(([file, text]) => [`apps/${name}/${file}`, text]);
+  const { dir, said, scenario } = await initialised({
+    'package.json': '{ "workspaces": ["apps/*"] }',
+    ...Object.fromEntries([...inFolder('docs'), ...inFolder('web')]),
+  });
+  expect(said).toMatch(
+    /several apps.*apps\/web[^]*It checks apps\/docs\. For another app, change `target\.dir`/,
+  );
+  expect(scenario.target.dir).toBe(join(dir, 'apps/docs'));
+});

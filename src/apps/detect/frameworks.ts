@@ -197,8 +197,8 @@ export const FRAMEWORKS: Record<FrameworkName, Framework> = {
   },
   spring: {
     detect: (project) =>
-      // A version catalog spells it `libs.plugins.spring.boot`.
-      /spring(framework)?[.-]?boot/i.test(project.read(...JAVA_BUILD_FILES)),
+      // A version catalog may give it any alias.
+      /spring(framework)?[.-]?boot/i.test(project.read(...JAVA_BUILD_FILES, 'gradle/libs.versions.toml')),
     command: springCommand,
     readsPort: true,
     env: { SERVER_PORT: '{port}', SERVER_ADDRESS: '{host}' },
