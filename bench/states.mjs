@@ -1,5 +1,5 @@
 // Times what the pointer, keyboard, media and headers checks add to a run, on equal apps and on differing ones.
-// Usage: node bench/states.mjs [--pages 24] [--turns 3] [SCENARIO ...]. Scenarios take the place of all the built-in apps.
+// Usage: node bench/states.mjs [--pages 24] [--turns 3] [--explore] [SCENARIO ...]. Scenarios take the place of all the built-in apps.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
@@ -14,16 +14,23 @@ const MOST_ADDED = { equal: 0.05, differing: 0.5 };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { pages: { type: 'string', default: '24' }, turns: { type: 'string', default: '3' } },
+  options: {
+    pages: { type: 'string', default: '24' },
+    turns: { type: 'string', default: '3' },
+    explore: { type: 'boolean' },
+  },
 });
 const { executablePath, machine } = await sharedBrowser();
 const folder = mkdtempSync(join(tmpdir(), 'uiv-bench-states-'));
 
-/** Exploring has a cost of its own, and is off in both runs. */
+/** Exploring has a cost of its own, and is on in both runs or in neither. */
 async function secondsOf(file, hasStates) {
   const out = join(folder, 'out');
   const { seconds } = await timed(process.execPath, [uiv, 'run', file, '--out', out], {
-    env: { UIV_CHROMIUM: executablePath, UIV_SKIP: ['explore', ...(hasStates ? [] : CHECKS)].join() },
+    env: {
+      UIV_CHROMIUM: executablePath,
+      UIV_SKIP: [...(values.explore ? [] : ['explore']), ...(hasStates ? [] : CHECKS)].join(),
+    },
     codes: [0, 1],
   });
   const { checks } = JSON.parse(readFileSync(join(out, 'report.json'), 'utf8'));
