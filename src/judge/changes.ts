@@ -20,7 +20,7 @@ export interface ChangedFact extends Fact {
 export const isDemoted = ({ change, rule }: ChangedFact, gate: Gate): boolean =>
   change === 'fixed' || (change === 'existing' && gate.only === 'new' && !ruleOf(rule).neverDemoted);
 
-const kindOf = ({ rule, identity, cause }: Fact): string => `${rule} ${identity ?? cause}`;
+export const kindOf = ({ rule, identity, cause }: Fact): string => `${rule} ${identity ?? cause}`;
 
 /** Its element is all that tells it from others of its rule. */
 const isAboutElement = ({ identity }: Fact): boolean => identity === '';

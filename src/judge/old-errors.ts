@@ -2,7 +2,7 @@
 import { isIntermittent } from '../checks/shared/intermittent.js';
 import type { Gate } from '../model/index.js';
 import { uniqueBy } from '../util/group-by.js';
-import { isDemoted, isSameError } from './changes.js';
+import { isDemoted, isSameError, kindOf } from './changes.js';
 import type { Judged } from './findings.js';
 import type { JudgedFact } from './policy.js';
 
@@ -11,7 +11,7 @@ export function withOldErrors<Page extends Judged>(pages: Page[], gate: Gate): P
   if (!pages.some(({ facts }) => facts.some(isDoubtful))) return pages;
   const onReference = uniqueBy(
     pages.flatMap(({ facts }) => facts.filter(({ change }) => change !== 'new')),
-    ({ rule, cause, identity = cause }) => `${rule} ${identity}`,
+    kindOf,
   );
   function judged(fact: JudgedFact): JudgedFact {
     if (!isDoubtful(fact) || !onReference.some((other) => isSameError(fact, other))) return fact;

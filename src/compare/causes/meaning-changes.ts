@@ -1,6 +1,6 @@
 // Changes in what an element is, is called, leads to or holds, which no picture shows.
 import type { Difference, OutlineNode, Side, Trait } from '../../model/index.js';
-import { areaOf, BOTH_SIDES, closest, nodeAt, textOf } from '../../model/index.js';
+import { areaOf, BOTH_SIDES, closest, isLinkOrButton, nodeAt, textOf } from '../../model/index.js';
 import { holdsPaired, type Pairing, sourceOf, STRIDE, targetOf } from '../pairing/pairing.js';
 
 /** These come and go with the list or table around them, which stands for them all. */
@@ -27,9 +27,8 @@ const levelOf = ({ tag }: OutlineNode): string | undefined => (/^h[1-6]$/.test(t
 
 function traitChanges(pairing: Pairing, source: number, target: number): Difference[] {
   const [before, after] = [nodeAt(pairing.source, source), nodeAt(pairing.target, target)];
-  const isLabelled = (node: OutlineNode): boolean => node.role === 'link' || node.role === 'button';
   const nameOn = (side: Side, node: OutlineNode, index: number): string | undefined =>
-    node.name ?? (isLabelled(node) ? textOf(pairing[side], index, 300) || node.value : undefined);
+    node.name ?? (isLinkOrButton(node) ? textOf(pairing[side], index, 300) || node.value : undefined);
   const traits: [Trait, string | undefined, string | undefined][] = [];
   if (before.name !== after.name)
     traits.push(['name', nameOn('source', before, source), nameOn('target', after, target)]);

@@ -1,6 +1,6 @@
 // Pairs the units between two anchors, which are not equal: by likeness, kind and position.
-import type { Box, OutlineNode, Tree } from '../../model/index.js';
-import { areaOf, closest, nodeAt, styleAt } from '../../model/index.js';
+import type { Box, Tree } from '../../model/index.js';
+import { areaOf, closest, isLinkOrButton, nodeAt, styleAt } from '../../model/index.js';
 import { hasWords, wordsOf } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { squeeze, type PairingUnit } from './units.js';
@@ -139,10 +139,9 @@ export function matchLeftovers(
 }
 
 function byControlName(tree: Tree, units: PairingUnit[]): Map<string | undefined, PairingUnit[]> {
-  const isControl = ({ role }: OutlineNode): boolean => role === 'button' || role === 'link';
   return groupBy(
     units.filter(({ kind }) => kind === 'picture' || kind === 'shape'),
-    ({ nodes: [first] }) => tree.nodes[closest(tree, first, isControl) ?? -1]?.name,
+    ({ nodes: [first] }) => tree.nodes[closest(tree, first, isLinkOrButton) ?? -1]?.name,
   );
 }
 

@@ -43,6 +43,9 @@ function fillByEdits(from: string[], to: string[]): (gap: UnpairedRun, partners:
   };
 }
 
+const alignKeys = (from: string[], to: string[]): Int32Array =>
+  alignSequences(from, to, fillByEdits(from, to));
+
 const pairedCount = (partners: Int32Array): number => partners.filter((partner) => partner >= 0).length;
 
 /** Where a number has taken the value of the one after the next label, either may seem to have moved. The label has not. */
@@ -53,11 +56,9 @@ function withLabelsInPlace(from: string[], to: string[], partners: Int32Array): 
   if (!to.some((key, at) => partners[at] === -1 && lost.has(key))) return partners;
   const labelsOf = (keys: string[], other: string): string[] =>
     keys.map((key) => (isLabel(key) ? key : other));
-  const [before, after] = [labelsOf(from, 'source'), labelsOf(to, 'target')];
-  const byLabels = alignSequences(before, after, fillByEdits(before, after));
+  const byLabels = alignKeys(labelsOf(from, 'source'), labelsOf(to, 'target'));
   for (const gap of gapsOf(byLabels, from.length)) {
-    const [own, other] = [from.slice(...gap.from), to.slice(...gap.to)];
-    for (const [at, partner] of alignSequences(own, other, fillByEdits(own, other)).entries())
+    for (const [at, partner] of alignKeys(from.slice(...gap.from), to.slice(...gap.to)).entries())
       if (partner >= 0) byLabels[gap.to[0] + at] = gap.from[0] + partner;
   }
   const labelCount = (one: Int32Array): number => pairedCount(one.filter((_, at) => isLabel(to[at] ?? '')));
@@ -100,8 +101,7 @@ function findSwapped(
   from: PairingUnit[],
   to: PairingUnit[],
   gaps: UnpairedRun[],
-  byNumbers: boolean,
-): Match[] {
+): (Match & { onlyByNumber: boolean })[] {
   const lone = gaps.flatMap(({ from: [start, end], to: [first, last] }) => {
     const [source, target] = [from[start], to[first]];
     return end - start === 1 && last - first === 1 && source?.kind === 'text' && target?.kind === 'text'
@@ -118,8 +118,8 @@ function findSwapped(
     const stayed =
       item !== undefined && neighbours.some((unit) => unit && contains(tree, item, unit.nodes[0]));
     // A label need not share an element with its number.
-    const isNumber = byNumbers && origin !== undefined && withoutNumbers(source) === withoutNumbers(target);
-    return stayed || isNumber ? [{ source, target }] : [];
+    const isNumber = origin !== undefined && withoutNumbers(source) === withoutNumbers(target);
+    return stayed || isNumber ? [{ source, target, onlyByNumber: !stayed }] : [];
   });
 }
 
@@ -161,7 +161,7 @@ const nodesOf = (pairs: PairingUnit[][]): string =>
 export function matchUnits(source: Tree, target: Tree, isCurrent: boolean): Matching {
   const [from, to] = [unitsOf(source), unitsOf(target)];
   const [fromKeys, toKeys] = [from.map((unit) => unit.key), to.map((unit) => unit.key)];
-  const aligned = alignSequences(fromKeys, toKeys, fillByEdits(fromKeys, toKeys));
+  const aligned = alignKeys(fromKeys, toKeys);
   const partners = isCurrent ? withLabelsInPlace(fromKeys, toKeys, aligned) : aligned;
   preferLikeHolders([source, target], [from, to], partners);
   const matches: Match[] = to.flatMap((unit, index) => {
@@ -181,11 +181,12 @@ export function matchUnits(source: Tree, target: Tree, isCurrent: boolean): Matc
     const shiftPx = above && aboveNow ? aboveNow.y + aboveNow.height - above.y - above.height : 0;
     return { source: free(from.slice(...gap.from)), target: free(to.slice(...gap.to)), shiftPx };
   };
-  const swapped = findSwapped(source, from, to, gaps, isCurrent);
-  for (const match of swapped) take(match);
+  const swapped = findSwapped(source, from, to, gaps).filter(
+    ({ onlyByNumber }) => isCurrent || !onlyByNumber,
+  );
+  for (const match of swapped) take({ source: match.source, target: match.target });
   for (const match of findMoved(free(from), free(to), [from, to])) take(match);
-  let differsFromFormat1 =
-    partners !== aligned || swapped.length > findSwapped(source, from, to, gaps, false).length;
+  let differsFromFormat1 = partners !== aligned || swapped.some(({ onlyByNumber }) => onlyByNumber);
   for (const gap of gaps) {
     for (const group of findRegrouped(leftoversOf(gap))) {
       take(

@@ -1,6 +1,15 @@
 // The things that a visitor perceives, in reading order. Class names, ids and wrappers are no part of them.
 import type { Box, Tree } from '../../model/index.js';
-import { boxAround, childrenOf, isContent, isPseudo, nodeAt, paintsAt, TEXT } from '../../model/index.js';
+import {
+  boxAround,
+  childrenOf,
+  isContent,
+  isLinkOrButton,
+  isPseudo,
+  nodeAt,
+  paintsAt,
+  TEXT,
+} from '../../model/index.js';
 import { oneLine } from '../../text/text.js';
 import { stablePath } from '../../url/identity.js';
 
@@ -61,7 +70,7 @@ function kindsOf(tree: Tree): (PairingUnit['kind'] | undefined)[] {
     else if (
       isShown &&
       !holdsUnit[index] &&
-      (holdsPseudo[index] || paintsAt(tree, index) || node.role === 'button' || node.role === 'link')
+      (holdsPseudo[index] || paintsAt(tree, index) || isLinkOrButton(node))
     )
       kinds[index] = 'shape';
     if (node.parent >= 0 && (kinds[index] || holdsUnit[index])) holdsUnit[node.parent] = 1;

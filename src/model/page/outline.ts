@@ -91,3 +91,5 @@ export const paints = (style: Style): boolean => PAINTING.some((property) => pro
 
 export const areEqualOutlines = (a: Outline | undefined, b: Outline | undefined): boolean =>
   a?.nodes.length === b?.nodes.length && JSON.stringify(a) === JSON.stringify(b);
+
+export const isLinkOrButton = ({ role }: OutlineNode): boolean => role === 'link' || role === 'button';
