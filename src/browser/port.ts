@@ -156,6 +156,8 @@ export interface Tab {
   /** The top frame comes first. */
   frames(): [Frame, ...Frame[]];
   input: Input;
+  /** Has a script run once in each document, the open ones too, for the tab's life. Absent in an engine that cannot. */
+  keepScript?(source: string): Promise<void>;
   /** All that the tab has, of every site. */
   cookies(): Promise<Cookie[]>;
   /** Called on a cleared tab, before its first `goto`. */

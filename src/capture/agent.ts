@@ -6,7 +6,7 @@ import { AGENT, type Agent, type AgentSettings } from '../model/index.js';
 import { packageFile } from '../util/package-file.js';
 
 let agentSource: string | undefined;
-let axeLoader: string | undefined;
+let axeSource: string | undefined;
 
 export const agentScript = (): string =>
   (agentSource ??= readFileSync(packageFile('dist/in-page/agent.js'), 'utf8'));
@@ -28,11 +28,15 @@ const inAscii = (script: string): string =>
     script.replace(/[\u0080-\uffff]/g, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`),
   ).toString('latin1');
 
+/** `define` and `module` are shadowed, or axe would hand itself to the page's module loader. */
+export const axeOffer = (): string =>
+  (axeSource ??= `${AGENT}.offerAxe(function (setTimeout, clearTimeout, define, module) {
+${inAscii(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'))}
+return window.axe; })`);
+
 /** Evaluated, since a script element fails under a content security policy. */
 export async function loadAxe(frame: Frame): Promise<void> {
-  // `define` and `module` are shadowed, or axe would hand itself to the page's module loader.
-  axeLoader ??= `${AGENT}.loadAxe(function (setTimeout, clearTimeout, define, module) {
-${inAscii(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'))}
-return window.axe; })`;
-  await frame.evaluate(axeLoader);
+  if (await ask(frame, 'startAxe')) return;
+  await frame.evaluate(axeOffer());
+  await ask(frame, 'startAxe');
 }

@@ -1,7 +1,7 @@
 // Runs axe on a page that was read and is still frozen.
 import { type A11ySettings, type AuditSettings, ok, type Part, type Parts } from '../model/index.js';
 import { firstLineOf } from '../util/error.js';
-import { ask, loadAxe } from './agent.js';
+import { ask, axeOffer, loadAxe } from './agent.js';
 import type { Visit } from './visit.js';
 
 function auditSettings({ level, bestPractices, skipRules, exclude }: A11ySettings): AuditSettings {
@@ -21,6 +21,8 @@ export async function auditPage(
     reason: 'it took too long; raise `timeouts.job` to give it more time',
   };
   try {
+    // Sending axe to a page takes three times as long as starting it there.
+    if (visit.tab.keepScript) await visit.guard(visit.tab.keepScript(axeOffer()));
     await visit.inEveryFrame(loadAxe);
     return ok(
       await visit.guard(

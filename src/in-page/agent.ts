@@ -56,6 +56,7 @@ import { holdWrites, installWriteGuard, takeHeld } from './write-guard.js';
 let appUrl = location.href;
 let lastOutline: LiveOutline | undefined;
 let restOutline: LiveOutline | undefined;
+let loadAxe: ((setTimeout: unknown, clearTimeout: unknown) => typeof Axe) | undefined;
 let axe: typeof Axe | undefined;
 
 const layoutFaults = (outline: LiveOutline): LayoutFaults => ({
@@ -122,6 +123,12 @@ const agent: Agent = {
   },
   forgetState: () => void (lastOutline = restOutline),
   pinned: () => (restOutline ? readPinned(restOutline) : []),
+  startAxe() {
+    // axe gets the true timers, since the page's are frozen while it runs.
+    axe ??= unnoted(() => loadAxe?.(native.setTimeout, native.clearTimeout));
+    axe?.configure({ allowedOrigins: ['<unsafe_all_origins>'] });
+    return axe !== undefined;
+  },
   audit(settings) {
     if (!axe) throw new Error('axe-core is not loaded');
     return audit(axe, settings, lastOutline);
@@ -185,11 +192,7 @@ if (!(AGENT in window)) {
       element: (index: number) => lastOutline?.sources[index],
       forcedElements,
       explorer: frameExplorer,
-      /** axe gets the true timers, since the page's are frozen while it runs. */
-      loadAxe(load: (setTimeout: unknown, clearTimeout: unknown) => typeof Axe) {
-        axe ??= unnoted(() => load(native.setTimeout, native.clearTimeout));
-        axe.configure({ allowedOrigins: ['<unsafe_all_origins>'] });
-      },
+      offerAxe: (load: typeof loadAxe) => void (loadAxe = load),
     },
   });
 }

@@ -94,6 +94,7 @@ async function adapt(
   let releaseWrites: (() => Promise<boolean>) | undefined;
   let nextAnswer: DialogAnswer | undefined;
   let adoptPopup: ((popup: Popup) => void) | undefined;
+  const keptScripts = new Set<string>();
   const origins = new Set<string>();
   const topOrigins = new Set<string>();
 
@@ -201,6 +202,11 @@ async function adapt(
     url: () => page.url(),
     frames: () => framesOf(page),
     input: inputOf(page),
+    async keepScript(source) {
+      if (keptScripts.has(source)) return;
+      keptScripts.add(source);
+      await session.send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true });
+    },
     cookies: async () => (await context.cookies()).map(plainCookie),
     setCookies: (cookies) => context.setCookie(...cookies),
     screenshot: (height) =>

@@ -141,6 +141,8 @@ export interface Agent extends ExploreAgent, FlowAgent, StateAgent, InputAgent {
   drawn(): Promise<void>;
   /** Hides what `read` found masked, or shows it again. */
   applyMasks(hidden: boolean): void;
+  /** False where the document has not been offered axe-core. */
+  startAxe(): boolean;
   audit(settings: AuditSettings): Promise<AxeViolation[]>;
   /** Whether chance has a part in the page: it drew on `crypto`, or its server words these differently each time. */
   isNondeterministic(urls: string[]): Promise<boolean>;
