@@ -148,9 +148,10 @@ export async function launchChromium(
     const untie = tieToUiv(browser.process()?.pid, 'KILL', userDataDir);
     browser.process()?.once('exit', () => void untie());
     return await drive(browser, { isUnwatched, paintsWholePage }, async () => {
-      const lastResort = setTimeout(() => browser.process()?.kill('SIGKILL'), CLOSE_MS);
+      // The shell leaves nothing outside its profile, and would take a third of a second to end in good order.
+      const deadline = setTimeout(() => kill.abort(), isUnwatched ? 0 : CLOSE_MS);
       await browser.close().catch(logDropped('closing Chromium'));
-      clearTimeout(lastResort);
+      clearTimeout(deadline);
       await untie();
       await removeProfile();
     });
