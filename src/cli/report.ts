@@ -8,6 +8,7 @@ import { InputError } from '../util/error.js';
 import { EXIT_CODES } from './exit-code.js';
 import { catchSignals } from './signals.js';
 import { printOutcome } from './summary.js';
+import { tuneV8 } from './v8-flags.js';
 
 export interface ReportFlags {
   out?: string;
@@ -45,6 +46,7 @@ export async function serveUntilStopped(
 }
 
 export async function reportCommand(dirs: string[], flags: ReportFlags): Promise<number> {
+  tuneV8();
   const { report, settings } = await rejudge(dirs.length > 0 ? dirs : ['.uiv'], {
     out: flags.out,
     gate: gateOf(flags),

@@ -28,6 +28,7 @@ import { changesPinning, mayAffectOwnBox } from './own-effect.js';
 // Values that differ between two paired elements only because something else does, or that apply to one of them alone.
 
 const ARRANGES_CHILDREN = /^(flex-direction|flex-wrap|gap|justify-content|align-items|grid-template-.*)$/;
+const OF_ITEMS = new Set(['display', ...ITEM_PROPERTIES, ...GRID_ITEM_PROPERTIES]);
 
 /** Whether a value differs only because it follows the font's size or the text's colour. */
 function isDerived(property: string, before: Style, after: Style): boolean {
@@ -75,7 +76,7 @@ function isMadeBlock(style: Style, other: Style, isNewItem: boolean): boolean {
 
 function isSideEffect(property: string, source: number, target: number, pairing: Pairing): boolean {
   const [before, after] = [styleAt(pairing.source, source), styleAt(pairing.target, target)];
-  if (property === 'display' || [...ITEM_PROPERTIES, ...GRID_ITEM_PROPERTIES].includes(property)) {
+  if (OF_ITEMS.has(property)) {
     const [from, to] = [containerOf(pairing.source, source), containerOf(pairing.target, target)];
     // Where a wrapper came between, no container has changed, and the item is all that can be named.
     const isItem = (tree: Tree, container: number): boolean =>
@@ -300,6 +301,11 @@ export function allStyleChanges(pairing: Pairing): BoxStyleChange[] {
   return pairing.nests.flatMap((nest) => changesIn(nest, pairing, cache));
 }
 
+/** Node 20 gives each `{ ...change, another }` a hidden class of its own, which slows all code that reads them. */
+const measured = (change: BoxStyleChange, measures: Partial<BoxStyleChange>): BoxStyleChange[] => [
+  Object.assign({}, change, measures),
+];
+
 /** Those of the changes that moved something or painted it otherwise. */
 export function boxStyleChanges(
   changes: BoxStyleChange[],
@@ -317,25 +323,20 @@ export function boxStyleChanges(
       first &&
       changesPinning(change, { source: first.source.nodes[0], target: first.target.nodes[0] }, pairing)
     )
-      return [{ ...change, weight: areaOf(box) }];
+      return measured(change, { weight: areaOf(box) });
     const hasMoved =
       hasEffect(property, side, index, pairing, movement) || movesWords(change, pairing, evidence);
     if (hasMoved && mayAffectOwnBox(change, pairing)) {
       const reachPx = Math.abs(parseFloat(to) - parseFloat(from)) || Math.min(box.height, 100);
       const pushes = /^((margin|padding)-(top|bottom)|(min-|max-)?height|gap)$/.test(property);
-      return [
-        {
-          ...change,
-          weight: box.width * Math.min(reachPx, box.height + reachPx / 2),
-          movedBelowPx: pushes ? movedBelow(side, index, pairing, movement) : undefined,
-        },
-      ];
+      return measured(change, {
+        weight: box.width * Math.min(reachPx, box.height + reachPx / 2),
+        movedBelowPx: pushes ? movedBelow(side, index, pairing, movement) : undefined,
+      });
     }
     const isPaint = PAINT_PROPERTIES.includes(property) || WEAK_PROPERTIES.includes(property);
     if (!isPaint || !isPaintedOtherwise(change, pairing, evidence)) return [];
     const weight = /^background|opacity|filter/.test(property) ? areaOf(box) : 2 * (box.width + box.height);
-    return [
-      isFaint(from, to, evidence.tolerance) ? { ...change, weight, faint: true } : { ...change, weight },
-    ];
+    return measured(change, isFaint(from, to, evidence.tolerance) ? { weight, faint: true } : { weight });
   });
 }

@@ -34,9 +34,12 @@ async function audit(
   { route, settings }: CheckContext,
 ): Promise<PagesBySide<Annotations>> {
   if (!settings.enabled.includes('a11y') || !target || loadFailure(target.capture, route)) return {};
-  const axe = await run.audit(target, settings.a11y);
-  if (!source || loadFailure(source.capture, route)) return { target: { parts: { axe } } };
-  const before = areEqual(source.capture, target.capture) ? axe : await run.audit(source, settings.a11y);
+  const auditing = run.audit(target, settings.a11y);
+  if (!source || loadFailure(source.capture, route)) return { target: { parts: { axe: await auditing } } };
+  const [axe, before] = await Promise.all([
+    auditing,
+    areEqual(source.capture, target.capture) ? auditing : run.audit(source, settings.a11y),
+  ]);
   return { target: { parts: { axe } }, source: { parts: { axe: before } } };
 }
 
