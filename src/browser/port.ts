@@ -128,6 +128,8 @@ export interface SheetShortener {
   shorten(css: string): Promise<string>;
   /** Resolves once the fonts and imports of a replaced sheet are there again. */
   loaded(): Promise<void>;
+  /** Whether the page needs its sheets whole again, which takes as long as all the rest. */
+  restores(): Promise<boolean>;
 }
 
 export interface WriteGuard {

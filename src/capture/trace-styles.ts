@@ -78,7 +78,7 @@ function innermostOf(outline: Outline, nodes: number[]): Map<number, StyleQuery[
 
 const rewrittenSheets = new WeakMap<Visit, Set<string>>();
 
-function shortenerFor(visit: Visit): SheetShortener {
+function shortenerFor(visit: Visit, isLastUse: boolean): SheetShortener {
   const rewritten = rewrittenSheets.get(visit) ?? new Set();
   rewrittenSheets.set(visit, rewritten);
   let names: Promise<string[]> | undefined;
@@ -90,6 +90,7 @@ function shortenerFor(visit: Visit): SheetShortener {
       await visit.requests.idle(performance.now() + visit.settings.timeouts.stepMs);
       await visit.ask('drawn');
     },
+    restores: async () => !isLastUse || visit.ask('hasLaterTimers'),
   };
 }
 
@@ -100,6 +101,7 @@ async function askBrowser(
   outline: Outline,
   questions: StyleQuestion[],
   sources: Sources,
+  isLastUse: boolean,
 ): Promise<Map<StyleQuestion, StyleSource>> {
   if (!visit.tab.findStyleSources || questions.length === 0) return new Map();
   const elements = byElement(outline, questions);
@@ -114,7 +116,7 @@ async function askBrowser(
     properties: asked.map(({ name, inherits }) => ({ name: name.replace(/^::\w+ /, ''), inherits })),
   }));
   const answers = await visit
-    .guard(visit.tab.findStyleSources(queries, shortenerFor(visit)))
+    .guard(visit.tab.findStyleSources(queries, shortenerFor(visit, isLastUse)))
     .catch(logAndReturn('finding style sources', []));
   const page = sourcePageOf(visit, capture);
 
@@ -174,13 +176,22 @@ const isShared = ({ rule, location, variables = [] }: Omit<StyleSource, 'beaten'
   (location === undefined || /\.(css|s[ac]ss|less|vue|svelte):\d+$/.test(location)) &&
   variables.every(isShared);
 
-/** The most important questions come first. Without `known`, the browser is asked them all. `state` is the page's, if it is in one. */
+export interface TraceOptions {
+  /** Without it, the browser is asked all questions. */
+  known?: TracedStyles;
+  /** The page's, if it is in one. */
+  state?: string;
+  /** Nothing will change the page afterwards, except its own later timers. */
+  isLastUse?: boolean;
+}
+
+/** The most important questions come first. */
 export async function traceStyles(
   visit: Visit,
   capture: Capture,
   questions: StyleQuestion[],
   sources: Sources,
-  { known = new Map(), state = '' }: { known?: TracedStyles; state?: string } = {},
+  { known = new Map(), state = '', isLastUse = false }: TraceOptions = {},
 ): Promise<Capture['styleSources']> {
   const outline = valueOf(capture.parts.outline);
   if (!outline || !visit.tab.findStyleSources || questions.length === 0) return undefined;
@@ -193,7 +204,7 @@ export async function traceStyles(
 
   const earlier = new Map(chosen.map((question) => [question, known.get(sharedKeyOf(question))]));
   const own = chosen.filter((question) => !earlier.get(question));
-  const asking = askBrowser(visit, capture, outline, own, sources);
+  const asking = askBrowser(visit, capture, outline, own, sources, isLastUse);
   for (const question of known.size < MAX_KNOWN ? own : []) {
     const source = asking.then((answers) => answers.get(question));
     known.set(
@@ -211,7 +222,8 @@ export async function traceStyles(
     if (source) found.set(question, source);
     else if (pending) left.push(question);
   }
-  for (const answer of await askBrowser(visit, capture, outline, left, sources)) found.set(...answer);
+  for (const answer of await askBrowser(visit, capture, outline, left, sources, isLastUse))
+    found.set(...answer);
   return Object.fromEntries(
     chosen.flatMap((question) => {
       const source = found.get(question);

@@ -38,7 +38,7 @@ import { openChannels } from './settle/channels.js';
 import { installClock } from './settle/clock.js';
 import { freeze, thaw } from './settle/freeze.js';
 import { loadingSign } from './settle/loading.js';
-import { lookAhead } from './settle/look-ahead.js';
+import { hasLaterTimers, lookAhead } from './settle/look-ahead.js';
 import { takePassingErrors } from './settle/passing-errors.js';
 import { installRandomness, unnoted, usedSeed, usedUnseeded } from './settle/randomness.js';
 import { installRetirement, retire } from './settle/retire.js';
@@ -153,6 +153,7 @@ const agent: Agent = {
     hasTimers: hasWaitingTimers(withinMs),
   }),
   reveal,
+  hasLaterTimers,
   lookAhead,
   isBlank,
   contentHash,

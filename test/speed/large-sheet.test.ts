@@ -25,3 +25,22 @@ test('a sheet that is shortened for tracing keeps its lines, and is whole again 
       .toSorted((a, b) => a.localeCompare(b)),
   ).toEqual([`(.buy:hover, app.css:${UNUSED_LINES + 2})`, `(.price, app.css:${UNUSED_LINES + 1})`]);
 });
+
+const sheetWith = (colour) => `${UNUSED}.price { color: ${colour} }\n.gone { display: none }`;
+const LINK = { head: '<link rel="stylesheet" href="/app.css">' };
+
+test("with no state to visit, it is still whole again for the page's later timers", async () => {
+  const siteWith = (colour, script) => ({
+    '/': page(`<p class="price">$10</p><script>${script}</script>`, LINK),
+    '/app.css': sheetWith(colour),
+  });
+  const { report } = await runSites(
+    {
+      source: siteWith('#003366', ''),
+      target: siteWith('#660033', "setTimeout(() => (document.body.className = 'gone'), 6000)"),
+      routes: ['/'],
+    },
+    { flags: ['--only', 'content,visual'] },
+  );
+  expect(alarms(report).map(({ rule }) => rule)).toEqual(['content/turns-blank', 'visual/colour']);
+});

@@ -164,18 +164,19 @@ async function withShortSheets<Result>(
   );
   if (large.reduce((sum, { length }) => sum + length, 0) <= MAX_TOTAL_LENGTH) return work();
   for (const sheet of large) rewritten.add(nameOf(sheet));
+  const restores = await shortener.restores();
   const originals: { styleSheetId: string; text: string }[] = [];
   try {
     for (const { styleSheetId } of large) {
       const { text } = await session.send('CSS.getStyleSheetText', { styleSheetId });
-      originals.push({ styleSheetId, text });
+      if (restores) originals.push({ styleSheetId, text });
       await session.send('CSS.setStyleSheetText', { styleSheetId, text: await shortener.shorten(text) });
     }
     await shortener.loaded();
     return await work();
   } finally {
     for (const original of originals) await session.send('CSS.setStyleSheetText', original);
-    await shortener.loaded();
+    if (restores) await shortener.loaded();
   }
 }
 

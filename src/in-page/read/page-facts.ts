@@ -142,7 +142,11 @@ export function readPageFacts(
 
 /** A quick look, to decide whether to wait longer. The `load` check judges from the outline. */
 export function isBlank(): boolean {
-  if (!document.body || document.body.innerText.trim() !== '') return false;
+  const { documentElement, body } = document;
+  if (!body) return false;
+  // The `innerText` of what is not drawn at all is its whole text.
+  if ([documentElement, body].some((root) => getComputedStyle(root).display === 'none')) return true;
+  if (body.innerText.trim() !== '') return false;
   return (
     !isVisible('img, svg, canvas, video, iframe, object, embed, input, select, textarea, button') &&
     !queryAll('*').some((element) => element.shadowRoot?.textContent?.trim() && isShown(element))

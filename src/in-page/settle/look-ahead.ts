@@ -10,8 +10,10 @@ import { extendSpan, freezeTimers, hasUnrunTimer, runNextTask } from './timers.j
 const AHEAD_MS = 7000;
 const REAL_CAP_MS = 1000;
 
+export const hasLaterTimers = (): boolean => hasUnrunTimer(AHEAD_MS);
+
 export async function lookAhead(): Promise<LookAhead> {
-  if (!hasUnrunTimer(AHEAD_MS)) return 'nothing';
+  if (!hasLaterTimers()) return 'nothing';
   // The timer may be a time-out for what is still open.
   if (openChannels().length > 0) return 'unchecked';
   const [wasBlank, startedMs] = [isBlank(), native.now()];

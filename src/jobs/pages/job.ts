@@ -160,6 +160,7 @@ function createVisitor(
     // A site shows a user the same menus on every page, so one page's are enough.
     if (!firstRoutes.has(route.as)) firstRoutes.set(route.as, route);
     const opensMenus = route === firstRoutes.get(route.as) || isHome(route.path);
+    const readsMenus = (): boolean => opensMenus && needs.isNeeded();
     const views: HomeViews = {};
     const inMenus: Record<Side, Link[]> = { source: [], target: [] };
     let found: PageLinks = { links: [], landings: [] };
@@ -180,8 +181,7 @@ function createVisitor(
 
     async function readMenus({ capture, visit }: OpenPage): Promise<void> {
       const isOnApp = !capture.navigation.failure && landingOf(capture).startsWith('/');
-      if (visit && opensMenus && needs.isNeeded() && isOnApp)
-        inMenus[capture.side] = await readMenuLinks(visit);
+      if (visit && readsMenus() && isOnApp) inMenus[capture.side] = await readMenuLinks(visit);
     }
 
     const visiting = pool.add(async () => {
@@ -191,10 +191,11 @@ function createVisitor(
       const own = checked ? context : scouting;
       const subject = await routeSubject(own, job, sessions, readMenus);
       // The links in a menu show only in a browser.
-      const cache = checked && !(opensMenus && needs.isNeeded()) ? cacheOf(job, subject.context) : undefined;
+      const cache = checked && !readsMenus() ? cacheOf(job, subject.context) : undefined;
       const page = await checkPage(own, {
         ...(cache ? withCache(subject, cache) : subject),
         identify: identifyPages,
+        endsAtClose: () => !readsMenus(),
       });
       for (const { side, path } of isFirstHome && needs.isNeeded() ? found.landings : [])
         if (/^https?:/.test(path))

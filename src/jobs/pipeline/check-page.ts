@@ -14,7 +14,7 @@ import { type Archive, savePair } from '../../store/captures.js';
 import { screenshotFile } from '../../store/file-name.js';
 import { InputError, messageOf } from '../../util/error.js';
 import type { PageContext } from '../context.js';
-import { visitStates } from '../states/visit-states.js';
+import { hasStates, visitStates } from '../states/visit-states.js';
 import { explain, withLaterTimers } from './explain.js';
 import { capturesOf, hasOneTab, type OpenPair } from './open.js';
 import { isRechecked, mayBeNoise, type Recheck } from './recheck.js';
@@ -25,6 +25,8 @@ export interface Subject {
   open(): Promise<OpenPair>;
   /** Adds what only further requests can tell. Returns nothing for a page that is neither to be stored nor judged. */
   identify?(pages: OpenPair): Promise<Pair | undefined>;
+  /** Whether `close` leaves the pages as they are, and nothing goes on with them. */
+  endsAtClose?(): boolean;
   /** The pipeline has no more use for the open pages. */
   close(pages: OpenPair): Promise<void>;
   /** Learns what is noise, for as long as `unconfirmed` has findings that noise may explain. */
@@ -43,9 +45,10 @@ export async function checkPage(run: PageContext, subject: Subject): Promise<Jud
 
   // The browser audits the pages while Node compares them.
   const comparing = comparePair(run, identified, context);
+  const isLastUse = subject.endsAtClose?.() && !hasStates(identified.target, context);
   const [atRest, explained] = await Promise.all([
     comparing,
-    explain(run, pages, identified, context, comparing),
+    explain(run, pages, identified, context, { comparing, isLastUse }),
   ]);
 
   const { pair: toured, diff } = await visitStates(run, pages, explained, atRest, context);

@@ -1,7 +1,7 @@
 // Collects all that needs a pair's pages still open: axe's results, the rules behind changed styles, the links' statuses.
 import { lookAhead } from '../../capture/look-ahead.js';
 import { traceErrors } from '../../capture/trace-errors.js';
-import { type StyleQuestion, traceStyles } from '../../capture/trace-styles.js';
+import { type StyleQuestion, type TraceOptions, traceStyles } from '../../capture/trace-styles.js';
 import type { Visit } from '../../capture/visit.js';
 import type { CheckContext } from '../../checks/check.js';
 import { loadFailure } from '../../checks/load/load-failure.js';
@@ -76,14 +76,14 @@ export async function explainStyles(
   run: PageContext,
   { visit, capture }: LivePage,
   differences: Difference[],
-  state?: string,
+  options: Omit<TraceOptions, 'known'>,
 ): Promise<Pick<Annotations, 'rareStyles' | 'styleSources'>> {
   const { side } = capture;
   const [rareStyles, styleSources] = await Promise.all([
     run.reference.kind === 'source' ? rareStylesOf(visit, side, differences) : undefined,
     traceStyles(visit, capture, styleQuestions(capture, side, differences), run.sources(side), {
+      ...options,
       known: run.tracedStyles,
-      state,
     }),
   ]);
   return { rareStyles, styleSources };
@@ -110,7 +110,7 @@ export async function explain(
   pages: OpenPair,
   pair: Pair,
   context: CheckContext,
-  comparing?: Promise<Diff | undefined>,
+  { comparing, isLastUse }: { comparing?: Promise<Diff | undefined>; isLastUse?: boolean } = {},
 ): Promise<Pair> {
   const live = {
     target: livePage(pages.target, pair.target),
@@ -125,7 +125,7 @@ export async function explain(
     const [traced, errors, asked] = await Promise.all([
       Promise.all([audited, comparing]).then(async ([axe, diff]) => ({
         ...axe[side],
-        ...(await explainStyles(run, page, diff?.differences ?? [])),
+        ...(await explainStyles(run, page, diff?.differences ?? [], { isLastUse })),
       })),
       traceErrors(page.visit, page.capture, run.sources(side)),
       askApp(run, page, other, context),

@@ -52,6 +52,9 @@ function driversFor({ place }: Capture, { settings }: CheckContext): StateDriver
   return DRIVERS.filter((driver) => checks.some(({ name }) => name === driver.check));
 }
 
+export const hasStates = (capture: Capture, context: CheckContext): boolean =>
+  driversFor(capture, context).length > 0;
+
 /** One check's work on one pair. */
 interface CheckRun {
   run: PageContext;
@@ -104,7 +107,10 @@ async function withSources(
   differences: Difference[],
 ): Promise<StateReading> {
   const capture = captureIn(page.capture, reading);
-  return { ...reading, ...(await explainStyles(run, { ...page, capture }, differences, reading.state.key)) };
+  return {
+    ...reading,
+    ...(await explainStyles(run, { ...page, capture }, differences, { state: reading.state.key })),
+  };
 }
 
 const faultCount = ({ layout }: StateReading): number =>

@@ -116,6 +116,8 @@ export interface Agent extends ExploreAgent, FlowAgent, StateAgent, InputAgent {
   reveal(): Promise<boolean>;
   /** Lets timers of any length run, for a page that is being waited for or used. */
   extendTime(byMs?: number): void;
+  /** Whether `lookAhead` has anything to run. */
+  hasLaterTimers(): boolean;
   /** Runs the timers of the page's next seconds, without the network. It changes the page. */
   lookAhead(): Promise<LookAhead>;
   isBlank(): boolean;
