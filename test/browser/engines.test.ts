@@ -231,20 +231,22 @@ test('a missing browser makes the run inconclusive, and the other engines still 
 test('no browser, driver or display outlives a uiv that is killed', async () => {
   const leftovers = watchLeftovers();
   const agents = new Set();
-  const site = await serveSite({ '/': page(), '/held': ({ headers }) => agents.add(headers['user-agent']) });
+  // Only the last engine is held, since a busy machine is given no more workers than it has cores.
+  function holdLast(request, response) {
+    if (/Mozilla/.test(request.headers['user-agent'])) agents.add(request.headers['user-agent']);
+    if (agents.size < ENGINES.length) reply(200, page())(request, response);
+  }
+  const site = await serveSite({ '/': page(), '/held': holdLast });
   const scenario = {
     target: site.url,
     routes: ['/held'],
     viewports: ['800x600'],
     browsers: ENGINES,
-    workers: 3,
     timeouts: { navigation: '100s' },
   };
   const { child, done } = startUiv(['run'], { cwd: project({ 'uiv.yaml': scenario }), env: leftovers.env });
   try {
-    await expect
-      .poll(() => [...agents].filter((agent) => /Mozilla/.test(agent)).length, { timeout: 90_000 })
-      .toBe(3);
+    await expect.poll(() => agents.size, { timeout: 90_000 }).toBe(ENGINES.length);
     expect(leftovers.processes()).toEqual(
       expect.arrayContaining(['Xvfb', expect.stringContaining('firefox')]),
     );

@@ -1,5 +1,8 @@
 // The browser or an app dies during a run.
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { launch } from '../../src/browser/chromium/launch.js';
+import { findBrowser } from '../../src/browser/find.js';
 import { alarms, rulesOf } from '../support/cli.js';
 import { json, page, reply } from '../support/site.js';
 import { API_ONLY, browserOf, projectWith, serve, startRun, statusesOf } from './support.js';
@@ -34,6 +37,20 @@ test('a browser that is killed after the page was read leaves no check undone', 
   expect(asked).toBeGreaterThan(0);
   expect(rulesOf(alarms(report))).toContain('a11y/button-name');
   expect(rulesOf(report.findings)).not.toContain('a11y/not-run');
+});
+
+test('a browser that dies with a call unread throws nothing at the process', async () => {
+  const browser = await launch(await findBrowser({ name: 'chromium' }, { headless: true }), true);
+  const { pid, stdio } = browser.process();
+  const calls = stdio[3];
+  await browser.disconnect();
+  process.kill(pid, 'SIGSTOP');
+  await expect.poll(() => execFileSync('ps', ['-o', 'stat=', '-p', String(pid)]).toString()).toMatch(/T/);
+  await new Promise((written) => calls.write('{', written));
+  process.kill(-pid, 'SIGKILL');
+  // An error that nobody listens to would end the run.
+  expect(calls.listenerCount('error')).toBeGreaterThan(0);
+  await new Promise((closed) => calls.once('close', closed));
 });
 
 test('a browser that keeps dying is one finding, and no page is blamed', async () => {

@@ -93,7 +93,11 @@ export async function launch(
       own.signal?.throwIfAborted();
       return puppeteer.launch(options);
     });
-    return await withDeadline(starting, START_MS, 'It did not answer within a minute.');
+    const browser = await withDeadline(starting, START_MS, 'It did not answer within a minute.');
+    // A browser that dies with calls unread resets its pipe, possibly after Puppeteer has stopped listening there.
+    for (const pipe of browser.process()?.stdio ?? [])
+      pipe?.on('error', logDropped('using a pipe of Chromium'));
+    return browser;
   } catch (error) {
     const message = `Chromium at ${found.executablePath} did not start.`;
     throw new InfraError(
