@@ -6,11 +6,24 @@ import { sha1 } from '../util/hash.js';
 const MIN_TARGET_PX = 24;
 const GEOMETRY =
   /^(margin|padding|flex|grid|align|justify|min-|max-)|^(width|height|gap|order|top|right|bottom|left|box-sizing|text-align|line-height)$/;
+const SHOWN = ['tag', 'parent', 'hiddenBy', 'text', 'value'] as const;
 const WIDGET =
   /^(button|link|checkbox|radio|switch|tab|option|slider|spinbutton|textbox|searchbox|combobox|listbox|menuitem.*|treeitem|gridcell|scrollbar|separator)$/;
 const CONTRAST_RULES = ['color-contrast', 'color-contrast-enhanced', 'link-in-text-block'];
 /** axe looks at what covers the viewport to tell whether a dialog is open, and these pass if one is. */
 const DIALOG_RULES = ['aria-hidden-focus', 'landmark-one-main', 'page-has-heading-one'];
+
+/** Every rule that heeds more of an element's styles than whether it is shown. axe tells a table of data by its look. */
+export const RULES_OF_STYLE = [
+  ...CONTRAST_RULES,
+  ...DIALOG_RULES,
+  'target-size',
+  'scrollable-region-focusable',
+  'avoid-inline-spacing',
+  'label-content-name-mismatch',
+  'skip-link',
+  'th-has-data-cells',
+];
 
 const hashOf = (value: unknown): string => sha1(JSON.stringify(value));
 
@@ -19,17 +32,13 @@ export function hashWithoutGeometry({ nodes, styles }: Outline): string {
   const looks = styles.map((style) =>
     hashOf(Object.entries(style).filter(([property]) => !GEOMETRY.test(property))),
   );
-  return hashOf(
-    nodes.map(({ tag, parent, style, hiddenBy, text, value }) => [
-      tag,
-      parent,
-      looks[style],
-      hiddenBy,
-      text,
-      value,
-    ]),
-  );
+  return hashOf(nodes.map((node) => [looks[node.style], ...SHOWN.map((key) => node[key])]));
 }
+
+/** Whether the same elements and text are shown, in whatever styles. */
+export const showTheSame = (a: Outline, b: Outline): boolean =>
+  a.nodes.length === b.nodes.length &&
+  a.nodes.every((one, index) => SHOWN.every((key) => one[key] === b.nodes[index]?.[key]));
 
 const mayOverlap = (style: Style): boolean =>
   /absolute|fixed|sticky/.test(style['position'] ?? '') ||

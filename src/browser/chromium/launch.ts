@@ -33,8 +33,12 @@ export const FLAGS = [
 /** Each process less saves copying every picture and reply once. A full browser's GPU code is too frail for it. */
 const SHELL_FLAGS = ['--in-process-gpu', '--enable-features=NetworkServiceInProcess2'];
 
-/** Optimised code ends with its document, so V8's usual haste to make it is wasted on a visit. */
-const LATE_OPTIMISING = '--js-flags=--invocation-count-for-maglev=5000 --invocation-count-for-turbofan=30000';
+/**
+ * Optimised code ends with its document, so V8's usual haste to make it is wasted on a visit. And the other tabs leave no
+ * core free for helping with garbage.
+ */
+const V8_FLAGS =
+  '--js-flags=--invocation-count-for-maglev=5000 --invocation-count-for-turbofan=30000 --single-threaded-gc';
 
 /** A script that is compiled as it arrives is compiled on every visit. Otherwise a warm tab takes it from V8's cache. */
 const CACHED_SCRIPTS = '--disable-features=ScriptStreaming';
@@ -146,7 +150,7 @@ export async function launchChromium(
       signal: kill.signal,
       mouse,
       paintsWholePage,
-      args: [LATE_OPTIMISING, CACHED_SCRIPTS],
+      args: [V8_FLAGS, CACHED_SCRIPTS],
     });
     const browser = await (signal ? untilAborted(starting, signal) : starting);
     const untie = tieToUiv(browser.process()?.pid, 'KILL', userDataDir);

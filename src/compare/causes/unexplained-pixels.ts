@@ -45,16 +45,21 @@ function restOfLine(tree: Tree, index: number): number[] {
     .flatMap((piece, offset) => (piece.line === line ? [index + offset] : []));
 }
 
+/** The page's own ground fills the whole picture. */
+function restylesPage(pairing: Pairing, difference: Difference): boolean {
+  return (
+    difference.kind === 'style' &&
+    BOTH_SIDES.some((side) => /^(html|body)$/.test(pairing[side].nodes[difference[side] ?? -1]?.tag ?? ''))
+  );
+}
+
 /** The areas of a cause, or of noise, in both pictures. */
 export function areasOf(pairing: Pairing, difference: Difference): Box[] {
   if (difference.kind === 'pixels') return [difference.box];
+  if (restylesPage(pairing, difference)) return [{ x: 0, y: 0, width: 1e5, height: 1e6 }];
   return BOTH_SIDES.flatMap((side) => {
     const [tree, index] = [pairing[side], difference[side]];
     if (index === undefined) return [];
-    const node = nodeAt(tree, index);
-    // The page's own ground fills the whole picture.
-    if (/^(html|body)$/.test(node.tag) && difference.kind === 'style')
-      return [{ x: 0, y: 0, width: 1e5, height: 1e6 }];
     const inside = [index, ...restOfLine(tree, index)];
     const escaping = [];
     for (let at = index + 1; at < (tree.ends[index] as number); at++)
@@ -131,6 +136,7 @@ export function unexplainedPixels(
   evidence: Evidence,
   causes: Difference[],
 ): Difference[] {
+  if (causes.some((cause) => restylesPage(pairing, cause))) return [];
   const drawn = causes.filter(
     ({ kind, ...cause }) => kind !== 'role' && (!('trait' in cause) || cause.trait === 'value'),
   );

@@ -1,8 +1,13 @@
 // axe is the costliest part of a visit. A page is audited whole once; its twin on the other app, or at another
-// viewport, runs only the rules that depend on where things stand.
+// viewport, runs only the rules that depend on what differs.
 import { auditPage } from '../../capture/audit-page.js';
 import type { Visit } from '../../capture/visit.js';
-import { hashWithoutGeometry, rulesOfGeometry } from '../../compare/audit-likeness.js';
+import {
+  hashWithoutGeometry,
+  RULES_OF_STYLE,
+  rulesOfGeometry,
+  showTheSame,
+} from '../../compare/audit-likeness.js';
 import type { A11ySettings, AxeViolation, Capture, Part } from '../../model/index.js';
 import { ok, valueOf } from '../../model/index.js';
 
@@ -11,7 +16,27 @@ const MAX_REMEMBERED = 64;
 
 type Result = Part<AxeViolation[]>;
 
-export type Audit = (page: { capture: Capture; visit: Visit }, settings: A11ySettings) => Promise<Result>;
+/** The target's page, for the audit of the source's. */
+interface Audited {
+  capture: Capture;
+  result: Promise<Result>;
+}
+
+export type Audit = (
+  page: { capture: Capture; visit: Visit },
+  settings: A11ySettings,
+  target?: Audited,
+) => Promise<Result>;
+
+/** Where only styles differ, the source keeps each rule of markup that the target keeps. Undefined stands for all rules. */
+async function rulesInDoubt(source: Capture, target: Audited | undefined): Promise<string[] | undefined> {
+  const [own, other] = [valueOf(source.parts.outline), valueOf(target?.capture.parts.outline)];
+  const hasSameMarkup =
+    valueOf(source.parts.page)?.markupHash === valueOf(target?.capture.parts.page)?.markupHash;
+  if (!hasSameMarkup || !own || !other || !showTheSame(own, other)) return undefined;
+  const violations = valueOf(await target?.result);
+  return violations && [...new Set([...RULES_OF_STYLE, ...violations.map(({ id }) => id)])];
+}
 
 const inOrder = (violations: AxeViolation[]): Result =>
   ok(violations.toSorted((a, b) => (a.id < b.id ? -1 : 1)));
@@ -19,7 +44,7 @@ const inOrder = (violations: AxeViolation[]): Result =>
 export function createAudit(): Audit {
   const wholes = new Map<string, { result: Promise<Result>; ownRules: string[] }>();
 
-  return async ({ capture, visit }, settings) => {
+  return async ({ capture, visit }, settings, target) => {
     const audit = async (onlyRules?: string[]): Promise<Result> => {
       const result = await auditPage(visit, settings, onlyRules);
       return result.status === 'ok' ? inOrder(result.value) : result;
@@ -31,7 +56,7 @@ export function createAudit(): Audit {
     const ownRules = rulesOfGeometry(outline, visit.settings.viewport.width);
     const twin = wholes.get(key);
     if (!twin) {
-      const result = audit();
+      const result = rulesInDoubt(capture, target).then(audit);
       wholes.set(key, { result, ownRules });
       if (wholes.size > MAX_REMEMBERED) wholes.delete(wholes.keys().next().value ?? '');
       return result;

@@ -38,7 +38,9 @@ async function audit(
   if (!source || loadFailure(source.capture, route)) return { target: { parts: { axe: await auditing } } };
   const [axe, before] = await Promise.all([
     auditing,
-    areEqual(source.capture, target.capture) ? auditing : run.audit(source, settings.a11y),
+    areEqual(source.capture, target.capture)
+      ? auditing
+      : run.audit(source, settings.a11y, { capture: target.capture, result: auditing }),
   ]);
   return { target: { parts: { axe } }, source: { parts: { axe: before } } };
 }
