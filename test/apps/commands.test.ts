@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { addressEnvironment } from '../../src/apps/process/environment.js';
+import { addressEnvironment, toolEnvironment } from '../../src/apps/process/environment.js';
 import { likelyFix } from '../../src/apps/failure.js';
 import { findCommands } from '../../src/apps/detect/find-command.js';
 import { announcedPorts } from '../../src/apps/follow.js';
@@ -81,6 +81,11 @@ describe('frameworks', () => {
     const project = readProject(folder(manifest('lodash', { test: 'vitest' })));
     expect([detectFramework(project), findCommands(project)]).toEqual([undefined, []]);
   });
+});
+
+test("Astro's dev server is kept from detaching", () => {
+  const env = toolEnvironment(readProject(folder(manifest('astro'))), { env: {} }, 4567);
+  expect(env.ASTRO_DEV_BACKGROUND).toBe('0');
 });
 
 describe('the choice of command', () => {

@@ -98,6 +98,11 @@ test.each([
   expect(detectProject(project(files))).toMatchObject({ kind: 'neither', label });
 });
 
+test("a library's Storybook is named in the reason", () => {
+  const { reasons } = detectProject(project({ ...needs('storybook'), '.storybook/main.js': '' }));
+  expect(reasons).toEqual([expect.stringContaining('a Storybook')]);
+});
+
 test('it says why, and how the app starts', () => {
   const files = {
     'pyproject.toml': '',

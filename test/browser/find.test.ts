@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, relative } from 'node:path';
 import { Browser, BrowserPlatform, computeExecutablePath } from '@puppeteer/browsers';
-import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { findBrowser } from '../../src/browser/find.js';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { findBrowser, firstThatStarts } from '../../src/browser/find.js';
 import { candidates } from '../../src/browser/find-places.js';
 
 let home;
@@ -157,5 +157,29 @@ describe('other systems', () => {
         'E:\\x86\\Microsoft\\Edge\\Application\\msedge.exe',
       ]),
     );
+  });
+});
+
+describe('a browser that does not start', () => {
+  afterEach(() => vi.unstubAllEnvs());
+
+  function startWith(foundBy) {
+    const broken = program('a/chromium-headless-shell');
+    program('b/chromium-headless-shell');
+    vi.stubEnv('PATH', join(home, 'b'));
+    vi.stubEnv('PUPPETEER_CACHE_DIR', join(home, 'none'));
+    const found = { engine: 'chromium', executablePath: broken, headlessShell: true, foundBy };
+    return firstThatStarts(found, { headless: true }, async ({ executablePath }) => {
+      if (executablePath === broken) throw new Error('No usable sandbox');
+      return relative(home, dirname(executablePath));
+    });
+  }
+
+  test('gives way to the next one that is installed', async () => {
+    expect(await startWith("Puppeteer's cache")).toBe('b');
+  });
+
+  test('is an error where the user named it', async () => {
+    await expect(startWith('UIV_CHROMIUM')).rejects.toThrow('No usable sandbox');
   });
 });
