@@ -179,6 +179,8 @@ export interface Tab {
   findStyleSources?(queries: StyleQuery[], shortener: SheetShortener): Promise<(FoundStyle | undefined)[][]>;
   /** Lasts until the tab is cleared, and dismisses `confirm` dialogs too. Absent in an engine that cannot. */
   holdWrites?(guard: WriteGuard): Promise<void>;
+  /** Leaves the page for a blank one, and only then ends `holdWrites`. */
+  releaseWrites?(): Promise<void>;
   answerNextDialog(answer: DialogAnswer): Promise<void>;
   /** Whether its listener hears of downloads. */
   tellsDownloads?: true;

@@ -42,6 +42,8 @@ async function startGuard(visit: Visit, writes: boolean): Promise<HeldWrites> {
   const sentOnLoading = new Set(visit.sent);
   const held: Held[] = [];
   function allows(request: RequestStart): boolean {
+    // A service worker goes on asking after the release.
+    if (!guards.has(visit)) return true;
     const { method, url, body, type } = request;
     const reads = isSafeRequest(request);
     const isLetThrough = writes && !isDestructiveAddress(url);
@@ -70,11 +72,17 @@ async function startGuard(visit: Visit, writes: boolean): Promise<HeldWrites> {
 }
 
 /**
- * Until the visit ends, only reads and what the page has sent so far leave the browser, and the top frame keeps its
+ * Until the visit ends or `leavePage`, only reads and what the page has sent so far leave the browser, and the top frame keeps its
  * document. `writes` lets writes through, but for those that sign out or delete. Undefined in an engine that cannot.
  */
 export async function holdWrites(visit: Visit, { writes = false } = {}): Promise<HeldWrites | undefined> {
   if (!visit.tab.holdWrites) return undefined;
   if (!guards.has(visit)) guards.set(visit, startGuard(visit, writes));
   return guards.get(visit);
+}
+
+/** For a page that is to be loaded again as on a first visit. What it sends as it is left is still held back. */
+export async function leavePage(visit: Visit): Promise<void> {
+  await visit.guard(visit.tab.releaseWrites?.() ?? visit.tab.goto('about:blank'));
+  guards.delete(visit);
 }

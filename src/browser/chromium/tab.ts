@@ -92,11 +92,18 @@ async function adapt(
   let cacheUser: string | undefined;
   let drawsAll = !isUnwatched || device !== undefined;
   let releaseWrites: (() => Promise<boolean>) | undefined;
+  let hasGuardedWorker = false;
   let nextAnswer: DialogAnswer | undefined;
   let adoptPopup: ((popup: Popup) => void) | undefined;
   const keptScripts = new Set<string>();
   const origins = new Set<string>();
   const topOrigins = new Set<string>();
+
+  async function leavePage(): Promise<void> {
+    await page.goto('about:blank', { timeout: 0 });
+    if (releaseWrites && !(await releaseWrites())) hasGuardedWorker = true;
+    releaseWrites = undefined;
+  }
 
   page.on('dialog', (dialog) => {
     listener?.dialogOpened({ type: dialog.type(), message: dialog.message() });
@@ -216,6 +223,7 @@ async function adapt(
     async holdWrites(guard) {
       releaseWrites = await holdWrites(page, session, guard);
     },
+    releaseWrites: leavePage,
     answerNextDialog: (answer) => Promise.resolve(void (nextAnswer = answer)),
     tellsDownloads: true,
     onPopup: (adopt) => void (adoptPopup = adopt),
@@ -224,9 +232,8 @@ async function adapt(
       listener = undefined;
       // The session storage of an origin that the tab has left is out of reach.
       if (topOrigins.size > 1) return false;
-      await page.goto('about:blank', { timeout: 0 });
-      if (releaseWrites && !(await releaseWrites())) return false;
-      releaseWrites = undefined;
+      await leavePage();
+      if (hasGuardedWorker) return false;
       if (!isCacheSafe) await clearCache();
       isCacheSafe = true;
       await Promise.all([

@@ -75,10 +75,9 @@ export async function holdWrites(
   ]);
 
   return async () => {
-    if (outsidePage.length > 0) return false;
     await Promise.all([session.send('Fetch.disable'), page.removeScriptToEvaluateOnNewDocument(identifier)]);
     session.off('Fetch.requestPaused', onPaused).off('Page.downloadWillBegin', onDownload);
     page.off('workercreated', onWorker);
-    return true;
+    return outsidePage.length === 0;
   };
 }

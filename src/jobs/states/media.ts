@@ -5,6 +5,7 @@ import { settle } from '../../capture/settle.js';
 import { playStory } from '../../capture/story.js';
 import { revealSheets, withReaction } from '../../capture/states.js';
 import type { Visit } from '../../capture/visit.js';
+import { leavePage } from '../../capture/write-guard.js';
 import type { CheckContext } from '../../checks/check.js';
 import type { Breakpoint, MediaQuery, MediaState, MediaSurvey, WidthRange } from '../../model/index.js';
 import {
@@ -190,8 +191,7 @@ export const mediaDriver: StateDriver<MediaSurvey, MediaState> = {
     await emulate(visit, state);
     if (!state.reloads) return;
     const url = visit.tab.url();
-    // To its own address with a fragment, a page only scrolls.
-    if (url.includes('#')) await visit.guard(visit.tab.goto('about:blank'));
+    await leavePage(visit);
     visit.requests.forgetAnswers();
     await navigate(visit, url);
     await playStory(visit, url);
