@@ -9,7 +9,7 @@ import {
   type Where,
   type WiderChange,
 } from '../model/index.js';
-import { oneLine, plural, truncate } from '../text/text.js';
+import { oneLine, plural, truncate, withoutNumbers } from '../text/text.js';
 import { withoutQuery } from '../url/url.js';
 import type { InfraError } from '../util/error.js';
 import { groupBy } from '../util/group-by.js';
@@ -52,7 +52,7 @@ export const sentence = (message: string): string => truncate(oneLine(message), 
 export function infraFinding(
   error: InfraError,
   blocks: boolean,
-  cause = error.message.replace(/\d+/g, '#'),
+  cause = withoutNumbers(error.message),
 ): Finding {
   return {
     id: shortHash(`${error.rule} ${cause}`),

@@ -18,7 +18,7 @@ import { kindOf } from '../store/folder-entries.js';
 import { RUN_FOLDER_FIX } from '../store/json-file.js';
 import { requireWholePicture } from '../store/picture-file.js';
 import { openRunFolder, type RunFolder } from '../store/run-folder.js';
-import { listSome } from '../text/text.js';
+import { listSome, withoutNumbers } from '../text/text.js';
 import { InfraError, InputError } from '../util/error.js';
 import { groupBy, uniqueBy } from '../util/group-by.js';
 import { mapInPool } from '../util/pool.js';
@@ -278,7 +278,7 @@ export function merged(runs: [StoredRun, ...StoredRun[]]): StoredRun {
     },
     infraErrors: uniqueBy(
       runs.flatMap(({ infraErrors }) => infraErrors),
-      ({ rule, message }) => rule + message.replace(/\d+/g, '#'),
+      ({ rule, message }) => rule + withoutNumbers(message),
     ),
     reached: runs.flatMap(({ reached }) => reached),
   };

@@ -6,6 +6,9 @@ export function truncate(text: string, length: number): string {
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
+/** Equal for texts that differ only in their numbers. */
+export const withoutNumbers = (text: string): string => text.replace(/\d+/g, '#');
+
 export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const quote = (text: string, length = 60): string => `"${truncate(oneLine(text), length)}"`;

@@ -17,7 +17,7 @@ import {
   varies,
   variesOnlyOn,
 } from '../../model/index.js';
-import { hasWords, quote } from '../../text/text.js';
+import { hasWords, quote, withoutNumbers } from '../../text/text.js';
 import { shortHash } from '../../util/hash.js';
 import type { Check, CheckContext, Rule, Rules } from '../check.js';
 import { OR_ACCEPT } from '../shared/advice.js';
@@ -109,8 +109,6 @@ function metaFacts(pair: Pair, context: CheckContext): Fact[] {
 }
 
 // What the target shows before or after the moment of its capture, and the reference does not.
-
-const withoutNumbers = (text: string): string => text.replace(/\d+/g, '#');
 
 function factsInTime({ target, reference }: Pair): Fact[] {
   const [page, before] = [valueOf(target.parts.page), valueOf(reference?.parts.page)];
@@ -328,7 +326,7 @@ function rewrittenFact(
       ...new Set(words.map(({ rule }) => rule)),
       ...(losesMore ? (['visual/missing'] as const) : []),
     ],
-    extent: [`words ${shortHash(textOf(comparison.target, 0).replace(/\d+/g, '#'))}`],
+    extent: [`words ${shortHash(withoutNumbers(textOf(comparison.target, 0)))}`],
   };
   return toldBy(fact, words.map(told));
 }

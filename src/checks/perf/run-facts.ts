@@ -1,9 +1,7 @@
 // What is worth saying of the measuring itself, and of Lighthouse's score.
 import type { PerfPair, PerfRecord, RuleId } from '../../model/index.js';
-import { listSome, plural } from '../../text/text.js';
+import { listSome, plural, withoutNumbers } from '../../text/text.js';
 import type { PerfFact } from './facts.js';
-
-const withoutNumbers = (reason: string): string => reason.replace(/\d+/g, '#');
 
 export function runFacts({
   side,

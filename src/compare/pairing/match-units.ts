@@ -1,5 +1,6 @@
 // Pairs what two pages show: equal things in order, then things that moved, then things that changed.
 import { diffArrays } from 'diff';
+import { withoutNumbers } from '../../text/text.js';
 import { groupBy } from '../../util/group-by.js';
 import { findNamesakes, findRegrouped, matchLeftovers } from './match-leftovers.js';
 import { alignSequences, type UnpairedRun, gapsOf } from '../../util/sequence.js';
@@ -93,8 +94,6 @@ function findMoved(lost: PairingUnit[], gained: PairingUnit[], all: [PairingUnit
   });
 }
 
-const withoutNumbers = ({ text }: PairingUnit): string => text.replace(/\d+/g, '0');
-
 /** Two items that keep their places and trade a value, such as a price, have each changed it: nothing moved. */
 function findSwapped(
   tree: Tree,
@@ -118,7 +117,7 @@ function findSwapped(
     const stayed =
       item !== undefined && neighbours.some((unit) => unit && contains(tree, item, unit.nodes[0]));
     // A label need not share an element with its number.
-    const isNumber = origin !== undefined && withoutNumbers(source) === withoutNumbers(target);
+    const isNumber = origin !== undefined && withoutNumbers(source.text) === withoutNumbers(target.text);
     return stayed || isNumber ? [{ source, target, onlyByNumber: !stayed }] : [];
   });
 }

@@ -14,7 +14,7 @@ import {
 } from '../../checks/load/placeholder.js';
 import type { Capture, Fact, Pair, RuleId } from '../../model/index.js';
 import { isLoginRoute, referenceOf, valueOf } from '../../model/index.js';
-import { capitalise, quote } from '../../text/text.js';
+import { capitalise, quote, withoutNumbers } from '../../text/text.js';
 import { appRelative, baseUrl, readableUrl, withoutQuery } from '../../url/url.js';
 import { sha1 } from '../../util/hash.js';
 import type { PageSummary, Shown } from '../judged-page.js';
@@ -56,7 +56,7 @@ function placeholderFact({ kind, description }: Placeholder, who: string, rest: 
   const message = `${who} ${description}${rest}`;
   return {
     rule: PLACEHOLDER_RULES[kind] ?? 'load/wall',
-    cause: `${who} ${description}`.replace(/\d+/g, '#'),
+    cause: withoutNumbers(`${who} ${description}`),
     message,
   };
 }

@@ -166,25 +166,28 @@ const isCheckName = (what: string): boolean => (CHECK_NAMES as readonly string[]
 const MAX_NAMED_CHECKS = 3;
 
 /** A whole flow's route is only where it starts. */
-const nameOfGap = (place: Where): string =>
-  place.flow !== undefined && place.step === undefined ? place.flow : describeRoute(place);
+const wholeFlowOf = ({ flow, step }: Where): string | undefined => (step === undefined ? flow : undefined);
 
 /** `Not checked: pixels (3 routes) and a11y (/cart)`, for the first screen. */
 export function describeUnchecked({ unchecked }: Report): string | undefined {
   const gaps = unchecked.flatMap((gap) => gap.what.split(', ').map((what) => ({ ...gap, what })));
   const subjects = [...groupBy(gaps, ({ what }) => what)].map(([what, same]) => ({
     what,
-    routes: [...new Set(same.flatMap(({ places }) => places.map(nameOfGap)))].sort(),
+    routes: [
+      ...new Set(
+        same.flatMap(({ places }) => places.map((place) => wholeFlowOf(place) ?? describeRoute(place))),
+      ),
+    ].sort(),
+    unit: same.every(({ places }) => places.every(wholeFlowOf)) ? 'flow' : 'route',
   }));
   const phrases = [...groupBy(subjects, ({ routes }) => routes.join('\n')).values()].map((same) => {
-    const [{ routes }, whats] = [same[0], same.map(({ what }) => what)];
+    const [{ routes, unit }, whats] = [same[0], same.map(({ what }) => what)];
     const checks = whats.filter(isCheckName);
     const named =
       checks.length > MAX_NAMED_CHECKS
         ? [plural(checks.length, 'check'), ...whats.filter((what) => !isCheckName(what))]
         : whats;
     // With no place beside it, a check that missed one page would read as one that never ran.
-    const unit = routes.some((route) => route.includes('/')) ? 'route' : 'flow';
     const where = routes.length > 1 ? plural(routes.length, unit) : routes[0];
     return truncate(named.join(', '), 120) + (where ? ` (${truncate(where, 40)})` : '');
   });
