@@ -125,6 +125,15 @@ rule('pointer/cursor', {
   nearMiss: { source: pointing('default'), target: pointing() },
 });
 
+test('a new link is not held against a heading with the same words', async () => {
+  const heading = ['h2', 'Orders'];
+  const source = app({}, { body: shop({}, heading) });
+  const body = shop({}, ['nav', ['a', { role: 'link' }, 'Orders']], heading);
+  const node = outlineOf(...body).nodes.findIndex(({ tag }) => tag === 'a');
+  const findings = await judge({ source, target: app({}, { body, cursors: [{ node, value: 'pointer' }] }) });
+  expect(findings).toEqual([]);
+});
+
 test('a viewport with no mouse is not judged', async () => {
   const narrow = { place: { viewport: '375x667' } };
   expect(await judge({ both: narrow, source: pointing('pointer'), target: pointing() })).toEqual([]);

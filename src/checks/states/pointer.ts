@@ -27,7 +27,7 @@ import { andMore, plural, quote, truncate } from '../../text/text.js';
 import { withoutIds } from '../../url/identity.js';
 import { groupBy } from '../../util/group-by.js';
 import type { Check, CheckContext } from '../check.js';
-import { refOf } from '../shared/differences.js';
+import { ofKind, refOf } from '../shared/differences.js';
 import { changesIn, surveysOf, sideWithout, type StateWording } from './changes.js';
 import {
   differsBefore,
@@ -217,11 +217,13 @@ function cursorFacts(atRest: Comparison, surveys: Surveys): Fact[] {
     cursorFinder(target, surveys.target),
   ];
   const changes = new Map<number, { source: number; target: number; before?: Cursor; after?: Cursor }>();
+  const added = new Set(ofKind(atRest, 'extra').map((extra) => extra.target));
   for (const [index, node] of target.nodes.entries()) {
     if (node.masked || node.hiddenBy || !(isContent(node) || node.role === 'button')) continue;
-    const paired = lineageOf(target, index).filter(
-      (at) => (toSource[at] ?? -1) >= 0 && target.nodes[at]?.tag !== TEXT,
-    );
+    const lineage = lineageOf(target, index);
+    // Its words may stand elsewhere on the source, but it had no cursor there.
+    if (lineage.some((at) => added.has(at))) continue;
+    const paired = lineage.filter((at) => (toSource[at] ?? -1) >= 0 && target.nodes[at]?.tag !== TEXT);
     const [nearest = index] = paired;
     const twin = node.tag === TEXT ? textIn(source, toSource[nearest], node.text) : toSource[index];
     if (twin === undefined || twin < 0) continue;
