@@ -84,6 +84,12 @@ const routesWith = (cdnUrl) => ({
       tooltip('.buy', 'Adds it') + WRITES,
     ),
   ],
+  '/fading': ['gold', 'pink'].map((colour) =>
+    styled(
+      `@layer a { .buy { transition: background-color 9s !important } } .buy:hover { background-color: ${colour} }
+      .send { transition: color 9s !important } .send:hover { color: #060 } .send:active { color: #600 }`,
+    ),
+  ),
   '/many': ['red', 'blue'].map((colour) => styled(`a:hover { color: ${colour} }`, MANY)),
   '/head': [
     { tag: '<meta property="og:title" content="Tea">', headers: { 'x-frame-options': 'DENY' } },
@@ -117,7 +123,17 @@ beforeAll(async () => {
     {
       source: sideOf(0),
       target: sideOf(1),
-      routes: ['/styles', '/around', '/tooltips', '/keys', '/trap', '/rewritten', '/many', '/head'],
+      routes: [
+        '/styles',
+        '/around',
+        '/tooltips',
+        '/keys',
+        '/trap',
+        '/rewritten',
+        '/fading',
+        '/many',
+        '/head',
+      ],
     },
     { flags: ['--only', 'pointer,keyboard,headers,links,content'] },
   );
@@ -130,6 +146,10 @@ const told = (route, report = run.report) =>
     .map(({ rule, message }) => `${rule}: ${message}`)
     .sort((a, b) => a.localeCompare(b));
 const matching = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
+
+test('a transition that is marked important is read at its end', () => {
+  expect(told('/fading')).toEqual(matching(/on hover, button "Buy": background-color #ffd700 → #ffc0cb/));
+});
 
 test('hover rules are found in another origin, a layer, a nested rule, a shadow root and a script', () => {
   expect(told('/styles')).toEqual(
