@@ -1,6 +1,7 @@
 import { type Capture, type RequestRecord, valueOf } from '../model/index.js';
 import { appRelative, withoutQuery } from '../url/url.js';
 import { logAndReturn } from '../util/debug.js';
+import { sha1 } from '../util/hash.js';
 import type { Visit } from './visit.js';
 
 const MAX_SAMPLED_URLS = 6;
@@ -23,6 +24,22 @@ export const isNondeterministic = (visit: Visit, capture: Capture): Promise<bool
   visit
     .ask('isNondeterministic', sampledUrls(capture))
     .catch(logAndReturn('asking whether the page is random', false));
+
+/** Whether two pages were given the same HTML, scripts and data. Their markup then differs only by a race. */
+export async function haveSameInputs(one: Visit, other: Visit): Promise<boolean> {
+  const sizesOf = ({ requests }: Visit): string =>
+    [...new Set(requests.markupFiles().map(({ bytes }) => String(bytes)))].sort().join();
+  async function hashOf(visit: Visit): Promise<string> {
+    const { host } = new URL(visit.settings.appUrl);
+    const texts = await visit.guard(Promise.all(visit.requests.markupFiles().map((file) => file.text())));
+    return [...new Set(texts.map((text = '') => sha1(text.replaceAll(host, ''))))].sort().join();
+  }
+  if (sizesOf(one) !== sizesOf(other)) return false;
+  return Promise.all([hashOf(one), hashOf(other)]).then(
+    ([a, b]) => a === b,
+    logAndReturn("reading a page's files", false),
+  );
+}
 
 /** With these a server says who may write, or where, and nothing of what was written. */
 const NOT_OF_THE_CONTENT = [401, 403, 404, 405];

@@ -41,7 +41,7 @@ export interface Oversize {
   giveUp(reason: string): void;
 }
 
-/** A script or style sheet that has arrived. */
+/** A reply that has arrived. */
 export interface CodeFile {
   record: RequestRecord;
   bytes?: number;
@@ -71,7 +71,10 @@ export interface RequestLog {
   refusalOf(request: RequestRecord): string | undefined;
   /** Of a document. They hold cookies, and so are no part of its record. */
   headersOf(document: RequestRecord): Record<string, string> | undefined;
+  /** Scripts and style sheets. */
   codeFiles(): CodeFile[];
+  /** What the page's markup is made from: the app's documents, scripts and replies to calls. */
+  markupFiles(): CodeFile[];
   snapshot(): { records: RequestRecord[]; dropped: number };
 }
 
@@ -125,6 +128,9 @@ export function createRequestLog(
     }
   }
 
+  const arrived = (types: RegExp): CodeFile[] =>
+    files.filter(({ record }) => record.outcome === 'finished' && types.test(record.type));
+
   function stopWaitingFor(entry: OpenRequest): void {
     if (!open.delete(entry)) return;
     activity++;
@@ -164,7 +170,7 @@ export function createRequestLog(
             );
           if (type === 'document') headersOf.set(record, headers);
           if (type === 'document' && headers['x-robots-tag']) record.robots = headers['x-robots-tag'];
-          if (/^(script|stylesheet)$/.test(type) && (status < 300 || status === 304))
+          if (/^(document|script|stylesheet|api)$/.test(type) && (status < 300 || status === 304))
             files.push({ record, bytes, text: () => Promise.resolve(response.body?.()) });
           // Storybook's index changes with each story that is added, which is no change to the others.
           const isIndex = url.endsWith('/index.json') && storyIdIn(records[0]?.url ?? '') !== undefined;
@@ -229,7 +235,8 @@ export function createRequestLog(
       records.findLast((record) => record.type === 'document' && record.outcome !== 'aborted'),
     refusalOf: (request) => refusals.get(refusalKey(request)),
     headersOf: (document) => headersOf.get(document),
-    codeFiles: () => files.filter(({ record }) => record.outcome === 'finished'),
+    codeFiles: () => arrived(/^(script|stylesheet)$/),
+    markupFiles: () => arrived(/^(document|script|api)$/).filter(({ record }) => !record.thirdParty),
     snapshot: () => ({ records: structuredClone(records), dropped }),
   };
 }

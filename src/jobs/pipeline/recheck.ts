@@ -1,6 +1,7 @@
 // Visits a page again where something differs. What varies from visit to visit on both apps is noise.
 import { join } from 'node:path';
 import { auditPage } from '../../capture/audit-page.js';
+import { haveSameInputs } from '../../capture/nondeterminism.js';
 import type { PageSettings } from '../../capture/visit-page.js';
 import type { Check, CheckContext } from '../../checks/check.js';
 import { ruleName, ruleOf } from '../../checks/index.js';
@@ -165,7 +166,8 @@ export function recheckBy(run: PageContext, context: CheckContext, reopen: Reope
         round === 1 &&
         findings.length > 0 &&
         !findings.some(({ oneSided }) => oneSided) &&
-        !(await anyIsNondeterministic(visits));
+        !(await anyIsNondeterministic(visits)) &&
+        !(await hasRace(visits));
       await Promise.all(visits.map(({ page }) => page.close()));
       if (isSettled) break;
     }
@@ -215,4 +217,11 @@ function undecided(
 async function anyIsNondeterministic(visits: Revisit[]): Promise<boolean> {
   for (const { page } of visits) if (await page.isNondeterministic()) return true;
   return false;
+}
+
+/** Such as that of a script with the HTML parser. */
+async function hasRace([one, other]: Revisit[]): Promise<boolean> {
+  const markupOf = ({ first }: Revisit): string | undefined => valueOf(first.parts.page)?.markupHash;
+  if (!one?.page.visit || !other?.page.visit || markupOf(one) === markupOf(other)) return false;
+  return haveSameInputs(one.page.visit, other.page.visit);
 }
