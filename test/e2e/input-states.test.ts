@@ -23,6 +23,15 @@ const classOnFocus = `for (const button of document.querySelectorAll('button')) 
   button.onfocus = () => button.classList.add('ring');
   button.onblur = () => button.classList.remove('ring');
 }`;
+const flyout = (opened, hasScript) =>
+  styled(
+    `div > p { display: none } ${opened} { display: block }`,
+    '<div><button aria-expanded="false">More</button><p>Green teas</p></div>',
+    hasScript
+      ? `const menu = document.querySelector('div');
+        menu.onmouseenter = menu.onmouseleave = ({ type }) => (menu.firstChild.ariaExpanded = type === 'mouseenter');`
+      : '',
+  );
 const WRITES = `for (const type of ['focusin', 'focusout', 'mouseover']) addEventListener(type, () => {
   fetch('/written', { method: 'POST' });
   document.forms[0].requestSubmit();
@@ -84,6 +93,9 @@ const routesWith = (cdnUrl) => ({
       tooltip('.buy', 'Adds it') + WRITES,
     ),
   ],
+  // A script opens it by an ARIA state on the source, and the target's opens by `:hover` or not at all.
+  '/flyout': [flyout('[aria-expanded=true] + p', true), flyout('div:hover > p')],
+  '/shut': [flyout('[aria-expanded=true] + p', true), flyout('[aria-expanded=true] + p')],
   '/fading': ['gold', 'pink'].map((colour) =>
     styled(
       `@layer a { .buy { transition: background-color 9s !important } } .buy:hover { background-color: ${colour} }
@@ -130,6 +142,8 @@ beforeAll(async () => {
         '/keys',
         '/trap',
         '/rewritten',
+        '/flyout',
+        '/shut',
         '/fading',
         '/many',
         '/head',
@@ -146,6 +160,11 @@ const told = (route, report = run.report) =>
     .map(({ rule, message }) => `${rule}: ${message}`)
     .sort((a, b) => a.localeCompare(b));
 const matching = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
+
+test('a menu that opens by its ARIA state is compared', () => {
+  expect(told('/flyout')).toEqual([]);
+  expect(told('/shut')).toEqual(matching(/^pointer\/hover: on hover, .*Green teas/));
+});
 
 test('a transition that is marked important is read at its end', () => {
   expect(told('/fading')).toEqual(matching(/on hover, button "Buy": background-color #ffd700 → #ffc0cb/));

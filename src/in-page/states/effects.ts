@@ -9,8 +9,8 @@ import { lastTimerId, runTimersSetSince } from '../settle/timers.js';
 
 /** Longer than any tooltip's delay. */
 const REACTION_MS = 2000;
-/** Setting these draws nothing, or loads something. */
-const NOT_REPLAYED = /^(aria-|(id|title|tabindex|value|src|srcset|href)$)/;
+/** Setting these draws nothing, or loads something. Style sheets do select by some ARIA states. */
+const NOT_REPLAYED = /^(aria-(?!expanded|selected|hidden)|(id|title|tabindex|value|src|srcset|href)$)/;
 
 interface AttributeChange {
   element: Element;

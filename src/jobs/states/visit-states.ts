@@ -169,6 +169,9 @@ async function compareReadings(
   return { readings, diff, told, signatures: new Set(told.map((one) => signatureOf(diff, one))) };
 }
 
+const restsOnPicture = (one: Difference): boolean =>
+  one.kind === 'pixels' || (one.kind === 'style' && one.hides !== undefined);
+
 /** `pictured` are the check's earlier states that have pictures. */
 async function compareInState(
   work: CheckRun,
@@ -215,6 +218,8 @@ async function compareInState(
   let compared = await pictureDownTo(maxPx);
   // A change that has no effect on the first of like elements must be seen on the others.
   if (neededPx(compared) > maxPx) compared = await pictureDownTo(Infinity);
+  // Now and then Chromium's first picture lacks a layer that has just moved, and a second visit pictures no state.
+  else if (compared.told.some(restsOnPicture)) compared = await pictureDownTo(maxPx);
   const readings = await bothSides((side) =>
     withSources(work, pages[side], compared.readings[side], compared.told),
   );
