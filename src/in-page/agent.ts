@@ -34,7 +34,7 @@ import { readStorageKeys } from './read/storage-keys.js';
 import { badSelectors, installShadowRoots } from './roots.js';
 import { installActivity, openSockets, usedWorkerOrSocket } from './settle/activity.js';
 import { advance } from './settle/advance.js';
-import { finishAnimations } from './settle/animations.js';
+import { finishTransitions } from './settle/animations.js';
 import { openChannels } from './settle/channels.js';
 import { installClock } from './settle/clock.js';
 import { freeze, thaw } from './settle/freeze.js';
@@ -117,8 +117,7 @@ const agent: Agent = {
     };
   },
   readState(options) {
-    // A page's own `!important` keeps a transition on, and the end of one may start those inside it.
-    while (finishAnimations());
+    finishTransitions();
     const outline = (lastOutline = readOutline(appUrl, options.mask));
     const { sources: _, ...stored } = outline;
     const height = scrollY > 0 ? innerHeight : pageHeight();

@@ -99,7 +99,8 @@ const routesWith = (cdnUrl) => ({
   '/fading': ['gold', 'pink'].map((colour) =>
     styled(
       `@layer a { .buy { transition: background-color 9s !important } } .buy:hover { background-color: ${colour} }
-      .send { transition: color 9s !important } .send:hover { color: #060 } .send:active { color: #600 }`,
+      .send { transition: all 9s !important; border: 1px solid } .send:hover { border: 2px solid #060; border-radius: 4px }
+      .send:active { color: ${colour === 'gold' ? 'navy' : 'maroon'} }`,
     ),
   ),
   '/many': ['red', 'blue'].map((colour) => styled(`a:hover { color: ${colour} }`, MANY)),
@@ -167,7 +168,12 @@ test('a menu that opens by its ARIA state is compared', () => {
 });
 
 test('a transition that is marked important is read at its end', () => {
-  expect(told('/fading')).toEqual(matching(/on hover, button "Buy": background-color #ffd700 → #ffc0cb/));
+  expect(told('/fading')).toEqual(
+    matching(
+      /on hover, button "Buy": background-color #ffd700 → #ffc0cb/,
+      /when pressed, button "Send": color #000080 → #800000/,
+    ),
+  );
 });
 
 test('hover rules are found in another origin, a layer, a nested rule, a shadow root and a script', () => {

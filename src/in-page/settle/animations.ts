@@ -27,6 +27,15 @@ export function finishAnimations(): boolean {
   return finishedAny;
 }
 
+/** For those that a page's own `!important` keeps on while it is frozen. The end of one may start others inside it. */
+export function finishTransitions(): void {
+  for (let depth = 0; depth < MAX_FINISHES; depth++) {
+    const transitions = runningAnimations().filter((one) => 'transitionProperty' in one && !isEndless(one));
+    if (transitions.length === 0) return;
+    for (const transition of transitions) transition.finish();
+  }
+}
+
 /** Holds whatever still runs at its first frame, and returns the undo. */
 export function holdAnimations(): () => void {
   const held = runningAnimations();

@@ -1,7 +1,7 @@
 // Holds the page still while it is read and pictured.
 import { native, nextFrame, within } from '../natives.js';
 import { allRoots, queryAll } from '../roots.js';
-import { finishAnimations, holdAnimations } from './animations.js';
+import { finishAnimations, finishTransitions, holdAnimations } from './animations.js';
 import { forgetLoops, freezeTimers, renewSpan } from './timers.js';
 import { muteResizes } from './unseen-resize.js';
 
@@ -104,6 +104,7 @@ export function wake(): void {
 export function pause(): void {
   freezeTimers(true);
   finishAnimations();
+  finishTransitions();
   undos.push(holdAnimations());
   muteResizes(true);
 }
