@@ -9,7 +9,9 @@ export function tuneV8(): void {
   const isNode20 = process.versions.node.startsWith('20.');
   setFlagsFromString(isNode20 ? '--interrupt-budget=1000000' : '--invocation-count-for-turbofan=30000');
 
-  // V8 lets garbage pile up to three times the live heap. That saves time, and is too much for a very long page.
+  // V8 lets garbage pile up to three times the live heap, which is too much for a very long page. A lower limit counts
+  // only from the next collection on, so the first must hold until then.
+  setFlagsFromString('--heap-growing-percent=100');
   const watching = setInterval(() => {
     if (getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
     setFlagsFromString('--heap-growing-percent=25');
