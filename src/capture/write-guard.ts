@@ -72,8 +72,9 @@ async function startGuard(visit: Visit, writes: boolean): Promise<HeldWrites> {
 }
 
 /**
- * Until the visit ends or `leavePage`, only reads and what the page has sent so far leave the browser, and the top frame keeps its
- * document. `writes` lets writes through, but for those that sign out or delete. Undefined in an engine that cannot.
+ * Until the visit ends or `leavePage`, only reads and what the page has sent so far leave the browser, and the top frame
+ * keeps its document. `writes` lets writes through, but for those that sign out or delete. Undefined in an engine that
+ * cannot.
  */
 export async function holdWrites(visit: Visit, { writes = false } = {}): Promise<HeldWrites | undefined> {
   if (!visit.tab.holdWrites) return undefined;
