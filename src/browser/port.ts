@@ -180,7 +180,7 @@ export interface Tab {
   /** Lasts until the tab is cleared, and dismisses `confirm` dialogs too. Absent in an engine that cannot. */
   holdWrites?(guard: WriteGuard): Promise<void>;
   /** Leaves the page for a blank one, and only then ends `holdWrites`. */
-  releaseWrites?(): Promise<void>;
+  leavePage?(): Promise<void>;
   answerNextDialog(answer: DialogAnswer): Promise<void>;
   /** Whether its listener hears of downloads. */
   tellsDownloads?: true;

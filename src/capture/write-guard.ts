@@ -84,6 +84,6 @@ export async function holdWrites(visit: Visit, { writes = false } = {}): Promise
 
 /** For a page that is to be loaded again as on a first visit. What it sends as it is left is still held back. */
 export async function leavePage(visit: Visit): Promise<void> {
-  await visit.guard(visit.tab.releaseWrites?.() ?? visit.tab.goto('about:blank'));
+  await visit.guard(visit.tab.leavePage?.() ?? visit.tab.goto('about:blank'));
   guards.delete(visit);
 }

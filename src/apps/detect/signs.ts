@@ -192,9 +192,8 @@ export function otherKind(project: Project, sources: SourceText[]): [label: stri
     (program && `${program.file} is a program`);
   if (tool) return ['a command-line tool', `${tool}, and nothing serves HTTP`];
   const manifest = MANIFESTS.find((file) => project.has(file));
-  if (manifest && project.has('.storybook'))
-    return ['a library', `it has ${manifest} and a Storybook, which is started only as a \`target\``];
-  return manifest
-    ? ['a library', `it has ${manifest}, but no pages, and nothing serves HTTP`]
-    : ['no project', 'it has no manifest, OpenAPI file or HTML page'];
+  if (!manifest) return ['no project', 'it has no manifest, OpenAPI file or HTML page'];
+  return project.has('.storybook')
+    ? ['a library', `it has ${manifest} and a Storybook, which is started only as a \`target\``]
+    : ['a library', `it has ${manifest}, but no pages, and nothing serves HTTP`];
 }

@@ -223,7 +223,7 @@ async function adapt(
     async holdWrites(guard) {
       releaseWrites = await holdWrites(page, session, guard);
     },
-    releaseWrites: leavePage,
+    leavePage,
     answerNextDialog: (answer) => Promise.resolve(void (nextAnswer = answer)),
     tellsDownloads: true,
     onPopup: (adopt) => void (adoptPopup = adopt),

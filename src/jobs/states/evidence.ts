@@ -24,6 +24,9 @@ export function differencesToExplain(own: Difference[], reach: StatePair['reach'
   return seen.filter((one) => leading.includes(changeOf(one)) || one.kind === 'missing' || 'hides' in one);
 }
 
+export const restsOnPicture = (one: Difference): boolean =>
+  one.kind === 'pixels' || (one.kind === 'style' && one.hides !== undefined);
+
 /** How much of the page, from its top, shows the first element with each of these changes. Of a tall one, a screen is enough. */
 export function heightShowing(differences: Difference[], diff: Diff, screenPx: number): number {
   const { source, target } = diff.pairing ?? {};

@@ -36,7 +36,7 @@ import type { PageContext } from '../context.js';
 import { explainStyles } from '../pipeline/explain.js';
 import { type LivePage, livePage, type OpenPage, type OpenPair } from '../pipeline/open.js';
 import type { StateDriver } from './driver.js';
-import { differencesToExplain, heightShowing } from './evidence.js';
+import { differencesToExplain, heightShowing, restsOnPicture } from './evidence.js';
 import { keyboardDriver, pointerDriver } from './input.js';
 import { mediaDriver } from './media.js';
 
@@ -168,9 +168,6 @@ async function compareReadings(
   const told = differencesToExplain(own, reachIn(captures, readings));
   return { readings, diff, told, signatures: new Set(told.map((one) => signatureOf(diff, one))) };
 }
-
-const restsOnPicture = (one: Difference): boolean =>
-  one.kind === 'pixels' || (one.kind === 'style' && one.hides !== undefined);
 
 /** `pictured` are the check's earlier states that have pictures. */
 async function compareInState(
